@@ -1,0 +1,99 @@
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A Connect Four bot for fourney. To make it stronger, improve {@code choose}. */
+public final class Bot {
+    private Bot() {}
+
+    /** Columns count from 0 on the left, rows from 0 at the bottom. */
+    static final class Board {
+        static final int COLUMNS = 7, ROWS = 6;
+        static final int EMPTY = 0, RED = 1, YELLOW = 2;
+
+        final int[][] cells = new int[COLUMNS][ROWS];
+        final int[] heights = new int[COLUMNS];
+        /** Always the side to move. */
+        int me = RED;
+
+        int opponent() {
+            return me == RED ? YELLOW : RED;
+        }
+
+        int[] legal() {
+            return IntStream.range(0, COLUMNS).filter(column -> heights[column] < ROWS).toArray();
+        }
+
+        void play(int column) {
+            cells[column][heights[column]++] = me;
+            me = opponent();
+        }
+
+        void undo(int column) {
+            cells[column][--heights[column]] = EMPTY;
+            me = opponent();
+        }
+
+        /** Would {@code disc}, dropped into this legal column, make four? */
+        boolean wins(int column, int disc) {
+            for (int[] d : new int[][] {{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
+                if (run(column, disc, d[0], d[1]) + run(column, disc, -d[0], -d[1]) >= 3) {
+                    return true;
+                }
+            }
+            return false;
+        }
+
+        private int run(int column, int disc, int dx, int dy) {
+            int length = 0, x = column + dx, y = heights[column] + dy;
+            for (; x >= 0 && x < COLUMNS && y >= 0 && y < ROWS && cells[x][y] == disc; length++) {
+                x += dx;
+                y += dy;
+            }
+            return length;
+        }
+    }
+
+    /** Pick a legal column. {@code request} may hold "budget" (ms), "depth" and "nodes". */
+    static int choose(Board board, Map<String, String> request) {
+        for (int disc : new int[] {board.me, board.opponent()}) { // win, or else block
+            for (int column : board.legal()) {
+                if (board.wins(column, disc)) {
+                    return column;
+                }
+            }
+        }
+        // Draw lots, with more tickets near the centre. The seed makes games repeatable.
+        List<Integer> tickets = new ArrayList<>();
+        for (int column : board.legal()) {
+            tickets.addAll(Collections.nCopies(4 - Math.abs(column - 3), column));
+        }
+        return tickets.get(Integer.parseInt(request.getOrDefault("seed", "0")) % tickets.size());
+    }
+
+    public static void main(String[] args) throws IOException {
+        BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
+        // A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+        for (String line = input.readLine(); line != null; line = input.readLine()) {
+            String[] words = line.trim().split(" ");
+            Board board = new Board();
+            for (char move : words[0].replace("-", "").toCharArray()) {
+                board.play(move - '1');
+            }
+            Map<String, String> request = new HashMap<>();
+            for (int i = 1; i < words.length; i++) {
+                String[] pair = words[i].split("=", 2);
+                request.put(pair[0], pair[1]);
+            }
+            // Standard output is for moves alone: debug with System.err.
+            System.out.println(choose(board, request) + 1);
+            System.out.flush();
+        }
+    }
+}
