@@ -1,1 +1,5 @@
-fn main(){}
+//! The `fourney` command.
+
+fn main() -> std::process::ExitCode {
+    fourney::main()
+}

@@ -1,0 +1,174 @@
+//! The one error type: a place, a cause and a remedy.
+//!
+//! An engine's fault in a game is a result, never an `Error`.
+
+use std::fmt;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::text::{printable, printable_lines, shorten};
+
+/// The result of anything in fourney that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why fourney could not do what it was asked. It displays as text that is safe for a terminal.
+#[derive(Debug, Clone)]
+pub struct Error(Box<Facts>);
+
+#[derive(Debug, Clone)]
+struct Facts {
+    place: Option<Place>,
+    cause: String,
+    remedy: Option<String>,
+}
+
+/// Where the user has to look.
+#[derive(Debug, Clone)]
+pub(crate) enum Place {
+    File(PathBuf),
+    Line {
+        path: PathBuf,
+        number: u64,
+        text: String,
+    },
+    Engine(String),
+    /// A flag or an argument, as the user typed it.
+    Argument(String),
+}
+
+impl Place {
+    pub(crate) fn line(path: &Path, number: u64, text: &str) -> Self {
+        Self::Line {
+            path: path.to_owned(),
+            number,
+            text: shorten(text.trim_end(), 160).into_owned(),
+        }
+    }
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self(Box::new(Facts {
+            place: None,
+            cause: cause.to_string(),
+            remedy: None,
+        }))
+    }
+
+    /// A failed file operation; `action` completes "cannot …", as in "read the book".
+    pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind::*;
+        let remedy = match error.kind() {
+            NotFound | NotADirectory => "check the path",
+            StorageFull | QuotaExceeded | FileTooLarge => "free some space on that disk",
+            PermissionDenied | ReadOnlyFilesystem => {
+                "check the permissions, or choose another place"
+            }
+            IsADirectory => "name a file, not a folder",
+            _ => "check the path and the disk that it is on",
+        };
+        Self::new(format!("cannot {action}: {error}"))
+            .in_file(path)
+            .remedy(remedy)
+    }
+
+    pub(crate) fn at(mut self, place: Place) -> Self {
+        self.0.place = Some(place);
+        self
+    }
+
+    /// Names `place` unless a more exact one is already known.
+    pub(crate) fn or_at(mut self, place: Place) -> Self {
+        self.0.place.get_or_insert(place);
+        self
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        self.at(Place::File(path.to_owned()))
+    }
+
+    pub(crate) fn at_line(self, path: &Path, number: u64, text: &str) -> Self {
+        self.at(Place::line(path, number, text))
+    }
+
+    pub(crate) fn of_engine(self, name: &str) -> Self {
+        self.at(Place::Engine(name.to_owned()))
+    }
+
+    pub(crate) fn at_argument(self, argument: impl fmt::Display) -> Self {
+        self.at(Place::Argument(argument.to_string()))
+    }
+
+    pub(crate) fn remedy(mut self, remedy: impl fmt::Display) -> Self {
+        self.0.remedy = Some(remedy.to_string());
+        self
+    }
+
+    /// Adds a step to take after the remedy.
+    pub(crate) fn then(self, step: impl fmt::Display) -> Self {
+        let remedy = match &self.0.remedy {
+            Some(first) => format!("{first}\nthen {step}"),
+            None => step.to_string(),
+        };
+        self.remedy(remedy)
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// Cause and remedy on one line, for a caller that names the place itself.
+    pub(crate) fn brief(&self) -> String {
+        match &self.0.remedy {
+            Some(remedy) => format!("{}; {remedy}", self.0.cause),
+            None => self.0.cause.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Facts {
+            place,
+            cause,
+            remedy,
+        } = &*self.0;
+        let prefix = match place {
+            None => String::new(),
+            Some(Place::File(path)) => format!("{}: ", path.display()),
+            Some(Place::Line { path, number, .. }) => format!("{}:{number}: ", path.display()),
+            Some(Place::Engine(name)) => format!("engine `{name}`: "),
+            Some(Place::Argument(argument)) => format!("{}: ", shorten(argument, 160)),
+        };
+        write!(f, "{}{}", printable(&prefix), printable_lines(cause))?;
+        if let Some(Place::Line { number, text, .. }) = place {
+            write!(f, "\n{number:>5} | {}", printable(text))?;
+        }
+        if let Some(remedy) = remedy {
+            write!(
+                f,
+                "\nhelp: {}",
+                printable_lines(remedy).replace('\n', "\n      ")
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shows_place_cause_and_remedy_without_raw_escapes() {
+        let error = Error::new("unknown key `\x1b[2J`")
+            .at_line(Path::new("a.toml"), 3, "pair = 2\r")
+            .remedy("write `pairs`");
+        assert_eq!(
+            error.to_string(),
+            "a.toml:3: unknown key `\\u{1b}[2J`\n    3 | pair = 2\nhelp: write `pairs`"
+        );
+    }
+}

@@ -1,0 +1,16 @@
+//! A tournament harness for Connect Four engines.
+
+mod cli;
+mod clock;
+mod error;
+mod game;
+mod protocol;
+mod random;
+mod record;
+mod store;
+#[cfg(test)]
+mod testing;
+mod text;
+
+pub use cli::main;
+pub use error::{Error, Result};

@@ -1,0 +1,5 @@
+//! The wire formats, without I/O.
+
+mod request;
+
+pub use request::Request;

@@ -1,0 +1,275 @@
+//! One finished game: a line of the journal.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::game::{BySide, End, Moves, Side};
+
+/// What an engine did to forfeit a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fault {
+    Timeout,
+    Illegal,
+    Crash,
+    Protocol,
+    Memory,
+}
+
+impl Fault {
+    pub const ALL: [Self; 5] = [
+        Self::Timeout,
+        Self::Illegal,
+        Self::Crash,
+        Self::Protocol,
+        Self::Memory,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Timeout => "timeout",
+            Self::Illegal => "illegal",
+            Self::Crash => "crash",
+            Self::Protocol => "protocol",
+            Self::Memory => "memory",
+        }
+    }
+}
+
+/// How a finished game ended. An interrupted game has no outcome.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome {
+    Board(End),
+    Forfeit {
+        loser: Side,
+        fault: Fault,
+        detail: String,
+    },
+}
+
+impl Outcome {
+    pub fn winner(&self) -> Option<Side> {
+        match *self {
+            Self::Board(End::Four { winner }) => Some(winner),
+            Self::Board(End::Full) => None,
+            Self::Forfeit { loser, .. } => Some(!loser),
+        }
+    }
+
+    /// The journal's `result`: `red`, `yellow` or `draw`.
+    pub fn result(&self) -> &'static str {
+        self.winner().map_or("draw", Side::name)
+    }
+
+    /// The journal's `ending`: `four`, `full` or the fault.
+    pub fn ending(&self) -> &'static str {
+        match self {
+            Self::Board(End::Four { .. }) => "four",
+            Self::Board(End::Full) => "full",
+            Self::Forfeit { fault, .. } => fault.name(),
+        }
+    }
+
+    pub fn detail(&self) -> Option<&str> {
+        match self {
+            Self::Board(_) => None,
+            Self::Forfeit { detail, .. } => Some(detail),
+        }
+    }
+}
+
+/// What an engine said about its move. Scores are in its own units, from its own side.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MoveReport {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<serde_json::Number>,
+    /// Moves to a forced win, or to a loss if negative.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mate: Option<i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// Any other `key=value` words.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub other: BTreeMap<String, String>,
+}
+
+/// The CPU time that an engine used during those of its opponent's moves that were watched.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OffTurn {
+    pub cpu_us: u64,
+    pub watched_us: u64,
+}
+
+/// A finished game whose moves and outcome agree.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Line")]
+pub struct GameRecord {
+    /// Counts from 1; pair P is games 2P−1 and 2P.
+    pub game: u64,
+    pub players: BySide<String>,
+    pub opening: Moves,
+    /// The whole game, opening included.
+    pub moves: Moves,
+    pub outcome: Outcome,
+    /// One for each move after the opening.
+    pub times_us: Vec<u64>,
+    /// One for each move after the opening, or none at all if neither engine said anything.
+    pub reports: Vec<MoveReport>,
+    /// Moves that took longer than a budget that was only advised.
+    pub overruns: BySide<u32>,
+    /// Zero unless an engine was seen to use CPU time on its opponent's turn.
+    pub off_turn: BySide<OffTurn>,
+}
+
+impl GameRecord {
+    pub fn pair(&self) -> u64 {
+        self.game.div_ceil(2)
+    }
+}
+
+/// A record as the journal spells it.
+#[derive(Serialize, Deserialize)]
+struct Line<'a> {
+    game: u64,
+    pair: u64,
+    red: Cow<'a, str>,
+    yellow: Cow<'a, str>,
+    opening: Moves,
+    moves: Moves,
+    result: Cow<'a, str>,
+    ending: Cow<'a, str>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    detail: Option<Cow<'a, str>>,
+    times_us: Cow<'a, [u64]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reports: Cow<'a, [MoveReport]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    overruns: BySide<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    off_turn: BySide<OffTurn>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Serialize for GameRecord {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Line {
+            game: self.game,
+            pair: self.pair(),
+            red: self.players.red.as_str().into(),
+            yellow: self.players.yellow.as_str().into(),
+            opening: self.opening,
+            moves: self.moves,
+            result: self.outcome.result().into(),
+            ending: self.outcome.ending().into(),
+            detail: self.outcome.detail().map(Into::into),
+            times_us: self.times_us.as_slice().into(),
+            reports: self.reports.as_slice().into(),
+            overruns: self.overruns,
+            off_turn: self.off_turn,
+        }
+        .serialize(serializer)
+    }
+}
+
+impl TryFrom<Line<'_>> for GameRecord {
+    type Error = &'static str;
+
+    fn try_from(line: Line<'_>) -> Result<Self, Self::Error> {
+        if line.game == 0 || line.pair != line.game.div_ceil(2) {
+            return Err("the numbers of the game and the pair do not agree");
+        }
+        if !line.moves.starts_with(&line.opening) {
+            return Err("the moves do not start with the opening");
+        }
+        let played = line.moves.len() - line.opening.len();
+        if line.times_us.len() != played || ![0, played].contains(&line.reports.len()) {
+            return Err("the times or reports do not match the number of moves");
+        }
+        let fault = Fault::ALL
+            .into_iter()
+            .find(|fault| fault.name() == line.ending);
+        let winner = Side::BOTH
+            .into_iter()
+            .find(|side| side.name() == line.result);
+        let outcome = match (line.moves.position().end(), fault, winner) {
+            (Some(end), ..) => Some(Outcome::Board(end)),
+            (None, Some(fault), Some(winner)) => Some(Outcome::Forfeit {
+                loser: !winner,
+                fault,
+                detail: line.detail.unwrap_or_default().into_owned(),
+            }),
+            _ => None,
+        };
+        let outcome = outcome
+            .filter(|outcome| outcome.result() == line.result && outcome.ending() == line.ending)
+            .ok_or("the result and the ending do not follow from the moves")?;
+        Ok(Self {
+            game: line.game,
+            players: BySide {
+                red: line.red.into_owned(),
+                yellow: line.yellow.into_owned(),
+            },
+            opening: line.opening,
+            moves: line.moves,
+            outcome,
+            times_us: line.times_us.into_owned(),
+            reports: line.reports.into_owned(),
+            overruns: line.overruns,
+            off_turn: line.off_turn,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    const WON: &str = r#"{"game":7,"pair":4,"red":"a","yellow":"b","opening":"1212","moves":"1212121","result":"red","ending":"four","times_us":[812,790,5],"reports":[{"score":-0.5},{},{"depth":3}]}"#;
+    const FORFEITED: &str = r#"{"game":2,"pair":1,"red":"a","yellow":"b","opening":"","moves":"4","result":"red","ending":"crash","detail":"exit 1","times_us":[3]}"#;
+
+    #[test]
+    fn a_line_is_written_as_it_was_read() {
+        for line in [WON, FORFEITED] {
+            let record: GameRecord = serde_json::from_str(line).unwrap();
+            assert_eq!(serde_json::to_string(&record).unwrap(), line);
+        }
+    }
+
+    #[test]
+    fn a_result_that_the_moves_deny_is_refused() {
+        for (right, wrong) in [
+            (r#""result":"red""#, r#""result":"draw""#),
+            ("four", "crash"),
+            ("1212121", "1212123"),
+            (":4,", ":3,"),
+        ] {
+            assert!(
+                serde_json::from_str::<GameRecord>(&WON.replace(right, wrong)).is_err(),
+                "{wrong}"
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn a_damaged_line_is_refused_or_still_a_sound_game(at in 0..WON.len(), byte in 32..127_u8) {
+            let mut line = WON.as_bytes().to_vec();
+            line[at] = byte;
+            if let Ok(record) = serde_json::from_slice::<GameRecord>(&line) {
+                prop_assert_eq!(record.outcome, Outcome::Board(record.moves.position().end().unwrap()));
+            }
+        }
+    }
+}

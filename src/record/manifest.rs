@@ -1,0 +1,151 @@
+//! `run.json`: what a run's folder says about itself.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::Plan;
+use crate::error::Error;
+
+/// The version of the stored formats that this release writes.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The contents of `run.json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    /// A digest of the plan, which its shards share. With a game's number it identifies the game.
+    pub run_id: String,
+    pub fourney_version: String,
+    /// When the run began, in RFC 3339.
+    pub started: String,
+    pub plan: Plan,
+    pub shard: Option<Shard>,
+    /// Where games were played: more than one place after a merge, or a resume elsewhere.
+    pub hosts: Vec<Host>,
+}
+
+impl Manifest {
+    /// The games that this folder holds when it is finished; for a gate, at most.
+    pub fn planned_games(&self) -> u64 {
+        match self.shard {
+            None => self.plan.games(),
+            Some(shard) => {
+                let matchups = 0..self.plan.matchups().len();
+                matchups
+                    .map(|matchup| 2 * shard.rounds(matchup, self.plan.pairs))
+                    .sum()
+            }
+        }
+    }
+}
+
+/// A machine, and how a run used it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    pub os: String,
+    pub arch: String,
+    pub cpu: Option<String>,
+    pub cores: usize,
+    pub concurrency: usize,
+    pub pin: bool,
+}
+
+/// Share `index` of `count`, counting from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    const MOST: u64 = 100_000;
+
+    /// Which of `count` shards plays a matchup's pair of a round, both counted from 0. The sum
+    /// staggers the matchups, so that a run of few rounds still spreads over every shard.
+    pub fn playing(count: u64, round: u64, matchup: usize) -> Self {
+        Self {
+            index: (round + matchup as u64) % count + 1,
+            count,
+        }
+    }
+
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    pub fn plays(self, round: u64, matchup: usize) -> bool {
+        Self::playing(self.count, round, matchup) == self
+    }
+
+    /// How many of a matchup's first `rounds` fall to this shard.
+    fn rounds(self, matchup: usize, rounds: u64) -> u64 {
+        let first = (self.index - 1 + self.count - matchup as u64 % self.count) % self.count;
+        rounds.saturating_sub(first).div_ceil(self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let numbers = text.split_once('/').and_then(|(index, count)| {
+            Some((index.trim().parse().ok()?, count.trim().parse().ok()?))
+        });
+        match numbers {
+            Some((index, count)) if (1..=count).contains(&index) && count <= Self::MOST => {
+                Ok(Self { index, count })
+            }
+            _ => Err(
+                Error::new(format!("`{text}` is not a shard")).remedy(format!(
+                    "write K/N with K from 1 to N and N at most {}, as in `1/4`",
+                    Self::MOST
+                )),
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl From<Shard> for String {
+    fn from(shard: Shard) -> Self {
+        shard.to_string()
+    }
+}
+
+impl TryFrom<String> for Shard {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        text.parse()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shard_counts_the_rounds_that_it_plays() {
+        for shard in ["1/1", "1/3", "3/3", "5/40"].map(|text| text.parse::<Shard>().unwrap()) {
+            for (matchup, rounds) in [(0, 1), (0, 10), (4, 10), (44, 100)] {
+                let played = (0..rounds)
+                    .filter(|&round| shard.plays(round, matchup))
+                    .count();
+                assert_eq!(shard.rounds(matchup, rounds), played as u64);
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! A set of game numbers, at one bit a game.
+
+/// The games that a journal holds.
+#[derive(Debug, Clone, Default)]
+pub struct GameSet {
+    words: Vec<u64>,
+    len: u64,
+}
+
+impl GameSet {
+    /// Adds a game and says whether it was new.
+    pub fn insert(&mut self, game: u64) -> bool {
+        if self.contains(game) {
+            return false;
+        }
+        let word = (game / 64) as usize;
+        if word >= self.words.len() {
+            self.words.resize(word + 1, 0);
+        }
+        self.words[word] |= 1 << (game % 64);
+        self.len += 1;
+        true
+    }
+
+    pub fn contains(&self, game: u64) -> bool {
+        self.words
+            .get((game / 64) as usize)
+            .is_some_and(|word| word >> (game % 64) & 1 == 1)
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// The highest number, or 0 if there is none.
+    pub fn highest(&self) -> u64 {
+        self.words.last().map_or(0, |word| {
+            64 * (self.words.len() as u64 - 1) + u64::from(word.ilog2())
+        })
+    }
+}

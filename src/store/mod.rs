@@ -1,0 +1,122 @@
+//! A run's folder: its manifest, its journal and the logs of its forfeits.
+
+mod game_set;
+mod journal;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+pub use game_set::GameSet;
+pub use journal::Games;
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+use crate::record::{FORMAT_VERSION, MAX_GAMES, Manifest};
+use crate::text;
+
+pub const MANIFEST: &str = "run.json";
+pub const JOURNAL: &str = "games.jsonl";
+const FAULTS: &str = "faults";
+
+/// A run's folder, open for reading. The run may still be going.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub dir: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Run {
+    /// Opens a run by its folder, or by the manifest or journal in it.
+    pub fn open(path: &Path) -> Result<Self> {
+        let dir = match path.parent() {
+            Some(dir) if path.ends_with(MANIFEST) || path.ends_with(JOURNAL) => {
+                Path::new(".").join(dir).components().collect()
+            }
+            _ => path.to_owned(),
+        };
+        let file = dir.join(MANIFEST);
+        if !file.exists() {
+            let cause = if dir.exists() {
+                "this is not a run's folder: it has no run.json"
+            } else {
+                "there is no such folder"
+            };
+            return Err(Error::new(cause).in_file(&dir).remedy("name the folder that `fourney run` or `fourney gate` printed, such as one under results/"));
+        }
+        let json = text::read_file(&file, 256 << 20)
+            .map_err(|error| Error::io("read the run", &file, &error))?;
+        let manifest = parse_manifest(&json).map_err(|error| error.in_file(&file))?;
+        Ok(Self { dir, manifest })
+    }
+
+    /// Streams the journal, in the order in which games ended.
+    pub fn games(&self) -> Result<Games<'_>> {
+        Games::open(self)
+    }
+
+    /// The last exchange and the end of standard error of the engine that forfeited a game.
+    pub fn fault_log(&self, game: u64) -> Option<String> {
+        text::read_file(&self.fault_path(game), 1 << 20).ok()
+    }
+
+    fn fault_path(&self, game: u64) -> PathBuf {
+        self.dir.join(FAULTS).join(format!("game-{game}.txt"))
+    }
+}
+
+fn parse_manifest(json: &str) -> Result<Manifest> {
+    #[derive(Deserialize)]
+    struct Version {
+        format_version: u32,
+    }
+
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Error::new(format!("the file is damaged: {cause}"))
+            .remedy("restore it from a copy, or undo any edit to it")
+    };
+    let Version { format_version } = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+    if format_version > FORMAT_VERSION {
+        return Err(Error::new(format!("the run has format version {format_version}, and this fourney reads up to {FORMAT_VERSION}")).remedy("upgrade fourney"));
+    }
+    let manifest: Manifest = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+    let plan = &manifest.plan;
+    let most_engines = if plan.gate.is_some() {
+        2
+    } else {
+        crate::record::MAX_ENGINES
+    };
+    let sound = (2..=most_engines).contains(&plan.engines.len())
+        && plan
+            .engines
+            .iter()
+            .all(|engine| !engine.command.is_empty() && engine.threads > 0)
+        && plan.book.size > 0
+        && (1..=MAX_GAMES).contains(&plan.games());
+    if sound {
+        Ok(manifest)
+    } else {
+        Err(damaged(&"no run has such a plan"))
+    }
+}
+
+/// Replaces a file in one step, so that a reader or a crash never meets half of it.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+) -> Result<()> {
+    let draft = path.with_added_extension("partial");
+    let attempt = || {
+        let mut out = BufWriter::with_capacity(1 << 16, File::create(&draft)?);
+        write(&mut out)?;
+        out.flush()?;
+        fs::rename(&draft, path)
+    };
+    attempt().map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        // `write` may fail for a reason of ours, such as a damaged journal, wrapped as an I/O error.
+        error
+            .downcast::<Error>()
+            .unwrap_or_else(|error| Error::io("write the file", path, &error))
+    })
+}

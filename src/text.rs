@@ -1,0 +1,116 @@
+//! Text from users and engines: reading it, and keeping it text wherever it is shown.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+/// Reads a text file of at most `limit` bytes, with or without a byte-order mark.
+pub fn read_file(path: &Path, limit: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!(
+            "it is larger than the limit of {}",
+            bytesize::ByteSize(limit)
+        )));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Spells out whatever could steer a terminal or reorder the text around it.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, steers)
+}
+
+/// Like [`printable`], for text whose line breaks are meant.
+pub fn printable_lines(text: &str) -> Cow<'_, str> {
+    escape(text, |c| steers(c) && !matches!(c, '\n' | '\t'))
+}
+
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> Cow<'_, str> {
+    if !text.contains(&needs_it) {
+        return text.into();
+    }
+    let mut escaped = String::with_capacity(text.len() + 8);
+    for c in text.chars() {
+        if needs_it(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped.into()
+}
+
+/// A CSV cell that no spreadsheet takes for a formula.
+pub fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}").into()
+    } else {
+        text
+    }
+}
+
+/// The first `limit` characters, with an ellipsis if there were more.
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(n: u64) -> String {
+    indicatif::HumanCount(n).to_string()
+}
+
+/// "1 game", "2,000 games".
+pub fn count(n: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(n), if n == 1 { "" } else { "s" })
+}
+
+/// "Did you mean" for a misspelt `word`, or else the list of what is allowed.
+pub fn suggest<S: AsRef<str>>(word: &str, allowed: &[S]) -> String {
+    let word = word.to_lowercase();
+    let allowed = || allowed.iter().map(AsRef::as_ref);
+    let nearest = allowed()
+        .map(|option| (strsim::jaro(&word, &option.to_lowercase()), option))
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    match nearest {
+        Some((likeness, option)) if likeness > 0.75 => format!("did you mean `{option}`?"),
+        _ => format!("choose from {}", allowed().collect::<Vec<_>>().join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn controls_are_spelt_out() {
+        assert_eq!(printable("é\x1b[1m\n\u{202e}"), "é\\u{1b}[1m\\n\\u{202e}");
+        assert_eq!(printable_lines("a\nb\r"), "a\nb\\r");
+    }
+
+    #[test]
+    fn formulas_stay_text() {
+        assert_eq!(spreadsheet_cell("=1+1"), "'=1+1");
+        assert_eq!(spreadsheet_cell(" @x"), "' @x");
+        assert_eq!(spreadsheet_cell("a=b"), "a=b");
+    }
+
+    #[test]
+    fn suggests_only_what_is_near() {
+        assert_eq!(suggest("Pair", &["pairs", "seed"]), "did you mean `pairs`?");
+        assert_eq!(
+            suggest("zzz", &["pairs", "seed"]),
+            "choose from pairs, seed"
+        );
+    }
+}

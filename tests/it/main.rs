@@ -1,0 +1,3 @@
+//! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
+
+mod support;
