@@ -1,5 +1,6 @@
 //! A tournament harness for Connect Four engines.
 
+mod analysis;
 mod cli;
 mod clock;
 mod error;
@@ -7,6 +8,7 @@ mod game;
 mod protocol;
 mod random;
 mod record;
+mod solver;
 mod store;
 #[cfg(test)]
 mod testing;

@@ -1,12 +1,14 @@
 //! The rules of Connect Four, and its notation.
 
 mod column;
+mod distinct;
 mod moves;
 mod notation;
 mod position;
 mod side;
 
 pub use column::Column;
+pub use distinct::each_distinct;
 pub use moves::{Moves, MovesError, PackedMoves};
 pub use notation::{NotAMove, Notation};
 pub use position::{End, IllegalMove, Position, bits};

@@ -1,0 +1,25 @@
+//! Every position of a given length.
+
+use std::collections::HashSet;
+
+use super::{Column, Moves};
+
+/// Visits one move list for each unfinished position of `plies` discs, mirror images folded.
+///
+/// The walk is depth first from the centre outward, so that neighbours come together. Books are
+/// made from it, and stored runs rely on their order: it must never change.
+pub fn each_distinct(plies: usize, mut visit: impl FnMut(&Moves)) {
+    let mut seen = HashSet::new();
+    let mut stack = vec![Moves::default()];
+    while let Some(moves) = stack.pop() {
+        if moves.position().end().is_some() || !seen.insert(moves.position().folded_key()) {
+            continue;
+        }
+        if moves.len() == plies {
+            visit(&moves);
+        } else {
+            let columns = Column::CENTRE_FIRST.into_iter().rev();
+            stack.extend(columns.filter_map(|column| moves.then(column).ok()));
+        }
+    }
+}

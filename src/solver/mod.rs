@@ -1,0 +1,187 @@
+//! The exact value of any position.
+
+mod cache;
+mod follow_up;
+mod node;
+pub mod opening_table;
+mod order;
+mod parallel;
+mod score;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use bytesize::ByteSize;
+
+use self::cache::Cache;
+use self::node::Node;
+pub use self::score::{Bounds, Score, Value};
+pub use self::search::Stopped;
+use self::search::{Kernel, Search};
+use crate::error::{Error, Result};
+use crate::game::{Column, End, Position};
+
+/// The size of the hash table unless the user says otherwise.
+pub const DEFAULT_MEMORY: ByteSize = ByteSize::mib(64);
+/// Each solver's own table for late positions, which is to fit a core's second-level cache.
+const LATE_MEMORY: ByteSize = ByteSize::kib(512);
+
+/// Solves positions, remembering what it proved. Every score is for the side to move.
+pub struct Solver {
+    early: Arc<Cache>,
+    late: Cache,
+    kernel: Kernel,
+    uses_opening_table: bool,
+    nodes: u64,
+}
+
+impl Solver {
+    /// A solver that never uses more than `memory` and half a mebibyte.
+    pub fn new(memory: ByteSize) -> Result<Self> {
+        Ok(Self {
+            early: Arc::new(allocate(memory)?),
+            late: allocate(LATE_MEMORY)?,
+            kernel: Kernel::available()[0],
+            uses_opening_table: true,
+            nodes: 0,
+        })
+    }
+
+    /// A solver for another thread, which shares this one's hash table.
+    fn fork(&self) -> Result<Self> {
+        Ok(Self {
+            early: Arc::clone(&self.early),
+            late: allocate(LATE_MEMORY)?,
+            nodes: 0,
+            ..*self
+        })
+    }
+
+    /// Searches even the positions that the opening table has.
+    pub fn without_opening_table(self) -> Self {
+        Self {
+            uses_opening_table: false,
+            ..self
+        }
+    }
+
+    /// Uses the search compiled for `avx512`, `avx2` or `portable`, if this processor can run it.
+    pub fn with_kernel(self, name: &str) -> Option<Self> {
+        let kernel = Kernel::available()
+            .into_iter()
+            .find(|kernel| kernel.name == name)?;
+        Some(Self { kernel, ..self })
+    }
+
+    /// The positions searched so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn score(&mut self, position: &Position) -> Score {
+        self.score_within(position, Bounds::ANY)
+    }
+
+    /// The score, where the caller already knows something about it.
+    pub fn score_within(&mut self, position: &Position, known: Bounds) -> Score {
+        let mut bounds = known.and(self.at_a_glance(position));
+        while let Some(threshold) = bounds.next_test() {
+            bounds = bounds.and(self.test_to_the_end(position, threshold));
+        }
+        bounds.low
+    }
+
+    /// The score that each column leads to for the side that plays it; `None` where it is illegal.
+    pub fn columns(&mut self, position: &Position) -> [Option<Score>; 7] {
+        Column::ALL.map(|column| Some(-self.score(&position.after(column).ok()?)))
+    }
+
+    /// Whether playing `column` secures `value`, which is quicker to learn than its score.
+    pub fn secures(&mut self, position: &Position, column: Column, value: Value) -> bool {
+        position.after(column).is_ok_and(|next| {
+            let reply = self.test_to_the_end(&next, Score(1 - value.floor().0));
+            -reply.high >= value.floor()
+        })
+    }
+
+    /// Bounds that tell whether the score reaches `threshold`.
+    ///
+    /// `stop` is asked every few microseconds, with [`Self::nodes`], whether to give up. What was
+    /// proved until then is kept.
+    pub fn test(
+        &mut self,
+        position: &Position,
+        threshold: Score,
+        stop: &dyn Fn(u64) -> bool,
+    ) -> std::result::Result<Bounds, Stopped> {
+        let known = self.at_a_glance(position);
+        if known.low >= threshold || known.high < threshold {
+            return Ok(known);
+        }
+        let mut search = Search {
+            kernel: self.kernel,
+            early: self.early.buckets(),
+            late: self.late.buckets(),
+            nodes: self.nodes,
+            stop,
+        };
+        let bound = search.bound(
+            &Node::new(position.own(), position.occupied()),
+            threshold.0.into(),
+        );
+        self.nodes = search.nodes;
+        let bound = Score(bound? as i8);
+        Ok(if bound >= threshold {
+            Bounds {
+                low: bound,
+                ..known
+            }
+        } else {
+            Bounds {
+                high: bound,
+                ..known
+            }
+        })
+    }
+
+    fn test_to_the_end(&mut self, position: &Position, threshold: Score) -> Bounds {
+        self.test(position, threshold, &|_| false)
+            .expect("nothing stops this search")
+    }
+
+    /// What is known without a search.
+    pub fn at_a_glance(&self, position: &Position) -> Bounds {
+        let plies = position.plies();
+        let score = match position.end() {
+            Some(End::Four { .. }) => -Score::win_at(plies - 1),
+            Some(End::Full) => Score::DRAW,
+            None if position.threats(position.to_move()) & position.playable() != 0 => {
+                Score::win_at(plies)
+            }
+            None if Node::new(position.own(), position.occupied()).moves == 0 => {
+                -Score::win_at(plies + 1)
+            }
+            None => match opening_table::score(position).filter(|_| self.uses_opening_table) {
+                Some(score) => score,
+                None => {
+                    return Bounds {
+                        low: -Score::win_at(plies + 3),
+                        high: Score::win_at(plies + 2),
+                    };
+                }
+            },
+        };
+        Bounds::exactly(score)
+    }
+}
+
+fn allocate(memory: ByteSize) -> Result<Cache> {
+    Cache::new(memory.0.try_into().unwrap_or(usize::MAX)).map_err(|error| {
+        Error::new(format!(
+            "cannot get {memory} of memory for the solver: {error}"
+        ))
+        .remedy("ask for less with `--memory`")
+    })
+}

@@ -1,0 +1,38 @@
+//! Many jobs on several threads, with one hash table.
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use super::Solver;
+use crate::error::Result;
+
+impl Solver {
+    /// Works through `jobs` in order and hands each result to `done`, as they come. The first error
+    /// ends it.
+    pub fn in_parallel<Job, Done: Send>(
+        &self,
+        threads: NonZeroUsize,
+        jobs: impl Iterator<Item = Result<Job>> + Send,
+        work: impl Fn(&mut Self, Job) -> Done + Sync,
+        mut done: impl FnMut(Done) -> Result<()>,
+    ) -> Result<()> {
+        let jobs = Mutex::new(jobs);
+        let next = || jobs.lock().ok()?.next();
+        thread::scope(|scope| {
+            let (sender, results) = mpsc::sync_channel(64);
+            for _ in 0..threads.get() {
+                let (mut solver, sender, next, work) = (self.fork()?, sender.clone(), &next, &work);
+                scope.spawn(move || {
+                    while let Some(job) = next() {
+                        if sender.send(job.map(|job| work(&mut solver, job))).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            drop(sender);
+            results.into_iter().try_for_each(|result| done(result?))
+        })
+    }
+}

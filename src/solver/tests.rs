@@ -1,0 +1,175 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::game::{Moves, each_distinct};
+use crate::random::Random;
+use crate::testing::{rows, seeded};
+
+const SMALL: ByteSize = ByteSize::mib(8);
+
+fn position(moves: &str) -> Position {
+    *moves.parse::<Moves>().unwrap().position()
+}
+
+fn reference() -> Vec<(Position, Vec<Option<Score>>)> {
+    let scores = |cells: &[&str]| {
+        cells
+            .iter()
+            .map(|cell| cell.parse().ok().map(Score))
+            .collect()
+    };
+    rows(include_str!("../../tests/data/move-scores.csv"))
+        .iter()
+        .map(|row| (position(row[0]), scores(&row[1..])))
+        .collect()
+}
+
+/// Negamax over every legal move, with none of the solver's knowledge.
+fn brute_force(position: &Position, mut alpha: i8, beta: i8) -> i8 {
+    match position.end() {
+        Some(End::Four { .. }) => return position.plies().div_ceil(2) as i8 - 22,
+        Some(End::Full) => return 0,
+        None => {}
+    }
+    for column in position.legal() {
+        alpha = alpha.max(-brute_force(
+            &position.after(column).unwrap(),
+            -beta,
+            -alpha,
+        ));
+        if alpha >= beta {
+            break;
+        }
+    }
+    alpha
+}
+
+/// A random game in which nobody connects while there is another move.
+fn long_game(seed: u64, plies: usize) -> Position {
+    let mut random = Random::new(&[seed]);
+    (0..plies).fold(Position::default(), |position, _| {
+        let mut next: Vec<_> = position
+            .legal()
+            .flat_map(|column| position.after(column))
+            .collect();
+        random.shuffle(&mut next);
+        let can_win = |next: &Position| next.threats(next.to_move()) & next.playable() != 0;
+        next.into_iter()
+            .min_by_key(|next| (next.end().is_some(), can_win(next)))
+            .unwrap_or(position)
+    })
+}
+
+#[test]
+fn reproduces_every_reference_score() {
+    let mut solver = Solver::new(DEFAULT_MEMORY).unwrap();
+    for (position, expected) in reference() {
+        assert_eq!(solver.columns(&position)[..], expected, "{position:?}");
+        assert_eq!(
+            Some(solver.score(&position)),
+            expected.into_iter().max().unwrap()
+        );
+    }
+}
+
+#[test]
+fn every_kernel_is_right_even_with_the_smallest_table() {
+    for kernel in Kernel::available() {
+        let solver = Solver::new(ByteSize(0)).unwrap();
+        let mut solver = solver.with_kernel(kernel.name).unwrap();
+        for (position, expected) in reference().into_iter().filter(|row| row.0.plies() >= 16) {
+            for (column, score) in Column::ALL.into_iter().zip(&expected) {
+                for value in [Value::Loss, Value::Draw, Value::Win] {
+                    let secured = score.is_some_and(|score| score.value() >= value);
+                    assert_eq!(solver.secures(&position, column, value), secured);
+                }
+            }
+            assert_eq!(solver.columns(&position)[..], expected, "{}", kernel.name);
+        }
+    }
+}
+
+#[test]
+fn a_stopped_search_leaves_the_solver_sound() {
+    let mut solver = Solver::new(SMALL).unwrap();
+    let mut stops = 0;
+    for (position, expected) in reference().into_iter().filter(|row| row.0.plies() == 12) {
+        let limit = solver.nodes() + 1000;
+        if solver.test(&position, Score(1), &|nodes| nodes >= limit) == Err(Stopped) {
+            stops += 1;
+            assert!(solver.nodes() < limit + 256);
+        }
+        assert_eq!(
+            Some(solver.score(&position)),
+            expected.into_iter().max().unwrap()
+        );
+    }
+    assert!(stops > 0);
+}
+
+#[test]
+fn threads_that_share_a_table_agree_with_the_reference() {
+    let jobs = reference().into_iter().filter(|row| row.0.plies() >= 14);
+    let mut right = 0;
+    let solver = Solver::new(ByteSize::kib(64)).unwrap();
+    let check = |solver: &mut Solver, (position, expected): (Position, Vec<_>)| {
+        solver.columns(&position)[..] == expected
+    };
+    let count = |agrees| {
+        right += usize::from(agrees);
+        Ok(())
+    };
+    solver
+        .in_parallel(4.try_into().unwrap(), jobs.clone().map(Ok), check, count)
+        .unwrap();
+    assert_eq!(right, jobs.count());
+}
+
+#[test]
+fn scores_are_put_in_words() {
+    let mut solver = Solver::new(SMALL).unwrap();
+    let mut words = |moves: &str| solver.score(&position(moves)).in_words(moves.len());
+    assert_eq!(words("121212"), "wins in 1");
+    assert_eq!(words("3344"), "wins in 2");
+    assert_eq!(words("33445"), "loses in 1");
+    assert_eq!(Score(1).in_words(0), "wins in 21");
+    assert_eq!(Score(-1).in_words(1), "loses in 20");
+    assert_eq!(Score(-1).in_words(0), "loses in 21");
+}
+
+#[test]
+fn the_opening_table_matches_independent_checksums() {
+    // Wins, draws, losses and the sum of the scores, at each ply.
+    let expected = [
+        [1, 0, 0, 1],
+        [2, 1, 1, 2],
+        [14, 6, 5, 22],
+        [74, 29, 18, 137],
+        [349, 101, 118, 1_376],
+        [1_250, 349, 545, 2_579],
+        [5_457, 972, 1_802, 29_409],
+        [15_729, 2_973, 8_407, 47_509],
+        [62_373, 7_344, 21_578, 415_460],
+    ];
+    for (plies, expected) in expected.into_iter().enumerate() {
+        let mut found = [0; 4];
+        each_distinct(plies, |moves| {
+            let score = opening_table::score(moves.position()).unwrap();
+            found[2 - score.value() as usize] += 1;
+            found[3] += i32::from(score.get());
+        });
+        assert_eq!(found, expected, "ply {plies}");
+    }
+    assert!(opening_table::BYTES.len() < 1_000_000);
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn late_positions_agree_with_brute_force(seed: u64, plies in 28..=42_usize) {
+        let position = long_game(seed, plies);
+        let score = Solver::new(ByteSize(0)).unwrap().score(&position);
+        prop_assert_eq!(score.get(), brute_force(&position, -22, 22));
+    }
+}
