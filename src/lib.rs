@@ -1,6 +1,7 @@
 //! A tournament harness for Connect Four engines.
 
 mod analysis;
+mod bots;
 mod cli;
 mod clock;
 mod error;

@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod engine;
 mod exit;
 mod output;
 
@@ -29,7 +30,7 @@ enum Command {
     // Results.
 
     // Engine authors.
-
+    Engine(engine::Args),
     // The oracle.
 
     // Installation.
@@ -43,7 +44,7 @@ impl Command {
             // Results.
 
             // Engine authors.
-
+            Self::Engine(args) => engine::run(args),
             // The oracle.
 
             // Installation.
