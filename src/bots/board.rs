@@ -51,7 +51,11 @@ impl Board {
 
     /// The moves after which the opponent cannot win at once.
     pub fn safe(self) -> u64 {
-        let threats = self.other_threats();
+        self.safe_from(self.other_threats())
+    }
+
+    /// [`Self::safe`], for a caller that already has the opponent's `threats`.
+    pub fn safe_from(self, threats: u64) -> u64 {
         let open = match self.playable() & threats {
             0 => self.playable(),
             block if block.is_power_of_two() => block,

@@ -16,7 +16,7 @@ const MOST_PLAYOUTS: u64 = 1 << 30;
 /// What each ply of a requested depth is worth when nothing else counts the playouts.
 const PLAYOUTS_A_PLY: u64 = 1000;
 const CLOCK_STRIDE: u64 = 512;
-const EXPLORATION: f32 = 0.35;
+const EXPLORATION: f32 = 0.27;
 
 /// A result in half points.
 type Points = u8;
@@ -204,12 +204,18 @@ impl Mcts {
 /// The points of the side to move, which has no win at once, after random safe moves.
 fn playout(mut board: Board, random: &mut Random) -> Points {
     let mut if_stuck = LOSS;
+    let mut own_threats = board.own_threats();
     for _ in board.plies()..CELLS as u32 {
-        match board.safe() {
-            0 => return if_stuck,
-            safe => board = board.after(pick(safe, random)),
-        }
-        if_stuck = WIN - if_stuck;
+        let other_threats = board.other_threats();
+        let safe = board.safe_from(other_threats);
+        // A disc under one's own threat lets it be blocked. Waiting is what wins endgames.
+        let moves = match safe & !(own_threats >> 1) {
+            0 if safe == 0 => return if_stuck,
+            0 => safe,
+            patient => patient,
+        };
+        board = board.after(pick(moves, random));
+        (own_threats, if_stuck) = (other_threats, WIN - if_stuck);
     }
     DRAW
 }
