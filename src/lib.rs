@@ -9,6 +9,7 @@ mod game;
 mod protocol;
 mod random;
 mod record;
+mod scaffold;
 mod solver;
 mod store;
 #[cfg(test)]

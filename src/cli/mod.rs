@@ -2,6 +2,7 @@
 
 mod engine;
 mod exit;
+mod init;
 mod output;
 
 use std::process::ExitCode;
@@ -30,6 +31,7 @@ enum Command {
     // Results.
 
     // Engine authors.
+    Init(init::Args),
     Engine(engine::Args),
     // The oracle.
 
@@ -44,6 +46,7 @@ impl Command {
             // Results.
 
             // Engine authors.
+            Self::Init(args) => init::run(args),
             Self::Engine(args) => engine::run(args),
             // The oracle.
 

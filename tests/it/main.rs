@@ -1,3 +1,4 @@
 //! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
 
+mod init;
 mod support;
