@@ -9,8 +9,11 @@ mod game;
 mod protocol;
 mod random;
 mod record;
+mod report;
 mod scaffold;
 mod solver;
+mod standings;
+mod stats;
 mod store;
 #[cfg(test)]
 mod testing;

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::EngineSpec;
+pub use crate::stats::Model;
 
 /// The most engines in one run.
 pub const MAX_ENGINES: usize = 500;
@@ -33,15 +34,6 @@ pub struct BookInfo {
 pub struct Anchor {
     pub name: String,
     pub elo: f64,
-}
-
-/// The scale of a gate's bounds.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Model {
-    #[default]
-    Logistic,
-    Normalized,
 }
 
 /// A sequential test of the plan's first engine, the candidate, against its second, the base.

@@ -1,0 +1,65 @@
+//! A report's content, before it takes the form of plain text or Markdown.
+
+use crate::standings::Warning;
+
+/// One part of a report. Texts are raw: each renderer escapes them in its own way.
+pub enum Block<'a> {
+    Title(String),
+    /// What the next table shows.
+    Caption(String),
+    Table(Table),
+    /// Labelled figures, a line each.
+    Facts(Vec<(&'static str, String)>),
+    Warning(&'a Warning),
+    Conclusion(&'a str),
+}
+
+/// A table, built a column at a time.
+#[derive(Default)]
+pub struct Table {
+    pub(super) columns: Vec<Column>,
+}
+
+pub(super) struct Column {
+    /// The heading, then a cell for each row.
+    pub cells: Vec<String>,
+    pub is_figure: bool,
+}
+
+impl Table {
+    /// Adds a column that is aligned to the left.
+    pub fn words(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
+        self.push(heading, cells, false)
+    }
+
+    /// Adds a column that is aligned to the right.
+    pub fn figures(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
+        self.push(heading, cells, true)
+    }
+
+    fn push(
+        &mut self,
+        heading: &str,
+        cells: impl IntoIterator<Item = String>,
+        is_figure: bool,
+    ) -> &mut Self {
+        let cells = [heading.to_owned()].into_iter().chain(cells).collect();
+        self.columns.push(Column { cells, is_figure });
+        self
+    }
+
+    /// The headings, then each row: every cell with its column.
+    pub(super) fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&Column, &str)>> {
+        let height = self
+            .columns
+            .iter()
+            .map(|column| column.cells.len())
+            .min()
+            .unwrap_or(0);
+        (0..height).map(|row| {
+            self.columns
+                .iter()
+                .map(move |column| (column, column.cells[row].as_str()))
+        })
+    }
+}

@@ -1,0 +1,313 @@
+//! What the text and Markdown reports show, and in what order.
+
+use super::document::{Block, Table};
+use crate::standings::words::{self, NONE};
+use crate::standings::{Basis, GateSummary, Matchup, Reason, Standing, Summary};
+use crate::text::{count, thousands};
+
+/// A crosstable of more engines is too wide to read.
+const CROSSTABLE_ENGINES: usize = 12;
+
+/// With more matchups than this and than a gauntlet has, only neighbours near the top are listed.
+const LISTED_MATCHUPS: usize = 15;
+const LISTED_NEIGHBOURS: usize = 12;
+
+pub fn of(summary: &Summary) -> Vec<Block<'_>> {
+    let mut blocks = vec![Block::Title(title(summary))];
+    if summary.games > 0 {
+        blocks.push(Block::Table(standings(summary)));
+        match summary.duel() {
+            Some(matchup) => blocks.extend([
+                Block::Caption(format!(
+                    "{} against {}, with 95% intervals",
+                    matchup.a, matchup.b
+                )),
+                Block::Facts(
+                    duel(matchup)
+                        .into_iter()
+                        .chain(summary.gate.iter().flat_map(test))
+                        .collect(),
+                ),
+            ]),
+            None => blocks.extend(
+                crosstable(summary)
+                    .into_iter()
+                    .chain(matchups(summary))
+                    .flatten(),
+            ),
+        }
+        blocks.extend([
+            Block::Caption("All games".into()),
+            Block::Facts(overall(summary)),
+        ]);
+    }
+    blocks.extend(summary.warnings.iter().map(Block::Warning));
+    blocks.push(Block::Conclusion(&summary.conclusion));
+    blocks
+}
+
+fn title(summary: &Summary) -> String {
+    let name = summary.name.as_ref().map(|name| format!("{name}: "));
+    let distinct = summary
+        .distinct_games
+        .map(|distinct| format!(" ({} distinct)", thousands(distinct)));
+    let openings = summary
+        .openings
+        .map(|openings| format!(" from {}", count(openings, "opening")));
+    let details = if summary.games > 0 {
+        [distinct, openings]
+    } else {
+        [None, None]
+    };
+    [name, Some(count(summary.games, "game"))]
+        .into_iter()
+        .chain(details)
+        .flatten()
+        .collect()
+}
+
+fn or_none<T>(figure: Option<T>, spell: impl FnOnce(T) -> String) -> String {
+    figure.map_or_else(|| NONE.to_owned(), spell)
+}
+
+fn standings(summary: &Summary) -> Table {
+    let each =
+        |cell: &dyn Fn(&Standing) -> String| summary.engines.iter().map(cell).collect::<Vec<_>>();
+    let is_anchor = |engine: &Standing| {
+        summary
+            .anchor
+            .as_ref()
+            .is_some_and(|anchor| anchor.name == engine.name)
+    };
+    let is_duel = summary.duel().is_some();
+    let mut table = Table::default();
+    if !is_duel {
+        table.figures("#", each(&|engine| engine.rank.to_string()));
+    }
+    table.words("Engine", each(&|engine| engine.name.clone()));
+    if !is_duel && summary.groups > 1 {
+        table.figures("Group", each(&|engine| engine.group.to_string()));
+    }
+    // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
+    if !is_duel || summary.anchor.is_some() {
+        let spell = if summary.anchor.is_some() {
+            |elo| words::signed(elo).replace('+', "")
+        } else {
+            words::signed
+        };
+        let interval = |engine: &Standing| match words::interval(engine.rating.elo, spell) {
+            _ if is_anchor(engine) => "anchor".to_owned(),
+            interval => or_none(interval, String::from),
+        };
+        table
+            .figures(
+                "Elo",
+                each(&|engine| or_none(engine.rating.elo.value, spell)),
+            )
+            .figures("95% interval", each(&interval));
+    }
+    table
+        .figures(
+            "Score",
+            each(&|engine| or_none(engine.score, words::percent)),
+        )
+        .figures("Wins", each(&|engine| thousands(engine.record.wins)))
+        .figures("Draws", each(&|engine| thousands(engine.record.draws)))
+        .figures("Losses", each(&|engine| thousands(engine.record.losses)));
+    if !is_duel {
+        table.figures(
+            "Draw rate",
+            each(&|engine| words::short_rate(engine.draw_rate)),
+        );
+    }
+    if summary.engines.iter().any(|engine| engine.time.is_some()) {
+        table.figures(
+            "A move",
+            each(&|engine| or_none(engine.time, |time| words::time(time.mean_us))),
+        );
+    }
+    if summary.forfeits_by_kind.total() > 0 {
+        table.figures("Forfeits", each(&|engine| thousands(engine.forfeits)));
+    }
+    table
+}
+
+fn duel(matchup: &Matchup) -> Vec<(&'static str, String)> {
+    let in_pairs = matchup.basis == Basis::Pairs;
+    let bins = ["0", "0.5", "1", "1.5", "2"]
+        .into_iter()
+        .zip(matchup.pentanomial.0);
+    let bins: Vec<_> = bins
+        .map(|(points, pairs)| format!("{points}: {}", thousands(pairs)))
+        .collect();
+    let facts = [
+        ("Elo", Some(words::estimate(matchup.elo, words::lead))),
+        (
+            "Normalized Elo",
+            matchup
+                .nelo
+                .map(|_| words::estimate(matchup.normalized(), words::signed)),
+        ),
+        (
+            "Superiority",
+            matchup
+                .los
+                .map(|los| format!("{} likely", words::likelihood(los))),
+        ),
+        ("Pairs by points", in_pairs.then(|| bins.join("   "))),
+        (
+            "Design effect",
+            (in_pairs && matchup.clusters < matchup.pairs).then(|| {
+                format!(
+                    "{:.2}, so this many pairs count as one",
+                    matchup.design_effect
+                )
+            }),
+        ),
+    ];
+    facts
+        .into_iter()
+        .filter_map(|(label, fact)| Some((label, fact?)))
+        .collect()
+}
+
+fn test(gate: &GateSummary) -> Vec<(&'static str, String)> {
+    let plan = gate.plan;
+    let bounds = format!(
+        "{} Elo [{}, {}], alpha {}, beta {}",
+        plan.model, plan.elo0, plan.elo1, plan.alpha, plan.beta
+    );
+    let mut facts = vec![("Test", bounds)];
+    if gate.reason != Reason::Shard {
+        let ratio = format!(
+            "{:+.2} after {} (fails at {:+.2}, passes at {:+.2})",
+            gate.llr,
+            count(gate.pairs, "pair"),
+            gate.llr_lower,
+            gate.llr_upper
+        );
+        facts.push(("LLR", ratio));
+    }
+    facts
+}
+
+fn crosstable(summary: &Summary) -> Option<[Block<'static>; 2]> {
+    let engines = &summary.engines;
+    if !(3..=CROSSTABLE_ENGINES).contains(&engines.len()) {
+        return None;
+    }
+    let mut table = Table::default();
+    table.figures("#", engines.iter().map(|engine| engine.rank.to_string()));
+    table.words("Engine", engines.iter().map(|engine| engine.name.clone()));
+    for (column, opponent) in engines.iter().enumerate() {
+        let score = |row| {
+            summary
+                .between(row, column)
+                .and_then(|matchup| matchup.score)
+        };
+        table.figures(
+            &opponent.rank.to_string(),
+            (0..engines.len()).map(|row| or_none(score(row), words::percent)),
+        );
+    }
+    Some([
+        Block::Caption("Each engine's score against the others".into()),
+        Block::Table(table),
+    ])
+}
+
+fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
+    let (caption, mut rows): (_, Vec<_>) = if summary.matchups.len()
+        <= LISTED_MATCHUPS.max(summary.engines.len())
+    {
+        let from_above = |matchup: &Matchup| {
+            if matchup.places.0 < matchup.places.1 {
+                matchup.clone()
+            } else {
+                matchup.reversed()
+            }
+        };
+        (
+            "Matchups, with 95% intervals".to_owned(),
+            summary.matchups.iter().map(from_above).collect(),
+        )
+    } else {
+        let neighbours =
+            (1..summary.engines.len()).filter_map(|place| summary.between(place - 1, place));
+        let all = count(summary.matchups.len() as u64, "matchup");
+        (
+            format!("Neighbours from the top, with 95% intervals (--format json has all {all})"),
+            neighbours.take(LISTED_NEIGHBOURS).collect(),
+        )
+    };
+    rows.sort_by_key(|matchup| matchup.places);
+    let each = |cell: &dyn Fn(&Matchup) -> String| rows.iter().map(cell).collect::<Vec<_>>();
+    let mut table = Table::default();
+    table
+        .words("Engine", each(&|matchup| matchup.a.clone()))
+        .words("Against", each(&|matchup| matchup.b.clone()))
+        .figures(
+            "Elo",
+            each(&|matchup| words::estimate(matchup.elo, words::lead)),
+        )
+        .figures(
+            "nElo",
+            each(&|matchup| or_none(matchup.nelo, words::signed)),
+        )
+        .figures(
+            "Superior",
+            each(&|matchup| or_none(matchup.los, words::likelihood)),
+        )
+        .figures(
+            "Draw rate",
+            each(&|matchup| words::short_rate(matchup.draw_rate)),
+        );
+    if rows.iter().any(|matchup| matchup.pairs > 0) {
+        table.words(
+            "Pairs 0 to 2",
+            each(&|matchup| {
+                matchup
+                    .pentanomial
+                    .0
+                    .map(|pairs| pairs.to_string())
+                    .join(" ")
+            }),
+        );
+    }
+    (!rows.is_empty()).then_some([Block::Caption(caption), Block::Table(table)])
+}
+
+fn overall(summary: &Summary) -> Vec<(&'static str, String)> {
+    let results = summary.results;
+    let mut facts = vec![
+        (
+            "Results",
+            format!(
+                "red won {}, yellow won {}, {} drawn",
+                thousands(results.red),
+                thousands(results.yellow),
+                thousands(results.draw)
+            ),
+        ),
+        ("Draw rate", words::rate(summary.draw_rate)),
+    ];
+    if summary.first_mover.elo.value.is_some() {
+        facts.push((
+            "First mover",
+            format!(
+                "{} Elo for red",
+                words::estimate(summary.first_mover.elo, words::signed)
+            ),
+        ));
+    }
+    facts.extend(
+        summary
+            .mean_length
+            .map(|length| ("Length", format!("{length:.1} discs on average"))),
+    );
+    // An imported game may have been forfeited without saying so.
+    if summary.run_id.is_some() || summary.forfeits_by_kind.total() > 0 {
+        facts.push(("Forfeits", words::forfeits(&summary.forfeits_by_kind)));
+    }
+    facts
+}

@@ -1,0 +1,60 @@
+//! A report in GitHub's flavour of Markdown, for a job summary or a pull request.
+
+use super::document::{Block, Table};
+use crate::text::printable;
+
+pub fn render(blocks: &[Block]) -> String {
+    // A page is read from the top, unlike a terminal, so the answer goes first.
+    let mut blocks: Vec<_> = blocks.iter().collect();
+    blocks.sort_by_key(|block| match block {
+        Block::Title(_) => 0,
+        Block::Conclusion(_) => 1,
+        Block::Warning(_) => 2,
+        _ => 3,
+    });
+    let parts = blocks.into_iter().map(|block| match block {
+        Block::Title(line) => format!("## {}\n", escape(line)),
+        Block::Caption(line) => format!("### {}\n", escape(line)),
+        Block::Table(table) => grid(table),
+        Block::Facts(facts) => facts
+            .iter()
+            .map(|(label, fact)| format!("- **{label}:** {}\n", escape(fact)))
+            .collect::<Vec<_>>()
+            .concat(),
+        Block::Warning(warning) => format!(
+            "> **Warning:** {} {}\n",
+            escape(&warning.message),
+            escape(&warning.remedy)
+        ),
+        Block::Conclusion(line) => format!("**{}**\n", escape(line.trim())),
+    });
+    parts.map(|part| part + "\n").collect()
+}
+
+fn grid(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let mut lines: Vec<_> = table
+        .rows()
+        .map(|row| line(row.map(|(_, cell)| escape(cell)).collect()))
+        .collect();
+    let rule = table
+        .columns
+        .iter()
+        .map(|column| if column.is_figure { "---:" } else { "---" }.to_owned());
+    lines.insert(1, line(rule.collect()));
+    lines.concat()
+}
+
+fn escape(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in printable(text).chars() {
+        match c {
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '&' => escaped += "&amp;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}

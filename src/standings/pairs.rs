@@ -1,0 +1,237 @@
+//! Every game of a tally, joined into pairs of 32 bytes each.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::num::NonZeroU64;
+
+use super::Entry;
+use crate::game::{BySide, Side};
+use crate::stats::PairScore;
+
+/// Texts are kept as digests. Among a million, two collide once in about ten million runs.
+fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
+/// A digest of a game's moves, with red's half-points plus one in the two lowest bits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Played(NonZeroU64);
+
+/// One opening between two engines, of which one game may be missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pair {
+    /// Its place in its run, or else in its file.
+    pub number: u32,
+    /// The one listed first, then the other.
+    engines: [u16; 2],
+    opening: u64,
+    /// With each of `engines` as red.
+    games: [Option<Played>; 2],
+}
+
+/// What makes pairs dependent on one another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clustering {
+    Opening,
+    /// For a run with one opening: pairs are alike when their games are.
+    Moves,
+}
+
+/// One game of a pair.
+#[derive(Debug, Clone, Copy)]
+pub struct Game {
+    pub players: BySide<usize>,
+    played: Played,
+}
+
+impl Game {
+    pub fn half_points(&self, engine: usize) -> u8 {
+        let red = (self.played.0.get() & 3) as u8 - 1;
+        if engine == self.players.red {
+            red
+        } else {
+            2 - red
+        }
+    }
+}
+
+impl Pair {
+    pub fn engines(&self) -> (usize, usize) {
+        (self.engines[0].into(), self.engines[1].into())
+    }
+
+    pub fn games(&self) -> impl Iterator<Item = Game> + use<> {
+        let (a, b) = self.engines();
+        let sides = [BySide { red: a, yellow: b }, BySide { red: b, yellow: a }];
+        sides
+            .into_iter()
+            .zip(self.games)
+            .filter_map(|(players, played)| {
+                Some(Game {
+                    players,
+                    played: played?,
+                })
+            })
+    }
+
+    /// The first engine's score, once both games are in.
+    pub fn score(&self) -> Option<PairScore> {
+        let mut points = self.games().map(|game| game.half_points(self.engines().0));
+        Some(PairScore::new(points.next()?, points.next()?))
+    }
+
+    pub fn has_identical_games(&self) -> bool {
+        self.games[0] == self.games[1]
+    }
+
+    pub fn cluster(&self, clustering: Clustering) -> u64 {
+        match clustering {
+            Clustering::Opening => self.opening,
+            Clustering::Moves => {
+                let [first, second] = self
+                    .games
+                    .map(|played| played.map_or(0, |played| played.0.get()));
+                first.rotate_left(31) ^ second
+            }
+        }
+    }
+}
+
+/// The pairs so far.
+#[derive(Default)]
+pub struct Pairs {
+    closed: Vec<Pair>,
+    /// Games whose partner may still come.
+    open: HashMap<u64, Pair>,
+    /// How often each opening has come with the same red and yellow, among games with no number.
+    repeats: HashMap<u64, u32>,
+    games: u64,
+}
+
+impl Pairs {
+    /// Adds a game, and returns its pair if that is now whole.
+    pub fn add(&mut self, entry: &Entry, players: BySide<usize>) -> Option<Pair> {
+        self.games += 1;
+        // What is not known counts as unlike anything else.
+        let text_digest = |text: Option<&str>| text.map_or_else(|| digest(self.games), digest);
+        let result = NonZeroU64::MIN.saturating_add(entry.half_points(Side::Red).into());
+        let played = Played(result | (text_digest(entry.moves) << 2));
+        let slot = usize::from(players.red > players.yellow);
+        let mut pair = Pair {
+            number: entry.id.map_or(self.games, |id| id.pair()) as u32,
+            engines: [
+                players.red.min(players.yellow) as u16,
+                players.red.max(players.yellow) as u16,
+            ],
+            opening: text_digest(entry.opening),
+            games: [None; 2],
+        };
+        pair.games[slot] = Some(played);
+
+        let key = match (entry.id, entry.opening) {
+            (_, None) => {
+                self.closed.push(pair);
+                return None;
+            }
+            (Some(id), _) => digest((id.run_id, id.pair(), pair.engines, pair.opening)),
+            (None, _) => {
+                let nth = self
+                    .repeats
+                    .entry(digest((slot, pair.engines, pair.opening)))
+                    .or_default();
+                *nth += 1;
+                digest((*nth, pair.engines, pair.opening))
+            }
+        };
+        match self.open.remove(&key) {
+            Some(mut whole) if whole.games[slot].is_none() => {
+                whole.games[slot] = Some(played);
+                self.closed.push(whole);
+                Some(whole)
+            }
+            same_colours => {
+                self.closed.extend(same_colours);
+                self.open.insert(key, pair);
+                None
+            }
+        }
+    }
+
+    /// The pairs in an order that does not depend on how they arrived.
+    pub fn sorted(&self) -> Sorted<'_> {
+        let mut sorted = Sorted {
+            closed: &self.closed,
+            open: self.open.values().copied().collect(),
+            order: Vec::new(),
+            clustering: Clustering::Opening,
+        };
+        let mut order: Vec<u32> = (0..(self.closed.len() + self.open.len()) as u32).collect();
+        if order
+            .iter()
+            .all(|&index| sorted.get(index).opening == sorted.get(0).opening)
+        {
+            sorted.clustering = Clustering::Moves;
+        }
+        order.sort_unstable_by_key(|&index| {
+            let pair = sorted.get(index);
+            (
+                pair.cluster(sorted.clustering),
+                pair.engines,
+                pair.games,
+                pair.number,
+            )
+        });
+        Sorted { order, ..sorted }
+    }
+}
+
+/// Whole and half pairs by cluster, and within a cluster by matchup.
+pub struct Sorted<'a> {
+    closed: &'a [Pair],
+    open: Vec<Pair>,
+    order: Vec<u32>,
+    pub clustering: Clustering,
+}
+
+impl Sorted<'_> {
+    fn get(&self, index: u32) -> &Pair {
+        let index = index as usize;
+        self.closed
+            .get(index)
+            .unwrap_or_else(|| &self.open[index - self.closed.len()])
+    }
+
+    pub fn clusters(&self) -> impl Iterator<Item = impl Iterator<Item = &Pair>> {
+        let cluster = |index| self.get(index).cluster(self.clustering);
+        self.order
+            .chunk_by(move |&left, &right| cluster(left) == cluster(right))
+            .map(|indices| indices.iter().map(|&index| self.get(index)))
+    }
+
+    pub fn openings(&self) -> u64 {
+        match self.clustering {
+            Clustering::Opening => self.clusters().count() as u64,
+            Clustering::Moves => u64::from(!self.order.is_empty()),
+        }
+    }
+
+    /// How many games differ in their players, colours, moves or result.
+    pub fn distinct_games(&self) -> u64 {
+        // A share at a time, so that a copy of every digest is never held at once.
+        const SHARES: u64 = 4;
+        let in_share = |share| {
+            let games = self.closed.iter().chain(&self.open).flat_map(Pair::games);
+            let mut keys: Vec<u64> = games
+                .filter(|game| (game.played.0.get() >> 2) % SHARES == share)
+                .map(|game| {
+                    game.played.0.get()
+                        ^ ((game.players.red as u64) << 48 | (game.players.yellow as u64) << 32)
+                })
+                .collect();
+            keys.sort_unstable();
+            keys.dedup();
+            keys.len() as u64
+        };
+        (0..SHARES).map(in_share).sum()
+    }
+}

@@ -1,0 +1,30 @@
+//! Estimates from counts. Nothing here knows about games, files or engines' names.
+//!
+//! `docs/statistics.md` gives every formula.
+
+mod fit;
+mod groups;
+mod matrix;
+mod pairs;
+mod proportion;
+mod repeats;
+mod scale;
+mod sprt;
+
+pub use fit::{Covariance, Fit, Totals};
+pub use groups::Reach;
+pub use pairs::{Estimate, Interval, PairScore, Pentanomial};
+pub use proportion::Proportion;
+pub use repeats::{Cluster, Sample};
+#[cfg(test)]
+pub use scale::expected_score;
+pub use scale::{ELO_LIMIT, bounded_elo, clamped_elo};
+pub use sprt::{Hypotheses, Model, wald_bounds};
+
+/// The rows of a reference table, each a map from column to cell.
+#[cfg(test)]
+pub fn reference(name: &str) -> Vec<std::collections::HashMap<String, String>> {
+    let path = format!("{}/tests/data/{name}", env!("CARGO_MANIFEST_DIR"));
+    let mut table = csv::Reader::from_path(path).unwrap();
+    table.deserialize().map(Result::unwrap).collect()
+}

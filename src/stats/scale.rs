@@ -1,0 +1,65 @@
+//! The Elo scale and the width of a 95% interval.
+
+/// The normal quantile that leaves 2.5% in each tail.
+pub const Z: f64 = 1.959963984540054;
+
+/// Elo for each unit of log-odds.
+pub const ELO_PER_LOGIT: f64 = 400.0 / std::f64::consts::LN_10;
+
+/// Where [`clamped_elo`] stops, rounded down: a figure this large means "beyond 1200".
+pub const ELO_LIMIT: f64 = 1199.8;
+
+/// The logistic function.
+pub fn logistic(logit: f64) -> f64 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// The score expected of a player who is `elo` ahead.
+pub fn expected_score(elo: f64) -> f64 {
+    logistic(elo / ELO_PER_LOGIT)
+}
+
+/// The lead that a score implies, with the score held within 0.1% of either end.
+pub fn clamped_elo(score: f64) -> f64 {
+    let score = score.clamp(0.001, 0.999);
+    ELO_PER_LOGIT * (score / (1.0 - score)).ln()
+}
+
+/// As [`clamped_elo`], but `None` for a score that no finite lead explains.
+pub fn bounded_elo(score: f64) -> Option<f64> {
+    (score > 0.0 && score < 1.0).then(|| clamped_elo(score))
+}
+
+/// The multiplier of a standard error that was estimated from so many clusters.
+///
+/// This is Student's quantile, by the first terms of its expansion in the degrees of freedom.
+/// One cluster says nothing about the spread, and gives `None`.
+pub fn widened_z(clusters: u64) -> Option<f64> {
+    let freedom = clusters.checked_sub(1).filter(|&freedom| freedom > 0)? as f64;
+    let first = (Z.powi(3) + Z) / 4.0;
+    let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
+    Some(Z + first / freedom + second / freedom.powi(2))
+}
+
+#[cfg(test)]
+mod tests {
+    use statrs::distribution::{ContinuousCDF, StudentsT};
+
+    use super::*;
+
+    #[test]
+    fn the_widened_quantile_follows_students() {
+        for clusters in [10, 49, 1000] {
+            let student = StudentsT::new(0.0, 1.0, clusters as f64 - 1.0).unwrap();
+            assert!((widened_z(clusters).unwrap() - student.inverse_cdf(0.975)).abs() < 0.004);
+        }
+        assert_eq!((widened_z(0), widened_z(1)), (None, None));
+    }
+
+    #[test]
+    fn a_perfect_score_has_no_elo() {
+        assert_eq!((bounded_elo(0.0), bounded_elo(1.0)), (None, None));
+        assert!((bounded_elo(expected_score(120.0)).unwrap() - 120.0).abs() < 1e-9);
+        assert!((ELO_LIMIT..1200.0).contains(&clamped_elo(1.0)));
+    }
+}
