@@ -1,12 +1,16 @@
-//! The oracle's long jobs: grading the games of a run, and computing the opening table.
+//! The solver put to work: grading games, grading engines, and computing the opening table.
 
 mod checkpoint;
+mod export;
 mod game;
 mod mistake;
 mod stored;
 mod summary;
+mod table;
 
+pub use export::export_positions;
 pub use game::{GradedGame, GradedMove};
-pub use mistake::{Mistake, MistakeKind, Phase};
+pub use mistake::{Mistake, MistakeKind, Phase, any_of};
 pub use stored::{Analysis, Analyzer};
 pub use summary::{Accuracy, EngineSummary, Summary};
+pub use table::Tabulator;

@@ -1,6 +1,6 @@
 //! When a search has to stop.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::clock::ADVISED_BUDGET;
 use crate::protocol::Request;
@@ -23,8 +23,7 @@ impl Effort {
         Self {
             nodes: 0,
             most_nodes: nodes.unwrap_or(u64::MAX),
-            // A tenth is left for the last stride and the reply's way back.
-            deadline: budget.and_then(|budget| Instant::now().checked_add(budget / 10 * 9)),
+            deadline: budget.and_then(deadline),
             stride,
         }
     }
@@ -44,6 +43,11 @@ impl Effort {
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
+}
+
+/// When to stop a search that starts now. A tenth is left for the last nodes and the reply's way back.
+pub fn deadline(budget: Duration) -> Option<Instant> {
+    Instant::now().checked_add(budget / 10 * 9)
 }
 
 /// The tighter of two limits.

@@ -4,6 +4,7 @@ mod alphabeta;
 mod board;
 mod effort;
 mod mcts;
+mod perfect;
 mod serve;
 mod simple;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod tests;
 
 use std::io::{self, BufRead, Write};
 
+use bytesize::ByteSize;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::error::{Error, Result};
@@ -18,6 +20,7 @@ use crate::game::{Column, Notation};
 use crate::protocol::Request;
 use crate::random::Random;
 use crate::record::MoveReport;
+use crate::solver::parse_memory;
 use crate::text::suggest;
 
 /// Identifies the bundled bots in a stored run. It goes up whenever their moves change.
@@ -85,23 +88,31 @@ enum Kind {
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
         playouts: Option<u64>,
     },
+    /// The solver: exact play, or `proven=0` in the reply if the budget ends first
+    Perfect {
+        /// The size of the hash table
+        #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = parse_memory)]
+        memory: ByteSize,
+    },
 }
 
 impl Kind {
-    fn bot(&self) -> Box<dyn Bot> {
-        match *self {
+    fn bot(&self) -> Result<Box<dyn Bot>> {
+        Ok(match *self {
             Self::Random => Box::new(simple::Uniform),
             Self::Greedy => Box::new(simple::Greedy),
             Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta { depth }),
             Self::Mcts { playouts } => Box::new(mcts::Mcts::new(playouts)),
-        }
+            Self::Perfect { memory } => Box::new(perfect::Perfect::new(memory)?),
+        })
     }
 }
 
 impl Settings {
     /// Answers `line`, UGI or UCI requests until the input ends.
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
-        serve::Server::new(self.kind.bot(), self.notation, self.seed).run(input, output)
+        let bot = self.kind.bot().map_err(io::Error::other)?;
+        serve::Server::new(bot, self.notation, self.seed).run(input, output)
     }
 }
 

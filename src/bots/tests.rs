@@ -19,7 +19,7 @@ fn settings(words: &str) -> Settings {
 }
 
 fn bot(words: &str) -> Box<dyn Bot> {
-    settings(words).kind.bot()
+    settings(words).kind.bot().unwrap()
 }
 
 fn request(moves: &str) -> Request {

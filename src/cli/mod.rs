@@ -1,9 +1,14 @@
 //! The command line: a file for each subcommand.
 
+mod board;
 mod engine;
 mod exit;
 mod init;
+mod oracle;
 mod output;
+mod show;
+mod solve;
+mod table;
 
 use std::process::ExitCode;
 
@@ -34,7 +39,9 @@ enum Command {
     Init(init::Args),
     Engine(engine::Args),
     // The oracle.
-
+    Show(show::Args),
+    Solve(solve::Args),
+    Table(table::Args),
     // Installation.
 }
 
@@ -49,7 +56,9 @@ impl Command {
             Self::Init(args) => init::run(args),
             Self::Engine(args) => engine::run(args),
             // The oracle.
-
+            Self::Show(args) => show::run(args),
+            Self::Solve(args) => solve::run(args),
+            Self::Table(args) => table::run(args),
             // Installation.
         }
     }

@@ -1,6 +1,7 @@
 //! The exact value of any position.
 
 mod cache;
+mod choose;
 mod follow_up;
 mod node;
 pub mod opening_table;
@@ -184,4 +185,11 @@ fn allocate(memory: ByteSize) -> Result<Cache> {
         ))
         .remedy("ask for less with `--memory`")
     })
+}
+
+/// Reads the size of a hash table, as a user types it.
+pub fn parse_memory(text: &str) -> std::result::Result<ByteSize, &'static str> {
+    // A bare number would be bytes, which is never what was meant.
+    let size = text.parse().ok().filter(|&size| size >= ByteSize::mb(1));
+    size.ok_or("write a size of at least 1MB with its unit, as in 256MB or 4GiB")
 }

@@ -113,6 +113,9 @@ impl fmt::Display for Score {
     }
 }
 
+/// A win of this score or more comes early enough for a shallow search to find it.
+pub const SHORT: i8 = 9;
+
 /// A range that holds a score, both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Bounds {
@@ -149,7 +152,6 @@ impl Bounds {
     /// Short wins and losses come first, since ruling them out takes a shallow search. Past those,
     /// every test is dear, and stepping outward from the draw wastes the fewest.
     pub fn next_test(self) -> Option<Score> {
-        const SHORT: i8 = 9;
         let (low, high) = (self.low.0, self.high.0);
         let threshold = if low >= high {
             return None;

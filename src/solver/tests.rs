@@ -173,3 +173,47 @@ proptest! {
         prop_assert_eq!(score.get(), brute_force(&position, -22, 22));
     }
 }
+
+#[test]
+fn chooses_the_preferred_of_the_best_moves() {
+    let mut solver = Solver::new(SMALL).unwrap();
+    let mut preference = Column::ALL;
+    for (position, expected) in reference()
+        .into_iter()
+        .filter(|row| !(8..14).contains(&row.0.plies()))
+    {
+        Random::new(&[position.key()]).shuffle(&mut preference);
+        let score = expected.iter().copied().max().unwrap();
+        let column = preference
+            .into_iter()
+            .find(|column| expected[column.index()] == score);
+        let choice = solver.choose(&position, preference, &|_| false).unwrap();
+        assert_eq!((Some(choice.column), choice.score), (column, score));
+    }
+    assert_eq!(
+        solver.choose(&position("1212121"), preference, &|_| false),
+        None
+    );
+}
+
+#[test]
+fn a_hurried_choice_claims_only_what_is_true_and_gives_nothing_away_at_once() {
+    let mut solver = Solver::new(SMALL).unwrap();
+    let mut unproven = 0;
+    for (position, expected) in reference() {
+        let limit = solver.nodes() + 2000;
+        let choice = solver
+            .choose(&position, Column::ALL, &|nodes| nodes >= limit)
+            .unwrap();
+        let (played, best) = (
+            expected[choice.column.index()].unwrap(),
+            expected.iter().flatten().max().unwrap(),
+        );
+        match choice.score {
+            Some(score) => assert_eq!((score, played), (*best, *best)),
+            None => unproven += 1,
+        }
+        assert!(played == *best || played.moves_left(position.plies()) != Some(-1));
+    }
+    assert!(unproven > 10);
+}

@@ -1,0 +1,139 @@
+//! The fixed suite of solved positions that `fourney grade` asks.
+//!
+//! Grades are compared over years, so `positions.csv` never changes. `making.rs` is how it was made.
+
+#[cfg(test)]
+mod making;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Mistake, Phase};
+use crate::game::{Column, Moves};
+use crate::solver::Score;
+use crate::stats::Proportion;
+
+const POSITIONS: &str = include_str!("positions.csv");
+/// Another suite would get another number, and its grades would not compare.
+const VERSION: u32 = 1;
+
+/// A position with a way to go wrong.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub moves: Moves,
+    columns: [Option<Score>; 7],
+}
+
+impl Problem {
+    pub fn all() -> Vec<Self> {
+        let problem = |line: &str| {
+            let mut cells = line.split(',');
+            let moves = cells.next()?.parse().ok()?;
+            let columns = Column::ALL.map(|_| cells.next()?.parse::<i8>().ok()?.try_into().ok());
+            Some(Self { moves, columns })
+        };
+        POSITIONS.lines().skip(1).filter_map(problem).collect()
+    }
+
+    fn score(&self) -> Score {
+        self.columns.into_iter().flatten().fold(Score::LOWEST, Score::max)
+    }
+
+    /// The columns that keep the position's value.
+    fn held(&self) -> Vec<Column> {
+        let holds = |column: &Column| self.columns[column.index()].map(Score::value) == Some(self.score().value());
+        Column::ALL.into_iter().filter(holds).collect()
+    }
+}
+
+/// An engine's answers to the suite.
+#[derive(Debug, Clone, Serialize)]
+pub struct Grade {
+    pub suite: u32,
+    #[serde(flatten)]
+    pub overall: Tally,
+    /// The accuracy to expect of any legal column at random.
+    pub chance: f64,
+    pub phases: BTreeMap<Phase, Tally>,
+    /// The worst first.
+    pub misses: Vec<Miss>,
+    /// Positions that got no legal move in time. They count as wrong.
+    pub faults: Vec<Unanswered>,
+}
+
+/// How many answers kept their position's value.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct Tally {
+    pub positions: u64,
+    pub right: u64,
+    pub accuracy: Proportion,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Miss {
+    pub moves: Moves,
+    pub column: Column,
+    pub before: Score,
+    pub after: Score,
+    #[serde(flatten)]
+    pub mistake: Mistake,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Unanswered {
+    pub moves: Moves,
+    pub detail: String,
+}
+
+impl Tally {
+    fn add(&mut self, right: bool) {
+        self.positions += 1;
+        self.right += u64::from(right);
+        self.accuracy = Proportion::new(self.right, self.positions);
+    }
+}
+
+impl Grade {
+    /// Each answer is a legal column, or what went wrong instead.
+    pub fn of<'a>(answers: impl IntoIterator<Item = (&'a Problem, Result<Column, String>)>) -> Self {
+        let mut grade = Self {
+            suite: VERSION,
+            overall: Tally::default(),
+            chance: 0.0,
+            phases: BTreeMap::new(),
+            misses: Vec::new(),
+            faults: Vec::new(),
+        };
+        for (problem, answer) in answers {
+            grade.add(problem, answer);
+        }
+        grade.chance /= grade.overall.positions.max(1) as f64;
+        // The most value lost, then the one that was quickest to see.
+        grade.misses.sort_by_key(|miss| {
+            let lost = miss.mistake.from as u8 - miss.mistake.to as u8;
+            let horizon = |score: Score| score.moves_left(miss.moves.len()).map_or(i8::MAX, i8::abs);
+            (Reverse(lost), horizon(miss.before).min(horizon(miss.after)))
+        });
+        grade
+    }
+
+    fn add(&mut self, problem: &Problem, answer: Result<Column, String>) {
+        let (moves, held) = (problem.moves, problem.held());
+        let right = answer.as_ref().is_ok_and(|column| held.contains(column));
+        self.overall.add(right);
+        self.phases.entry(Phase::at(moves.len())).or_default().add(right);
+        self.chance += held.len() as f64 / moves.position().legal().count() as f64;
+        match answer {
+            Ok(_) if right => {}
+            Ok(column) => {
+                let before = problem.score();
+                let after = problem.columns[column.index()].expect("the column is legal");
+                let mistake = Mistake::new(moves.position(), before, after, held);
+                self.misses.push(Miss { moves, column, before, after, mistake });
+            }
+            Err(detail) => self.faults.push(Unanswered { moves, detail }),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A board in the terminal. Colour only repeats what the characters already say.
+
+use std::fmt::{self, Display};
+
+use console::{StyledObject, style};
+
+use crate::game::{Column, End, Moves, ROWS, Side, bits};
+
+/// Draws red as `X` and yellow as `O`, with `[ ]` round a winning line and `( )` round the last move.
+pub struct Board<'a> {
+    moves: &'a Moves,
+    blamed: Option<usize>,
+    pointed: &'a [Column],
+}
+
+impl<'a> Board<'a> {
+    pub fn new(moves: &'a Moves) -> Self {
+        Self {
+            moves,
+            blamed: None,
+            pointed: &[],
+        }
+    }
+
+    /// Puts `?` after the disc of this move, counted from 1.
+    pub fn blaming(self, number: Option<usize>) -> Self {
+        Self {
+            blamed: number,
+            ..self
+        }
+    }
+
+    /// Puts `^` under these columns.
+    pub fn pointing_at(self, columns: &'a [Column]) -> Self {
+        Self {
+            pointed: columns,
+            ..self
+        }
+    }
+
+    fn cell_of_move(&self, number: usize) -> u64 {
+        let occupied = |plies| self.moves.prefix(plies).position().occupied();
+        occupied(number) ^ occupied(number.saturating_sub(1))
+    }
+}
+
+impl Display for Board<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let position = self.moves.position();
+        let last = self.cell_of_move(self.moves.len());
+        let blamed = self.blamed.map_or(0, |number| self.cell_of_move(number));
+        for row in (0..ROWS).rev() {
+            f.write_str("|")?;
+            for column in Column::ALL {
+                let is = |cells: u64| cells & bits::cell(column, row) != 0;
+                let (left, right) = if is(position.winning_cells()) {
+                    ('[', ']')
+                } else if is(last) && !is(blamed) {
+                    ('(', ')')
+                } else {
+                    (' ', ' ')
+                };
+                let right = if is(blamed) { '?' } else { right };
+                let disc = position.disc(column, row).map_or(style('.').dim(), disc);
+                write!(f, "{left}{disc}{right}")?;
+            }
+            f.write_str("|\n")?;
+        }
+        f.write_str("  1  2  3  4  5  6  7\n")?;
+        if !self.pointed.is_empty() {
+            let marks = Column::ALL.map(|column| {
+                if self.pointed.contains(&column) {
+                    "  ^"
+                } else {
+                    "   "
+                }
+            });
+            writeln!(f, "{}", marks.concat().trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+fn disc(side: Side) -> StyledObject<char> {
+    match side {
+        Side::Red => style('X').red().bold(),
+        Side::Yellow => style('O').yellow().bold(),
+    }
+}
+
+/// "red (X)".
+pub fn player(side: Side) -> String {
+    format!("{side} ({})", disc(side))
+}
+
+/// Who is to move, or how the game ended, as the start of a sentence.
+pub fn state(moves: &Moves) -> String {
+    let named = |side| {
+        let player = player(side);
+        player[..1].to_uppercase() + &player[1..]
+    };
+    match moves.position().end() {
+        Some(End::Four { winner }) => {
+            format!("{} has won with move {}", named(winner), moves.len())
+        }
+        Some(End::Full) => "The board is full: a draw".to_owned(),
+        None => format!("{} is to move", named(moves.position().to_move())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_read_without_colour() {
+        let moves = "4455661".parse().unwrap();
+        let draw = |board: Board| {
+            console::strip_ansi_codes(&board.to_string())
+                .lines()
+                .skip(4)
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
+        assert_eq!(
+            draw(
+                Board::new(&moves)
+                    .blaming(Some(4))
+                    .pointing_at(&[Column::ALL[2], Column::ALL[5]])
+            ),
+            "| .  .  .  O  O? O  . |\n\
+             |(X) .  .  X  X  X  . |\n  1  2  3  4  5  6  7\n        ^        ^"
+        );
+        assert!(draw(Board::new(&"4455667".parse().unwrap())).contains("| .  .  . [X][X][X][X]|"));
+    }
+}
