@@ -21,3 +21,5 @@ mod text;
 
 pub use cli::main;
 pub use error::{Error, Result};
+#[doc(hidden)]
+pub use solver::solver_for_benchmark;

@@ -5,12 +5,16 @@ mod export;
 mod game;
 mod mistake;
 mod stored;
+mod suite;
 mod summary;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use export::export_positions;
 pub use game::{GradedGame, GradedMove};
 pub use mistake::{Mistake, MistakeKind, Phase, any_of};
 pub use stored::{Analysis, Analyzer};
+pub use suite::{Grade, Problem, Tally};
 pub use summary::{Accuracy, EngineSummary, Summary};
 pub use table::Tabulator;

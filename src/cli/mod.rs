@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand.
 
+mod analyze;
 mod board;
 mod engine;
 mod exit;
@@ -41,6 +42,7 @@ enum Command {
     // The oracle.
     Show(show::Args),
     Solve(solve::Args),
+    Analyze(analyze::Args),
     Table(table::Args),
     // Installation.
 }
@@ -58,6 +60,7 @@ impl Command {
             // The oracle.
             Self::Show(args) => show::run(args),
             Self::Solve(args) => solve::run(args),
+            Self::Analyze(args) => analyze::run(args),
             Self::Table(args) => table::run(args),
             // Installation.
         }

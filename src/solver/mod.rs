@@ -22,7 +22,7 @@ pub use self::score::{Bounds, Score, Value};
 pub use self::search::Stopped;
 use self::search::{Kernel, Search};
 use crate::error::{Error, Result};
-use crate::game::{Column, End, Position};
+use crate::game::{Column, End, Moves, Position};
 
 /// The size of the hash table unless the user says otherwise.
 pub const DEFAULT_MEMORY: ByteSize = ByteSize::mib(64);
@@ -69,7 +69,7 @@ impl Solver {
     }
 
     /// Uses the search compiled for `avx512`, `avx2` or `portable`, if this processor can run it.
-    pub fn with_kernel(self, name: &str) -> Option<Self> {
+    fn with_kernel(self, name: &str) -> Option<Self> {
         let kernel = Kernel::available()
             .into_iter()
             .find(|kernel| kernel.name == name)?;
@@ -192,4 +192,13 @@ pub fn parse_memory(text: &str) -> std::result::Result<ByteSize, &'static str> {
     // A bare number would be bytes, which is never what was meant.
     let size = text.parse().ok().filter(|&size| size >= ByteSize::mb(1));
     size.ok_or("write a size of at least 1MB with its unit, as in 256MB or 4GiB")
+}
+
+/// For `benches/solver.rs` alone, and no part of the library's interface: a function from a move
+/// list to its score that uses no opening table. `None` if this processor cannot run `kernel`.
+#[doc(hidden)]
+pub fn solver_for_benchmark(kernel: &str) -> Option<impl FnMut(&str) -> Option<i8> + use<>> {
+    let solver = Solver::new(DEFAULT_MEMORY).ok()?;
+    let mut solver = solver.without_opening_table().with_kernel(kernel)?;
+    Some(move |moves: &str| Some(solver.score(moves.parse::<Moves>().ok()?.position()).get()))
 }

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Moves, each_distinct};
+use crate::game::each_distinct;
 use crate::random::Random;
 use crate::testing::{rows, seeded};
 

@@ -14,7 +14,7 @@ const SIZE: usize = 1000;
 
 /// The first `count` positions as CSV.
 ///
-/// Their lengths cycle from 36 discs down to 4, and each comes from a random game of its own. In
+/// Their lengths cycle from 37 discs down to 5, and each comes from a random game of its own. In
 /// every tenth, a look one move ahead is enough; in the others, some column that looks safe is wrong.
 fn make(count: usize) -> String {
     let mut solver = Solver::new(DEFAULT_MEMORY).unwrap();
@@ -22,17 +22,29 @@ fn make(count: usize) -> String {
     let mut csv = "moves,col1,col2,col3,col4,col5,col6,col7\n".to_owned();
     for index in 0..count {
         let mut random = Random::new(&[SEED, index as u64]);
-        let problem = std::iter::repeat_with(|| random_game(&mut random, 36 - index % 33))
+        let plain = index % 10 == 9;
+        let problem = std::iter::repeat_with(|| random_game(&mut random, 37 - index % 33))
             .flatten()
-            .filter(|moves| seen.insert(moves.position().folded_key()))
-            .map(|moves| Problem { moves, columns: solver.columns(moves.position()) })
+            .filter(|moves| !seen.contains(&moves.position().folded_key()))
+            .filter(|moves| {
+                !plain || sensible(moves.position()).len() < moves.position().legal().count()
+            })
+            .map(|moves| Problem {
+                moves,
+                columns: solver.columns(moves.position()),
+            })
             .find(|problem| {
                 let (position, held) = (problem.moves.position(), problem.held());
-                let is_plain = sensible(position).iter().all(|column| held.contains(column));
-                held.len() < position.legal().count() && is_plain == (index % 10 == 9)
+                let is_plain = sensible(position)
+                    .iter()
+                    .all(|column| held.contains(column));
+                held.len() < position.legal().count() && is_plain == plain
             })
             .unwrap();
-        let scores = problem.columns.map(|score| score.map_or(String::new(), |score| score.to_string()));
+        seen.insert(problem.moves.position().folded_key());
+        let scores = problem
+            .columns
+            .map(|score| score.map_or(String::new(), |score| score.to_string()));
         csv += &format!("{},{}\n", problem.moves, scores.join(","));
     }
     csv
@@ -42,8 +54,14 @@ fn make(count: usize) -> String {
 fn random_game(random: &mut Random, plies: usize) -> Option<Moves> {
     (1..=plies).try_fold(Moves::default(), |moves, number| {
         let position = moves.position();
-        let columns = if number < plies { sensible(position) } else { position.legal().collect() };
-        let moves = moves.then(*columns.get(random.below(columns.len()))?).ok()?;
+        let columns = if number < plies {
+            sensible(position)
+        } else {
+            position.legal().collect()
+        };
+        let moves = moves
+            .then(*columns.get(random.below(columns.len()))?)
+            .ok()?;
         moves.position().end().is_none().then_some(moves)
     })
 }
@@ -56,12 +74,19 @@ fn sensible(position: &Position) -> Vec<Column> {
     };
     let safe = |&column: &Column| wins(&position.after(column).unwrap()).is_empty();
     let winning = wins(position);
-    if winning.is_empty() { position.legal().filter(safe).collect() } else { winning }
+    if winning.is_empty() {
+        position.legal().filter(safe).collect()
+    } else {
+        winning
+    }
 }
 
 #[test]
 fn the_suite_never_changes() {
-    assert_eq!(hex::encode(Sha256::digest(POSITIONS.replace('\r', ""))), "DIGEST");
+    assert_eq!(
+        hex::encode(Sha256::digest(POSITIONS.replace('\r', ""))),
+        "fb7984d4833dfecd7a589de7699dcd08f690e557599fc8670e33849580f04b96"
+    );
     let problems = Problem::all();
     assert_eq!(problems.len(), SIZE);
     for problem in problems {
@@ -75,9 +100,25 @@ fn the_recipe_gives_the_first_positions() {
 }
 
 #[test]
-#[ignore = "needs some minutes of CPU time"]
+#[ignore = "needs a minute or two of CPU time"]
 fn the_recipe_gives_the_whole_suite() {
-    let made = make(SIZE);
-    std::fs::write("/tmp/suite.csv", &made).unwrap();
-    assert!(made.lines().eq(POSITIONS.lines()));
+    assert!(make(SIZE).lines().eq(POSITIONS.lines()));
+}
+
+#[test]
+fn another_solver_agrees_with_the_later_positions() {
+    let mut peer = connect_four_ai::Solver::empty();
+    for problem in Problem::all()
+        .iter()
+        .filter(|problem| problem.moves.len() >= 22)
+    {
+        let position = connect_four_ai::Position::from_moves(problem.moves.as_str()).unwrap();
+        let ours = problem.columns.map(|score| score.map(i8::from));
+        assert_eq!(
+            peer.get_all_move_scores(&position),
+            ours,
+            "{}",
+            problem.moves
+        );
+    }
 }

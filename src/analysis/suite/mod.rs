@@ -38,12 +38,17 @@ impl Problem {
     }
 
     fn score(&self) -> Score {
-        self.columns.into_iter().flatten().fold(Score::LOWEST, Score::max)
+        self.columns
+            .into_iter()
+            .flatten()
+            .fold(Score::LOWEST, Score::max)
     }
 
     /// The columns that keep the position's value.
     fn held(&self) -> Vec<Column> {
-        let holds = |column: &Column| self.columns[column.index()].map(Score::value) == Some(self.score().value());
+        let holds = |column: &Column| {
+            self.columns[column.index()].map(Score::value) == Some(self.score().value())
+        };
         Column::ALL.into_iter().filter(holds).collect()
     }
 }
@@ -97,7 +102,9 @@ impl Tally {
 
 impl Grade {
     /// Each answer is a legal column, or what went wrong instead.
-    pub fn of<'a>(answers: impl IntoIterator<Item = (&'a Problem, Result<Column, String>)>) -> Self {
+    pub fn of<'a>(
+        answers: impl IntoIterator<Item = (&'a Problem, Result<Column, String>)>,
+    ) -> Self {
         let mut grade = Self {
             suite: VERSION,
             overall: Tally::default(),
@@ -113,7 +120,8 @@ impl Grade {
         // The most value lost, then the one that was quickest to see.
         grade.misses.sort_by_key(|miss| {
             let lost = miss.mistake.from as u8 - miss.mistake.to as u8;
-            let horizon = |score: Score| score.moves_left(miss.moves.len()).map_or(i8::MAX, i8::abs);
+            let horizon =
+                |score: Score| score.moves_left(miss.moves.len()).map_or(i8::MAX, i8::abs);
             (Reverse(lost), horizon(miss.before).min(horizon(miss.after)))
         });
         grade
@@ -123,7 +131,10 @@ impl Grade {
         let (moves, held) = (problem.moves, problem.held());
         let right = answer.as_ref().is_ok_and(|column| held.contains(column));
         self.overall.add(right);
-        self.phases.entry(Phase::at(moves.len())).or_default().add(right);
+        self.phases
+            .entry(Phase::at(moves.len()))
+            .or_default()
+            .add(right);
         self.chance += held.len() as f64 / moves.position().legal().count() as f64;
         match answer {
             Ok(_) if right => {}
@@ -131,7 +142,13 @@ impl Grade {
                 let before = problem.score();
                 let after = problem.columns[column.index()].expect("the column is legal");
                 let mistake = Mistake::new(moves.position(), before, after, held);
-                self.misses.push(Miss { moves, column, before, after, mistake });
+                self.misses.push(Miss {
+                    moves,
+                    column,
+                    before,
+                    after,
+                    mistake,
+                });
             }
             Err(detail) => self.faults.push(Unanswered { moves, detail }),
         }
