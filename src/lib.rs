@@ -12,6 +12,7 @@ mod record;
 mod report;
 mod scaffold;
 mod solver;
+mod sources;
 mod standings;
 mod stats;
 mod store;

@@ -7,8 +7,10 @@ mod exit;
 mod init;
 mod oracle;
 mod output;
+mod report;
 mod show;
 mod solve;
+mod stats;
 mod table;
 
 use std::process::ExitCode;
@@ -35,7 +37,8 @@ enum Command {
     // Tournaments.
 
     // Results.
-
+    Report(report::Args),
+    Stats(stats::Args),
     // Engine authors.
     Init(init::Args),
     Engine(engine::Args),
@@ -53,7 +56,8 @@ impl Command {
             // Tournaments.
 
             // Results.
-
+            Self::Report(args) => report::run(args),
+            Self::Stats(args) => stats::run(args),
             // Engine authors.
             Self::Init(args) => init::run(args),
             Self::Engine(args) => engine::run(args),

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::EngineSpec;
+use crate::error::{Error, Result};
 pub use crate::stats::Model;
+use crate::text::suggest;
 
 /// The most engines in one run.
 pub const MAX_ENGINES: usize = 500;
@@ -34,6 +36,33 @@ pub struct BookInfo {
 pub struct Anchor {
     pub name: String,
     pub elo: f64,
+}
+
+impl Anchor {
+    /// Reads `NAME` or `NAME=ELO`, for one of `names`.
+    pub fn find(text: &str, names: &[impl AsRef<str>]) -> Result<Self> {
+        let is_name = |text: &str| names.iter().any(|name| name.as_ref() == text);
+        let rated = text.rsplit_once('=').and_then(|(name, elo)| {
+            Some((
+                name.trim(),
+                elo.trim()
+                    .parse()
+                    .ok()
+                    .filter(|elo: &f64| elo.abs() < 1e6)?,
+            ))
+        });
+        let (name, elo) = rated.filter(|_| !is_name(text)).unwrap_or((text, 0.0));
+        if !is_name(name) {
+            return Err(
+                Error::new(format!("the anchor `{name}` is not one of the engines"))
+                    .remedy(suggest(name, names)),
+            );
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            elo,
+        })
+    }
 }
 
 /// A sequential test of the plan's first engine, the candidate, against its second, the base.

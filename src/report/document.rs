@@ -2,14 +2,16 @@
 
 use crate::standings::Warning;
 
+/// A figure with its label.
+pub type Fact = (&'static str, String);
+
 /// One part of a report. Texts are raw: each renderer escapes them in its own way.
 pub enum Block<'a> {
     Title(String),
     /// What the next table shows.
     Caption(String),
     Table(Table),
-    /// Labelled figures, a line each.
-    Facts(Vec<(&'static str, String)>),
+    Facts(Vec<Fact>),
     Warning(&'a Warning),
     Conclusion(&'a str),
 }
@@ -27,6 +29,20 @@ pub(super) struct Column {
 }
 
 impl Table {
+    /// A line for each fact, with no headings.
+    pub fn of_facts(facts: &[Fact]) -> Self {
+        let labels = facts.iter().map(|(label, _)| (*label).to_owned()).collect();
+        let figures = facts.iter().map(|(_, figure)| figure.clone()).collect();
+        Self {
+            columns: [labels, figures]
+                .map(|cells| Column {
+                    cells,
+                    is_figure: false,
+                })
+                .into(),
+        }
+    }
+
     /// Adds a column that is aligned to the left.
     pub fn words(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
         self.push(heading, cells, false)

@@ -1,8 +1,8 @@
 //! What the text and Markdown reports show, and in what order.
 
-use super::document::{Block, Table};
+use super::document::{Block, Fact, Table};
 use crate::standings::words::{self, NONE};
-use crate::standings::{Basis, GateSummary, Matchup, Reason, Standing, Summary};
+use crate::standings::{Basis, Elo, GateSummary, Matchup, Reason, Standing, Summary};
 use crate::text::{count, thousands};
 
 /// A crosstable of more engines is too wide to read.
@@ -132,46 +132,37 @@ fn standings(summary: &Summary) -> Table {
     table
 }
 
-fn duel(matchup: &Matchup) -> Vec<(&'static str, String)> {
-    let in_pairs = matchup.basis == Basis::Pairs;
-    let bins = ["0", "0.5", "1", "1.5", "2"]
-        .into_iter()
-        .zip(matchup.pentanomial.0);
-    let bins: Vec<_> = bins
-        .map(|(points, pairs)| format!("{points}: {}", thousands(pairs)))
-        .collect();
-    let facts = [
-        ("Elo", Some(words::estimate(matchup.elo, words::lead))),
-        (
-            "Normalized Elo",
-            matchup
-                .nelo
-                .map(|_| words::estimate(matchup.normalized(), words::signed)),
-        ),
-        (
-            "Superiority",
-            matchup
-                .los
-                .map(|los| format!("{} likely", words::likelihood(los))),
-        ),
-        ("Pairs by points", in_pairs.then(|| bins.join("   "))),
-        (
-            "Design effect",
-            (in_pairs && matchup.clusters < matchup.pairs).then(|| {
-                format!(
-                    "{:.2}, so this many pairs count as one",
-                    matchup.design_effect
-                )
-            }),
-        ),
-    ];
+/// The three measures of a lead, as far as they exist.
+pub fn strength(elo: Elo, normalized: Elo, los: Option<f64>) -> Vec<Fact> {
+    let mut facts = vec![("Elo", words::estimate(elo, words::lead))];
+    if normalized.value.is_some() {
+        facts.push(("Normalized Elo", words::estimate(normalized, words::signed)));
+    }
+    facts.extend(los.map(|los| ("Superiority", format!("{} likely", words::likelihood(los)))));
     facts
-        .into_iter()
-        .filter_map(|(label, fact)| Some((label, fact?)))
-        .collect()
 }
 
-fn test(gate: &GateSummary) -> Vec<(&'static str, String)> {
+fn duel(matchup: &Matchup) -> Vec<Fact> {
+    let mut facts = strength(matchup.elo, matchup.normalized(), matchup.los);
+    if matchup.basis == Basis::Pairs {
+        let bins = ["0", "0.5", "1", "1.5", "2"]
+            .into_iter()
+            .zip(matchup.pentanomial.0);
+        let bins: Vec<_> = bins
+            .map(|(points, pairs)| format!("{points}: {}", thousands(pairs)))
+            .collect();
+        facts.push(("Pairs by points", bins.join("   ")));
+        if matchup.clusters < matchup.pairs {
+            facts.push((
+                "Design effect",
+                format!("{:.2} pairs count as one", matchup.design_effect),
+            ));
+        }
+    }
+    facts
+}
+
+fn test(gate: &GateSummary) -> Vec<Fact> {
     let plan = gate.plan;
     let bounds = format!(
         "{} Elo [{}, {}], alpha {}, beta {}",
@@ -277,7 +268,7 @@ fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
     (!rows.is_empty()).then_some([Block::Caption(caption), Block::Table(table)])
 }
 
-fn overall(summary: &Summary) -> Vec<(&'static str, String)> {
+fn overall(summary: &Summary) -> Vec<Fact> {
     let results = summary.results;
     let mut facts = vec![
         (

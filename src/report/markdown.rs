@@ -21,11 +21,7 @@ pub fn render(blocks: &[Block]) -> String {
             .map(|(label, fact)| format!("- **{label}:** {}\n", escape(fact)))
             .collect::<Vec<_>>()
             .concat(),
-        Block::Warning(warning) => format!(
-            "> **Warning:** {} {}\n",
-            escape(&warning.message),
-            escape(&warning.remedy)
-        ),
+        Block::Warning(warning) => format!("> **Warning:** {}\n", escape(&warning.to_string())),
         Block::Conclusion(line) => format!("**{}**\n", escape(line.trim())),
     });
     parts.map(|part| part + "\n").collect()

@@ -12,6 +12,7 @@ use std::io::{self, Write};
 
 pub use document::Table;
 pub use games::{GamesCsv, write_pgn};
+pub use layout::strength;
 
 use crate::error::Result;
 use crate::standings::Summary;

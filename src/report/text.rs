@@ -14,18 +14,7 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Title(line) => format!("{}\n\n", printable(line)),
             Block::Caption(line) => format!("{}\n", printable(line)),
             Block::Table(table) => format!("{table}\n"),
-            Block::Facts(facts) => {
-                let width = facts
-                    .iter()
-                    .map(|(label, _)| label.len())
-                    .max()
-                    .unwrap_or(0);
-                let lines: Vec<_> = facts
-                    .iter()
-                    .map(|(label, fact)| format!("  {label:width$}  {}\n", printable(fact)))
-                    .collect();
-                lines.concat() + "\n"
-            }
+            Block::Facts(facts) => format!("{}\n", Table::of_facts(facts)),
             // Sentences are not wrapped, so that a search of a log finds them whole.
             Block::Warning(warning) => format!(
                 "warning: {}\n   help: {}\n\n",

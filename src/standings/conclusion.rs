@@ -86,10 +86,23 @@ fn duel(matchup: &Matchup) -> String {
         );
     };
     if interval.low > 0.5 {
-        return format!(
-            "{a} is stronger than {b} by {}.",
-            by(matchup.elo, words::lead)
-        );
+        // The interval trusts the spread that it saw, which a handful of wins cannot vouch for.
+        let [.., mostly, wholly] = matchup.pentanomial.0;
+        let won = if matchup.basis == Basis::Pairs {
+            mostly + wholly
+        } else {
+            record.wins
+        };
+        let share = (won as f64 / matchup.design_effect).round().max(1.0) / SWEEP_OPENINGS as f64;
+        if share >= 1.0 {
+            return format!(
+                "{a} is stronger than {b} by {}.",
+                by(matchup.elo, words::lead)
+            );
+        }
+        let lead =
+            with_interval(matchup.elo, words::lead) + ", but on too few wins to rule out chance";
+        return undecided((a, b), &lead, share.recip().sqrt(), record.games, replayed);
     }
     let noise = (estimate.score - interval.low) / (estimate.score - 0.5);
     undecided(

@@ -189,7 +189,7 @@ impl Summary {
         };
         self.matchups
             .first()
-            .filter(|matchup| matchup.basis == Basis::Pairs || first.rating.elo.value.is_none())
+            .filter(|matchup| !matchup.has_uneven_colours() || first.rating.elo.value.is_none())
     }
 
     /// The games of two engines, by their places in `engines`, from the first one's side.
@@ -236,6 +236,12 @@ impl Matchup {
             estimate: self.estimate.map(Estimate::reversed),
             ..*self
         }
+    }
+
+    /// Whether one engine had red in over 55% of games that were not played in pairs.
+    pub fn has_uneven_colours(&self) -> bool {
+        let games = self.record.games;
+        self.basis == Basis::Games && (2 * self.games_as_red).abs_diff(games) > (games / 10).max(1)
     }
 
     /// The normalized Elo, with its interval.

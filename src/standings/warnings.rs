@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::counts::Counts;
 use super::ratings::Ratings;
-use super::summary::{Basis, Standing, Summary};
+use super::summary::{Standing, Summary};
 use super::words;
 use crate::clock::{ADVISED_BUDGET, brief};
 use crate::record::Fault;
@@ -55,6 +55,12 @@ pub struct Warning {
     pub kind: WarningKind,
     pub message: String,
     pub remedy: String,
+}
+
+impl std::fmt::Display for Warning {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.message, self.remedy)
+    }
 }
 
 impl WarningKind {
@@ -240,11 +246,10 @@ fn independence(summary: &Summary, counts: &Counts) -> Option<Warning> {
 }
 
 fn uneven_colours(summary: &Summary) -> Option<Warning> {
-    let uneven = summary.matchups.iter().filter(|matchup| {
-        let games = matchup.record.games;
-        matchup.basis == Basis::Games
-            && (2 * matchup.games_as_red).abs_diff(games) > (games / 5).max(1)
-    });
+    let uneven = summary
+        .matchups
+        .iter()
+        .filter(|matchup| matchup.has_uneven_colours());
     let uneven = words::list(uneven.map(|matchup| format!("{} against {}", matchup.a, matchup.b)))?;
     Some(WarningKind::UnevenColours.because(
         format!("Colours are uneven in {uneven}, so a matchup's own Elo includes the advantage of moving first."),

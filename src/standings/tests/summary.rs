@@ -130,6 +130,20 @@ fn a_short_sweep_proves_nothing() {
 }
 
 #[test]
+fn a_few_wins_among_even_pairs_prove_nothing() {
+    let summary = |wins| {
+        summary_of(&duel(
+            100,
+            100,
+            |index| if index < wins { [2, 2] } else { [2, 0] },
+        ))
+    };
+    assert!(summary(5).matchups[0].elo.low > Some(0.0));
+    assert!(summary(5).conclusion.contains("too few wins"));
+    assert!(summary(6).conclusion.starts_with("new is stronger"));
+}
+
+#[test]
 fn the_forecast_of_games_is_enough_if_the_lead_holds() {
     let early = summary_of(&duel(28, 10_000, mixed));
     let (_, forecast) = early.conclusion.split_once("about ").unwrap();

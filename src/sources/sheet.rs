@@ -1,0 +1,220 @@
+//! The rows of a CSV file as spreadsheets save it: any common separator or line ending, a title
+//! above the header, empty rows.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use csv::ByteRecord;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::error::{Error, Result};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The header must lie within this many bytes of the start.
+const HEADER_WITHIN: u64 = 1 << 16;
+
+/// A file, read a row at a time from below its header.
+pub struct Sheet {
+    path: PathBuf,
+    reader: csv::Reader<Box<dyn Read>>,
+    separator: u8,
+    lines_above: u64,
+    header: Vec<String>,
+    row: ByteRecord,
+}
+
+pub fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::io("read the games", path, error)
+}
+
+impl Sheet {
+    /// Takes for the header the first of the lines that `likeness` rates highest. `None` if it
+    /// rates them all zero. The header is the current row until `advance` is called.
+    pub fn open(path: &Path, likeness: impl Fn(&[String]) -> usize) -> Result<Option<Self>> {
+        let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+        let text = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(file);
+        // The last row ends in a line break like the others, so that its line is counted alike.
+        let mut text = LineFeeds {
+            inner: text,
+            after_return: false,
+        }
+        .chain(&b"\n"[..]);
+        let mut start = Vec::new();
+        text.by_ref()
+            .take(HEADER_WITHIN)
+            .read_to_end(&mut start)
+            .map_err(|error| unreadable(path, &error))?;
+
+        let (mut best, mut highest, mut offset) = (None, 0, 0);
+        for (lines_above, line) in (0..).zip(start.split_inclusive(|&byte| byte == b'\n')) {
+            for separator in SEPARATORS
+                .into_iter()
+                .filter(|separator| line.contains(separator))
+            {
+                let header = split(line, separator);
+                let rating = likeness(&header);
+                if rating > highest {
+                    (best, highest) = (Some((offset, lines_above, separator, header)), rating);
+                }
+            }
+            offset += line.len();
+        }
+        let Some((offset, lines_above, separator, header)) = best else {
+            return Ok(None);
+        };
+        let rest: Box<dyn Read> = Box::new(Cursor::new(start.split_off(offset)).chain(text));
+        let mut sheet = Self {
+            path: path.to_owned(),
+            reader: reader(rest, separator),
+            separator,
+            lines_above,
+            header,
+            row: ByteRecord::new(),
+        };
+        sheet.read()?;
+        Ok(Some(sheet))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn header(&self) -> &[String] {
+        &self.header
+    }
+
+    /// Moves to the next row that holds data, and says whether there is one.
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.read()? {
+            let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
+            let is_comment = self.row[0].starts_with(b"#") && self.row.iter().skip(1).all(is_blank);
+            // Files that were joined repeat their header.
+            let is_header = self
+                .row
+                .iter()
+                .zip(&self.header)
+                .all(|(cell, heading)| tidy(&String::from_utf8_lossy(cell)) == heading);
+            if is_comment || is_header || self.row.iter().all(is_blank) {
+                continue;
+            }
+            if !self.row.iter().skip(self.header.len()).all(is_blank) {
+                let cause = format!(
+                    "the row has {} cells, and the header only {}",
+                    self.row.len(),
+                    self.header.len()
+                );
+                return Err(self.blame(
+                    Error::new(cause)
+                        .remedy("put double quotes around any cell that holds the separator"),
+                ));
+            }
+            if self.row.iter().any(|cell| self.swallows_rows(cell)) {
+                return Err(self.blame(
+                    Error::new(
+                        "a double quote is not closed, so the rows below it run into one cell",
+                    )
+                    .remedy("close or delete the quote"),
+                ));
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    fn read(&mut self) -> Result<bool> {
+        self.reader
+            .read_byte_record(&mut self.row)
+            .map_err(|error| unreadable(&self.path, &error.into()))
+    }
+
+    /// A note may have several lines, but not lines that look like rows.
+    fn swallows_rows(&self, cell: &[u8]) -> bool {
+        let cells = |line: &[u8]| line.split(|&byte| byte == self.separator).count();
+        cell.split(|&byte| byte == b'\n')
+            .skip(1)
+            .any(|line| cells(line) == self.header.len())
+    }
+
+    /// A cell of the current row, without the spaces around it; empty if the row ends before it.
+    pub fn cell(&self, column: usize) -> Result<&str> {
+        str::from_utf8(self.row.get(column).unwrap_or_default())
+            .map(tidy)
+            .map_err(|_| {
+                Error::new(format!(
+                    "the cell under `{}` is not UTF-8 text",
+                    self.header[column]
+                ))
+                .remedy("save the file as \"CSV UTF-8\"")
+            })
+    }
+
+    /// Places an error at the current row.
+    pub fn blame(&self, error: Error) -> Error {
+        let cells: Vec<_> = self.row.iter().map(String::from_utf8_lossy).collect();
+        let text = cells.join(&char::from(self.separator).to_string());
+        let breaks = text.matches('\n').count() as u64;
+        let line = (self.lines_above + self.reader.position().line()).saturating_sub(1 + breaks);
+        error.at_line(&self.path, line, text.lines().next().unwrap_or_default())
+    }
+}
+
+fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
+    csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text)
+}
+
+fn split(line: &[u8], separator: u8) -> Vec<String> {
+    let row = reader(line, separator)
+        .into_byte_records()
+        .flatten()
+        .next()
+        .unwrap_or_default();
+    row.iter()
+        .map(|cell| tidy(&String::from_utf8_lossy(cell)).to_owned())
+        .collect()
+}
+
+/// Drops the spaces around a cell, and the quotes that a space after the separator leaves on it.
+fn tidy(cell: &str) -> &str {
+    let trimmed =
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
+    let unquoted = trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    unquoted
+        .filter(|_| cell.starts_with(' '))
+        .unwrap_or(trimmed)
+}
+
+/// Turns every kind of line ending into a line feed, the only one that the csv crate counts lines by.
+struct LineFeeds<R> {
+    inner: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (length, mut kept) = (self.inner.read(buffer)?, 0);
+            for index in 0..length {
+                let byte = buffer[index];
+                if !(self.after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 || length == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}
