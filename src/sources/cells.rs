@@ -19,6 +19,18 @@ pub fn unguarded(cell: &str) -> &str {
         .unwrap_or(cell)
 }
 
+/// An engine's name, with any no-break space as the plain one that it looks like.
+pub fn name(cell: &str) -> String {
+    unguarded(cell).replace(['\u{a0}', '\u{202f}'], " ")
+}
+
+/// What spreadsheets and data frames write for a value that is missing.
+pub fn is_missing(cell: &str) -> bool {
+    ["n/a", "#n/a", "na", "nan", "null"]
+        .iter()
+        .any(|word| cell.eq_ignore_ascii_case(word))
+}
+
 /// How a result was put.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Spelling {
@@ -37,7 +49,8 @@ pub fn winner(
     players: BySide<&str>,
     colours_first: bool,
 ) -> Result<(Option<Side>, Spelling)> {
-    let lower = unguarded(cell).to_lowercase();
+    let as_name = name(cell);
+    let lower = as_name.to_lowercase();
     let words = ["wins", "won", "win"]
         .iter()
         .find_map(|verb| lower.strip_suffix(verb)?.strip_suffix([' ', '_', '-']))
@@ -65,7 +78,7 @@ pub fn winner(
     };
     let exactly = Side::BOTH
         .into_iter()
-        .find(|&side| players[side] == unguarded(cell));
+        .find(|&side| players[side] == as_name);
     let named = exactly.or_else(|| {
         Side::BOTH
             .into_iter()
@@ -94,8 +107,12 @@ pub fn winner(
 /// `None` for a long list that a spreadsheet has rounded, as in `4.45362E+17`.
 pub fn line(cell: &str) -> Option<String> {
     let cell = cell.strip_prefix('\'').unwrap_or(cell).to_lowercase();
-    if cell.contains("e+") && cell.replace(',', ".").parse::<f64>().is_ok() {
-        return None;
+    if let (Some((mantissa, _)), Ok(number)) =
+        (cell.split_once("e+"), cell.replace(',', ".").parse::<f64>())
+    {
+        let digits = number.to_string();
+        let kept = mantissa.chars().filter(char::is_ascii_digit).count();
+        return (digits.len() <= kept).then_some(digits);
     }
     let whole = without_zero_decimals(&cell);
     let is_list = whole
@@ -169,7 +186,14 @@ mod tests {
     #[test]
     fn an_opening_has_one_spelling() {
         for cell in [
-            "4453", "4 4 5 3", "4,453", "4453.0", "4.453,00", "'4453", "4-4-5-3",
+            "4453",
+            "4 4 5 3",
+            "4,453",
+            "4453.0",
+            "4.453,00",
+            "'4453",
+            "4-4-5-3",
+            "4.453E+03",
         ] {
             assert_eq!(line(cell).unwrap(), "4453", "{cell}");
         }
@@ -183,8 +207,7 @@ mod tests {
 
         #[test]
         fn no_cell_panics(cell in "[0-2 .,'½é:eE+/-]{0,8}") {
-            let digits = line(&cell).unwrap_or_default();
-            prop_assert!(digits.chars().count() <= cell.chars().count());
+            prop_assert!(line(&cell).is_none_or(|text| line(&text).is_some()));
             let _ = (game_number(&cell), winner_of(&cell, "é", "1", false));
         }
     }

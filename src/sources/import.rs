@@ -52,7 +52,7 @@ struct Columns {
 /// One row, understood.
 pub struct Game<'a> {
     id: Option<GameId<'a>>,
-    players: BySide<&'a str>,
+    players: BySide<String>,
     winner: Option<Side>,
     opening: Option<String>,
     moves: Option<String>,
@@ -176,7 +176,7 @@ impl Columns {
                     .remedy("fill it in, or delete the row if it is not a game")
             };
             filled(Some(self.players[side]))?
-                .map(cells::unguarded)
+                .map(cells::name)
                 .ok_or_else(missing)
         };
         let players = BySide {
@@ -190,8 +190,11 @@ impl Columns {
             ))
             .remedy("give the two sides different names, or delete the row"));
         }
-        let (winner, spelling) =
-            cells::winner(sheet.cell(self.result)?, players, self.colours_first)?;
+        let (winner, spelling) = cells::winner(
+            sheet.cell(self.result)?,
+            BySide::from_fn(|side| players[side].as_str()),
+            self.colours_first,
+        )?;
 
         let id = match (filled(self.run_id)?, filled(self.game)?) {
             (Some(run_id), Some(game)) => Some(GameId {
@@ -202,10 +205,12 @@ impl Columns {
         };
         // Many programs put a game's length under `moves`; no game is over in fewer than seven.
         let moves = match filled(self.moves)? {
+            Some(cell) if cells::is_missing(cell) => None,
             Some(cell) => cells::line(cell).filter(|moves| id.is_some() || moves.len() > 2),
             None => id.and(self.moves).map(|_| String::new()),
         };
         let opening = match filled(self.opening)? {
+            Some(cell) if cells::is_missing(cell) => None,
             Some(cell) => Some(cells::line(cell).ok_or_else(|| {
                 Error::new(format!("a spreadsheet has rounded the opening to `{cell}`")).remedy(
                     "export it again with that column as text, or with spaces between the moves",
@@ -238,7 +243,7 @@ impl Game<'_> {
         let (moves, ending) = (self.moves.as_deref(), self.ending.as_deref());
         Entry {
             id: self.id,
-            players: self.players,
+            players: BySide::from_fn(|side| self.players[side].as_str()),
             winner: self.winner,
             opening: self.opening.as_deref(),
             moves,

@@ -1,0 +1,277 @@
+//! `fourney report` on CSV files of games, and `fourney stats`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, Sandbox, repo};
+
+const CLEAN: &str = "\
+red,yellow,result,opening
+ash,Zoë 2,red,44
+Zoë 2,ash,yellow,44
+ash,Zoë 2,draw,35
+Zoë 2,ash,red,35
+ash,Zoë 2,red,12
+Zoë 2,ash,draw,12
+ash,Zoë 2,yellow,44
+Zoë 2,ash,yellow,44
+";
+
+fn report(contents: impl AsRef<[u8]>, flags: &str) -> Output {
+    let sandbox = Sandbox::new();
+    sandbox.write("games.csv", contents);
+    sandbox.fourney(&format!("report games.csv {flags}"))
+}
+
+fn summary(contents: impl AsRef<[u8]>) -> Value {
+    report(contents, "--json").exits(0).json()
+}
+
+#[test]
+fn games_on_one_opening_are_joined_into_pairs() {
+    let summary = summary(CLEAN);
+    let matchup = &summary["matchups"][0];
+    assert_eq!(
+        (&matchup["a"], &matchup["pentanomial"], &matchup["clusters"]),
+        (&json!("ash"), &json!([0, 1, 1, 1, 1]), &json!(3))
+    );
+    assert_eq!(
+        (&summary["games"], &summary["distinct_games"]),
+        (&json!(8), &Value::Null)
+    );
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let expected = summary(CLEAN);
+    let quoted: Vec<_> = CLEAN
+        .lines()
+        .map(|line| format!("\"{}\"", line.replace(',', "\", \"")))
+        .collect();
+    let results = |red: &str, yellow: &str, draw: &str| {
+        let (header, rows) = CLEAN.split_once('\n').unwrap();
+        format!(
+            "{header}\n{}",
+            rows.replace("red", red)
+                .replace("yellow", yellow)
+                .replace("draw", draw)
+        )
+    };
+    for variant in [
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.trim_end().to_owned(),
+        format!("sep=;\n{}", CLEAN.replace(',', ";")),
+        CLEAN.replace(',', "\t"),
+        format!(
+            "Club night: red, yellow and \"others\n,,,\n\n{}",
+            CLEAN.replace('\n', ",,\n,,,\n\n")
+        ),
+        CLEAN.replace(
+            "red,yellow,result,opening",
+            " Red Player ,YELLOW,Winner,Opening",
+        ),
+        CLEAN.replacen(
+            ",12\n",
+            ",12\nred,yellow,result,opening\n# second evening\n",
+            1,
+        ),
+        CLEAN.replacen(",44", ",4 4", 1).replacen(",35", ",35.0", 1),
+        CLEAN.replacen("ë 2", "ë\u{a0}2", 1),
+        quoted.join("\n"),
+        results("1-0", "0-1", "1/2-1/2"),
+        results("1", "0", "\"0,5\""),
+        results("RED", "Yellow", "Tie"),
+    ] {
+        assert_eq!(summary(&variant), expected, "{variant}");
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(summary(utf16), expected);
+}
+
+#[test]
+fn a_doubtful_row_is_refused_with_its_line() {
+    for (row, cause) in [
+        ("ash,elm,rde,44", "`rde` is not a result"),
+        ("ash,elm,,44", "the result is empty"),
+        ("Total,,8,", "names no yellow engine"),
+        ("ash,ash,red,44", "plays itself"),
+        ("ash,elm,1,44", "red's score or the winner's number"),
+        ("ash,elm,red,4.45362E+11", "has rounded the opening"),
+        ("ash, v2,elm,red,44", "the row has 5 cells"),
+        ("ash,elm,red,\"44", "a double quote is not closed"),
+    ] {
+        let file =
+            format!("Results\n\nred,yellow,result,opening\nash,elm,red,1\n\n{row}\nash,elm,red,2");
+        for file in [file.replace('\n', "\r\n"), file] {
+            report(file, "")
+                .exits(2)
+                .says("games.csv:6: ")
+                .says(cause)
+                .says("help: ");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_no_list_of_games_is_refused() {
+    report("", "").exits(2).says("no header was found");
+    report(b"PK\x03\x04\xff\xfe\0\0", "")
+        .exits(2)
+        .says("save a workbook as CSV");
+    report("red,yellow,result\n", "").exits(2).says("no games");
+    report("red,yellow,points\na,b,1\n", "")
+        .exits(2)
+        .says("games.csv:1: the header has no `result` column");
+    report("red,yellow,result,Result\n", "")
+        .exits(2)
+        .says("two columns");
+    report(b"red,yellow,result\nZo\xeb,b,red\n", "")
+        .exits(2)
+        .says("CSV UTF-8");
+    let crowd: Vec<_> = (0..1000)
+        .map(|number| format!("a,e{number},red\n"))
+        .collect();
+    report(format!("red,yellow,result\n{}", crowd.concat()), "")
+        .exits(2)
+        .says("more than 1000");
+    Sandbox::new()
+        .fourney("report none.csv")
+        .exits(2)
+        .says("none.csv: cannot read");
+}
+
+#[test]
+fn games_without_openings_are_assumed_independent_and_uneven_colours_are_corrected() {
+    let rows = |row: &str, times| format!("{row}\n").repeat(times);
+    // Red wins three games in four whoever has it, but `a` has it far more often.
+    let file = [
+        "red,yellow,result\n".to_owned(),
+        rows("a,b,red", 150),
+        rows("a,b,yellow", 50),
+        rows("b,a,red", 15),
+        rows("b,a,yellow", 5),
+    ]
+    .concat();
+    report(&file, "")
+        .exits(0)
+        .prints("assume independence")
+        .prints("Colours are uneven")
+        .prints("cannot tell yet");
+    assert!(summary(&file)["engines"][0]["elo"].as_f64().unwrap().abs() < 1e-6);
+}
+
+#[test]
+fn a_copy_of_a_file_adds_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", CLEAN);
+    sandbox.write("b.csv", CLEAN);
+    sandbox.write("c.csv", CLEAN.replace("ash", "Ash"));
+    sandbox
+        .fourney("report a.csv b.csv")
+        .exits(0)
+        .prints("8 games")
+        .prints("earlier file: b.csv");
+    sandbox
+        .fourney("report a.csv c.csv")
+        .exits(0)
+        .prints("16 games")
+        .prints("ash / Ash");
+}
+
+#[test]
+fn an_anchor_fixes_one_rating() {
+    let engines = report(CLEAN, "--json --anchor ash=1500").exits(0).json()["engines"].clone();
+    assert_eq!(engines[0]["elo"], json!(1500.0));
+    report(CLEAN, "--anchor asj")
+        .exits(2)
+        .says("did you mean `ash`?");
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let file = CLEAN.replace("ash", "\"=1+1|<b>\"\"]\x1b[2J\"");
+    for (format, spelling) in [
+        ("text", r#"=1+1|<b>"]\u{1b}[2J"#),
+        ("csv", r#","'=1+1|<b>""]\u{1b}[2J","#),
+        ("games-csv", r#","'=1+1|<b>""]\u{1b}[2J","#),
+        ("markdown", r#"| =1+1\|&lt;b&gt;"\]\\u{1b}\[2J |"#),
+        ("junit", r#"name="=1+1|&lt;b&gt;&quot;]\u{1b}[2J forfeits"#),
+        ("pgn", r#"[White "=1+1|<b>\"]\\u{1b}[2J"]"#),
+    ] {
+        let output = report(&file, &format!("--format {format}"))
+            .exits(0)
+            .prints(spelling);
+        assert!(!output.stdout.contains('\x1b') && !output.stderr.contains('\x1b'));
+    }
+}
+
+#[test]
+fn exported_games_read_back_the_same() {
+    let file = CLEAN.replace("ash", "\"-ash; v1,2\"");
+    assert_eq!(
+        summary(report(&file, "--format games-csv").exits(0).stdout),
+        summary(&file)
+    );
+}
+
+#[test]
+fn the_calculator_reproduces_the_reference_table() {
+    let table = std::fs::read_to_string(repo("tests/data/pairs.csv")).unwrap();
+    let mut rows = table
+        .lines()
+        .map(|line| line.split(',').collect::<Vec<_>>());
+    let (columns, sandbox) = (rows.next().unwrap(), Sandbox::new());
+    for row in rows {
+        let ours = sandbox
+            .fourney(&format!(
+                "stats {} --elo0 {} --elo1 {} --json",
+                row[..5].join(","),
+                row[5],
+                row[6]
+            ))
+            .exits(0)
+            .json();
+        assert_eq!(ours.as_object().unwrap().len(), columns.len());
+        for (column, expected) in columns.iter().zip(&row) {
+            let error = ours[column].as_f64().unwrap() - expected.parse::<f64>().unwrap();
+            assert!(error.abs() < 1e-6, "{column} of {row:?} is off by {error}");
+        }
+    }
+}
+
+#[test]
+fn the_calculator_makes_no_figure_up() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .fourney("stats [0, 0, 0, 0, 100]")
+        .exits(0)
+        .prints("at least +570");
+    sandbox
+        .fourney("stats 0,1,0,0,9")
+        .exits(0)
+        .prints("+225 to beyond +1200");
+    let sweep = sandbox
+        .fourney("stats 0,0,0,0,100 --elo1 200 --json")
+        .exits(0)
+        .says("no normalized LLR")
+        .json();
+    assert!(
+        ["elo", "elo_high", "nelo", "los", "llr_normalized"]
+            .iter()
+            .all(|key| sweep[key].is_null())
+    );
+    for (arguments, cause) in [
+        ("1,2,3", "five counts"),
+        ("1,2,x,4,5", "`x`"),
+        ("0,0,0,0,0", "no pairs"),
+        ("1,2,3,4,5 --elo0 5", "must be below"),
+    ] {
+        sandbox
+            .fourney(&format!("stats {arguments}"))
+            .exits(2)
+            .says(cause);
+    }
+}
