@@ -158,8 +158,8 @@ impl Sheet {
         let cells: Vec<_> = self.row.iter().map(String::from_utf8_lossy).collect();
         let text = cells.join(&char::from(self.separator).to_string());
         let breaks = text.matches('\n').count() as u64;
-        // Only a quote left open runs into the end of the file without ending its line.
-        let ended = u64::from(!self.reader.is_done());
+        // A quote left open takes even the file's last line break into its cell.
+        let ended = u64::from(!text.ends_with('\n'));
         let line =
             (self.lines_above + self.reader.position().line()).saturating_sub(breaks + ended);
         error.at_line(&self.path, line, text.lines().next().unwrap_or_default())
