@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::exit::Exit;
 use super::output;
 use crate::error::Result;
-use crate::report::{self, Format, GamesCsv};
+use crate::report::{self, Format, GamesCsv, Page};
 use crate::sources::Sources;
 use crate::standings::Entry;
 
@@ -17,6 +17,7 @@ Examples:
   fourney report results/nightly
   fourney report results/monday results/tuesday --anchor greedy=1000
   fourney report games.csv --format json
+  fourney report results/nightly --format html > report.html
   fourney report results/nightly --format pgn > games.pgn";
 
 /// Report on a run, or pool runs and CSV files of games into one rating list
@@ -50,6 +51,8 @@ enum Form {
     Markdown,
     /// A test result for a CI system
     Junit,
+    /// One page with charts and a replay of the games
+    Html,
     /// The games, for Ordo and BayesElo
     Pgn,
     /// The games, a row each
@@ -72,6 +75,12 @@ pub fn run(args: Args) -> Result<Exit> {
         Form::Csv => summarise(Format::Csv),
         Form::Markdown => summarise(Format::Markdown),
         Form::Junit => summarise(Format::Junit),
+        Form::Html => {
+            let mut page = Page::new(sources.runs())?;
+            let summary =
+                sources.summary_visiting(args.anchor.as_deref(), |game| page.add(game))?;
+            output::stream(|out| page.write(&summary, out))
+        }
         Form::Pgn => list_games(&sources, "", report::write_pgn),
         Form::GamesCsv => {
             let mut csv = GamesCsv::default();

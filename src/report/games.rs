@@ -79,14 +79,21 @@ fn spaced(digits: &str) -> impl Iterator<Item = char> {
 /// A run's games by number, so that the file does not depend on which game ended first.
 ///
 /// The rows wait in a temporary file; memory holds only each one's number and offset, in one word.
-pub fn write_in_order(run: &Run, out: &mut impl Write) -> io::Result<()> {
+/// `visit` sees each game on the way, which spares it a reading of the journal.
+pub fn write_in_order(
+    run: &Run,
+    out: &mut impl Write,
+    mut visit: impl FnMut(&Entry),
+) -> io::Result<()> {
     const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
     let mut csv = GamesCsv::default();
     let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
     let (mut index, mut length) = (Vec::new(), 0);
     for record in run.games().map_err(io::Error::other)? {
         let record = record.map_err(io::Error::other)?;
-        let row = csv.row(&Entry::of(&run.manifest.run_id, &record));
+        let game = Entry::of(&run.manifest.run_id, &record);
+        visit(&game);
+        let row = csv.row(&game);
         spool.write_all(row)?;
         index.push(record.game << OFFSET_BITS | length);
         length += row.len() as u64;

@@ -12,6 +12,10 @@ const CROSSTABLE_ENGINES: usize = 12;
 const LISTED_MATCHUPS: usize = 15;
 const LISTED_NEIGHBOURS: usize = 12;
 
+/// The facts that the HTML report draws as charts.
+pub const PAIRS_BY_POINTS: &str = "Pairs by points";
+pub const RESULTS: &str = "Results";
+
 pub fn of(summary: &Summary) -> Vec<Block<'_>> {
     let mut blocks = vec![Block::Title(title(summary))];
     if summary.games > 0 {
@@ -48,6 +52,11 @@ pub fn of(summary: &Summary) -> Vec<Block<'_>> {
 
 fn title(summary: &Summary) -> String {
     let name = summary.name.as_ref().map(|name| format!("{name}: "));
+    name.unwrap_or_default() + &extent(summary)
+}
+
+/// How much the report rests on.
+pub fn extent(summary: &Summary) -> String {
     let distinct = summary
         .distinct_games
         .map(|distinct| format!(" ({} distinct)", thousands(distinct)));
@@ -59,7 +68,7 @@ fn title(summary: &Summary) -> String {
     } else {
         [None, None]
     };
-    [name, Some(count(summary.games, "game"))]
+    [Some(count(summary.games, "game"))]
         .into_iter()
         .chain(details)
         .flatten()
@@ -70,7 +79,16 @@ fn or_none<T>(figure: Option<T>, spell: impl FnOnce(T) -> String) -> String {
     figure.map_or_else(|| NONE.to_owned(), spell)
 }
 
-fn standings(summary: &Summary) -> Table {
+/// Ratings around an anchor have no plus sign.
+pub fn rating_spelling(summary: &Summary) -> fn(f64) -> String {
+    if summary.anchor.is_some() {
+        |elo| words::signed(elo).replace('+', "")
+    } else {
+        words::signed
+    }
+}
+
+pub fn standings(summary: &Summary) -> Table {
     let each =
         |cell: &dyn Fn(&Standing) -> String| summary.engines.iter().map(cell).collect::<Vec<_>>();
     let is_anchor = |engine: &Standing| {
@@ -90,11 +108,7 @@ fn standings(summary: &Summary) -> Table {
     }
     // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
     if !is_duel || summary.anchor.is_some() {
-        let spell = if summary.anchor.is_some() {
-            |elo| words::signed(elo).replace('+', "")
-        } else {
-            words::signed
-        };
+        let spell = rating_spelling(summary);
         let interval = |engine: &Standing| match words::interval(engine.rating.elo, spell) {
             _ if is_anchor(engine) => "anchor".to_owned(),
             interval => or_none(interval, String::from),
@@ -142,7 +156,7 @@ pub fn strength(elo: Elo, normalized: Elo, los: Option<f64>) -> Vec<Fact> {
     facts
 }
 
-fn duel(matchup: &Matchup) -> Vec<Fact> {
+pub fn duel(matchup: &Matchup) -> Vec<Fact> {
     let mut facts = strength(matchup.elo, matchup.normalized(), matchup.los);
     if matchup.basis == Basis::Pairs {
         let bins = ["0", "0.5", "1", "1.5", "2"]
@@ -151,7 +165,7 @@ fn duel(matchup: &Matchup) -> Vec<Fact> {
         let bins: Vec<_> = bins
             .map(|(points, pairs)| format!("{points}: {}", thousands(pairs)))
             .collect();
-        facts.push(("Pairs by points", bins.join("   ")));
+        facts.push((PAIRS_BY_POINTS, bins.join("   ")));
         if matchup.clusters < matchup.pairs {
             facts.push((
                 "Design effect",
@@ -162,7 +176,7 @@ fn duel(matchup: &Matchup) -> Vec<Fact> {
     facts
 }
 
-fn test(gate: &GateSummary) -> Vec<Fact> {
+pub fn test(gate: &GateSummary) -> Vec<Fact> {
     let plan = gate.plan;
     let bounds = format!(
         "{} Elo [{}, {}], alpha {}, beta {}",
@@ -207,7 +221,7 @@ fn crosstable(summary: &Summary) -> Option<[Block<'static>; 2]> {
     ])
 }
 
-fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
+pub fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
     let (caption, mut rows): (_, Vec<_>) = if summary.matchups.len()
         <= LISTED_MATCHUPS.max(summary.engines.len())
     {
@@ -268,11 +282,11 @@ fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
     (!rows.is_empty()).then_some([Block::Caption(caption), Block::Table(table)])
 }
 
-fn overall(summary: &Summary) -> Vec<Fact> {
+pub fn overall(summary: &Summary) -> Vec<Fact> {
     let results = summary.results;
     let mut facts = vec![
         (
-            "Results",
+            RESULTS,
             format!(
                 "red won {}, yellow won {}, {} drawn",
                 thousands(results.red),

@@ -2,6 +2,7 @@
 
 mod document;
 mod games;
+mod html;
 mod junit;
 mod layout;
 mod markdown;
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 
 pub use document::Table;
 pub use games::{GamesCsv, write_pgn};
+pub use html::Page;
 pub use layout::strength;
 
 use crate::error::Result;
@@ -19,6 +21,7 @@ use crate::standings::Summary;
 use crate::store::{Run, write_atomically};
 
 const GAMES_CSV: &str = "games.csv";
+const REPORT_HTML: &str = "report.html";
 const STANDINGS_CSV: &str = "standings.csv";
 
 /// The forms that a summary takes on its own, without the games.
@@ -50,7 +53,9 @@ pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
     write_atomically(&run.dir.join(STANDINGS_CSV), |out| {
         write(summary, Format::Csv, out)
     })?;
+    let mut page = Page::new([run])?;
     write_atomically(&run.dir.join(GAMES_CSV), |out| {
-        games::write_in_order(run, out)
-    })
+        games::write_in_order(run, out, |game| page.add(game))
+    })?;
+    write_atomically(&run.dir.join(REPORT_HTML), |out| page.write(summary, out))
 }

@@ -112,6 +112,15 @@ impl Sources {
 
     /// The standings of all the games. Shards of one run are judged as that run.
     pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
+        self.summary_visiting(anchor, |_| {})
+    }
+
+    /// As [`Self::summary`], showing `visit` each game that it counts.
+    pub fn summary_visiting(
+        &self,
+        anchor: Option<&str>,
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Summary> {
         let mut tally = self
             .one_run()
             .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
@@ -120,6 +129,7 @@ impl Sources {
         }
         let warnings = self.each_game(|game| {
             tally.add_entry(game);
+            visit(game);
             if tally.names().len() <= MOST_ENGINES {
                 return Ok(());
             }

@@ -1,0 +1,108 @@
+//! What the solver made of each engine's moves.
+
+use super::charts::{Bar, Bars};
+use super::parts::{Card, Grid, Section};
+use super::{CHARTED_ENGINES, label};
+use crate::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
+use crate::report::Table;
+use crate::standings::{Summary, words};
+use crate::text::{count, thousands};
+
+pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<'static>> {
+    let ranked = summary.engines.iter().take(CHARTED_ENGINES);
+    let engines: Vec<_> = ranked
+        .filter_map(|standing| {
+            graded
+                .engines
+                .iter()
+                .find(|engine| engine.name == standing.name)
+        })
+        .collect();
+    let mut note =
+        "How often an engine kept the position's true value when it could have gone wrong."
+            .to_owned();
+    if graded.games < summary.games {
+        note += &format!(
+            " This covers {} of {}; fourney analyze grades the rest.",
+            thousands(graded.games),
+            count(summary.games, "game")
+        );
+    }
+    let cards = [
+        Card::new("Right moves", note)
+            .with(Bars::of_shares(engines.iter().map(|engine| bar(engine)))),
+        Card::new(
+            "By phase",
+            "The share of right moves in moves 1–14, 15–28 and 29–42.",
+        )
+        .with(Grid(phases(&engines))),
+        Card::new(
+            "Mistakes",
+            "Moves that threw away a win or a draw, and what a player would call them.",
+        )
+        .with(Grid(mistakes(&engines)))
+        .wide(true),
+    ];
+    Section::new(
+        "Accuracy",
+        cards.map(|card| (graded.games > 0).then_some(card)),
+    )
+}
+
+fn share(accuracy: Accuracy) -> String {
+    accuracy.accuracy.map_or(words::NONE.into(), words::percent)
+}
+
+fn bar(engine: &EngineSummary) -> Bar {
+    Bar {
+        label: label(&engine.name),
+        value: engine.overall.accuracy.unwrap_or(0.0),
+        text: format!(
+            "{} (of {})",
+            share(engine.overall),
+            thousands(engine.overall.chances)
+        ),
+        tone: "",
+    }
+}
+
+fn named(engines: &[&EngineSummary]) -> Table {
+    let mut table = Table::default();
+    table.words("Engine", engines.iter().map(|engine| engine.name.clone()));
+    table
+}
+
+fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
+}
+
+fn phases(engines: &[&EngineSummary]) -> Table {
+    let mut table = named(engines);
+    for phase in Phase::ALL {
+        table.figures(
+            &capitalised(phase.in_words()),
+            engines.iter().map(|engine| share(engine.phases[&phase])),
+        );
+    }
+    table
+}
+
+fn mistakes(engines: &[&EngineSummary]) -> Table {
+    let mut table = named(engines);
+    table
+        .figures(
+            "Wins thrown",
+            engines.iter().map(|engine| thousands(engine.wins_thrown)),
+        )
+        .figures(
+            "Draws thrown",
+            engines.iter().map(|engine| thousands(engine.draws_thrown)),
+        );
+    for kind in MistakeKind::ALL {
+        table.figures(
+            &capitalised(kind.in_words()),
+            engines.iter().map(|engine| thousands(engine.kinds[&kind])),
+        );
+    }
+    table
+}

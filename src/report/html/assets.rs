@@ -1,0 +1,42 @@
+//! The style and the script, which the page holds inline.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+pub const STYLE: &str = concat!(
+    include_str!("style/page.css"),
+    include_str!("style/charts.css"),
+    include_str!("style/games.css"),
+);
+
+/// Each after those that it imports. They end up in one scope, so no two may declare the same name.
+const MODULES: [&str; 8] = [
+    include_str!("script/dom.js"),
+    include_str!("script/data.js"),
+    include_str!("script/words.js"),
+    include_str!("script/board.js"),
+    include_str!("script/moves.js"),
+    include_str!("script/replay.js"),
+    include_str!("script/list.js"),
+    include_str!("script/main.js"),
+];
+
+/// The modules as one, with the digest by which the page's policy allows it and no other script.
+pub struct Script {
+    pub source: String,
+    pub sha256: String,
+}
+
+impl Script {
+    pub fn new() -> Self {
+        let lines = MODULES.iter().flat_map(|module| module.lines());
+        let source: String = lines
+            .filter(|line| !line.starts_with("import "))
+            .flat_map(|line| [line, "\n"])
+            .collect();
+        Self {
+            sha256: BASE64_STANDARD.encode(Sha256::digest(&source)),
+            source,
+        }
+    }
+}

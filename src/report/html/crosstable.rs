@@ -1,0 +1,108 @@
+//! Each engine's score against each other, in cells that lead to their games.
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::parts::Card;
+use super::{CHARTED_ENGINES, label};
+use crate::standings::{Matchup, Standing, Summary, words};
+use crate::text::thousands;
+
+/// More columns than this need the whole width of the page.
+const COLUMNS_IN_HALF: usize = 10;
+
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "crosstable.html")]
+struct Crosstable {
+    columns: Vec<Heading>,
+    rows: Vec<(Heading, Vec<Option<Cell>>)>,
+}
+
+struct Heading {
+    rank: usize,
+    name: String,
+}
+
+struct Cell {
+    /// The ranks of the two engines.
+    ranks: (usize, usize),
+    /// From -100 for no points to 100 for all.
+    lean: i8,
+    score: String,
+    draws: String,
+    description: String,
+}
+
+pub fn card(summary: &Summary) -> Card<'static> {
+    let rows = 0..summary.engines.len().min(CHARTED_ENGINES);
+    // In a gauntlet, every other column would be empty but for one cell.
+    let meets_all = |place: &usize| {
+        summary
+            .matchups
+            .iter()
+            .all(|matchup| [matchup.places.0, matchup.places.1].contains(place))
+    };
+    let hub = (0..summary.engines.len())
+        .find(meets_all)
+        .filter(|_| rows.len() > COLUMNS_IN_HALF);
+    let columns = hub.map_or(rows.clone(), |hub| hub..hub + 1);
+
+    let matchups: HashMap<_, _> = summary
+        .matchups
+        .iter()
+        .map(|matchup| (matchup.places, matchup))
+        .collect();
+    let cell = |row, column| match matchups.get(&(row, column)) {
+        Some(matchup) => Cell::new(matchup),
+        None => Cell::new(&matchups.get(&(column, row))?.reversed()),
+    };
+    let heading = |engine: &Standing| Heading {
+        rank: engine.rank,
+        name: label(&engine.name),
+    };
+    let table = Crosstable {
+        columns: summary.engines[columns.clone()]
+            .iter()
+            .map(heading)
+            .collect(),
+        rows: rows
+            .map(|row| {
+                (
+                    heading(&summary.engines[row]),
+                    columns.clone().map(|column| cell(row, column)).collect(),
+                )
+            })
+            .collect(),
+    };
+    let note = "The row's score against the column, above their draw rate, in per cent. A cell leads to its games.";
+    Card::new("Crosstable", note)
+        .with(table)
+        .wide(columns.len() > COLUMNS_IN_HALF)
+}
+
+impl Cell {
+    fn new(matchup: &Matchup) -> Option<Self> {
+        let (score, record) = (matchup.score?, matchup.record);
+        let [wins, draws, losses] = [record.wins, record.draws, record.losses].map(thousands);
+        Some(Self {
+            ranks: (matchup.places.0 + 1, matchup.places.1 + 1),
+            lean: (200.0 * score - 100.0).round() as i8,
+            score: whole_percent(score),
+            draws: whole_percent(matchup.draw_rate.value?),
+            description: format!(
+                "Won {wins}, drew {draws}, lost {losses}. Elo {}",
+                words::estimate(matchup.elo, words::lead)
+            ),
+        })
+    }
+}
+
+/// Only all and nothing show as 100 and 0.
+fn whole_percent(share: f64) -> String {
+    match (100.0 * share).round() {
+        0.0 if share > 0.0 => "<1".into(),
+        100.0 if share < 1.0 => ">99".into(),
+        percent => percent.to_string(),
+    }
+}

@@ -1,0 +1,262 @@
+//! The chosen games as JSON, within a budget of bytes.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::game::Outline;
+use super::label;
+use super::sample::Choice;
+use crate::game::{Column, End, Moves, ROWS, Side, bits};
+use crate::record::Fault;
+use crate::standings::Summary;
+use crate::store::Run;
+use crate::text::{count, printable, printable_lines, shorten, thousands};
+
+/// The characters kept of a forfeit's log: from its start, for the last exchange, and from its end.
+const LOG_HEAD: usize = 500;
+const LOG_TAIL: usize = 2000;
+
+/// The games of a page.
+pub struct Games {
+    /// Holds no `<`, so nothing in it can end the element that it stands in.
+    pub json: String,
+    pub is_empty: bool,
+    /// Says which games these are.
+    pub note: String,
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    /// By rank.
+    engines: Vec<String>,
+    /// The game to open with.
+    first: Option<String>,
+    games: Vec<Game<'a>>,
+}
+
+#[derive(Serialize)]
+struct Game<'a> {
+    id: String,
+    red: usize,
+    yellow: usize,
+    opening: usize,
+    moves: &'a str,
+    result: &'static str,
+    ending: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    line: Vec<usize>,
+    /// The index of the pair's other game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    details: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log: Option<String>,
+}
+
+impl Games {
+    /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
+    pub fn new(
+        summary: &Summary,
+        runs: &[&Run],
+        choice: &Choice,
+        budget: usize,
+    ) -> io::Result<Self> {
+        let mut data = outlines(summary, choice);
+        let mut left = budget.saturating_sub(embed(&data)?.len());
+        let mut left_for_logs = left / 2;
+        let (forfeits, others): (Vec<_>, Vec<_>) = data
+            .games
+            .iter_mut()
+            .zip(&choice.games)
+            .partition(|(_, chosen)| chosen.for_forfeit);
+        for (game, chosen) in forfeits.into_iter().chain(others) {
+            let details = &chosen.game.details;
+            game.details = afford(&mut left, details.get()).then_some(details);
+            if left_for_logs > 0
+                && let Some(log) = log(runs, &chosen.game.outline)
+            {
+                let json = serde_json::to_string(&log)?;
+                if !afford(&mut left_for_logs, &json) {
+                    left_for_logs = 0;
+                } else if afford(&mut left, &json) {
+                    game.log = Some(log);
+                }
+            }
+        }
+        let bare = data
+            .games
+            .iter()
+            .filter(|game| game.details.is_none())
+            .count();
+        Ok(Self {
+            json: embed(&data)?,
+            is_empty: data.games.is_empty(),
+            note: note(summary, choice, bare),
+        })
+    }
+}
+
+const LESS_THAN: &str = "\\u003c";
+
+fn embed(data: &Data) -> io::Result<String> {
+    Ok(serde_json::to_string(data)?.replace('<', LESS_THAN))
+}
+
+/// Takes the cost of embedding `json` and its key from what is `left`, if that is enough.
+fn afford(left: &mut usize, json: &str) -> bool {
+    let cost = r#","details":"#.len() + json.len() + json.matches('<').count() * LESS_THAN.len();
+    left.checked_sub(cost).map(|rest| *left = rest).is_some()
+}
+
+fn outlines<'a>(summary: &Summary, choice: &'a Choice) -> Data<'a> {
+    let places: HashMap<_, _> = summary
+        .engines
+        .iter()
+        .map(|engine| engine.name.as_str())
+        .zip(0..)
+        .collect();
+    let outlines: Vec<_> = choice
+        .games
+        .iter()
+        .map(|chosen| &chosen.game.outline)
+        .collect();
+    let runs: BTreeSet<_> = outlines.iter().map(|game| &game.run_id).collect();
+    let runs: HashMap<_, _> = runs.into_iter().zip(1_usize..).collect();
+    let game = |(index, &game): (usize, &&'a Outline)| {
+        let pair = |game: &'a Outline| Some((game.run_id.as_ref()?, game.number.div_ceil(2)));
+        let is_partner = |&other: &usize| {
+            pair(game).is_some() && outlines.get(other).and_then(|other| pair(other)) == pair(game)
+        };
+        Game {
+            id: match runs.len() {
+                1 => game.number.to_string(),
+                _ => format!("{}-{}", runs[&game.run_id], game.number),
+            },
+            red: places[&*game.players.red],
+            yellow: places[&*game.players.yellow],
+            opening: game.opening,
+            moves: game.moves.as_str(),
+            result: game.winner.map_or("draw", Side::name),
+            ending: match game.moves.position().end() {
+                Some(End::Four { .. }) => "four",
+                Some(End::Full) => "full",
+                None => game.fault.map_or("unknown", Fault::name),
+            },
+            line: winning_cells(&game.moves),
+            other: [index.wrapping_sub(1), index + 1]
+                .into_iter()
+                .find(is_partner),
+            details: None,
+            log: None,
+        }
+    };
+    Data {
+        engines: summary
+            .engines
+            .iter()
+            .map(|engine| printable(&label(&engine.name)).into_owned())
+            .collect(),
+        first: summary
+            .gate
+            .as_ref()
+            .and_then(|gate| Some(gate.failed_game?.to_string())),
+        games: outlines.iter().enumerate().map(game).collect(),
+    }
+}
+
+/// Cells count up each column, from the left.
+fn winning_cells(moves: &Moves) -> Vec<usize> {
+    let winning = moves.position().winning_cells();
+    let cells = Column::ALL
+        .into_iter()
+        .flat_map(|column| (0..ROWS).map(move |row| bits::cell(column, row)));
+    cells
+        .enumerate()
+        .filter_map(|(index, cell)| (winning & cell != 0).then_some(index))
+        .collect()
+}
+
+fn log(runs: &[&Run], game: &Outline) -> Option<String> {
+    game.fault?;
+    let mut folders = runs
+        .iter()
+        .filter(|run| game.run_id.as_deref() == Some(&run.manifest.run_id));
+    let log = folders.find_map(|run| run.fault_log(game.number))?;
+    let log = printable_lines(log.trim_end());
+    Some(match log.char_indices().nth_back(LOG_TAIL) {
+        Some((tail, _)) => format!("{}\n{}", shorten(&log[..tail], LOG_HEAD), &log[tail..]),
+        None => log.into_owned(),
+    })
+}
+
+fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
+    let (carried, all) = (choice.games.len() as u64, count(summary.games, "game"));
+    if carried == 0 {
+        return if summary.games == 0 {
+            "No game has finished yet."
+        } else {
+            "These games came without moves to replay."
+        }
+        .into();
+    }
+    let mut note = if carried >= summary.games {
+        format!(
+            "This page carries every game, {} in all.",
+            thousands(carried)
+        )
+    } else {
+        let unit = if choice
+            .games
+            .iter()
+            .all(|chosen| chosen.game.outline.run_id.is_some())
+        {
+            "pair"
+        } else {
+            "game"
+        };
+        let first = if choice.quota == 1 {
+            unit.into()
+        } else {
+            count(choice.quota as u64, unit)
+        };
+        let matchups = if choice.has_every_matchup {
+            "each matchup"
+        } else {
+            "as many matchups as fit"
+        };
+        let legal = if summary.lengths.iter().sum::<u64>() < summary.games {
+            " that came with moves"
+        } else {
+            ""
+        };
+        let forfeits = choice
+            .games
+            .iter()
+            .filter(|chosen| chosen.game.outline.fault.is_some())
+            .count() as u64;
+        let forfeits = match summary.forfeits_by_kind.total() {
+            0 => String::new(),
+            total if forfeits >= total => ", and every forfeit".into(),
+            total => format!(
+                ", and {} of the {}",
+                thousands(forfeits),
+                count(total, "forfeit")
+            ),
+        };
+        format!(
+            "The figures cover all {all}. This page carries {} of them: of {matchups} the first {first}{legal}{forfeits}.",
+            thousands(carried)
+        )
+    };
+    if bare > 0 {
+        note += &format!(
+            " To keep the file small, it has only the moves of {}.",
+            count(bare as u64, "game")
+        );
+    }
+    note
+}

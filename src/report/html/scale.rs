@@ -1,0 +1,114 @@
+//! From figures to places on an axis.
+
+use std::fmt;
+
+/// Ticks to aim for. Their labels have to fit side by side on a phone.
+const TICKS: f64 = 5.0;
+
+/// A place on an axis, or a length along it, in per cent.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place(pub f64);
+
+/// A linear axis.
+#[derive(Debug, Clone, Copy)]
+pub struct Scale {
+    low: f64,
+    high: f64,
+}
+
+/// A labelled place on an axis.
+pub struct Tick {
+    pub at: Place,
+    pub label: String,
+}
+
+impl Scale {
+    /// From zero to `high`, or to 1 if that is zero too.
+    pub fn up_to(high: f64) -> Self {
+        Self {
+            low: 0.0,
+            high: if high > 0.0 { high } else { 1.0 },
+        }
+    }
+
+    /// Holds all of `values`, with a little room at each end.
+    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
+        let ends = values
+            .into_iter()
+            .map(|value| (value, value))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let (low, high) = ends.unwrap_or_default();
+        let room = if high - low > 0.5 {
+            (high - low) * 0.07
+        } else {
+            10.0
+        };
+        Self {
+            low: low - room,
+            high: high + room,
+        }
+    }
+
+    /// Lies outside 0 to 100 for a value that is off the axis.
+    pub fn at(self, value: f64) -> Place {
+        Place(100.0 * (value - self.low) / (self.high - self.low))
+    }
+
+    /// At multiples of 1, 2 or 5 times a power of ten, and at least 1 apart.
+    pub fn ticks(self, spell: impl Fn(f64) -> String) -> Vec<Tick> {
+        let least = ((self.high - self.low) / (TICKS + 0.5)).max(1.0);
+        let power = 10_f64.powf(least.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .into_iter()
+            .find(|factor| factor * power >= least)
+            .unwrap_or(10.0)
+            * power;
+        ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64)
+            .map(|index| index as f64 * step)
+            .map(|value| Tick {
+                at: self.at(value),
+                label: spell(value),
+            })
+            .collect()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.2}", self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(scale: Scale) -> String {
+        let ticks = scale.ticks(|value| value.to_string());
+        ticks
+            .into_iter()
+            .map(|tick| tick.label)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_and_on_the_axis() {
+        assert_eq!(
+            labels(Scale::around([-430.0, 390.0])),
+            "-400 -200 0 200 400"
+        );
+        assert_eq!(
+            labels(Scale::up_to(500_000.0)),
+            "0 100000 200000 300000 400000 500000"
+        );
+        assert_eq!(labels(Scale::up_to(2.0)), "0 1 2");
+    }
+
+    #[test]
+    fn an_axis_of_one_value_or_none_has_a_width() {
+        assert_eq!(Scale::around([7.0]).at(7.0), Place(50.0));
+        assert_eq!(Scale::around([]).at(0.0), Place(50.0));
+        assert_eq!(Scale::up_to(0.0).at(0.0), Place(0.0));
+    }
+}

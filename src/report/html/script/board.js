@@ -1,0 +1,54 @@
+// The board at one position of a game.
+
+import { mistakeAt, sideOf } from "./data.js";
+import { byId, make } from "./dom.js";
+
+/** @import { Game } from "./data.js" */
+
+const [COLUMNS, ROWS] = [7, 6];
+
+/**
+ * The number of the move in each cell, or 0. Cells count up each column, from the left.
+ * @param {string} moves
+ */
+function stack(moves) {
+  /** @type {number[]} */
+  const cells = Array(COLUMNS * ROWS).fill(0);
+  [...moves].forEach((digit, index) => (cells[cells.indexOf(0, (Number(digit) - 1) * ROWS)] = index + 1));
+  return cells;
+}
+
+/**
+ * @param {Game} game
+ * @param {number} plies
+ * @param {(plies: number) => void} go Called with the move of a disc that is clicked.
+ */
+export function drawBoard(game, plies, go) {
+  const cells = stack(game.moves.slice(0, plies));
+  const line = plies === game.moves.length ? (game.line ?? []) : [];
+  const held = mistakeAt(game, plies)?.held ?? [];
+  const before = stack(game.moves.slice(0, Math.max(plies - 1, 0)));
+  const better = held.map((column) => before.indexOf(0, (column - 1) * ROWS));
+
+  const elements = cells.map((number, index) => {
+    const cell = make("span", "cell");
+    cell.style.gridArea = `${ROWS - (index % ROWS)} / ${Math.floor(index / ROWS) + 1}`;
+    cell.classList.toggle("book", number > 0 && number <= game.opening);
+    cell.classList.toggle("last", number > 0 && number === plies);
+    cell.classList.toggle("winning", line.includes(index));
+    if (number > 0) {
+      cell.append(make("i", `disc ${sideOf(number)}`, String(number)));
+      cell.onclick = () => go(number);
+    } else {
+      cell.append(better.includes(index) ? make("i", "hole held", "✓") : make("i", "hole"));
+    }
+    return cell;
+  });
+
+  const board = byId("board");
+  board.replaceChildren(...elements);
+  const columns = Array.from({ length: COLUMNS }, (_, column) => cells.slice(column * ROWS, (column + 1) * ROWS).filter(Boolean));
+  const described = columns.map((discs, column) => `Column ${column + 1}: ${discs.map(sideOf).join(", ") || "empty"}.`);
+  board.ariaLabel = `The board, from the bottom up. ${described.join(" ")}`;
+  byId("columns").replaceChildren(...columns.map((_, column) => make("span", "", String(column + 1))));
+}

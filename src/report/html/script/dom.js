@@ -1,0 +1,44 @@
+// Finding and making elements. Text goes in as text, never as markup.
+
+/**
+ * The element of the template that has this id.
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function typed(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export const byId = (id) => typed(id, HTMLElement);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Marks one of `elements` as the current one, and brings it into `frame` without moving the page.
+ * @param {HTMLElement[]} elements
+ * @param {number} index
+ * @param {HTMLElement} [frame]
+ */
+export function markCurrent(elements, index, frame) {
+  elements.forEach((element, at) => (element.ariaCurrent = at === index ? "true" : null));
+  if (!frame || !elements[index]) return;
+  const [inner, outer] = [elements[index].getBoundingClientRect(), frame.getBoundingClientRect()];
+  const room = Math.min(2 * inner.height, outer.height / 4);
+  frame.scrollTop += Math.min(0, inner.top - outer.top - room) + Math.max(0, inner.bottom - outer.bottom + room);
+}

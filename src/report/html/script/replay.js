@@ -1,0 +1,109 @@
+// One game under the reader's control.
+
+import { drawBoard } from "./board.js";
+import { data } from "./data.js";
+import { byId, make, typed } from "./dom.js";
+import { drawMoves } from "./moves.js";
+import { FORFEITS, moveInWords, outcomeInWords } from "./words.js";
+
+/** @import { Game, Side } from "./data.js" */
+
+export class Replay {
+  game = data.games[0];
+  plies = 0;
+  /** @type {(plies: number) => void} */
+  #markMove = () => {};
+  #slider = typed("slider", HTMLInputElement);
+  #link = typed("link", HTMLAnchorElement);
+  #moveList = typed("move-list", HTMLInputElement);
+
+  /** @param {(game: Game) => void} onOpen */
+  constructor(onOpen) {
+    this.onOpen = onOpen;
+    byId("to-start").onclick = () => this.toStart();
+    byId("back").onclick = () => this.step(-1);
+    byId("forward").onclick = () => this.step(1);
+    byId("to-end").onclick = () => this.go(Infinity);
+    byId("deciding").onclick = () => this.toDeciding();
+    byId("other").onclick = () => this.toOther();
+    this.#slider.oninput = () => this.go(this.#slider.valueAsNumber);
+    byId("copy").onclick = () => {
+      this.#moveList.select();
+      copy(this.#moveList.value, "Copy the selected moves.");
+    };
+    this.#link.onclick = () => copy(this.#link.href, "Copy the link from the address bar.");
+  }
+
+  /**
+   * @param {Game} game
+   * @param {number} [plies] The end, unless given.
+   */
+  open(game, plies = Infinity) {
+    this.game = game;
+    /** @param {Side} side */
+    const player = (side) => make("span", "", make("i", `disc ${side}`), " ", data.engines[game[side]]);
+    byId("game-name").textContent = `Game ${game.id}`;
+    byId("players").replaceChildren(player("red"), player("yellow"));
+    byId("outcome").textContent = outcomeInWords(game);
+    byId("deciding").hidden = !game.details?.grades?.deciding;
+    byId("other").hidden = game.other === undefined;
+    showForfeit(game);
+    this.#slider.max = String(game.moves.length);
+    this.#markMove = drawMoves(game, (number) => this.go(number));
+    this.go(plies);
+    this.onOpen(game);
+  }
+
+  /** @param {number} plies */
+  go(plies) {
+    const { game } = this;
+    this.plies = Math.max(0, Math.min(Math.trunc(plies), game.moves.length));
+    drawBoard(game, this.plies, (number) => this.go(number));
+    byId("status").textContent = moveInWords(game, this.plies);
+    byId("copied").textContent = "";
+    this.#slider.valueAsNumber = this.plies;
+    this.#link.href = `#game=${game.id}&move=${this.plies}`;
+    this.#moveList.value = game.moves.slice(0, this.plies) || "-";
+    this.#markMove(this.plies);
+  }
+
+  /** @param {number} moves */
+  step(moves) {
+    this.go(this.plies + moves);
+  }
+
+  /** Goes to where the engines took over, and from there to the empty board. */
+  toStart() {
+    this.go(this.plies > this.game.opening ? this.game.opening : 0);
+  }
+
+  toDeciding() {
+    this.go(this.game.details?.grades?.deciding ?? this.plies);
+  }
+
+  toOther() {
+    if (this.game.other !== undefined) this.open(data.games[this.game.other]);
+  }
+}
+
+/** @param {Game} game */
+function showForfeit(game) {
+  byId("forfeit").hidden = !(game.ending in FORFEITS);
+  const loser = data.engines[game.result === "red" ? game.yellow : game.red];
+  byId("cause").replaceChildren(make("b", "", `${loser} forfeited:`), " ", game.details?.cause || FORFEITS[game.ending] || "");
+  byId("log").textContent = game.log ?? "This page does not carry the log. A run keeps its logs in its faults folder.";
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+
+/**
+ * @param {string} text
+ * @param {string} advice What to say where the browser keeps the page from the clipboard.
+ */
+async function copy(text, advice) {
+  try {
+    await navigator.clipboard.writeText(text);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    byId("copied").textContent = advice;
+  }
+}

@@ -1,0 +1,87 @@
+// Games and moves in words.
+
+import { data, mistakeAt, sideOf, valueAt } from "./data.js";
+
+/** @import { Game } from "./data.js" */
+
+/** @type {Record<string, string>} */
+export const FORFEITS = {
+  timeout: "loss on time",
+  illegal: "illegal move",
+  crash: "crash",
+  protocol: "protocol error",
+  memory: "memory overrun",
+};
+
+/** @type {Record<string, string>} */
+export const ENDINGS = { four: "four in a row", full: "full board", ...FORFEITS, unknown: "not recorded" };
+
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** @param {number | undefined} micros */
+export function timeInWords(micros) {
+  if (micros === undefined) return "";
+  if (micros < 1e3) return `${micros} µs`;
+  return micros < 999_500 ? `${(micros / 1e3).toFixed(micros < 99_950 ? 1 : 0)} ms` : `${(micros / 1e6).toFixed(1)} s`;
+}
+
+/**
+ * The engine's own score for a move, and the search behind it.
+ * @param {Game} game
+ * @param {number} number
+ */
+export function reportInWords(game, number) {
+  const [score = null, mate = null, depth = null, nodes = null] = game.details?.reports[number - game.opening - 1] ?? [];
+  const rounded = score === null ? "" : score.toLocaleString("en", { signDisplay: "exceptZero", useGrouping: false });
+  return {
+    score: mate === null ? rounded : `${mate < 0 ? "loss" : "win"} in ${Math.abs(mate)}`,
+    depth: depth === null ? "" : String(depth),
+    nodes: nodes === null ? "" : counted(nodes, "node"),
+  };
+}
+
+/**
+ * @param {Game} game
+ * @param {number} plies
+ */
+export function valueInWords(game, plies) {
+  const value = valueAt(game, plies);
+  if (!value) return "";
+  if (value.winner === "draw") return "draw";
+  return value.moves === 0 ? `${value.winner} has won` : `${value.winner} in ${value.moves}`;
+}
+
+/** @param {Game} game */
+export function outcomeInWords(game) {
+  const after = `after ${counted(game.moves.length, "move")}`;
+  if (game.result === "draw") return `Drawn ${after}.`;
+  const won = `${data.engines[game[game.result]]} won as ${game.result}`;
+  if (game.ending in FORFEITS) return `${won} by forfeit (${FORFEITS[game.ending]}) ${after}.`;
+  return game.ending === "four" ? `${won} with four in a row ${after}.` : `${won} ${after}.`;
+}
+
+/**
+ * The move that led to a position.
+ * @param {Game} game
+ * @param {number} number
+ */
+export function moveInWords(game, number) {
+  if (number === 0) return "The empty board.";
+  const played = `Move ${number}: ${sideOf(number)} in column ${game.moves[number - 1]}`;
+  const mistake = mistakeAt(game, number);
+  if (mistake) {
+    const decided = number === game.details?.grades?.deciding ? " This decided the game." : "";
+    return `${played} ${mistake.words}.${decided}`;
+  }
+  const { score, depth, nodes } = reportInWords(game, number);
+  const time = timeInWords(game.details?.times[number - game.opening - 1]);
+  const facts = number <= game.opening ? ["from the opening"] : [time, score && `score ${score}`, depth && `depth ${depth}`, nodes];
+  return `${[played, ...facts].filter(Boolean).join(", ")}.`;
+}

@@ -1,0 +1,243 @@
+//! Where the games came from, and the configuration that plays them again.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use askama::Template;
+use toml::Value;
+
+use super::parts::{Card, Facts, Grid, Section};
+use crate::clock::{Limits, TimeLimit};
+use crate::record::{EngineSpec, Host, Manifest, Plan, Schedule};
+use crate::report::Table;
+use crate::standings::{Summary, words};
+use crate::store::Run;
+use crate::text::{count, printable_lines};
+
+/// A longer configuration, in bytes, is left out.
+const LONGEST: usize = 150_000;
+const LISTED_RUNS: usize = 200;
+
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "configuration.html")]
+struct Configuration(String);
+
+pub fn section(summary: &Summary, runs: &[&Run]) -> Option<Section<'static>> {
+    let longest = runs
+        .iter()
+        .map(|run| &run.manifest)
+        .max_by_key(|manifest| manifest.plan.pairs)?;
+    if summary.run_id.is_none() {
+        return Section::new("Settings", [Some(pooled(runs))]);
+    }
+    let plan = &longest.plan;
+    let command = if plan.gate.is_some() { "gate" } else { "run" };
+    let toml = configuration(plan);
+    let card = if toml.len() <= LONGEST {
+        let note = format!(
+            "Save it as again.toml, and fourney {command} again.toml plays the same schedule."
+        );
+        Card::new("Configuration", note).with(Configuration(printable_lines(&toml).into_owned()))
+    } else {
+        Card::new(
+            "Configuration",
+            "It is too long for this page; run.json has every setting.",
+        )
+    };
+    Section::new(
+        "Settings",
+        [
+            Some(Card::new("This run", "").with(Facts(facts(longest, summary)))),
+            Some(card),
+        ],
+    )
+}
+
+fn pooled(runs: &[&Run]) -> Card<'static> {
+    let listed = || runs.iter().take(LISTED_RUNS);
+    let mut table = Table::default();
+    table
+        .words("Folder", listed().map(|run| run.dir.display().to_string()))
+        .words("Run", listed().map(|run| run.manifest.run_id.clone()))
+        .words("Started", listed().map(|run| run.manifest.started.clone()))
+        .words(
+            "Openings",
+            listed().map(|run| run.manifest.plan.book.name.clone()),
+        )
+        .words("Limits", listed().map(|run| limits(&run.manifest.plan)));
+    let note = format!(
+        "The games of {} are in this report. Each run's own report has its configuration.",
+        count(runs.len() as u64, "folder")
+    );
+    Card::new("Runs", note).with(Grid(table))
+}
+
+fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> {
+    let plan = &manifest.plan;
+    let facts = [
+        ("Run", Some(manifest.run_id.clone())),
+        ("Shard", summary.shard.map(|shard| shard.to_string())),
+        ("Started", Some(manifest.started.clone())),
+        ("Limits", Some(limits(plan))),
+        (
+            "Openings",
+            Some(format!(
+                "{} ({})",
+                plan.book.name,
+                count(plan.book.size, "position")
+            )),
+        ),
+        ("Played on", words::list(manifest.hosts.iter().map(host))),
+        (
+            "Played by",
+            Some(format!("fourney {}", manifest.fourney_version)),
+        ),
+    ];
+    facts
+        .into_iter()
+        .filter_map(|(name, fact)| Some((name, fact?)))
+        .collect()
+}
+
+fn host(host: &Host) -> String {
+    let cpu = host.cpu.as_ref().unwrap_or(&host.arch);
+    let pinned = if host.pin { ", pinned" } else { "" };
+    let (cores, games) = (
+        count(host.cores as u64, "core"),
+        count(host.concurrency as u64, "game"),
+    );
+    format!(
+        "{} ({}, {cpu}, {cores}, {games} at a time{pinned})",
+        host.name, host.os
+    )
+}
+
+fn shared_limits(plan: &Plan) -> Option<Limits> {
+    let first = plan.engines.first()?.limits;
+    plan.engines
+        .iter()
+        .all(|engine| engine.limits == first)
+        .then_some(first)
+}
+
+fn limits(plan: &Plan) -> String {
+    shared_limits(plan).map_or("each engine's own".into(), |limits| limits.to_string())
+}
+
+/// TOML, written a key at a time.
+#[derive(Default)]
+struct Toml(String);
+
+impl Toml {
+    fn key(&mut self, key: &str, value: impl Into<Value>) {
+        let _ = writeln!(self.0, "{key} = {}", value.into());
+    }
+
+    fn key_if<T: Into<Value>>(&mut self, key: &str, value: Option<T>) {
+        value.into_iter().for_each(|value| self.key(key, value));
+    }
+
+    fn unless_default<T: PartialEq + Into<Value>>(&mut self, key: &str, value: T, default: T) {
+        self.key_if(key, (value != default).then_some(value));
+    }
+
+    fn duration(&mut self, key: &str, value: Duration, default: Duration) {
+        self.key_if(
+            key,
+            (value != default).then(|| humantime::format_duration(value).to_string()),
+        );
+    }
+
+    fn limits(&mut self, limits: Limits) {
+        match limits.time {
+            Some(TimeLimit::Clock(control)) => self.key("time", control.to_string()),
+            Some(TimeLimit::MoveTime(time)) => self.duration("movetime", time, Duration::ZERO),
+            None => {}
+        }
+        self.key_if("nodes", limits.nodes.map(whole));
+        self.key_if("depth", limits.depth);
+        self.duration("timeout", limits.timeout, Limits::default().timeout);
+        self.duration("margin", limits.margin, Limits::default().margin);
+    }
+
+    fn engine(&mut self, engine: &EngineSpec) {
+        let default = EngineSpec::new(String::new(), Vec::new(), engine.dir.clone());
+        self.0 += "\n[[engine]]\n";
+        self.key("name", engine.name.as_str());
+        self.key("command", engine.command.clone());
+        self.key_if(
+            "dir",
+            engine
+                .builtin()
+                .is_none()
+                .then(|| engine.dir.display().to_string()),
+        );
+        self.unless_default("protocol", engine.protocol.name(), default.protocol.name());
+        self.unless_default("notation", engine.notation.name(), default.notation.name());
+        let options = engine
+            .options
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
+        self.unless_default("options", options.collect(), Vec::new());
+        self.unless_default("files", engine.files.clone(), default.files);
+        self.duration("startup", engine.startup, default.startup);
+        self.key_if("memory", engine.memory.map(|bytes| format!("{bytes}B")));
+        self.unless_default("threads", engine.threads, default.threads);
+        self.unless_default("restart", engine.restart, default.restart);
+        self.unless_default("send-movetime", engine.send_movetime, default.send_movetime);
+        self.key_if("python", engine.python.clone());
+        // The page gets passed around, and a variable may hold a secret.
+        for name in engine.env.keys() {
+            let _ = writeln!(self.0, "# env.{name} is set too; run.json has its value");
+        }
+    }
+}
+
+/// TOML's integers are signed; the reader takes larger ones as text.
+fn whole(number: u64) -> Value {
+    i64::try_from(number).map_or_else(|_| number.to_string().into(), Value::from)
+}
+
+fn configuration(plan: &Plan) -> String {
+    let mut toml = Toml::default();
+    toml.key_if("name", plan.name.clone());
+    toml.key_if(
+        "schedule",
+        (plan.schedule == Schedule::Gauntlet).then_some("gauntlet"),
+    );
+    toml.key("pairs", whole(plan.pairs));
+    toml.key("openings", plan.book.name.as_str());
+    toml.key("seed", whole(plan.seed));
+    toml.key_if(
+        "anchor",
+        plan.anchor
+            .as_ref()
+            .map(|anchor| format!("{}={}", anchor.name, anchor.elo)),
+    );
+    let shared = shared_limits(plan);
+    shared.into_iter().for_each(|limits| toml.limits(limits));
+
+    let mut engines: Vec<_> = plan.engines.iter().collect();
+    if let Some(gate) = plan.gate {
+        toml.0 += "\n[gate]\n";
+        for (key, value) in [
+            ("elo0", gate.elo0),
+            ("elo1", gate.elo1),
+            ("alpha", gate.alpha),
+            ("beta", gate.beta),
+        ] {
+            toml.key(key, value);
+        }
+        toml.key("model", gate.model.to_string());
+        toml.unless_default("allow-forfeits", gate.allow_forfeits, false);
+        // A plan has the candidate first, and a file the base.
+        engines.reverse();
+    }
+    for engine in engines {
+        toml.engine(engine);
+        if shared.is_none() {
+            toml.limits(engine.limits);
+        }
+    }
+    toml.0
+}

@@ -1,0 +1,269 @@
+//! Who is stronger: ratings, the lead of one engine over another, and a gate's test.
+
+use super::charts::{Bar, Bars, Interval, Intervals, Plot};
+use super::parts::{Card, Facts, Grid, Section};
+use super::scale::{Scale, Tick};
+use super::{CHARTED_ENGINES, crosstable, label};
+use crate::report::document::Block;
+use crate::report::layout;
+use crate::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary, words};
+use crate::text::{count, thousands};
+
+pub fn section(summary: &Summary) -> Option<Section<'static>> {
+    if summary.games == 0 {
+        return None;
+    }
+    let cards = match (summary.duel(), &summary.gate) {
+        (Some(duel), Some(gate)) => [
+            Some(test(gate)),
+            trend(summary, duel),
+            Some(lead(duel)),
+            Some(results(summary, duel)),
+        ],
+        (Some(duel), None) => [
+            Some(lead(duel)),
+            Some(results(summary, duel)),
+            trend(summary, duel),
+            None,
+        ],
+        (None, _) => [
+            ratings(summary),
+            Some(crosstable::card(summary)),
+            Some(standings(summary)),
+            matchups(summary),
+        ],
+    };
+    Section::new("Strength", cards)
+}
+
+fn ends(elo: Elo) -> impl Iterator<Item = f64> {
+    [elo.low, elo.value, elo.high].into_iter().flatten()
+}
+
+fn whole_signed(value: f64) -> String {
+    words::signed(value).replace(".0", "")
+}
+
+fn intervals(rows: Vec<Interval>, origin: f64, spell: fn(f64) -> String) -> Intervals {
+    let scale = Scale::around(rows.iter().flat_map(|row| ends(row.elo)).chain([origin]));
+    Intervals {
+        ticks: scale.ticks(|value| spell(value).replace(".0", "")),
+        rows,
+        scale,
+        origin,
+    }
+}
+
+fn ratings(summary: &Summary) -> Option<Card<'static>> {
+    let engines = &summary.engines[..summary.engines.len().min(CHARTED_ENGINES)];
+    engines.iter().find_map(|engine| engine.rating.elo.value)?;
+    let spell = layout::rating_spelling(summary);
+    let row = |(place, engine): (usize, &Standing)| {
+        let starts_group =
+            summary.groups > 1 && (place == 0 || engines[place - 1].group != engine.group);
+        let is_anchor = summary
+            .anchor
+            .as_ref()
+            .is_some_and(|anchor| anchor.name == engine.name);
+        Interval {
+            heading: starts_group.then(|| format!("Group {}", engine.group)),
+            label: label(&engine.name),
+            elo: engine.rating.elo,
+            text: match engine.rating.elo.value {
+                Some(elo) if is_anchor => format!("{} (anchor)", spell(elo)),
+                Some(_) => words::estimate(engine.rating.elo, spell),
+                None => "no rating".into(),
+            },
+        }
+    };
+    let mut note = match &summary.anchor {
+        Some(anchor) => format!("Elo with {} fixed, and 95% intervals.", label(&anchor.name)),
+        None => "Elo against the average, with 95% intervals.".into(),
+    };
+    if summary.groups > 1 {
+        note += " Ratings compare only within a group.";
+    }
+    if summary.engines.len() > engines.len() {
+        note += &format!(" These are the first {CHARTED_ENGINES} engines; the standings have all.");
+    }
+    let origin = summary.anchor.as_ref().map_or(0.0, |anchor| anchor.elo);
+    Some(Card::new("Ratings", note).with(intervals(
+        engines.iter().enumerate().map(row).collect(),
+        origin,
+        spell,
+    )))
+}
+
+fn standings(summary: &Summary) -> Card<'static> {
+    Card::new("Standings", "A draw rate has its 95% interval in brackets.")
+        .with(Grid(layout::standings(summary)))
+        .wide(true)
+}
+
+fn matchups(summary: &Summary) -> Option<Card<'static>> {
+    let [Block::Caption(caption), Block::Table(table)] = layout::matchups(summary)? else {
+        return None;
+    };
+    Some(
+        Card::new("Head to head", caption + ".")
+            .with(Grid(table))
+            .wide(true),
+    )
+}
+
+fn lead(duel: &Matchup) -> Card<'static> {
+    let card = Card::new(
+        "Difference",
+        format!(
+            "The Elo of {} against {}, with 95% intervals.",
+            label(&duel.a),
+            label(&duel.b)
+        ),
+    );
+    let row = Interval {
+        heading: None,
+        label: String::new(),
+        elo: duel.elo,
+        text: String::new(),
+    };
+    let card = match ends(duel.elo).next() {
+        Some(_) => card.with(intervals(vec![row], 0.0, words::signed)),
+        None => card,
+    };
+    let mut facts = layout::duel(duel);
+    // They have a chart of their own.
+    facts.retain(|&(name, _)| name != layout::PAIRS_BY_POINTS);
+    card.with(Facts(facts))
+}
+
+fn results(summary: &Summary, duel: &Matchup) -> Card<'static> {
+    const OUTCOMES: [(&str, &str); 5] = [
+        ("Lost both", "behind"),
+        ("Lost one, drew one", "behind faint"),
+        ("Even", "even"),
+        ("Won one, drew one", "ahead faint"),
+        ("Won both", "ahead"),
+    ];
+    let table = Grid(layout::standings(summary));
+    if duel.basis == Basis::Games {
+        return Card::new("Results", "").with(table);
+    }
+    let bar = |((name, tone), pairs): ((&str, &'static str), u64)| Bar {
+        label: name.into(),
+        value: pairs as f64,
+        text: thousands(pairs),
+        tone,
+    };
+    let note = format!(
+        "How {} did in {}, each one opening played with both colours.",
+        label(&duel.a),
+        count(duel.pairs, "pair")
+    );
+    Card::new("Results", note)
+        .with(Bars::new(
+            OUTCOMES.into_iter().zip(duel.pentanomial.0).rev().map(bar),
+        ))
+        .with(table)
+}
+
+fn pairs_axis(pairs: u64) -> (Scale, Vec<Tick>) {
+    let scale = Scale::up_to(pairs as f64);
+    (scale, scale.ticks(|pairs| thousands(pairs as u64)))
+}
+
+fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
+    let points = &summary.trend;
+    points.iter().filter_map(|point| point.elo.value).nth(1)?;
+    let (across, across_ticks) = pairs_axis(points.last()?.pairs);
+    // The first intervals are so wide that they would flatten all the rest.
+    let up = Scale::around(
+        points[points.len() / 8..]
+            .iter()
+            .flat_map(|point| ends(point.elo))
+            .chain([0.0]),
+    );
+    let bounded = points
+        .iter()
+        .filter(|point| point.elo.low.or(point.elo.high).is_some());
+    let edge = |pairs: u64, elo: Option<f64>, open: f64| {
+        (across.at(pairs as f64), up.at(elo.unwrap_or(open)))
+    };
+    let lower = bounded
+        .clone()
+        .map(|point| edge(point.pairs, point.elo.low, -2000.0));
+    let upper = bounded
+        .rev()
+        .map(|point| edge(point.pairs, point.elo.high, 2000.0));
+    let plot = Plot {
+        line: points
+            .iter()
+            .filter_map(|point| Some((across.at(point.pairs as f64), up.at(point.elo.value?))))
+            .collect(),
+        band: lower.chain(upper).collect(),
+        levels: vec![(
+            Tick {
+                at: up.at(0.0),
+                label: String::new(),
+            },
+            "",
+        )],
+        across: across_ticks,
+        up: up.ticks(whole_signed),
+        description: format!(
+            "The estimate ends at {} Elo",
+            words::estimate(duel.elo, words::lead)
+        ),
+    };
+    let note = format!(
+        "The Elo of {} and its 95% interval, by pairs played.",
+        label(&duel.a)
+    );
+    Some(Card::new("Estimate over time", note).with(plot))
+}
+
+fn test(gate: &GateSummary) -> Card<'static> {
+    let card = Card::new(
+        "Sequential test",
+        "The log-likelihood ratio by pairs read. The test stops at either bound.",
+    );
+    let card = if gate.path.len() > 1 {
+        card.with(path(gate))
+    } else {
+        card
+    };
+    card.with(Facts(layout::test(gate)))
+}
+
+fn path(gate: &GateSummary) -> Plot {
+    let (across, across_ticks) = pairs_axis(gate.pairs);
+    // There is room beyond each bound for its label.
+    let up = Scale::around(
+        gate.path
+            .iter()
+            .map(|&(_, llr)| llr)
+            .chain([1.2 * gate.llr_lower, 1.2 * gate.llr_upper]),
+    );
+    let level = |llr, label: &str| Tick {
+        at: up.at(llr),
+        label: label.into(),
+    };
+    Plot {
+        line: gate
+            .path
+            .iter()
+            .map(|&(pairs, llr)| (across.at(pairs as f64), up.at(llr)))
+            .collect(),
+        band: Vec::new(),
+        levels: vec![
+            (level(gate.llr_upper, "Pass"), "pass"),
+            (level(gate.llr_lower, "Fail"), "fail"),
+        ],
+        across: across_ticks,
+        up: up.ticks(whole_signed),
+        description: format!(
+            "The ratio ends at {:+.2} after {}",
+            gate.llr,
+            count(gate.pairs, "pair")
+        ),
+    }
+}
