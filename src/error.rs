@@ -95,6 +95,12 @@ impl Error {
         self.at(Place::Engine(name.to_owned()))
     }
 
+    /// Names the engine in the cause, leaving the place for a line or a file.
+    pub(crate) fn about_engine(mut self, name: &str) -> Self {
+        self.0.cause = format!("engine `{name}`: {}", self.0.cause);
+        self
+    }
+
     pub(crate) fn at_argument(self, argument: impl fmt::Display) -> Self {
         self.at(Place::Argument(argument.to_string()))
     }

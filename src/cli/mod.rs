@@ -2,13 +2,21 @@
 
 mod analyze;
 mod board;
+mod delivery;
 mod engine;
 mod exit;
+mod flags;
+mod gate;
 mod init;
+mod openings;
 mod oracle;
 mod output;
+mod progress;
 mod report;
+mod resume;
+mod run;
 mod show;
+mod sitting;
 mod solve;
 mod stats;
 mod table;
@@ -35,6 +43,10 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     // Tournaments.
+    Run(run::Args),
+    Resume(resume::Args),
+    Gate(gate::Args),
+    Openings(openings::Args),
 
     // Results.
     Report(report::Args),
@@ -54,6 +66,10 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             // Tournaments.
+            Self::Run(args) => run::run(args),
+            Self::Resume(args) => resume::run(args),
+            Self::Gate(args) => gate::run(args),
+            Self::Openings(args) => openings::run(args),
 
             // Results.
             Self::Report(args) => report::run(args),

@@ -1,5 +1,13 @@
 //! The wire formats, without I/O.
 
+mod dialect;
+mod line;
 mod request;
+mod ugi;
+mod words;
 
+pub use dialect::{Dialect, Heard, Step, quote};
 pub use request::Request;
+
+#[cfg(test)]
+mod tests;

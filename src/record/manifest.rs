@@ -27,6 +27,19 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// The manifest of a run that begins now.
+    pub fn new(plan: Plan, shard: Option<Shard>) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            run_id: plan.digest(),
+            fourney_version: env!("CARGO_PKG_VERSION").into(),
+            started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+            plan,
+            shard,
+            hosts: Vec::new(),
+        }
+    }
+
     /// The games that this folder holds when it is finished; for a gate, at most.
     pub fn planned_games(&self) -> u64 {
         match self.shard {
@@ -85,10 +98,16 @@ impl Shard {
         Self::playing(self.count, round, matchup) == self
     }
 
+    /// The first round in which this shard plays a matchup; it then plays every `count`th.
+    pub fn first_round(self, matchup: usize) -> u64 {
+        (self.index - 1 + self.count - matchup as u64 % self.count) % self.count
+    }
+
     /// How many of a matchup's first `rounds` fall to this shard.
     fn rounds(self, matchup: usize, rounds: u64) -> u64 {
-        let first = (self.index - 1 + self.count - matchup as u64 % self.count) % self.count;
-        rounds.saturating_sub(first).div_ceil(self.count)
+        rounds
+            .saturating_sub(self.first_round(matchup))
+            .div_ceil(self.count)
     }
 }
 

@@ -5,6 +5,7 @@ mod engine;
 mod game;
 mod manifest;
 mod plan;
+mod sameness;
 
 pub use engine::{EngineSpec, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};

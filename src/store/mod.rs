@@ -2,6 +2,7 @@
 
 mod game_set;
 mod journal;
+mod writer;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use game_set::GameSet;
 pub use journal::Games;
 use serde::Deserialize;
+pub use writer::{Store, new_folder};
 
 use crate::error::{Error, Result};
 use crate::record::{FORMAT_VERSION, MAX_GAMES, Manifest};

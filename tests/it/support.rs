@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::{Seek, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -35,8 +34,15 @@ impl Sandbox {
 
     /// Writes an executable shell script, in which `$FOURNEY` is the binary under test.
     pub fn script(&self, name: &str, body: &str) {
-        self.write(name, format!("#!/bin/sh\n{body}\n"));
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        // A file that this process had open for writing could not be run while another test forks.
+        let write = r#"mkdir -p "$(dirname "$1")" && printf '#!/bin/sh\n%s\n' "$2" > "$1" && chmod +x "$1""#;
+        assert!(
+            self.program("sh")
+                .args(["-c", write, "sh", name, body])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     pub fn read(&self, name: &str) -> String {

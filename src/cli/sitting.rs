@@ -1,0 +1,115 @@
+//! What `run`, `gate` and `resume` do once they have a plan.
+
+use std::path::Path;
+
+use super::delivery::Delivery;
+use super::progress::Progress;
+use super::{Exit, output};
+use crate::config::Setup;
+use crate::engine::Launcher;
+use crate::error::Result;
+use crate::process::Signals;
+use crate::record::{Manifest, Plan};
+use crate::runner::{self, Job};
+use crate::standings::Verdict;
+use crate::store::{self, Store};
+use crate::text::count;
+
+pub fn play(setup: Setup, json: bool) -> Result<Exit> {
+    let Setup {
+        plan,
+        book,
+        shard,
+        pace,
+        out,
+        junit,
+    } = setup;
+    let delivery = Delivery::prepare(json, junit)?;
+    let signals = Signals::install()?;
+    let launcher = Launcher::of_this_executable()?;
+    let manifest = Manifest::new(plan, shard);
+    let dir = out.map_or_else(|| store::new_folder(Path::new("results"), &manifest), Ok)?;
+    let mut store = Store::open(&dir, manifest)?;
+    book.notes.iter().for_each(output::warn);
+
+    let progress = Progress::start(describe(&store.run().manifest), &dir);
+    let job = Job {
+        store: &mut store,
+        book: &book,
+        pace,
+        launcher: &launcher,
+        signals: &signals,
+    };
+    let mut has_started = false;
+    let played = runner::play(job, &mut |event| {
+        has_started = true;
+        progress.show(event);
+    });
+    drop((launcher, progress));
+
+    let resume = format!(
+        "fourney resume {}",
+        shell_words::quote(&dir.to_string_lossy())
+    );
+    let summary = match played {
+        Ok(summary) => summary,
+        Err(error) if store.discard_if_empty() || !has_started => return Err(error),
+        Err(error) => return Err(error.then(format!("go on with `{resume}`"))),
+    };
+    let exit = delivery.deliver(store.run(), &summary)?;
+    if !summary.finished {
+        output::note(format_args!("To play the rest: {resume}"));
+    } else if let Some(gate) = summary
+        .gate
+        .as_ref()
+        .filter(|gate| gate.verdict == Verdict::Inconclusive && shard.is_none())
+    {
+        output::note(format_args!(
+            "To raise the cap: {resume} --pairs {}",
+            2 * gate.max_pairs
+        ));
+    }
+    Ok(signals
+        .received()
+        .filter(|_| !summary.finished)
+        .map_or(exit, Exit::Signal))
+}
+
+/// The run in a line, so that a setting that went to the wrong place shows at once.
+fn describe(manifest: &Manifest) -> String {
+    let plan = &manifest.plan;
+    let who = match &plan.engines[..] {
+        [first, second] => format!("{} against {}", first.name, second.name),
+        engines => count(engines.len() as u64, "engine"),
+    };
+    let at_most = if plan.gate.is_some() { "up to " } else { "" };
+    let shard = manifest
+        .shard
+        .map(|shard| format!(" of shard {shard}"))
+        .unwrap_or_default();
+    format!(
+        "{who}: {at_most}{}{shard}, openings {}, {}",
+        count(manifest.planned_games(), "game"),
+        plan.book.name,
+        limits(plan)
+    )
+}
+
+fn limits(plan: &Plan) -> String {
+    let own: Vec<_> = plan
+        .engines
+        .iter()
+        .map(|engine| engine.limits.to_string())
+        .collect();
+    if own.iter().all(|limits| *limits == own[0]) {
+        own[0].clone()
+    } else if own.len() > 4 {
+        "limits that differ by engine".into()
+    } else {
+        own.iter()
+            .zip(&plan.engines)
+            .map(|(limits, engine)| format!("{} at {limits}", engine.name))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+}

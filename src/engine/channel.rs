@@ -1,0 +1,278 @@
+//! Lines to and from an engine's process, each within a deadline.
+
+use std::fs::File;
+use std::future::poll_fn;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+
+use super::{Trouble, Watch};
+use crate::clock::brief;
+use crate::process::Process;
+use crate::record::Fault;
+use crate::text::printable;
+
+/// The longest line that an engine may print, with its line break.
+const LONGEST_LINE: usize = 64 << 10;
+/// How much of what an engine printed since the last request is kept for a forfeit's log, and how
+/// much when every line is to be logged.
+const KEPT: usize = 2 << 10;
+const KEPT_FOR_TRACE: usize = 1 << 20;
+/// A scheduler that ends a job signals the engines and us in any order.
+const SIGNAL_LAG: Duration = Duration::from_millis(300);
+
+pub struct Channel {
+    pub process: Process,
+    output: AsyncFd<File>,
+    buffer: Box<[u8]>,
+    unread: Range<usize>,
+    line: Range<usize>,
+    sent: Vec<u8>,
+    heard: Vec<u8>,
+    /// The engine's name, if every line is to be logged.
+    traced_as: Option<String>,
+    sent_at: Instant,
+    allowed: Duration,
+    /// From the request to the last bytes read.
+    elapsed: Duration,
+}
+
+impl Channel {
+    pub fn new(name: &str, process: Process, output: File) -> io::Result<Self> {
+        Ok(Self {
+            process,
+            output: AsyncFd::with_interest(output, Interest::READABLE)?,
+            buffer: vec![0; LONGEST_LINE].into(),
+            unread: 0..0,
+            line: 0..0,
+            sent: Vec::new(),
+            heard: Vec::new(),
+            traced_as: tracing::enabled!(tracing::Level::TRACE)
+                .then(|| printable(name).into_owned()),
+            sent_at: Instant::now(),
+            allowed: Duration::ZERO,
+            elapsed: Duration::ZERO,
+        })
+    }
+
+    pub fn into_parts(self) -> (Process, AsyncFd<File>) {
+        (self.process, self.output)
+    }
+
+    /// Sends what `write` produces, and starts the time `allowed` for the answer.
+    pub async fn send(
+        &mut self,
+        write: impl FnOnce(&mut Vec<u8>),
+        allowed: Duration,
+        watch: &mut Watch,
+    ) -> Result<(), Trouble> {
+        self.sent.clear();
+        self.heard.clear();
+        write(&mut self.sent);
+        self.trace('>', &self.sent);
+        self.process.vitals().set_on_turn(true);
+        (self.sent_at, self.allowed, self.elapsed) = (watch.start(), allowed, Duration::ZERO);
+        let mut written = 0;
+        while written < self.sent.len() {
+            match self.process.write(&self.sent[written..]) {
+                Ok(length) => written += length,
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    poll_fn(|context| watch.poll_tick(context)).await;
+                    if watch.look()? - self.sent_at > allowed {
+                        return Err((
+                            Fault::Timeout,
+                            format!("did not read its input for {}", brief(allowed)),
+                        )
+                            .into());
+                    }
+                }
+                Err(_) => return Err(self.gone("closed its input", watch).await),
+            }
+        }
+        Ok(())
+    }
+
+    /// Waits for the next line of the answer.
+    pub async fn next_line(&mut self, watch: &mut Watch) -> Result<(), Trouble> {
+        while !self.take_line()? {
+            let read = poll_fn(|context| match self.poll_read(context) {
+                Poll::Ready(length) => Poll::Ready(Some(length)),
+                Poll::Pending => watch.poll_tick(context).map(|()| None),
+            })
+            .await;
+            self.elapsed = watch.look()? - self.sent_at;
+            // A child of a dead engine can hold the pipe open, so silence has to be looked into.
+            // So has a flood, which leaves no silence.
+            let is_late = self.elapsed > self.allowed;
+            if read == Some(0) || ((read.is_none() || is_late) && self.process.ended().is_some()) {
+                if read.is_none() && self.read_now().is_some_and(|length| length > 0) && !is_late {
+                    continue;
+                }
+                return Err(self.gone("closed its output", watch).await);
+            }
+            if is_late {
+                watch.hesitate(Duration::from_millis(10)).await?;
+                return Err(self.too_late(read.is_some()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves to a line that the engine has printed unasked, if there is one, without waiting.
+    pub fn waiting_line(&mut self, may_read: &mut bool) -> Result<bool, Trouble> {
+        // One read at most, or an engine that comments for ever would keep us here.
+        Ok(self.take_line()?
+            || (std::mem::take(may_read) && self.read_now().is_some() && self.take_line()?))
+    }
+
+    /// The line last moved to, without its line break.
+    pub fn line(&self) -> &[u8] {
+        &self.buffer[self.line.clone()]
+    }
+
+    /// Ends an exchange and returns the time that it took. Logging waits until now, off the clock.
+    pub fn finish(&mut self) -> Duration {
+        self.process.vitals().set_on_turn(false);
+        self.trace('<', &self.heard);
+        self.elapsed
+    }
+
+    /// What the engine printed since the last request, an unfinished line included.
+    pub fn heard(&self) -> String {
+        let rest = &self.buffer[self.unread.clone()];
+        let kept = [
+            &self.heard[self.heard.len().saturating_sub(KEPT)..],
+            &rest[..rest.len().min(KEPT)],
+        ];
+        String::from_utf8_lossy(&kept.concat()).into_owned()
+    }
+
+    pub fn sent(&self) -> String {
+        String::from_utf8_lossy(&self.sent).into_owned()
+    }
+
+    pub fn check_memory(&self) -> Result<(), Trouble> {
+        match self.process.vitals().excess_memory() {
+            Some((used, limit)) => Err((
+                Fault::Memory,
+                format!(
+                    "used {} of memory, above its `memory` limit of {}",
+                    ByteSize(used),
+                    ByteSize(limit)
+                ),
+            )
+                .into()),
+            None => Ok(()),
+        }
+    }
+
+    fn take_line(&mut self) -> Result<bool, Trouble> {
+        let Some(length) = self.buffer[self.unread.clone()]
+            .iter()
+            .position(|&byte| byte == b'\n')
+        else {
+            if self.unread.len() == LONGEST_LINE {
+                return Err((
+                    Fault::Protocol,
+                    format!(
+                        "printed a line longer than the limit of {}",
+                        ByteSize(LONGEST_LINE as u64)
+                    ),
+                )
+                    .into());
+            }
+            self.buffer.copy_within(self.unread.clone(), 0);
+            self.unread = 0..self.unread.len();
+            return Ok(false);
+        };
+        self.line = self.unread.start..self.unread.start + length;
+        self.unread.start += length + 1;
+        let kept = if self.traced_as.is_some() {
+            KEPT_FOR_TRACE
+        } else {
+            KEPT
+        };
+        if self.heard.len() > 2 * kept {
+            self.heard.drain(..self.heard.len() - kept);
+        }
+        self.heard
+            .extend_from_slice(&self.buffer[self.line.start..=self.line.end]);
+        Ok(true)
+    }
+
+    /// Reads once. A length of 0 means that the output is closed.
+    fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<usize> {
+        loop {
+            let Ok(mut ready) = std::task::ready!(self.output.poll_read_ready(context)) else {
+                return Poll::Ready(0);
+            };
+            let room = &mut self.buffer[self.unread.end..];
+            if let Ok(read) = ready.try_io(|pipe| pipe.get_ref().read(room)) {
+                let length = read.unwrap_or(0);
+                // A short read emptied the pipe; knowing that saves a system call on every move.
+                if length < room.len() {
+                    ready.clear_ready();
+                }
+                self.unread.end += length;
+                return Poll::Ready(length);
+            }
+        }
+    }
+
+    fn read_now(&mut self) -> Option<usize> {
+        match self.poll_read(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(length) => Some(length),
+            Poll::Pending => None,
+        }
+    }
+
+    /// The forfeit of an engine that has died, or else done what `alive` says.
+    async fn gone(&mut self, alive: &str, watch: &mut Watch) -> Trouble {
+        let ended = self.process.await_end();
+        if let Err(trouble) = self.check_memory() {
+            return trouble;
+        }
+        if ended.is_some_and(|ended| ended.looks_stopped())
+            && let Err(halt) = watch.hesitate(SIGNAL_LAG).await
+        {
+            return halt.into();
+        }
+        (
+            Fault::Crash,
+            ended.map_or_else(|| alive.to_owned(), |ended| ended.to_string()),
+        )
+            .into()
+    }
+
+    fn too_late(&self, was_printing: bool) -> Trouble {
+        let allowed = brief(self.allowed);
+        let rest = &self.buffer[self.unread.clone()];
+        let detail = if was_printing {
+            format!(
+                "was still answering after {}, with {allowed} allowed",
+                brief(self.elapsed)
+            )
+        } else if rest.trim_ascii().is_empty() {
+            format!("gave no move in the {allowed} allowed")
+        } else {
+            format!(
+                "printed {} but no line break in the {allowed} allowed",
+                crate::protocol::quote(rest)
+            )
+        };
+        (Fault::Timeout, detail).into()
+    }
+
+    fn trace(&self, direction: char, lines: &[u8]) {
+        if let Some(name) = &self.traced_as {
+            for line in String::from_utf8_lossy(lines).lines() {
+                tracing::trace!("{name} {direction} {}", printable(line));
+            }
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! From an engine's settings to a process.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+
+use nix::errno::Errno;
+
+use crate::error::{Error, Result};
+use crate::game::Notation;
+use crate::process::{Process, Supervisor};
+use crate::record::{EngineSpec, Protocol};
+
+const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
+
+/// Starts engines. When it and they are dropped, nothing that they started is left.
+pub struct Launcher {
+    supervisor: Arc<Supervisor>,
+    /// The executable that has the bundled bots.
+    fourney: Option<PathBuf>,
+}
+
+impl Launcher {
+    pub fn new(fourney: Option<PathBuf>) -> Result<Self> {
+        let supervisor = Supervisor::start().map_err(|error| {
+            Error::new(format!(
+                "cannot start the process that cleans up after engines: {error}"
+            ))
+            .remedy("check that /bin/sh exists, and the limits in `ulimit -a`")
+        })?;
+        Ok(Self {
+            supervisor,
+            fourney,
+        })
+    }
+
+    /// A launcher for use inside the `fourney` command.
+    pub fn of_this_executable() -> Result<Self> {
+        Self::new(std::env::current_exe().ok())
+    }
+
+    pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, File)> {
+        let mut command = self
+            .command(spec)
+            .map_err(|error| error.of_engine(&spec.name))?;
+        if std::env::var_os("OMP_NUM_THREADS").is_none() {
+            command.env("OMP_NUM_THREADS", spec.threads.to_string());
+        }
+        command
+            .current_dir(&spec.dir)
+            .env("PWD", &spec.dir)
+            .envs(&spec.env);
+        self.supervisor
+            .spawn(&mut command, spec.memory)
+            .map_err(|error| {
+                explain(Path::new(command.get_program()), &error).of_engine(&spec.name)
+            })
+    }
+
+    fn command(&self, spec: &EngineSpec) -> Result<Command> {
+        let mut command = match spec.builtin() {
+            Some(bot) => {
+                let fourney = self.fourney.as_ref().ok_or_else(|| {
+                    Error::new("a bundled bot needs the `fourney` executable, which was not found")
+                        .remedy("install fourney on the PATH")
+                })?;
+                let mut command = Command::new(fourney);
+                command.args(["engine", bot]);
+                if spec.notation != Notation::default()
+                    && !spec
+                        .command
+                        .iter()
+                        .any(|word| word.starts_with("--notation"))
+                {
+                    command.args(["--notation", spec.notation.name()]);
+                }
+                command
+            }
+            None => Command::new(find_program(spec)?),
+        };
+        if spec.protocol == Protocol::Kaggle {
+            command.args(["-c", KAGGLE_SHIM, &spec.command[0]]);
+        }
+        command.args(&spec.command[1..]);
+        Ok(command)
+    }
+}
+
+/// The word that names an engine's executable.
+pub(super) fn program_word(spec: &EngineSpec) -> &str {
+    match spec.protocol {
+        Protocol::Kaggle => spec.python.as_deref().unwrap_or("python3"),
+        _ => &spec.command[0],
+    }
+}
+
+/// The executable of an engine that is not bundled, found as a shell in its folder would find it.
+pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
+    if !spec.dir.is_dir() {
+        return Err(
+            Error::new(format!("its folder {} does not exist", spec.dir.display()))
+                .remedy("check its `dir`"),
+        );
+    }
+    let word = program_word(spec);
+    let path = spec
+        .env
+        .get("PATH")
+        .map(Into::into)
+        .or_else(|| std::env::var_os("PATH"));
+    which::which_in(word, path, &spec.dir).map(|program| spec.dir.join(program)).map_err(|_| {
+        let local = spec.dir.join(word);
+        let (cause, remedy) = if local.is_dir() {
+            (format!("`{word}` is a folder"), "name the program in it".to_owned())
+        } else if which::which(&local).is_ok() {
+            (format!("the program `{word}` is not on the PATH"), format!("write `./{word}` for the file in {}", spec.dir.display()))
+        } else if local.exists() {
+            (format!("`{word}` is not executable"), format!("put its interpreter first, as in \"python3 {word}\", or run `chmod +x {word}`"))
+        } else if spec.dir.join(spec.command.join(" ")).is_file() {
+            (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
+        } else if word.contains('/') {
+            (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
+        } else if crate::bots::validate(word, &[]).is_ok() {
+            (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
+        } else {
+            (format!("the program `{word}` is not on the PATH"), "install it, or give its path".to_owned())
+        };
+        Error::new(cause).remedy(remedy)
+    })
+}
+
+fn explain(program: &Path, error: &io::Error) -> Error {
+    let remedy = match error.raw_os_error().map(Errno::from_raw) {
+        Some(Errno::ENOEXEC) => {
+            "start a script with a line such as `#!/bin/sh`, or build the program for this machine"
+        }
+        Some(Errno::ENOENT) => {
+            "check the interpreter on its `#!` line, and that the file does not have Windows line ends"
+        }
+        Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM) => {
+            "lower --concurrency, or raise the limits in `ulimit -a`"
+        }
+        Some(Errno::ETXTBSY) => "wait until it is built",
+        _ => "check that it runs by hand",
+    };
+    Error::new(format!("cannot start {}: {error}", program.display())).remedy(remedy)
+}

@@ -1,0 +1,201 @@
+//! Asking a live engine for moves.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use super::channel::Channel;
+use super::{Trouble, Watch};
+use crate::game::{Column, NotAMove, Position};
+use crate::process::Process;
+use crate::protocol::{Dialect, Heard, Request, Step, quote};
+use crate::record::{Fault, MoveReport, OffTurn};
+use crate::text::printable_lines;
+
+/// An engine that has started. After any [`Trouble`] it has to be dropped, which kills it: a late
+/// answer could otherwise reach another game.
+pub struct Engine {
+    pub(super) channel: Channel,
+    pub(super) dialect: Dialect,
+    pub(super) startup: Duration,
+}
+
+/// A legal move, made in time.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Answer {
+    pub column: Column,
+    pub elapsed: Duration,
+    pub report: MoveReport,
+}
+
+impl Engine {
+    /// Tells the engine that a game begins, off the clock.
+    pub async fn new_game(&mut self, watch: &mut Watch) -> Result<(), Trouble> {
+        match self.dialect.new_game() {
+            Some(step) => {
+                self.expect_silence()?;
+                self.take_step(&step, watch).await
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub async fn ask(
+        &mut self,
+        request: &Request,
+        deadline: Duration,
+        watch: &mut Watch,
+    ) -> Result<Answer, Trouble> {
+        self.expect_silence()?;
+        let (dialect, position) = (self.dialect, request.moves.position());
+        self.channel
+            .send(
+                |out| dialect.write_request(request, deadline, out),
+                deadline,
+                watch,
+            )
+            .await?;
+        let mut report = MoveReport::default();
+        let heard = self.next_reply(position, &mut report, watch).await;
+        let elapsed = self.channel.finish();
+        let column = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
+        if position.after(column).is_err() {
+            return Err(dialect.refuse_full(self.channel.line(), column).into());
+        }
+        self.channel.process.vitals().check_memory();
+        self.channel.check_memory()?;
+        Ok(Answer {
+            column,
+            elapsed,
+            report,
+        })
+    }
+
+    /// Fails if the engine has printed a move, or any other reply, that nobody asked for.
+    pub fn expect_silence(&mut self) -> Result<(), Trouble> {
+        let mut may_read = true;
+        while self.channel.waiting_line(&mut may_read)? {
+            let line = self.channel.line();
+            if self
+                .dialect
+                .read(line, &Position::default(), &mut MoveReport::default())
+                != Heard::Nothing
+            {
+                let detail = format!(
+                    "printed {} after its move; print one move for each request, and anything else to standard error",
+                    quote(line)
+                );
+                return Err((Fault::Protocol, detail).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// What the engine did since its last game that unfits it for the next, if anything.
+    pub fn lapse(&mut self) -> Option<String> {
+        // Too much memory is a forfeit whenever it is found.
+        self.channel.check_memory().ok()?;
+        match self.expect_silence() {
+            Err(Trouble::Offence(offence)) => Some(offence.detail),
+            _ => self.channel.process.ended().map(|ended| ended.to_string()),
+        }
+    }
+
+    /// The CPU time used off turn since the last call, unless it is too little to tell from the
+    /// tail of a move.
+    pub fn take_off_turn(&self) -> OffTurn {
+        match self.channel.process.vitals().take_off_turn() {
+            (cpu, watched) if cpu >= Duration::from_millis(1) => OffTurn {
+                cpu_us: cpu.as_micros() as u64,
+                watched_us: watched.as_micros() as u64,
+            },
+            _ => OffTurn::default(),
+        }
+    }
+
+    /// What the engine printed since the last request.
+    pub fn heard(&self) -> String {
+        self.channel.heard()
+    }
+
+    /// The end of the engine's standard error.
+    pub fn stderr(&self) -> String {
+        self.channel.process.vitals().stderr()
+    }
+
+    /// The last exchange and the end of standard error, safe to show.
+    pub fn log(&self) -> String {
+        let mut log = String::from("Last exchange:\n");
+        for (direction, lines) in [('>', self.channel.sent()), ('<', self.heard())] {
+            for line in lines.lines() {
+                let _ = writeln!(log, "{direction} {line}");
+            }
+        }
+        let _ = match self.stderr().replace("\r\n", "\n").trim_end() {
+            "" => writeln!(log, "\nStandard error was empty."),
+            stderr => writeln!(log, "\nEnd of standard error:\n{stderr}"),
+        };
+        printable_lines(&log).into_owned()
+    }
+
+    /// Lets engines quit, and kills those that do not. Says whether all of them quit when told.
+    pub fn quit_all(engines: impl IntoIterator<Item = Self>) -> bool {
+        let processes = engines.into_iter().map(|engine| {
+            // An engine that cannot be told is killed in a moment.
+            let _ = engine
+                .channel
+                .process
+                .write(engine.dialect.farewell().as_bytes());
+            engine.channel.into_parts()
+        });
+        // Their output stays open meanwhile, so that a parting word does not kill them.
+        let (processes, _outputs): (Vec<Process>, Vec<_>) = processes.unzip();
+        Process::quit_all(processes)
+    }
+
+    pub(super) async fn next_reply(
+        &mut self,
+        position: &Position,
+        report: &mut MoveReport,
+        watch: &mut Watch,
+    ) -> Result<Result<Column, NotAMove>, Trouble> {
+        loop {
+            self.channel.next_line(watch).await?;
+            match self.dialect.read(self.channel.line(), position, report) {
+                Heard::Nothing => {}
+                Heard::Move(column) => return Ok(Ok(column)),
+                Heard::NotAMove(why) => return Ok(Err(why)),
+            }
+        }
+    }
+
+    pub(super) async fn take_step(
+        &mut self,
+        step: &Step,
+        watch: &mut Watch,
+    ) -> Result<(), Trouble> {
+        self.channel
+            .send(|out| out.extend(step.send.bytes()), self.startup, watch)
+            .await?;
+        let mut acknowledged = Ok(false);
+        while let Ok(false) = acknowledged {
+            acknowledged = self
+                .channel
+                .next_line(watch)
+                .await
+                .map(|()| self.channel.line().trim_ascii() == step.expect.as_bytes());
+        }
+        self.channel.finish();
+        match acknowledged {
+            Err(Trouble::Offence(offence)) if offence.fault == Fault::Timeout => Err((
+                Fault::Timeout,
+                format!(
+                    "did not say `{}` within {}",
+                    step.expect,
+                    crate::clock::brief(self.startup)
+                ),
+            )
+                .into()),
+            other => other.map(drop),
+        }
+    }
+}

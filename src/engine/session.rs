@@ -1,0 +1,152 @@
+//! One engine, driven by blocking calls, for commands that play no tournament.
+
+use std::time::Duration;
+
+use tokio::runtime::Runtime;
+
+use super::{Answer, Engine, Halt, Launcher, Offence, Trouble, Watch};
+use crate::error::{Error, Result};
+use crate::process::Signals;
+use crate::protocol::Request;
+use crate::record::EngineSpec;
+
+/// An engine that is started again when it is next needed after an offence.
+pub struct Session {
+    spec: EngineSpec,
+    /// Kept after an offence, for what it can tell.
+    engine: Option<Engine>,
+    is_sound: bool,
+    launcher: Launcher,
+    watch: Watch,
+    runtime: Runtime,
+}
+
+impl Session {
+    pub fn start(spec: EngineSpec) -> Result<Self> {
+        let mut session = Self::new(spec)?;
+        session
+            .restart()?
+            .map_err(|offence| session.explain(&offence))?;
+        Ok(session)
+    }
+
+    /// A session whose engine has not been started.
+    pub fn new(spec: EngineSpec) -> Result<Self> {
+        let (watch, runtime) = Watch::with_runtime(Signals::default())?;
+        Ok(Self {
+            spec,
+            engine: None,
+            is_sound: false,
+            launcher: Launcher::of_this_executable()?,
+            watch,
+            runtime,
+        })
+    }
+
+    /// Starts a fresh process, and takes it through the handshake and the warm-up.
+    pub fn restart(&mut self) -> Result<std::result::Result<(), Offence>> {
+        loop {
+            self.engine = None;
+            let engine = {
+                let _inside = self.runtime.enter();
+                self.engine
+                    .insert(Engine::spawn(&self.spec, &self.launcher)?)
+            };
+            let greeted = self
+                .runtime
+                .block_on(engine.greet(&self.spec, &mut self.watch));
+            if let Some(result) = self.settle(greeted)? {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// Asks for a move, announcing a new game first if the request says so.
+    pub fn ask(
+        &mut self,
+        request: &Request,
+        deadline: Duration,
+    ) -> Result<std::result::Result<Answer, Offence>> {
+        loop {
+            let is_fresh = !self.is_sound;
+            if is_fresh {
+                self.restart()?.map_err(|offence| self.explain(&offence))?;
+            }
+            let request = Request {
+                new_game: request.new_game || is_fresh,
+                ..*request
+            };
+            let (engine, watch) = (
+                self.engine.as_mut().expect("it has just been started"),
+                &mut self.watch,
+            );
+            let answer = self.runtime.block_on(async {
+                // Lets the runtime notice anything printed since the last call.
+                tokio::task::yield_now().await;
+                if request.new_game {
+                    engine.new_game(watch).await?;
+                }
+                engine.ask(&request, deadline, watch).await
+            });
+            if let Some(result) = self.settle(answer)? {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// Waits for `patience`, and fails if the engine printed a reply that nobody asked for.
+    pub fn listen(&mut self, patience: Duration) -> Result<std::result::Result<(), Offence>> {
+        self.runtime
+            .block_on(async { tokio::time::sleep(patience).await });
+        let silence = self
+            .engine
+            .as_mut()
+            .filter(|_| self.is_sound)
+            .map(Engine::expect_silence);
+        Ok(silence
+            .map(|silence| self.settle(silence))
+            .transpose()?
+            .flatten()
+            .unwrap_or(Ok(())))
+    }
+
+    /// The engine, for what it printed, also after an offence.
+    pub fn engine(&self) -> Option<&Engine> {
+        self.engine.as_ref()
+    }
+
+    /// Ends the engine, and says whether it quit when told.
+    pub fn quit(&mut self) -> bool {
+        self.is_sound = false;
+        Engine::quit_all(self.engine.take())
+    }
+
+    /// `None` if the call has to be made again.
+    fn settle<T>(
+        &mut self,
+        result: std::result::Result<T, Trouble>,
+    ) -> Result<Option<std::result::Result<T, Offence>>> {
+        self.is_sound = result.is_ok();
+        match result {
+            Ok(value) => Ok(Some(Ok(value))),
+            Err(Trouble::Offence(offence)) => Ok(Some(Err(offence))),
+            Err(Trouble::Halt(Halt::Failed(error))) => Err(error),
+            Err(Trouble::Halt(Halt::Suspended | Halt::Stopped)) => Ok(None),
+        }
+    }
+
+    fn explain(&self, offence: &Offence) -> Error {
+        self.engine
+            .as_ref()
+            .expect("an offence has an offender")
+            .explain_failed_start(&self.spec, offence)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if self.is_sound {
+            self.quit();
+        }
+    }
+}

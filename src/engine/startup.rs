@@ -1,0 +1,150 @@
+//! Bringing a new process to the point where it can play. None of this is on its clock.
+
+use std::time::Duration;
+
+use super::channel::Channel;
+use super::{Engine, Halt, Launcher, Offence, Trouble, Watch};
+use crate::clock::brief;
+use crate::error::Error;
+use crate::game::NotAMove;
+use crate::protocol::{Dialect, Request};
+use crate::record::{EngineSpec, Fault, MoveReport, Protocol};
+use crate::text::shorten;
+
+/// A quiet position, which makes a bot load its model or compile its search.
+const WARM_UP: &str = "46625377242715";
+const WARM_UP_BUDGET: Duration = Duration::from_millis(10);
+
+impl Engine {
+    /// Starts an engine and warms it up. One that cannot start is our error, never a forfeit.
+    pub async fn start(
+        spec: &EngineSpec,
+        launcher: &Launcher,
+        watch: &mut Watch,
+    ) -> Result<Self, Halt> {
+        let mut engine = Self::spawn(spec, launcher)?;
+        match engine.greet(spec, watch).await {
+            Ok(()) => Ok(engine),
+            Err(Trouble::Halt(halt)) => Err(halt),
+            Err(Trouble::Offence(offence)) => {
+                Err(engine.explain_failed_start(spec, &offence).into())
+            }
+        }
+    }
+
+    pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
+        let (process, output) = launcher.spawn(spec)?;
+        let channel = Channel::new(&spec.name, process, output).map_err(|error| {
+            Error::new(format!("cannot listen to it: {error}")).of_engine(&spec.name)
+        })?;
+        Ok(Self {
+            channel,
+            dialect: Dialect::of(spec),
+            startup: spec.startup,
+        })
+    }
+
+    pub(super) async fn greet(
+        &mut self,
+        spec: &EngineSpec,
+        watch: &mut Watch,
+    ) -> Result<(), Trouble> {
+        for step in self.dialect.handshake(&spec.options) {
+            self.take_step(&step, watch).await?;
+        }
+        if self.dialect.is_line() {
+            let warmed = self.warm_up(spec, watch).await;
+            self.channel.finish();
+            warmed?;
+        }
+        let vitals = self.channel.process.vitals();
+        vitals.find_family();
+        vitals.check_memory();
+        self.channel.check_memory()
+    }
+
+    async fn warm_up(&mut self, spec: &EngineSpec, watch: &mut Watch) -> Result<(), Trouble> {
+        let request = Request {
+            moves: WARM_UP.parse().expect("the warm-up position is legal"),
+            new_game: true,
+            budget: Some(WARM_UP_BUDGET),
+            // A bot written for these limits may count on the words being there.
+            clock: crate::clock::Clock::start(spec.limits).reading(),
+            opponent_clock: crate::clock::Clock::start(spec.limits).reading(),
+            nodes: spec.limits.nodes.map(|nodes| nodes.min(10_000)),
+            depth: spec.limits.depth.map(|depth| depth.min(4)),
+            seed: 0,
+        };
+        let dialect = self.dialect;
+        self.channel
+            .send(
+                |out| dialect.write_request(&request, spec.startup, out),
+                spec.startup,
+                watch,
+            )
+            .await?;
+        loop {
+            match self
+                .next_reply(request.moves.position(), &mut MoveReport::default(), watch)
+                .await?
+            {
+                Err(NotAMove::Text) => {}
+                // A long number is a banner. A short one is a wrong move, which the games will show.
+                Err(_)
+                    if self
+                        .channel
+                        .line()
+                        .iter()
+                        .take_while(|byte| byte.is_ascii_digit())
+                        .count()
+                        > 2 => {}
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    pub(super) fn explain_failed_start(&self, spec: &EngineSpec, offence: &Offence) -> Error {
+        let (heard, stderr) = (self.heard(), self.stderr());
+        let mut cause = match offence.fault {
+            Fault::Timeout if self.dialect.is_line() => {
+                format!("it gave no move within {} of starting", brief(spec.startup))
+            }
+            _ => format!("at start-up it {}", offence.detail),
+        };
+        for (title, text) in [("it printed", &heard), ("its standard error ends", &stderr)] {
+            let lines: Vec<_> = text
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .collect();
+            if !lines.is_empty() {
+                cause += &format!("\n{title}:");
+                cause.extend(
+                    lines[lines.len().saturating_sub(12)..]
+                        .iter()
+                        .map(|line| format!("\n    {}", shorten(line, 200))),
+                );
+            }
+        }
+        let remedy = match offence.fault {
+            Fault::Memory => "raise its `memory` limit".to_owned(),
+            Fault::Crash if spec.protocol == Protocol::Kaggle => {
+                "mend the submission, or set `python` to an interpreter that has its packages"
+                    .to_owned()
+            }
+            Fault::Crash => format!(
+                "run `{}` by hand to see why; an engine has to keep reading requests until its input ends",
+                spec.command_line()
+            ),
+            _ if heard.trim().is_empty() => format!(
+                "flush standard output after every reply (in Python, `print(column, flush=True)`); \
+                 if the engine is only slow, raise its `startup`; if it does not speak `{}`, set its `protocol`",
+                spec.protocol.name()
+            ),
+            _ => format!(
+                "end each reply with a line break, and check that it speaks `{}`; `fourney check` tells more",
+                spec.protocol.name()
+            ),
+        };
+        Error::new(cause).of_engine(&spec.name).remedy(remedy)
+    }
+}

@@ -1,0 +1,25 @@
+# shellcheck shell=sh
+# Outlives the referee and ends what it started. Standard input brings the name of a variable that
+# every engine inherits, then "+ GROUP" and "- GROUP" as process groups come and go. It ends when
+# the referee does, even by kill -9.
+trap '' HUP INT TERM
+read -r marker || exit
+groups=' '
+rounds='at-once later'
+while read -r change group; do
+    case $change in
+        +) groups="$groups$group " ;;
+        -) groups="${groups%% "$group" *} ${groups#* "$group" }" ;;
+        finished) rounds='at-once' ;;
+    esac
+done
+for group in $groups; do
+    kill -s KILL -- "-$group"
+done
+# The variable also finds a child that left its group, and an engine not yet announced.
+for round in $rounds; do
+    [ "$round" = at-once ] || sleep 0.2
+    grep -l -s -F -e "$marker=" /proc/[0-9]*/environ | while IFS=/ read -r _ _ process _; do
+        kill -s KILL "$process"
+    done
+done

@@ -1,0 +1,139 @@
+//! What Linux can tell about processes, and how it pins them. `portable.rs` has the same items.
+
+use std::collections::HashMap;
+use std::time::Duration;
+use std::{fs, io};
+
+use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
+use nix::time::clock_getcpuclockid;
+use nix::unistd::Pid;
+
+pub const MEASURES_MEMORY: bool = true;
+
+const THIS_THREAD: Pid = Pid::from_raw(0);
+
+/// The cores that this thread may run on.
+pub fn allowed_cores() -> io::Result<Vec<usize>> {
+    let set = sched_getaffinity(THIS_THREAD)?;
+    let mut cores: Vec<_> = (0..CpuSet::count())
+        .filter(|&core| set.is_set(core) == Ok(true))
+        .collect();
+    // Hyperthreads of one core slow each other down, so every core's first thread goes first.
+    cores.sort_by_cached_key(|core| {
+        let siblings = fs::read_to_string(format!(
+            "/sys/devices/system/cpu/cpu{core}/topology/thread_siblings_list"
+        ));
+        siblings.is_ok_and(|list| list.split([',', '-', '\n']).next() != Some(&core.to_string()))
+    });
+    Ok(cores)
+}
+
+/// Keeps this thread, and every process that it starts from now on, on `cores`.
+pub fn pin_thread(cores: &[usize]) -> io::Result<()> {
+    let mut set = CpuSet::new();
+    cores.iter().try_for_each(|&core| set.set(core))?;
+    Ok(sched_setaffinity(THIS_THREAD, &set)?)
+}
+
+pub fn cpu_model() -> Option<String> {
+    field(&fs::read_to_string("/proc/cpuinfo").ok()?, "model name").map(str::to_owned)
+}
+
+/// Who descends from whom, among all processes.
+#[derive(Default)]
+pub struct Census(HashMap<Pid, Lineage>);
+
+#[derive(Clone, Copy)]
+struct Lineage {
+    parent: Pid,
+    group: Pid,
+}
+
+impl Census {
+    /// Reads only the processes that are new, so an orphan is still counted with its first parent.
+    pub fn update(&mut self) {
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let pids = entries
+            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+            .map(Pid::from_raw);
+        self.0 = pids
+            .filter_map(|pid| Some((pid, self.0.get(&pid).copied().or_else(|| lineage(pid))?)))
+            .collect();
+    }
+
+    /// `leader`, the group that it leads, and their descendants.
+    pub fn family(&self, leader: Pid) -> Vec<Pid> {
+        let mut family = vec![leader];
+        let mut visited = 0;
+        while let Some(&member) = family.get(visited) {
+            visited += 1;
+            for (&pid, lineage) in &self.0 {
+                if (lineage.parent == member || lineage.group == member) && !family.contains(&pid) {
+                    family.push(pid);
+                }
+            }
+        }
+        family
+    }
+}
+
+fn lineage(pid: Pid) -> Option<Lineage> {
+    let stat = read_proc(pid, "stat")?;
+    // The name in brackets may hold anything; the state, the parent and the group follow it.
+    let mut numbers = stat
+        .rsplit_once(')')?
+        .1
+        .split_whitespace()
+        .skip(1)
+        .map(|word| word.parse().ok().map(Pid::from_raw));
+    Some(Lineage {
+        parent: numbers.next()??,
+        group: numbers.next()??,
+    })
+}
+
+/// The CPU time of all threads of `processes`.
+pub fn cpu_time(processes: &[Pid]) -> Option<Duration> {
+    let times = processes
+        .iter()
+        .filter_map(|&pid| clock_getcpuclockid(pid).ok()?.now().ok());
+    times.map(Duration::from).reduce(|sum, time| sum + time)
+}
+
+/// The resident memory of `processes`, if it is or has been above `limit`.
+///
+/// A limit on address space would be simpler, but the JVM and Node reserve gigabytes that they
+/// never touch.
+pub fn memory_above(processes: &[Pid], limit: u64) -> Option<u64> {
+    let (mut peak, mut sum) = (0, 0);
+    for status in processes.iter().filter_map(|&pid| read_proc(pid, "status")) {
+        peak = peak.max(bytes(&status, "VmHWM"));
+        sum += bytes(&status, "VmRSS");
+    }
+    if peak <= limit && sum > limit {
+        // Forked workers share pages. Counting those once is slow, so it is done only now.
+        sum = processes
+            .iter()
+            .filter_map(|&pid| read_proc(pid, "smaps_rollup"))
+            .map(|maps| bytes(&maps, "Pss"))
+            .sum();
+    }
+    Some(peak.max(sum)).filter(|&used| used > limit)
+}
+
+fn read_proc(pid: Pid, file: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).ok()?).into_owned())
+}
+
+fn bytes(text: &str, name: &str) -> u64 {
+    field(text, name)
+        .and_then(|value| value.strip_suffix(" kB")?.parse::<u64>().ok())
+        .map_or(0, |kib| kib << 10)
+}
+
+fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.lines()
+        .filter_map(|line| line.split_once(':'))
+        .find(|(key, _)| key.trim() == name)
+        .map(|(_, value)| value.trim())
+}

@@ -1,0 +1,101 @@
+//! When two plans are the same run, so that their games may be put together.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{EngineSpec, Plan};
+
+impl Plan {
+    /// The `run_id` of this plan.
+    pub(super) fn digest(&self) -> String {
+        let engines: Vec<_> = self
+            .engines
+            .iter()
+            .map(|engine| json!([engine.name, essentials(engine), engine.hashes]))
+            .collect();
+        let essence = json!([
+            self.schedule,
+            self.seed,
+            self.book.sha256,
+            self.gate,
+            engines
+        ]);
+        hex::encode(&Sha256::digest(essence.to_string())[..8])
+    }
+
+    /// The first thing that would make `other` play or judge games differently.
+    ///
+    /// A run stays the same under another name or anchor, in another folder, and when it is
+    /// extended.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let names = |plan: &Self| {
+            plan.engines
+                .iter()
+                .map(|engine| engine.name.clone())
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let book = |plan: &Self| format!("{} with SHA-256 {:.8}", plan.book.name, plan.book.sha256);
+        let changed = |what: &str, from: &dyn ToString, to: &dyn ToString| {
+            let (from, to) = (from.to_string(), to.to_string());
+            (from != to).then(|| format!("{what} changed from {from} to {to}"))
+        };
+        let mut engines = self.engines.iter().zip(&other.engines);
+        changed("the engines", &names(self), &names(other))
+            .or_else(|| {
+                changed(
+                    "the schedule",
+                    &json!(self.schedule),
+                    &json!(other.schedule),
+                )
+            })
+            .or_else(|| changed("the seed", &self.seed, &other.seed))
+            .or_else(|| {
+                changed("the book of openings", &book(self), &book(other))
+                    .filter(|_| self.book.sha256 != other.book.sha256)
+            })
+            .or_else(|| changed("the gate's test", &json!(self.gate), &json!(other.gate)))
+            .or_else(|| {
+                engines.find_map(|(ours, theirs)| {
+                    let mut keys = essentials(ours).into_iter().zip(essentials(theirs));
+                    let key = keys.find_map(|((key, from), (_, to))| {
+                        changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
+                    });
+                    let mut files = ours.hashes.keys().chain(theirs.hashes.keys());
+                    key.or_else(|| {
+                        files
+                            .find(|&file| ours.hashes.get(file) != theirs.hashes.get(file))
+                            .map(|file| ours.describe_change(file))
+                    })
+                })
+            })
+    }
+}
+
+impl EngineSpec {
+    pub fn describe_change(&self, file: &str) -> String {
+        format!("the file `{file}` of engine `{}` changed", self.name)
+    }
+}
+
+/// The settings that can change an engine's games.
+fn essentials(engine: &EngineSpec) -> [(&'static str, Value); 14] {
+    let exact = |time| json!(humantime::format_duration(time).to_string());
+    let limits = engine.limits;
+    [
+        ("command", json!(engine.command_line())),
+        ("protocol", json!(engine.protocol)),
+        ("notation", json!(engine.notation)),
+        ("env", json!(engine.env)),
+        ("options", json!(engine.options)),
+        ("memory", json!(engine.memory)),
+        ("threads", json!(engine.threads)),
+        ("restart", json!(engine.restart)),
+        ("send-movetime", json!(engine.send_movetime)),
+        ("time limit", json!(limits.time)),
+        ("nodes limit", json!(limits.nodes)),
+        ("depth limit", json!(limits.depth)),
+        ("timeout", exact(limits.timeout)),
+        ("margin", exact(limits.margin)),
+    ]
+}
