@@ -60,7 +60,8 @@ fn main() -> Result<()> {
 
 fn peer() -> Solve {
     let mut solver = connect_four_ai::Solver::empty();
-    // Ours takes its page faults before the timing starts, so the peer has to as well.
+    // Ours takes its page faults before the timing starts. This search lets the peer do the same.
+    solver.solve(&connect_four_ai::Position::from_moves("457712725").expect("a legal game"));
     solver.reset();
     Box::new(move |moves| Some(solver.solve(&connect_four_ai::Position::from_moves(moves).ok()?)))
 }

@@ -7,10 +7,12 @@ mod engine;
 mod exit;
 mod flags;
 mod gate;
+mod grade;
 mod init;
 mod openings;
 mod oracle;
 mod output;
+mod play;
 mod progress;
 mod report;
 mod resume;
@@ -58,6 +60,8 @@ enum Command {
     Show(show::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),
+    Grade(grade::Args),
+    Play(play::Args),
     Table(table::Args),
     // Installation.
 }
@@ -81,6 +85,8 @@ impl Command {
             Self::Show(args) => show::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Analyze(args) => analyze::run(args),
+            Self::Grade(args) => grade::run(args),
+            Self::Play(args) => play::run(args),
             Self::Table(args) => table::run(args),
             // Installation.
         }

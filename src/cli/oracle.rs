@@ -1,5 +1,6 @@
 //! What the commands that use the solver share.
 
+use std::fmt;
 use std::io::IsTerminal;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
@@ -8,7 +9,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::game::{Moves, MovesError};
+use crate::game::{Column, Moves, MovesError};
+use crate::report::Table;
+use crate::solver::Score;
 use crate::text::thousands;
 
 /// How many positions are solved at once.
@@ -33,13 +36,48 @@ impl Threads {
 /// The move list that the words of a command line spell.
 pub fn moves_of(words: &[String]) -> Result<Moves> {
     let text = words.join(" ");
-    text.parse()
-        .map_err(|error| not_a_game(&error).at_argument(text))
+    text.parse().map_err(|error: MovesError| {
+        Error::new(error)
+            .at_argument(text)
+            .remedy("write the game's columns in order, as in `4453`, or `-` for the empty board")
+    })
 }
 
-pub fn not_a_game(error: &MovesError) -> Error {
-    Error::new(error)
-        .remedy("write the game's columns in order, as in `4453`, or `-` for the empty board")
+/// The score of each column for the side to move after `plies` discs. It displays as a table.
+pub struct Outcomes {
+    pub scores: [Option<Score>; 7],
+    pub plies: usize,
+}
+
+impl Outcomes {
+    pub fn best(&self) -> Vec<Column> {
+        let best = self.scores.into_iter().flatten().max();
+        let is_best = |column: &Column| best.is_some() && self.scores[column.index()] == best;
+        Column::ALL.into_iter().filter(is_best).collect()
+    }
+}
+
+impl fmt::Display for Outcomes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let best = self.best();
+        Table::default()
+            .figures("Column", Column::ALL.map(|column| column.to_string()))
+            .words(
+                "Outcome",
+                self.scores
+                    .map(|score| score.map_or("full".into(), |score| score.in_words(self.plies))),
+            )
+            .figures(
+                "Score",
+                self.scores
+                    .map(|score| score.map_or(String::new(), |score| score.to_string())),
+            )
+            .words(
+                "",
+                Column::ALL.map(|column| if best.contains(&column) { "best" } else { "" }.into()),
+            )
+            .fmt(f)
+    }
 }
 
 /// Progress through a known number of jobs: a bar on a terminal, and in a log a line now and then.

@@ -8,10 +8,11 @@ use serde::Serialize;
 
 use super::board::{self, Board};
 use super::exit::Exit;
-use super::oracle::{moves_of, not_a_game};
+use super::oracle::{Outcomes, moves_of};
 use super::output;
 use crate::error::{Error, Result};
-use crate::game::{Column, Moves, Side};
+use crate::game::{Moves, Side};
+use crate::openings::MoveLists;
 use crate::solver::{Score, Solver, Value, parse_memory};
 
 const LONGEST_LINE: u64 = 4096;
@@ -112,13 +113,16 @@ fn answer_each(
         first = false;
         out.flush()?;
     }
+    if first {
+        output::warn("standard input had no move list");
+    }
     if json {
         writeln!(out, "{}]", if first { "[" } else { "\n" })?;
     }
     Ok(())
 }
 
-/// The move lists on standard input. Blank lines and `#` comments are skipped.
+/// The move lists on standard input. They are read as a book is.
 fn standard_input() -> impl Iterator<Item = Result<Moves>> {
     let name = Path::new("standard input");
     let mut stdin = io::stdin().lock();
@@ -133,6 +137,7 @@ fn standard_input() -> impl Iterator<Item = Result<Moves>> {
     } else {
         Box::new(stdin)
     };
+    let mut lists = MoveLists::default();
     let lines = (1..).map_while(move |number| {
         let mut bytes = Vec::new();
         let length = input
@@ -146,7 +151,7 @@ fn standard_input() -> impl Iterator<Item = Result<Moves>> {
                 Err(Error::new("the line is longer than any game")
                     .remedy("give one move list a line"))
             }
-            Ok(_) => move_list(&line),
+            Ok(_) => lists.read(&line),
             Err(error) => return Some(Err(Error::io("read the positions", name, &error))),
         };
         Some(moves.map_err(|error| error.at_line(name, number, &line)))
@@ -154,30 +159,11 @@ fn standard_input() -> impl Iterator<Item = Result<Moves>> {
     lines.filter_map(Result::transpose)
 }
 
-fn move_list(line: &str) -> Result<Option<Moves>> {
-    let text = line.split('#').next().unwrap_or_default().replace('"', " ");
-    let fields: Vec<_> = text
-        .split([' ', '\t', '\r', '\n', ',', ';'])
-        .filter(|field| !field.is_empty())
-        .collect();
-    if fields.len() > 1 && fields.iter().any(|field| field.len() > 1) {
-        return Err(Error::new("the line has more than a move list").remedy("keep the moves alone, as in `4453` or `4 4 5 3`; a second field could be taken for a move"));
-    }
-    let moves = (!fields.is_empty()).then(|| fields.concat().parse());
-    moves.transpose().map_err(|error| not_a_game(&error))
-}
-
 impl Solution {
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         let (state, plies) = (board::state(&self.moves), self.moves.len());
-        let columns = Column::ALL
-            .into_iter()
-            .zip(self.columns.into_iter().flatten());
-        let best: Vec<_> = columns
-            .clone()
-            .filter(|&(_, score)| score == Some(self.score))
-            .map(|(column, _)| column)
-            .collect();
+        let outcomes = self.columns.map(|scores| Outcomes { scores, plies });
+        let best = outcomes.as_ref().map_or(Vec::new(), Outcomes::best);
         writeln!(out, "{}", Board::new(&self.moves).pointing_at(&best))?;
         if self.moves.position().end().is_some() {
             return writeln!(out, "{state}.");
@@ -188,22 +174,6 @@ impl Solution {
             self.score.in_words(plies),
             self.score
         )?;
-        if self.columns.is_some() {
-            writeln!(out, "\nColumn  Outcome      Score")?;
-        }
-        for (column, score) in columns {
-            match score {
-                Some(score) => {
-                    let mark = if score == self.score { "  best" } else { "" };
-                    writeln!(
-                        out,
-                        "{column:>6}  {:<11}  {score:>5}{mark}",
-                        score.in_words(plies)
-                    )?;
-                }
-                None => writeln!(out, "{column:>6}  full")?,
-            }
-        }
-        Ok(())
+        outcomes.map_or(Ok(()), |outcomes| write!(out, "\n{outcomes}"))
     }
 }

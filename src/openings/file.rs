@@ -18,22 +18,17 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
     let text = text::read_file(path, LARGEST_FILE)
         .map_err(|error| Error::io("read the book", path, &error))?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut column, mut repeats) = (None, 0);
+    let (mut reader, mut repeats) = (MoveLists::default(), 0);
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for (number, whole) in (1..).zip(lines) {
-        let line = whole.split('#').next().unwrap_or_default();
-        if words(line).next().is_none() {
+        let at_line = |error: Error| error.at_line(path, number, whole);
+        let Some(opening) = reader.read(whole).map_err(at_line)? else {
             continue;
-        }
-        if openings.is_empty() && is_title(line) {
-            column = Column::named_in(line).or(column);
-            continue;
-        }
-        let opening = match column {
-            Some(column) => parse(&column.cell(line)),
-            None => parse(line),
         };
-        let opening = opening.map_err(|error| error.at_line(path, number, whole))?;
+        if opening.position().end().is_some() {
+            let finished = Error::new("this opening is a finished game");
+            return Err(at_line(finished.remedy("shorten it, or remove the line")));
+        }
         if !lists.insert(opening.pack()) {
             repeats += 1;
         } else if openings.len() == MOST_OPENINGS {
@@ -66,6 +61,32 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
         }),
     ];
     Ok((openings, notes.into_iter().flatten().collect()))
+}
+
+/// Reads a move list from each line of a text, which may have comments, a title and other columns.
+#[derive(Default)]
+pub struct MoveLists {
+    column: Option<Column>,
+    has_begun: bool,
+}
+
+impl MoveLists {
+    /// `None` for a line that is not meant to hold one.
+    pub fn read(&mut self, line: &str) -> Result<Option<Moves>> {
+        let line = line.split('#').next().unwrap_or_default();
+        if words(line).next().is_none() {
+            return Ok(None);
+        }
+        if !self.has_begun && is_title(line) {
+            self.column = Column::named_in(line).or(self.column);
+            return Ok(None);
+        }
+        self.has_begun = true;
+        match self.column {
+            Some(column) => parse(&column.cell(line)).map(Some),
+            None => parse(line).map(Some),
+        }
+    }
 }
 
 /// A line's words, without the quotes and brackets that spreadsheets and programs put round them.
@@ -129,19 +150,14 @@ fn parse(line: &str) -> Result<Moves> {
         let remedy = match error {
             MovesError::NotAColumn { found: '0', .. } => "number the columns from 1, not from 0",
             MovesError::NotAColumn { found: '.' | 'E', .. } => "write digits alone; if a spreadsheet took the moves for a number, format their column as text",
-            MovesError::NotAColumn { .. } => "write one opening on each line as digits, such as `4453`; a comment starts with #",
-            MovesError::Illegal { .. } => "correct the opening, or remove the line",
+            MovesError::NotAColumn { .. } => "write one move list on each line as digits, such as `4453`; a comment starts with #",
+            MovesError::Illegal { .. } => "correct the moves, or remove the line",
         };
         Error::new(error).remedy(remedy)
     })?;
     // Read as one list, `4453,1` would silently become another opening.
     if words(line).nth(1).is_some() && words(line).any(|word| word.len() > 1) {
-        return Err(Error::new("this could be one opening or several values").remedy("write one opening on each line, or put a header such as `moves,score` above the columns"));
-    }
-    if moves.position().end().is_some() {
-        return Err(
-            Error::new("this opening is a finished game").remedy("shorten it, or remove the line")
-        );
+        return Err(Error::new("this could be one move list or several values").remedy("write one move list on each line, or put a header such as `moves,score` above the columns"));
     }
     Ok(moves)
 }
@@ -181,7 +197,7 @@ mod tests {
         for (text, cause) in [
             (
                 "44\n4453,1\n",
-                "2: this could be one opening or several values",
+                "2: this could be one move list or several values",
             ),
             ("44x3\n44\n", "1: move 3 is `x`"),
             ("dde\n44\n", "1: move 1 is `d`"),

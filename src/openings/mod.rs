@@ -4,6 +4,7 @@ mod file;
 
 use std::path::Path;
 
+pub use file::MoveLists;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};

@@ -2,4 +2,5 @@
 
 mod import;
 mod init;
+mod oracle;
 mod support;
