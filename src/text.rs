@@ -57,6 +57,14 @@ pub fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// Digits with spaces between them, which a spreadsheet does not round as one long number.
+pub fn spaced(digits: &str) -> impl Iterator<Item = char> {
+    digits
+        .bytes()
+        .flat_map(|digit| [' ', char::from(digit)])
+        .skip(1)
+}
+
 /// The first `limit` characters, with an ellipsis if there were more.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {

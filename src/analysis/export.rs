@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::Analysis;
-use crate::game::{Column, Moves, Position, ROWS, Side};
+use crate::game::{Column, Position, ROWS, Side};
 use crate::store::Run;
+use crate::text::spaced;
 
 /// Writes each position in which an engine moved, once, and returns how many there were.
 pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::Result<u64> {
@@ -19,7 +20,7 @@ pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::
             if seen.insert(moves.position().key()) {
                 let score = graded.before;
                 csv.serialize((
-                    spaced(&moves),
+                    String::from_iter(spaced(moves.as_str())),
                     cells(moves.position()),
                     graded.side,
                     score,
@@ -30,12 +31,6 @@ pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::
     }
     csv.flush()?;
     Ok(seen.len() as u64)
-}
-
-/// Spreadsheets would round a long run of digits.
-fn spaced(moves: &Moves) -> String {
-    let columns: Vec<_> = moves.columns().map(|column| column.to_string()).collect();
-    columns.join(" ")
 }
 
 /// Top row first, each from left to right.

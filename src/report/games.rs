@@ -6,7 +6,7 @@ use crate::game::Side;
 use crate::record::{Fault, MAX_GAMES};
 use crate::standings::Entry;
 use crate::store::Run;
-use crate::text::{printable, spreadsheet_cell};
+use crate::text::{printable, spaced, spreadsheet_cell};
 
 /// Formats games as rows of CSV. It is written by hand because every run pays for it.
 #[derive(Default)]
@@ -53,7 +53,6 @@ impl GamesCsv {
         self.row.push(',');
     }
 
-    /// Spaces keep a spreadsheet from rounding the digits as one long number.
     fn moves(&mut self, moves: Option<&str>) {
         match moves.filter(|moves| is_move_list(moves)) {
             Some(digits) => {
@@ -67,13 +66,6 @@ impl GamesCsv {
 
 fn is_move_list(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b'1'..=b'7'))
-}
-
-fn spaced(digits: &str) -> impl Iterator<Item = char> {
-    digits
-        .bytes()
-        .flat_map(|digit| [' ', char::from(digit)])
-        .skip(1)
 }
 
 /// A run's games by number, so that the file does not depend on which game ended first.
