@@ -123,6 +123,10 @@ impl Error {
         &self.0.cause
     }
 
+    pub(crate) fn advice(&self) -> Option<&str> {
+        self.0.remedy.as_deref()
+    }
+
     /// Cause and remedy on one line, for a caller that names the place itself.
     pub(crate) fn brief(&self) -> String {
         match &self.0.remedy {

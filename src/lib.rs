@@ -2,6 +2,7 @@
 
 mod analysis;
 mod bots;
+mod check;
 mod cli;
 mod clock;
 mod config;

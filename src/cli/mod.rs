@@ -2,6 +2,7 @@
 
 mod analyze;
 mod board;
+mod check;
 mod delivery;
 mod engine;
 mod exit;
@@ -55,6 +56,7 @@ enum Command {
     Stats(stats::Args),
     // Engine authors.
     Init(init::Args),
+    Check(check::Args),
     Engine(engine::Args),
     // The oracle.
     Show(show::Args),
@@ -80,6 +82,7 @@ impl Command {
             Self::Stats(args) => stats::run(args),
             // Engine authors.
             Self::Init(args) => init::run(args),
+            Self::Check(args) => check::run(args),
             Self::Engine(args) => engine::run(args),
             // The oracle.
             Self::Show(args) => show::run(args),

@@ -6,12 +6,14 @@ mod launcher;
 mod player;
 mod session;
 mod startup;
+mod transcript;
 mod watch;
 
 pub use identity::{changed_program, hash_files};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};
 pub use session::Session;
+pub use transcript::Transcript;
 pub use watch::{Halt, Watch};
 
 use crate::error::Error;

@@ -43,6 +43,14 @@ impl Session {
         })
     }
 
+    /// Changes how long the engine may take to start, and to get ready for a game.
+    pub fn set_startup(&mut self, startup: Duration) {
+        self.spec.startup = startup;
+        if let Some(engine) = &mut self.engine {
+            engine.startup = startup;
+        }
+    }
+
     /// Starts a fresh process, and takes it through the handshake and the warm-up.
     pub fn restart(&mut self) -> Result<std::result::Result<(), Offence>> {
         loop {
@@ -135,7 +143,8 @@ impl Session {
         }
     }
 
-    fn explain(&self, offence: &Offence) -> Error {
+    /// The error for an engine that did not start.
+    pub fn explain(&self, offence: &Offence) -> Error {
         self.engine
             .as_ref()
             .expect("an offence has an offender")

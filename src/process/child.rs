@@ -101,6 +101,10 @@ impl Process {
         )
     }
 
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
     pub fn vitals(&self) -> &Vitals {
         &self.vitals
     }
@@ -133,9 +137,7 @@ impl Process {
     /// Ends input, then asks, then kills, in well under a second. Says whether the end of input
     /// was enough for all of them.
     pub fn quit_all(mut processes: Vec<Self>) -> bool {
-        for process in &mut processes {
-            process.input = None;
-        }
+        processes.iter_mut().for_each(Self::close_input);
         let all_ended = || processes.iter().all(|process| process.ended().is_some());
         let obeyed = wait_until(Duration::from_millis(400), all_ended);
         if !obeyed {

@@ -1,6 +1,10 @@
 //! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
 
+mod check;
+mod dialects;
 mod import;
 mod init;
+mod kaggle;
 mod oracle;
+mod starters;
 mod support;

@@ -1,0 +1,95 @@
+//! The result of one trial.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    /// Harmless in a default run, but not under every limit.
+    Warn,
+    Fail,
+    /// An earlier failure has to be mended first.
+    Skip,
+}
+
+/// The classic mistakes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mistake {
+    NotFlushed,
+    NoLineBreak,
+    CountsFromZero,
+    StrayOutput,
+    WrongProtocol,
+    WrongNotation,
+}
+
+impl Mistake {
+    const fn headline(self) -> &'static str {
+        match self {
+            Self::NotFlushed => "output not flushed",
+            Self::NoLineBreak => "no line break",
+            Self::CountsFromZero => "columns counted from 0",
+            Self::StrayOutput => "debugging on standard output",
+            Self::WrongProtocol => "wrong protocol",
+            Self::WrongNotation => "wrong notation",
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub name: &'static str,
+    #[serde(flatten)]
+    pub verdict: Verdict,
+}
+
+/// Its texts can quote the engine, so they are not yet safe for a terminal.
+#[derive(Debug, Clone, Serialize)]
+pub struct Verdict {
+    pub status: Status,
+    pub detail: String,
+    pub mistake: Option<Mistake>,
+    pub remedy: Option<String>,
+    /// The last exchange and the end of standard error.
+    pub log: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(status: Status, detail: impl Into<String>) -> Self {
+        Self {
+            status,
+            detail: detail.into(),
+            mistake: None,
+            remedy: None,
+            log: None,
+        }
+    }
+
+    pub fn pass(detail: impl Into<String>) -> Self {
+        Self::new(Status::Pass, detail)
+    }
+
+    pub fn fail(detail: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(Status::Fail, detail).remedy(remedy)
+    }
+
+    pub fn of(mistake: Mistake, evidence: &str, remedy: impl Into<String>) -> Self {
+        Self {
+            mistake: Some(mistake),
+            ..Self::fail(format!("{}: {evidence}", mistake.headline()), remedy)
+        }
+    }
+
+    pub fn remedy(self, remedy: impl Into<String>) -> Self {
+        Self {
+            remedy: Some(remedy.into()),
+            ..self
+        }
+    }
+
+    pub fn with_log(self, log: Option<String>) -> Self {
+        Self { log, ..self }
+    }
+}
