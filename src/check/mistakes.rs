@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::finding::{Mistake, Verdict};
-use super::positions::leaving;
+use super::positions::{after, leaving};
 use super::subject::{Subject, request};
 use crate::engine::{Offence, Session, Transcript};
 use crate::error::Result;
@@ -24,11 +24,7 @@ pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = 
 }
 
 /// The mistake behind `offence`, if it is a classic one.
-pub fn recognise(
-    subject: &mut Subject,
-    offence: &Offence,
-    asked: &Request,
-) -> Result<Option<Verdict>> {
+pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Result<Option<Verdict>> {
     let spec = &subject.spec;
     if spec.protocol == Protocol::Kaggle || matches!(offence.fault, Fault::Timeout | Fault::Memory)
     {
@@ -46,7 +42,10 @@ pub fn recognise(
     }
     // A number printed for debugging passes for a move, and often for an illegal one.
     if is_line && offence.fault == Fault::Illegal {
-        let lines = |times| count_replies(subject, asked, times);
+        let lines = |times| {
+            let output = output_for(subject, std::iter::repeat_n(*asked, times), |_| false);
+            output.map(|output| replies(spec, &output).count())
+        };
         if lines(2)? > lines(1)? + 1 {
             let evidence = "it prints more than one line for a request";
             return Ok(Some(Verdict::of(
@@ -56,9 +55,7 @@ pub fn recognise(
             )));
         }
     }
-    if !std::mem::replace(&mut subject.is_notation_cleared, true)
-        && let Some(verdict) = other_notation(spec, subject.patience)?
-    {
+    if let Some(verdict) = other_notation(spec, subject.patience)? {
         return Ok(Some(verdict));
     }
     let can_be_shifted = spec.notation == Notation::FromOne && offence.fault == Fault::Illegal;
@@ -67,8 +64,8 @@ pub fn recognise(
     }
     let evidence = if answers_one_short(spec, subject.patience)? {
         "with one legal column, it names the one to the left"
-    } else if last_move_word(&subject.session) == "0" {
-        "it replied `0`"
+    } else if last_move_word(&subject.session) == "0" || (is_line && ever_says_zero(subject)?) {
+        "it replies `0` at times"
     } else {
         return Ok(None);
     };
@@ -89,13 +86,17 @@ pub fn wordy_reply(spec: &EngineSpec, heard: &str) -> Option<Verdict> {
     })
 }
 
-/// How many lines that count a fresh process prints when asked the same thing `times` times.
-fn count_replies(subject: &Subject, asked: &Request, times: usize) -> Result<usize> {
-    let spec = &subject.spec;
-    let mut input = Vec::new();
-    Dialect::of(spec).write_request(asked, spec.limits.timeout, &mut input);
-    let transcript = Transcript::take(spec, &input.repeat(times), subject.patience, |_| false)?;
-    Ok(replies(spec, &transcript.output).count())
+/// What a fresh process prints when it is sent all of `requests` at once.
+fn output_for(
+    subject: &Subject,
+    requests: impl Iterator<Item = Request>,
+    enough: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<u8>> {
+    let (spec, mut input) = (&subject.spec, Vec::new());
+    for request in requests {
+        Dialect::of(spec).write_request(&request, spec.limits.timeout, &mut input);
+    }
+    Ok(Transcript::take(spec, &input, subject.patience, enough)?.output)
 }
 
 /// Another notation in which the engine finds every only legal column.
@@ -121,6 +122,19 @@ pub fn other_notation(spec: &EngineSpec, patience: Duration) -> Result<Option<Ve
         }
     }
     Ok(None)
+}
+
+/// Gives an engine that plays by chance enough tries to name every column.
+fn ever_says_zero(subject: &Subject) -> Result<bool> {
+    let requests = (0..100).map(|seed| Request {
+        seed,
+        ..request(after(1))
+    });
+    let says_zero = |output: &[u8]| {
+        let mut lines = output.split(|&byte| byte == b'\n');
+        lines.any(|line| line.split(u8::is_ascii_whitespace).next() == Some(b"0"))
+    };
+    Ok(says_zero(&output_for(subject, requests, says_zero)?))
 }
 
 /// Whether the engine reads columns from 1 but writes them from 0.

@@ -46,12 +46,15 @@ pub struct Checkup {
 
 /// Runs every trial, and hands each finding to `found` as soon as it is made.
 pub fn check(spec: &EngineSpec, mut found: impl FnMut(&Finding) -> Result<()>) -> Result<Checkup> {
+    // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
+    let mut spec = spec.clone();
+    spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
     let mut checks = Vec::new();
     let mut keep = |name, verdict| {
         let finding = Finding { name, verdict };
         found(&finding).map(|()| checks.push(finding))
     };
-    let (verdict, mut subject) = startup::start(spec)?;
+    let (verdict, mut subject) = startup::start(&spec)?;
     keep("start-up", verdict)?;
     let mut deterministic = None;
     for (name, trial) in TRIALS {
@@ -66,7 +69,7 @@ pub fn check(spec: &EngineSpec, mut found: impl FnMut(&Finding) -> Result<()>) -
         keep(name, verdict)?;
     }
     Ok(Checkup {
-        engine: spec.name.clone(),
+        engine: spec.name,
         passed: checks.iter().all(|it| it.verdict.status != Status::Fail),
         deterministic,
         checks,

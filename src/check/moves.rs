@@ -29,7 +29,9 @@ fn all_legal(
 pub fn empty_board(subject: &mut Subject) -> Result<Verdict> {
     let remedy = match subject.spec.protocol {
         Protocol::Line => "read `-` as a game with no moves, and keep reading until the input ends",
-        Protocol::Ugi | Protocol::Uci => "accept `position startpos` with no moves after it",
+        Protocol::Ugi | Protocol::Uci => {
+            "see that its `options` select Connect Four, and that it accepts `position startpos` with no moves"
+        }
         Protocol::Kaggle => "return a column from 0 to 6, as an integer",
     };
     let requests = [request(Moves::default())];
@@ -53,10 +55,7 @@ pub fn one_legal_column(subject: &mut Subject) -> Result<Verdict> {
 pub fn both_colours(subject: &mut Subject) -> Result<Verdict> {
     let mut random = Random::new(&[]);
     for side in Side::BOTH {
-        let remedy = format!(
-            "it was playing {side}, which moves after an {} number of moves",
-            if side == Side::Red { "even" } else { "odd" }
-        );
+        let remedy = format!("it was playing {side}; send it the request below by hand to see why");
         let mut game = Some(after(usize::from(side == Side::Yellow)));
         while let Some(moves) = game {
             let new_game = moves.len() < 2;

@@ -53,7 +53,6 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
                 session,
                 patience: patience(time),
                 is_hopeless: false,
-                is_notation_cleared: false,
                 deterministic: None,
             };
             let verdict = Verdict::pass(format!("ready after {}", brief(time)));
@@ -78,7 +77,8 @@ fn failure(
             "its reply never ends",
             "end each reply with a line break, and then flush",
         )),
-        Some(it) if is_silent || it.mistake == Some(Mistake::WrongProtocol) => Some(it),
+        Some(it) if it.mistake == Some(Mistake::WrongProtocol) => Some(it),
+        Some(it) if is_silent && !is_answer(spec, heard.as_bytes()) => Some(it),
         _ if is_silent => mistakes::wordy_reply(spec, &heard),
         _ => reads_from_zero(spec)?,
     };

@@ -18,10 +18,8 @@ pub struct Subject {
     pub session: Session,
     /// How long to wait for another process of this engine to start.
     pub patience: Duration,
-    /// Set once further trials would only fail in the same way.
+    /// Set after a bad answer, which would mislead the trials that follow.
     pub is_hopeless: bool,
-    /// Set once the notation has been ruled out as a cause, since that takes several processes.
-    pub is_notation_cleared: bool,
     pub deterministic: Option<bool>,
 }
 
@@ -52,7 +50,7 @@ impl Subject {
     pub fn judge(&mut self, offence: &Offence, request: &Request, remedy: &str) -> Result<Verdict> {
         let log = self.log();
         let mistake = mistakes::recognise(self, offence, request)?;
-        self.is_hopeless = mistake.is_some() || offence.fault == Fault::Timeout;
+        self.is_hopeless = true;
         let remedy = match offence.fault {
             Fault::Timeout => "answer every request with one line, and flush it",
             Fault::Memory => "use less memory, or raise its `memory` limit",

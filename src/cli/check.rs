@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::text::{count, printable, printable_lines, shorten};
 
 /// The end of a log is what matters: the last error, or the last line of a traceback.
-const LOG_LINES: usize = 24;
+const LOG_LINES: usize = 16;
 
 /// Try an engine on all that a tournament asks, and say what to mend
 ///

@@ -80,6 +80,12 @@ fn names_columns_counted_from_zero() {
         "add 1",
     );
     fails(&each_request("echo 0"), "./bot", mistake, "add 1");
+    fails(
+        &each_request("n=$((n + 1)); echo $((n % 50 ? 4 : 0))"),
+        "./bot",
+        mistake,
+        "add 1",
+    );
     let throughout = &each_request("move --notation 0-6");
     fails(throughout, "./bot", mistake, "--set notation=0-6");
     check(throughout, "./bot --set notation=0-6", 0);

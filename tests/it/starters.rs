@@ -97,7 +97,7 @@ fn the_python_starter_without_its_flush_is_diagnosed() {
     sandbox.write("bot.py", sandbox.read("bot.py").replace(", flush=True", ""));
     shell(
         &sandbox,
-        "unset PYTHONUNBUFFERED; fourney check 'python3 bot.py'",
+        "PYTHONUNBUFFERED=1 fourney check 'python3 bot.py'",
     )
     .exits(1)
     .prints("output not flushed")
