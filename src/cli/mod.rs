@@ -10,6 +10,7 @@ mod flags;
 mod gate;
 mod grade;
 mod init;
+mod merge;
 mod openings;
 mod oracle;
 mod output;
@@ -49,6 +50,7 @@ enum Command {
     Run(run::Args),
     Resume(resume::Args),
     Gate(gate::Args),
+    Merge(merge::Args),
     Openings(openings::Args),
 
     // Results.
@@ -75,6 +77,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Resume(args) => resume::run(args),
             Self::Gate(args) => gate::run(args),
+            Self::Merge(args) => merge::run(args),
             Self::Openings(args) => openings::run(args),
 
             // Results.

@@ -7,6 +7,7 @@ mod conclusion;
 mod counts;
 mod entry;
 mod gate;
+mod hosts;
 mod matchups;
 mod pairs;
 mod ratings;

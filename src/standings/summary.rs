@@ -14,6 +14,9 @@ pub struct Summary {
     /// `None` for a pool of different runs and for imported games.
     pub run_id: Option<String>,
     pub shard: Option<Shard>,
+    /// From a merge alone: the shards that have to play on before the run is finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_shards: Option<Vec<Shard>>,
     /// The answer in plain words. Like every text here, it holds engines' names unescaped.
     pub conclusion: String,
     pub warnings: Vec<Warning>,

@@ -8,7 +8,7 @@ use super::gate::Gate;
 use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
-use super::{Entry, Reason, Verdict, conclusion, matchups, warnings, words};
+use super::{Entry, Reason, Verdict, Warning, conclusion, hosts, matchups, warnings, words};
 use crate::error::Result;
 use crate::record::{Anchor, GameRecord, Manifest, Shard};
 use crate::stats::Proportion;
@@ -24,6 +24,7 @@ pub struct Tally {
     counts: Counts,
     pairs: Pairs,
     gate: Option<Gate>,
+    unequal_hosts: Option<Warning>,
 }
 
 /// What is known only when all the games belong to one run.
@@ -48,6 +49,7 @@ impl Tally {
             }),
             anchor: plan.anchor.clone(),
             gate: Gate::new(plan, shard.is_some()),
+            unequal_hosts: hosts::unequal(manifest),
             ..Self::pooled()
         };
         for engine in &plan.engines {
@@ -66,6 +68,7 @@ impl Tally {
             counts: Counts::new(),
             pairs: Pairs::default(),
             gate: None,
+            unequal_hosts: None,
         }
     }
 
@@ -95,6 +98,11 @@ impl Tally {
 
     pub fn set_anchor(&mut self, anchor: Anchor) {
         self.anchor = Some(anchor);
+    }
+
+    /// Takes note of hosts that have joined the run since this tally was made.
+    pub fn set_hosts(&mut self, manifest: &Manifest) {
+        self.unequal_hosts = hosts::unequal(manifest);
     }
 
     /// Adds a game of the run that this tally was made for.
@@ -197,6 +205,7 @@ impl Tally {
             name: run.and_then(|run| run.name.clone()),
             run_id: run.map(|run| run.id.to_string()),
             shard: run.and_then(|run| run.shard),
+            missing_shards: None,
             conclusion: String::new(),
             warnings: Vec::new(),
             gate: self.gate.as_ref().map(Gate::summary),
@@ -229,6 +238,7 @@ impl Tally {
             },
         };
         summary.warnings = warnings::find(&summary, counts, &ratings);
+        summary.warnings.extend(self.unequal_hosts.clone());
         summary.conclusion = conclusion::draw(&summary, &ratings);
         summary
     }

@@ -34,6 +34,7 @@ pub enum WarningKind {
     TimeLosses,
     Overruns,
     OffTurnCpu,
+    UnequalHosts,
     RepeatedOpenings,
     OneOpening,
     AssumedIndependent,

@@ -2,6 +2,7 @@
 
 mod game_set;
 mod journal;
+mod merge;
 mod writer;
 
 use std::fs::{self, File};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use game_set::GameSet;
 pub use journal::Games;
+pub use merge::Merge;
 use serde::Deserialize;
 pub use writer::{Store, new_folder};
 

@@ -106,11 +106,13 @@ impl Store {
         Ok(done)
     }
 
-    /// Writes the manifest, with `host` as the latest place where games were played.
-    pub fn save_manifest(&mut self, host: Option<Host>) -> Result<()> {
+    /// Writes the manifest, with `latest` as the latest places where games were played.
+    pub fn save_manifest(&mut self, latest: impl IntoIterator<Item = Host>) -> Result<()> {
         let hosts = &mut self.run.manifest.hosts;
-        hosts.retain(|known| Some(known) != host.as_ref());
-        hosts.extend(host);
+        for host in latest {
+            hosts.retain(|known| *known != host);
+            hosts.push(host);
+        }
         write_atomically(&self.run.dir.join(MANIFEST), |out| {
             serde_json::to_writer_pretty(&mut *out, &self.run.manifest)?;
             out.write_all(b"\n")?;

@@ -5,6 +5,7 @@ mod dialects;
 mod import;
 mod init;
 mod kaggle;
+mod merge;
 mod oracle;
 mod starters;
 mod support;
