@@ -2,14 +2,15 @@
 
 use std::fs::File;
 use std::future::poll_fn;
-use std::io::{self, Read};
+use std::io;
 use std::ops::Range;
+use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use tokio::io::Interest;
-use tokio::io::unix::AsyncFd;
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::net::unix::pipe::Receiver;
 
 use super::{Trouble, Watch};
 use crate::clock::brief;
@@ -28,7 +29,7 @@ const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
 pub struct Channel {
     pub process: Process,
-    output: AsyncFd<File>,
+    output: Receiver,
     buffer: Box<[u8]>,
     unread: Range<usize>,
     line: Range<usize>,
@@ -46,7 +47,7 @@ impl Channel {
     pub fn new(name: &str, process: Process, output: File) -> io::Result<Self> {
         Ok(Self {
             process,
-            output: AsyncFd::with_interest(output, Interest::READABLE)?,
+            output: Receiver::from_file_unchecked(output)?,
             buffer: vec![0; LONGEST_LINE].into(),
             unread: 0..0,
             line: 0..0,
@@ -60,7 +61,7 @@ impl Channel {
         })
     }
 
-    pub fn into_parts(self) -> (Process, AsyncFd<File>) {
+    pub fn into_parts(self) -> (Process, Receiver) {
         (self.process, self.output)
     }
 
@@ -207,21 +208,14 @@ impl Channel {
 
     /// Reads once. A length of 0 means that the output is closed.
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<usize> {
-        loop {
-            let Ok(mut ready) = std::task::ready!(self.output.poll_read_ready(context)) else {
-                return Poll::Ready(0);
-            };
-            let room = &mut self.buffer[self.unread.end..];
-            if let Ok(read) = ready.try_io(|pipe| pipe.get_ref().read(room)) {
-                let length = read.unwrap_or(0);
-                // A short read emptied the pipe; knowing that saves a system call on every move.
-                if length < room.len() {
-                    ready.clear_ready();
-                }
-                self.unread.end += length;
-                return Poll::Ready(length);
-            }
-        }
+        let mut room = ReadBuf::new(&mut self.buffer[self.unread.end..]);
+        // A pipe that cannot be read is as good as closed.
+        Pin::new(&mut self.output)
+            .poll_read(context, &mut room)
+            .map(|_| {
+                self.unread.end += room.filled().len();
+                room.filled().len()
+            })
     }
 
     fn read_now(&mut self) -> Option<usize> {

@@ -90,7 +90,9 @@ async fn patrol(mut arrivals: UnboundedReceiver<Arc<Vitals>>) {
 }
 
 async fn drain(vitals: Arc<Vitals>) -> io::Result<()> {
-    let pipe = AsyncFd::with_interest(vitals.errors.as_fd(), Interest::READABLE)?;
+    // SAFETY: the borrow keeps the pipe open for as long as it is registered.
+    let pipe =
+        unsafe { AsyncFd::register_with_interest(vitals.errors.as_fd(), Interest::READABLE) }?;
     while pipe
         .async_io(Interest::READABLE, |_| vitals.drain())
         .await?

@@ -10,4 +10,4 @@ mod sameness;
 pub use engine::{EngineSpec, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
-pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Model, Plan, Schedule};
+pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};

@@ -1,11 +1,18 @@
 //! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
 
+mod background;
 mod check;
+mod configuration;
 mod dialects;
+mod faults;
+mod import;
 mod import;
 mod init;
+mod init;
+mod interruptions;
 mod kaggle;
 mod merge;
 mod oracle;
 mod starters;
 mod support;
+mod tournament;

@@ -1,0 +1,45 @@
+//! An engine that takes no time, and makes games last by not winning them.
+
+use std::io::{BufRead, Write};
+
+/// The digit to play after `moves`, and whether it ends the game.
+pub fn choose(moves: &[u8]) -> (u8, bool) {
+    let (mut own, mut occupied) = (0_u64, 0_u64);
+    let landing = |occupied: u64, digit: u8| {
+        let bottom = 1 << (7 * (digit - b'1'));
+        (occupied + bottom) & (bottom * 0x3f)
+    };
+    for &digit in moves {
+        (own, occupied) = (own ^ occupied, occupied | landing(occupied, digit));
+    }
+    let wins = |digit| {
+        let discs = own | landing(occupied, digit);
+        [1, 6, 7, 8].iter().any(|step| {
+            let twos = discs & (discs >> step);
+            twos & (twos >> (2 * step)) != 0
+        })
+    };
+    let first = (own + occupied) % 1009;
+    let mut legal = (0..7)
+        .map(|turn| b'1' + ((first + turn) % 7) as u8)
+        .filter(|&digit| landing(occupied, digit) != 0);
+    match legal.clone().find(|&digit| !wins(digit)) {
+        Some(digit) => (digit, moves.len() == 41),
+        None => (legal.next().expect("the board has room"), true),
+    }
+}
+
+pub fn serve() {
+    let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
+    let mut line = Vec::new();
+    while input
+        .read_until(b'\n', &mut line)
+        .is_ok_and(|length| length > 0)
+    {
+        let length = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        output
+            .write_all(&[choose(&line[..length]).0, b'\n'])
+            .expect("the referee listens");
+        line.clear();
+    }
+}

@@ -1,0 +1,30 @@
+//! Times the whole `fourney run` process against the least that any referee could do: one write,
+//! one poll and one read for each move. Both play the same games against the same instant engine.
+//!
+//! `cargo bench --bench referee -- [SLOTS] [PAIRS]`
+
+#![expect(clippy::print_stdout, reason = "the figures are this program's result")]
+
+#[cfg(target_os = "linux")]
+mod measure;
+
+mod instant;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    let number = |index: usize, default| {
+        arguments.get(index).map_or(default, |word| {
+            word.parse().expect("SLOTS and PAIRS are numbers")
+        })
+    };
+    match arguments.first().map(String::as_str) {
+        Some("engine") => instant::serve(),
+        #[cfg(target_os = "linux")]
+        _ => measure::compare(number(0, 2), number(1, 15_000)),
+        #[cfg(not(target_os = "linux"))]
+        _ => println!("This benchmark pins its slots, which needs Linux."),
+    }
+}

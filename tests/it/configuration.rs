@@ -1,0 +1,146 @@
+//! Mistakes in a configuration are named before any game, and harmless differences are accepted.
+
+use crate::support::Sandbox;
+
+const ENGINES: &str = "[[engine]]\nname = \"a\"\ncommand = \"builtin:random\"\n[[engine]]\nname = \"b\"\ncommand = \"builtin:greedy\"\n";
+
+#[test]
+fn a_mistake_is_pointed_at_with_its_remedy() {
+    let sandbox = Sandbox::new();
+    sandbox.write("illegal.txt", "44\n4444444\n");
+    sandbox.write("finished.txt", "44\n\n1212121\n");
+    let above = |line: &str| format!("{line}\n{ENGINES}");
+    let below = |line: &str| format!("{ENGINES}{line}\n");
+    for (config, place, remedy) in [
+        (
+            above("pars = 3"),
+            "t.toml:1: unknown key `pars`",
+            "did you mean `pairs`?",
+        ),
+        (
+            below("notaton = '0-6'"),
+            "t.toml:7:",
+            "did you mean `notation`?",
+        ),
+        (below("pairs = 3"), "t.toml:7:", "move it above"),
+        (
+            ENGINES.replace("\"b\"", "\"a\""),
+            "t.toml:5: two engines are named `a`",
+            "a name of its own",
+        ),
+        (
+            "[[engine]]\ncommand = 'builtin:random'".into(),
+            "t.toml:1:",
+            "add an opponent",
+        ),
+        (
+            ENGINES.replace("builtin:greedy", "./nowhere"),
+            "t.toml:6: engine `b`",
+            "check the path",
+        ),
+        (
+            ENGINES.replace("builtin:greedy", "builtin:gredy"),
+            "t.toml:6: engine `b`",
+            "greedy",
+        ),
+        (
+            above("time = 'fast'"),
+            "t.toml:1: `fast` is not a time control",
+            "1s+10ms",
+        ),
+        (above("time = 1s+10ms"), "t.toml:1:", "in straight quotes"),
+        (
+            above("movetime = 50"),
+            "t.toml:1: `50` has no unit",
+            "`50ms`",
+        ),
+        (
+            above("time = '1s'\nmovetime = '1s'"),
+            "t.toml:2:",
+            "keep one",
+        ),
+        (above("pairs = 0"), "t.toml:1:", "from 1"),
+        (above("pairs = 2\nPairs = 3"), "t.toml:2:", "remove one"),
+        (above("anchor = 'c'"), "t.toml:1:", "a, b"),
+        (below("memory = 512"), "t.toml:7:", "512MB"),
+        (
+            above("openings = 'illegal.txt'"),
+            "illegal.txt:2: move 7 is illegal: column 4 is full",
+            "remove the line",
+        ),
+        (
+            above("openings = 'finished.txt'"),
+            "finished.txt:3: this opening is a finished game",
+            "shorten it",
+        ),
+        (above("openings = 'all:11'"), "t.toml:1:", "from 0 to 10"),
+    ] {
+        sandbox.write("t.toml", config);
+        sandbox
+            .fourney("run t.toml")
+            .exits(2)
+            .says(place)
+            .says(remedy);
+        assert!(!sandbox.path("results").exists());
+    }
+}
+
+#[test]
+fn a_mistake_on_the_command_line_is_pointed_at_too() {
+    let sandbox = Sandbox::new();
+    for (arguments, message) in [
+        ("--time 0", "--time 0: "),
+        ("--shard 3/2", "K from 1 to N"),
+        ("--set gredy.depth=2", "one of: random, greedy"),
+        ("--set greedy.dept=2", "did you mean `depth`?"),
+        (
+            "--pairs 50000000 builtin:mcts",
+            "above the limit of 100,000,000",
+        ),
+        ("\"./bot 'open\"", "quote that is not closed"),
+        (
+            "missing.toml",
+            "missing.toml: cannot read the configuration",
+        ),
+    ] {
+        sandbox
+            .fourney(&format!("run builtin:random builtin:greedy {arguments}"))
+            .exits(2)
+            .says(message);
+    }
+}
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let sandbox = Sandbox::new();
+    let clean = format!("pairs = 2\nschedule = \"round-robin\"\nmax-time = \"1h\"\n{ENGINES}");
+    let utf16: Vec<u8> = format!("\u{feff}{clean}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let shouted = clean
+        .replace("pairs = 2", "Pairs = \"2\"")
+        .replace("round-robin", "Round Robin")
+        .replace("max-time", "MAX_TIME");
+    let saved = [
+        clean.clone().into(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n\r\n")).into(),
+        utf16,
+        shouted.into(),
+    ];
+    let summaries = saved.map(|bytes| {
+        sandbox.write("t.toml", bytes);
+        let summary = sandbox.fourney("run t.toml --json").exits(0).json();
+        (summary["run_id"].clone(), summary["matchups"].clone())
+    });
+    assert!(summaries.iter().all(|summary| *summary == summaries[0]));
+}
+
+#[test]
+fn a_name_is_never_a_path() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .fourney("run builtin:random builtin:greedy --pairs 1 --name '../../x y'")
+        .exits(0)
+        .says("results/x-y-");
+}
