@@ -23,8 +23,8 @@ impl<'a> Pool<'a> {
         }
     }
 
-    /// Ends engines until both of a pair can be alive within the limit.
-    pub fn make_room(&mut self, wanted: [usize; 2]) {
+    /// Ends engines until the `wanted` ones can be alive within the limit.
+    pub fn make_room(&mut self, wanted: &[usize]) {
         let absent = wanted
             .iter()
             .filter(|&&index| self.position(index).is_none())

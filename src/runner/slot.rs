@@ -111,7 +111,7 @@ impl Slot<'_> {
     async fn work(mut self, index: usize) -> Result<(), Halt> {
         self.prove_engines(index).await?;
         while let Some(pairing) = self.shared.next_pair() {
-            self.pool.make_room([pairing.a, pairing.b]);
+            self.pool.make_room(&[pairing.a, pairing.b]);
             for (game, players) in pairing.games() {
                 if !self.shared.done.contains(game) {
                     self.play_through(game, &pairing, players).await?;
@@ -127,7 +127,7 @@ impl Slot<'_> {
         let engines = self.shared.plan.engines.len();
         // Backwards, to be left with the engines that play first.
         for index in (slot..engines).step_by(self.shared.layout.slots).rev() {
-            self.pool.make_room([index; 2]);
+            self.pool.make_room(&[index]);
             let engine = loop {
                 match self.pool.take(index, &mut self.watch).await {
                     Err(Halt::Suspended) => {}

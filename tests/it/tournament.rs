@@ -139,7 +139,7 @@ fn an_engine_gets_its_folder_its_variables_and_its_cores() {
     let sandbox = Sandbox::new();
     sandbox.script(
         "deep/home/bot",
-        "echo \"$MOOD $OMP_NUM_THREADS $(nproc)\" >> started\nexec \"$FOURNEY\" engine random",
+        "echo \"$MOOD $OMP_NUM_THREADS $(unset OMP_NUM_THREADS; nproc)\" >> started\nexec \"$FOURNEY\" engine random",
     );
     sandbox.write(
         "deep/t.toml",
