@@ -6,8 +6,6 @@ mod configuration;
 mod dialects;
 mod faults;
 mod import;
-mod import;
-mod init;
 mod init;
 mod interruptions;
 mod kaggle;
