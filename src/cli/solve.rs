@@ -4,6 +4,7 @@ use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 
 use bytesize::ByteSize;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 
 use super::board::{self, Board};
@@ -90,76 +91,78 @@ fn answer_each(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut first = true;
-    for moves in standard_input() {
-        let solution = solve(moves.map_err(io::Error::other)?);
+    each_move_list(|moves| {
+        let solution = solve(moves);
         if json {
-            write!(
-                out,
-                "{}{}",
-                if first { "[\n" } else { ",\n" },
-                serde_json::to_string(&solution)?
-            )?;
+            let lead = if first { '[' } else { ',' };
+            write!(out, "{lead}\n{}", serde_json::to_string(&solution)?)?;
         } else {
-            write!(out, "{} {}", solution.moves, solution.score)?;
-            for score in solution.columns.into_iter().flatten() {
-                write!(
-                    out,
-                    " {}",
-                    score.map_or(".".to_owned(), |score| score.to_string())
-                )?;
-            }
-            writeln!(out)?;
+            writeln!(out, "{}", solution.on_one_line())?;
         }
         first = false;
-        out.flush()?;
-    }
+        out.flush()
+    })?;
     if first {
         output::warn("standard input had no move list");
     }
     if json {
-        writeln!(out, "{}]", if first { "[" } else { "\n" })?;
+        writeln!(out, "{}]", if first { '[' } else { '\n' })?;
     }
     Ok(())
 }
 
-/// The move lists on standard input. They are read as a book is.
-fn standard_input() -> impl Iterator<Item = Result<Moves>> {
+/// Reads standard input as a book is read.
+fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> io::Result<()> {
     let name = Path::new("standard input");
     let mut stdin = io::stdin().lock();
     // The decoder waits for three bytes, which a first line of `-` would never give it.
-    let is_marked = stdin.fill_buf().is_ok_and(|start| !start.is_ascii());
-    let mut input: Box<dyn BufRead> = if is_marked {
-        Box::new(BufReader::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new()
-                .strip_bom(true)
-                .build(stdin),
-        ))
-    } else {
+    let mut input: Box<dyn BufRead> = if stdin.fill_buf().is_ok_and(|start| start.is_ascii()) {
         Box::new(stdin)
+    } else {
+        Box::new(BufReader::new(
+            DecodeReaderBytesBuilder::new().strip_bom(true).build(stdin),
+        ))
     };
-    let mut lists = MoveLists::default();
-    let lines = (1..).map_while(move |number| {
+    let (mut lists, mut number) = (MoveLists::default(), 0);
+    loop {
         let mut bytes = Vec::new();
         let length = input
             .by_ref()
             .take(LONGEST_LINE)
             .read_until(b'\n', &mut bytes);
-        let line = String::from_utf8_lossy(&bytes);
-        let moves = match length {
-            Ok(0) => return None,
-            Ok(length) if length as u64 == LONGEST_LINE => {
+        let length = length
+            .map_err(|error| io::Error::other(Error::io("read the positions", name, &error)))?;
+        if length == 0 {
+            return Ok(());
+        }
+        for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
+            number += 1;
+            let moves = if (length as u64) < LONGEST_LINE {
+                lists.read(line)
+            } else {
                 Err(Error::new("the line is longer than any game")
-                    .remedy("give one move list a line"))
-            }
-            Ok(_) => lists.read(&line),
-            Err(error) => return Some(Err(Error::io("read the positions", name, &error))),
-        };
-        Some(moves.map_err(|error| error.at_line(name, number, &line)))
-    });
-    lines.filter_map(Result::transpose)
+                    .remedy("end each move list with a line feed"))
+            };
+            let moves =
+                moves.map_err(|error| io::Error::other(error.at_line(name, number, line)))?;
+            moves.map_or(Ok(()), &mut visit)?;
+        }
+    }
 }
 
 impl Solution {
+    fn on_one_line(&self) -> String {
+        let columns = self.columns.into_iter().flatten();
+        let columns =
+            columns.map(|score| score.map_or(" .".to_owned(), |score| format!(" {score}")));
+        format!(
+            "{} {}{}",
+            self.moves,
+            self.score,
+            String::from_iter(columns)
+        )
+    }
+
     fn describe(&self, out: &mut dyn Write) -> io::Result<()> {
         let (state, plies) = (board::state(&self.moves), self.moves.len());
         let outcomes = self.columns.map(|scores| Outcomes { scores, plies });

@@ -78,8 +78,12 @@ impl MoveLists {
             return Ok(None);
         }
         if !self.has_begun && is_title(line) {
-            self.column = Column::named_in(line).or(self.column);
-            return Ok(None);
+            // Below a table's header, words are a bad cell and not another title.
+            let named = Column::named_in(line);
+            if named.is_some() || self.column.is_none() {
+                self.column = named;
+                return Ok(None);
+            }
         }
         self.has_begun = true;
         match self.column {
@@ -203,6 +207,7 @@ mod tests {
             ("dde\n44\n", "1: move 1 is `d`"),
             ("4453 sharp\n44\n", "1: move 5 is `s`"),
             ("44\nsecond part\n", "2: move 1 is `s`"),
+            ("moves,score\nNaN,1\n44,1\n", "2: move 1 is `N`"),
             ("4.45E+11\n", "1: move 2 is `.`"),
             ("44\n\n1212121\n", "3: this opening is a finished game"),
             ("moves\n", "the book has no openings"),

@@ -47,6 +47,7 @@ fn solve_reads_positions_however_they_were_saved() {
         &b"4\n-\n444444\n"[..],
         "\u{feff}4 # one\r\n\r\n-\r\n\"4,4,4,4,4,4\"".as_bytes(),
         &utf16,
+        b"Moves,id\r4,1\r-,2\r444444,3\r",
     ] {
         assert_eq!(
             sandbox.fourney_with_input("solve", input).exits(0).stdout,
