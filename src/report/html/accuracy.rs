@@ -19,7 +19,7 @@ pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<
         })
         .collect();
     let mut note =
-        "How often an engine kept the position's true value when it could have gone wrong."
+        "How often an engine kept the position's true value when it could have gone wrong. This depends on its opponents too."
             .to_owned();
     if graded.games < summary.games {
         note += &format!(

@@ -75,7 +75,7 @@ pub fn card(summary: &Summary) -> Card<'static> {
             })
             .collect(),
     };
-    let note = "The row's score against the column, above their draw rate, in per cent. A cell leads to its games.";
+    let note = "Each row's score and, below it, draws, in per cent. A cell leads to its games.";
     Card::new("Crosstable", note)
         .with(table)
         .wide(columns.len() > COLUMNS_IN_HALF)
@@ -100,7 +100,8 @@ impl Cell {
 
 /// Only all and nothing show as 100 and 0.
 fn whole_percent(share: f64) -> String {
-    match (100.0 * share).round() {
+    // With halves rounded to even, the two sides of a matchup add up to 100.
+    match ((1e8 * share).round() / 1e6).round_ties_even() {
         0.0 if share > 0.0 => "<1".into(),
         100.0 if share < 1.0 => ">99".into(),
         percent => percent.to_string(),

@@ -16,6 +16,9 @@ export const FORFEITS = {
 /** @type {Record<string, string>} */
 export const ENDINGS = { four: "four in a row", full: "full board", ...FORFEITS, unknown: "not recorded" };
 
+const SCORE = new Intl.NumberFormat("en", { signDisplay: "exceptZero", useGrouping: false });
+const THOUSANDS = new Intl.NumberFormat("en");
+
 /** @param {string} text */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -23,7 +26,7 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
  * @param {number} number
  * @param {string} noun
  */
-export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun) => `${THOUSANDS.format(number)} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {number | undefined} micros */
 export function timeInWords(micros) {
@@ -39,9 +42,11 @@ export function timeInWords(micros) {
  */
 export function reportInWords(game, number) {
   const [score = null, mate = null, depth = null, nodes = null] = game.details?.reports[number - game.opening - 1] ?? [];
-  const rounded = score === null ? "" : score.toLocaleString("en", { signDisplay: "exceptZero", useGrouping: false });
+  const rounded = score === null ? "" : SCORE.format(score);
+  const ending = mate === null ? "" : `${mate < 0 ? "loss" : "win"} in ${Math.abs(mate)}`;
   return {
-    score: mate === null ? rounded : `${mate < 0 ? "loss" : "win"} in ${Math.abs(mate)}`,
+    score: ending || rounded,
+    claim: mate === null ? rounded && `score ${rounded}` : `sees a ${ending}`,
     depth: depth === null ? "" : String(depth),
     nodes: nodes === null ? "" : counted(nodes, "node"),
   };
@@ -80,8 +85,8 @@ export function moveInWords(game, number) {
     const decided = number === game.details?.grades?.deciding ? " This decided the game." : "";
     return `${played} ${mistake.words}.${decided}`;
   }
-  const { score, depth, nodes } = reportInWords(game, number);
+  const { claim, depth, nodes } = reportInWords(game, number);
   const time = timeInWords(game.details?.times[number - game.opening - 1]);
-  const facts = number <= game.opening ? ["from the opening"] : [time, score && `score ${score}`, depth && `depth ${depth}`, nodes];
+  const facts = number <= game.opening ? ["from the opening"] : [time, claim, depth && `depth ${depth}`, nodes];
   return `${[played, ...facts].filter(Boolean).join(", ")}.`;
 }
