@@ -5,6 +5,7 @@ mod check;
 mod configuration;
 mod dialects;
 mod faults;
+mod html;
 mod import;
 mod init;
 mod interruptions;

@@ -33,7 +33,7 @@ pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<
             .with(Bars::of_shares(engines.iter().map(|engine| bar(engine)))),
         Card::new(
             "By phase",
-            "The share of right moves in moves 1–14, 15–28 and 29–42.",
+            "Right moves among moves 1 to 14, 15 to 28 and 29 to 42.",
         )
         .with(Grid(phases(&engines))),
         Card::new(

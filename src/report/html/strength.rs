@@ -40,12 +40,23 @@ fn ends(elo: Elo) -> impl Iterator<Item = f64> {
     [elo.low, elo.value, elo.high].into_iter().flatten()
 }
 
+/// What an axis has to hold of an estimate. An interval that is open gets room to fade out.
+fn reach(elo: Elo) -> impl Iterator<Item = f64> {
+    let beyond = |end: f64| (0.6 * end.abs()).max(100.0);
+    let open = match (elo.low, elo.high) {
+        (Some(low), None) => Some(elo.value.unwrap_or(low)).map(|end| end + beyond(end)),
+        (None, Some(high)) => Some(elo.value.unwrap_or(high)).map(|end| end - beyond(end)),
+        _ => None,
+    };
+    ends(elo).chain(open)
+}
+
 fn whole_signed(value: f64) -> String {
     words::signed(value).replace(".0", "")
 }
 
 fn intervals(rows: Vec<Interval>, origin: f64, spell: fn(f64) -> String) -> Intervals {
-    let scale = Scale::around(rows.iter().flat_map(|row| ends(row.elo)).chain([origin]));
+    let scale = Scale::around(rows.iter().flat_map(|row| reach(row.elo)).chain([origin]));
     Intervals {
         ticks: scale.ticks(|value| spell(value).replace(".0", "")),
         rows,
@@ -139,9 +150,9 @@ fn lead(duel: &Matchup) -> Card<'static> {
 fn results(summary: &Summary, duel: &Matchup) -> Card<'static> {
     const OUTCOMES: [(&str, &str); 5] = [
         ("Lost both", "behind"),
-        ("Lost one, drew one", "behind faint"),
+        ("Loss and draw", "behind faint"),
         ("Even", "even"),
-        ("Won one, drew one", "ahead faint"),
+        ("Win and draw", "ahead faint"),
         ("Won both", "ahead"),
     ];
     let table = Grid(layout::standings(summary));

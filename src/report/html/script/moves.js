@@ -49,7 +49,7 @@ function valueChart(game, numbers) {
     return bar;
   });
   byId("values").replaceChildren(...bars);
-  byId("values").hidden = !game.details?.grades;
+  byId("values").hidden = byId("graded").hidden = !game.details?.grades;
   return bars;
 }
 

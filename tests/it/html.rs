@@ -1,0 +1,132 @@
+//! The HTML report of real runs. What takes a browser is in tests/browser.
+
+use crate::support::{Output, Sandbox, repo};
+
+const MARKUP: &str = "</script><img src=x onerror=alert(1)>";
+
+/// Bundled bots, and an engine whose name and last words are markup.
+fn play_round_robin(sandbox: &Sandbox) {
+    sandbox.script(
+        "crash.sh",
+        &format!("read request; echo 1\nread request; echo '=1+1 {MARKUP}' >&2; exit 3"),
+    );
+    let configuration = format!(
+        r#"
+name = "{MARKUP}"
+pairs = 3
+depth = 4
+engine = [
+  {{ command = "builtin:alphabeta" }},
+  {{ command = "builtin:greedy" }},
+  {{ command = "builtin:random" }},
+  {{ name = "={MARKUP}", command = "./crash.sh", restart = true }},
+]
+"#
+    );
+    sandbox.write("field.toml", configuration);
+    sandbox.fourney("run field.toml --out field").exits(0);
+}
+
+fn configuration_in(page: &str) -> String {
+    let (_, rest) = page
+        .split_once("<pre id=\"configuration\" tabindex=\"0\">")
+        .unwrap();
+    rest.split_once("</pre>").unwrap().0.replace("&#34;", "\"")
+}
+
+#[test]
+fn a_run_leaves_the_page_that_report_makes_and_markup_stays_text() {
+    let sandbox = Sandbox::new();
+    play_round_robin(&sandbox);
+    let page = sandbox.read("field/report.html");
+    assert!(
+        sandbox
+            .fourney("report field --format html")
+            .exits(0)
+            .stdout
+            == page
+    );
+    assert!(page.contains("This page carries every game, 36 in all."));
+    assert!(page.contains("onerror=alert(1)") && !page.contains("<img"));
+    assert_eq!(page.matches("</script>").count(), 2);
+    for file in ["field/games.csv", "field/standings.csv"] {
+        let csv = sandbox.read(file);
+        assert!(csv.contains("'=</script>"), "{csv}");
+        assert!(
+            !csv.split([',', '\n', '"'])
+                .any(|cell| cell.starts_with('=')),
+            "{csv}"
+        );
+    }
+}
+
+#[test]
+fn the_configuration_in_the_page_gives_the_same_plan() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bot", "exec \"$FOURNEY\" engine greedy");
+    let run = "run 'ugi:./bot' builtin:random --set bot.options.B=2 --set bot.options.A=1 --set bot.threads=2 \
+               --set bot.time=1m+1.5s --set bot.restart=true --set bot.startup=90s --nodes 50 --margin 1s \
+               --schedule gauntlet --openings all:3 --seed 18446744073709551615 --anchor random=1000";
+    let gate = "gate builtin:random builtin:greedy --movetime 1min --improve --alpha 0.1 --model normalized --allow-forfeits";
+    for (command, arguments) in [("run", run), ("gate", gate)] {
+        let first = sandbox.fourney(&format!("{arguments} --pairs 2 --out {command}"));
+        assert_ne!(first.code, Some(2), "{}", first.stderr);
+        sandbox.write(
+            "again.toml",
+            configuration_in(&sandbox.read(&format!("{command}/report.html"))),
+        );
+        sandbox
+            .fourney(&format!("{command} again.toml --out {command}-again"))
+            .exits(first.code.unwrap());
+        let plan = |run: &str| {
+            serde_json::from_str::<serde_json::Value>(&sandbox.read(&format!("{run}/run.json")))
+                .unwrap()["plan"]
+                .take()
+        };
+        assert_eq!(plan(command), plan(&format!("{command}-again")));
+    }
+}
+
+#[test]
+fn imported_games_get_a_page_as_far_as_they_go() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bare.csv", "red,yellow,result\na,b,red\nb,a,draw\n");
+    sandbox
+        .fourney("report bare.csv --format html")
+        .exits(0)
+        .prints("Red against yellow")
+        .prints("These games came without moves to replay.");
+    sandbox.write(
+        "some.csv",
+        "red,yellow,result,moves\na,b,red,1212121\nb,a,draw,\n",
+    );
+    sandbox
+        .fourney("report some.csv --format html")
+        .exits(0)
+        .prints("This page carries 1 of them")
+        .prints(r#""moves":"1212121""#);
+}
+
+#[test]
+#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+fn the_page_works_in_a_browser() {
+    let sandbox = Sandbox::new();
+    play_round_robin(&sandbox);
+    sandbox.fourney("analyze field").exits(0);
+    sandbox
+        .fourney("gate builtin:random builtin:greedy --improve --out gate")
+        .exits(0);
+    sandbox.write(
+        "pool.html",
+        sandbox
+            .fourney("report field gate --format html")
+            .exits(0)
+            .stdout,
+    );
+    let mut node = sandbox.program("node");
+    node.arg(repo("tests/browser/report.mjs")).env(
+        "CHROMIUM",
+        which::which("chromium").expect("chromium is on the PATH"),
+    );
+    Output::from(node.output().expect("node is on the PATH")).exits(0);
+}
