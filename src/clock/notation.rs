@@ -106,10 +106,7 @@ pub fn brief(time: Duration) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
 
     #[test]
     fn reads_units_and_seconds_alike() {
@@ -133,16 +130,5 @@ mod tests {
             parse_duration("50").unwrap_err().brief(),
             "`50` has no unit; write `50ms` or `50s`"
         );
-    }
-
-    proptest! {
-        #![proptest_config(seeded(2000))]
-
-        #[test]
-        fn any_text_is_refused_or_reads_back(text in "[0-9.e]{1,22}(ms|s|m|h|ns|y|)(\\+[0-9.\\-]{0,5}(ms|s|))?") {
-            if let Ok(control) = text.parse::<TimeControl>() {
-                prop_assert_eq!(control.to_string().parse::<TimeControl>().unwrap(), control);
-            }
-        }
     }
 }

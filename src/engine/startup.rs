@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{Engine, Halt, Launcher, Offence, Trouble, Watch};
-use crate::clock::brief;
+use crate::clock::{Clock, TimeControl, brief};
 use crate::error::Error;
 use crate::game::NotAMove;
 use crate::protocol::{Dialect, Request};
@@ -64,13 +64,17 @@ impl Engine {
     }
 
     async fn warm_up(&mut self, spec: &EngineSpec, watch: &mut Watch) -> Result<(), Trouble> {
+        let clock = Clock::start(spec.limits).reading().map(|_| TimeControl {
+            base: 20 * WARM_UP_BUDGET,
+            increment: Duration::ZERO,
+        });
         let request = Request {
             moves: WARM_UP.parse().expect("the warm-up position is legal"),
             new_game: true,
             budget: Some(WARM_UP_BUDGET),
             // A bot written for these limits may count on the words being there.
-            clock: crate::clock::Clock::start(spec.limits).reading(),
-            opponent_clock: crate::clock::Clock::start(spec.limits).reading(),
+            clock,
+            opponent_clock: clock,
             nodes: spec.limits.nodes.map(|nodes| nodes.min(10_000)),
             depth: spec.limits.depth.map(|depth| depth.min(4)),
             seed: 0,
@@ -84,21 +88,17 @@ impl Engine {
             )
             .await?;
         loop {
-            match self
+            let reply = self
                 .next_reply(request.moves.position(), &mut MoveReport::default(), watch)
-                .await?
-            {
-                Err(NotAMove::Text) => {}
-                // A long number is a banner. A short one is a wrong move, which the games will show.
-                Err(_)
-                    if self
-                        .channel
-                        .line()
-                        .iter()
-                        .take_while(|byte| byte.is_ascii_digit())
-                        .count()
-                        > 2 => {}
-                _ => return Ok(()),
+                .await?;
+            // A long number is a banner. A short one is a wrong move, which the games will show.
+            let digits = self
+                .channel
+                .line()
+                .iter()
+                .take_while(|byte| byte.is_ascii_digit());
+            if reply != Err(NotAMove::Text) && digits.count() <= 2 {
+                return Ok(());
             }
         }
     }

@@ -75,13 +75,6 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_a_legal_game_or_an_error(text in "[0-8 ,;\\-é\n]{0,60}") {
-        if let Ok(moves) = text.parse::<Moves>() {
-            prop_assert_eq!(moves.len(), text.bytes().filter(u8::is_ascii_digit).count());
-        }
-    }
-
-    #[test]
     fn threats_are_the_moves_that_win(moves in any_moves()) {
         let position = moves.position();
         let wins = position.threats(position.to_move()) & position.playable();

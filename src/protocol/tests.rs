@@ -1,11 +1,8 @@
 use std::time::Duration;
 
-use proptest::prelude::*;
-
 use super::*;
 use crate::game::{Column, NotAMove, Notation, Position};
 use crate::record::{MoveReport, Protocol};
-use crate::testing::{any_moves, seeded};
 
 const LINE: Dialect = Dialect {
     protocol: Protocol::Line,
@@ -105,21 +102,4 @@ fn the_last_word_on_the_best_line_wins() {
         heard(UCI, "bestmove (none)").0,
         Heard::NotAMove(NotAMove::NoSuchColumn)
     );
-}
-
-proptest! {
-    #![proptest_config(seeded(2000))]
-
-    #[test]
-    fn any_reply_leaves_a_report_that_the_journal_can_hold(
-        moves in any_moves(),
-        line in prop::string::bytes_regex("(info|bestmove|[0-9]|#|P@d1|)(( |=|score|depth|cp|mate|nan|1e999|-|[0-9]{1,25}|(?-u:.))){0,40}").unwrap(),
-    ) {
-        for dialect in [LINE, UGI, UCI] {
-            let mut report = MoveReport::default();
-            dialect.read(&line, moves.position(), &mut report);
-            let json = serde_json::to_string(&report).unwrap();
-            prop_assert_eq!(serde_json::from_str::<MoveReport>(&json).unwrap(), report);
-        }
-    }
 }

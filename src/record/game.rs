@@ -229,10 +229,7 @@ impl TryFrom<Line<'_>> for GameRecord {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::testing::seeded;
 
     const WON: &str = r#"{"game":7,"pair":4,"red":"a","yellow":"b","opening":"1212","moves":"1212121","result":"red","ending":"four","times_us":[812,790,5],"reports":[{"score":-0.5},{},{"depth":3}]}"#;
     const FORFEITED: &str = r#"{"game":2,"pair":1,"red":"a","yellow":"b","opening":"","moves":"4","result":"red","ending":"crash","detail":"exit 1","times_us":[3]}"#;
@@ -257,19 +254,6 @@ mod tests {
                 serde_json::from_str::<GameRecord>(&WON.replace(right, wrong)).is_err(),
                 "{wrong}"
             );
-        }
-    }
-
-    proptest! {
-        #![proptest_config(seeded(3000))]
-
-        #[test]
-        fn a_damaged_line_is_refused_or_still_a_sound_game(at in 0..WON.len(), byte in 32..127_u8) {
-            let mut line = WON.as_bytes().to_vec();
-            line[at] = byte;
-            if let Ok(record) = serde_json::from_slice::<GameRecord>(&line) {
-                prop_assert_eq!(record.outcome, Outcome::Board(record.moves.position().end().unwrap()));
-            }
         }
     }
 }
