@@ -21,18 +21,7 @@ pub fn of(summary: &Summary) -> Vec<Block<'_>> {
     if summary.games > 0 {
         blocks.push(Block::Table(standings(summary)));
         match summary.duel() {
-            Some(matchup) => blocks.extend([
-                Block::Caption(format!(
-                    "{} against {}, with 95% intervals",
-                    matchup.a, matchup.b
-                )),
-                Block::Facts(
-                    duel(matchup)
-                        .into_iter()
-                        .chain(summary.gate.iter().flat_map(test))
-                        .collect(),
-                ),
-            ]),
+            Some(matchup) => blocks.extend(head_to_head(summary, matchup)),
             None => blocks.extend(
                 crosstable(summary)
                     .into_iter()
@@ -146,9 +135,49 @@ pub fn standings(summary: &Summary) -> Table {
     table
 }
 
+/// A gate is told from the candidate's side, and any other duel from the leader's.
+fn head_to_head(summary: &Summary, matchup: &Matchup) -> [Block<'static>; 2] {
+    let matchup = if summary.gate.is_some() {
+        matchup.clone()
+    } else {
+        from_above(matchup)
+    };
+    let mut facts = duel(&matchup);
+    if let Some(gate) = &summary.gate {
+        facts.extend(test(gate));
+        let unread = summary.games - 2 * gate.pairs;
+        if unread > 0 && gate.reason != Reason::Shard {
+            facts.push((
+                "Not in the test",
+                format!("{} after those pairs", count(unread, "game")),
+            ));
+        }
+    }
+    [
+        Block::Caption(format!(
+            "{} against {}, with 95% intervals",
+            matchup.a, matchup.b
+        )),
+        Block::Facts(facts),
+    ]
+}
+
+fn from_above(matchup: &Matchup) -> Matchup {
+    if matchup.places.0 < matchup.places.1 {
+        matchup.clone()
+    } else {
+        matchup.reversed()
+    }
+}
+
 /// The three measures of a lead, as far as they exist.
 pub fn strength(elo: Elo, normalized: Elo, los: Option<f64>) -> Vec<Fact> {
-    let mut facts = vec![("Elo", words::estimate(elo, words::lead))];
+    let lead = if elo == Elo::default() {
+        "no estimate yet".to_owned()
+    } else {
+        words::estimate(elo, words::lead)
+    };
+    let mut facts = vec![("Elo", lead)];
     if normalized.value.is_some() {
         facts.push(("Normalized Elo", words::estimate(normalized, words::signed)));
     }
@@ -225,13 +254,6 @@ pub fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
     let (caption, mut rows): (_, Vec<_>) = if summary.matchups.len()
         <= LISTED_MATCHUPS.max(summary.engines.len())
     {
-        let from_above = |matchup: &Matchup| {
-            if matchup.places.0 < matchup.places.1 {
-                matchup.clone()
-            } else {
-                matchup.reversed()
-            }
-        };
         (
             "Matchups, with 95% intervals".to_owned(),
             summary.matchups.iter().map(from_above).collect(),

@@ -71,7 +71,7 @@ impl Sources {
         &self,
         mut visit: impl FnMut(&Entry) -> io::Result<()>,
     ) -> io::Result<Vec<Warning>> {
-        let mut seen = Seen::default();
+        let (mut seen, mut unfinished) = (Seen::default(), Vec::new());
         let mut visit = |game: &Entry| {
             if seen.is_new(game) {
                 visit(game)
@@ -82,11 +82,17 @@ impl Sources {
         for source in &self.sources {
             match source {
                 Source::Run(run) => {
+                    let mut games = 0;
                     for record in run.games().map_err(io::Error::other)? {
                         visit(&Entry::of(
                             &run.manifest.run_id,
                             &record.map_err(io::Error::other)?,
                         ))?;
+                        games += 1;
+                    }
+                    // A gate stops where it is decided.
+                    if games < run.manifest.planned_games() && run.manifest.plan.gate.is_none() {
+                        unfinished.push(run.dir.display().to_string());
                     }
                 }
                 Source::Csv(path) => {
@@ -97,6 +103,12 @@ impl Sources {
                 }
             }
         }
+        let unfinished = words::list(unfinished).map(|runs| {
+            WarningKind::Unfinished.because(
+                format!("Games remain to be played in {runs}."),
+                "If a run is not still going, fourney resume on its folder plays the rest.",
+            )
+        });
         let copies =
             words::list(self.copies.iter().map(|path| path.display().to_string())).map(|copies| {
                 WarningKind::DuplicateGames.because(
@@ -107,6 +119,7 @@ impl Sources {
         Ok(programs::shared_names(self.runs())
             .chain(seen.warnings())
             .chain(copies)
+            .chain(unfinished)
             .collect())
     }
 
@@ -154,7 +167,14 @@ impl Sources {
             tally.set_anchor(anchor);
         }
         let mut summary = tally.summary();
-        summary.warnings.extend(warnings);
+        for warning in warnings {
+            let is_unfinished = warning.kind == WarningKind::Unfinished;
+            // The tally of a single run knows for itself what is missing.
+            if !(is_unfinished && summary.run_id.is_some()) {
+                summary.finished &= !is_unfinished;
+                summary.warnings.push(warning);
+            }
+        }
         summary
             .warnings
             .extend(programs::similar_names(tally.names()));

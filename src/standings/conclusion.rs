@@ -179,7 +179,9 @@ fn undecided((a, b): (&str, &str), lead: &str, noise: f64, games: u64, replayed:
             count(roughly(3.0 * games as f64), "more game")
         )
     };
-    format!("The games cannot tell yet whether {a} or {b} is stronger: {a} is at {lead}. {advice}")
+    format!(
+        "The games cannot tell yet whether {a} or {b} is stronger: {a}'s lead is {lead}. {advice}"
+    )
 }
 
 fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
@@ -229,7 +231,7 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
         0.0 => format!("{candidate} is {this_way} than {base}"),
         0.0.. => format!("{candidate} is more than {excluded} {unit} {this_way} than {base}"),
         _ => format!(
-            "{candidate} is not as much as {} {unit} {other_way} than {base}",
+            "{candidate} is less than {} {unit} {other_way} than {base}, if at all",
             -excluded
         ),
     };
@@ -249,18 +251,11 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
                 count(gate.clusters, "opening")
             )
         }
-        (Reason::CandidateForfeit, _) => {
-            let fatal = gate
-                .candidate_forfeits
-                .kinds()
-                .filter(|&(fault, _)| fault != Fault::Timeout);
-            let fatal = words::list(fatal.map(|(fault, times)| words::faults(fault, times)))
-                .unwrap_or_default();
-            format!(
-                "{candidate} forfeited game {} ({fatal}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",
-                gate.failed_game.unwrap_or_default()
-            )
-        }
+        (Reason::CandidateForfeit, _) => format!(
+            "{candidate} forfeited game {} ({}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",
+            gate.failed_game.unwrap_or_default(),
+            gate.failed_by.map_or("", Fault::name)
+        ),
         (Reason::BaseForfeits, _) => format!(
             "the base, {base}, forfeited {} of {} ({}), and beating a broken opponent proves nothing. Mend it or choose another base.",
             gate.base_forfeits.total(),

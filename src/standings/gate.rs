@@ -70,6 +70,7 @@ pub struct GateSummary {
     pub base_forfeits: Forfeits,
     /// The game in which the candidate's forfeit failed the gate.
     pub failed_game: Option<u64>,
+    pub failed_by: Option<Fault>,
     #[serde(flatten)]
     pub plan: GatePlan,
     /// Pairs read and the ratio after them, from (0, 0) to the present, in at most 401 points.
@@ -140,6 +141,7 @@ impl Gate {
                 candidate_forfeits: Forfeits::default(),
                 base_forfeits: Forfeits::default(),
                 failed_game: None,
+                failed_by: None,
                 plan: gate,
                 path: vec![(0, 0.0)],
             },
@@ -231,6 +233,7 @@ impl Gate {
                     state.candidate_forfeits.add(fault);
                     if fault != Fault::Timeout && !state.plan.allow_forfeits {
                         state.failed_game.get_or_insert(game);
+                        state.failed_by.get_or_insert(fault);
                     }
                 }
                 Some((false, fault)) => state.base_forfeits.add(fault),

@@ -228,7 +228,7 @@ fn repeats(summary: &Summary) -> Option<Warning> {
             "Openings were played more than once{}. The Elo intervals allow for that (design effect {up_to}{worst:.1}); those of the draw rates do not.",
             distinct.unwrap_or_default()
         ),
-        "A larger book, such as --openings balanced, gets more out of the same number of games.",
+        "A larger book (--openings) gets more out of the same number of games.",
     ))
 }
 

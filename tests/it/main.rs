@@ -15,5 +15,6 @@ mod merge;
 mod oracle;
 mod starters;
 mod stored_runs;
+mod report;
 mod support;
 mod tournament;

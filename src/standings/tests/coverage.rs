@@ -149,7 +149,7 @@ fn a_weaker_candidate_rarely_passes() {
 }
 
 #[test]
-#[ignore = "needs a few minutes and a release build"]
+#[ignore = "needs about six minutes in a release build"]
 fn coverage_table() {
     const RUNS: u64 = 4000;
     let mut out = std::io::stdout();

@@ -72,14 +72,14 @@ fn each_crossing_claims_only_what_it_ruled_out() {
         (
             GatePlan::default(),
             2,
-            "Pass: new is not as much as 20 Elo weaker than old.",
+            "Pass: new is less than 20 Elo weaker than old, if at all.",
         ),
         (GatePlan::default(), 0, "Fail: new is weaker than old."),
         (improvement(), 2, "Pass: new is stronger than old."),
         (
             improvement(),
             0,
-            "Fail: new is not as much as 20 Elo stronger than old.",
+            "Fail: new is less than 20 Elo stronger than old, if at all.",
         ),
         (
             GatePlan {
