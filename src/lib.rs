@@ -32,6 +32,7 @@ mod error;
 #[doc(hidden)]
 pub mod fuzz;
 mod game;
+mod git;
 mod openings;
 mod process;
 mod protocol;

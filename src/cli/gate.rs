@@ -8,7 +8,8 @@ const EXAMPLES: &str = "Exit code: 0 passed, 1 failed, 2 error or void test, 3 i
 
 Examples:
   fourney gate ./old ./new --depth 6
-  fourney gate ./old ./new --improve --time 1s+10ms --max-time 20min";
+  fourney gate ./old ./new --improve --time 1s+10ms --max-time 20min
+  fourney gate --base-ref main --build \"cargo build --release\" target/release/bot";
 
 /// Test whether a candidate is weaker than its base, with the verdict in the exit code
 #[derive(clap::Args)]
@@ -21,6 +22,25 @@ pub struct Args {
     flags: MatchFlags,
     #[command(flatten)]
     test: TestFlags,
+    #[command(flatten)]
+    git: GitFlags,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "From git, where one ENGINE serves for both sides")]
+struct GitFlags {
+    /// The base: a branch, a tag or a commit
+    #[arg(long, value_name = "REF")]
+    base_ref: Option<String>,
+    /// The candidate [default: the working tree]
+    #[arg(long, value_name = "REF")]
+    candidate_ref: Option<String>,
+    /// A shell command that builds the engine, run in a temporary checkout of each side
+    #[arg(long, value_name = "COMMAND")]
+    build: Option<String>,
+    /// Bring a file or folder that git ignores into both checkouts; may be repeated
+    #[arg(long, value_name = "PATH")]
+    copy: Vec<String>,
 }
 
 #[derive(clap::Args)]
@@ -50,7 +70,7 @@ struct TestFlags {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let test = &args.test;
+    let (test, git) = (&args.test, &args.git);
     let mut draft = args.flags.draft(&args.entries)?;
     draft.set_gate(&given(&[
         ("improve", switch(test.improve)),
@@ -60,6 +80,12 @@ pub fn run(args: Args) -> Result<Exit> {
         ("beta", test.beta.as_deref()),
         ("model", test.model.as_deref()),
         ("allow-forfeits", switch(test.allow_forfeits)),
+        ("base-ref", git.base_ref.as_deref()),
+        ("candidate-ref", git.candidate_ref.as_deref()),
+        ("build", git.build.as_deref()),
     ]))?;
+    for path in &git.copy {
+        draft.set_gate(&given(&[("copy", Some(path))]))?;
+    }
     sitting::play(draft.into_gate()?, args.flags.json)
 }

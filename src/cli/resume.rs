@@ -57,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
     // The plan is brought up to date, and the store refuses it if anything has changed.
     let book = Book::load(&plan.book.name, Path::new(""))?;
     plan.book = book.info.clone();
-    for spec in &mut plan.engines {
+    for spec in plan.engines.iter_mut().filter(|spec| spec.git.is_none()) {
         spec.hashes = engine::hash_files(spec).map_err(|error| error.about_engine(&spec.name))?;
     }
     sitting::play(

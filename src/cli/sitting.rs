@@ -8,6 +8,7 @@ use super::{Exit, output};
 use crate::config::Setup;
 use crate::engine::Launcher;
 use crate::error::Result;
+use crate::git::{self, Remark};
 use crate::process::Signals;
 use crate::record::{Manifest, Plan};
 use crate::runner::{self, Job};
@@ -17,7 +18,7 @@ use crate::text::count;
 
 pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     let Setup {
-        plan,
+        mut plan,
         book,
         shard,
         pace,
@@ -26,9 +27,21 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     } = setup;
     let delivery = Delivery::prepare(json, junit)?;
     let signals = Signals::install()?;
+    let built = git::build(&mut plan.engines, &signals, &mut |remark| match remark {
+        Remark::Note(text) => output::note(text),
+        Remark::Warning(text) => output::warn(text),
+    });
+    if let Some(signal) = signals.received() {
+        return Ok(Exit::Signal(signal));
+    }
+    let _trees = built?;
     let launcher = Launcher::of_this_executable()?;
     let manifest = Manifest::new(plan, shard);
     let dir = out.map_or_else(|| store::new_folder(Path::new("results"), &manifest), Ok)?;
+    let hides_from_git = manifest.plan.engines.iter().any(|spec| spec.git.is_some())
+        && !dir
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_some());
     let mut store = Store::open(&dir, manifest)?;
     book.notes.iter().for_each(output::warn);
 
@@ -56,6 +69,10 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
         Err(error) if store.discard_if_empty() || !has_started => return Err(error),
         Err(error) => return Err(error.then(format!("go on with `{resume}`"))),
     };
+    if hides_from_git {
+        // Without it the folder merely shows in `git status`.
+        let _ = std::fs::write(dir.join(".gitignore"), "*\n");
+    }
     let exit = delivery.deliver(store.run(), &summary)?;
     if !summary.finished {
         output::note(format_args!("To play the rest: {resume}"));

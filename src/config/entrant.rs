@@ -43,7 +43,7 @@ pub struct Entrant {
     pub name_place: Place,
     command_place: Place,
     /// The folder of the file or the command line that it came from.
-    home: std::path::PathBuf,
+    pub home: std::path::PathBuf,
     limits: LimitLayer,
     limits_from_flags: LimitLayer,
 }
@@ -201,7 +201,16 @@ impl Entrant {
     }
 
     /// Checks that the engine can be started, and records what it is made of.
-    pub fn finish(mut self, shared: Limits) -> Result<EngineSpec> {
+    pub fn finish(self, shared: Limits) -> Result<EngineSpec> {
+        let place = self.command_place.clone();
+        let mut spec = self.finish_unbuilt(shared)?;
+        spec.hashes = engine::hash_files(&spec)
+            .map_err(|error| error.about_engine(&spec.name).or_at(place))?;
+        Ok(spec)
+    }
+
+    /// Checks the settings of an engine whose files may not exist yet.
+    pub fn finish_unbuilt(mut self, shared: Limits) -> Result<EngineSpec> {
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
         let program = spec
@@ -213,11 +222,8 @@ impl Entrant {
                 *path = self.home.join(&*path).display().to_string();
             }
         }
-        match check(spec).and_then(|()| engine::hash_files(spec)) {
-            Ok(hashes) => Ok(EngineSpec {
-                hashes,
-                ..self.spec
-            }),
+        match check(spec) {
+            Ok(()) => Ok(self.spec),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }
     }

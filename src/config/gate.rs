@@ -1,12 +1,13 @@
 //! The keys of a gate.
 
+use super::git::GitKeys;
 use super::setting::Setting;
 use super::{limits, run};
 use crate::error::{Error, Place, Result};
 use crate::record::GatePlan;
 use crate::stats::{Hypotheses, Model};
 
-pub const KEYS: [&str; 7] = [
+pub const KEYS: [&str; 11] = [
     "improve",
     "elo0",
     "elo1",
@@ -14,11 +15,16 @@ pub const KEYS: [&str; 7] = [
     "beta",
     "model",
     "allow-forfeits",
+    "base-ref",
+    "candidate-ref",
+    "build",
+    "copy",
 ];
 
 #[derive(Debug, Default)]
 pub struct GateKeys {
     plan: GatePlan,
+    pub git: GitKeys,
     /// The last setting that shaped the test, to point at if they do not fit together.
     place: Option<Place>,
 }
@@ -63,6 +69,7 @@ impl GateKeys {
                 ])?
             }
             "allow-forfeits" => plan.allow_forfeits = setting.truth()?,
+            _ if self.git.accept(setting) => {}
             name if run::is_key(name) || limits::KEYS.contains(&name) => {
                 return Err(setting
                     .error(format!("`{name}` is a key of the run"))
@@ -76,10 +83,10 @@ impl GateKeys {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<GatePlan> {
+    pub fn plan(&self) -> Result<GatePlan> {
         match (
             Hypotheses::new(self.plan.model, self.plan.elo0, self.plan.elo1),
-            self.place,
+            self.place.clone(),
         ) {
             (Err(error), Some(place)) => Err(Error::new(error)
                 .at(place)

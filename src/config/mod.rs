@@ -3,6 +3,7 @@
 mod entrant;
 mod file;
 mod gate;
+mod git;
 mod limits;
 mod names;
 mod run;
@@ -16,6 +17,7 @@ pub use setting::Setting;
 use self::entrant::Entrant;
 use self::gate::GateKeys;
 use self::run::RunKeys;
+use crate::clock::Limits;
 use crate::error::{Error, Place, Result};
 use crate::openings::{self, Book};
 use crate::record::{Anchor, EngineSpec, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Shard};
@@ -127,21 +129,46 @@ impl Draft {
                 ))
                 .remedy(remedy));
         }
-        let engines = self.engines(&[])?;
+        let engines = self.engines(&[], Entrant::finish)?;
         self.into_setup(engines, None)
     }
 
     pub fn into_gate(mut self) -> Result<Setup> {
+        let is_from_git = self.gate.git.are_given()?;
+        if is_from_git && let [only] = &self.entrants[..] {
+            let sides = GATE_ROLES.map(|role| {
+                let mut side = only.clone();
+                side.spec.name = role.into();
+                side
+            });
+            self.entrants = sides.into();
+        }
+        if self.entrants.len() != 2 && is_from_git {
+            return Err(self
+                .miscounted("a gate from git needs one engine, or one for each side")
+                .remedy("put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+        }
         if self.entrants.len() != 2 {
             return Err(self
                 .miscounted("a gate needs exactly two engines")
                 .remedy("name the base and then the candidate, as in `fourney gate ./old ./new`"));
         }
-        let gate = std::mem::take(&mut self.gate).finish()?;
-        let mut engines = self.engines(&GATE_ROLES)?;
+        let gate = self.gate.plan()?;
+        let home = self.entrants[0].home.clone();
+        let finish = if is_from_git {
+            Entrant::finish_unbuilt
+        } else {
+            Entrant::finish
+        };
+        let mut engines = self.engines(&GATE_ROLES, finish)?;
         // A plan has the candidate first. Engines named for their roles keep them in any order.
         if engines[0].name != "candidate" && engines[1].name != "base" {
             engines.reverse();
+        }
+        if is_from_git {
+            self.gate
+                .git
+                .attach(&mut engines, &home, self.run.junit.as_deref())?;
         }
         self.into_setup(engines, Some(gate))
     }
@@ -153,7 +180,7 @@ impl Draft {
                 .miscounted("this command takes one engine")
                 .remedy("put a command of several words in quotes"));
         }
-        Ok(self.engines(&[])?.remove(0))
+        Ok(self.engines(&[], Entrant::finish)?.remove(0))
     }
 
     fn miscounted(&self, rule: &str) -> Error {
@@ -172,7 +199,11 @@ impl Draft {
         }
     }
 
-    fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineSpec>> {
+    fn engines(
+        &mut self,
+        roles: &[&str],
+        finish: fn(Entrant, Limits) -> Result<EngineSpec>,
+    ) -> Result<Vec<EngineSpec>> {
         names::assign(&mut self.entrants, roles)?;
         for assignment in std::mem::take(&mut self.overrides) {
             self.override_engines(&assignment, roles)?;
@@ -181,7 +212,7 @@ impl Draft {
         names::assign(&mut self.entrants, roles)?;
         self.entrants
             .drain(..)
-            .map(|entrant| entrant.finish(self.run.limits))
+            .map(|entrant| finish(entrant, self.run.limits))
             .collect()
     }
 

@@ -15,6 +15,8 @@ use crate::error::{Error, Result};
 use crate::record::{EngineSpec, Protocol};
 
 /// The SHA-256 of an engine's executable, of those arguments that are files, and of its `files`.
+///
+/// A build from git is what went into it, since no two hosts need make the same bytes of that.
 pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
     let mut hashes = BTreeMap::new();
     if spec.builtin().is_some() {
@@ -24,7 +26,12 @@ pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
             format!("revision {}", bots::REVISION),
         );
     }
-    for (name, path) in files(spec)? {
+    let mut files = files(spec)?;
+    if let Some(git) = &spec.git {
+        hashes.insert("git".into(), git.digest());
+        files.retain(|(name, _)| name.starts_with('/') && name != program_word(spec));
+    }
+    for (name, path) in files {
         let hash =
             sha256(&path).map_err(|error| Error::io("read the engine's file", &path, &error))?;
         hashes.insert(name, hash);
@@ -97,7 +104,7 @@ fn matches(dir: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// Hashes a file once for as long as its size and time of change stay the same.
-fn sha256(path: &Path) -> io::Result<String> {
+pub fn sha256(path: &Path) -> io::Result<String> {
     static KNOWN: Mutex<BTreeMap<(PathBuf, u64, SystemTime), String>> = Mutex::new(BTreeMap::new());
 
     let mut file = File::open(path)?;

@@ -11,7 +11,7 @@ use nix::errno::Errno;
 use crate::error::{Error, Result};
 use crate::game::Notation;
 use crate::process::{Process, Supervisor};
-use crate::record::{EngineSpec, Protocol};
+use crate::record::{EngineSpec, GitBuild, Protocol};
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 
@@ -47,6 +47,9 @@ impl Launcher {
             .map_err(|error| error.of_engine(&spec.name))?;
         if std::env::var_os("OMP_NUM_THREADS").is_none() {
             command.env("OMP_NUM_THREADS", spec.threads.to_string());
+        }
+        for variable in spec.git.iter().flat_map(|_| GitBuild::SHARED_PLACES) {
+            command.env_remove(variable);
         }
         command
             .current_dir(&spec.dir)

@@ -9,7 +9,7 @@ mod startup;
 mod transcript;
 mod watch;
 
-pub use identity::{changed_program, hash_files};
+pub use identity::{changed_program, hash_files, sha256};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};
 pub use session::Session;

@@ -1,6 +1,7 @@
 //! Engine processes: starting, watching and ending them. All platform code is here.
 
 mod child;
+mod errand;
 mod guard;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
@@ -12,6 +13,7 @@ mod warden;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 pub use child::{Process, Supervisor};
+pub use errand::run_to_end;
 pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread};
 pub use signals::Signals;
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::GitBuild;
 use crate::clock::Limits;
 use crate::game::Notation;
 
@@ -63,6 +64,9 @@ pub struct EngineSpec {
     pub limits: Limits,
     /// What identifies the program: each of its files, as the command names it, with its SHA-256.
     pub hashes: BTreeMap<String, String>,
+    /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<GitBuild>,
 }
 
 impl EngineSpec {
@@ -87,6 +91,7 @@ impl EngineSpec {
             python: None,
             limits: Limits::default(),
             hashes: BTreeMap::new(),
+            git: None,
         }
     }
 

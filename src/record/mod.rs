@@ -3,11 +3,13 @@
 
 mod engine;
 mod game;
+mod git;
 mod manifest;
 mod plan;
 mod sameness;
 
 pub use engine::{EngineSpec, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
+pub use git::GitBuild;
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
 pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};

@@ -62,7 +62,15 @@ impl Plan {
                         changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
                     });
                     let mut files = ours.hashes.keys().chain(theirs.hashes.keys());
-                    key.or_else(|| {
+                    let build = || match (&ours.git, &theirs.git) {
+                        (Some(git), Some(other)) => git.difference(other, &ours.name),
+                        (None, None) => None,
+                        _ => Some(format!(
+                            "engine `{}` comes from git in only one of the two",
+                            ours.name
+                        )),
+                    };
+                    key.or_else(build).or_else(|| {
                         files
                             .find(|&file| ours.hashes.get(file) != theirs.hashes.get(file))
                             .map(|file| ours.describe_change(file))

@@ -8,7 +8,7 @@ use toml::Value;
 
 use super::parts::{Card, Facts, Grid, Section};
 use crate::clock::{Limits, TimeLimit};
-use crate::record::{EngineSpec, Host, Manifest, Plan, Schedule};
+use crate::record::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
 use crate::report::Table;
 use crate::standings::{Summary, words};
 use crate::store::Run;
@@ -160,17 +160,44 @@ impl Toml {
         self.duration("margin", limits.margin, Limits::default().margin);
     }
 
+    fn git(&mut self, candidate: &GitBuild, base: &GitBuild) {
+        let home = base.repository.join(&base.build_dir);
+        let _ = writeln!(self.0, "# This file belongs in {home:?}");
+        self.key("base-ref", base.commit.as_str());
+        match candidate.changes.len() as u64 {
+            0 => self.key("candidate-ref", candidate.commit.as_str()),
+            files => {
+                let files = count(files, "uncommitted file");
+                let _ = writeln!(
+                    self.0,
+                    "# The candidate was {} with {files}",
+                    candidate.commit
+                );
+            }
+        }
+        self.key_if("build", base.command.clone());
+        let copies = base
+            .copies
+            .keys()
+            .map(|path| base.repository.join(path).display().to_string());
+        self.unless_default("copy", copies.collect(), Vec::new());
+    }
+
     fn engine(&mut self, engine: &EngineSpec) {
         let default = EngineSpec::new(String::new(), Vec::new(), engine.dir.clone());
         self.0 += "\n[[engine]]\n";
         self.key("name", engine.name.as_str());
         self.key("command", engine.command.clone());
+        let dir = match &engine.git {
+            Some(git) => git.repository.join(&git.engine_dir),
+            None => engine.dir.clone(),
+        };
         self.key_if(
             "dir",
             engine
                 .builtin()
                 .is_none()
-                .then(|| engine.dir.display().to_string()),
+                .then(|| dir.display().to_string()),
         );
         self.unless_default("protocol", engine.protocol.name(), default.protocol.name());
         self.unless_default("notation", engine.notation.name(), default.notation.name());
@@ -230,6 +257,9 @@ fn configuration(plan: &Plan) -> String {
         }
         toml.key("model", gate.model.to_string());
         toml.unless_default("allow-forfeits", gate.allow_forfeits, false);
+        if let (Some(candidate), Some(base)) = (&engines[0].git, &engines[1].git) {
+            toml.git(candidate, base);
+        }
         // A plan has the candidate first, and a file the base.
         engines.reverse();
     }

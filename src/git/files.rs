@@ -1,0 +1,84 @@
+//! Bringing files from the user's tree into a checkout, and telling what they were.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use crate::engine::sha256;
+use crate::error::{Error, Result};
+
+/// Makes `to` the file or link that `from` is. If that is neither, nothing is left at `to`.
+pub fn mirror(from: &Path, to: &Path) -> Result<String> {
+    let attempt = || {
+        match to.symlink_metadata() {
+            Ok(old) if old.is_dir() => fs::remove_dir_all(to)?,
+            Ok(_) => fs::remove_file(to)?,
+            Err(_) => {}
+        }
+        match from.symlink_metadata() {
+            Ok(source) => copy(from, &source, to),
+            Err(error) if is_absence(&error) => Ok(None),
+            Err(error) => Err(error),
+        }
+    };
+    let state = attempt().map_err(|error| Error::io("copy the file", from, &error))?;
+    Ok(state.unwrap_or("absent".into()))
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
+}
+
+/// Copies a file or a folder, and returns a digest of what was copied. A file that the checkout
+/// has is kept: it is that side's own version.
+pub fn supplement(from: &Path, to: &Path) -> Result<String> {
+    let mut digest = Sha256::new();
+    let mut attempt = || add(from, &from.metadata()?, to, &mut digest);
+    attempt().map_err(|error| Error::io("copy it for --copy", from, &error))?;
+    Ok(hex::encode(digest.finalize()))
+}
+
+fn add(from: &Path, source: &Metadata, to: &Path, digest: &mut Sha256) -> io::Result<()> {
+    if source.is_dir() {
+        fs::create_dir_all(to)?;
+        let mut entries = fs::read_dir(from)?.collect::<io::Result<Vec<_>>>()?;
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let name = entry.file_name();
+            digest.update([name.as_encoded_bytes(), b"/"].concat());
+            add(&entry.path(), &entry.metadata()?, &to.join(name), digest)?;
+        }
+    } else if to.symlink_metadata().is_err() {
+        digest.update(copy(from, source, to)?.unwrap_or_default());
+    }
+    digest.update([0]);
+    Ok(())
+}
+
+/// Says what it copied; `None` for what is neither a file nor a link.
+fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>> {
+    if !source.is_file() && !source.is_symlink() {
+        return Ok(None);
+    }
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    if source.is_symlink() {
+        let target = from.read_link()?;
+        symlink(&target, to)?;
+        return Ok(Some(format!("link to {}", target.display())));
+    }
+    fs::copy(from, to)?;
+    // Otherwise `make` would take an old product for newer than its sources.
+    File::open(to)?.set_modified(source.modified()?)?;
+    let mode = if source.mode() & 0o100 == 0 {
+        ""
+    } else {
+        ", executable"
+    };
+    Ok(Some(sha256(to)? + mode))
+}
