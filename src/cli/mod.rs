@@ -3,6 +3,7 @@
 mod analyze;
 mod board;
 mod check;
+mod completions;
 mod delivery;
 mod engine;
 mod exit;
@@ -10,6 +11,7 @@ mod flags;
 mod gate;
 mod grade;
 mod init;
+mod man;
 mod merge;
 mod openings;
 mod oracle;
@@ -21,13 +23,14 @@ mod resume;
 mod run;
 mod show;
 mod sitting;
+mod slurm;
 mod solve;
 mod stats;
 mod table;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, Parser, Subcommand};
+use clap::{ArgAction, CommandFactory, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
 
 use self::exit::Exit;
@@ -51,6 +54,7 @@ enum Command {
     Resume(resume::Args),
     Gate(gate::Args),
     Merge(merge::Args),
+    Slurm(slurm::Args),
     Openings(openings::Args),
 
     // Results.
@@ -68,6 +72,8 @@ enum Command {
     Play(play::Args),
     Table(table::Args),
     // Installation.
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -78,6 +84,7 @@ impl Command {
             Self::Resume(args) => resume::run(args),
             Self::Gate(args) => gate::run(args),
             Self::Merge(args) => merge::run(args),
+            Self::Slurm(args) => slurm::run(args),
             Self::Openings(args) => openings::run(args),
 
             // Results.
@@ -95,6 +102,8 @@ impl Command {
             Self::Play(args) => play::run(args),
             Self::Table(args) => table::run(args),
             // Installation.
+            Self::Completions(args) => completions::run(args, Cli::command()),
+            Self::Man(args) => man::run(args, Cli::command()),
         }
     }
 }

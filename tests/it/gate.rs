@@ -1,0 +1,126 @@
+//! `fourney gate`: its verdicts, and where they go.
+
+use crate::support::{Output, Sandbox};
+
+/// Answers the warm-up, and then does `then` on the first request of a game.
+fn saboteur(then: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.script("bad", &format!("read -r _; echo 4; read -r _; {then}"));
+    sandbox
+}
+
+fn gate(sandbox: &Sandbox, arguments: &str) -> Output {
+    sandbox.fourney(&format!("gate {arguments} --depth 2 --out g --json"))
+}
+
+#[track_caller]
+fn assert_verdict(output: Output, code: i32, verdict: &str, reason: &str) -> serde_json::Value {
+    let gate = output.exits(code).json()["gate"].take();
+    assert_eq!([&gate["verdict"], &gate["reason"]], [verdict, reason]);
+    gate
+}
+
+#[test]
+fn a_weaker_candidate_fails_and_a_stronger_one_passes() {
+    let weaker = gate(&Sandbox::new(), "builtin:greedy builtin:random");
+    let weaker = assert_verdict(weaker, 1, "fail", "bound");
+    assert_eq!(weaker["candidate"], "random");
+    assert!(weaker["llr"].as_f64() <= Some(-2.944));
+
+    let stronger = gate(&Sandbox::new(), "builtin:random builtin:greedy --improve");
+    assert_verdict(stronger, 0, "pass", "bound");
+}
+
+#[test]
+fn identical_play_is_no_regression_and_no_improvement() {
+    let twins = "builtin:alphabeta builtin:alphabeta";
+    let same = gate(&Sandbox::new(), twins).prints("identical play on");
+    assert_verdict(same, 0, "pass", "identical_play");
+    let improved = gate(&Sandbox::new(), &format!("{twins} --improve"));
+    assert_verdict(improved, 1, "fail", "identical_play");
+}
+
+#[test]
+fn a_candidates_forfeit_fails_the_gate_at_once() {
+    for (deed, kind) in [
+        ("exit 1", "crash"),
+        ("echo pass; cat", "protocol"),
+        ("while echo 1; do read -r _; done", "illegal"),
+    ] {
+        let failed = gate(&saboteur(deed), "builtin:random ./bad");
+        let failed = assert_verdict(failed, 1, "fail", "candidate_forfeit");
+        assert!(
+            failed["candidate_forfeits"][kind].as_u64() > Some(0),
+            "{failed}"
+        );
+    }
+}
+
+#[test]
+fn allowed_forfeits_and_losses_on_time_count_as_losses() {
+    let allowed = "builtin:random ./bad --allow-forfeits --pairs 2";
+    let allowed = assert_verdict(gate(&saboteur("exit 1"), allowed), 3, "inconclusive", "cap");
+    assert_eq!(allowed["pentanomial"][0], 2);
+
+    let slow = "builtin:random ./bad --pairs 1 --set bad.timeout=200ms";
+    let slow = gate(&saboteur("exec sleep 60"), slow).prints("lost on time by bad");
+    let slow = assert_verdict(slow, 3, "inconclusive", "cap");
+    assert_eq!(slow["candidate_forfeits"]["timeout"], 2);
+    assert_eq!(slow["pentanomial"][0], 1);
+}
+
+#[test]
+fn a_broken_base_voids_the_test() {
+    let void = gate(&saboteur("exit 1"), "./bad builtin:random").says("the test is void");
+    assert_eq!(assert_verdict(void, 2, "void", "base_forfeits")["pairs"], 2);
+}
+
+#[test]
+fn an_inconclusive_gate_resumes_and_a_decided_one_is_refused() {
+    let (sandbox, engines) = (Sandbox::new(), "builtin:random builtin:greedy");
+    let capped = gate(&sandbox, &format!("{engines} --pairs 3")).says("resume g --pairs 6");
+    assert_verdict(capped, 3, "inconclusive", "cap");
+    sandbox.fourney("resume g --pairs 6").exits(3);
+    let resumed = assert_verdict(gate(&sandbox, engines), 0, "pass", "bound");
+    let unbroken = gate(&Sandbox::new(), &format!("{engines} --concurrency 3"));
+    assert_eq!(resumed, unbroken.json()["gate"]);
+
+    for again in [gate(&sandbox, engines), sandbox.fourney("resume g")] {
+        assert_eq!(again.exits(2).says("already decided (pass)").stdout, "");
+    }
+}
+
+#[test]
+fn running_out_of_time_is_inconclusive() {
+    let slow = "builtin:random ./bad --max-time 100ms --timeout 10min";
+    let stopped = gate(&saboteur("exec sleep 600"), slow);
+    assert_verdict(stopped, 3, "inconclusive", "unfinished");
+}
+
+#[test]
+fn the_verdict_reaches_junit_and_the_step_summary() {
+    let sandbox = Sandbox::new();
+    sandbox.write("summary.md", "An earlier step\n");
+    let mut failing =
+        sandbox.command("gate builtin:greedy builtin:random --depth 1 --junit ci/gate.xml");
+    let failing = failing.env("GITHUB_STEP_SUMMARY", "summary.md").output();
+    Output::from(failing.unwrap()).exits(1).prints("Fail: ");
+    assert!(sandbox.read("ci/gate.xml").contains("<failure"));
+    let summary = sandbox.read("summary.md");
+    assert!(summary.starts_with("An earlier step\n") && summary.contains("Fail"));
+
+    gate(
+        &sandbox,
+        "builtin:random builtin:greedy --junit ci/gate.xml",
+    )
+    .exits(0);
+    let junit = sandbox.read("ci/gate.xml");
+    assert!(junit.contains("<testcase") && !junit.contains("<failure"));
+    // An error must not leave the old pass for CI to find.
+    gate(
+        &sandbox,
+        "builtin:random builtin:greedy --junit ci/gate.xml",
+    )
+    .exits(2);
+    assert!(!sandbox.path("ci/gate.xml").exists());
+}

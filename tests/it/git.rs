@@ -1,0 +1,276 @@
+//! `fourney gate --base-ref`, in scratch repositories.
+
+use std::process::Stdio;
+
+use crate::background::until;
+use crate::support::{Output, Sandbox};
+
+/// The repository `repo`, whose `./bot` plays as the bundled bot that the file `brain` names.
+struct Project(Sandbox);
+
+impl Project {
+    fn new() -> Self {
+        let sandbox = Sandbox::new();
+        let settings = "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n";
+        sandbox.write("gitconfig", settings);
+        sandbox.script("repo/bot", r#"exec "$FOURNEY" engine "$(cat brain)""#);
+        let project = Self(sandbox);
+        project.ok(
+            "mkdir ../tmp; echo greedy > brain; echo '*.out' > .gitignore; git init -q; commit",
+        );
+        project
+    }
+
+    fn command(&self, script: &str) -> std::process::Command {
+        let prelude = r#"set -e; cd repo
+            commit() { git add -A && git commit -qm change; }
+            gate() { "$FOURNEY" gate --depth 2 --concurrency 1 "$@"; }"#;
+        let mut shell = self.0.program("sh");
+        shell
+            .args(["-c", &format!("{prelude}\n{script}")])
+            .env("GIT_CONFIG_GLOBAL", self.0.path("gitconfig"))
+            .env("TMPDIR", self.0.path("tmp"));
+        shell
+    }
+
+    /// Runs a script in the repository, and checks that no checkout is left behind.
+    #[track_caller]
+    fn sh(&self, script: &str) -> Output {
+        let output = self.command(script).output().unwrap().into();
+        self.assert_tidy();
+        output
+    }
+
+    #[track_caller]
+    fn ok(&self, script: &str) -> String {
+        self.sh(script).exits(0).stdout
+    }
+
+    #[track_caller]
+    fn assert_tidy(&self) {
+        assert_eq!(self.0.path("tmp").read_dir().unwrap().count(), 0);
+    }
+
+    /// Every path in the repository but the results, with each file's bytes and time.
+    fn snapshot(&self) -> String {
+        self.ok("find . -path ./results -prune -o -print -type f -exec cksum {} ';' -exec date +%s%N -r {} ';' | sort")
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn tells_a_weaker_a_stronger_and_an_unchanged_bot_apart() {
+    let project = Project::new();
+    project
+        .sh("gate --base-ref main ./bot")
+        .exits(0)
+        .prints("identical play");
+    project.ok("git switch -qc weak; echo random > brain; commit");
+    project
+        .sh("gate --base-ref main ./bot")
+        .exits(1)
+        .prints("candidate is weaker than base");
+    project
+        .sh("gate --base-ref weak --candidate-ref main --improve ./bot")
+        .exits(0);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn builds_the_working_tree_and_leaves_no_trace() {
+    let project = Project::new();
+    project.ok("echo x > gone; commit; git tag v1; rm gone; echo random > new; echo staged > brain; git add brain; echo edited > brain; touch bot");
+    let before = project.snapshot();
+    let build = "git describe --tags; if [ -e new ]; then [ ! -e gone ] && grep -q edited brain && cp new brain; fi";
+    let gated = project.sh(&format!(
+        "gate --base-ref main --build '{build}' ./bot --json"
+    ));
+    let gated = gated.exits(1).says("v1\n").says("with 3 uncommitted files");
+    assert_eq!(gated.json()["gate"]["reason"], "bound");
+
+    project
+        .sh("gate --base-ref main --build 'touch litter; echo broken; exit 7' ./bot")
+        .exits(2)
+        .says("broken\n")
+        .says("failed (exit status: 7)");
+    assert_eq!(project.snapshot(), before);
+    assert_eq!(
+        project.ok("git status --porcelain"),
+        "MM brain\n D gone\n?? new\n"
+    );
+}
+
+#[test]
+#[ignore = "needs git"]
+fn an_interrupted_build_is_stopped_and_removed() {
+    let project = Project::new();
+    let started = project.0.path("started");
+    let build = format!(
+        "echo $$ > {0}.new; mv {0}.new {0}; exec sleep 600",
+        started.display()
+    );
+    let mut gate = project.command(&format!(
+        "exec \"$FOURNEY\" gate --base-ref main --build '{build}' ./bot"
+    ));
+    let mut gate = gate.stderr(Stdio::null()).spawn().unwrap();
+    until("the build starts", || started.exists());
+    let interrupt = format!("kill -INT {}", gate.id());
+    assert!(project.command(&interrupt).status().unwrap().success());
+    assert_eq!(gate.wait().unwrap().code(), Some(130));
+    project.sh("kill -0 $(cat ../started)").exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn shards_from_other_clones_merge_though_their_builds_differ() {
+    let project = Project::new();
+    project.ok("echo random > brain; commit; git clone -q . ../clone");
+    let gate = r##"gate --base-ref HEAD~1 --build 'cp bot bot.out; echo "# $$" >> bot.out' ./bot.out --pairs 200"##;
+    project.ok(&format!(
+        "{gate} --shard 1/2 --out ../s1; cd ../clone; {gate} --shard 2/2 --out ../s2"
+    ));
+    project
+        .sh("\"$FOURNEY\" merge ../s1 ../s2 --out ../merged")
+        .exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn resumes_only_with_the_same_sources() {
+    let project = Project::new();
+    project.ok("echo random > brain");
+    let gate = "gate --base-ref main ./bot --out results/g --junit junit.xml";
+    project
+        .sh(&format!("{gate} --pairs 2 > first.log"))
+        .exits(3);
+    project
+        .sh(&format!(
+            "rm first.log results/g/.gitignore; {gate} --pairs 3"
+        ))
+        .exits(3);
+    assert_eq!(project.0.journal("repo/results/g").len(), 6);
+
+    let resume = "\"$FOURNEY\" resume results/g --pairs 200";
+    project
+        .sh(&format!("{gate} --build true"))
+        .exits(2)
+        .says("changed from none to `true`");
+    project.ok("echo mcts > brain");
+    for again in [gate, resume] {
+        project
+            .sh(again)
+            .exits(2)
+            .says("the uncommitted file `brain` of engine `candidate` changed");
+    }
+    project.ok("echo random > brain; git commit -qam change");
+    project.sh(gate).exits(2).says("the commit of engine");
+    project.sh(resume).exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn works_from_a_subfolder_and_from_a_file() {
+    let project = Project::new();
+    project.ok("mkdir -p 'my bot/w'; git mv bot brain 'my bot'; commit; cd 'my bot'; echo random > brain; touch w/weights.out");
+    project
+        .sh("cd 'my bot'; gate --base-ref main \"'$PWD/bot'\"")
+        .exits(1);
+
+    let file = "[gate]\nbase-ref = 'main'\nbuild = 'test -e w/weights.out'\ncopy = ['w', 'brain']\n[[engine]]\ncommand = './bot'\n";
+    project.0.write("repo/my bot/gate.toml", file);
+    project.sh("cd ..; gate 'repo/my bot/gate.toml'").exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn each_side_has_its_own_submodules() {
+    let project = Project::new();
+    project.ok(
+        "git init -q ../lib; (cd ../lib; echo greedy > brain; commit)
+        git submodule -q add ../lib lib; ln -sf lib/brain brain; commit
+        echo random > lib/brain",
+    );
+    let before = project.snapshot();
+    project
+        .sh("gate --base-ref main ./bot")
+        .exits(1)
+        .prints("is weaker");
+    assert_eq!(project.snapshot(), before);
+    project.ok("(cd lib; commit); commit");
+    project
+        .sh("gate --base-ref main~1 ./bot")
+        .exits(1)
+        .prints("is weaker");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_two_sides_cannot_be_one_file() {
+    let project = Project::new();
+    project.ok("echo random > brain; commit; mkdir ../shared");
+    let build = r#"to=${CARGO_TARGET_DIR:-target}; mkdir -p $to; cp bot $to"#;
+    project
+        .sh(&format!("export CARGO_TARGET_DIR=$PWD/../shared; gate --base-ref main~1 --build '{build}' target/bot"))
+        .exits(1);
+    project
+        .sh(r#"cd ../shared; to=$PWD; cd ../repo; gate --base-ref main~1 --build "cp bot $to" "$to/bot x""#)
+        .exits(2)
+        .says("one side would overwrite the other");
+    project
+        .sh("gate --base-ref main~1 ../shared/bot")
+        .exits(2)
+        .says("both sides would be the same program");
+    project
+        .sh(r#"gate --base-ref main~1 --build "make -C $PWD" ./bot"#)
+        .exits(2)
+        .says("your own tree");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn finds_a_branch_on_origin_and_explains_a_shallow_clone() {
+    let project = Project::new();
+    project.ok("git switch -qc weak; echo random > brain; commit; git clone -q --depth 1 \"file://$PWD\" ../shallow");
+    let gate = "cd ../shallow; gate --base-ref main ./bot";
+    let refused = project
+        .sh(gate)
+        .exits(2)
+        .says("shallow clone")
+        .says("fetch-depth: 0");
+    project
+        .sh("cd ../shallow; gate --base-ref HEAD --pairs 1 --build 'git log' ./bot")
+        .exits(0);
+    let remedy = refused
+        .stderr
+        .split('`')
+        .find(|text| text.starts_with("git fetch"));
+    project.ok(&format!("cd ../shallow; {}", remedy.unwrap()));
+    project.sh(gate).exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn refuses_bad_settings_with_a_remedy() {
+    let project = Project::new();
+    project.ok("cp bot bot.out");
+    for (script, message) in [
+        ("gate --base-ref=--output=x ./bot", "start with a dash"),
+        ("gate --base-ref mian ./bot", "has no commit `mian`"),
+        ("gate --build make ./bot ./bot", "--base-ref main"),
+        ("gate --base-ref main ./bot.out", "--copy brings"),
+        ("gate --base-ref main ./bot --copy nothing", "there is no"),
+        ("gate --base-ref main ./bot --copy ../tmp", "not a part of"),
+        (
+            "gate --base-ref main builtin:greedy",
+            "does not come from git",
+        ),
+        ("gate --base-ref main sh -e bot", "quotes"),
+        (
+            "cd ../tmp; gate --base-ref main ./bot",
+            "inside the bot's repository",
+        ),
+    ] {
+        project.sh(script).exits(2).says(message);
+    }
+    assert!(!project.0.path("repo/results").exists());
+}

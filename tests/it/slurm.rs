@@ -1,0 +1,195 @@
+//! The ways to spread shards that docs/shards.md describes, with Slurm on two nodes on loopback.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::process::{Child, Command};
+
+use crate::background::until;
+use crate::merge::assert_same_run;
+use crate::support::{FOURNEY, Output, Sandbox, repo};
+
+struct Cluster {
+    sandbox: Sandbox,
+    daemons: Vec<Child>,
+}
+
+impl Cluster {
+    fn start() -> Self {
+        let mut cluster = Self {
+            sandbox: Sandbox::new(),
+            daemons: Vec::new(),
+        };
+        let dir = cluster.sandbox.path("slurm").display().to_string();
+        let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
+        let [control, first, second] = listeners.map(|socket| socket.local_addr().unwrap().port());
+        let settings = format!(
+            "ClusterName=fourney
+            SlurmctldHost=localhost(127.0.0.1)
+            SlurmctldPort={control}
+            CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+            AuthInfo=socket={dir}/munge.socket
+            StateSaveLocation={dir}/state
+            SlurmdSpoolDir={dir}/%n
+            SlurmctldPidFile={dir}/control.pid
+            SlurmdPidFile={dir}/%n.pid
+            ProctrackType=proctrack/linuxproc
+            SelectType=select/cons_tres
+            SelectTypeParameters=CR_CPU
+            SchedulerParameters=batch_sched_delay=0,sched_interval=1
+            SlurmdParameters=config_overrides
+            MessageTimeout=60
+            ReturnToService=2
+            NodeName=first NodeHostname=localhost NodeAddr=127.0.0.1 Port={first} CPUs=1
+            NodeName=second NodeHostname=localhost NodeAddr=127.0.0.1 Port={second} CPUs=1
+            PartitionName=all Nodes=first,second Default=YES\n"
+        );
+        cluster.sandbox.write("slurm/slurm.conf", settings);
+        let setup = "mkdir slurm/state slurm/first slurm/second; mungekey -c -k slurm/munge.key; \"$FOURNEY\" slurm > slurm.sh";
+        cluster.sh(setup).exits(0);
+
+        cluster.daemon(&format!("munged -F -f --socket {dir}/munge.socket --key-file {dir}/munge.key --pid-file {dir}/munge.pid --seed-file {dir}/munge.seed"));
+        until("munged listens", || {
+            cluster.sandbox.path("slurm/munge.socket").exists()
+        });
+        for daemon in [
+            "slurmctld -D -c",
+            "slurmd -D -N first",
+            "slurmd -D -N second",
+        ] {
+            cluster.daemon(daemon);
+        }
+        until("both nodes are idle", || {
+            cluster.sh("sleep 0.3; sinfo -h -o '%D %t'").stdout == "2 idle\n"
+        });
+        cluster
+    }
+
+    fn command(&self, script: &str) -> Command {
+        let mut shell = self.sandbox.program("sh");
+        shell
+            .args(["-ec", &format!("PATH=$PATH:/usr/sbin; {script}")])
+            .env("SLURM_CONF", self.sandbox.path("slurm/slurm.conf"))
+            .env("FOURNEY_POLL", "0.5");
+        shell
+    }
+
+    fn sh(&self, script: &str) -> Output {
+        self.command(script).output().unwrap().into()
+    }
+
+    fn daemon(&mut self, command: &str) {
+        let logged = format!("exec {command} >> slurm/log 2>&1");
+        self.daemons.push(self.command(&logged).spawn().unwrap());
+    }
+
+    fn wait_until_empty(&self) {
+        until("the queue is empty", || {
+            self.sh("sleep 0.3; squeue -h").exits(0).stdout.is_empty()
+        });
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.sh("squeue -h -o %A | xargs -r scancel; sleep 3");
+        }
+        for daemon in self.daemons.iter_mut().rev() {
+            let _ = (daemon.kill(), daemon.wait());
+        }
+    }
+}
+
+/// `greedy`, but the first process to get 100 requests names its task and hangs.
+const HANGING_BOT: &str = r#"echo "$SLURMD_NODENAME" >> nodes
+while read -r request; do
+    if [ $((requests += 1)) = 100 ] && mkdir hung 2>/dev/null; then
+        echo "${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID" > hung/new
+        mv hung/new hung/task
+        sleep 600
+    fi
+    echo "$request"
+done | "$FOURNEY" engine greedy"#;
+
+#[test]
+#[ignore = "needs Slurm, munge and root"]
+fn a_run_survives_a_killed_task() {
+    let cluster = Cluster::start();
+    let sandbox = &cluster.sandbox;
+    sandbox.script("bot", HANGING_BOT);
+    let run = "run ./bot builtin:random 'builtin:alphabeta --depth 3' --depth 3 --pairs 60 --timeout 10min --concurrency 1";
+    let mut script = cluster.command(&format!(
+        "exec bash slurm.sh 4 'my run' --time=20 {run} --json > result.json"
+    ));
+    let log = File::create(sandbox.path("script.log")).unwrap();
+    let mut script = script.stderr(log).spawn().unwrap();
+
+    until("a task hangs while the other node works", || {
+        sandbox.path("hung/task").exists()
+            && ["first", "second"]
+                .iter()
+                .all(|node| sandbox.read("nodes").contains(node))
+    });
+    let task = sandbox.read("hung/task");
+    let shard = task.trim().rsplit('_').next().unwrap();
+    let journal = format!("my run/shards/{shard}/games.jsonl");
+    until("it has saved games", || !sandbox.read(&journal).is_empty());
+    assert!(sandbox.read(&journal).lines().count() < 90);
+    cluster
+        .sh(&format!("scancel --full --signal=KILL {task}"))
+        .exits(0);
+
+    let (status, log) = (script.wait().unwrap(), sandbox.read("script.log"));
+    assert!(status.success(), "{log}");
+    assert!(log.contains(&format!("plays shards {shard} of 4")), "{log}");
+    assert!(sandbox.read("result.json").contains("\"games\": 360"));
+    sandbox.fourney(&format!("{run} --out whole")).exits(0);
+    fs::rename(sandbox.path("my run"), sandbox.path("merged")).unwrap();
+    assert_same_run(sandbox, "merged", "whole");
+}
+
+#[test]
+#[ignore = "needs Slurm, munge and root"]
+fn a_decided_gate_is_cancelled_and_a_hopeless_shard_is_given_up() {
+    let cluster = Cluster::start();
+    let gate =
+        "gate builtin:greedy builtin:random --depth 1 --pairs 40000000 --concurrency 1 --json";
+    let script = format!("bash slurm.sh 2 g {gate} --junit gate.xml");
+    let merged = cluster.sh(&script).exits(1).json();
+    cluster.wait_until_empty();
+    assert_eq!(merged["gate"], cluster.sandbox.fourney(gate).json()["gate"]);
+    assert!(cluster.sandbox.read("gate.xml").contains("<failure"));
+    cluster.sh(&script).exits(2).says("already decided");
+
+    cluster
+        .sh("FOURNEY_TRIES=2 bash slurm.sh 1 bad run ./nothing builtin:random")
+        .exits(2)
+        .says("there is no program `./nothing`")
+        .says("shard 1 played no game in 2 tries");
+}
+
+/// The block of docs/shards.md that has `text`.
+fn example(text: &str) -> String {
+    let page = fs::read_to_string(repo("docs/shards.md")).unwrap();
+    let mut blocks = page.split("```").skip(1).step_by(2);
+    let block = blocks.find(|block| block.contains(text)).unwrap();
+    block.split_once('\n').unwrap().1.to_owned()
+}
+
+#[test]
+#[ignore = "needs GNU parallel and actionlint"]
+fn the_documented_parallel_command_and_workflow_hold() {
+    let sandbox = Sandbox::new();
+    let engines =
+        "[[engine]]\ncommand = 'builtin:random'\n[[engine]]\ncommand = 'builtin:greedy'\n";
+    sandbox.write("tournament.toml", engines);
+    sandbox.write("shards.yml", example("matrix:"));
+    let bin = std::path::Path::new(FOURNEY).parent().unwrap().display();
+    let script = format!(
+        "PATH={bin}:$PATH HOME=$PWD\n{}actionlint shards.yml",
+        example("parallel ")
+    );
+    let output = sandbox.program("sh").args(["-ec", &script]).output();
+    Output::from(output.unwrap()).exits(0);
+    assert_eq!(sandbox.journal("results/whole").len(), 200);
+}
