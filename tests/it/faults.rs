@@ -216,7 +216,7 @@ fn a_memory_limit_suits_runtimes_that_reserve_much_more() {
 fn nothing_raw_reaches_the_terminal() {
     let misdeed = r"printf '\033[2J\377\n' >&2; printf '# \033[2J\n\033[31m\377boom\n'";
     let (_, output, sandbox) = forfeit(misdeed, "-vv", "protocol");
-    let shown = sandbox.fourney("show run --game 1");
+    let shown = sandbox.fourney("show run 1").exits(0);
     for text in [
         output.stdout,
         output.stderr,
