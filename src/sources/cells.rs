@@ -106,7 +106,19 @@ pub fn winner(
 ///
 /// `None` for a long list that a spreadsheet has rounded, as in `4.45362E+17`.
 pub fn line(cell: &str) -> Option<String> {
-    let cell = cell.strip_prefix('\'').unwrap_or(cell).to_lowercase();
+    // An East Asian keyboard types digits of its own.
+    let narrow = |c| {
+        ('０'..='９')
+            .position(|wide| wide == c)
+            .map_or(c, |digit| char::from(b'0' + digit as u8))
+    };
+    let cell: String = cell
+        .strip_prefix('\'')
+        .unwrap_or(cell)
+        .to_lowercase()
+        .chars()
+        .map(narrow)
+        .collect();
     if let (Some((mantissa, _)), Ok(number)) =
         (cell.split_once("e+"), cell.replace(',', ".").parse::<f64>())
     {
@@ -194,6 +206,7 @@ mod tests {
             "'4453",
             "4-4-5-3",
             "4.453E+03",
+            "４４５３",
         ] {
             assert_eq!(line(cell).unwrap(), "4453", "{cell}");
         }

@@ -213,18 +213,19 @@ impl Matchup {
     pub fn reversed(&self) -> Self {
         let negated = |value: Option<f64>| value.map(|value| 0.0 - value);
         let complement = |value: Option<f64>| value.map(|value| 1.0 - value);
+        let record = Record {
+            wins: self.record.losses,
+            losses: self.record.wins,
+            ..self.record
+        };
         let mut pentanomial = self.pentanomial;
         pentanomial.0.reverse();
         Self {
             a: self.b.clone(),
             b: self.a.clone(),
             places: (self.places.1, self.places.0),
-            record: Record {
-                wins: self.record.losses,
-                losses: self.record.wins,
-                ..self.record
-            },
-            score: complement(self.score),
+            record,
+            score: record.score(),
             games_as_red: self.record.games - self.games_as_red,
             pentanomial,
             elo: Elo {
