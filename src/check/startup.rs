@@ -86,7 +86,11 @@ fn failure(
         Some(verdict) => verdict.with_log(session.engine().map(|engine| engine.log())),
         None => {
             let error = session.explain(offence);
-            Verdict::fail(error.cause(), error.advice().unwrap_or_default())
+            let advice = error.advice().unwrap_or_default();
+            Verdict::fail(
+                error.cause(),
+                advice.trim_end_matches("; `fourney check` tells more"),
+            )
         }
     })
 }

@@ -12,7 +12,13 @@ fn check(script: &str, arguments: &str, code: i32) -> Value {
         echo "$line" | "$FOURNEY" engine random "$@" || exit
     }"#;
     sandbox.script("bot", &format!("{prelude}\n{script}"));
-    let output = sandbox.fourney(&format!("check --json {arguments}"));
+    // A script can be late on a busy machine, which only the test of lateness may notice.
+    let margin = if script.contains("budget=") {
+        "25ms"
+    } else {
+        "5s"
+    };
+    let output = sandbox.fourney(&format!("check --json --margin {margin} {arguments}"));
     output.exits(code).json()
 }
 
@@ -44,7 +50,7 @@ fn the_bundled_bots_pass_in_every_protocol() {
         "uci:builtin:random",
     ] {
         Sandbox::new()
-            .fourney(&format!("check {engine}"))
+            .fourney(&format!("check --margin 5s {engine}"))
             .exits(0)
             .prints("  deterministic")
             .prints(" passed");

@@ -62,6 +62,25 @@ fn the_starters_play_alike_without_a_forfeit_and_beat_random() {
 }
 
 #[test]
+#[ignore = "needs git and a C compiler"]
+fn the_workflows_gate_passes_the_starter_and_fails_it_weakened() {
+    let never_blocks = ("i < 2; i++", "i < 1; i++");
+    for ((old, new), code) in [(("", ""), 0), (never_blocks, 1)] {
+        let sandbox = Sandbox::new();
+        sandbox.fourney("init c").exits(0);
+        let commit = "git -c user.name=test -c user.email=test@example.com commit -qm Start";
+        shell(&sandbox, &format!("git init -q; git add .; {commit}")).exits(0);
+        sandbox.write("bot.c", sandbox.read("bot.c").replacen(old, new, 1));
+        let workflow = sandbox.read(".github/workflows/strength.yml");
+        let lines = workflow
+            .lines()
+            .skip_while(|line| !line.contains("fourney gate"));
+        let gate: String = lines.take(2).collect();
+        shell(&sandbox, &format!("BASE=$(git rev-parse HEAD); {gate}")).exits(code);
+    }
+}
+
+#[test]
 #[ignore = "needs actionlint"]
 fn the_workflows_pass_actionlint() {
     let sandbox = Sandbox::new();
