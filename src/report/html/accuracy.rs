@@ -2,7 +2,7 @@
 
 use super::charts::{Bar, Bars};
 use super::parts::{Card, Grid, Section};
-use super::{CHARTED_ENGINES, label};
+use super::{CHARTED_ENGINES, cut_note, label};
 use crate::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
 use crate::report::Table;
 use crate::standings::{Summary, words};
@@ -28,6 +28,7 @@ pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<
             count(summary.games, "game")
         );
     }
+    note += &cut_note(summary);
     let cards = [
         Card::new("Right moves", note)
             .with(Bars::of_shares(engines.iter().map(|engine| bar(engine)))),

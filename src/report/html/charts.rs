@@ -10,6 +10,7 @@ use crate::standings::Elo;
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "intervals.html")]
 pub struct Intervals {
+    pub heading: Option<String>,
     pub rows: Vec<Interval>,
     pub scale: Scale,
     pub ticks: Vec<Tick>,
@@ -18,8 +19,6 @@ pub struct Intervals {
 }
 
 pub struct Interval {
-    /// Starts a new group of rows.
-    pub heading: Option<String>,
     pub label: String,
     pub elo: Elo,
     pub text: String,
@@ -67,6 +66,10 @@ pub struct Plot {
 }
 
 impl Intervals {
+    fn is_blank(&self) -> bool {
+        self.rows.iter().all(|row| row.elo == Elo::default())
+    }
+
     /// The ends of an interval; one that is open runs to the edge.
     fn span(&self, elo: &Elo) -> Option<(Place, Place)> {
         let end =

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::parts::Card;
-use super::{CHARTED_ENGINES, label};
+use super::{CHARTED_ENGINES, cut_note, label};
 use crate::standings::{Matchup, Standing, Summary, words};
 use crate::text::thousands;
 
@@ -76,7 +76,7 @@ pub fn card(summary: &Summary) -> Card<'static> {
             .collect(),
     };
     let note = "Each row's score and, below it, draws, in per cent. A cell leads to its games.";
-    Card::new("Crosstable", note)
+    Card::new("Crosstable", note.to_owned() + &cut_note(summary))
         .with(table)
         .wide(columns.len() > COLUMNS_IN_HALF)
 }

@@ -1,6 +1,6 @@
 //! The chosen games as JSON, within a budget of bytes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::io;
 
 use serde::Serialize;
@@ -65,7 +65,7 @@ impl Games {
         choice: &Choice,
         budget: usize,
     ) -> io::Result<Self> {
-        let mut data = outlines(summary, choice);
+        let mut data = outlines(summary, runs, choice);
         let mut left = budget.saturating_sub(embed(&data)?.len());
         let mut left_for_logs = left / 2;
         let (forfeits, others): (Vec<_>, Vec<_>) = data
@@ -112,7 +112,7 @@ fn afford(left: &mut usize, json: &str) -> bool {
     left.checked_sub(cost).map(|rest| *left = rest).is_some()
 }
 
-fn outlines<'a>(summary: &Summary, choice: &'a Choice) -> Data<'a> {
+fn outlines<'a>(summary: &Summary, runs: &[&Run], choice: &'a Choice) -> Data<'a> {
     let places: HashMap<_, _> = summary
         .engines
         .iter()
@@ -124,17 +124,21 @@ fn outlines<'a>(summary: &Summary, choice: &'a Choice) -> Data<'a> {
         .iter()
         .map(|chosen| &chosen.game.outline)
         .collect();
-    let runs: BTreeSet<_> = outlines.iter().map(|game| &game.run_id).collect();
-    let runs: HashMap<_, _> = runs.into_iter().zip(1_usize..).collect();
+    let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
+    let mut ordinals = HashMap::new();
+    for run_id in folders.chain(outlines.iter().map(|game| game.run_id.as_deref())) {
+        let next = ordinals.len() + 1;
+        ordinals.entry(run_id).or_insert(next);
+    }
     let game = |(index, &game): (usize, &&'a Outline)| {
         let pair = |game: &'a Outline| Some((game.run_id.as_ref()?, game.number.div_ceil(2)));
         let is_partner = |&other: &usize| {
             pair(game).is_some() && outlines.get(other).and_then(|other| pair(other)) == pair(game)
         };
         Game {
-            id: match runs.len() {
+            id: match ordinals.len() {
                 1 => game.number.to_string(),
-                _ => format!("{}-{}", runs[&game.run_id], game.number),
+                _ => format!("{}-{}", ordinals[&game.run_id.as_deref()], game.number),
             },
             red: places[&*game.players.red],
             yellow: places[&*game.players.yellow],

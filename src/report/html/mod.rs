@@ -27,7 +27,7 @@ use crate::analysis::{self, Analysis};
 use crate::error::Result;
 use crate::standings::{Entry, Summary, Verdict};
 use crate::store::Run;
-use crate::text::{printable_lines, shorten};
+use crate::text::{count, printable_lines, shorten, thousands};
 
 /// What the figures and the games may take together. With the style and the script, the file stays
 /// under 5 MB.
@@ -134,9 +134,17 @@ fn title(summary: &Summary) -> String {
     ) {
         (Some(name), ..) => label(name),
         (None, [matchup], 2) => format!("{} against {}", label(&matchup.a), label(&matchup.b)),
-        (None, _, engines) => format!(
-            "A tournament of {}",
-            crate::text::count(engines as u64, "engine")
+        (None, _, engines) => format!("A tournament of {}", count(engines as u64, "engine")),
+    }
+}
+
+/// What a note has to add if its chart leaves engines out.
+fn cut_note(summary: &Summary) -> String {
+    match summary.engines.len() {
+        ..=CHARTED_ENGINES => String::new(),
+        all => format!(
+            " These are the first {CHARTED_ENGINES} of {} engines.",
+            thousands(all as u64)
         ),
     }
 }

@@ -3,7 +3,7 @@
 use super::charts::{Bar, Bars, Histogram};
 use super::parts::{Card, Facts, Section};
 use super::scale::{Scale, Tick};
-use super::{CHARTED_ENGINES, label};
+use super::{CHARTED_ENGINES, cut_note, label};
 use crate::game::CELLS;
 use crate::report::layout;
 use crate::standings::{Standing, Summary, words};
@@ -88,6 +88,13 @@ fn times(summary: &Summary) -> Option<Card<'static>> {
         .filter_map(bar)
         .collect();
     (!bars.is_empty()).then(|| {
-        Card::new("Time a move", "The mean, from the request to the reply.").with(Bars::new(bars))
+        Card::new(
+            "Time a move",
+            format!(
+                "The mean, from the request to the reply.{}",
+                cut_note(summary)
+            ),
+        )
+        .with(Bars::new(bars))
     })
 }

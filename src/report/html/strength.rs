@@ -3,7 +3,7 @@
 use super::charts::{Bar, Bars, Interval, Intervals, Plot};
 use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
-use super::{CHARTED_ENGINES, crosstable, label};
+use super::{CHARTED_ENGINES, crosstable, cut_note, label};
 use crate::report::document::Block;
 use crate::report::layout;
 use crate::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary, words};
@@ -58,6 +58,7 @@ fn whole_signed(value: f64) -> String {
 fn intervals(rows: Vec<Interval>, origin: f64, spell: fn(f64) -> String) -> Intervals {
     let scale = Scale::around(rows.iter().flat_map(|row| reach(row.elo)).chain([origin]));
     Intervals {
+        heading: None,
         ticks: scale.ticks(|value| spell(value).replace(".0", "")),
         rows,
         scale,
@@ -68,41 +69,44 @@ fn intervals(rows: Vec<Interval>, origin: f64, spell: fn(f64) -> String) -> Inte
 fn ratings(summary: &Summary) -> Option<Card<'static>> {
     let engines = &summary.engines[..summary.engines.len().min(CHARTED_ENGINES)];
     engines.iter().find_map(|engine| engine.rating.elo.value)?;
-    let spell = layout::rating_spelling(summary);
-    let row = |(place, engine): (usize, &Standing)| {
-        let starts_group =
-            summary.groups > 1 && (place == 0 || engines[place - 1].group != engine.group);
-        let is_anchor = summary
-            .anchor
-            .as_ref()
-            .is_some_and(|anchor| anchor.name == engine.name);
-        Interval {
-            heading: starts_group.then(|| format!("Group {}", engine.group)),
-            label: label(&engine.name),
-            elo: engine.rating.elo,
-            text: match engine.rating.elo.value {
-                Some(elo) if is_anchor => format!("{} (anchor)", spell(elo)),
-                Some(_) => words::estimate(engine.rating.elo, spell),
-                None => "no rating".into(),
-            },
-        }
-    };
     let mut note = match &summary.anchor {
         Some(anchor) => format!("Elo with {} fixed, and 95% intervals.", label(&anchor.name)),
         None => "Elo against the average, with 95% intervals.".into(),
     };
     if summary.groups > 1 {
-        note += " Ratings compare only within a group.";
+        note += " Each group has a scale of its own.";
     }
-    if summary.engines.len() > engines.len() {
-        note += &format!(" These are the first {CHARTED_ENGINES} engines; the standings have all.");
+    let card = Card::new("Ratings", note + &cut_note(summary));
+    let groups = engines.chunk_by(|a, b| a.group == b.group);
+    Some(groups.fold(card, |card, engines| card.with(group(summary, engines))))
+}
+
+/// On one axis, the engines of different groups would look comparable.
+fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
+    let spell = layout::rating_spelling(summary);
+    let anchor = |engine: &Standing| {
+        summary
+            .anchor
+            .as_ref()
+            .filter(|anchor| anchor.name == engine.name)
+    };
+    let row = |engine: &Standing| Interval {
+        label: label(&engine.name),
+        elo: engine.rating.elo,
+        text: match engine.rating.elo.value {
+            Some(elo) if anchor(engine).is_some() => format!("{} (anchor)", spell(elo)),
+            Some(_) => words::estimate(engine.rating.elo, spell),
+            None => "no rating".into(),
+        },
+    };
+    let origin = engines
+        .iter()
+        .find_map(anchor)
+        .map_or(0.0, |anchor| anchor.elo);
+    Intervals {
+        heading: (summary.groups > 1).then(|| format!("Group {}", engines[0].group)),
+        ..intervals(engines.iter().map(row).collect(), origin, spell)
     }
-    let origin = summary.anchor.as_ref().map_or(0.0, |anchor| anchor.elo);
-    Some(Card::new("Ratings", note).with(intervals(
-        engines.iter().enumerate().map(row).collect(),
-        origin,
-        spell,
-    )))
 }
 
 fn standings(summary: &Summary) -> Card<'static> {
@@ -132,7 +136,6 @@ fn lead(duel: &Matchup) -> Card<'static> {
         ),
     );
     let row = Interval {
-        heading: None,
         label: String::new(),
         elo: duel.elo,
         text: String::new(),
