@@ -31,7 +31,10 @@ export class Replay {
       this.#moveList.select();
       copy(this.#moveList.value, "Copy the selected moves.");
     };
-    this.#link.onclick = () => copy(this.#link.href, "Copy the link from the address bar.");
+    this.#link.onclick = (event) => {
+      event.preventDefault();
+      copy(this.#link.href, "Copy the link from the button's context menu.");
+    };
   }
 
   /**
