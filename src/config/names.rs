@@ -105,7 +105,9 @@ impl Parts {
             .iter()
             .skip(1)
             .position(|word| spec.dir.join(word).is_file());
+        let module = spec.command.windows(2).position(|words| words[0] == "-m");
         let main = script
+            .or(module)
             .filter(|_| is_interpreter(&spec.command[0]))
             .map_or(0, |position| position + 1);
         let path = Path::new(spec.builtin().unwrap_or(&spec.command[main]));
@@ -180,6 +182,7 @@ mod tests {
             ]),
             "bot greedy v-1.2"
         );
+        assert_eq!(names(&["python3 -m deep", "python3 -m wide"]), "deep wide");
         assert_eq!(
             names(&["old/release/bot", "ugi:new/release/bot"]),
             "old/bot new/bot"

@@ -84,7 +84,7 @@ impl Channel {
                 Ok(length) => written += length,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     poll_fn(|context| watch.poll_tick(context)).await;
-                    if watch.look()? - self.sent_at > allowed {
+                    if watch.look(allowed)? - self.sent_at > allowed {
                         return Err((
                             Fault::Timeout,
                             format!("did not read its input for {}", brief(allowed)),
@@ -106,7 +106,7 @@ impl Channel {
                 Poll::Pending => watch.poll_tick(context).map(|()| None),
             })
             .await;
-            self.elapsed = watch.look()? - self.sent_at;
+            self.elapsed = watch.look(self.allowed)? - self.sent_at;
             // A child of a dead engine can hold the pipe open, so silence has to be looked into.
             // So has a flood, which leaves no silence.
             let is_late = self.elapsed > self.allowed;

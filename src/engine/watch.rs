@@ -13,8 +13,10 @@ use crate::process::Signals;
 /// How often a wait looks up. One standing timer is far cheaper than a timer for each move, and
 /// costs no accuracy: a move is judged by when it arrived.
 const TICK: Duration = Duration::from_millis(20);
-/// A wait that could not look up for this long was frozen, with its container or machine.
-const FROZEN: Duration = Duration::from_secs(1);
+/// A wait that could not look up for a quarter of its time, within these bounds, was frozen with
+/// its container or machine. Less is the ordinary noise that `margin` is for.
+const SHORTEST_FREEZE: Duration = Duration::from_millis(200);
+const LONGEST_STALL: Duration = Duration::from_secs(1);
 
 /// Why a game was dropped without a result.
 #[derive(Debug)]
@@ -65,12 +67,12 @@ impl Watch {
         self.last_look
     }
 
-    /// The time, unless the wait has to end.
-    pub(super) fn look(&mut self) -> std::result::Result<Instant, Halt> {
+    /// The time, unless a wait that is `allowed` so long has to end.
+    pub(super) fn look(&mut self, allowed: Duration) -> std::result::Result<Instant, Halt> {
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut self.last_look, now);
         self.check()?;
-        if gap > FROZEN {
+        if gap > (allowed / 4).clamp(SHORTEST_FREEZE, LONGEST_STALL) {
             Err(Halt::Suspended)
         } else {
             Ok(now)

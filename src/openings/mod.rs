@@ -1,10 +1,11 @@
 //! Books of openings.
 
 mod file;
+mod lists;
 
 use std::path::Path;
 
-pub use file::MoveLists;
+pub use lists::MoveLists;
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};

@@ -104,7 +104,7 @@ impl<'a> Recorder<'a> {
                 }
             }
             Message::Replaying { game } => (self.observe)(Event::Note(format!(
-                "The run was suspended, so game {game} is played again."
+                "The run was suspended or held up, so game {game} is played again."
             ))),
             Message::Lapse { engine, what } => {
                 if self.said.insert((engine, "lapse")) {

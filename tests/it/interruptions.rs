@@ -311,9 +311,14 @@ fn closed_or_blocked_output_holds_up_no_game() {
         .stderr(writer.try_clone().unwrap())
         .stdout(writer)
         .stdin(Stdio::null());
-    let _running = sandbox.start_command(blocked);
+    let running = sandbox.start_command(blocked);
     until("the reports are written", || {
         sandbox.path("run/games.csv").exists()
     });
     assert_eq!(sandbox.games("run"), sandbox.games("closed"));
+    until("insisting ends it", || {
+        running.signal(Signal::SIGINT);
+        !sandbox.processes().contains(&running.pid())
+    });
+    running.finish().exits(130);
 }
