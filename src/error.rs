@@ -127,7 +127,8 @@ impl Error {
         self.0.remedy.as_deref()
     }
 
-    /// Cause and remedy on one line, for a caller that names the place itself.
+    /// Cause and remedy on one line.
+    #[cfg(test)]
     pub(crate) fn brief(&self) -> String {
         match &self.0.remedy {
             Some(remedy) => format!("{}; {remedy}", self.0.cause),

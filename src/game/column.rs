@@ -50,10 +50,6 @@ impl Column {
     pub(crate) const fn digit(self) -> u8 {
         b'1' + self.0
     }
-
-    pub(crate) const fn mirrored(self) -> Self {
-        Self(6 - self.0)
-    }
 }
 
 impl fmt::Display for Column {

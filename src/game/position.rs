@@ -78,7 +78,7 @@ impl Position {
         self.occupied.count_ones() as usize
     }
 
-    pub fn to_move(&self) -> Side {
+    pub fn to_move(self) -> Side {
         Side::at_ply(self.plies())
     }
 

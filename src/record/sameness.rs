@@ -20,7 +20,11 @@ impl Plan {
             self.gate,
             engines
         ]);
-        hex::encode(&Sha256::digest(essence.to_string())[..8])
+        // The letter keeps a spreadsheet from taking it for a number and rounding it.
+        format!(
+            "r{}",
+            hex::encode(&Sha256::digest(essence.to_string())[..8])
+        )
     }
 
     /// The first thing that would make `other` play or judge games differently.

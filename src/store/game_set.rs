@@ -31,11 +31,4 @@ impl GameSet {
     pub fn len(&self) -> u64 {
         self.len
     }
-
-    /// The highest number, or 0 if there is none.
-    pub fn highest(&self) -> u64 {
-        self.words.last().map_or(0, |word| {
-            64 * (self.words.len() as u64 - 1) + u64::from(word.ilog2())
-        })
-    }
 }
