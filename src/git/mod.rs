@@ -102,9 +102,13 @@ fn finish(
     if let Some(command) = &git.command {
         run_build(command, git, tree, signals)?;
     }
-    spec.hashes = engine::hash_files(spec).map_err(|error| match git.command {
-        Some(_) => error.remedy("check that --build makes it, inside the folder that it runs in; --copy brings a file that git ignores"),
-        None => error.remedy("check the command; --build makes a program, and --copy brings a file that git ignores"),
+    spec.hashes = engine::hash_files(spec).map_err(|error| {
+        let program = &spec.command[0];
+        match git.command {
+            _ if !program.contains('/') || spec.dir.join(program).exists() => error,
+            Some(_) => error.remedy("check that --build makes it, inside the folder that it runs in; --copy brings a file that git ignores"),
+            None => error.remedy("check the path; --build makes a program, and --copy brings a file that git ignores"),
+        }
     })?;
     outside.check(spec, git, tree, tell)
 }
