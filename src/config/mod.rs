@@ -135,18 +135,8 @@ impl Draft {
 
     pub fn into_gate(mut self) -> Result<Setup> {
         let is_from_git = self.gate.git.are_given()?;
-        if is_from_git && let [only] = &self.entrants[..] {
-            let sides = GATE_ROLES.map(|role| {
-                let mut side = only.clone();
-                side.spec.name = role.into();
-                side
-            });
-            self.entrants = sides.into();
-        }
-        if self.entrants.len() != 2 && is_from_git {
-            return Err(self
-                .miscounted("a gate from git needs one engine, or one for each side")
-                .remedy("put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+        if is_from_git {
+            self.take_sides()?;
         }
         if self.entrants.len() != 2 {
             return Err(self
@@ -171,6 +161,25 @@ impl Draft {
                 .attach(&mut engines, &home, self.run.junit.as_deref())?;
         }
         self.into_setup(engines, Some(gate))
+    }
+
+    /// In a gate from git, one engine may serve for both sides, and roles are the default names.
+    fn take_sides(&mut self) -> Result<()> {
+        if let [only] = &mut self.entrants[..] {
+            only.spec.name.clear();
+            self.entrants.extend_from_within(..);
+        }
+        if self.entrants.len() != 2 {
+            return Err(self
+                .miscounted("a gate from git needs one engine, or one for each side")
+                .remedy("put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+        }
+        if self.entrants.iter().all(|side| side.spec.name.is_empty()) {
+            for (side, role) in self.entrants.iter_mut().zip(GATE_ROLES) {
+                side.spec.name = role.into();
+            }
+        }
+        Ok(())
     }
 
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.

@@ -183,6 +183,17 @@ fn works_from_a_subfolder_and_from_a_file() {
 
 #[test]
 #[ignore = "needs git"]
+fn a_renamed_bot_takes_a_command_for_each_side() {
+    let project = Project::new();
+    project.ok("git mv bot renamed; echo random > brain");
+    project
+        .sh("gate --base-ref main ./bot ./renamed")
+        .exits(1)
+        .prints("candidate is weaker than base");
+}
+
+#[test]
+#[ignore = "needs git"]
 fn each_side_has_its_own_submodules() {
     let project = Project::new();
     project.ok(
