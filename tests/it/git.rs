@@ -275,7 +275,7 @@ fn refuses_bad_settings_with_a_remedy() {
             "gate --base-ref main builtin:greedy",
             "does not come from git",
         ),
-        ("gate --base-ref main sh -e bot", "quotes"),
+        ("gate --base-ref main sh bot fast", "quotes"),
         (
             "cd ../tmp; gate --base-ref main ./bot",
             "inside the bot's repository",
