@@ -8,7 +8,7 @@ use super::subject::{Subject, request};
 use crate::engine::{Offence, Session, Transcript};
 use crate::error::Result;
 use crate::game::{Column, NotAMove, Notation, Position};
-use crate::protocol::{Dialect, Heard, Request, quote};
+use crate::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, quote};
 use crate::record::{EngineSpec, Fault, MoveReport, Protocol};
 
 const STRAY_REMEDY: &str = "print only the move to standard output; send anything else to \
@@ -32,7 +32,7 @@ pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Resul
     }
     let is_line = spec.protocol == Protocol::Line;
     if is_line && offence.fault == Fault::Protocol {
-        let detail = offence.detail.split("; print").next().unwrap_or_default();
+        let detail = offence.detail.trim_end_matches(STRAY_OUTPUT_HINT);
         let evidence = format!("it {detail}");
         return Ok(Some(Verdict::of(
             Mistake::StrayOutput,

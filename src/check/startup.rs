@@ -87,10 +87,7 @@ fn failure(
         None => {
             let error = session.explain(offence);
             let advice = error.advice().unwrap_or_default();
-            Verdict::fail(
-                error.cause(),
-                advice.trim_end_matches("; `fourney check` tells more"),
-            )
+            Verdict::fail(error.cause(), advice)
         }
     })
 }

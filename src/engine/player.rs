@@ -7,7 +7,7 @@ use super::channel::Channel;
 use super::{Trouble, Watch};
 use crate::game::{Column, NotAMove, Position};
 use crate::process::Process;
-use crate::protocol::{Dialect, Heard, Request, Step, quote};
+use crate::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, Step, quote};
 use crate::record::{Fault, MoveReport, OffTurn};
 use crate::text::printable_lines;
 
@@ -80,10 +80,7 @@ impl Engine {
                 .read(line, &Position::default(), &mut MoveReport::default())
                 != Heard::Nothing
             {
-                let detail = format!(
-                    "printed {} after its move; print one move for each request, and anything else to standard error",
-                    quote(line)
-                );
+                let detail = format!("printed {} after its move{STRAY_OUTPUT_HINT}", quote(line));
                 return Err((Fault::Protocol, detail).into());
             }
         }

@@ -26,9 +26,10 @@ impl Engine {
         match engine.greet(spec, watch).await {
             Ok(()) => Ok(engine),
             Err(Trouble::Halt(halt)) => Err(halt),
-            Err(Trouble::Offence(offence)) => {
-                Err(engine.explain_failed_start(spec, &offence).into())
-            }
+            Err(Trouble::Offence(offence)) => Err(engine
+                .explain_failed_start(spec, &offence)
+                .then("try it with `fourney check`")
+                .into()),
         }
     }
 
@@ -141,7 +142,7 @@ impl Engine {
                 spec.protocol.name()
             ),
             _ => format!(
-                "end each reply with a line break, and check that it speaks `{}`; `fourney check` tells more",
+                "end each reply with a line break, and check that it speaks `{}`",
                 spec.protocol.name()
             ),
         };

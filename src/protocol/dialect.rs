@@ -7,6 +7,10 @@ use crate::game::{Column, NotAMove, Notation, Position};
 use crate::record::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::text::shorten;
 
+/// Ends the message about anything printed that was not the move.
+pub const STRAY_OUTPUT_HINT: &str =
+    "; print one move for each request, and anything else to standard error or after a #";
+
 /// How one engine is spoken to.
 #[derive(Debug, Clone, Copy)]
 pub struct Dialect {
@@ -106,9 +110,7 @@ impl Dialect {
         match why {
             NotAMove::Text => (
                 Fault::Protocol,
-                format!(
-                    "printed {reply}, which is no move; print anything else to standard error, or start the line with #"
-                ),
+                format!("printed {reply}, which is no move{STRAY_OUTPUT_HINT}"),
             ),
             NotAMove::NoSuchColumn => (
                 Fault::Illegal,
