@@ -11,7 +11,7 @@ use crate::game::{Column, NotAMove, Notation, Position};
 use crate::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, quote};
 use crate::record::{EngineSpec, Fault, MoveReport, Protocol};
 
-const STRAY_REMEDY: &str = "print only the move to standard output; send anything else to \
+const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \
                             standard error, or start its line with #";
 
 /// What the lines of `output` amount to, without comments and blank lines.

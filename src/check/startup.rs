@@ -36,13 +36,21 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
     let mut mistake = None;
     if let Err(offence) = &outcome {
         let was_silent = offence.fault == Fault::Timeout;
-        if let Some(time) = answers(spec, spec.startup)? {
-            outcome = attempt(patience(time))?;
+        let transcript = greet_once(spec, spec.startup)?;
+        if is_answer(spec, &transcript.output) {
+            outcome = attempt(patience(transcript.elapsed))?;
             mistake = Some(held_back(spec));
         } else {
             mistake = other_protocol(spec)?;
+            // An engine that had its say and ended has shown how long it needs.
+            let is_done = transcript.ended && !transcript.output.is_empty();
+            let wait = if is_done {
+                patience(transcript.elapsed)
+            } else {
+                spec.startup
+            };
             if mistake.is_none() && was_silent && spec.startup > FIRST_WAIT {
-                outcome = attempt(spec.startup)?;
+                outcome = attempt(wait)?;
             }
         }
     }
@@ -114,11 +122,10 @@ fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
     }
 }
 
-/// How long the engine takes to answer when its input ends straight after the greeting, which
-/// makes it flush whatever it has held back.
-fn answers(spec: &EngineSpec, wait: Duration) -> Result<Option<Duration>> {
-    let transcript = Transcript::take(spec, &greeting(spec), wait, |it| is_answer(spec, it))?;
-    Ok(is_answer(spec, &transcript.output).then_some(transcript.elapsed))
+/// What the engine says when its input ends straight after the greeting, which makes it flush
+/// whatever it has held back.
+fn greet_once(spec: &EngineSpec, wait: Duration) -> Result<Transcript> {
+    Transcript::take(spec, &greeting(spec), wait, |it| is_answer(spec, it))
 }
 
 fn held_back(spec: &EngineSpec) -> Verdict {
@@ -157,7 +164,11 @@ fn other_protocol(spec: &EngineSpec) -> Result<Option<Verdict>> {
             protocol,
             ..spec.clone()
         };
-        if protocol != spec.protocol && answers(&other, patience(Duration::from_secs(1)))?.is_some()
+        if protocol != spec.protocol
+            && is_answer(
+                &other,
+                &greet_once(&other, patience(Duration::from_secs(1)))?.output,
+            )
         {
             let evidence = format!("it speaks `{}`", protocol.name());
             return Ok(wrong(evidence, protocol, &spec.command_line()));

@@ -49,11 +49,18 @@ impl Subject {
 
     pub fn judge(&mut self, offence: &Offence, request: &Request, remedy: &str) -> Result<Verdict> {
         let log = self.log();
+        let complained = self
+            .session
+            .engine()
+            .is_some_and(|engine| !engine.stderr().trim().is_empty());
         let mistake = mistakes::recognise(self, offence, request)?;
         self.is_hopeless = true;
         let remedy = match offence.fault {
             Fault::Timeout => "answer every request with one line, and flush it",
             Fault::Memory => "use less memory, or raise its `memory` limit",
+            Fault::Crash if complained => {
+                "mend what the end of its standard error, below, points to"
+            }
             _ => remedy,
         };
         let plain = || Verdict::fail(format!("it {}", offence.detail), remedy);

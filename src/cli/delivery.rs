@@ -8,7 +8,7 @@ use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::report::{self, Format};
 use crate::standings::{Summary, Verdict};
-use crate::store::Run;
+use crate::store::{JOURNAL, MANIFEST, Run};
 
 pub struct Delivery {
     json: bool,
@@ -19,6 +19,11 @@ impl Delivery {
     /// Fails now, and not after a long run, if the JUnit file cannot be written.
     pub fn prepare(json: bool, junit: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &junit {
+            if path.ends_with(JOURNAL) || path.ends_with(MANIFEST) {
+                return Err(Error::new("the JUnit file would replace a run's own")
+                    .in_file(path)
+                    .remedy("choose a name such as junit.xml"));
+            }
             // Removing it also keeps CI from reading an old pass if this run ends in an error.
             let tried = fs::create_dir_all(path.parent().unwrap_or(path))
                 .and_then(|()| File::create(path)?.metadata())

@@ -27,6 +27,7 @@ mod slurm;
 mod solve;
 mod stats;
 mod table;
+mod usage;
 
 use std::process::ExitCode;
 
@@ -110,7 +111,10 @@ impl Command {
 
 /// Runs the `fourney` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return usage::explain(&error).into(),
+    };
     start_logging(cli.verbose);
     let exit = cli.command.run().unwrap_or_else(|error| {
         output::error(&error);

@@ -76,14 +76,12 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     let exit = delivery.deliver(store.run(), &summary)?;
     if !summary.finished {
         output::note(format_args!("To play the rest: {resume}"));
-    } else if let Some(gate) = summary
-        .gate
-        .as_ref()
-        .filter(|gate| gate.verdict == Verdict::Inconclusive && shard.is_none())
-    {
+    } else if let Some(gate) = summary.gate.as_ref().filter(|gate| {
+        gate.verdict == Verdict::Inconclusive && shard.is_none() && gate.max_pairs < book.info.size
+    }) {
         output::note(format_args!(
             "To raise the cap: {resume} --pairs {}",
-            2 * gate.max_pairs
+            book.info.size.min(2 * gate.max_pairs)
         ));
     }
     Ok(signals

@@ -91,7 +91,7 @@ fn answer_each(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut first = true;
-    each_move_list(|moves| {
+    let answered = each_move_list(|moves| {
         let solution = solve(moves);
         if json {
             let lead = if first { '[' } else { ',' };
@@ -101,14 +101,15 @@ fn answer_each(
         }
         first = false;
         out.flush()
-    })?;
-    if first {
+    });
+    if first && answered.is_ok() {
         output::warn("standard input had no move list");
     }
     if json {
         writeln!(out, "{}]", if first { '[' } else { '\n' })?;
     }
-    Ok(())
+    // The answers before a bad line are still a whole document.
+    out.flush().and(answered)
 }
 
 /// Reads standard input as a book is read.

@@ -172,7 +172,7 @@ impl Draft {
         if self.entrants.len() != 2 {
             return Err(self
                 .miscounted("a gate from git needs one engine, or one for each side")
-                .remedy("put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+                .remedy("leave out the opponents, and put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
         }
         if self.entrants.iter().all(|side| side.spec.name.is_empty()) {
             for (side, role) in self.entrants.iter_mut().zip(GATE_ROLES) {

@@ -59,7 +59,7 @@ impl Engine {
         let elapsed = self.channel.finish();
         let column = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
         if position.after(column).is_err() {
-            return Err(dialect.refuse_full(self.channel.line(), column).into());
+            return Err(dialect.refuse_full(self.channel.line()).into());
         }
         self.channel.process.vitals().check_memory();
         self.channel.check_memory()?;

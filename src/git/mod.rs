@@ -42,14 +42,24 @@ pub fn build(
     let mut sides = Vec::new();
     for spec in engines.iter_mut() {
         if let Some(git) = &mut spec.git {
-            let laid_out = lay_out(git, tell).map_err(|error| error.about_engine(&spec.name))?;
-            sides.push((git.clone(), spec, laid_out));
+            let named = |error: Error| error.about_engine(&spec.name);
+            let (folder, tree) = lay_out(git, tell).map_err(named)?;
+            spec.dir = tree.join(&git.engine_dir).components().collect();
+            let files: Vec<_> = spec
+                .command
+                .iter()
+                .map(|word| spec.dir.join(word))
+                .collect();
+            let copied =
+                sharing::Copied::during(files, || bring_copies(git, &tree)).map_err(named)?;
+            sides.push((git.clone(), spec, copied, (folder, tree)));
         }
     }
-    for (git, spec, (_, tree)) in &mut sides {
-        spec.dir = tree.join(&git.engine_dir).components().collect();
+    for (git, spec, copied, (_, tree)) in &mut sides {
         tell(Remark::Note(describe(&spec.name, git)));
-        finish(spec, git, tree, signals, tell).map_err(|error| error.about_engine(&spec.name))?;
+        finish(spec, git, tree, signals, tell)
+            .and_then(|()| copied.check(spec))
+            .map_err(|error| error.about_engine(&spec.name))?;
     }
     Ok(Trees {
         _folders: sides.into_iter().map(|(.., (folder, _))| folder).collect(),
@@ -75,10 +85,14 @@ fn lay_out(git: &mut GitBuild, tell: &mut dyn FnMut(Remark)) -> Result<(TempDir,
     for (path, state) in &mut git.changes {
         *state = files::mirror(&git.repository.join(path), &tree.join(path))?;
     }
+    Ok((folder, tree))
+}
+
+fn bring_copies(git: &mut GitBuild, tree: &Path) -> Result<()> {
     for (path, digest) in &mut git.copies {
         *digest = files::supplement(&git.repository.join(path), &tree.join(path))?;
     }
-    Ok((folder, tree))
+    Ok(())
 }
 
 fn describe(name: &str, git: &GitBuild) -> String {
@@ -106,8 +120,8 @@ fn finish(
         let program = &spec.command[0];
         match git.command {
             _ if !program.contains('/') || spec.dir.join(program).exists() => error,
-            Some(_) => error.remedy("check that --build makes it, inside the folder that it runs in; --copy brings a file that git ignores"),
-            None => error.remedy("check the path; --build makes a program, and --copy brings a file that git ignores"),
+            Some(_) => error.remedy("check that --build makes it, inside the folder that it runs in"),
+            None => error.remedy("check the path; a program that git ignores has to be made for each side, with --build"),
         }
     })?;
     outside.check(spec, git, tree, tell)

@@ -77,6 +77,44 @@ impl Outside {
     }
 }
 
+/// The command's files that only `--copy` supplied, and when each was last written.
+pub struct Copied(Vec<(PathBuf, SystemTime)>);
+
+impl Copied {
+    pub fn during(mut files: Vec<PathBuf>, copy: impl FnOnce() -> Result<()>) -> Result<Self> {
+        files.retain(|file| !file.exists());
+        copy()?;
+        Ok(Self(
+            files
+                .into_iter()
+                .filter_map(|file| modified(&file).map(|time| (file, time)))
+                .collect(),
+        ))
+    }
+
+    /// Refuses a command whose every file is still the copy that both sides got.
+    pub fn check(&self, spec: &EngineSpec) -> Result<()> {
+        let is_copy = |file: &PathBuf| {
+            self.0
+                .iter()
+                .any(|(copy, time)| copy == file && modified(file) == Some(*time))
+        };
+        let files = spec.command.iter().map(|word| (word, spec.dir.join(word)));
+        let (copies, own): (Vec<_>, Vec<_>) = files
+            .filter(|(word, file)| !word.starts_with('/') && file.is_file())
+            .partition(|(_, file)| is_copy(file));
+        // A copied interpreter may load each side's own module.
+        let loads_module = spec.command.iter().any(|word| word == "-m");
+        match copies.first() {
+            Some((word, _)) if own.is_empty() && !loads_module => Err(Error::new(format!(
+                "`{word}` comes from --copy, so both sides would be the same program"
+            ))
+            .remedy("leave it out of --copy, and make it for each side with --build")),
+            _ => Ok(()),
+        }
+    }
+}
+
 /// `path` without links, as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let resolve = |known: &Path| {

@@ -129,11 +129,11 @@ impl Dialect {
     }
 
     /// The forfeit for a move into a full column.
-    pub fn refuse_full(self, text: &[u8], column: Column) -> (Fault, String) {
+    pub fn refuse_full(self, text: &[u8]) -> (Fault, String) {
         (
             Fault::Illegal,
             format!(
-                "replied {}, but column {column} of 1-7 is full{}",
+                "replied {}, but that column is full{}",
                 quote(text),
                 self.notation_hint()
             ),
@@ -150,7 +150,7 @@ impl Dialect {
             .map(|other| other.name())
             .collect();
         format!(
-            "; its `notation` is {}, and can be set to {}",
+            "; if it does not write columns as {}, set its `notation` to one of {}",
             self.notation.name(),
             others.join(", ")
         )

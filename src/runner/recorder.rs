@@ -167,7 +167,7 @@ impl<'a> Recorder<'a> {
             if since.elapsed() > SLOW_START && self.said.insert((engine, "slow")) {
                 let spec = &shared.plan.engines[engine];
                 (self.observe)(Event::Note(format!(
-                    "Waiting up to {} for the first answer of {}. If it is not just slow to load, it may not flush its output.",
+                    "Waiting up to {} for the first answer of {}. Unless it is slow to load, it does not flush its output or prints no bare column; `fourney check` tells which.",
                     brief(spec.startup),
                     spec.name
                 )));

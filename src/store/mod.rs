@@ -46,7 +46,16 @@ impl Run {
             } else {
                 "there is no such folder"
             };
-            return Err(Error::new(cause).in_file(&dir).remedy("name the folder that `fourney run` or `fourney gate` printed, such as one under results/"));
+            let inside = fs::read_dir(&dir)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.path());
+            let remedy = match inside.filter(|path| path.join(MANIFEST).exists()).max() {
+                Some(run) => format!("name a run in it, such as {}, or all of them as {}", run.display(), dir.join("*").display()),
+                None => "name the folder that `fourney run` or `fourney gate` printed, such as one under results/".to_owned(),
+            };
+            return Err(Error::new(cause).in_file(&dir).remedy(remedy));
         }
         let json = text::read_file(&file, 256 << 20)
             .map_err(|error| Error::io("read the run", &file, &error))?;

@@ -90,6 +90,9 @@ fn a_mistake_on_the_command_line_is_pointed_at_too() {
     let sandbox = Sandbox::new();
     for (arguments, message) in [
         ("--time 0", "--time 0: "),
+        ("--games 10", "--pairs N plays"),
+        ("python3 bot.py --fast", "goes in quotes"),
+        ("'cd bots && ./bot'", "No shell runs a command"),
         ("--shard 3/2", "K from 1 to N"),
         ("--set gredy.depth=2", "one of: random, greedy"),
         ("--set greedy.dept=2", "did you mean `depth`?"),

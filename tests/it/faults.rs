@@ -114,7 +114,7 @@ fn a_column_off_the_board_is_illegal() {
         "echo 0",
         "",
         "illegal",
-        "replied `0`, which is no column; its `notation` is 1-7",
+        "replied `0`, which is no column; if it does not write columns as 1-7, set its `notation`",
     );
     expect_forfeit("echo 8", "", "illegal", "`8`");
 }
@@ -126,7 +126,7 @@ fn a_full_column_is_illegal() {
     sandbox
         .fourney("run a=./four b=./four --pairs 1 --openings none --out run")
         .exits(0)
-        .says("column 4 of 1-7 is full");
+        .says("replied `4`, but that column is full");
     let game = &sandbox.journal("run")[0];
     assert_eq!(
         [&game["moves"], &game["ending"], &game["result"]],

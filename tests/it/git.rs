@@ -268,7 +268,15 @@ fn refuses_bad_settings_with_a_remedy() {
         ("gate --base-ref=--output=x ./bot", "start with a dash"),
         ("gate --base-ref mian ./bot", "has no commit `mian`"),
         ("gate --build make ./bot ./bot", "--base-ref main"),
-        ("gate --base-ref main ./bot.out", "--copy brings"),
+        ("gate --base-ref main ./bot.out", "with --build"),
+        (
+            "gate --base-ref main ./bot.out --copy bot.out",
+            "the same program",
+        ),
+        (
+            "gate --base-ref main ./bot.out --copy bot.out --build true",
+            "the same program",
+        ),
         ("gate --base-ref main ./bot --copy nothing", "there is no"),
         ("gate --base-ref main ./bot --copy ../tmp", "not a part of"),
         (

@@ -223,6 +223,10 @@ fn a_folder_of_other_games_is_not_written_over() {
         .exits(2)
         .says("games.csv");
     assert_eq!(sandbox.read("mine/games.csv"), "precious");
+    sandbox
+        .fourney(&format!("{SMALL} --junit mine/games.jsonl"))
+        .exits(2)
+        .says("junit.xml");
 }
 
 #[test]
