@@ -7,7 +7,7 @@ use super::output;
 use crate::error::{Error, Result};
 use crate::record::GatePlan;
 use crate::report::{self, Table};
-use crate::standings::{Elo, words};
+use crate::standings::{Elo, Lead, words};
 use crate::stats::{Estimate, Hypotheses, Model, Pentanomial, clamped_elo, wald_bounds};
 use crate::text::{count, thousands};
 
@@ -54,6 +54,8 @@ struct Calculation {
     nelo_low: Option<f64>,
     nelo_high: Option<f64>,
     los: Option<f64>,
+    #[serde(flatten)]
+    lead: Lead,
     llr_logistic: f64,
     llr_normalized: Option<f64>,
 }
@@ -92,6 +94,7 @@ pub fn run(args: Args) -> Result<Exit> {
         nelo_low: estimate.nelo_interval.map(|interval| interval.low),
         nelo_high: estimate.nelo_interval.map(|interval| interval.high),
         los: estimate.los,
+        lead: Lead::of_independent(counts),
         llr_logistic,
         llr_normalized,
     };
@@ -142,14 +145,9 @@ fn describe(calculation: &Calculation, pairs: u64) -> String {
         _ if llr <= lower => format!("{llr:+.2}, a fail"),
         _ => format!("{llr:+.2}, undecided"),
     };
-    let normalized = Elo {
-        value: calculation.nelo,
-        low: calculation.nelo_low,
-        high: calculation.nelo_high,
-    };
     let strength = [
         vec![("Score", words::percent(calculation.score))],
-        report::strength(calculation.elo, normalized, calculation.los),
+        report::strength(&calculation.lead),
     ]
     .concat();
     let mut test = vec![("Logistic LLR", ratio(calculation.llr_logistic))];

@@ -2,7 +2,7 @@
 
 use super::document::{Block, Fact, Table};
 use crate::standings::words::{self, NONE};
-use crate::standings::{Basis, Elo, GateSummary, Matchup, Reason, Standing, Summary};
+use crate::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
 use crate::text::{count, thousands};
 
 /// A crosstable of more engines is too wide to read.
@@ -22,12 +22,10 @@ pub fn of(summary: &Summary) -> Vec<Block<'_>> {
         blocks.push(Block::Table(standings(summary)));
         match summary.duel() {
             Some(matchup) => blocks.extend(head_to_head(summary, matchup)),
-            None => blocks.extend(
-                crosstable(summary)
-                    .into_iter()
-                    .chain(matchups(summary))
-                    .flatten(),
-            ),
+            None => {
+                blocks.extend(crosstable(summary).into_iter().flatten());
+                blocks.extend(narrow_matchups(summary).into_iter().flatten());
+            }
         }
         blocks.extend([
             Block::Caption("All games".into()),
@@ -70,7 +68,7 @@ fn or_none<T>(figure: Option<T>, spell: impl FnOnce(T) -> String) -> String {
 
 /// Ratings around an anchor have no plus sign.
 pub fn rating_spelling(summary: &Summary) -> fn(f64) -> String {
-    if summary.anchor.is_some() {
+    if summary.is_anchored {
         |elo| words::signed(elo).replace('+', "")
     } else {
         words::signed
@@ -82,8 +80,7 @@ pub fn standings(summary: &Summary) -> Table {
         |cell: &dyn Fn(&Standing) -> String| summary.engines.iter().map(cell).collect::<Vec<_>>();
     let is_anchor = |engine: &Standing| {
         summary
-            .anchor
-            .as_ref()
+            .shown_anchor()
             .is_some_and(|anchor| anchor.name == engine.name)
     };
     let is_duel = summary.duel().is_some();
@@ -96,17 +93,14 @@ pub fn standings(summary: &Summary) -> Table {
         table.figures("Group", each(&|engine| engine.group.to_string()));
     }
     // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
-    if !is_duel || summary.anchor.is_some() {
+    if !is_duel || summary.is_anchored {
         let spell = rating_spelling(summary);
-        let interval = |engine: &Standing| match words::interval(engine.rating.elo, spell) {
+        let interval = |engine: &Standing| match words::interval(engine.shown, spell) {
             _ if is_anchor(engine) => "anchor".to_owned(),
             interval => or_none(interval, String::from),
         };
         table
-            .figures(
-                "Elo",
-                each(&|engine| or_none(engine.rating.elo.value, spell)),
-            )
+            .figures("Elo", each(&|engine| or_none(engine.shown.value, spell)))
             .figures("95% interval", each(&interval));
     }
     table
@@ -171,13 +165,11 @@ fn from_above(matchup: &Matchup) -> Matchup {
 }
 
 /// The three measures of a lead, as far as they exist.
-pub fn strength(elo: Elo, normalized: Elo, los: Option<f64>) -> Vec<Fact> {
-    let lead = if elo == Elo::default() {
-        "no estimate yet".to_owned()
-    } else {
-        words::estimate(elo, words::lead)
-    };
-    let mut facts = vec![("Elo", lead)];
+pub fn strength(lead: &Lead) -> Vec<Fact> {
+    let Lead {
+        normalized, los, ..
+    } = *lead;
+    let mut facts = vec![("Elo", lead.describe())];
     if normalized.value.is_some() {
         facts.push(("Normalized Elo", words::estimate(normalized, words::signed)));
     }
@@ -186,7 +178,7 @@ pub fn strength(elo: Elo, normalized: Elo, los: Option<f64>) -> Vec<Fact> {
 }
 
 pub fn duel(matchup: &Matchup) -> Vec<Fact> {
-    let mut facts = strength(matchup.elo, matchup.normalized(), matchup.los);
+    let mut facts = strength(&matchup.lead);
     if matchup.basis == Basis::Pairs {
         let bins = ["0", "0.5", "1", "1.5", "2"]
             .into_iter()
@@ -250,7 +242,25 @@ fn crosstable(summary: &Summary) -> Option<[Block<'static>; 2]> {
     ])
 }
 
+/// One wide table, for a page.
 pub fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
+    let (caption, rows) = listed_matchups(summary)?;
+    let table = with_outcomes(with_leads(opponents(&rows), &rows), &rows);
+    Some([Block::Caption(caption), Block::Table(table)])
+}
+
+/// The same in two tables, each of which fits a terminal.
+fn narrow_matchups(summary: &Summary) -> Option<[Block<'static>; 4]> {
+    let (caption, rows) = listed_matchups(summary)?;
+    Some([
+        Block::Caption(caption),
+        Block::Table(with_leads(opponents(&rows), &rows)),
+        Block::Caption("How their games ended".into()),
+        Block::Table(with_outcomes(opponents(&rows), &rows)),
+    ])
+}
+
+fn listed_matchups(summary: &Summary) -> Option<(String, Vec<Matchup>)> {
     let (caption, mut rows): (_, Vec<_>) = if summary.matchups.len()
         <= LISTED_MATCHUPS.max(summary.engines.len())
     {
@@ -268,40 +278,43 @@ pub fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
         )
     };
     rows.sort_by_key(|matchup| matchup.places);
-    let each = |cell: &dyn Fn(&Matchup) -> String| rows.iter().map(cell).collect::<Vec<_>>();
+    (!rows.is_empty()).then_some((caption, rows))
+}
+
+fn opponents(rows: &[Matchup]) -> Table {
     let mut table = Table::default();
     table
-        .words("Engine", each(&|matchup| matchup.a.clone()))
-        .words("Against", each(&|matchup| matchup.b.clone()))
-        .figures(
-            "Elo",
-            each(&|matchup| words::estimate(matchup.elo, words::lead)),
-        )
+        .words("Engine", rows.iter().map(|matchup| matchup.a.clone()))
+        .words("Against", rows.iter().map(|matchup| matchup.b.clone()));
+    table
+}
+
+fn with_leads(mut table: Table, rows: &[Matchup]) -> Table {
+    let each = |cell: fn(&Lead) -> String| rows.iter().map(move |matchup| cell(&matchup.lead));
+    table
+        .figures("Elo", each(Lead::describe))
         .figures(
             "nElo",
-            each(&|matchup| or_none(matchup.nelo, words::signed)),
+            each(|lead| or_none(lead.normalized.value, words::signed)),
         )
         .figures(
             "Superior",
-            each(&|matchup| or_none(matchup.los, words::likelihood)),
-        )
-        .figures(
-            "Draw rate",
-            each(&|matchup| words::short_rate(matchup.draw_rate)),
+            each(|lead| or_none(lead.los, words::likelihood)),
         );
+    table
+}
+
+fn with_outcomes(mut table: Table, rows: &[Matchup]) -> Table {
+    let draws = |matchup: &Matchup| words::short_rate(matchup.draw_rate);
+    table.figures("Draw rate", rows.iter().map(draws));
     if rows.iter().any(|matchup| matchup.pairs > 0) {
+        let bins = |matchup: &Matchup| matchup.pentanomial.0.map(|pairs| pairs.to_string());
         table.words(
             "Pairs 0 to 2",
-            each(&|matchup| {
-                matchup
-                    .pentanomial
-                    .0
-                    .map(|pairs| pairs.to_string())
-                    .join(" ")
-            }),
+            rows.iter().map(|matchup| bins(matchup).join(" ")),
         );
     }
-    (!rows.is_empty()).then_some([Block::Caption(caption), Block::Table(table)])
+    table
 }
 
 pub fn overall(summary: &Summary) -> Vec<Fact> {

@@ -6,7 +6,7 @@ use super::cells::{self, Spelling, plain};
 use super::sheet::Sheet;
 use crate::error::{Error, Result};
 use crate::game::{BySide, Moves, Side};
-use crate::record::Fault;
+use crate::record::{Fault, Outcome};
 use crate::standings::{Entry, GameId};
 
 /// The headings that each column goes by, in [`plain`] form, our own first.
@@ -219,6 +219,9 @@ impl Columns {
             // Beside a game's moves, an empty opening is the empty board.
             None => self.opening.and(moves.as_ref()).map(|_| String::new()),
         };
+        if let Some(moves) = &moves {
+            check_result(opening.as_deref(), moves, winner)?;
+        }
         let ending = filled(self.ending)?.map(str::to_lowercase);
         let detail = filled(self.detail)
             .unwrap_or_default()
@@ -235,6 +238,29 @@ impl Columns {
             },
             spelling,
         ))
+    }
+}
+
+/// Refuses a result that the board contradicts. Moves that finish no game prove nothing.
+fn check_result(opening: Option<&str>, moves: &str, winner: Option<Side>) -> Result<()> {
+    let on_board = |moves: &str| {
+        let end = moves.parse::<Moves>().ok()?.position().end()?;
+        Some(Outcome::Board(end).winner())
+    };
+    // Some programs list only the moves after the opening.
+    let fits_after = |opening: &str| on_board(&format!("{opening}{moves}")) == Some(winner);
+    let spell =
+        |winner: Option<Side>| winner.map_or("a draw".into(), |side| format!("a win for {side}"));
+    match on_board(moves) {
+        Some(shown) if shown != winner && !opening.is_some_and(fits_after) => {
+            Err(Error::new(format!(
+                "the result is {}, but the moves end in {}",
+                spell(winner),
+                spell(shown)
+            ))
+            .remedy("correct the result or the moves; red is the side that moves first"))
+        }
+        _ => Ok(()),
     }
 }
 

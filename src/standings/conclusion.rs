@@ -1,15 +1,15 @@
 //! The closing words: who is stronger and by how much, or what it would take to tell.
 
+use std::cmp::Ordering;
+
+use super::lead::SWEEP_OPENINGS;
 use super::ratings::Ratings;
 use super::summary::{Basis, Elo, Matchup, Summary};
 use super::warnings::HEAVY_REPEATS;
 use super::{GateSummary, Reason, Verdict, words};
 use crate::record::Fault;
-use crate::stats::{ELO_LIMIT, Model};
+use crate::stats::{ELO_LIMIT, Model, clamped_elo, sweep_score};
 use crate::text::count;
-
-/// The fewest openings on which a clean sweep is beyond chance: ½⁶ is under 2.5%, ½⁵ is not.
-const SWEEP_OPENINGS: u64 = 6;
 
 /// A forecast of more than this many times the games played rests on a gap that is mere noise.
 const LONGEST_FORECAST: f64 = 100.0;
@@ -17,23 +17,52 @@ const LONGEST_FORECAST: f64 = 100.0;
 /// A ratio nearer to zero than this has no drift to extrapolate.
 const LEAST_DRIFT: f64 = 0.3;
 
+/// A gap is what holds a test up once it keeps out one pair for every so many that were read.
+const GAP_SHARE: u64 = 10;
+
 const LARGER_BOOK: &str = "Replaying these openings adds little; it takes more openings to tell.";
 
-pub fn draw(summary: &Summary, ratings: &Ratings) -> String {
+/// `challenger` is the place of a gauntlet's first engine.
+pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> String {
     if let Some(gate) = &summary.gate {
         return verdict(gate, summary.matchups.first());
     }
     if summary.games == 0 {
         return "No game has finished yet.".into();
     }
-    match summary.duel() {
-        Some(matchup) => duel(matchup),
-        None => field(summary, ratings),
+    match (summary.duel(), challenger) {
+        (Some(matchup), _) => duel(matchup),
+        (None, Some(place)) => gauntlet(summary, place),
+        (None, None) => field(summary, ratings),
     }
 }
 
+/// The opponents never met, so this is about the first engine alone.
+fn gauntlet(summary: &Summary, place: usize) -> String {
+    let name = &summary.engines[place].name;
+    let opponents = |side: Ordering| {
+        let on_side = summary.engines.iter().enumerate().filter(|&(other, _)| {
+            let matchup = summary.between(place, other);
+            other != place && matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear) == side
+        });
+        words::list(on_side.map(|(_, engine)| engine.name.clone()))
+    };
+    let clear = match (opponents(Ordering::Greater), opponents(Ordering::Less)) {
+        (Some(below), Some(above)) => Some(format!(
+            "{name} is clearly stronger than {below}, and clearly weaker than {above}."
+        )),
+        (Some(below), None) => Some(format!("{name} is clearly stronger than {below}.")),
+        (None, Some(above)) => Some(format!("{name} is clearly weaker than {above}.")),
+        (None, None) => None,
+    };
+    let unclear = opponents(Ordering::Equal)
+        .map(|level| format!("The games cannot tell {name} from {level} yet."));
+    let sentences: Vec<_> = clear.into_iter().chain(unclear).collect();
+    sentences.join(" ")
+}
+
 fn duel(matchup: &Matchup) -> String {
-    let Some(estimate) = matchup.estimate else {
+    let Some(estimate) = matchup.lead.estimate else {
         return "No pair of games has finished yet, so the games cannot tell who is stronger."
             .into();
     };
@@ -47,6 +76,7 @@ fn duel(matchup: &Matchup) -> String {
             count(matchup.clusters, "opening")
         );
     }
+    let elo = matchup.lead.elo();
     let replayed = matchup.design_effect >= HEAVY_REPEATS;
     let games_each = if matchup.basis == Basis::Pairs { 2 } else { 1 };
     if estimate.score == 1.0 {
@@ -58,7 +88,7 @@ fn duel(matchup: &Matchup) -> String {
                 all(matchup.pairs, "finished pair")
             )
         };
-        return match matchup.elo.low.filter(|&low| low > 0.0) {
+        return match elo.low.filter(|&low| low > 0.0) {
             Some(low) => format!(
                 "{won}. It is stronger by {} Elo, with 95% confidence; only a game that it fails to win could put an upper limit on that.",
                 at_least(low)
@@ -85,33 +115,17 @@ fn duel(matchup: &Matchup) -> String {
             "The games cannot tell yet whether {a} or {b} is stronger: they amount to a single trial. {advice}"
         );
     };
+    if matchup.lead.clear.is_gt() {
+        return format!("{a} is stronger than {b} by {}.", by(elo, words::lead));
+    }
+    let lead = lead_of(a, elo, words::lead);
     if interval.low > 0.5 {
-        // The interval trusts the spread that it saw, which a handful of wins cannot vouch for.
-        let [.., mostly, wholly] = matchup.pentanomial.0;
-        let won = if matchup.basis == Basis::Pairs {
-            mostly + wholly
-        } else {
-            record.wins
-        };
-        let share = (won as f64 / matchup.design_effect).round().max(1.0) / SWEEP_OPENINGS as f64;
-        if share >= 1.0 {
-            return format!(
-                "{a} is stronger than {b} by {}.",
-                by(matchup.elo, words::lead)
-            );
-        }
-        let lead =
-            with_interval(matchup.elo, words::lead) + ", but on too few wins to rule out chance";
-        return undecided((a, b), &lead, share.recip().sqrt(), record.games, replayed);
+        let noise = (SWEEP_OPENINGS as f64 / matchup.lead.wins.max(1.0)).sqrt();
+        let lead = lead + ", but on too few wins to rule out chance";
+        return undecided((a, b), &lead, noise, record.games, replayed);
     }
     let noise = (estimate.score - interval.low) / (estimate.score - 0.5);
-    undecided(
-        (a, b),
-        &with_interval(matchup.elo, words::lead),
-        noise,
-        record.games,
-        replayed,
-    )
+    undecided((a, b), &lead, noise, record.games, replayed)
 }
 
 /// For three or more engines, the first against the second.
@@ -128,8 +142,24 @@ fn field(summary: &Summary, ratings: &Ratings) -> String {
         );
     }
 
-    let gap = ratings.gap(leader, ratings.ranking[1]).elo;
+    let mut gap = ratings.gap(leader, ratings.ranking[1]).elo;
+    if let Some(met) = summary.between(0, 1).filter(|met| met.clusters > 0) {
+        let sweep = clamped_elo(sweep_score(met.clusters));
+        gap.low = gap.low.map(|low| low.min(sweep));
+        gap.high = gap.high.map(|high| high.max(-sweep));
+    }
     let (Some(value), Some(low)) = (gap.value, gap.low) else {
+        let level = summary
+            .engines
+            .iter()
+            .take_while(|engine| engine.group == first.group && engine.score == first.score);
+        if level.clone().count() > 1 {
+            let names = words::list(level.map(|engine| engine.name.clone()));
+            return format!(
+                "{} are level on score, and the games cannot tell yet which is stronger.",
+                names.unwrap_or_default()
+            );
+        }
         let nearest = (1..summary.engines.len()).find_map(|place| summary.between(0, place));
         let preface = if first.record.wins == first.record.games {
             format!("{} leads without dropping a point. ", first.name)
@@ -157,11 +187,20 @@ fn field(summary: &Summary, ratings: &Ratings) -> String {
         > summary.matchups.len();
     undecided(
         (&first.name, &second.name),
-        &with_interval(gap, words::signed),
+        &lead_of(&first.name, gap, words::signed),
         (value - low) / value,
         summary.games,
         replayed,
     )
+}
+
+fn lead_of(leader: &str, elo: Elo, spell: fn(f64) -> String) -> String {
+    let figure = with_interval(elo, spell);
+    if elo.value.map(spell).as_deref() == Some("0") {
+        format!("they are level, at {figure}")
+    } else {
+        format!("{leader}'s lead is {figure}")
+    }
 }
 
 /// `noise` is the interval's radius over the lead. It falls with the square root of the games.
@@ -179,9 +218,7 @@ fn undecided((a, b): (&str, &str), lead: &str, noise: f64, games: u64, replayed:
             count(roughly(3.0 * games as f64), "more game")
         )
     };
-    format!(
-        "The games cannot tell yet whether {a} or {b} is stronger: {a}'s lead is {lead}. {advice}"
-    )
+    format!("The games cannot tell yet whether {a} or {b} is stronger: {lead}. {advice}")
 }
 
 fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
@@ -193,14 +230,17 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
     } = gate;
     let pairs = count(gate.pairs, "pair");
     let estimate = matchup
-        .filter(|matchup| matchup.elo != Elo::default())
-        .map(|matchup| {
+        .map(|matchup| matchup.lead.elo())
+        .filter(|&elo| elo != Elo::default())
+        .map(|elo| {
             format!(
                 " The games put {candidate} at {}.",
-                with_interval(matchup.elo, words::lead)
+                with_interval(elo, words::lead)
             )
         })
         .unwrap_or_default();
+    let clear = matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear);
+    let twins = matchup.filter(|matchup| matchup.identical_play);
     let forecast = || {
         let bound = if gate.llr > 0.0 {
             gate.llr_upper
@@ -227,19 +267,28 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
         "Elo"
     };
     // Crossing a bound rules out the hypothesis on the other side, and shows no more than that.
-    let beyond = |excluded: f64, this_way: &str, other_way: &str| match excluded {
-        0.0 => format!("{candidate} is {this_way} than {base}"),
-        0.0.. => format!("{candidate} is more than {excluded} {unit} {this_way} than {base}"),
-        _ => format!(
-            "{candidate} is less than {} {unit} {other_way} than {base}, if at all",
-            -excluded
-        ),
+    let beyond = |excluded: f64, way: Ordering| {
+        let (this_way, other_way, change) = if way.is_gt() {
+            ("stronger", "weaker", "loss")
+        } else {
+            ("weaker", "stronger", "gain")
+        };
+        let ruled_out = format!("a {change} of {} {unit} or more is ruled out", -excluded);
+        if excluded > 0.0 {
+            format!("{candidate} is more than {excluded} {unit} {this_way} than {base}")
+        } else if excluded == 0.0 || clear == way {
+            format!("{candidate} is {this_way} than {base}")
+        } else if clear.is_eq() {
+            format!("{candidate} is not clearly {other_way} than {base}, and {ruled_out}")
+        } else {
+            format!("{candidate} is {other_way} than {base}, but {ruled_out}")
+        }
     };
     let text = match (gate.reason, gate.verdict) {
         (Reason::Bound, Verdict::Pass) => {
-            format!("{}.{estimate}", beyond(plan.elo0, "stronger", "weaker"))
+            format!("{}.{estimate}", beyond(plan.elo0, Ordering::Greater))
         }
-        (Reason::Bound, _) => format!("{}.{estimate}", beyond(-plan.elo1, "weaker", "stronger")),
+        (Reason::Bound, _) => format!("{}.{estimate}", beyond(-plan.elo1, Ordering::Less)),
         (Reason::IdenticalPlay, verdict) => {
             let claim = if verdict == Verdict::Pass {
                 "weaker"
@@ -265,6 +314,16 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> String {
         (Reason::Cap, _) => format!(
             "the test reached its cap of {pairs} and cannot tell yet.{estimate}{}",
             forecast()
+        ),
+        (Reason::Unfinished, _) if gate.past_gap * GAP_SHARE > gate.pairs => format!(
+            "the test reads pairs in order and pair {} is missing, so it has read {pairs} and cannot use the {} past that gap. Merge the missing shard, or play the missing games with fourney resume.{}",
+            gate.pairs + 1,
+            count(gate.past_gap, "pair"),
+            twins.map_or("", |_| " The games show identical play so far.")
+        ),
+        (Reason::Unfinished, _) if let Some(twins) = twins => format!(
+            "identical play so far, on {}, but the test needs more pairs to decide.",
+            count(twins.clusters, "opening")
         ),
         (Reason::Unfinished, _) if gate.pairs == 0 => {
             "the test has not read a pair yet.".to_owned()

@@ -73,6 +73,9 @@ pub struct GateSummary {
     pub failed_by: Option<Fault>,
     #[serde(flatten)]
     pub plan: GatePlan,
+    /// Whole pairs that an undecided test cannot read, because an earlier one is missing.
+    #[serde(skip)]
+    pub past_gap: u64,
     /// Pairs read and the ratio after them, from (0, 0) to the present, in at most 401 points.
     #[serde(skip)]
     pub path: Vec<(u64, f64)>,
@@ -143,6 +146,7 @@ impl Gate {
                 failed_game: None,
                 failed_by: None,
                 plan: gate,
+                past_gap: 0,
                 path: vec![(0, 0.0)],
             },
             hypotheses: Hypotheses::new(gate.model, gate.elo0, gate.elo1).ok(),
@@ -177,6 +181,9 @@ impl Gate {
 
     pub fn summary(&self) -> GateSummary {
         let mut summary = self.state.clone();
+        if self.is_running() {
+            summary.past_gap = self.waiting.len() as u64;
+        }
         if !summary.pairs.is_multiple_of(self.path_stride) {
             summary.path.push((summary.pairs, summary.llr));
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::pairs::Sorted;
 use super::summary::{Basis, Matchup, Record, TrendPoint};
+use super::{Elo, Lead};
 use crate::stats::{Cluster, PairScore, Sample, Totals};
 
 const TREND_POINTS: usize = 200;
@@ -86,6 +87,10 @@ impl Meeting {
         // Normalized Elo is defined by the spread of pairs.
         let of_pairs = estimate.filter(|_| basis == Basis::Pairs);
         let nelo_interval = of_pairs.and_then(|estimate| estimate.nelo_interval);
+        let mut lead = Lead::of(sample);
+        if basis == Basis::Games {
+            lead.normalized = Elo::default();
+        }
         Matchup {
             a: a.to_owned(),
             b: b.to_owned(),
@@ -105,7 +110,7 @@ impl Meeting {
             nelo_high: nelo_interval.map(|interval| interval.high),
             los: estimate.and_then(|estimate| estimate.los),
             identical_play: basis == Basis::Pairs && pairs > 0 && self.identical_pairs == pairs,
-            estimate,
+            lead,
         }
     }
 
@@ -131,7 +136,7 @@ pub fn trend(sorted: &Sorted) -> Vec<TrendPoint> {
         }
         TrendPoint {
             pairs: sample.counts().pairs(),
-            elo: sample.estimate().into(),
+            elo: Lead::of(&sample).elo(),
         }
     };
     steps

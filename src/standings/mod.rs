@@ -3,11 +3,13 @@
 //! Every caller folds games into a [`Tally`] and asks it for a [`Summary`]. The order in which
 //! games arrive never changes the result.
 
+mod anchor;
 mod conclusion;
 mod counts;
 mod entry;
 mod gate;
 mod hosts;
+mod lead;
 mod matchups;
 mod pairs;
 mod ratings;
@@ -18,6 +20,7 @@ pub mod words;
 
 pub use entry::{Entry, GameId};
 pub use gate::{GateSummary, Reason, Verdict};
+pub use lead::Lead;
 pub use summary::{Basis, Elo, Forfeits, Matchup, Standing, Summary};
 pub use tally::Tally;
 pub use warnings::{Warning, WarningKind};

@@ -13,9 +13,11 @@ fn digest(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
-/// A digest of a game's moves, with red's half-points plus one in the two lowest bits.
+/// A digest of a game's moves, then [`FORFEITED`], then red's half-points plus one in two bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Played(NonZeroU64);
+
+const FORFEITED: u64 = 4;
 
 /// One opening between two engines, of which one game may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,8 +82,10 @@ impl Pair {
         Some(PairScore::new(points.next()?, points.next()?))
     }
 
+    /// Two forfeits at the same point show nothing of how the engines play.
     pub fn has_identical_games(&self) -> bool {
         self.games[0] == self.games[1]
+            && self.games[0].is_some_and(|played| played.0.get() & FORFEITED == 0)
     }
 
     pub fn cluster(&self, clustering: Clustering) -> u64 {
@@ -115,7 +119,8 @@ impl Pairs {
         // What is not known counts as unlike anything else.
         let text_digest = |text: Option<&str>| text.map_or_else(|| digest(self.games), digest);
         let result = NonZeroU64::MIN.saturating_add(entry.half_points(Side::Red).into());
-        let played = Played(result | (text_digest(entry.moves) << 2));
+        let forfeited = FORFEITED * u64::from(entry.fault.is_some());
+        let played = Played(result | forfeited | (text_digest(entry.moves) << 3));
         let slot = usize::from(players.red > players.yellow);
         let mut pair = Pair {
             number: entry.id.map_or(self.games, |id| id.pair()) as u32,
@@ -222,7 +227,7 @@ impl Sorted<'_> {
         let in_share = |share| {
             let games = self.closed.iter().chain(&self.open).flat_map(Pair::games);
             let mut keys: Vec<u64> = games
-                .filter(|game| (game.played.0.get() >> 2) % SHARES == share)
+                .filter(|game| (game.played.0.get() >> 3) % SHARES == share)
                 .map(|game| {
                     game.played.0.get()
                         ^ ((game.players.red as u64) << 48 | (game.players.yellow as u64) << 32)

@@ -3,7 +3,7 @@
 
 use serde::Serialize;
 
-use super::{GateSummary, Warning};
+use super::{GateSummary, Lead, Warning};
 use crate::record::{Anchor, Fault, Shard};
 use crate::stats::{Estimate, Pentanomial, Proportion, bounded_elo};
 
@@ -43,6 +43,9 @@ pub struct Summary {
     /// Games by their number of discs, from 0 to 42.
     pub lengths: Vec<u64>,
     pub anchor: Option<Anchor>,
+    /// Whether the ratings that are shown are on the anchor's scale.
+    #[serde(skip)]
+    pub is_anchored: bool,
     /// How many rating groups there are.
     pub groups: usize,
     /// The strongest first.
@@ -104,6 +107,9 @@ pub struct Standing {
     pub group: usize,
     #[serde(flatten)]
     pub rating: Rating,
+    /// The rating as people read it, which differs only where there is an anchor.
+    #[serde(skip)]
+    pub shown: Elo,
     #[serde(flatten)]
     pub record: Record,
     pub score: Option<f64>,
@@ -168,11 +174,11 @@ pub struct Matchup {
     pub nelo_low: Option<f64>,
     pub nelo_high: Option<f64>,
     pub los: Option<f64>,
-    /// Both games of every pair had the same moves.
+    /// Both games of every pair had the same moves, and none was forfeited.
     pub identical_play: bool,
-    /// The estimate on the scale of scores, which `elo` is derived from.
-    #[serde(skip)]
-    pub estimate: Option<Estimate>,
+    /// The figures above as people read them.
+    #[serde(flatten)]
+    pub lead: Lead,
 }
 
 /// The estimate of the only matchup after so many pairs.
@@ -183,6 +189,11 @@ pub struct TrendPoint {
 }
 
 impl Summary {
+    /// The anchor, if it gives any other engine a figure.
+    pub fn shown_anchor(&self) -> Option<&Anchor> {
+        self.anchor.as_ref().filter(|_| self.is_anchored)
+    }
+
     /// The matchup that a report on two engines leads with, in place of their joint ratings.
     ///
     /// Games that are not in pairs may be uneven in colour, which only the joint fit corrects.
@@ -211,7 +222,6 @@ impl Summary {
 impl Matchup {
     /// The same games from `b`'s side.
     pub fn reversed(&self) -> Self {
-        let negated = |value: Option<f64>| value.map(|value| 0.0 - value);
         let complement = |value: Option<f64>| value.map(|value| 1.0 - value);
         let record = Record {
             wins: self.record.losses,
@@ -228,16 +238,12 @@ impl Matchup {
             score: record.score(),
             games_as_red: self.record.games - self.games_as_red,
             pentanomial,
-            elo: Elo {
-                value: negated(self.elo.value),
-                low: negated(self.elo.high),
-                high: negated(self.elo.low),
-            },
+            elo: self.elo.negated(),
             nelo: negated(self.nelo),
             nelo_low: negated(self.nelo_high),
             nelo_high: negated(self.nelo_low),
             los: complement(self.los),
-            estimate: self.estimate.map(Estimate::reversed),
+            lead: self.lead.reversed(),
             ..*self
         }
     }
@@ -247,13 +253,18 @@ impl Matchup {
         let games = self.record.games;
         self.basis == Basis::Games && (2 * self.games_as_red).abs_diff(games) > (games / 10).max(1)
     }
+}
 
-    /// The normalized Elo, with its interval.
-    pub fn normalized(&self) -> Elo {
-        Elo {
-            value: self.nelo,
-            low: self.nelo_low,
-            high: self.nelo_high,
+fn negated(value: Option<f64>) -> Option<f64> {
+    value.map(|value| 0.0 - value)
+}
+
+impl Elo {
+    pub(super) fn negated(self) -> Self {
+        Self {
+            value: negated(self.value),
+            low: negated(self.high),
+            high: negated(self.low),
         }
     }
 }

@@ -8,9 +8,11 @@ use super::gate::Gate;
 use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
-use super::{Entry, Reason, Verdict, Warning, conclusion, hosts, matchups, warnings, words};
+use super::{
+    Entry, Reason, Verdict, Warning, anchor, conclusion, hosts, matchups, warnings, words,
+};
 use crate::error::Result;
-use crate::record::{Anchor, GameRecord, Manifest, Shard};
+use crate::record::{Anchor, GameRecord, Manifest, Schedule, Shard};
 use crate::stats::Proportion;
 use crate::store::Run;
 use crate::text::printable;
@@ -33,6 +35,7 @@ struct RunFacts {
     id: Arc<str>,
     shard: Option<Shard>,
     planned_games: u64,
+    schedule: Schedule,
 }
 
 impl Tally {
@@ -46,6 +49,7 @@ impl Tally {
                 id: manifest.run_id.as_str().into(),
                 shard,
                 planned_games: manifest.planned_games(),
+                schedule: plan.schedule,
             }),
             anchor: plan.anchor.clone(),
             gate: Gate::new(plan, shard.is_some()),
@@ -224,6 +228,7 @@ impl Tally {
             mean_length: counts.mean_length(),
             lengths: counts.lengths.to_vec(),
             anchor: self.anchor.clone(),
+            is_anchored: false,
             groups: ratings.groups(),
             engines: ratings
                 .ranking
@@ -237,9 +242,22 @@ impl Tally {
                 Vec::new()
             },
         };
+        if (summary.gate.as_ref()).is_some_and(|gate| gate.verdict == Verdict::Inconclusive) {
+            for matchup in &mut summary.matchups {
+                matchup.lead.withhold_certainty();
+            }
+        }
+        let unanchored = anchor::apply(&mut summary);
         summary.warnings = warnings::find(&summary, counts, &ratings);
+        summary.warnings.extend(unanchored);
         summary.warnings.extend(self.unequal_hosts.clone());
-        summary.conclusion = conclusion::draw(&summary, &ratings);
+        // Games from elsewhere have no schedule, but may have a gauntlet's shape.
+        let is_gauntlet = run.map_or_else(
+            || meetings.len() > 1 && meetings.keys().all(|&(a, _)| a == 0),
+            |run| run.schedule == Schedule::Gauntlet,
+        );
+        let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
+        summary.conclusion = conclusion::draw(&summary, &ratings, challenger);
         summary
     }
 
@@ -249,11 +267,13 @@ impl Tally {
             .anchor
             .as_ref()
             .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
+        let rating = ratings.rating(engine, anchor);
         Standing {
             name: self.names[engine].clone(),
             rank: place + 1,
             group: ratings.group(engine) + 1,
-            rating: ratings.rating(engine, anchor),
+            rating,
+            shown: rating.elo,
             record: counts.record,
             score: counts.record.score(),
             draw_rate: counts.record.draw_rate(),

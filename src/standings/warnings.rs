@@ -43,6 +43,7 @@ pub enum WarningKind {
     ManyDraws,
     Groups,
     NoFit,
+    Anchor,
     DuplicateGames,
     ConflictingGames,
     DifferentPrograms,
@@ -233,6 +234,12 @@ fn repeats(summary: &Summary) -> Option<Warning> {
 }
 
 fn independence(summary: &Summary, counts: &Counts) -> Option<Warning> {
+    let leads = summary.matchups.iter().map(|matchup| matchup.lead.elo());
+    let ratings = summary.engines.iter().map(|engine| engine.shown);
+    // Without an Elo interval there is nothing to qualify.
+    leads
+        .chain(ratings.filter(|_| summary.duel().is_none()))
+        .find(|elo| elo.low != elo.high)?;
     let (games, lack, column) = match (counts.without_opening, counts.without_moves) {
         (0, 1..) if summary.openings == Some(1) => {
             (counts.without_moves, "one opening and no moves", "a moves")

@@ -13,7 +13,7 @@ mod sprt;
 
 pub use fit::{Covariance, Fit, Totals};
 pub use groups::Reach;
-pub use pairs::{Estimate, PairScore, Pentanomial};
+pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
 pub use proportion::Proportion;
 pub use repeats::{Cluster, Sample};
 #[cfg(test)]

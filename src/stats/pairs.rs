@@ -65,6 +65,17 @@ impl Interval {
 }
 
 impl Estimate {
+    /// With an interval that claims no more than winning, or losing, all `clusters` would. Near a
+    /// sweep there is so little spread that the normal interval does.
+    pub fn within_a_sweep(self, clusters: u64) -> Self {
+        let sweep = sweep_score(clusters);
+        let interval = self.interval.map(|interval| Interval {
+            low: interval.low.min(sweep),
+            high: interval.high.max(1.0 - sweep),
+        });
+        Self { interval, ..self }
+    }
+
     /// The same estimate from the opponent's side.
     pub fn reversed(self) -> Self {
         let flip = |sum: f64| {
@@ -150,10 +161,15 @@ impl Pentanomial {
     }
 }
 
+/// The least score that a clean sweep of so many openings shows.
+pub fn sweep_score(clusters: u64) -> f64 {
+    0.025_f64.powf(1.0 / clusters as f64)
+}
+
 /// Pairs that all ended alike have no spread to measure. What they do bound is the share of
 /// openings that would end otherwise, and those may end in any way.
 fn unanimous(score: f64, clusters: u64) -> Estimate {
-    let unseen = 1.0 - 0.025_f64.powf(1.0 / clusters as f64);
+    let unseen = 1.0 - sweep_score(clusters);
     Estimate {
         score,
         variance: 0.0,

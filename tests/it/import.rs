@@ -164,6 +164,49 @@ fn games_without_openings_are_assumed_independent_and_uneven_colours_are_correct
 }
 
 #[test]
+fn a_result_that_the_moves_contradict_is_refused() {
+    let file = |row: &str| format!("red,yellow,result,moves,opening\n{row}\n");
+    report(file("a,b,yellow,1212121,"), "")
+        .exits(2)
+        .says("games.csv:2: the result is a win for yellow, but the moves end in a win for red");
+    for row in [
+        "a,b,red,1212121,",
+        "a,b,yellow,121212,",
+        "a,b,yellow,1212121,7",
+    ] {
+        report(file(row), "").exits(0);
+    }
+}
+
+#[test]
+fn a_tiny_import_claims_nothing() {
+    report("red,yellow,result\na,b,red\nb,c,red\nc,a,red\n", "")
+        .exits(0)
+        .prints("a, b and c are level");
+    let one_pair = report("red,yellow,result,opening\na,b,red,4\nb,a,draw,4\n", "").exits(0);
+    assert!(!one_pair.stdout.contains("assume independence"));
+}
+
+#[test]
+fn the_calculator_claims_no_more_than_a_sweep() {
+    let sandbox = Sandbox::new();
+    let text = sandbox
+        .fourney("stats 0,0,0,1,99")
+        .prints("(at least +570)");
+    assert!(!text.stdout.contains("Normalized Elo"));
+    let json = sandbox.fourney("stats 0,0,0,1,99 --json").json();
+    let bounds = ["elo_low", "cautious_elo_low"].map(|key| json[key].as_f64().unwrap());
+    assert!(bounds[0] > 840.0 && bounds[1].round() == 570.0);
+    assert!(
+        !sandbox
+            .fourney("stats 0,0,0,1,1")
+            .exits(0)
+            .stdout
+            .contains("Superiority")
+    );
+}
+
+#[test]
 fn a_copy_of_a_file_adds_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("a.csv", CLEAN);
@@ -234,7 +277,7 @@ fn the_calculator_reproduces_the_reference_table() {
             ))
             .exits(0)
             .json();
-        assert_eq!(ours.as_object().unwrap().len(), columns.len());
+        assert_eq!(ours.as_object().unwrap().len(), columns.len() + 2);
         for (column, expected) in columns.iter().zip(&row) {
             let error = ours[column].as_f64().unwrap() - expected.parse::<f64>().unwrap();
             assert!(error.abs() < 1e-6, "{column} of {row:?} is off by {error}");
@@ -252,7 +295,7 @@ fn the_calculator_makes_no_figure_up() {
     sandbox
         .fourney("stats 0,1,0,0,9")
         .exits(0)
-        .prints("+225 to beyond +1200");
+        .prints("(at least +140)");
     let sweep = sandbox
         .fourney("stats 0,0,0,0,100 --elo1 200 --json")
         .exits(0)

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::parts::Card;
 use super::{CHARTED_ENGINES, cut_note, label};
-use crate::standings::{Matchup, Standing, Summary, words};
+use crate::standings::{Matchup, Standing, Summary};
 use crate::text::thousands;
 
 /// More columns than this need the whole width of the page.
@@ -92,7 +92,7 @@ impl Cell {
             draws: whole_percent(matchup.draw_rate.value?),
             description: format!(
                 "Won {wins}, drew {draws}, lost {losses}. Elo {}",
-                words::estimate(matchup.elo, words::lead)
+                matchup.lead.describe()
             ),
         })
     }

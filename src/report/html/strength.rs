@@ -68,12 +68,12 @@ fn intervals(rows: Vec<Interval>, origin: f64, spell: fn(f64) -> String) -> Inte
 
 fn ratings(summary: &Summary) -> Option<Card<'static>> {
     let engines = &summary.engines[..summary.engines.len().min(CHARTED_ENGINES)];
-    engines.iter().find_map(|engine| engine.rating.elo.value)?;
-    let mut note = match &summary.anchor {
+    engines.iter().find_map(|engine| engine.shown.value)?;
+    let mut note = match summary.shown_anchor() {
         Some(anchor) => format!("Elo with {} fixed, and 95% intervals.", label(&anchor.name)),
         None => "Elo against the average, with 95% intervals.".into(),
     };
-    if summary.groups > 1 {
+    if summary.groups > 1 && !summary.is_anchored {
         note += " Each group has a scale of its own.";
     }
     let card = Card::new("Ratings", note + &cut_note(summary));
@@ -86,16 +86,15 @@ fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
     let spell = layout::rating_spelling(summary);
     let anchor = |engine: &Standing| {
         summary
-            .anchor
-            .as_ref()
+            .shown_anchor()
             .filter(|anchor| anchor.name == engine.name)
     };
     let row = |engine: &Standing| Interval {
         label: label(&engine.name),
-        elo: engine.rating.elo,
-        text: match engine.rating.elo.value {
+        elo: engine.shown,
+        text: match engine.shown.value {
             Some(elo) if anchor(engine).is_some() => format!("{} (anchor)", spell(elo)),
-            Some(_) => words::estimate(engine.rating.elo, spell),
+            Some(_) => words::estimate(engine.shown, spell),
             None => "no rating".into(),
         },
     };
@@ -137,10 +136,10 @@ fn lead(duel: &Matchup) -> Card<'static> {
     );
     let row = Interval {
         label: String::new(),
-        elo: duel.elo,
+        elo: duel.lead.elo(),
         text: String::new(),
     };
-    let card = match ends(duel.elo).next() {
+    let card = match ends(duel.lead.elo()).next() {
         Some(_) => card.with(intervals(vec![row], 0.0, words::signed)),
         None => card,
     };
@@ -225,7 +224,7 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
         up: up.ticks(whole_signed),
         description: format!(
             "The estimate ends at {} Elo",
-            words::estimate(duel.elo, words::lead)
+            words::estimate(duel.lead.elo(), words::lead)
         ),
     };
     let note = format!(

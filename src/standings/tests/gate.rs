@@ -69,18 +69,10 @@ fn the_first_crossing_stands_whatever_follows_and_in_whatever_order() {
 #[test]
 fn each_crossing_claims_only_what_it_ruled_out() {
     for (plan, points, claim) in [
-        (
-            GatePlan::default(),
-            2,
-            "Pass: new is less than 20 Elo weaker than old, if at all.",
-        ),
+        (GatePlan::default(), 2, "Pass: new is stronger than old."),
         (GatePlan::default(), 0, "Fail: new is weaker than old."),
         (improvement(), 2, "Pass: new is stronger than old."),
-        (
-            improvement(),
-            0,
-            "Fail: new is less than 20 Elo stronger than old, if at all.",
-        ),
+        (improvement(), 0, "Fail: new is weaker than old."),
         (
             GatePlan {
                 elo0: 5.0,
@@ -93,6 +85,67 @@ fn each_crossing_claims_only_what_it_ruled_out() {
         let (_, conclusion) = judge(plan, 5000, 5000, &duel(200, 5000, |_| [points; 2]));
         assert!(conclusion.starts_with(claim), "{conclusion}");
     }
+}
+
+#[test]
+fn a_crossing_without_a_clear_lead_names_what_is_ruled_out() {
+    for (plan, claim) in [
+        (
+            GatePlan::default(),
+            "Pass: new is not clearly weaker than old, and a loss of 20 Elo or more is ruled out.",
+        ),
+        (
+            improvement(),
+            "Fail: new is not clearly stronger than old, and a gain of 20 Elo or more is ruled out.",
+        ),
+    ] {
+        let (_, conclusion) = judge(plan, 5000, 5000, &duel(200, 5000, |_| [2, 0]));
+        assert!(conclusion.starts_with(claim), "{conclusion}");
+    }
+}
+
+#[test]
+fn a_gap_is_named_as_the_cause() {
+    let mut games = level(40);
+    games.retain(|game| game.number.div_ceil(2) % 2 == 1);
+    let (_, conclusion) = judge(GatePlan::default(), 40, 5000, &games);
+    assert!(
+        conclusion.contains("pair 2 is missing, so it has read 1 pair and cannot use the 19 pairs"),
+        "{conclusion}"
+    );
+}
+
+#[test]
+fn an_undecided_test_of_twins_says_so() {
+    let (_, conclusion) = judge(GatePlan::default(), 5000, 5000, &identical(5, 5000));
+    assert!(conclusion.starts_with("Inconclusive: identical play so far, on 5 openings"));
+}
+
+#[test]
+fn forfeits_at_the_same_point_are_not_identical_play() {
+    let mut games = identical(1, 1);
+    forfeit(&mut games, 1, "new", Fault::Timeout);
+    forfeit(&mut games, 2, "old", Fault::Timeout);
+    let summary = tally(
+        &manifest(&["new", "old"], 1, 1, Some(GatePlan::default())),
+        &games,
+    )
+    .summary();
+    assert!(!summary.matchups[0].identical_play);
+    assert_eq!(summary.gate.unwrap().verdict, Verdict::Inconclusive);
+}
+
+#[test]
+fn an_undecided_test_shows_no_decisive_superiority() {
+    let games = duel(12, 5000, |index| [2, 2 - u8::from(index < 3)]);
+    let summary = tally(
+        &manifest(&["new", "old"], 12, 5000, Some(GatePlan::default())),
+        &games,
+    )
+    .summary();
+    assert_eq!(summary.gate.unwrap().reason, Reason::Cap);
+    assert!(summary.matchups[0].los > Some(0.999));
+    assert_eq!(summary.matchups[0].lead.los, None);
 }
 
 #[test]

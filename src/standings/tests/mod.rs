@@ -1,3 +1,4 @@
 mod coverage;
 mod gate;
+mod reading;
 mod summary;

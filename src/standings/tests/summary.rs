@@ -9,7 +9,7 @@ use crate::standings::testing::{Game, duel, manifest, pair, tally};
 use crate::standings::{Summary, Tally, WarningKind};
 use crate::stats::reference;
 
-fn summary_of(games: &[Game]) -> Summary {
+pub fn summary_of(games: &[Game]) -> Summary {
     let mut tally = Tally::pooled();
     games.iter().for_each(|game| game.add_to(&mut tally));
     tally.summary()
@@ -30,7 +30,7 @@ fn reference_games(case: &str) -> Vec<Game> {
 }
 
 /// A round robin of 20 rounds, with the half-points of each matchup's first engine by round.
-fn round_robin(names: &[&str], points: impl Fn(usize, usize, u64) -> [u8; 2]) -> Vec<Game> {
+pub fn round_robin(names: &[&str], points: impl Fn(usize, usize, u64) -> [u8; 2]) -> Vec<Game> {
     let matchups = manifest(names, 20, 20, None).plan.matchups();
     let schedule = (0..20).flat_map(|round| matchups.iter().map(move |&(a, b)| (round, a, b)));
     (1..)
@@ -41,11 +41,11 @@ fn round_robin(names: &[&str], points: impl Fn(usize, usize, u64) -> [u8; 2]) ->
         .collect()
 }
 
-fn mixed(index: u64) -> [u8; 2] {
+pub fn mixed(index: u64) -> [u8; 2] {
     [[2, 2], [2, 0], [0, 2], [0, 0], [2, 1], [2, 0], [1, 1]][index as usize % 7]
 }
 
-fn kinds(summary: &Summary) -> Vec<WarningKind> {
+pub fn kinds(summary: &Summary) -> Vec<WarningKind> {
     summary
         .warnings
         .iter()
@@ -295,7 +295,10 @@ fn the_trend_is_short_and_ends_at_the_estimate() {
     let summary = summary_of(&duel(1234, 300, mixed));
     let last = summary.trend.last().unwrap();
     assert!(summary.trend.len() <= 200);
-    assert_eq!((last.pairs, last.elo), (1234, summary.matchups[0].elo));
+    assert_eq!(
+        (last.pairs, last.elo),
+        (1234, summary.matchups[0].lead.elo())
+    );
 }
 
 proptest! {

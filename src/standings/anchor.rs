@@ -1,0 +1,55 @@
+//! The ratings that people read beside an anchor. No table mixes its scale with another.
+
+use super::{Elo, Summary, Warning, WarningKind, words};
+use crate::stats::ELO_LIMIT;
+
+/// Sets what the table shows, and warns of the engines that the anchor gives no rating.
+pub fn apply(summary: &mut Summary) -> Option<Warning> {
+    let anchor = summary.anchor.clone()?;
+    let mut names = summary.engines.iter().map(|engine| &engine.name);
+    let place = names.position(|name| *name == anchor.name)?;
+    let group = summary.engines[place].group;
+    // Two engines get one Elo, that of their pairs, which also exists where no fit does.
+    let of_pairs = summary
+        .duel()
+        .and_then(|_| summary.between(1 - place, place))
+        .map(|matchup| matchup.lead.elo());
+    let shifted = |elo: Option<f64>| Some(anchor.elo + elo.filter(|elo| elo.abs() < ELO_LIMIT)?);
+    let anchored: Vec<_> = (summary.engines.iter().enumerate())
+        .map(|(index, engine)| match of_pairs {
+            Some(lead) if index != place => Elo {
+                value: shifted(lead.value),
+                low: shifted(lead.low),
+                high: shifted(lead.high),
+            },
+            _ if engine.group == group => engine.rating.elo,
+            _ => Elo::default(),
+        })
+        .collect();
+    let unrated = (summary.engines.iter().zip(&anchored))
+        .filter(|(engine, elo)| engine.record.games > 0 && elo.value.is_none())
+        .map(|(engine, _)| engine.name.clone());
+    let unrated = words::list(unrated);
+
+    summary.is_anchored = anchored
+        .iter()
+        .filter(|&&elo| elo != Elo::default())
+        .count()
+        > 1;
+    let instead = if summary.is_anchored {
+        for (engine, elo) in summary.engines.iter_mut().zip(anchored) {
+            engine.shown = elo;
+        }
+        ""
+    } else {
+        summary.engines[place].shown = Elo::default();
+        " The table is shown without the anchor."
+    };
+    Some(WarningKind::Anchor.because(
+        format!(
+            "The anchor, {}, could not be applied to {}: the games so far put no finite gap between them, as when one side wins every game.{instead}",
+            anchor.name, unrated?
+        ),
+        "Anchor an engine that both wins and loses against the others, or play more games.",
+    ))
+}

@@ -1,0 +1,129 @@
+//! A lead as people read it: the formulas' figures, less what so few games cannot back.
+
+use std::cmp::Ordering;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Elo, words};
+use crate::stats::{Estimate, Pentanomial, Sample};
+
+/// The fewest openings on which a clean sweep is beyond chance: ½⁶ is under 2.5%, ½⁵ is not.
+pub const SWEEP_OPENINGS: u64 = 6;
+
+/// A superiority this far from even says as much as an interval that excludes zero.
+const DECISIVE: f64 = 0.475;
+
+/// What every text and chart shows of a matchup. The JSON gets its two bounds.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Lead {
+    /// With an interval that claims no more than a sweep of as many openings would.
+    pub estimate: Option<Estimate>,
+    pub normalized: Elo,
+    pub los: Option<f64>,
+    /// `Equal` unless the games clearly show one side to be stronger.
+    pub clear: Ordering,
+    /// How many independent pairs the side that is ahead has won.
+    pub wins: f64,
+    replayed: bool,
+}
+
+impl Lead {
+    pub fn of(sample: &Sample) -> Self {
+        Self::new(
+            sample.estimate(),
+            sample.counts(),
+            sample.clusters(),
+            sample.design_effect(),
+        )
+    }
+
+    pub fn of_independent(counts: Pentanomial) -> Self {
+        Self::new(counts.estimate(), counts, counts.pairs(), 1.0)
+    }
+
+    fn new(raw: Option<Estimate>, counts: Pentanomial, clusters: u64, design_effect: f64) -> Self {
+        let estimate = raw.map(|raw| raw.within_a_sweep(clusters));
+        let independent = |pairs: u64| (pairs as f64 / design_effect).round();
+        let [ll, ld, _, wd, ww] = counts.0;
+        let is_behind = estimate.is_some_and(|estimate| estimate.score < 0.5);
+        let wins = independent(if is_behind { ll + ld } else { wd + ww });
+        let side =
+            |low: f64, high: f64, even: f64| i8::from(low > even).cmp(&i8::from(high < even));
+        // The interval trusts the spread that it saw, which a handful of wins cannot vouch for.
+        let clear = estimate
+            .and_then(|estimate| estimate.interval)
+            .filter(|_| wins >= SWEEP_OPENINGS as f64 || counts.only_score().is_some())
+            .map_or(Ordering::Equal, |ends| side(ends.low, ends.high, 0.5));
+        // Normalized Elo divides by the spread, which only the pairs unlike the rest show.
+        let unusual = counts.pairs() - counts.0.into_iter().max().unwrap_or(0);
+        let normalized = raw
+            .and_then(|raw| raw.nelo.zip(raw.nelo_interval))
+            .filter(|(_, ends)| {
+                independent(unusual) >= SWEEP_OPENINGS as f64
+                    && side(ends.low, ends.high, 0.0) == clear
+            })
+            .map_or_else(Elo::default, |(value, ends)| Elo {
+                value: Some(value),
+                low: Some(ends.low),
+                high: Some(ends.high),
+            });
+        let mut lead = Self {
+            estimate,
+            normalized,
+            los: raw.and_then(|raw| raw.los),
+            clear,
+            wins,
+            replayed: clusters < counts.pairs(),
+        };
+        if clear.is_eq() {
+            lead.withhold_certainty();
+        }
+        lead
+    }
+
+    /// Drops a superiority that would contradict a conclusion of "cannot tell".
+    pub(super) fn withhold_certainty(&mut self) {
+        self.los = self.los.filter(|los| (los - 0.5).abs() < DECISIVE);
+    }
+
+    /// Empty for a sweep too short to show anything, whose bound is on the wrong side of zero.
+    pub fn elo(&self) -> Elo {
+        let elo = Elo::from(self.estimate);
+        if elo.value.is_none() && self.clear.is_eq() {
+            Elo::default()
+        } else {
+            elo
+        }
+    }
+
+    /// The Elo with its interval, or why there is none.
+    pub fn describe(&self) -> String {
+        match self.elo() {
+            elo if elo != Elo::default() => words::estimate(elo, words::lead),
+            _ if self.estimate.is_none() => "no estimate yet".into(),
+            _ if self.replayed => "too few openings to bound".into(),
+            _ => "too few games to bound".into(),
+        }
+    }
+
+    /// The same lead from the opponent's side.
+    pub fn reversed(self) -> Self {
+        Self {
+            estimate: self.estimate.map(Estimate::reversed),
+            normalized: self.normalized.negated(),
+            los: self.los.map(|los| 1.0 - los),
+            clear: self.clear.reverse(),
+            ..self
+        }
+    }
+}
+
+impl Serialize for Lead {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let elo = Elo::from(self.estimate);
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("cautious_elo_low", &elo.low)?;
+        map.serialize_entry("cautious_elo_high", &elo.high)?;
+        map.end()
+    }
+}
