@@ -1,5 +1,6 @@
 //! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
 
+mod architecture;
 mod background;
 mod check;
 mod configuration;
