@@ -191,5 +191,5 @@ fn the_documented_parallel_command_and_workflow_hold() {
     );
     let output = sandbox.program("sh").args(["-ec", &script]).output();
     Output::from(output.unwrap()).exits(0);
-    assert_eq!(sandbox.journal("results/whole").len(), 200);
+    assert_eq!(sandbox.journal("results/parallel").len(), 200);
 }
