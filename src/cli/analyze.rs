@@ -54,7 +54,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let analysis = analyzer.run(&Solver::new(memory)?, args.threads.get(), move || {
         meter.step()
     })?;
-    report::write_derived(&run, &Tally::of(&run)?.summary())?;
+    // The run may have been extended meanwhile.
+    let run = Run::open(&args.dir)?;
+    let rewrite = || report::write_derived(&run, &Tally::of(&run)?.summary());
+    if run.if_idle(rewrite)?.is_none() {
+        output::note("The run is still going; its report.html gets the analysis when it ends.");
+    }
     if let Some(path) = &args.export {
         let mut positions = 0;
         write_atomically(path, |out| {

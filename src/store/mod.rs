@@ -5,7 +5,7 @@ mod journal;
 mod merge;
 mod writer;
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -66,6 +66,18 @@ impl Run {
     /// Streams the journal, in the order in which games ended.
     pub fn games(&self) -> Result<Games<'_>> {
         Games::open(self)
+    }
+
+    /// Does `work` with every [`Store`] locked out. `None` if the run has one now.
+    pub fn if_idle<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let path = self.dir.join(JOURNAL);
+        let journal =
+            File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))?;
+        match journal.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(None),
+            // Where locks do not work, no `Store` can be open either.
+            _ => work().map(Some),
+        }
     }
 
     /// The last exchange and the end of standard error of the engine that forfeited a game.

@@ -144,6 +144,27 @@ fn a_second_run_on_the_folder_is_refused() {
 }
 
 #[test]
+fn analyze_leaves_the_reports_to_a_run_that_is_going() {
+    let sandbox = holder();
+    sandbox
+        .fourney("run ./holder builtin:greedy --pairs 1 --timeout 1h --out run")
+        .exits(0);
+    let page = sandbox.read("run/report.html");
+    assert!(!page.contains("Accuracy"));
+    sandbox.write("hold", "");
+    let running = sandbox.start("resume run --pairs 2");
+    until("a move is held", || sandbox.path("holding").exists());
+    sandbox
+        .fourney("analyze run --memory 8MB")
+        .exits(0)
+        .says("still going");
+    assert_eq!(sandbox.read("run/report.html"), page);
+    fs::remove_file(sandbox.path("hold")).unwrap();
+    running.finish().exits(0);
+    assert!(sandbox.read("run/report.html").contains("Accuracy"));
+}
+
+#[test]
 fn a_torn_last_line_is_played_again() {
     let sandbox = Sandbox::new();
     sandbox.fourney(&format!("{SMALL} --out run")).exits(0);
