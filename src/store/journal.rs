@@ -28,14 +28,11 @@ pub struct Games<'a> {
 
 impl<'a> Games<'a> {
     pub(super) fn open(run: &'a Run) -> Result<Self> {
-        let path = run.dir.join(JOURNAL);
-        let file =
-            File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))?;
         Ok(Self {
             plan: &run.manifest.plan,
             matchups: run.manifest.plan.matchups(),
-            path,
-            reader: Some(BufReader::with_capacity(1 << 16, file)),
+            path: run.dir.join(JOURNAL),
+            reader: Some(BufReader::with_capacity(1 << 16, run.open_journal()?)),
             line: Vec::new(),
             line_number: 0,
             seen: GameSet::default(),

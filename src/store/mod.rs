@@ -70,12 +70,10 @@ impl Run {
 
     /// Does `work` with every [`Store`] locked out. `None` if the run has one now.
     pub fn if_idle<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let path = self.dir.join(JOURNAL);
-        let journal =
-            File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))?;
+        let journal = self.open_journal()?;
         match journal.try_lock() {
             Err(TryLockError::WouldBlock) => Ok(None),
-            // Where locks do not work, no `Store` can be open either.
+            // A file system that refuses the lock is no reason to refuse the work.
             _ => work().map(Some),
         }
     }
@@ -83,6 +81,11 @@ impl Run {
     /// The last exchange and the end of standard error of the engine that forfeited a game.
     pub fn fault_log(&self, game: u64) -> Option<String> {
         text::read_file(&self.fault_path(game), 1 << 20).ok()
+    }
+
+    fn open_journal(&self) -> Result<File> {
+        let path = self.dir.join(JOURNAL);
+        File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))
     }
 
     fn fault_path(&self, game: u64) -> PathBuf {
