@@ -19,6 +19,7 @@ mod merge;
 mod oracle;
 mod report;
 mod slurm;
+mod snapshots;
 mod starters;
 mod stored_runs;
 mod support;

@@ -1,0 +1,14 @@
+use super::Transcript;
+
+#[test]
+fn help() {
+    let mut session = Transcript::new();
+    session.run("--help");
+    for command in "run resume gate merge slurm openings report stats init check engine show solve \
+                    analyze grade play table completions man"
+        .split_whitespace()
+    {
+        session.run(&format!("{command} --help"));
+    }
+    session.check("help");
+}
