@@ -6,7 +6,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::text::{printable, printable_lines, shorten};
+use crate::util::text::{printable, printable_lines, shorten};
 
 /// The result of anything in fourney that can fail.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -5,12 +5,12 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
+use crate::engine::protocol::{Dialect, Heard};
+use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
 use crate::game::{Moves, Notation, Position};
-use crate::protocol::{Dialect, Heard};
-use crate::record::{GameRecord, MoveReport, Protocol};
-use crate::standings::Tally;
-use crate::store::{JOURNAL, Run};
+use crate::results::standings::Tally;
+use crate::storage::schema::{GameRecord, MoveReport, Protocol};
+use crate::storage::{JOURNAL, Run};
 
 /// Whatever an engine prints leaves a report that the journal can hold, and a short message.
 pub fn reply(data: &[u8]) {

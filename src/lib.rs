@@ -20,41 +20,27 @@
 //! A `builtin:` engine is a process like any other, so it needs a `fourney` executable: the one on
 //! the `PATH`, or the one given to [`Tournament::bundled_bots`].
 
-mod analysis;
-mod bots;
-mod check;
 mod cli;
-mod clock;
-mod config;
 mod engine;
 mod error;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
 mod game;
-mod git;
-mod openings;
-mod process;
-mod protocol;
-mod random;
-mod record;
-mod referee;
+mod library;
+mod os;
 mod report;
-mod runner;
-mod scaffold;
-mod schedule;
+mod results;
 mod solver;
-mod sources;
-mod standings;
 mod stats;
-mod store;
+mod storage;
 #[cfg(test)]
 mod testing;
-mod text;
 mod tournament;
+mod util;
 
 pub use cli::main;
 pub use error::{Error, Result};
+pub use library::{Rating, Standings, Tournament};
 #[doc(hidden)]
 pub use solver::solver_for_benchmark;
-pub use tournament::{Rating, Standings, Tournament};

@@ -1,9 +1,9 @@
 //! Flags that several commands share. They pass their values on as text, so that a flag and the
 //! key of the same name in a file are checked by the same code.
 
-use crate::config::{Draft, Setting};
 use crate::error::Result;
-use crate::record::EngineSpec;
+use crate::storage::schema::EngineSpec;
+use crate::tournament::config::{Draft, Setting};
 
 pub const ENGINE_HELP: &str = "An ENGINE is [NAME=][PROTOCOL:]COMMAND, such as ./bot, \"old=python3 bot.py\", ugi:./engine,\n\
     kaggle:submission.py or \"builtin:alphabeta --depth 6\".";

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output;
+use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::game::{Column, Moves, MovesError};
 use crate::report::Table;
 use crate::solver::Score;
-use crate::text::thousands;
+use crate::util::text::thousands;
 
 /// How many positions are solved at once.
 #[derive(clap::Args)]

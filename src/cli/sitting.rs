@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
-use super::delivery::Delivery;
-use super::progress::Progress;
-use super::{Exit, output};
-use crate::config::Setup;
+use crate::cli::exit::Exit;
+use crate::cli::ui::output;
+use crate::cli::ui::progress::Progress;
+use crate::cli::ui::results::Delivery;
 use crate::engine::Launcher;
 use crate::error::Result;
-use crate::git::{self, Remark};
-use crate::process::Signals;
-use crate::record::{Manifest, Plan};
-use crate::runner::{self, Job};
-use crate::standings::Verdict;
-use crate::store::{self, Store};
-use crate::text::count;
+use crate::os::Signals;
+use crate::results::standings::Verdict;
+use crate::storage::schema::{Manifest, Plan};
+use crate::storage::{self, Store};
+use crate::tournament::config::Setup;
+use crate::tournament::git::{self, Remark};
+use crate::tournament::runner::{self, Job};
+use crate::util::text::count;
 
 pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     let Setup {
@@ -37,7 +38,7 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     let _trees = built?;
     let launcher = Launcher::of_this_executable()?;
     let manifest = Manifest::new(plan, shard);
-    let dir = out.map_or_else(|| store::new_folder(Path::new("results"), &manifest), Ok)?;
+    let dir = out.map_or_else(|| storage::new_folder(Path::new("results"), &manifest), Ok)?;
     let hides_from_git = manifest.plan.engines.iter().any(|spec| spec.git.is_some())
         && !dir
             .read_dir()

@@ -2,7 +2,8 @@
 
 use clap::error::{ContextKind, ErrorKind};
 
-use super::{Exit, output};
+use crate::cli::exit::Exit;
+use crate::cli::ui::output;
 
 /// Prints clap's help, version or complaint, with our advice where we have any.
 pub fn explain(error: &clap::Error) -> Exit {

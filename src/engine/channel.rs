@@ -13,10 +13,10 @@ use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::unix::pipe::Receiver;
 
 use super::{Trouble, Watch};
-use crate::clock::brief;
-use crate::process::Process;
-use crate::record::Fault;
-use crate::text::printable;
+use crate::game::clock::brief;
+use crate::os::Process;
+use crate::storage::schema::Fault;
+use crate::util::text::printable;
 
 /// The longest line that an engine may print, with its line break.
 const LONGEST_LINE: usize = 64 << 10;
@@ -76,7 +76,7 @@ impl Channel {
         self.heard.clear();
         write(&mut self.sent);
         self.trace('>', &self.sent);
-        self.process.vitals().set_on_turn(true);
+        self.process.usage().set_on_turn(true);
         (self.sent_at, self.allowed, self.elapsed) = (watch.start(), allowed, Duration::ZERO);
         let mut written = 0;
         while written < self.sent.len() {
@@ -138,7 +138,7 @@ impl Channel {
 
     /// Ends an exchange and returns the time that it took. Logging waits until now, off the clock.
     pub fn finish(&mut self) -> Duration {
-        self.process.vitals().set_on_turn(false);
+        self.process.usage().set_on_turn(false);
         self.trace('<', &self.heard);
         self.elapsed
     }
@@ -158,7 +158,7 @@ impl Channel {
     }
 
     pub fn check_memory(&self) -> Result<(), Trouble> {
-        match self.process.vitals().excess_memory() {
+        match self.process.usage().excess_memory() {
             Some((used, limit)) => Err((
                 Fault::Memory,
                 format!(
@@ -256,7 +256,7 @@ impl Channel {
         } else {
             format!(
                 "printed {} but no line break in the {allowed} allowed",
-                crate::protocol::quote(rest)
+                crate::engine::protocol::quote(rest)
             )
         };
         (Fault::Timeout, detail).into()

@@ -10,9 +10,9 @@ use std::time::SystemTime;
 use sha2::{Digest, Sha256};
 
 use super::launcher::{find_program, program_word};
-use crate::bots;
+use crate::engine::builtin;
 use crate::error::{Error, Result};
-use crate::record::{EngineSpec, Protocol};
+use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The SHA-256 of an engine's executable, of those arguments that are files, and of its `files`.
 ///
@@ -23,7 +23,7 @@ pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
         // Not our executable's hash, or no run could be resumed after an upgrade.
         hashes.insert(
             spec.command[0].clone(),
-            format!("revision {}", bots::REVISION),
+            format!("revision {}", builtin::REVISION),
         );
     }
     let mut files = files(spec)?;

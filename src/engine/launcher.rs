@@ -10,8 +10,8 @@ use nix::errno::Errno;
 
 use crate::error::{Error, Result};
 use crate::game::Notation;
-use crate::process::{Process, Supervisor};
-use crate::record::{EngineSpec, GitBuild, Protocol};
+use crate::os::{Process, Supervisor};
+use crate::storage::schema::{EngineSpec, GitBuild, Protocol};
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 
@@ -125,7 +125,7 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
             (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
         } else if word.contains('/') {
             (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
-        } else if crate::bots::validate(word, &[]).is_ok() {
+        } else if crate::engine::builtin::validate(word, &[]).is_ok() {
             (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
         } else if spec.command.len() > 1 {
             let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";

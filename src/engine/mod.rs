@@ -1,23 +1,26 @@
 //! One live engine, with a deadline on everything that is asked of it.
 
+pub mod builtin;
 mod channel;
+pub mod check;
 mod identity;
 mod launcher;
 mod player;
+pub mod protocol;
 mod session;
 mod startup;
+mod timer;
 mod transcript;
-mod watch;
 
 pub use identity::{changed_program, hash_files, sha256};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};
 pub use session::Session;
+pub use timer::{Halt, Watch};
 pub use transcript::Transcript;
-pub use watch::{Halt, Watch};
 
 use crate::error::Error;
-use crate::record::Fault;
+use crate::storage::schema::Fault;
 
 /// What an engine did wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]

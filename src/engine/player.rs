@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{Trouble, Watch};
+use crate::engine::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, Step, quote};
 use crate::game::{Column, NotAMove, Position};
-use crate::process::Process;
-use crate::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, Step, quote};
-use crate::record::{Fault, MoveReport, OffTurn};
-use crate::text::printable_lines;
+use crate::os::Process;
+use crate::storage::schema::{Fault, MoveReport, OffTurn};
+use crate::util::text::printable_lines;
 
 /// An engine that has started. After any [`Trouble`] it has to be dropped, which kills it: a late
 /// answer could otherwise reach another game.
@@ -61,7 +61,7 @@ impl Engine {
         if position.after(column).is_err() {
             return Err(dialect.refuse_full(self.channel.line()).into());
         }
-        self.channel.process.vitals().check_memory();
+        self.channel.process.usage().check_memory();
         self.channel.check_memory()?;
         Ok(Answer {
             column,
@@ -100,7 +100,7 @@ impl Engine {
     /// The CPU time used off turn since the last call, unless it is too little to tell from the
     /// tail of a move.
     pub fn take_off_turn(&self) -> OffTurn {
-        match self.channel.process.vitals().take_off_turn() {
+        match self.channel.process.usage().take_off_turn() {
             (cpu, watched) if cpu >= Duration::from_millis(1) => OffTurn {
                 cpu_us: cpu.as_micros() as u64,
                 watched_us: watched.as_micros() as u64,
@@ -116,7 +116,7 @@ impl Engine {
 
     /// The end of the engine's standard error.
     pub fn stderr(&self) -> String {
-        self.channel.process.vitals().stderr()
+        self.channel.process.usage().stderr()
     }
 
     /// The last exchange and the end of standard error, safe to show.
@@ -188,7 +188,7 @@ impl Engine {
                 format!(
                     "did not say `{}` within {}",
                     step.expect,
-                    crate::clock::brief(self.startup)
+                    crate::game::clock::brief(self.startup)
                 ),
             )
                 .into()),

@@ -5,10 +5,10 @@ use std::time::Duration;
 use tokio::runtime::Runtime;
 
 use super::{Answer, Engine, Halt, Launcher, Offence, Trouble, Watch};
+use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
-use crate::process::Signals;
-use crate::protocol::Request;
-use crate::record::EngineSpec;
+use crate::os::Signals;
+use crate::storage::schema::EngineSpec;
 
 /// An engine that is started again when it is next needed after an offence.
 pub struct Session {

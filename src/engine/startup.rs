@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{Engine, Halt, Launcher, Offence, Trouble, Watch};
-use crate::clock::{Clock, TimeControl, brief};
+use crate::engine::protocol::{Dialect, Request};
 use crate::error::Error;
 use crate::game::NotAMove;
-use crate::protocol::{Dialect, Request};
-use crate::record::{EngineSpec, Fault, MoveReport, Protocol};
-use crate::text::shorten;
+use crate::game::clock::{Clock, TimeControl, brief};
+use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
+use crate::util::text::shorten;
 
 /// A quiet position, which makes a bot load its model or compile its search.
 const WARM_UP: &str = "46625377242715";
@@ -58,9 +58,9 @@ impl Engine {
             self.channel.finish();
             warmed?;
         }
-        let vitals = self.channel.process.vitals();
-        vitals.find_family();
-        vitals.check_memory();
+        let usage = self.channel.process.usage();
+        usage.find_family();
+        usage.check_memory();
         self.channel.check_memory()
     }
 

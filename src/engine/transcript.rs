@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Launcher;
 use crate::error::Result;
-use crate::record::EngineSpec;
+use crate::storage::schema::EngineSpec;
 
 const MOST_OUTPUT: usize = 256 << 10;
 

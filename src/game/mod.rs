@@ -1,7 +1,9 @@
 //! The rules of Connect Four, and its notation.
 
+pub mod clock;
 mod column;
 mod distinct;
+mod lists;
 mod moves;
 mod notation;
 mod position;
@@ -9,6 +11,7 @@ mod side;
 
 pub use column::Column;
 pub use distinct::each_distinct;
+pub use lists::MoveLists;
 pub use moves::{Moves, MovesError, PackedMoves};
 pub use notation::{NotAMove, Notation};
 pub use position::{End, IllegalMove, Position, bits};

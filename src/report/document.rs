@@ -1,6 +1,6 @@
 //! A report's content, before it takes the form of plain text or Markdown.
 
-use crate::standings::Warning;
+use crate::results::standings::Warning;
 
 /// A figure with its label.
 pub type Fact = (&'static str, String);

@@ -3,10 +3,10 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::game::Side;
-use crate::record::{Fault, MAX_GAMES};
-use crate::standings::Entry;
-use crate::store::Run;
-use crate::text::{printable, spaced, spreadsheet_cell};
+use crate::results::standings::Entry;
+use crate::storage::Run;
+use crate::storage::schema::{Fault, MAX_GAMES};
+use crate::util::text::{printable, spaced, spreadsheet_cell};
 
 /// Formats games as rows of CSV. It is written by hand because every run pays for it.
 #[derive(Default)]

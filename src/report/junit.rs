@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{layout, text};
-use crate::standings::{Summary, Verdict, words};
-use crate::text::printable_lines;
+use super::{sections, text};
+use crate::results::standings::{Summary, Verdict, words};
+use crate::util::text::printable_lines;
 
 struct Case {
     name: String,
@@ -85,7 +85,7 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     writeln!(
         out,
         "    <system-out>{}</system-out>",
-        escape(&text::render(&layout::of(summary)))
+        escape(&text::render(&sections::of(summary)))
     )?;
     writeln!(out, "  </testsuite>\n</testsuites>")
 }

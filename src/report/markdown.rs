@@ -1,7 +1,7 @@
 //! A report in GitHub's flavour of Markdown, for a job summary or a pull request.
 
 use super::document::{Block, Table};
-use crate::text::printable;
+use crate::util::text::printable;
 
 pub fn render(blocks: &[Block]) -> String {
     // A page is read from the top, unlike a terminal, so the answer goes first.

@@ -4,8 +4,8 @@ mod document;
 mod games;
 mod html;
 mod junit;
-mod layout;
 mod markdown;
+mod sections;
 mod standings_csv;
 mod text;
 
@@ -14,11 +14,11 @@ use std::io::{self, Write};
 pub use document::Table;
 pub use games::{GamesCsv, write_pgn};
 pub use html::Page;
-pub use layout::strength;
+pub use sections::strength;
 
 use crate::error::Result;
-use crate::standings::Summary;
-use crate::store::{Run, write_atomically};
+use crate::results::standings::Summary;
+use crate::storage::{Run, write_atomically};
 
 const GAMES_CSV: &str = "games.csv";
 const REPORT_HTML: &str = "report.html";
@@ -37,8 +37,8 @@ pub enum Format {
 /// Writes a summary, ending with a line break.
 pub fn write(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Text => out.write_all(text::render(&layout::of(summary)).as_bytes()),
-        Format::Markdown => out.write_all(markdown::render(&layout::of(summary)).as_bytes()),
+        Format::Text => out.write_all(text::render(&sections::of(summary)).as_bytes()),
+        Format::Markdown => out.write_all(markdown::render(&sections::of(summary)).as_bytes()),
         Format::Junit => junit::write(summary, out),
         Format::Csv => standings_csv::write(summary, out),
         Format::Json => {

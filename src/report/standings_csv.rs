@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use crate::standings::Summary;
-use crate::text::spreadsheet_cell;
+use crate::results::standings::Summary;
+use crate::util::text::spreadsheet_cell;
 
 const HEADER: [&str; 17] = [
     "rank",

@@ -5,7 +5,7 @@ use std::fmt;
 use console::{Alignment, measure_text_width, pad_str};
 
 use super::document::{Block, Table};
-use crate::text::printable;
+use crate::util::text::printable;
 
 pub fn render(blocks: &[Block]) -> String {
     let mut text = String::new();

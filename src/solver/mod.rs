@@ -9,6 +9,7 @@ mod order;
 mod parallel;
 mod score;
 mod search;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ use self::node::Node;
 pub use self::score::{Bounds, Score, Value};
 pub use self::search::Stopped;
 use self::search::{Kernel, Search};
+pub use self::table::Tabulator;
 use crate::error::{Error, Result};
 use crate::game::{Column, End, Moves, Position};
 

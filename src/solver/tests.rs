@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::game::each_distinct;
-use crate::random::Random;
 use crate::testing::{rows, seeded};
+use crate::util::random::Random;
 
 const SMALL: ByteSize = ByteSize::mib(8);
 

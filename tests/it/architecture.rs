@@ -51,7 +51,7 @@ fn a_module_imports_only_from_those_before_it() {
                     .next()
                     .unwrap();
                 assert!(
-                    module == "testing" || place(module) <= own,
+                    ["testing", "util"].contains(&module) || place(module) <= own,
                     "{file} imports `{module}`"
                 );
                 imports += 1;

@@ -3,10 +3,10 @@
 use super::charts::{Bar, Bars};
 use super::parts::{Card, Grid, Section};
 use super::{CHARTED_ENGINES, cut_note, label};
-use crate::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
 use crate::report::Table;
-use crate::standings::{Summary, words};
-use crate::text::{count, thousands};
+use crate::results::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
+use crate::results::standings::{Summary, words};
+use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<'static>> {
     let ranked = summary.engines.iter().take(CHARTED_ENGINES);

@@ -4,7 +4,7 @@
 use askama::Template;
 
 use super::scale::{Place, Scale, Tick};
-use crate::standings::Elo;
+use crate::results::standings::Elo;
 
 /// Estimates with their intervals, a row each, on one axis.
 #[derive(Template)]

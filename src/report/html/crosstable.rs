@@ -6,8 +6,8 @@ use askama::Template;
 
 use super::parts::Card;
 use super::{CHARTED_ENGINES, cut_note, label};
-use crate::standings::{Matchup, Standing, Summary};
-use crate::text::thousands;
+use crate::results::standings::{Matchup, Standing, Summary};
+use crate::util::text::thousands;
 
 /// More columns than this need the whole width of the page.
 const COLUMNS_IN_HALF: usize = 10;

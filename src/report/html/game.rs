@@ -4,11 +4,11 @@ use serde::Serialize;
 use serde_json::Number;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::analysis::{Analysis, GradedGame};
 use crate::game::{BySide, Column, Moves, Side};
-use crate::record::{Fault, GameRecord};
-use crate::standings::Entry;
-use crate::text::{printable, shorten};
+use crate::results::analysis::{Analysis, GradedGame};
+use crate::results::standings::Entry;
+use crate::storage::schema::{Fault, GameRecord};
+use crate::util::text::{printable, shorten};
 
 const LONGEST_CAUSE: usize = 400;
 

@@ -10,10 +10,10 @@ use super::game::Outline;
 use super::label;
 use super::sample::Choice;
 use crate::game::{Column, End, Moves, ROWS, Side, bits};
-use crate::record::Fault;
-use crate::standings::Summary;
-use crate::store::Run;
-use crate::text::{count, printable, printable_lines, shorten, thousands};
+use crate::results::standings::Summary;
+use crate::storage::Run;
+use crate::storage::schema::Fault;
+use crate::util::text::{count, printable, printable_lines, shorten, thousands};
 
 /// The characters kept of a forfeit's log: from its start, for the last exchange, and from its end.
 const LOG_HEAD: usize = 500;

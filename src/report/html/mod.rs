@@ -22,12 +22,12 @@ use askama::Template;
 
 use self::parts::Section;
 use self::sample::Sample;
-use super::layout;
-use crate::analysis::{self, Analysis};
+use super::sections;
 use crate::error::Result;
-use crate::standings::{Entry, Summary, Verdict};
-use crate::store::Run;
-use crate::text::{count, printable_lines, shorten, thousands};
+use crate::results::analysis::{self, Analysis};
+use crate::results::standings::{Entry, Summary, Verdict};
+use crate::storage::Run;
+use crate::util::text::{count, printable_lines, shorten, thousands};
 
 /// What the figures and the games may take together. With the style and the script, the file stays
 /// under 5 MB.
@@ -102,7 +102,7 @@ impl<'a> Page<'a> {
         ];
         let figures = Figures {
             title: &title,
-            extent: layout::extent(summary),
+            extent: sections::extent(summary),
             verdict: summary.gate.as_ref().map(|gate| gate.verdict),
             has_settings: !self.runs.is_empty(),
             summary,

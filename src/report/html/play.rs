@@ -5,9 +5,9 @@ use super::parts::{Card, Facts, Section};
 use super::scale::{Scale, Tick};
 use super::{CHARTED_ENGINES, cut_note, label};
 use crate::game::CELLS;
-use crate::report::layout;
-use crate::standings::{Standing, Summary, words};
-use crate::text::{count, thousands};
+use crate::report::sections;
+use crate::results::standings::{Standing, Summary, words};
+use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
     Section::new("Play", [colours(summary), lengths(summary), times(summary)])
@@ -26,8 +26,8 @@ fn colours(summary: &Summary) -> Option<Card<'static>> {
         ("Drawn", results.draw, "even"),
         ("Yellow won", results.yellow, "yellow"),
     ];
-    let mut facts = layout::overall(summary);
-    facts.retain(|&(name, _)| name != layout::RESULTS);
+    let mut facts = sections::overall(summary);
+    facts.retain(|&(name, _)| name != sections::RESULTS);
     let card = Card::new(
         "Red against yellow",
         "Red moves first. Brackets hold 95% intervals.",

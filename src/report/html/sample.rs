@@ -10,8 +10,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
 use super::game::{Candidate, Carried};
-use crate::analysis::Analysis;
-use crate::standings::Entry;
+use crate::results::analysis::Analysis;
+use crate::results::standings::Entry;
 
 /// The pairs that the matchups share, though each gets at least one.
 const PAIRS: usize = 1000;

@@ -7,12 +7,12 @@ use askama::Template;
 use toml::Value;
 
 use super::parts::{Card, Facts, Grid, Section};
-use crate::clock::{Limits, TimeLimit};
-use crate::record::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
+use crate::game::clock::{Limits, TimeLimit};
 use crate::report::Table;
-use crate::standings::{Summary, words};
-use crate::store::Run;
-use crate::text::{count, printable_lines};
+use crate::results::standings::{Summary, words};
+use crate::storage::Run;
+use crate::storage::schema::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
+use crate::util::text::{count, printable_lines};
 
 /// A longer configuration, in bytes, is left out.
 const LONGEST: usize = 150_000;

@@ -5,9 +5,9 @@ use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
 use super::{CHARTED_ENGINES, crosstable, cut_note, label};
 use crate::report::document::Block;
-use crate::report::layout;
-use crate::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary, words};
-use crate::text::{count, thousands};
+use crate::report::sections;
+use crate::results::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary, words};
+use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
     if summary.games == 0 {
@@ -83,7 +83,7 @@ fn ratings(summary: &Summary) -> Option<Card<'static>> {
 
 /// On one axis, the engines of different groups would look comparable.
 fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
-    let spell = layout::rating_spelling(summary);
+    let spell = sections::rating_spelling(summary);
     let anchor = |engine: &Standing| {
         summary
             .shown_anchor()
@@ -110,12 +110,12 @@ fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
 
 fn standings(summary: &Summary) -> Card<'static> {
     Card::new("Standings", "A draw rate has its 95% interval in brackets.")
-        .with(Grid(layout::standings(summary)))
+        .with(Grid(sections::standings(summary)))
         .wide(true)
 }
 
 fn matchups(summary: &Summary) -> Option<Card<'static>> {
-    let [Block::Caption(caption), Block::Table(table)] = layout::matchups(summary)? else {
+    let [Block::Caption(caption), Block::Table(table)] = sections::matchups(summary)? else {
         return None;
     };
     Some(
@@ -143,9 +143,9 @@ fn lead(duel: &Matchup) -> Card<'static> {
         Some(_) => card.with(intervals(vec![row], 0.0, words::signed)),
         None => card,
     };
-    let mut facts = layout::duel(duel);
+    let mut facts = sections::duel(duel);
     // They have a chart of their own.
-    facts.retain(|&(name, _)| name != layout::PAIRS_BY_POINTS);
+    facts.retain(|&(name, _)| name != sections::PAIRS_BY_POINTS);
     card.with(Facts(facts))
 }
 
@@ -157,7 +157,7 @@ fn results(summary: &Summary, duel: &Matchup) -> Card<'static> {
         ("Win and draw", "ahead faint"),
         ("Won both", "ahead"),
     ];
-    let table = Grid(layout::standings(summary));
+    let table = Grid(sections::standings(summary));
     if duel.basis == Basis::Games {
         return Card::new("Results", "").with(table);
     }
@@ -244,7 +244,7 @@ fn test(gate: &GateSummary) -> Card<'static> {
     } else {
         card
     };
-    card.with(Facts(layout::test(gate)))
+    card.with(Facts(sections::test(gate)))
 }
 
 fn path(gate: &GateSummary) -> Plot {

@@ -5,11 +5,11 @@ use serde_json::Value;
 
 use super::Page;
 use crate::game::{BySide, Column, Moves, Side};
-use crate::random::Random;
-use crate::record::{Fault, GameRecord, Manifest, MoveReport, Outcome};
-use crate::standings::testing::manifest;
-use crate::standings::{Entry, Tally};
-use crate::store::Run;
+use crate::results::standings::testing::manifest;
+use crate::results::standings::{Entry, Tally};
+use crate::storage::Run;
+use crate::storage::schema::{Fault, GameRecord, Manifest, MoveReport, Outcome};
+use crate::util::random::Random;
 
 fn round_robin(engines: usize, pairs: u64) -> Manifest {
     let names: Vec<_> = (0..engines)

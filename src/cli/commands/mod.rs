@@ -1,0 +1,88 @@
+//! A file for each subcommand.
+
+mod analyze;
+mod check;
+mod completions;
+mod engine;
+mod gate;
+mod grade;
+mod init;
+mod man;
+mod merge;
+mod openings;
+mod play;
+mod report;
+mod resume;
+mod run;
+mod show;
+mod slurm;
+mod solve;
+mod stats;
+mod table;
+
+use clap::Subcommand;
+
+use crate::cli::exit::Exit;
+use crate::error::Result;
+
+#[derive(Subcommand)]
+pub enum Command {
+    // Tournaments.
+    Run(run::Args),
+    Resume(resume::Args),
+    Gate(gate::Args),
+    Merge(merge::Args),
+    Slurm(slurm::Args),
+    Openings(openings::Args),
+
+    // Results.
+    Report(report::Args),
+    Stats(stats::Args),
+    // Engine authors.
+    Init(init::Args),
+    Check(check::Args),
+    Engine(engine::Args),
+    // The oracle.
+    Show(show::Args),
+    Solve(solve::Args),
+    Analyze(analyze::Args),
+    Grade(grade::Args),
+    Play(play::Args),
+    Table(table::Args),
+    // Installation.
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+impl Command {
+    /// `whole` makes the whole command line, for the commands that describe it.
+    pub fn run(self, whole: fn() -> clap::Command) -> Result<Exit> {
+        match self {
+            // Tournaments.
+            Self::Run(args) => run::run(args),
+            Self::Resume(args) => resume::run(args),
+            Self::Gate(args) => gate::run(args),
+            Self::Merge(args) => merge::run(args),
+            Self::Slurm(args) => slurm::run(args),
+            Self::Openings(args) => openings::run(args),
+
+            // Results.
+            Self::Report(args) => report::run(args),
+            Self::Stats(args) => stats::run(args),
+            // Engine authors.
+            Self::Init(args) => init::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Engine(args) => engine::run(args),
+            // The oracle.
+            Self::Show(args) => show::run(args),
+            Self::Solve(args) => solve::run(args),
+            Self::Analyze(args) => analyze::run(args),
+            Self::Grade(args) => grade::run(args),
+            Self::Play(args) => play::run(args),
+            Self::Table(args) => table::run(args),
+            // Installation.
+            Self::Completions(args) => completions::run(args, whole()),
+            Self::Man(args) => man::run(args, whole()),
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `fourney openings`
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::ui::output;
+use crate::error::Result;
+use crate::tournament::openings::{self, Book};
+
+/// Print a book of openings, a move list on each line
+#[derive(clap::Args)]
+#[command(after_help = "Books:
+  balanced  The 7,344 positions of 8 discs that are drawn with best play
+  sharp     The 21,639 positions of 8 discs that are won only at the very end
+  all:N     Every position of N discs, mirror images counted once
+  none      The empty board
+  FILE      A move list on each line
+
+Example:
+  fourney openings all:2")]
+pub struct Args {
+    /// The book
+    #[arg(default_value = openings::DEFAULT)]
+    book: String,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let book = Book::load(&args.book, Path::new(""))?;
+    book.notes.iter().for_each(output::warn);
+    if args.json {
+        let openings: Vec<_> = book.openings().collect();
+        output::print_json(
+            &json!({ "name": book.info.name, "size": book.info.size, "sha256": book.info.sha256, "openings": openings }),
+        )?;
+    } else {
+        output::stream(|out| {
+            book.openings()
+                .try_for_each(|opening| writeln!(out, "{opening}"))
+        })?;
+    }
+    Ok(Exit::Done)
+}

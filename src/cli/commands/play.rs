@@ -1,0 +1,245 @@
+//! `fourney play`.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::OneEngine;
+use crate::cli::oracle::{Outcomes, moves_of};
+use crate::cli::ui::board::{self, Board};
+use crate::cli::ui::output;
+use crate::engine::Session;
+use crate::engine::protocol::Request;
+use crate::error::{Error, Result};
+use crate::game::clock::Clock;
+use crate::game::{Column, End, Moves, Side};
+use crate::solver::{DEFAULT_MEMORY, Solver};
+use crate::util::random::Random;
+use crate::util::text::printable;
+
+const HELP: &str =
+    "Type a column from 1 to 7, or u to undo, h for a hint, n for a new game, q to quit.";
+const LONGEST_LINE: u64 = 4096;
+
+/// Play against an engine in the terminal
+///
+/// Type a column from 1 to 7, or u to undo, h for the solver's hint, n for a new game, q to quit.
+/// Only the engine is on the clock.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  fourney play builtin:alphabeta
+  fourney play \"python3 bot.py\" --as yellow --from 44")]
+pub struct Args {
+    #[command(flatten)]
+    engine: OneEngine,
+    /// Your colour; red moves first
+    #[arg(long = "as", value_name = "COLOUR", default_value = "red", value_parser = ["red", "yellow"], ignore_case = true)]
+    side: String,
+    /// Start after these moves
+    #[arg(
+        long,
+        value_name = "MOVES",
+        default_value = "-",
+        allow_hyphen_values = true
+    )]
+    from: String,
+    /// Fixes the engine's seeds [default: another each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+/// All that an undo takes back.
+#[derive(Clone, Copy)]
+struct Turn {
+    moves: Moves,
+    clock: Clock,
+}
+
+struct Game {
+    session: Session,
+    opponent: String,
+    side: Side,
+    seed: u64,
+    start: Turn,
+    now: Turn,
+    /// The game as it stood before each of the person's moves.
+    history: Vec<Turn>,
+    /// Whether the engine has to forget what it saw last.
+    is_new: bool,
+    solver: Option<Solver>,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let moves = moves_of(&[args.from])?;
+    if moves.position().end().is_some() {
+        return Err(Error::new("that game is already over")
+            .at_argument("--from")
+            .remedy("leave out its last move"));
+    }
+    let spec = args.engine.spec()?;
+    let start = Turn {
+        moves,
+        clock: Clock::start(spec.limits),
+    };
+    let mut game = Game {
+        opponent: printable(&spec.name).into_owned(),
+        session: Session::start(spec)?,
+        side: if args.side.eq_ignore_ascii_case("red") {
+            Side::Red
+        } else {
+            Side::Yellow
+        },
+        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+        start,
+        now: start,
+        history: Vec::new(),
+        is_new: true,
+        solver: None,
+    };
+    say(format_args!(
+        "You are {}, and {} is {}.\n{HELP}",
+        board::player(game.side),
+        game.opponent,
+        board::player(!game.side)
+    ))?;
+    game.carry_on()?;
+    while let Some(command) = prompt()? {
+        match command.as_str() {
+            "q" | "quit" | "exit" => break,
+            "u" | "undo" => game.undo()?,
+            "h" | "hint" => game.hint()?,
+            "n" | "new" => game.begin_again()?,
+            word => match word.parse::<u8>().map(Column::try_from) {
+                Ok(Ok(column)) => game.drop_disc(column)?,
+                _ => say(HELP)?,
+            },
+        }
+    }
+    if !game.now.moves.is_empty() {
+        say(format_args!(
+            "To see its mistakes: fourney show {} --analyze",
+            game.now.moves
+        ))?;
+    }
+    Ok(Exit::Done)
+}
+
+fn say(line: impl std::fmt::Display) -> Result<()> {
+    output::print(format_args!("{line}\n"))
+}
+
+/// The next command in lower case, or `None` at the end of input.
+fn prompt() -> Result<Option<String>> {
+    output::print("> ")?;
+    let mut line = Vec::new();
+    let length = io::stdin()
+        .lock()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line);
+    let length =
+        length.map_err(|error| Error::io("read your move", "standard input".as_ref(), &error))?;
+    let command = String::from_utf8_lossy(&line).trim().to_lowercase();
+    // Only a terminal echoes what is typed.
+    if length == 0 || !io::stdin().is_terminal() {
+        say(printable(&command))?;
+    }
+    Ok((length > 0).then_some(command))
+}
+
+impl Game {
+    /// Lets the engine move if it is its turn, and shows where that leaves the game.
+    fn carry_on(&mut self) -> Result<()> {
+        let Turn { moves, clock } = self.now;
+        if moves.position().end().is_none() && moves.position().to_move() != self.side {
+            let request = Request {
+                new_game: std::mem::take(&mut self.is_new),
+                seed: Random::new(&[self.seed, moves.len() as u64]).below(1 << 31) as u32,
+                opponent_clock: clock.reading(),
+                ..Request::under(&clock, moves)
+            };
+            match self.session.ask(&request, clock.deadline())? {
+                Ok(answer) => {
+                    self.now.moves.push(answer.column).map_err(Error::new)?;
+                    self.now.clock.charge(answer.elapsed);
+                    say(format_args!("{} plays {}.", self.opponent, answer.column))?;
+                }
+                Err(offence) => {
+                    say(format_args!(
+                        "{} {}",
+                        self.opponent,
+                        printable(&offence.detail)
+                    ))?;
+                    output::note(
+                        self.session
+                            .engine()
+                            .map_or(String::new(), |engine| engine.log()),
+                    );
+                }
+            }
+        }
+        let state = self
+            .ending()
+            .unwrap_or_else(|| format!("Your move, as {}.", board::player(self.side)));
+        say(format_args!("\n{}\n{state}", Board::new(&self.now.moves)))
+    }
+
+    /// What to say once the game is over.
+    fn ending(&self) -> Option<String> {
+        let position = self.now.moves.position();
+        let result = match position.end() {
+            Some(End::Four { winner }) if winner == self.side => "You win.".to_owned(),
+            Some(End::Four { .. }) => format!("{} wins.", self.opponent),
+            Some(End::Full) => "The board is full: a draw.".to_owned(),
+            None if position.to_move() != self.side => "You win by forfeit.".to_owned(),
+            None => return None,
+        };
+        Some(format!(
+            "{result} Type u to undo, n for a new game or q to quit."
+        ))
+    }
+
+    fn drop_disc(&mut self, column: Column) -> Result<()> {
+        match (self.ending(), self.now.moves.then(column)) {
+            (Some(ending), _) => say(ending),
+            (None, Err(_)) => say(format_args!("Column {column} is full.")),
+            (None, Ok(moves)) => {
+                self.history.push(self.now);
+                self.now.moves = moves;
+                self.carry_on()
+            }
+        }
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        let Some(turn) = self.history.pop() else {
+            return say("There is no move of yours to undo.");
+        };
+        (self.now, self.is_new) = (turn, true);
+        self.carry_on()
+    }
+
+    fn begin_again(&mut self) -> Result<()> {
+        self.history.clear();
+        (self.now, self.is_new, self.seed) = (self.start, true, self.seed.wrapping_add(1));
+        self.carry_on()
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        if let Some(ending) = self.ending() {
+            return say(ending);
+        }
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
+            none => none.insert(Solver::new(DEFAULT_MEMORY)?),
+        };
+        let moves = &self.now.moves;
+        let outcomes = Outcomes {
+            scores: solver.columns(moves.position()),
+            plies: moves.len(),
+        };
+        say(format_args!(
+            "{outcomes}With perfect play, {} is best.",
+            crate::results::analysis::any_of(&outcomes.best())
+        ))
+    }
+}

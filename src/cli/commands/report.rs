@@ -1,0 +1,106 @@
+//! `fourney report`: standings or games, rebuilt from journals and CSV files.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::cli::exit::Exit;
+use crate::cli::ui::output;
+use crate::error::Result;
+use crate::report::{self, Format, GamesCsv, Page};
+use crate::results::pool::Sources;
+use crate::results::standings::Entry;
+
+const EXAMPLES: &str = "\
+Examples:
+  fourney report results/nightly
+  fourney report results/monday results/tuesday --anchor greedy=1000
+  fourney report games.csv --format json
+  fourney report results/nightly --format html > report.html
+  fourney report results/nightly --format pgn > games.pgn";
+
+/// Report on a run, or pool runs and CSV files of games into one rating list
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A run's folder (the run may still be going), or a CSV with red, yellow and result columns
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
+    /// What to write to standard output
+    #[arg(long, value_enum, default_value_t = Form::Text, ignore_case = true)]
+    format: Form,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Fix this engine's rating, at 0 unless given, and rate the others against it
+    #[arg(long, value_name = "NAME[=ELO]")]
+    anchor: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    /// Tables for the terminal
+    Text,
+    /// Every figure
+    Json,
+    /// The rating list
+    Csv,
+    /// Tables for a pull request or a job summary
+    #[value(alias = "md")]
+    Markdown,
+    /// A test result for a CI system
+    Junit,
+    /// One page with charts and a replay of the games
+    Html,
+    /// The games, for Ordo and BayesElo
+    Pgn,
+    /// The games, a row each
+    GamesCsv,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let sources = Sources::open(&args.sources)?;
+    let summarise = |format| {
+        let summary = sources.summary(args.anchor.as_deref())?;
+        // A CSV has no room for them.
+        if format == Format::Csv {
+            summary.warnings.iter().for_each(output::warn);
+        }
+        output::stream(|out| report::write(&summary, format, out))
+    };
+    match if args.json { Form::Json } else { args.format } {
+        Form::Text => summarise(Format::Text),
+        Form::Json => summarise(Format::Json),
+        Form::Csv => summarise(Format::Csv),
+        Form::Markdown => summarise(Format::Markdown),
+        Form::Junit => summarise(Format::Junit),
+        Form::Html => {
+            let mut page = Page::new(sources.runs())?;
+            let summary =
+                sources.summary_visiting(args.anchor.as_deref(), |game| page.add(game))?;
+            output::stream(|out| page.write(&summary, out))
+        }
+        Form::Pgn => list_games(&sources, "", report::write_pgn),
+        Form::GamesCsv => {
+            let mut csv = GamesCsv::default();
+            list_games(&sources, GamesCsv::HEADER, |game, out| {
+                out.write_all(csv.row(game))
+            })
+        }
+    }?;
+    Ok(Exit::Done)
+}
+
+fn list_games(
+    sources: &Sources,
+    header: &str,
+    mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    output::stream(|out| {
+        out.write_all(header.as_bytes())?;
+        let warnings = sources.each_game(|game| write(game, out))?;
+        warnings.iter().for_each(output::warn);
+        Ok(())
+    })
+}

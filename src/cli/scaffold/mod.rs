@@ -1,0 +1,130 @@
+//! The files of a new bot's folder.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use crate::error::{Error, Result};
+
+/// A language that has a starter bot.
+#[derive(Debug, Clone, Copy, ValueEnum)]
+pub enum Language {
+    #[value(alias = "py", alias = "python3")]
+    Python,
+    #[value(alias = "js", alias = "node")]
+    Javascript,
+    C,
+    Java,
+    #[value(alias = "rs")]
+    Rust,
+}
+
+/// A starter bot, and how to run it from its folder.
+pub struct Starter {
+    /// The file to improve.
+    pub source: &'static str,
+    text: &'static str,
+    manifest: Option<(&'static str, &'static str)>,
+    pub build: Option<&'static str>,
+    pub command: &'static str,
+    /// A line for .gitignore.
+    products: &'static str,
+}
+
+/// What became of one file.
+pub struct Written {
+    pub name: &'static str,
+    /// False if a file of that name was there already, and was left alone.
+    pub created: bool,
+}
+
+impl Language {
+    pub fn starter(self) -> Starter {
+        let script = |source, text, command, products| Starter {
+            source,
+            text,
+            manifest: None,
+            build: None,
+            command,
+            products,
+        };
+        match self {
+            Self::Python => script(
+                "bot.py",
+                include_str!("../../../engines/python/bot.py"),
+                "python3 bot.py",
+                "__pycache__/",
+            ),
+            Self::Javascript => script(
+                "bot.mjs",
+                include_str!("../../../engines/javascript/bot.mjs"),
+                "node bot.mjs",
+                "node_modules/",
+            ),
+            Self::Java => script(
+                "Bot.java",
+                include_str!("../../../engines/java/Bot.java"),
+                "java Bot.java",
+                "*.class",
+            ),
+            Self::C => Starter {
+                source: "bot.c",
+                text: include_str!("../../../engines/c/bot.c"),
+                manifest: None,
+                build: Some("cc -O2 -o bot bot.c"),
+                command: "./bot",
+                products: "/bot",
+            },
+            Self::Rust => Starter {
+                source: "src/main.rs",
+                text: include_str!("../../../engines/rust/bot.rs"),
+                manifest: Some(("Cargo.toml", include_str!("manifest.toml"))),
+                build: Some("cargo build --release"),
+                command: "target/release/bot",
+                products: "/target/",
+            },
+        }
+    }
+}
+
+impl Starter {
+    /// Writes into `dir` whichever of the files it lacks.
+    pub fn write(&self, dir: &Path) -> Result<Vec<Written>> {
+        let configuration = include_str!("fourney.toml").replace("{command}", self.command);
+        let build = self.build.into_iter().flat_map(|build| ["--build", build]);
+        let gate_arguments = shell_words::join(build.chain([self.command]));
+        let workflow = include_str!("workflow.yml").replace("{gate_arguments}", &gate_arguments);
+        let ignored = format!("/results/\n{}\n", self.products);
+        let files = [(self.source, self.text)].into_iter().chain(self.manifest);
+        files
+            .chain([
+                ("fourney.toml", &*configuration),
+                (".github/workflows/strength.yml", &workflow),
+                (".gitignore", &ignored),
+            ])
+            .map(|(name, text)| {
+                let created = create(&dir.join(name), text)?;
+                Ok(Written { name, created })
+            })
+            .collect()
+    }
+}
+
+/// Writes a file unless it exists, and says whether it did.
+fn create(path: &Path, text: &str) -> Result<bool> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).map_err(|error| Error::io("make the folder", folder, &error))?;
+    }
+    let written = File::create_new(path).and_then(|mut file| {
+        // Half a file would be kept by the next try.
+        let remove = |_: &io::Error| drop(fs::remove_file(path));
+        file.write_all(text.as_bytes()).inspect_err(remove)
+    });
+    match written {
+        Ok(()) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(Error::io("write the file", path, &error)),
+    }
+}

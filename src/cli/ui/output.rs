@@ -1,0 +1,63 @@
+//! Results go to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use console::style;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::util::text::printable_lines;
+
+/// Writes a result. A reader that has gone, as `head` does, is no error.
+///
+/// `write` can pass on an error of ours with `io::Error::other`.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(error.downcast::<Error>().unwrap_or_else(|error| {
+                Error::io("write the result", Path::new("standard output"), &error)
+            }))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a result as it is, adding no line break.
+pub fn print(text: impl Display) -> Result<()> {
+    stream(|out| write!(out, "{text}"))
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    stream(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// A line for the user that is not the result.
+pub fn note(text: impl Display) {
+    to_stderr(printable_lines(&text.to_string()));
+}
+
+pub fn warn(text: impl Display) {
+    to_stderr(format_args!(
+        "{} {}",
+        style("warning:").for_stderr().yellow().bold(),
+        printable_lines(&text.to_string())
+    ));
+}
+
+pub fn error(error: &Error) {
+    to_stderr(format_args!(
+        "{} {error}",
+        style("error:").for_stderr().red().bold()
+    ));
+}
+
+fn to_stderr(line: impl Display) {
+    // With standard error closed there is nowhere left to complain.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

@@ -1,0 +1,154 @@
+//! The bundled players, and the loop that makes an engine of one.
+
+mod alphabeta;
+mod board;
+mod effort;
+mod mcts;
+mod perfect;
+mod serve;
+mod simple;
+#[cfg(test)]
+mod tests;
+
+use std::io::{self, BufRead, Write};
+
+use bytesize::ByteSize;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+
+use crate::engine::protocol::Request;
+use crate::error::{Error, Result};
+use crate::game::{Column, Notation};
+use crate::solver::parse_memory;
+use crate::storage::schema::MoveReport;
+use crate::util::random::Random;
+use crate::util::text::suggest;
+
+/// Identifies the bundled bots in a stored run. It goes up whenever their moves change.
+pub const REVISION: u32 = 1;
+
+/// A player. Unless time runs out, its answer depends on the request alone.
+trait Bot {
+    fn choose(&mut self, request: &Request) -> Answer;
+}
+
+/// A legal move. Words such as `proven=0` go into the report's `other`.
+#[derive(Debug, Clone, PartialEq)]
+struct Answer {
+    column: Column,
+    report: MoveReport,
+}
+
+impl From<Column> for Answer {
+    fn from(column: Column) -> Self {
+        Self {
+            column,
+            report: MoveReport::default(),
+        }
+    }
+}
+
+/// The luck of one move. The position is mixed in because UGI carries no seed.
+fn luck(request: &Request) -> Random {
+    Random::new(&[request.seed.into(), request.moves.position().key()])
+}
+
+/// A bundled bot with its settings.
+#[derive(Debug, Args)]
+#[command(
+    subcommand_value_name = "NAME",
+    subcommand_help_heading = "Bots",
+    disable_help_subcommand = true
+)]
+pub struct Settings {
+    #[command(subcommand)]
+    kind: Kind,
+    /// How moves are written: 1-7, 0-6, a-g or drops
+    #[arg(long, global = true, default_value = "1-7", value_parser = notation)]
+    notation: Notation,
+    /// Mixed into each request's seed, so that two copies of a bot differ
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u32,
+}
+
+#[derive(Debug, Subcommand)]
+enum Kind {
+    /// Any legal column
+    Random,
+    /// Wins, blocks, never plays under the opponent's winning cell, prefers the centre
+    Greedy,
+    /// Iterative deepening, valuing threats and the centre
+    Alphabeta {
+        /// Search no deeper than this many plies
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        depth: Option<u32>,
+    },
+    /// Monte Carlo tree search that proves wins and losses
+    Mcts {
+        /// Play no more than this many games out for a move
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        playouts: Option<u64>,
+    },
+    /// The solver: exact play, or `proven=0` in the reply if the budget ends first
+    Perfect {
+        /// The size of the hash table
+        #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = parse_memory)]
+        memory: ByteSize,
+    },
+}
+
+impl Kind {
+    fn bot(&self) -> Result<Box<dyn Bot>> {
+        Ok(match *self {
+            Self::Random => Box::new(simple::Uniform),
+            Self::Greedy => Box::new(simple::Greedy),
+            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta { depth }),
+            Self::Mcts { playouts } => Box::new(mcts::Mcts::new(playouts)),
+            Self::Perfect { memory } => Box::new(perfect::Perfect::new(memory)?),
+        })
+    }
+}
+
+impl Settings {
+    /// Answers `line`, UGI or UCI requests until the input ends.
+    pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
+        let bot = self.kind.bot().map_err(io::Error::other)?;
+        serve::Server::new(bot, self.notation, self.seed).run(input, output)
+    }
+}
+
+fn notation(name: &str) -> std::result::Result<Notation, String> {
+    let known = Notation::ALL.into_iter().find(|known| known.name() == name);
+    known.ok_or_else(|| suggest(name, &Notation::ALL.map(Notation::name)))
+}
+
+/// What follows `builtin:`.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Builtin {
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// Checks `builtin:NAME ARGS` without starting it.
+pub fn validate(name: &str, args: &[String]) -> Result<()> {
+    let command = Builtin::command();
+    if command.find_subcommand(name).is_none() {
+        let names: Vec<_> = command
+            .get_subcommands()
+            .map(|bot| bot.get_name())
+            .collect();
+        return Err(
+            Error::new(format!("there is no bundled bot `{name}`")).remedy(suggest(name, &names))
+        );
+    }
+    let words = std::iter::once(name).chain(args.iter().map(String::as_str));
+    Builtin::try_parse_from(words).map(drop).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().next().unwrap_or_default();
+        Error::new(format!(
+            "builtin:{name}: {}",
+            cause.trim_start_matches("error: ")
+        ))
+        .remedy(format!("`fourney engine {name} --help` lists its flags"))
+    })
+}

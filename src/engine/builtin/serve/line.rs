@@ -1,0 +1,57 @@
+//! Answering in the `line` protocol.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use super::{Server, number, put};
+use crate::engine::protocol::Request;
+use crate::error::Result;
+use crate::game::Notation;
+
+pub fn answer(text: &str, server: &mut Server, out: &mut Vec<u8>) -> Result<()> {
+    let request = read(text, server)?;
+    let answer = server.choose(request)?;
+    server.write_move(&request.moves, &answer, out);
+    let report = answer.report;
+    word(out, "score", report.score);
+    word(out, "mate", report.mate);
+    word(out, "depth", report.depth);
+    word(out, "nodes", report.nodes);
+    for (key, value) in &report.other {
+        word(out, key, Some(value));
+    }
+    out.push(b'\n');
+    Ok(())
+}
+
+fn word(out: &mut Vec<u8>, key: &str, value: Option<impl Display>) {
+    if let Some(value) = value {
+        put(out, format_args!(" {key}={value}"));
+    }
+}
+
+/// The clocks are left out: `budget` always comes with them.
+fn read(text: &str, server: &Server) -> Result<Request> {
+    let mut words = text.split_ascii_whitespace();
+    let game = words.next().filter(|&game| game != "-").unwrap_or_default();
+    let width = if server.notation == Notation::Drops {
+        4
+    } else {
+        1
+    };
+    let mut request = Request {
+        moves: server.read_moves(game.as_bytes().chunks(width))?,
+        ..Request::default()
+    };
+    for (key, value) in words.filter_map(|word| word.split_once('=')) {
+        match key {
+            "new" => request.new_game = value == "1",
+            "budget" => request.budget = Some(Duration::from_millis(number(key, value)?)),
+            "nodes" => request.nodes = Some(number(key, value)?),
+            "depth" => request.depth = Some(number(key, value)?),
+            "seed" => request.seed = number(key, value)?,
+            _ => {}
+        }
+    }
+    Ok(request)
+}

@@ -1,0 +1,180 @@
+//! Recognising the classic mistakes behind a bad answer, by experiments on fresh processes.
+
+use std::time::Duration;
+
+use super::finding::{Mistake, Verdict};
+use super::positions::{after, leaving};
+use super::subject::{Subject, request};
+use crate::engine::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, quote};
+use crate::engine::{Offence, Session, Transcript};
+use crate::error::Result;
+use crate::game::{Column, NotAMove, Notation, Position};
+use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
+
+const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \
+                            standard error, or start its line with #";
+
+/// What the lines of `output` amount to, without comments and blank lines.
+pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Heard> + use<'a> {
+    let dialect = Dialect::of(spec);
+    let lines = output.split(|&byte| byte == b'\n');
+    lines
+        .map(move |line| dialect.read(line, &Position::default(), &mut MoveReport::default()))
+        .filter(|&heard| heard != Heard::Nothing)
+}
+
+/// The mistake behind `offence`, if it is a classic one.
+pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Result<Option<Verdict>> {
+    let spec = &subject.spec;
+    if spec.protocol == Protocol::Kaggle || matches!(offence.fault, Fault::Timeout | Fault::Memory)
+    {
+        return Ok(None);
+    }
+    let is_line = spec.protocol == Protocol::Line;
+    if is_line && offence.fault == Fault::Protocol {
+        let detail = offence.detail.trim_end_matches(STRAY_OUTPUT_HINT);
+        let evidence = format!("it {detail}");
+        return Ok(Some(Verdict::of(
+            Mistake::StrayOutput,
+            &evidence,
+            STRAY_REMEDY,
+        )));
+    }
+    // A number printed for debugging passes for a move, and often for an illegal one.
+    if is_line && offence.fault == Fault::Illegal {
+        let lines = |times| {
+            let output = output_for(subject, std::iter::repeat_n(*asked, times), |_| false);
+            output.map(|output| replies(spec, &output).count())
+        };
+        if lines(2)? > lines(1)? + 1 {
+            let evidence = "it prints more than one line for a request";
+            return Ok(Some(Verdict::of(
+                Mistake::StrayOutput,
+                evidence,
+                STRAY_REMEDY,
+            )));
+        }
+    }
+    if let Some(verdict) = other_notation(spec, subject.patience)? {
+        return Ok(Some(verdict));
+    }
+    let can_be_shifted = spec.notation == Notation::FromOne && offence.fault == Fault::Illegal;
+    if !can_be_shifted {
+        return Ok(None);
+    }
+    let evidence = if answers_one_short(spec, subject.patience)? {
+        "with one legal column, it names the one to the left"
+    } else if last_move_word(&subject.session) == "0" || (is_line && ever_says_zero(subject)?) {
+        "it replies `0` at times"
+    } else {
+        return Ok(None);
+    };
+    let remedy = "columns are 1 to 7, so add 1 to the index that it prints";
+    Ok(Some(Verdict::of(Mistake::CountsFromZero, evidence, remedy)))
+}
+
+/// An engine that only ever prints sentences, such as `I play 4`.
+pub fn wordy_reply(spec: &EngineSpec, heard: &str) -> Option<Verdict> {
+    let last = heard.lines().rfind(|line| !line.trim().is_empty())?;
+    let is_text = replies(spec, last.as_bytes()).eq([Heard::NotAMove(NotAMove::Text)]);
+    (spec.protocol == Protocol::Line && is_text).then(|| {
+        let evidence = format!(
+            "it printed {}, and never a bare column",
+            quote(last.as_bytes())
+        );
+        Verdict::of(Mistake::StrayOutput, &evidence, STRAY_REMEDY)
+    })
+}
+
+/// What a fresh process prints when it is sent all of `requests` at once.
+fn output_for(
+    subject: &Subject,
+    requests: impl Iterator<Item = Request>,
+    enough: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<u8>> {
+    let (spec, mut input) = (&subject.spec, Vec::new());
+    for request in requests {
+        Dialect::of(spec).write_request(&request, spec.limits.timeout, &mut input);
+    }
+    Ok(Transcript::take(spec, &input, subject.patience, enough)?.output)
+}
+
+/// Another notation in which the engine finds every only legal column.
+pub fn other_notation(spec: &EngineSpec, patience: Duration) -> Result<Option<Verdict>> {
+    for notation in Notation::ALL.into_iter().filter(|&it| it != spec.notation) {
+        let other = EngineSpec {
+            notation,
+            ..spec.clone()
+        };
+        if holds_with_one_legal_column(other, patience, |_, _, is_legal| is_legal)? {
+            let (name, given) = (notation.name(), spec.notation.name());
+            let mistake = match notation {
+                Notation::FromZero => Mistake::CountsFromZero,
+                _ => Mistake::WrongNotation,
+            };
+            return Ok(Some(Verdict::of(
+                mistake,
+                &format!("it plays legally in notation {name}, but not in {given}"),
+                format!(
+                    "add `--set notation={name}`, or make it read and write columns as {given}"
+                ),
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Gives an engine that plays by chance enough tries to name every column.
+fn ever_says_zero(subject: &Subject) -> Result<bool> {
+    let requests = (0..100).map(|seed| Request {
+        seed,
+        ..request(after(1))
+    });
+    let says_zero = |output: &[u8]| {
+        let mut lines = output.split(|&byte| byte == b'\n');
+        lines.any(|line| line.split(u8::is_ascii_whitespace).next() == Some(b"0"))
+    };
+    Ok(says_zero(&output_for(subject, requests, says_zero)?))
+}
+
+/// Whether the engine reads columns from 1 but writes them from 0.
+fn answers_one_short(spec: &EngineSpec, patience: Duration) -> Result<bool> {
+    holds_with_one_legal_column(spec.clone(), patience, |session, open, _| {
+        last_move_word(session) == open.index().to_string()
+    })
+}
+
+/// Leaves each column in turn as the only legal one, and asks `holds` about the answer: it is
+/// given the session, that column, and whether the answer was good.
+fn holds_with_one_legal_column(
+    spec: EngineSpec,
+    patience: Duration,
+    holds: impl Fn(&Session, Column, bool) -> bool,
+) -> Result<bool> {
+    let mut session = Session::new(EngineSpec {
+        startup: patience,
+        ..spec
+    })?;
+    let mut is_legal = false;
+    for open in Column::ALL {
+        if !is_legal && session.restart()?.is_err() {
+            return Ok(false);
+        }
+        is_legal = session.ask(&request(leaving(open)), patience)?.is_ok();
+        if !holds(&session, open, is_legal) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The word that the engine last gave as a move.
+fn last_move_word(session: &Session) -> String {
+    let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
+    let line = heard.lines().rfind(|line| !line.trim().is_empty());
+    let mut words = line.unwrap_or_default().split_whitespace();
+    words
+        .find(|&word| word != "bestmove")
+        .unwrap_or_default()
+        .to_owned()
+}

@@ -1,0 +1,77 @@
+//! Trying an engine on everything that a tournament will ask of it.
+
+mod behaviour;
+mod finding;
+mod mistakes;
+mod moves;
+mod positions;
+mod startup;
+mod subject;
+
+use serde::Serialize;
+
+pub use finding::{Finding, Status};
+
+use self::finding::Verdict;
+use self::subject::Subject;
+use crate::error::Result;
+use crate::storage::schema::EngineSpec;
+
+type Trial = fn(&mut Subject) -> Result<Verdict>;
+
+/// What follows the start-up, in order. The names are stable: they are in the JSON.
+const TRIALS: [(&str, Trial); 11] = [
+    ("empty board", moves::empty_board),
+    ("full columns", moves::full_columns),
+    ("one legal column", moves::one_legal_column),
+    ("both colours", moves::both_colours),
+    ("unrelated positions", moves::unrelated_positions),
+    ("stray output", behaviour::stray_output),
+    ("budget", behaviour::budget),
+    ("clock", behaviour::clock),
+    ("fixed depth", behaviour::fixed_depth),
+    ("determinism", behaviour::determinism),
+    ("quitting", behaviour::quitting),
+];
+
+/// All that was found out about one engine.
+#[derive(Debug, Serialize)]
+pub struct Checkup {
+    pub engine: String,
+    pub passed: bool,
+    /// `None` if the trial was not reached.
+    pub deterministic: Option<bool>,
+    pub checks: Vec<Finding>,
+}
+
+/// Runs every trial, and hands each finding to `found` as soon as it is made.
+pub fn check(spec: &EngineSpec, mut found: impl FnMut(&Finding) -> Result<()>) -> Result<Checkup> {
+    // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
+    let mut spec = spec.clone();
+    spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
+    let mut checks = Vec::new();
+    let mut keep = |name, verdict| {
+        let finding = Finding { name, verdict };
+        found(&finding).map(|()| checks.push(finding))
+    };
+    let (verdict, mut subject) = startup::start(&spec)?;
+    keep("start-up", verdict)?;
+    let mut deterministic = None;
+    for (name, trial) in TRIALS {
+        let verdict = match &mut subject {
+            Some(subject) if !subject.is_hopeless => {
+                let verdict = trial(subject)?;
+                deterministic = subject.deterministic;
+                verdict
+            }
+            _ => Verdict::new(Status::Skip, "not tried"),
+        };
+        keep(name, verdict)?;
+    }
+    Ok(Checkup {
+        engine: spec.name,
+        passed: checks.iter().all(|it| it.verdict.status != Status::Fail),
+        deterministic,
+        checks,
+    })
+}

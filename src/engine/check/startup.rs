@@ -1,0 +1,198 @@
+//! Starting an engine, and finding out why it does not start.
+
+use std::time::{Duration, Instant};
+
+use super::finding::{Mistake, Verdict};
+use super::mistakes::{self, replies};
+use super::positions::after;
+use super::subject::{Subject, request};
+use crate::engine::protocol::{Dialect, Heard};
+use crate::engine::{Offence, Session, Transcript};
+use crate::error::Result;
+use crate::game::clock::brief;
+use crate::game::{NotAMove, Notation};
+use crate::storage::schema::{EngineSpec, Fault, Protocol};
+use crate::util::text::read_file;
+
+/// After this long, looking into the silence is quicker than waiting out `startup`.
+const FIRST_WAIT: Duration = Duration::from_secs(2);
+
+/// A generous wait for something that has been seen to take `time`.
+fn patience(time: Duration) -> Duration {
+    FIRST_WAIT + 3 * time
+}
+
+/// The verdict on the start-up, and the engine if it started.
+pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
+    let mut session = Session::new(spec.clone())?;
+    let mut attempt = |wait: Duration| {
+        session.set_startup(wait.min(spec.startup));
+        let begun = Instant::now();
+        let outcome = session.restart()?;
+        session.set_startup(spec.startup);
+        Result::Ok(outcome.map(|()| begun.elapsed()))
+    };
+    let mut outcome = attempt(FIRST_WAIT)?;
+    let mut mistake = None;
+    if let Err(offence) = &outcome {
+        let was_silent = offence.fault == Fault::Timeout;
+        let transcript = greet_once(spec, spec.startup)?;
+        if is_answer(spec, &transcript.output) {
+            outcome = attempt(patience(transcript.elapsed))?;
+            mistake = Some(held_back(spec));
+        } else {
+            mistake = other_protocol(spec)?;
+            // An engine that had its say and ended has shown how long it needs.
+            let is_done = transcript.ended && !transcript.output.is_empty();
+            let wait = if is_done {
+                patience(transcript.elapsed)
+            } else {
+                spec.startup
+            };
+            if mistake.is_none() && was_silent && spec.startup > FIRST_WAIT {
+                outcome = attempt(wait)?;
+            }
+        }
+    }
+    match outcome {
+        Ok(time) => {
+            let subject = Subject {
+                spec: spec.clone(),
+                session,
+                patience: patience(time),
+                is_hopeless: false,
+                deterministic: None,
+            };
+            let verdict = Verdict::pass(format!("ready after {}", brief(time)));
+            Ok((verdict, Some(subject)))
+        }
+        Err(offence) => Ok((failure(spec, &session, &offence, mistake)?, None)),
+    }
+}
+
+fn failure(
+    spec: &EngineSpec,
+    session: &Session,
+    offence: &Offence,
+    suspected: Option<Verdict>,
+) -> Result<Verdict> {
+    let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
+    let is_silent = offence.fault == Fault::Timeout;
+    let unfinished = heard.rsplit('\n').next().unwrap_or_default();
+    let mistake = match suspected {
+        _ if is_silent && is_answer(spec, unfinished.as_bytes()) => Some(Verdict::of(
+            Mistake::NoLineBreak,
+            "its reply never ends",
+            "end each reply with a line break, and then flush",
+        )),
+        Some(it) if it.mistake == Some(Mistake::WrongProtocol) => Some(it),
+        Some(it) if is_silent && !is_answer(spec, heard.as_bytes()) => Some(it),
+        _ if is_silent => mistakes::wordy_reply(spec, &heard),
+        _ => reads_from_zero(spec)?,
+    };
+    Ok(match mistake {
+        Some(verdict) => verdict.with_log(session.engine().map(|engine| engine.log())),
+        None => {
+            let error = session.explain(offence);
+            let advice = error.advice().unwrap_or_default();
+            Verdict::fail(error.cause(), advice)
+        }
+    })
+}
+
+/// The least that makes an engine answer, and then ends the conversation.
+pub fn greeting(spec: &EngineSpec) -> Vec<u8> {
+    let dialect = Dialect::of(spec);
+    let mut input = Vec::new();
+    match dialect.handshake(&[]).first() {
+        Some(hello) => input.extend(hello.send.bytes()),
+        None => dialect.write_request(&request(after(20)), spec.startup, &mut input),
+    }
+    input.extend(dialect.farewell().bytes());
+    input
+}
+
+/// Whether `output` has an answer to the [`greeting`], even a wrong one.
+fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
+    match Dialect::of(spec).handshake(&[]).first() {
+        Some(hello) => output
+            .split(|&byte| byte == b'\n')
+            .any(|line| line.trim_ascii() == hello.expect.as_bytes()),
+        None => replies(spec, output).any(|it| it != Heard::NotAMove(NotAMove::Text)),
+    }
+}
+
+/// What the engine says when its input ends straight after the greeting, which makes it flush
+/// whatever it has held back.
+fn greet_once(spec: &EngineSpec, wait: Duration) -> Result<Transcript> {
+    Transcript::take(spec, &greeting(spec), wait, |it| is_answer(spec, it))
+}
+
+fn held_back(spec: &EngineSpec) -> Verdict {
+    let command = spec.command_line().to_lowercase();
+    let ways = [
+        (".py", "`print(column, flush=True)`"),
+        ("java", "`System.out.flush()`"),
+        (".rb", "`$stdout.sync = true`"),
+    ];
+    let how = ways.iter().find(|(sign, _)| command.contains(sign)).map_or(
+        "`fflush(stdout)` in C, `std::endl` in C++, `flush=True` in Python",
+        |&(_, how)| how,
+    );
+    Verdict::of(
+        Mistake::NotFlushed,
+        "its reply came only when its input ended",
+        format!("flush standard output after every reply ({how}), and read one line at a time"),
+    )
+}
+
+fn other_protocol(spec: &EngineSpec) -> Result<Option<Verdict>> {
+    let wrong = |evidence: String, protocol: Protocol, command: &str| {
+        let (name, given) = (protocol.name(), spec.protocol.name());
+        let engine = shell_words::quote(&format!("{name}:{command}")).into_owned();
+        Some(Verdict::of(
+            Mistake::WrongProtocol,
+            &format!("{evidence}, but was spoken to in `{given}`"),
+            format!("name the engine {engine}, or set `protocol = \"{name}\"`"),
+        ))
+    };
+    if spec.protocol == Protocol::Kaggle {
+        return Ok(None);
+    }
+    for protocol in [Protocol::Ugi, Protocol::Uci, Protocol::Line] {
+        let other = EngineSpec {
+            protocol,
+            ..spec.clone()
+        };
+        if protocol != spec.protocol
+            && is_answer(
+                &other,
+                &greet_once(&other, patience(Duration::from_secs(1)))?.output,
+            )
+        {
+            let evidence = format!("it speaks `{}`", protocol.name());
+            return Ok(wrong(evidence, protocol, &spec.command_line()));
+        }
+    }
+    let is_submission = |word: &&String| {
+        let source = || read_file(&spec.dir.join(word), 100 << 20).unwrap_or_default();
+        word.ends_with(".py") && looks_like_an_agent(&source())
+    };
+    Ok(spec.command.iter().find(is_submission).and_then(|file| {
+        let evidence = format!("{file} looks like a Kaggle submission");
+        wrong(evidence, Protocol::Kaggle, &shell_words::quote(file))
+    }))
+}
+
+fn looks_like_an_agent(source: &str) -> bool {
+    let takes_observation = |line: &str| line.starts_with("def ") && line.contains("(obs");
+    source.lines().any(takes_observation) && !source.contains("stdin") && !source.contains("input(")
+}
+
+/// A bot that takes the digits for indices dies on the first 7.
+fn reads_from_zero(spec: &EngineSpec) -> Result<Option<Verdict>> {
+    if (spec.protocol, spec.notation) != (Protocol::Line, Notation::FromOne) {
+        return Ok(None);
+    }
+    mistakes::other_notation(spec, patience(Duration::from_secs(1)))
+}

@@ -1,0 +1,39 @@
+//! What an engine is asked, in any protocol.
+
+use std::time::Duration;
+
+use crate::game::Moves;
+use crate::game::clock::{Clock, TimeControl};
+
+/// A request for one move.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Request {
+    /// The game so far, never a finished one.
+    pub moves: Moves,
+    /// This engine's first request in the game.
+    pub new_game: bool,
+    pub budget: Option<Duration>,
+    /// The time left and the increment, under a running clock.
+    pub clock: Option<TimeControl>,
+    pub opponent_clock: Option<TimeControl>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    /// Below 2³¹.
+    pub seed: u32,
+}
+
+impl Request {
+    /// Asks for a move under `clock`, as the first of a game and with seed 0.
+    pub fn under(clock: &Clock, moves: Moves) -> Self {
+        Self {
+            moves,
+            new_game: true,
+            budget: clock.budget(moves.len()),
+            clock: clock.reading(),
+            opponent_clock: None,
+            nodes: clock.limits().nodes,
+            depth: clock.limits().depth,
+            seed: 0,
+        }
+    }
+}

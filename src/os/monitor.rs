@@ -1,0 +1,101 @@
+//! The thread that drains standard error and measures engines, so that no game's thread has to.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use nix::unistd::Pid;
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
+use tokio::runtime::Builder;
+use tokio::sync::mpsc::error::TryRecvError;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::task::JoinHandle as Task;
+
+use super::platform::Census;
+use super::usage::Vitals;
+
+/// CPU time is sampled every round; memory and children, which cost more, in some rounds only.
+const ROUND: Duration = Duration::from_millis(4);
+const MEMORY_ROUNDS: u64 = 4;
+const CENSUS_ROUNDS: u64 = 20;
+
+pub struct Warden {
+    running: Option<(UnboundedSender<Arc<Vitals>>, JoinHandle<()>)>,
+}
+
+impl Warden {
+    pub fn start() -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
+        let (sender, receiver) = unbounded_channel();
+        let thread = thread::Builder::new()
+            .name("monitor".into())
+            .spawn(move || runtime.block_on(patrol(receiver)))?;
+        Ok(Self {
+            running: Some((sender, thread)),
+        })
+    }
+
+    pub fn watch(&self, group: Pid, errors: File, memory_limit: Option<u64>) -> Arc<Vitals> {
+        let usage = Arc::new(Vitals::new(group, errors, memory_limit));
+        if let Some((sender, _)) = &self.running {
+            // The thread lives until `self` is dropped.
+            let _ = sender.send(usage.clone());
+        }
+        usage
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.running.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
+    }
+}
+
+async fn patrol(mut arrivals: UnboundedReceiver<Arc<Vitals>>) {
+    let mut wards: Vec<(Arc<Vitals>, Task<io::Result<()>>)> = Vec::new();
+    let mut census = Census::default();
+    for round in 1.. {
+        loop {
+            match arrivals.try_recv() {
+                Ok(usage) => wards.push((usage.clone(), tokio::spawn(drain(usage)))),
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return,
+            }
+        }
+        wards
+            .extract_if(.., |(usage, _)| usage.is_retired())
+            .for_each(|(_, task)| task.abort());
+        if round % CENSUS_ROUNDS == 0 {
+            census.update();
+            for (usage, _) in &wards {
+                usage.update_family(&census);
+                usage.forget_sample();
+            }
+        }
+        for (usage, _) in &wards {
+            usage.sample_cpu();
+            if round % MEMORY_ROUNDS == 0 {
+                usage.check_memory();
+            }
+        }
+        tokio::time::sleep(ROUND).await;
+    }
+}
+
+async fn drain(usage: Arc<Vitals>) -> io::Result<()> {
+    // SAFETY: the borrow keeps the pipe open for as long as it is registered.
+    let pipe =
+        unsafe { AsyncFd::register_with_interest(usage.errors.as_fd(), Interest::READABLE) }?;
+    while pipe.async_io(Interest::READABLE, |_| usage.drain()).await? > 0 {
+        // One engine's flood must not keep another's pipe full.
+        tokio::task::yield_now().await;
+    }
+    Ok(())
+}

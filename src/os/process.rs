@@ -1,0 +1,212 @@
+//! One engine process, with the group that it leads.
+
+use std::fmt;
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
+use nix::libc;
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+use super::monitor::Warden;
+use super::reaper::Guard;
+use super::usage::Vitals;
+
+/// Starts processes, and sees to it that none outlives it.
+pub struct Supervisor {
+    monitor: Warden,
+    reaper: Guard,
+}
+
+impl Supervisor {
+    pub fn start() -> io::Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            monitor: Warden::start()?,
+            reaper: Guard::start()?,
+        }))
+    }
+
+    /// Starts `command` on the calling thread's cores. Returns its output too, which never blocks.
+    pub fn spawn(
+        self: &Arc<Self>,
+        command: &mut Command,
+        memory_limit: Option<u64>,
+    ) -> io::Result<(Process, File)> {
+        let (their_input, input) = io::pipe()?;
+        let (output, their_output) = io::pipe()?;
+        let (errors, their_errors) = io::pipe()?;
+        let (input, output, errors) = (
+            nonblocking(input)?,
+            nonblocking(output)?,
+            nonblocking(errors)?,
+        );
+        command
+            .stdin(their_input)
+            .stdout(their_output)
+            .stderr(their_errors);
+        let child = command
+            .env(self.reaper.marker(), "1")
+            .process_group(0)
+            .spawn();
+        // While the command holds the child's ends of the pipes, we would never see them close.
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let child = child?;
+        let group = Pid::from_raw(child.id() as i32);
+        self.reaper.add(group);
+        let usage = self.monitor.watch(group, errors, memory_limit);
+        Ok((
+            Process {
+                child,
+                group,
+                input: Some(input),
+                usage,
+                supervisor: self.clone(),
+            },
+            output,
+        ))
+    }
+}
+
+fn nonblocking(pipe: impl Into<OwnedFd>) -> io::Result<File> {
+    let pipe = pipe.into();
+    fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    Ok(pipe.into())
+}
+
+/// A running engine. Dropping it kills its whole group.
+pub struct Process {
+    child: Child,
+    group: Pid,
+    input: Option<File>,
+    usage: Arc<Vitals>,
+    supervisor: Arc<Supervisor>,
+}
+
+impl Process {
+    /// Writes what fits in the pipe, without blocking.
+    pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
+        io::Write::write(
+            &mut self.input.as_ref().ok_or(io::ErrorKind::BrokenPipe)?,
+            bytes,
+        )
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
+    }
+
+    pub fn usage(&self) -> &Vitals {
+        &self.usage
+    }
+
+    /// How the process ended, if it has. It is not reaped, so its group's number stays ours.
+    pub fn ended(&self) -> Option<Ended> {
+        // SAFETY: all zeros is a valid `siginfo_t`, and `waitid` fills in the fields read here.
+        unsafe {
+            let mut info: libc::siginfo_t = std::mem::zeroed();
+            libc::waitid(
+                libc::P_PID,
+                self.child.id(),
+                &mut info,
+                libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
+            );
+            match info.si_code {
+                libc::CLD_EXITED => Some(Ended::Code(info.si_status())),
+                libc::CLD_KILLED | libc::CLD_DUMPED => Some(Ended::Signal(info.si_status())),
+                _ => None,
+            }
+        }
+    }
+
+    /// Waits a moment for a process whose pipe has closed: that comes just before its exit.
+    pub fn await_end(&self) -> Option<Ended> {
+        wait_until(Duration::from_millis(250), || self.ended().is_some());
+        self.ended()
+    }
+
+    /// Ends input, then asks, then kills, in well under a second. Says whether the end of input
+    /// was enough for all of them.
+    pub fn quit_all(mut processes: Vec<Self>) -> bool {
+        processes.iter_mut().for_each(Self::close_input);
+        let all_ended = || processes.iter().all(|process| process.ended().is_some());
+        let obeyed = wait_until(Duration::from_millis(400), all_ended);
+        if !obeyed {
+            processes
+                .iter()
+                .for_each(|process| process.signal(Signal::SIGTERM));
+            wait_until(Duration::from_millis(150), all_ended);
+        }
+        obeyed
+    }
+
+    fn signal(&self, signal: Signal) {
+        // Failure means that the group is already empty.
+        let _ = killpg(self.group, signal);
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.usage.retire();
+        self.signal(Signal::SIGKILL);
+        // The leader may have moved to another group.
+        let _ = self.child.kill();
+        self.supervisor.reaper.remove(self.group);
+        let _ = self.child.wait();
+    }
+}
+
+/// Polls `done`, soon at first, and says whether it came true within `patience`.
+pub(super) fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) -> bool {
+    let start = Instant::now();
+    while !done() {
+        if start.elapsed() > patience {
+            return false;
+        }
+        sleep((start.elapsed() / 4).clamp(Duration::from_micros(100), Duration::from_millis(10)));
+    }
+    true
+}
+
+/// How a process ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ended {
+    Code(i32),
+    Signal(i32),
+}
+
+impl Ended {
+    /// Whether this is how a process ends when someone stops it, directly or behind a shell.
+    pub fn looks_stopped(self) -> bool {
+        let signal = match self {
+            Self::Code(code) => code - 128,
+            Self::Signal(signal) => signal,
+        };
+        matches!(
+            signal,
+            libc::SIGHUP | libc::SIGINT | libc::SIGTERM | libc::SIGKILL
+        )
+    }
+}
+
+impl fmt::Display for Ended {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Code(code) => write!(f, "exited with code {code}"),
+            Self::Signal(number) => match Signal::try_from(number) {
+                Ok(name) => write!(f, "was killed by signal {number} ({name})"),
+                Err(_) => write!(f, "was killed by signal {number}"),
+            },
+        }
+    }
+}

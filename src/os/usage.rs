@@ -1,0 +1,169 @@
+//! What is known about a running engine besides its moves.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, killpg};
+use nix::unistd::Pid;
+
+use super::platform::{self, Census};
+
+/// How much of the end of standard error is kept.
+const TAIL: usize = 8 << 10;
+
+/// Shared between an engine's owner and the monitor.
+pub struct Vitals {
+    pub(super) errors: File,
+    tail: Mutex<VecDeque<u8>>,
+    /// The process group, until its owner is about to give the number up.
+    group: Mutex<Option<Pid>>,
+    family: Mutex<Vec<Pid>>,
+    memory_limit: Option<u64>,
+    /// The memory use that broke the limit, or 0.
+    excess: AtomicU64,
+    /// Odd while the engine has been asked to work; every change makes it a new number.
+    turn: AtomicU64,
+    off_turn: Mutex<OffTurn>,
+}
+
+#[derive(Default)]
+struct OffTurn {
+    last: Option<Sample>,
+    cpu: Duration,
+    watched: Duration,
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    turn: u64,
+    at: Instant,
+    cpu: Duration,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .expect("nothing panics while it holds this lock")
+}
+
+impl Vitals {
+    pub(super) fn new(group: Pid, errors: File, memory_limit: Option<u64>) -> Self {
+        Self {
+            errors,
+            tail: Mutex::default(),
+            group: Mutex::new(Some(group)),
+            family: Mutex::new(vec![group]),
+            memory_limit,
+            excess: AtomicU64::new(0),
+            turn: AtomicU64::new(1),
+            off_turn: Mutex::default(),
+        }
+    }
+
+    pub(super) fn retire(&self) {
+        *lock(&self.group) = None;
+    }
+
+    pub(super) fn is_retired(&self) -> bool {
+        lock(&self.group).is_none()
+    }
+
+    /// Moves one pipeful of standard error into the tail.
+    pub(super) fn drain(&self) -> io::Result<usize> {
+        let mut chunk = [0; 64 << 10];
+        let mut tail = lock(&self.tail);
+        let length = (&self.errors).read(&mut chunk)?;
+        tail.extend(&chunk[length.saturating_sub(TAIL)..length]);
+        let surplus = tail.len().saturating_sub(TAIL);
+        tail.drain(..surplus);
+        Ok(length)
+    }
+
+    /// The end of what the engine has written to standard error.
+    pub fn stderr(&self) -> String {
+        // An empty pipe is an error here, and means that the tail is up to date.
+        let _ = self.drain();
+        String::from_utf8_lossy(lock(&self.tail).make_contiguous()).into_owned()
+    }
+
+    pub(super) fn update_family(&self, census: &Census) {
+        let group = *lock(&self.group);
+        if let Some(group) = group {
+            *lock(&self.family) = census.family(group);
+        }
+    }
+
+    /// Looks for the engine's children now, if its memory is limited, ahead of the monitor's round.
+    pub fn find_family(&self) {
+        if self.memory_limit.is_some() {
+            let mut census = Census::default();
+            census.update();
+            self.update_family(&census);
+        }
+    }
+
+    /// Measures memory, if it is limited, and kills an engine that has broken its limit.
+    pub fn check_memory(&self) {
+        let Some(limit) = self.memory_limit else {
+            return;
+        };
+        let family = lock(&self.family).clone();
+        if let Some(used) = platform::memory_above(&family, limit)
+            && let Some(group) = *lock(&self.group)
+        {
+            self.excess.store(used, Relaxed);
+            let _ = killpg(group, Signal::SIGKILL);
+        }
+    }
+
+    /// The memory used and the limit, if the limit was broken.
+    pub fn excess_memory(&self) -> Option<(u64, u64)> {
+        Some(self.excess.load(Relaxed))
+            .filter(|&used| used > 0)
+            .zip(self.memory_limit)
+    }
+
+    pub fn set_on_turn(&self, on_turn: bool) {
+        let turn = self.turn.load(Relaxed);
+        self.turn
+            .store(((turn | 1) + 1) | u64::from(on_turn), Relaxed);
+    }
+
+    /// Counts the CPU time since the last sample, if the engine had nothing to do throughout.
+    pub(super) fn sample_cpu(&self) {
+        let turn = self.turn.load(Relaxed);
+        if turn % 2 == 1 {
+            return;
+        }
+        let Some(cpu) = platform::cpu_time(&lock(&self.family)) else {
+            return;
+        };
+        let now = Sample {
+            turn,
+            at: Instant::now(),
+            cpu,
+        };
+        let mut off_turn = lock(&self.off_turn);
+        if let Some(last) = off_turn.last.replace(now)
+            && last.turn == self.turn.load(Relaxed)
+        {
+            off_turn.cpu += now.cpu.saturating_sub(last.cpu);
+            off_turn.watched += now.at - last.at;
+        }
+    }
+
+    /// Starts sampling afresh: a newly found child brings all its past CPU time along.
+    pub(super) fn forget_sample(&self) {
+        lock(&self.off_turn).last = None;
+    }
+
+    /// The CPU time used off turn since the last call, and the time watched for it.
+    pub fn take_off_turn(&self) -> (Duration, Duration) {
+        let OffTurn { cpu, watched, .. } = std::mem::take(&mut *lock(&self.off_turn));
+        (cpu, watched)
+    }
+}

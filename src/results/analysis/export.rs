@@ -1,0 +1,47 @@
+//! Solved positions as CSV, for training.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::Analysis;
+use crate::game::{Column, Position, ROWS, Side};
+use crate::storage::Run;
+use crate::util::text::spaced;
+
+/// Writes each position in which an engine moved, once, and returns how many there were.
+pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::Result<u64> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(["moves", "board", "to_move", "score", "value"])?;
+    let mut seen = HashSet::new();
+    for record in run.games().map_err(io::Error::other)? {
+        let record = record.map_err(io::Error::other)?;
+        for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
+            let moves = record.moves.prefix(graded.number - 1);
+            if seen.insert(moves.position().key()) {
+                let score = graded.before;
+                csv.serialize((
+                    String::from_iter(spaced(moves.as_str())),
+                    cells(moves.position()),
+                    graded.side,
+                    score,
+                    score.value(),
+                ))?;
+            }
+        }
+    }
+    csv.flush()?;
+    Ok(seen.len() as u64)
+}
+
+/// Top row first, each from left to right.
+fn cells(position: &Position) -> String {
+    let cell = |column, row| match position.disc(column, row) {
+        Some(Side::Red) => 'r',
+        Some(Side::Yellow) => 'y',
+        None => '.',
+    };
+    (0..ROWS)
+        .rev()
+        .flat_map(|row| Column::ALL.map(|column| cell(column, row)))
+        .collect()
+}

@@ -1,0 +1,115 @@
+//! What the graded games say about each engine.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::{Analysis, GradedGame, GradedMove, MistakeKind, Phase};
+use crate::error::Result;
+use crate::solver::Value;
+use crate::storage::Run;
+use crate::storage::schema::{GameRecord, Plan};
+
+/// The analysis of a run in figures.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Summary {
+    /// The games that are graded; the figures cover these alone.
+    pub games: u64,
+    /// In the order of the plan.
+    pub engines: Vec<EngineSummary>,
+    #[serde(skip)]
+    index: HashMap<String, usize>,
+}
+
+/// One engine's moves, not counting those of the book.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct EngineSummary {
+    pub name: String,
+    pub moves: u64,
+    #[serde(flatten)]
+    pub overall: Accuracy,
+    /// Mistakes in a won position.
+    pub wins_thrown: u64,
+    /// Mistakes in a drawn position.
+    pub draws_thrown: u64,
+    /// Has every phase.
+    pub phases: BTreeMap<Phase, Accuracy>,
+    /// Has every kind.
+    pub kinds: BTreeMap<MistakeKind, u64>,
+}
+
+/// How often a player kept a position's value when it could have gone wrong.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Accuracy {
+    /// Moves where some legal column would have been a mistake.
+    pub chances: u64,
+    pub mistakes: u64,
+    /// From 0 to 1; `None` without a chance.
+    pub accuracy: Option<f64>,
+}
+
+impl Accuracy {
+    fn add(&mut self, mistaken: bool) {
+        self.chances += 1;
+        self.mistakes += u64::from(mistaken);
+        self.accuracy = Some((self.chances - self.mistakes) as f64 / self.chances as f64);
+    }
+}
+
+impl Summary {
+    pub fn new(plan: &Plan) -> Self {
+        let names = || plan.engines.iter().map(|engine| engine.name.clone());
+        Self {
+            games: 0,
+            engines: names().map(EngineSummary::new).collect(),
+            index: names().zip(0..).collect(),
+        }
+    }
+
+    /// Reads the journal once.
+    pub fn of(run: &Run, analysis: &Analysis) -> Result<Self> {
+        let mut summary = Self::new(&run.manifest.plan);
+        for record in run.games()? {
+            let record = record?;
+            if let Some(graded) = analysis.of(&record) {
+                summary.add(&record, &graded);
+            }
+        }
+        Ok(summary)
+    }
+
+    pub fn add(&mut self, record: &GameRecord, graded: &GradedGame) {
+        self.games += 1;
+        for played in &graded.moves {
+            self.engines[self.index[&record.players[played.side]]].add(played);
+        }
+    }
+}
+
+impl EngineSummary {
+    fn new(name: String) -> Self {
+        Self {
+            name,
+            moves: 0,
+            overall: Accuracy::default(),
+            wins_thrown: 0,
+            draws_thrown: 0,
+            phases: Phase::ALL.map(|phase| (phase, Accuracy::default())).into(),
+            kinds: MistakeKind::ALL.map(|kind| (kind, 0)).into(),
+        }
+    }
+
+    fn add(&mut self, played: &GradedMove) {
+        self.moves += 1;
+        if played.could_go_wrong {
+            let phase = self.phases.entry(Phase::at(played.number - 1)).or_default();
+            phase.add(played.mistake.is_some());
+            self.overall.add(played.mistake.is_some());
+        }
+        if let Some(mistake) = &played.mistake {
+            *self.kinds.entry(mistake.kind).or_default() += 1;
+            self.wins_thrown += u64::from(mistake.from == Value::Win);
+            self.draws_thrown += u64::from(mistake.from == Value::Draw);
+        }
+    }
+}

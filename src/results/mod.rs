@@ -1,0 +1,6 @@
+//! From records to figures, as data and never as sentences.
+
+pub mod analysis;
+mod import;
+pub mod pool;
+pub mod standings;

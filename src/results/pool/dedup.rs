@@ -1,0 +1,55 @@
+//! Which games have come already, by their run and number.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use crate::results::standings::{Entry, Warning, WarningKind};
+use crate::util::text::count;
+
+const PAGE: u64 = 32;
+
+/// Two bytes a game: a print of how it went, or zero for a game not seen.
+#[derive(Default)]
+pub struct Seen {
+    pages: HashMap<(u64, u64), [u16; PAGE as usize]>,
+    duplicates: u64,
+    conflicts: u64,
+}
+
+impl Seen {
+    /// A game without an identity is always new.
+    pub fn is_new(&mut self, game: &Entry) -> bool {
+        let Some(id) = game.id else { return true };
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
+        let print = (hasher.hash_one((game.moves, game.winner)) as u16).max(1);
+        let page = self
+            .pages
+            .entry((hasher.hash_one(id.run_id), id.game / PAGE))
+            .or_default();
+        match &mut page[(id.game % PAGE) as usize] {
+            unseen @ 0 => {
+                *unseen = print;
+                return true;
+            }
+            earlier if *earlier == print => self.duplicates += 1,
+            _ => self.conflicts += 1,
+        }
+        false
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let duplicates = (self.duplicates > 0).then(|| {
+            WarningKind::DuplicateGames.because(
+                format!("Left out, as already counted: {}.", count(self.duplicates, "game")),
+                "To add evidence, give each run its own --seed: the same settings make the same run.",
+            )
+        });
+        let conflicts = (self.conflicts > 0).then(|| {
+            WarningKind::ConflictingGames.because(
+                format!("Left out, as having the run and number of an earlier game but another course: {}.", count(self.conflicts, "game")),
+                "Give each run its own --seed, so that all their games count.",
+            )
+        });
+        duplicates.into_iter().chain(conflicts)
+    }
+}

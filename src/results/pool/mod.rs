@@ -1,0 +1,208 @@
+//! Games from several runs and from CSV files, read as one collection with no game twice.
+
+mod dedup;
+mod programs;
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use self::dedup::Seen;
+use super::import;
+use crate::error::{Error, Result};
+use crate::results::standings::{Entry, Summary, Tally, Warning, WarningKind, words};
+use crate::storage::schema::{Anchor, Manifest};
+use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::util::sheet;
+
+/// The fit takes time in the cube of this.
+const MOST_ENGINES: usize = 1000;
+
+enum Source {
+    Run(Box<Run>),
+    Csv(PathBuf),
+}
+
+/// What `fourney report` was pointed at.
+pub struct Sources {
+    sources: Vec<Source>,
+    /// Files that were left out because an earlier one has the same bytes.
+    copies: Vec<PathBuf>,
+}
+
+impl Sources {
+    /// A folder is a run, and so is its manifest or journal. Any other file is a CSV of games.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let (mut sources, mut copies, mut digests) = (Vec::new(), Vec::new(), HashSet::new());
+        for path in paths {
+            let is_unknown_folder = !path.exists() && path.extension().is_none();
+            if path.is_dir()
+                || path.ends_with(MANIFEST)
+                || path.ends_with(JOURNAL)
+                || is_unknown_folder
+            {
+                sources.push(Source::Run(Box::new(Run::open(path)?)));
+            } else if paths.len() > 1
+                && path.is_file()
+                && !digests.insert(digest(path).map_err(|error| sheet::unreadable(path, &error))?)
+            {
+                copies.push(path.clone());
+            } else {
+                sources.push(Source::Csv(path.clone()));
+            }
+        }
+        Ok(Self { sources, copies })
+    }
+
+    /// The sources that are runs.
+    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.sources.iter().filter_map(|source| match source {
+            Source::Run(run) => Some(&**run),
+            Source::Csv(_) => None,
+        })
+    }
+
+    /// Streams the games, source by source, and returns what there is to warn of in pooling them.
+    pub fn each_game(
+        &self,
+        mut visit: impl FnMut(&Entry) -> io::Result<()>,
+    ) -> io::Result<Vec<Warning>> {
+        let (mut seen, mut unfinished) = (Seen::default(), Vec::new());
+        let mut visit = |game: &Entry| {
+            if seen.is_new(game) {
+                visit(game)
+            } else {
+                Ok(())
+            }
+        };
+        for source in &self.sources {
+            match source {
+                Source::Run(run) => {
+                    let mut games = 0;
+                    for record in run.games().map_err(io::Error::other)? {
+                        visit(&Entry::of(
+                            &run.manifest.run_id,
+                            &record.map_err(io::Error::other)?,
+                        ))?;
+                        games += 1;
+                    }
+                    // A gate stops where it is decided.
+                    if games < run.manifest.planned_games() && run.manifest.plan.gate.is_none() {
+                        unfinished.push(run.dir.display().to_string());
+                    }
+                }
+                Source::Csv(path) => {
+                    let mut games = import::Games::open(path).map_err(io::Error::other)?;
+                    while let Some(game) = games.next().map_err(io::Error::other)? {
+                        visit(&game.entry())?;
+                    }
+                }
+            }
+        }
+        let unfinished = words::list(unfinished).map(|runs| {
+            WarningKind::Unfinished.because(
+                format!("Games remain to be played in {runs}."),
+                "If a run is not still going, fourney resume on its folder plays the rest.",
+            )
+        });
+        let copies =
+            words::list(self.copies.iter().map(|path| path.display().to_string())).map(|copies| {
+                WarningKind::DuplicateGames.because(
+                    format!("Left out, as the same as an earlier file: {copies}."),
+                    "Name each file once.",
+                )
+            });
+        Ok(programs::shared_names(self.runs())
+            .chain(seen.warnings())
+            .chain(copies)
+            .chain(unfinished)
+            .collect())
+    }
+
+    /// The standings of all the games. Shards of one run are judged as that run.
+    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
+        self.summary_visiting(anchor, |_| {})
+    }
+
+    /// As [`Self::summary`], showing `visit` each game that it counts.
+    pub fn summary_visiting(
+        &self,
+        anchor: Option<&str>,
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Summary> {
+        let mut tally = self
+            .one_run()
+            .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
+        for engine in self.runs().flat_map(|run| &run.manifest.plan.engines) {
+            tally.enrol(&engine.name);
+        }
+        let warnings = self.each_game(|game| {
+            tally.add_entry(game);
+            visit(game);
+            if tally.names().len() <= MOST_ENGINES {
+                return Ok(());
+            }
+            let error = Error::new(format!(
+                "the games have more than {MOST_ENGINES} different engines, which is the limit"
+            ));
+            Err(io::Error::other(error.remedy(
+                "pool fewer sources, and check that `red` and `yellow` hold engines' names",
+            )))
+        });
+        let warnings =
+            warnings.map_err(|error| error.downcast::<Error>().unwrap_or_else(Error::new))?;
+
+        let chosen = anchor
+            .map(|text| {
+                Anchor::find(text, tally.names()).map_err(|error| error.at_argument("--anchor"))
+            })
+            .transpose()?;
+        if let Some(anchor) =
+            chosen.or_else(|| self.runs().find_map(|run| run.manifest.plan.anchor.clone()))
+        {
+            tally.set_anchor(anchor);
+        }
+        let mut summary = tally.summary();
+        for warning in warnings {
+            let is_unfinished = warning.kind == WarningKind::Unfinished;
+            // The tally of a single run knows for itself what is missing.
+            if !(is_unfinished && summary.run_id.is_some()) {
+                summary.finished &= !is_unfinished;
+                summary.warnings.push(warning);
+            }
+        }
+        summary
+            .warnings
+            .extend(programs::similar_names(tally.names()));
+        Ok(summary)
+    }
+
+    /// The manifest that covers every source, if they are all folders of the same run.
+    fn one_run(&self) -> Option<Manifest> {
+        let mut longest = self
+            .runs()
+            .max_by_key(|run| run.manifest.plan.pairs)?
+            .manifest
+            .clone();
+        if self.runs().any(|run| run.manifest.shard != longest.shard) {
+            longest.shard = None;
+        }
+        let parts = self
+            .runs()
+            .filter(|run| run.manifest.run_id == longest.run_id);
+        (parts.count() == self.sources.len()).then_some(longest)
+    }
+}
+
+fn digest(path: &Path) -> io::Result<Vec<u8>> {
+    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), Sha256::new());
+    while let chunk @ [_, ..] = file.fill_buf()? {
+        hasher.update(chunk);
+        let length = chunk.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize().to_vec())
+}

@@ -1,0 +1,116 @@
+//! What is simply added up as games arrive.
+
+use super::Entry;
+use super::summary::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
+use crate::game::{BySide, CELLS, Side};
+use crate::storage::schema::GameRecord;
+
+/// Totals over all games.
+pub struct Counts {
+    pub games: u64,
+    pub results: Results,
+    pub forfeits: Forfeits,
+    pub lengths: [u64; CELLS + 1],
+    pub without_id: u64,
+    pub without_opening: u64,
+    pub without_moves: u64,
+    pub engines: Vec<EngineCounts>,
+}
+
+/// One engine's totals.
+#[derive(Default)]
+pub struct EngineCounts {
+    pub record: Record,
+    pub forfeits: Forfeits,
+    moves: u64,
+    time_us: u64,
+    longest_us: u64,
+    overruns: u64,
+    off_turn_us: u64,
+    watched_us: u64,
+}
+
+impl Counts {
+    pub fn new() -> Self {
+        Self {
+            games: 0,
+            results: Results::default(),
+            forfeits: Forfeits::default(),
+            lengths: [0; CELLS + 1],
+            without_id: 0,
+            without_opening: 0,
+            without_moves: 0,
+            engines: Vec::new(),
+        }
+    }
+
+    pub fn add(&mut self, entry: &Entry, players: BySide<usize>) {
+        self.games += 1;
+        *match entry.winner {
+            Some(Side::Red) => &mut self.results.red,
+            Some(Side::Yellow) => &mut self.results.yellow,
+            None => &mut self.results.draw,
+        } += 1;
+        if let Some(plies) = entry.plies {
+            self.lengths[plies] += 1;
+        }
+        self.without_id += u64::from(entry.id.is_none());
+        self.without_opening += u64::from(entry.opening.is_none());
+        self.without_moves += u64::from(entry.moves.is_none());
+        if let Some((loser, fault)) = entry.forfeit() {
+            self.forfeits.add(fault);
+            self.engines[players[loser]].forfeits.add(fault);
+        }
+        for side in Side::BOTH {
+            let engine = &mut self.engines[players[side]];
+            engine.record.add(entry.half_points(side));
+            if let Some(record) = entry.record {
+                engine.add_times(record, side);
+            }
+        }
+    }
+
+    pub fn mean_length(&self) -> Option<f64> {
+        let games: u64 = self.lengths.iter().sum();
+        let plies: u64 = (0..)
+            .zip(self.lengths)
+            .map(|(plies, games)| plies * games)
+            .sum();
+        (games > 0).then(|| plies as f64 / games as f64)
+    }
+}
+
+impl EngineCounts {
+    // Sums saturate because a journal can be edited.
+    fn add_times(&mut self, record: &GameRecord, side: Side) {
+        let first = usize::from(Side::at_ply(record.opening.len()) != side);
+        for &time in record.times_us.iter().skip(first).step_by(2) {
+            self.moves += 1;
+            self.time_us = self.time_us.saturating_add(time);
+            self.longest_us = self.longest_us.max(time);
+        }
+        self.overruns += u64::from(record.overruns[side]);
+        self.off_turn_us = self
+            .off_turn_us
+            .saturating_add(record.off_turn[side].cpu_us);
+        self.watched_us = self
+            .watched_us
+            .saturating_add(record.off_turn[side].watched_us);
+    }
+
+    pub fn times(&self) -> Option<MoveTimes> {
+        (self.moves > 0).then(|| MoveTimes {
+            moves: self.moves,
+            mean_us: self.time_us as f64 / self.moves as f64,
+            longest_us: self.longest_us,
+            overruns: self.overruns,
+        })
+    }
+
+    pub fn off_turn(&self) -> Option<OffTurnCpu> {
+        (self.off_turn_us > 0 && self.watched_us > 0).then(|| OffTurnCpu {
+            cpu_us: self.off_turn_us,
+            cores: self.off_turn_us as f64 / self.watched_us as f64,
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! A game as the standings see it, whether we refereed it or not.
+
+use crate::game::{BySide, Side};
+use crate::storage::schema::{Fault, GameRecord, Outcome};
+
+/// What identifies a game that fourney refereed.
+#[derive(Debug, Clone, Copy)]
+pub struct GameId<'a> {
+    pub run_id: &'a str,
+    pub game: u64,
+}
+
+/// A finished game. An imported one may have no more than its players and its result.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'a> {
+    pub id: Option<GameId<'a>>,
+    pub players: BySide<&'a str>,
+    pub winner: Option<Side>,
+    /// Digits, or any label that tells one opening from another.
+    pub opening: Option<&'a str>,
+    /// Digits, or any text that tells one game from another.
+    pub moves: Option<&'a str>,
+    /// Known where `moves` is a legal game.
+    pub plies: Option<usize>,
+    pub ending: Option<&'a str>,
+    /// What the loser did, if the game was forfeited.
+    pub fault: Option<Fault>,
+    pub detail: Option<&'a str>,
+    /// The journal's record, for times and the like.
+    pub record: Option<&'a GameRecord>,
+}
+
+impl GameId<'_> {
+    pub fn pair(&self) -> u64 {
+        self.game.div_ceil(2)
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn of(run_id: &'a str, record: &'a GameRecord) -> Self {
+        Self {
+            id: Some(GameId {
+                run_id,
+                game: record.game,
+            }),
+            players: BySide::from_fn(|side| record.players[side].as_str()),
+            winner: record.outcome.winner(),
+            opening: Some(record.opening.as_str()),
+            moves: Some(record.moves.as_str()),
+            plies: Some(record.moves.len()),
+            ending: Some(record.outcome.ending()),
+            fault: match record.outcome {
+                Outcome::Board(_) => None,
+                Outcome::Forfeit { fault, .. } => Some(fault),
+            },
+            detail: record.outcome.detail(),
+            record: Some(record),
+        }
+    }
+
+    /// Who forfeited, and how.
+    pub fn forfeit(&self) -> Option<(Side, Fault)> {
+        Some((!self.winner?, self.fault?))
+    }
+
+    /// 2 for a win, 1 for a draw and 0 for a loss.
+    pub fn half_points(&self, side: Side) -> u8 {
+        self.winner.map_or(1, |winner| 2 * u8::from(winner == side))
+    }
+}

@@ -1,0 +1,286 @@
+//! The fold that every report comes from.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::counts::Counts;
+use super::gate::Gate;
+use super::pairs::{Clustering, Pairs};
+use super::ratings::Ratings;
+use super::summary::{Standing, Summary};
+use super::{
+    Entry, Reason, Verdict, Warning, anchor, conclusion, hosts, matchups, warnings, words,
+};
+use crate::error::Result;
+use crate::stats::Proportion;
+use crate::storage::Run;
+use crate::storage::schema::{Anchor, GameRecord, Manifest, Schedule, Shard};
+use crate::util::text::printable;
+
+/// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
+pub struct Tally {
+    run: Option<RunFacts>,
+    anchor: Option<Anchor>,
+    names: Vec<String>,
+    indices: HashMap<String, usize>,
+    counts: Counts,
+    pairs: Pairs,
+    gate: Option<Gate>,
+    unequal_hosts: Option<Warning>,
+}
+
+/// What is known only when all the games belong to one run.
+struct RunFacts {
+    name: Option<String>,
+    id: Arc<str>,
+    shard: Option<Shard>,
+    planned_games: u64,
+    schedule: Schedule,
+}
+
+impl Tally {
+    /// For the games of one run.
+    pub fn new(manifest: &Manifest) -> Self {
+        let plan = &manifest.plan;
+        let shard = manifest.shard.filter(|shard| shard.count() > 1);
+        let mut tally = Self {
+            run: Some(RunFacts {
+                name: plan.name.clone(),
+                id: manifest.run_id.as_str().into(),
+                shard,
+                planned_games: manifest.planned_games(),
+                schedule: plan.schedule,
+            }),
+            anchor: plan.anchor.clone(),
+            gate: Gate::new(plan, shard.is_some()),
+            unequal_hosts: hosts::unequal(manifest),
+            ..Self::pooled()
+        };
+        for engine in &plan.engines {
+            tally.enrol(&engine.name);
+        }
+        tally
+    }
+
+    /// For games from anywhere.
+    pub fn pooled() -> Self {
+        Self {
+            run: None,
+            anchor: None,
+            names: Vec::new(),
+            indices: HashMap::new(),
+            counts: Counts::new(),
+            pairs: Pairs::default(),
+            gate: None,
+            unequal_hosts: None,
+        }
+    }
+
+    /// Everything in a run's journal.
+    pub fn of(run: &Run) -> Result<Self> {
+        let mut tally = Self::new(&run.manifest);
+        for record in run.games()? {
+            tally.add(&record?);
+        }
+        Ok(tally)
+    }
+
+    /// Lists an engine, if it is not listed yet, and returns its index.
+    pub fn enrol(&mut self, name: &str) -> usize {
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        self.indices.insert(name.to_owned(), self.names.len());
+        self.names.push(name.to_owned());
+        self.counts.engines.push(Default::default());
+        self.names.len() - 1
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn set_anchor(&mut self, anchor: Anchor) {
+        self.anchor = Some(anchor);
+    }
+
+    /// Takes note of hosts that have joined the run since this tally was made.
+    pub fn set_hosts(&mut self, manifest: &Manifest) {
+        self.unequal_hosts = hosts::unequal(manifest);
+    }
+
+    /// Adds a game of the run that this tally was made for.
+    pub fn add(&mut self, record: &GameRecord) {
+        let run_id = self
+            .run
+            .as_ref()
+            .map(|run| Arc::clone(&run.id))
+            .unwrap_or_default();
+        self.add_entry(&Entry::of(&run_id, record));
+    }
+
+    pub fn add_entry(&mut self, entry: &Entry) {
+        // In the second game of a pair, the engine listed first has yellow.
+        if entry.id.is_some_and(|id| id.game.is_multiple_of(2)) {
+            self.enrol(entry.players.yellow);
+        }
+        let players = entry.players.map(|name| self.enrol(name));
+        self.counts.add(entry, players);
+        let whole = self.pairs.add(entry, players);
+        if let Some(gate) = &mut self.gate {
+            if let (Some(id), Some((loser, fault))) = (entry.id, entry.forfeit()) {
+                gate.add_forfeit(id.game, players[loser] == 0, fault);
+            }
+            if let Some(pair) = whole {
+                gate.add_pair(&pair);
+            }
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.counts.games
+    }
+
+    /// A gate's verdict once its test has stopped, which at the cap may be `Inconclusive`. It
+    /// never changes afterwards. Always `None` for a shard and for a run that is no gate.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.gate.as_ref()?.verdict()
+    }
+
+    /// The present score in a few words, safe for a terminal. It is cheap.
+    pub fn score_line(&self) -> String {
+        let records = self
+            .counts
+            .engines
+            .iter()
+            .map(|engine| engine.record)
+            .zip(&self.names);
+        let mut scores =
+            records.filter_map(|(record, name)| Some((record.score()?, record, printable(name))));
+        let line = if self.names.len() == 2 {
+            scores.next().map(|(score, record, name)| {
+                format!(
+                    "{name} {} (+{} ={} -{})",
+                    words::percent(score),
+                    record.wins,
+                    record.draws,
+                    record.losses
+                )
+            })
+        } else {
+            let leader = scores.min_by(|left, right| right.0.total_cmp(&left.0));
+            leader.map(|(score, _, name)| format!("{name} leads with {}", words::percent(score)))
+        };
+        match (line, self.gate.as_ref().map(Gate::state)) {
+            (Some(line), Some(gate)) if gate.reason != Reason::Shard => {
+                format!(
+                    "LLR {:+.2} ({:+.2} to {:+.2}), {line}",
+                    gate.llr, gate.llr_lower, gate.llr_upper
+                )
+            }
+            (line, _) => line.unwrap_or_default(),
+        }
+    }
+
+    /// Every figure, in time that grows with the number of games.
+    pub fn summary(&self) -> Summary {
+        let counts = &self.counts;
+        let sorted = self.pairs.sorted();
+        let meetings = matchups::meetings(&sorted);
+        let ratings = Ratings::new(&counts.engines, &meetings, &sorted);
+        let mut places = vec![0; self.names.len()];
+        for (place, &engine) in ratings.ranking.iter().enumerate() {
+            places[engine] = place;
+        }
+        let matchups: Vec<_> = meetings
+            .iter()
+            .map(|(&(a, b), meeting)| {
+                meeting.matchup(
+                    (&self.names[a], &self.names[b]),
+                    (places[a], places[b]),
+                    counts.without_id > 0,
+                )
+            })
+            .collect();
+        let run = self.run.as_ref();
+        let one_opening = sorted.clustering == Clustering::Moves;
+
+        let mut summary = Summary {
+            name: run.and_then(|run| run.name.clone()),
+            run_id: run.map(|run| run.id.to_string()),
+            shard: run.and_then(|run| run.shard),
+            missing_shards: None,
+            conclusion: String::new(),
+            warnings: Vec::new(),
+            gate: self.gate.as_ref().map(Gate::summary),
+            games: counts.games,
+            planned_games: run.map(|run| run.planned_games),
+            finished: self.verdict().is_some()
+                || run.is_none_or(|run| counts.games >= run.planned_games),
+            distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
+            openings: (counts.without_opening == 0).then(|| sorted.openings()),
+            book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
+                || one_opening && matchups.iter().any(|matchup| matchup.pairs > 1),
+            results: counts.results,
+            draw_rate: Proportion::new(counts.results.draw, counts.games),
+            first_mover: ratings.first_mover(),
+            forfeits_by_kind: counts.forfeits,
+            mean_length: counts.mean_length(),
+            lengths: counts.lengths.to_vec(),
+            anchor: self.anchor.clone(),
+            is_anchored: false,
+            groups: ratings.groups(),
+            engines: ratings
+                .ranking
+                .iter()
+                .map(|&engine| self.standing(engine, places[engine], &ratings))
+                .collect(),
+            matchups,
+            trend: if self.names.len() == 2 {
+                matchups::trend(&sorted)
+            } else {
+                Vec::new()
+            },
+        };
+        if (summary.gate.as_ref()).is_some_and(|gate| gate.verdict == Verdict::Inconclusive) {
+            for matchup in &mut summary.matchups {
+                matchup.lead.withhold_certainty();
+            }
+        }
+        let unanchored = anchor::apply(&mut summary);
+        summary.warnings = warnings::find(&summary, counts, &ratings);
+        summary.warnings.extend(unanchored);
+        summary.warnings.extend(self.unequal_hosts.clone());
+        // Games from elsewhere have no schedule, but may have a gauntlet's shape.
+        let is_gauntlet = run.map_or_else(
+            || meetings.len() > 1 && meetings.keys().all(|&(a, _)| a == 0),
+            |run| run.schedule == Schedule::Gauntlet,
+        );
+        let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
+        summary.conclusion = conclusion::draw(&summary, &ratings, challenger);
+        summary
+    }
+
+    fn standing(&self, engine: usize, place: usize, ratings: &Ratings) -> Standing {
+        let counts = &self.counts.engines[engine];
+        let anchor = self
+            .anchor
+            .as_ref()
+            .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
+        let rating = ratings.rating(engine, anchor);
+        Standing {
+            name: self.names[engine].clone(),
+            rank: place + 1,
+            group: ratings.group(engine) + 1,
+            rating,
+            shown: rating.elo,
+            record: counts.record,
+            score: counts.record.score(),
+            draw_rate: counts.record.draw_rate(),
+            forfeits: counts.forfeits.total(),
+            forfeits_by_kind: counts.forfeits,
+            time: counts.times(),
+            off_turn: counts.off_turn(),
+        }
+    }
+}

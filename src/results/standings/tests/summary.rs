@@ -1,0 +1,330 @@
+//! Ratings, intervals and sentences.
+
+use proptest::prelude::*;
+
+use crate::report::{self, Format};
+use crate::results::standings::testing::{Game, duel, manifest, pair, tally};
+use crate::results::standings::{Summary, Tally, WarningKind};
+use crate::stats::reference;
+use crate::storage::schema::Anchor;
+use crate::util::random::Random;
+
+pub fn summary_of(games: &[Game]) -> Summary {
+    let mut tally = Tally::pooled();
+    games.iter().for_each(|game| game.add_to(&mut tally));
+    tally.summary()
+}
+
+fn reference_games(case: &str) -> Vec<Game> {
+    let rows = reference(&format!("ratings/{case}.pairs.csv"));
+    let pairs = (1..).zip(rows).flat_map(|(number, row)| {
+        let red = |column: &str| (2.0 * row[column].parse::<f64>().unwrap()) as u8;
+        pair(
+            number,
+            (&row["a"], &row["b"]),
+            row["opening"].parse().unwrap(),
+            [red("red_score_a_red"), 2 - red("red_score_b_red")],
+        )
+    });
+    pairs.collect()
+}
+
+/// A round robin of 20 rounds, with the half-points of each matchup's first engine by round.
+pub fn round_robin(names: &[&str], points: impl Fn(usize, usize, u64) -> [u8; 2]) -> Vec<Game> {
+    let matchups = manifest(names, 20, 20, None).plan.matchups();
+    let schedule = (0..20).flat_map(|round| matchups.iter().map(move |&(a, b)| (round, a, b)));
+    (1..)
+        .zip(schedule)
+        .flat_map(|(number, (round, a, b))| {
+            pair(number, (names[a], names[b]), round, points(a, b, round))
+        })
+        .collect()
+}
+
+pub fn mixed(index: u64) -> [u8; 2] {
+    [[2, 2], [2, 0], [0, 2], [0, 0], [2, 1], [2, 0], [1, 1]][index as usize % 7]
+}
+
+pub fn kinds(summary: &Summary) -> Vec<WarningKind> {
+    summary
+        .warnings
+        .iter()
+        .map(|warning| warning.kind)
+        .collect()
+}
+
+#[test]
+fn ratings_and_errors_match_the_reference() {
+    for case in ["duel", "gauntlet", "ladder", "round-robin"] {
+        let summary = summary_of(&reference_games(case));
+        let expected = reference(&format!("ratings/{case}.expected.csv"));
+        assert_eq!(expected.len(), summary.engines.len() + 1);
+        for row in expected {
+            let engine = summary
+                .engines
+                .iter()
+                .find(|engine| engine.name == row["name"]);
+            let ours = engine.map_or(summary.first_mover, |engine| engine.rating);
+            for (column, ours) in [("elo", ours.elo.value), ("se_by_opening", ours.se)] {
+                let error = ours.unwrap() - row[column].parse::<f64>().unwrap();
+                assert!(
+                    error.abs() < 1e-4,
+                    "{case} {} {column} is off by {error}",
+                    row["name"]
+                );
+            }
+        }
+        assert!(
+            summary.engines.is_sorted_by_key(|engine| std::cmp::Reverse(
+                engine.rating.elo.value.unwrap() as i64
+            ))
+        );
+    }
+}
+
+#[test]
+fn an_anchor_moves_the_scale_and_takes_over_the_error() {
+    let mut tally = Tally::pooled();
+    reference_games("duel")
+        .iter()
+        .for_each(|game| game.add_to(&mut tally));
+    tally.set_anchor(Anchor {
+        name: "birch".into(),
+        elo: 1500.0,
+    });
+    let [alder, birch] = [0, 1].map(|place| tally.summary().engines[place].rating);
+    assert_eq!((birch.elo.value, birch.se), (Some(1500.0), Some(0.0)));
+    assert!((alder.elo.value.unwrap() - 1500.0 - 2.0 * 34.625754).abs() < 1e-4);
+    assert!((alder.se.unwrap() - 2.0 * 8.784172).abs() < 1e-4);
+}
+
+#[test]
+fn a_clean_sweep_gets_a_bound_in_words() {
+    let summary = summary_of(&duel(100, 100, |_| [0, 0]));
+    let elo = summary.matchups[0].elo;
+    assert_eq!(
+        (elo.value, elo.low, elo.high.map(f64::round)),
+        (None, None, Some(-570.0))
+    );
+    assert!(
+        summary
+            .conclusion
+            .starts_with("old won all 200 games against new. It is stronger by at least 570 Elo")
+    );
+    assert!(
+        summary
+            .engines
+            .iter()
+            .all(|engine| engine.rating.elo.value.is_none())
+    );
+}
+
+#[test]
+fn a_short_sweep_proves_nothing() {
+    let conclusion = |pairs| summary_of(&duel(pairs, 100, |_| [2, 2])).conclusion;
+    assert!(
+        conclusion(5)
+            .ends_with("cannot tell yet that it is stronger. 2 more games like them would.")
+    );
+    assert!(conclusion(6).contains("It is stronger by at least"));
+}
+
+#[test]
+fn a_few_wins_among_even_pairs_prove_nothing() {
+    let summary = |wins| {
+        summary_of(&duel(
+            100,
+            100,
+            |index| if index < wins { [2, 2] } else { [2, 0] },
+        ))
+    };
+    assert!(summary(5).matchups[0].elo.low > Some(0.0));
+    assert!(summary(5).conclusion.contains("too few wins"));
+    assert!(summary(6).conclusion.starts_with("new is stronger"));
+}
+
+#[test]
+fn the_forecast_of_games_is_enough_if_the_lead_holds() {
+    let early = summary_of(&duel(28, 10_000, mixed));
+    let (_, forecast) = early.conclusion.split_once("about ").unwrap();
+    let more: u64 = forecast
+        .split_once(' ')
+        .unwrap()
+        .0
+        .replace(',', "")
+        .parse()
+        .unwrap();
+    let after = |games: u64| {
+        summary_of(&duel(28 + (games / 2).next_multiple_of(7), 10_000, mixed)).conclusion
+    };
+    assert!(
+        after(more).starts_with("new is stronger than old by 25 Elo"),
+        "{}",
+        after(more)
+    );
+    assert!(after(more * 3 / 4).contains("cannot tell yet"));
+}
+
+#[test]
+fn replaying_a_book_does_not_narrow_the_interval() {
+    let [once, often] =
+        [49, 49 * 20].map(|pairs| summary_of(&duel(pairs, 49, |index| mixed(index % 49))));
+    let width = |summary: &Summary| {
+        summary.matchups[0].elo.high.unwrap() - summary.matchups[0].elo.low.unwrap()
+    };
+    assert!(width(&often) >= width(&once));
+    assert!(
+        (often.engines[0].rating.se.unwrap() - once.engines[0].rating.se.unwrap()).abs() < 1e-6
+    );
+    assert_eq!((often.games, often.distinct_games), (1960, Some(98)));
+    assert_eq!(
+        (kinds(&once), kinds(&often)),
+        (vec![], vec![WarningKind::RepeatedOpenings])
+    );
+    assert!(
+        often
+            .conclusion
+            .ends_with("it takes more openings to tell.")
+    );
+}
+
+#[test]
+fn with_one_opening_only_different_games_count() {
+    let mut games = duel(70, 1, |_| [2, 1]);
+    let replayed = summary_of(&games);
+    assert_eq!(
+        (replayed.matchups[0].clusters, replayed.matchups[0].elo.low),
+        (1, None)
+    );
+    assert_eq!(kinds(&replayed), [WarningKind::OneOpening]);
+    games
+        .iter_mut()
+        .for_each(|game| game.moves = game.number.to_string());
+    let varied = summary_of(&games);
+    assert_eq!(
+        (
+            varied.matchups[0].clusters,
+            varied.matchups[0].design_effect
+        ),
+        (70, 1.0)
+    );
+}
+
+#[test]
+fn an_unbeaten_engine_stands_in_a_group_of_its_own() {
+    let summary = summary_of(&round_robin(&["b", "c", "a"], |_, b, round| {
+        if b == 2 { [0, 0] } else { mixed(round) }
+    }));
+    let rows: Vec<_> = summary
+        .engines
+        .iter()
+        .map(|engine| {
+            (
+                engine.name.as_str(),
+                engine.group,
+                engine.rating.se.is_some(),
+            )
+        })
+        .collect();
+    assert_eq!(rows, [("a", 1, false), ("b", 2, true), ("c", 2, true)]);
+    assert_eq!(kinds(&summary), [WarningKind::Groups]);
+    assert!(
+        summary
+            .conclusion
+            .contains("a won all 40 games against b. It is stronger by at least")
+    );
+}
+
+#[test]
+fn engines_that_never_met_are_not_ranked_against_each_other() {
+    let games = (0..14).flat_map(|index| {
+        pair(
+            index + 1,
+            if index < 7 { ("a", "b") } else { ("c", "d") },
+            index,
+            mixed(index),
+        )
+    });
+    assert!(
+        summary_of(&games.collect::<Vec<_>>())
+            .conclusion
+            .contains("whether a or c is stronger: no chain")
+    );
+}
+
+#[test]
+fn when_red_always_wins_there_is_no_fit() {
+    let summary = summary_of(&round_robin(&["a", "b", "c"], |_, _, _| [2, 0]));
+    assert_eq!(kinds(&summary), [WarningKind::NoFit]);
+    assert!(
+        summary
+            .engines
+            .iter()
+            .all(|engine| engine.rating.elo.value.is_none())
+    );
+}
+
+#[test]
+fn pairs_that_all_split_claim_no_certainty() {
+    let summary = summary_of(&duel(
+        20,
+        20,
+        |index| if index % 3 == 0 { [0, 2] } else { [2, 0] },
+    ));
+    assert_eq!(summary.engines[0].rating.se, None);
+    assert!(summary.matchups[0].elo.high.unwrap() > 50.0);
+}
+
+#[test]
+fn half_a_pair_is_a_game_but_no_evidence() {
+    let games = duel(8, 100, mixed);
+    let summary = tally(&manifest(&["new", "old"], 8, 100, None), &games[..15]).summary();
+    assert_eq!(
+        (summary.matchups[0].record.games, summary.matchups[0].pairs),
+        (15, 7)
+    );
+    assert_eq!(
+        summary.matchups[0].elo,
+        summary_of(&games[..14]).matchups[0].elo
+    );
+    assert_eq!(kinds(&summary), [WarningKind::Unfinished]);
+}
+
+#[test]
+fn the_trend_is_short_and_ends_at_the_estimate() {
+    let summary = summary_of(&duel(1234, 300, mixed));
+    let last = summary.trend.last().unwrap();
+    assert!(summary.trend.len() <= 200);
+    assert_eq!(
+        (last.pairs, last.elo),
+        (1234, summary.matchups[0].lead.elo())
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(400))]
+
+    #[test]
+    fn any_few_games_in_any_order_give_one_sound_summary(seed: u64, engines in 2..5_usize, book in 1..6_u64, kept in 0..60_usize, gate: bool) {
+        let mut random = Random::new(&[seed]);
+        let names = &["a", "b", "c", "d"][..engines];
+        let lopsided = random.below(3);
+        let mut games = round_robin(names, |a, b, round| {
+            let mut random = Random::new(&[seed, a as u64, b as u64, round]);
+            [0, 0].map(|_| (random.below(3) + 2 * lopsided * random.below(8).min(1)).min(2) as u8)
+        });
+        games.truncate(kept + 3);
+        games.iter_mut().for_each(|game| game.opening = (game.opening.parse::<u64>().unwrap() % book).to_string());
+        random.shuffle(&mut games);
+        games.truncate(kept);
+        let manifest = manifest(names, 20, book, (gate && engines == 2).then(Default::default));
+        let summary = tally(&manifest, &games).summary();
+        prop_assert_eq!(&summary, &tally(&manifest, games.iter().rev()).summary());
+        for format in [Format::Text, Format::Csv, Format::Markdown, Format::Junit] {
+            let mut out = Vec::new();
+            report::write(&summary, format, &mut out).unwrap();
+            let text = String::from_utf8(out).unwrap();
+            prop_assert!(!text.contains("NaN") && !text.contains("inf") && !text.contains("no figure"), "{text}");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Computing the opening table, with a checkpoint.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use crate::error::Result;
+use crate::game::{Moves, each_distinct};
+use crate::solver::opening_table::{self, PLIES};
+use crate::solver::{Score, Solver};
+use crate::util::log::{Checkpoint, damaged};
+
+/// Solves the table's deepest positions. The checkpoint has a move list and a score on each line.
+pub struct Tabulator {
+    /// By folded key.
+    scores: HashMap<u64, Score>,
+    checkpoint: Checkpoint,
+    waiting: Vec<Moves>,
+}
+
+impl Tabulator {
+    pub fn resume(checkpoint: &Path) -> Result<Self> {
+        let mut scores = HashMap::new();
+        let checkpoint = Checkpoint::resume(checkpoint, |line| {
+            let (moves, score) = line.split_once(' ').unwrap_or((line, ""));
+            let moves: Moves = moves.parse().map_err(damaged)?;
+            let score = score
+                .parse::<i8>()
+                .map_err(|_| damaged("it has no score"))?;
+            scores.insert(
+                moves.position().folded_key(),
+                score.try_into().map_err(damaged)?,
+            );
+            Ok(())
+        })?;
+        let mut waiting = Vec::new();
+        each_distinct(PLIES, |moves| {
+            if !scores.contains_key(&moves.position().folded_key()) {
+                waiting.push(*moves);
+            }
+        });
+        Ok(Self {
+            scores,
+            checkpoint,
+            waiting,
+        })
+    }
+
+    pub fn waiting(&self) -> u64 {
+        self.waiting.len() as u64
+    }
+
+    /// Returns the table's file, calling `progress` after each position.
+    pub fn run(
+        mut self,
+        solver: Solver,
+        threads: NonZeroUsize,
+        mut progress: impl FnMut(),
+    ) -> Result<Vec<u8>> {
+        solver.without_opening_table().in_parallel(
+            threads,
+            self.waiting.into_iter().map(Ok),
+            |solver, moves| (moves, solver.score(moves.position())),
+            |(moves, score)| {
+                self.scores.insert(moves.position().folded_key(), score);
+                progress();
+                self.checkpoint.add(&format!("{moves} {score}"))
+            },
+        )?;
+        Ok(opening_table::encode(|position| {
+            self.scores[&position.folded_key()]
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fmt::Write;
+
+    use super::*;
+    use crate::solver::DEFAULT_MEMORY;
+
+    #[test]
+    fn resuming_a_torn_checkpoint_gives_the_embedded_table() {
+        let (mut lines, mut index, mut left_out) = (String::new(), 0, 0);
+        each_distinct(PLIES, |moves| {
+            let score = opening_table::score(moves.position()).unwrap();
+            index += 1;
+            if index % 1000 == 0 && score.get().abs() > 6 {
+                left_out += 1;
+            } else {
+                writeln!(lines, "{moves} {score}").unwrap();
+            }
+        });
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, lines + "4444").unwrap();
+
+        let tabulator = Tabulator::resume(file.path()).unwrap();
+        assert!(left_out > 20);
+        assert_eq!(tabulator.waiting(), left_out);
+        let refusal = Tabulator::resume(file.path()).err().unwrap();
+        assert!(refusal.cause().contains("another fourney"));
+        let solver = Solver::new(DEFAULT_MEMORY).unwrap();
+        let table = tabulator.run(solver, 2.try_into().unwrap(), || {}).unwrap();
+        assert!(table == opening_table::BYTES);
+        assert_eq!(Tabulator::resume(file.path()).unwrap().waiting(), 0);
+    }
+}

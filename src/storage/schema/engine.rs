@@ -1,0 +1,107 @@
+//! How to start an engine and talk to it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::GitBuild;
+use crate::game::Notation;
+use crate::game::clock::Limits;
+
+/// The language that an engine speaks.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Line,
+    Ugi,
+    Uci,
+    Kaggle,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 4] = [Self::Line, Self::Ugi, Self::Uci, Self::Kaggle];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Ugi => "ugi",
+            Self::Uci => "uci",
+            Self::Kaggle => "kaggle",
+        }
+    }
+}
+
+/// One entrant, with every setting resolved.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EngineSpec {
+    pub name: String,
+    /// The words as the user gave them, never empty. A bundled bot's first is `builtin:NAME`; a
+    /// Kaggle submission's only word is its file.
+    pub command: Vec<String>,
+    pub protocol: Protocol,
+    pub notation: Notation,
+    /// The working directory, absolute.
+    pub dir: PathBuf,
+    pub env: BTreeMap<String, String>,
+    /// UGI and UCI options, in the order in which they are sent.
+    pub options: Vec<(String, String)>,
+    /// Patterns for more files that decide how the engine plays, relative to `dir`.
+    pub files: Vec<String>,
+    #[serde(with = "humantime_serde")]
+    pub startup: Duration,
+    /// Resident bytes, children included.
+    pub memory: Option<u64>,
+    pub threads: u32,
+    /// A fresh process for every game.
+    pub restart: bool,
+    /// Tell a UGI or UCI engine its budget as `movetime`, in place of the clocks.
+    pub send_movetime: bool,
+    /// The interpreter of a Kaggle submission.
+    pub python: Option<String>,
+    pub limits: Limits,
+    /// What identifies the program: each of its files, as the command names it, with its SHA-256.
+    pub hashes: BTreeMap<String, String>,
+    /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<GitBuild>,
+}
+
+impl EngineSpec {
+    pub const BUILTIN: &str = "builtin:";
+
+    /// An engine with every setting at its default.
+    pub fn new(name: String, command: Vec<String>, dir: PathBuf) -> Self {
+        Self {
+            name,
+            command,
+            protocol: Protocol::default(),
+            notation: Notation::default(),
+            dir,
+            env: BTreeMap::new(),
+            options: Vec::new(),
+            files: Vec::new(),
+            startup: Duration::from_secs(60),
+            memory: None,
+            threads: 1,
+            restart: false,
+            send_movetime: false,
+            python: None,
+            limits: Limits::default(),
+            hashes: BTreeMap::new(),
+            git: None,
+        }
+    }
+
+    /// The name of the bundled bot, if this is one.
+    pub fn builtin(&self) -> Option<&str> {
+        self.command.first()?.strip_prefix(Self::BUILTIN)
+    }
+
+    /// The command as one would type it.
+    pub fn command_line(&self) -> String {
+        shell_words::join(&self.command)
+    }
+}

@@ -1,0 +1,15 @@
+//! What a run stores. Every later release has to read these, so fields are only ever added, and
+//! with a default.
+
+mod engine;
+mod game;
+mod git;
+mod manifest;
+mod plan;
+mod run_id;
+
+pub use engine::{EngineSpec, Protocol};
+pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
+pub use git::GitBuild;
+pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
+pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};

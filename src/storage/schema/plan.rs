@@ -1,0 +1,127 @@
+//! Everything that decides which games are played and how they are judged.
+
+use serde::{Deserialize, Serialize};
+
+use super::EngineSpec;
+use crate::error::{Error, Result};
+pub use crate::stats::Model;
+use crate::util::text::suggest;
+
+/// The most engines in one run.
+pub const MAX_ENGINES: usize = 500;
+/// The most games that one run may plan.
+pub const MAX_GAMES: u64 = 100_000_000;
+
+/// Who plays whom.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Schedule {
+    #[default]
+    RoundRobin,
+    /// The first engine against each of the rest.
+    Gauntlet,
+}
+
+/// The openings of a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BookInfo {
+    /// `balanced`, `sharp`, `all:N`, `none` or an absolute path.
+    pub name: String,
+    pub size: u64,
+    pub sha256: String,
+}
+
+/// An engine whose rating is fixed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub name: String,
+    pub elo: f64,
+}
+
+impl Anchor {
+    /// Reads `NAME` or `NAME=ELO`, for one of `names`.
+    pub fn find(text: &str, names: &[impl AsRef<str>]) -> Result<Self> {
+        let is_name = |text: &str| names.iter().any(|name| name.as_ref() == text);
+        let rated = text.rsplit_once('=').and_then(|(name, elo)| {
+            Some((
+                name.trim(),
+                elo.trim()
+                    .parse()
+                    .ok()
+                    .filter(|elo: &f64| elo.abs() < 1e6)?,
+            ))
+        });
+        let (name, elo) = rated.filter(|_| !is_name(text)).unwrap_or((text, 0.0));
+        if !is_name(name) {
+            return Err(
+                Error::new(format!("the anchor `{name}` is not one of the engines"))
+                    .remedy(suggest(name, names)),
+            );
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            elo,
+        })
+    }
+}
+
+/// A sequential test of the plan's first engine, the candidate, against its second, the base.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct GatePlan {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub alpha: f64,
+    pub beta: f64,
+    pub model: Model,
+    pub allow_forfeits: bool,
+}
+
+impl Default for GatePlan {
+    fn default() -> Self {
+        Self {
+            elo0: -20.0,
+            elo1: 0.0,
+            alpha: 0.05,
+            beta: 0.05,
+            model: Model::Logistic,
+            allow_forfeits: false,
+        }
+    }
+}
+
+/// A checked description of a run.
+///
+/// Pairs are numbered from 1, round by round, and within a round in the order of
+/// [`Plan::matchups`]. Every pair of a round has the same opening. A matchup's first engine is red
+/// in the pair's first game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub name: Option<String>,
+    pub schedule: Schedule,
+    /// Pairs a matchup, which is the number of rounds; for a gate, the cap.
+    pub pairs: u64,
+    pub seed: u64,
+    pub book: BookInfo,
+    pub engines: Vec<EngineSpec>,
+    pub anchor: Option<Anchor>,
+    pub gate: Option<GatePlan>,
+}
+
+impl Plan {
+    /// Indices into `engines`, the lower first.
+    pub fn matchups(&self) -> Vec<(usize, usize)> {
+        let engines = self.engines.len();
+        let firsts = match self.schedule {
+            Schedule::RoundRobin => engines,
+            Schedule::Gauntlet => 1,
+        };
+        (0..firsts)
+            .flat_map(|a| (a + 1..engines).map(move |b| (a, b)))
+            .collect()
+    }
+
+    /// The games of the whole run, over all shards.
+    pub fn games(&self) -> u64 {
+        (2 * self.matchups().len() as u64).saturating_mul(self.pairs)
+    }
+}

@@ -1,0 +1,292 @@
+//! A run's folder, open for writing.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::{FAULTS, GameSet, JOURNAL, MANIFEST, Run, write_atomically};
+use crate::error::{Error, Result};
+use crate::storage::schema::{GameRecord, Host, Manifest};
+use crate::util::text::thousands;
+
+/// With the pause between flushes, this keeps what a power cut loses under a second.
+const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+const LARGEST_BATCH: usize = 1 << 20;
+
+/// The only writer of a run, for as long as it lives: it holds a lock on the journal, which the
+/// system releases however the process ends.
+pub struct Store {
+    run: Run,
+    journal: File,
+    batch: Vec<u8>,
+    /// When the oldest line that may not be on the disk yet was written.
+    unsynced_since: Option<Instant>,
+}
+
+impl Store {
+    /// Starts the run that `manifest` describes in `dir`, or takes it up if it is already there.
+    pub fn open(dir: &Path, mut manifest: Manifest) -> Result<Self> {
+        fs::create_dir_all(dir).map_err(|error| Error::io("make the run's folder", dir, &error))?;
+        let is_ours = dir.join(MANIFEST).exists();
+        let foreign = [JOURNAL, "games.csv", "standings.csv", "report.html"]
+            .into_iter()
+            .find(|name| !is_ours && has_contents(&dir.join(name)));
+        if let Some(name) = foreign {
+            return Err(Error::new(format!(
+                "the folder has a {name} but no {MANIFEST}, so it is not a run's to write in"
+            ))
+            .in_file(dir)
+            .remedy("choose another --out"));
+        }
+        let journal = lock(dir)?;
+        if is_ours {
+            let stored = Run::open(dir)?.manifest;
+            // A run without games has nothing to keep, and its engine may just have been mended.
+            if has_contents(&dir.join(JOURNAL)) {
+                manifest = continue_with(stored, manifest).map_err(|error| error.in_file(dir))?;
+            }
+        }
+        Ok(Self {
+            run: Run {
+                dir: dir.to_owned(),
+                manifest,
+            },
+            journal,
+            batch: Vec::new(),
+            unsynced_since: None,
+        })
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Reads the games so far, removes a torn last line, and returns the games' numbers.
+    pub fn replay(&mut self, mut each: impl FnMut(&GameRecord)) -> Result<GameSet> {
+        // The stored plan, since fewer pairs may be asked for now than have been played.
+        let stored = if has_contents(&self.path()) {
+            Run::open(&self.run.dir)?
+        } else {
+            self.run.clone()
+        };
+        let planned = self.run.manifest.plan.games();
+        let mut games = stored.games()?;
+        for record in &mut games {
+            let record = record?;
+            if record.game > planned {
+                let cause = format!(
+                    "the run already has games beyond {} pairs a matchup",
+                    thousands(self.run.manifest.plan.pairs)
+                );
+                return Err(Error::new(cause).in_file(&self.run.dir).remedy(format!(
+                    "give --pairs {} or more, or choose another --out",
+                    stored.manifest.plan.pairs
+                )));
+            }
+            each(&record);
+        }
+        let (done, length) = games.into_progress();
+        let mend = || {
+            let mut last = [b'\n'];
+            if length < self.journal.metadata()?.len() {
+                self.journal.set_len(length)?;
+            }
+            if length > 0 {
+                self.journal.read_exact_at(&mut last, length - 1)?;
+            }
+            if last == [b'\n'] {
+                Ok(())
+            } else {
+                (&self.journal).write_all(b"\n")
+            }
+        };
+        mend().map_err(|error| self.failed(&error))?;
+        Ok(done)
+    }
+
+    /// Writes the manifest, with `latest` as the latest places where games were played.
+    pub fn save_manifest(&mut self, latest: impl IntoIterator<Item = Host>) -> Result<()> {
+        let hosts = &mut self.run.manifest.hosts;
+        for host in latest {
+            hosts.retain(|known| *known != host);
+            hosts.push(host);
+        }
+        write_atomically(&self.run.dir.join(MANIFEST), |out| {
+            serde_json::to_writer_pretty(&mut *out, &self.run.manifest)?;
+            out.write_all(b"\n")?;
+            out.flush()?;
+            out.get_ref().sync_data()
+        })?;
+        // Makes the names last. Not every file system can, and the run is no worse for it.
+        let _ = File::open(&self.run.dir).and_then(|dir| dir.sync_all());
+        Ok(())
+    }
+
+    /// Adds a game, which is written by the next [`Store::flush`] at the latest.
+    pub fn append(&mut self, record: &GameRecord, fault_log: Option<&str>) -> Result<()> {
+        if let Some(log) = fault_log {
+            let path = self.run.fault_path(record.game);
+            let written =
+                fs::create_dir_all(self.run.dir.join(FAULTS)).and_then(|()| fs::write(&path, log));
+            written.map_err(|error| Error::io("write the log of a forfeit", &path, &error))?;
+        }
+        serde_json::to_writer(&mut self.batch, record).expect("a record is plain data");
+        self.batch.push(b'\n');
+        if self.batch.len() > LARGEST_BATCH {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes the games added, and now and then waits for the disk.
+    pub fn flush(&mut self) -> Result<()> {
+        if !self.batch.is_empty() {
+            let written = self.journal.write_all(&self.batch);
+            // After a failure part of it may be there, so it must never be written again.
+            self.batch.clear();
+            written.map_err(|error| self.failed(&error))?;
+            self.unsynced_since.get_or_insert_with(Instant::now);
+        }
+        if self
+            .unsynced_since
+            .is_some_and(|since| since.elapsed() > SYNC_INTERVAL)
+        {
+            self.sync()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Puts every game added on the disk.
+    pub fn finish(&mut self) -> Result<()> {
+        self.flush().and_then(|()| self.sync())
+    }
+
+    /// Removes a run that has no games, and says whether it did.
+    pub fn discard_if_empty(self) -> bool {
+        let is_empty = !has_contents(&self.path());
+        if is_empty {
+            // Whatever cannot be removed is harmless, and a folder with other files stays.
+            let _ = (
+                fs::remove_file(self.run.dir.join(MANIFEST)),
+                fs::remove_file(self.path()),
+                fs::remove_dir(&self.run.dir),
+            );
+        }
+        is_empty
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        match self.unsynced_since.take() {
+            Some(_) => self
+                .journal
+                .sync_data()
+                .map_err(|error| self.failed(&error)),
+            None => Ok(()),
+        }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.run.dir.join(JOURNAL)
+    }
+
+    fn failed(&self, error: &io::Error) -> Error {
+        Error::io("write the journal", &self.path(), error)
+    }
+}
+
+/// Makes a new folder under `parent`, named for the run and the time.
+pub fn new_folder(parent: &Path, manifest: &Manifest) -> Result<PathBuf> {
+    let kind = if manifest.plan.gate.is_some() {
+        "gate"
+    } else {
+        "run"
+    };
+    let words = manifest
+        .plan
+        .name
+        .iter()
+        .flat_map(|name| name.split(|c: char| !c.is_ascii_alphanumeric()))
+        .filter(|word| !word.is_empty());
+    let label = words.collect::<Vec<_>>().join("-");
+    let time = manifest
+        .started
+        .replace(['-', ':', 'Z'], "")
+        .replace('T', "-");
+    let name = format!(
+        "{:.40}-{time}",
+        if label.is_empty() { kind } else { &label }
+    );
+    let mut dir = parent.join(&name);
+    for number in 2.. {
+        match fs::create_dir_all(parent).map(|()| fs::create_dir(&dir)) {
+            Ok(Ok(())) => break,
+            Ok(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => {
+                dir = parent.join(format!("{name}-{number}"))
+            }
+            Ok(Err(error)) | Err(error) => {
+                return Err(Error::io("make the run's folder", &dir, &error));
+            }
+        }
+    }
+    Ok(dir)
+}
+
+fn has_contents(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
+}
+
+fn lock(dir: &Path) -> Result<File> {
+    let path = dir.join(JOURNAL);
+    let journal = File::options()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(&path)
+        .map_err(|error| Error::io("write the journal", &path, &error))?;
+    match journal.try_lock() {
+        Ok(()) => Ok(journal),
+        Err(TryLockError::WouldBlock) => Err(Error::new(
+            "another fourney is running in this folder and holds its lock",
+        )
+        .in_file(dir)
+        .remedy("wait for it or stop it, or choose another --out")),
+        Err(TryLockError::Error(error)) => Err(Error::io("lock the journal", &path, &error)
+            .remedy("choose a folder on a file system that has locks")),
+    }
+}
+
+/// The stored manifest with today's plan, if that is the same run.
+fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
+    for (engine, before) in wanted.plan.engines.iter_mut().zip(&stored.plan.engines) {
+        // An argument that has become a file since the run began is the engine's own output.
+        engine
+            .hashes
+            .retain(|file, _| before.hashes.contains_key(file) || !before.command.contains(file));
+    }
+    let share = |manifest: &Manifest| {
+        manifest
+            .shard
+            .map_or("the whole run".into(), |shard| shard.to_string())
+    };
+    let shard = (stored.shard != wanted.shard).then(|| {
+        format!(
+            "the shard changed from {} to {}",
+            share(&stored),
+            share(&wanted)
+        )
+    });
+    match stored.plan.difference(&wanted.plan).or(shard) {
+        Some(difference) => Err(
+            Error::new(format!("cannot resume the run here: {difference}"))
+                .remedy("undo the change, or start a new run with another --out"),
+        ),
+        None => Ok(Manifest {
+            plan: wanted.plan,
+            ..stored
+        }),
+    }
+}

@@ -1,0 +1,322 @@
+//! One engine, from its table in a file or its argument on the command line.
+
+use std::path::{Component, Path};
+
+use bytesize::ByteSize;
+
+use super::limits::{self, LimitLayer};
+use super::setting::{Setting, Value, absolute};
+use super::{file, run};
+use crate::engine::{self, builtin};
+use crate::error::{Error, Place, Result};
+use crate::game::Notation;
+use crate::game::clock::Limits;
+use crate::os;
+use crate::storage::schema::{EngineSpec, Protocol};
+
+const KEYS: [&str; 14] = [
+    "name",
+    "command",
+    "protocol",
+    "notation",
+    "dir",
+    "env",
+    "options",
+    "files",
+    "startup",
+    "memory",
+    "threads",
+    "restart",
+    "send-movetime",
+    "python",
+];
+const LONGEST_NAME: usize = 200;
+
+pub fn is_key(name: &str) -> bool {
+    KEYS.contains(&name)
+}
+
+/// An engine whose settings are still being gathered.
+#[derive(Debug, Clone)]
+pub struct Entrant {
+    /// Its name is empty until one is given or derived.
+    pub spec: EngineSpec,
+    pub name_place: Place,
+    command_place: Place,
+    /// The folder of the file or the command line that it came from.
+    pub home: std::path::PathBuf,
+    limits: LimitLayer,
+    limits_from_flags: LimitLayer,
+}
+
+impl Entrant {
+    fn new(source: &Setting) -> Result<Self> {
+        let home = absolute(&source.base)?;
+        Ok(Self {
+            spec: EngineSpec::new(String::new(), Vec::new(), home.clone()),
+            name_place: source.place.clone(),
+            command_place: source.place.clone(),
+            home,
+            limits: LimitLayer::default(),
+            limits_from_flags: LimitLayer::default(),
+        })
+    }
+
+    /// Reads `[NAME=][PROTOCOL:]COMMAND`.
+    pub fn from_argument(argument: &str) -> Result<Self> {
+        let setting = |key, value| Setting::argument(key, value, format!("`{argument}`"));
+        let mut entrant = Self::new(&setting("engine", argument))?;
+        let is_name = |name: &str| {
+            !name.is_empty()
+                && name
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_.-".contains(c))
+        };
+        match argument.split_once('=').filter(|(name, _)| is_name(name)) {
+            Some((name, command)) => {
+                entrant.set(&setting("name", name))?;
+                entrant.set(&setting("command", command))?;
+            }
+            None => entrant.set(&setting("command", argument))?,
+        }
+        Ok(entrant)
+    }
+
+    pub fn from_table(table: &Setting) -> Result<Self> {
+        let mut entrant = Self::new(table)?;
+        let settings = table.table().map_err(|error| {
+            error.remedy("start each engine with a line `[[engine]]`, and give its `command` below")
+        })?;
+        file::expect_distinct(settings)?;
+        settings
+            .iter()
+            .try_for_each(|setting| entrant.set(setting))?;
+        if entrant.spec.command.is_empty() {
+            return Err(table
+                .error("this engine has no command")
+                .remedy("add one below this line, as in `command = \"python3 bot.py\"`"));
+        }
+        Ok(entrant)
+    }
+
+    /// Sets a key from `--set`, where `env.X` and `options.X` reach into those tables.
+    pub fn override_with(&mut self, setting: &Setting) -> Result<()> {
+        match setting.key.split_once('.') {
+            Some((table, key)) => {
+                let entry = Setting {
+                    key: key.into(),
+                    ..setting.clone()
+                };
+                self.set(&Setting {
+                    key: table.into(),
+                    value: Value::Table(vec![entry]),
+                    ..setting.clone()
+                })
+            }
+            None if self.limits_from_flags.accept(setting)? => Ok(()),
+            None if ["env", "options"].contains(&setting.name().as_str()) => Err(setting
+                .error(format!("`{}` holds keys of its own", setting.key))
+                .remedy(format!("write `--set NAME.{}.KEY=VALUE`", setting.key))),
+            None => self.set(setting),
+        }
+    }
+
+    fn set(&mut self, setting: &Setting) -> Result<()> {
+        let spec = &mut self.spec;
+        match setting.name().as_str() {
+            "name" => {
+                spec.name = setting.text()?.trim().to_owned();
+                self.name_place = setting.place.clone();
+                if !(1..=LONGEST_NAME).contains(&spec.name.chars().count()) {
+                    return Err(setting
+                        .error("the name is empty or too long")
+                        .remedy(format!("give one of 1 to {LONGEST_NAME} characters")));
+                }
+            }
+            "command" => self.set_command(setting)?,
+            "protocol" => {
+                spec.protocol =
+                    setting.choice(&Protocol::ALL.map(|protocol| (protocol.name(), protocol)))?
+            }
+            "notation" => {
+                spec.notation =
+                    setting.choice(&Notation::ALL.map(|notation| (notation.name(), notation)))?
+            }
+            "dir" => spec.dir = absolute(&setting.path()?)?,
+            "env" => spec.env.extend(entries(setting)?),
+            "options" => {
+                for (name, value) in entries(setting)? {
+                    // A repeated option keeps its turn, as later ones may depend on it.
+                    match spec.options.iter_mut().find(|(known, _)| *known == name) {
+                        Some((_, old)) => *old = value,
+                        None => spec.options.push((name, value)),
+                    }
+                }
+            }
+            "files" => spec.files.extend(setting.texts()?),
+            "startup" => spec.startup = setting.duration()?,
+            "memory" => spec.memory = Some(setting.parse(parse_memory)?),
+            "threads" => spec.threads = setting.whole(1..=1024)? as u32,
+            "restart" => spec.restart = setting.truth()?,
+            "send-movetime" => spec.send_movetime = setting.truth()?,
+            "python" => spec.python = Some(setting.text()?.to_owned()),
+            _ if self.limits.accept(setting)? => {}
+            name if run::is_key(name) => {
+                return Err(setting
+                    .error(format!("`{name}` is a key of the run, not of an engine"))
+                    .remedy("in a file, move it above the first `[[engine]]`"));
+            }
+            _ => return Err(setting.unknown(&[&KEYS[..], &limits::KEYS].concat())),
+        }
+        Ok(())
+    }
+
+    fn set_command(&mut self, setting: &Setting) -> Result<()> {
+        let mut words = match &setting.value {
+            Value::Text(_) => shell_words::split(setting.text()?).map_err(|_| {
+                setting
+                    .error("the command has a quote that is not closed")
+                    .remedy("close it, or put a backslash before it")
+            })?,
+            _ => setting.texts()?,
+        };
+        let prefix = words.first().and_then(|word| word.split_once(':'));
+        if let Some((prefix, rest)) = prefix
+            && let Some(protocol) = Protocol::ALL
+                .into_iter()
+                .find(|protocol| protocol.name().eq_ignore_ascii_case(prefix))
+        {
+            self.spec.protocol = protocol;
+            words[0] = rest.to_owned();
+        }
+        if words.first().is_some_and(String::is_empty) {
+            words.remove(0);
+        }
+        if words.is_empty() {
+            return Err(setting.error("the command is empty").remedy(
+                "name a program, such as `./bot`, or a bundled bot, such as `builtin:greedy`",
+            ));
+        }
+        (self.spec.command, self.command_place) = (words, setting.place.clone());
+        Ok(())
+    }
+
+    /// Checks that the engine can be started, and records what it is made of.
+    pub fn finish(self, shared: Limits) -> Result<EngineSpec> {
+        let place = self.command_place.clone();
+        let mut spec = self.finish_unbuilt(shared)?;
+        spec.hashes = engine::hash_files(&spec)
+            .map_err(|error| error.about_engine(&spec.name).or_at(place))?;
+        Ok(spec)
+    }
+
+    /// Checks the settings of an engine whose files may not exist yet.
+    pub fn finish_unbuilt(mut self, shared: Limits) -> Result<EngineSpec> {
+        self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
+        let spec = &mut self.spec;
+        let program = spec
+            .command
+            .first_mut()
+            .filter(|word| word.contains('/') || spec.protocol == Protocol::Kaggle);
+        for path in program.into_iter().chain(&mut spec.files) {
+            if !holds(&spec.dir, path) && holds(&self.home, path) {
+                *path = self.home.join(&*path).display().to_string();
+            }
+        }
+        match check(spec) {
+            Ok(()) => Ok(self.spec),
+            Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
+        }
+    }
+}
+
+/// Whether `path` leads anywhere from `dir`. With a `dir` of its own, an engine's paths may be
+/// relative to that or to the file.
+fn holds(dir: &Path, path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .find(|part| *part != Component::CurDir)
+        .is_some_and(|first| dir.join(first).exists())
+}
+
+fn check(spec: &EngineSpec) -> Result<()> {
+    if let Some(bot) = spec.builtin() {
+        builtin::validate(bot, &spec.command[1..])?;
+    }
+    let speaks_ugi = matches!(spec.protocol, Protocol::Ugi | Protocol::Uci);
+    let is_kaggle = spec.protocol == Protocol::Kaggle;
+    let (cause, remedy) = if !speaks_ugi && (!spec.options.is_empty() || spec.send_movetime) {
+        (
+            "only `ugi` and `uci` engines take `options` or `send-movetime`",
+            "set its `protocol`, or pass the settings in its command",
+        )
+    } else if !is_kaggle && spec.python.is_some() {
+        (
+            "only a `kaggle` engine takes `python`",
+            "put the interpreter at the start of the command",
+        )
+    } else if is_kaggle && (spec.builtin().is_some() || spec.command.len() > 1) {
+        (
+            "a `kaggle` command is the submission's file alone",
+            "write `kaggle:submission.py`; the key `python` sets the interpreter",
+        )
+    } else if is_kaggle && ![Notation::FromOne, Notation::FromZero].contains(&spec.notation) {
+        (
+            "a `kaggle` engine always returns a column from 0 to 6",
+            "remove its `notation`",
+        )
+    } else if spec.memory.is_some() && !os::MEASURES_MEMORY {
+        ("`memory` can be enforced on Linux only", "remove it")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause).remedy(remedy))
+}
+
+/// The names and values of a table, or of a list of `"NAME=VALUE"`.
+fn entries(setting: &Setting) -> Result<Vec<(String, String)>> {
+    let mut entries = Vec::new();
+    for item in setting.items() {
+        match &item.value {
+            Value::Text(_) => entries.push(
+                item.text()?
+                    .split_once('=')
+                    .map_or((item.text()?, ""), |(name, value)| {
+                        (name.trim(), value.trim())
+                    }),
+            ),
+            Value::List(pair) if pair.len() == 2 => {
+                entries.push((pair[0].text()?, pair[1].text()?))
+            }
+            _ => {
+                for entry in item.table()? {
+                    entries.push((&entry.key, entry.text()?));
+                }
+            }
+        }
+    }
+    if entries.iter().any(|(name, value)| {
+        name.is_empty() || name.contains(['=', '\0', '\n', '\r']) || value.contains(['\n', '\r'])
+    }) {
+        return Err(setting
+            .error(format!(
+                "a name in `{}` is empty or has `=`, or an entry has a line break",
+                setting.key
+            ))
+            .remedy(format!("write `{} = {{ NAME = \"value\" }}`", setting.key)));
+    }
+    Ok(entries
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .collect())
+}
+
+fn parse_memory(text: &str) -> Result<u64> {
+    match text.parse::<ByteSize>() {
+        Ok(size) if size.as_u64() >= 1_000_000 => Ok(size.as_u64()),
+        _ => Err(Error::new(format!(
+            "`{text}` is not an amount of memory of 1MB or more"
+        ))
+        .remedy("write a number and a unit, as in `512MB` or `2GiB`")),
+    }
+}

@@ -1,0 +1,340 @@
+//! From a TOML file and flags to a checked plan. Later code trusts what leaves here.
+
+mod engine;
+mod file;
+mod gate;
+mod git;
+mod limits;
+mod names;
+mod run;
+mod setting;
+
+use std::path::{Path, PathBuf};
+
+pub use run::Pace;
+pub use setting::Setting;
+
+use self::engine::Entrant;
+use self::gate::GateKeys;
+use self::run::RunKeys;
+use crate::error::{Error, Place, Result};
+use crate::game::clock::Limits;
+use crate::storage::schema::{Anchor, EngineSpec, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Shard};
+use crate::tournament::openings::{self, Book};
+use crate::util::text::thousands;
+
+const DEFAULT_PAIRS: u64 = 100;
+const GATE_ROLES: [&str; 2] = ["base", "candidate"];
+
+/// Everything needed to play a run.
+#[derive(Debug)]
+pub struct Setup {
+    pub plan: Plan,
+    pub book: Book,
+    pub shard: Option<Shard>,
+    pub pace: Pace,
+    pub out: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+}
+
+/// A run whose settings are still being gathered; each step overrides the ones before.
+#[derive(Debug, Default)]
+pub struct Draft {
+    file: Option<PathBuf>,
+    run: RunKeys,
+    gate: GateKeys,
+    entrants: Vec<Entrant>,
+    /// Each `--set NAME.KEY=VALUE`, which has to wait until the engines have names.
+    overrides: Vec<String>,
+}
+
+impl Draft {
+    /// Reads `[CONFIG.toml] [ENGINE]...`.
+    pub fn from_arguments(arguments: &[String]) -> Result<Self> {
+        let is_file = |argument: &&String| {
+            argument.to_lowercase().ends_with(".toml")
+                && (!argument.contains(' ') || Path::new(argument).exists())
+        };
+        let (files, engines): (Vec<_>, Vec<_>) = arguments.iter().partition(is_file);
+        let mut draft = match files[..] {
+            [] => Self::default(),
+            [file] => Self::from_file(Path::new(file))?,
+            [_, second, ..] => {
+                return Err(Error::new("this is a second configuration file")
+                    .at_argument(second)
+                    .remedy("give one at most"));
+            }
+        };
+        engines
+            .into_iter()
+            .try_for_each(|engine| draft.add_engine(engine))?;
+        Ok(draft)
+    }
+
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let mut draft = Self {
+            file: Some(path.to_owned()),
+            ..Self::default()
+        };
+        let settings = file::read(path)?;
+        let (engines, rest): (Vec<_>, Vec<_>) = settings
+            .into_iter()
+            .partition(|setting| setting.name() == "engine");
+        file::expect_distinct(&rest)?;
+        let (gate, run): (Vec<_>, Vec<_>) =
+            rest.iter().partition(|setting| setting.name() == "gate");
+        draft.run.apply(run)?;
+        for table in gate {
+            file::expect_distinct(table.table()?)?;
+            draft.gate.apply(table.table()?)?;
+        }
+        draft.entrants = engines
+            .iter()
+            .flat_map(Setting::items)
+            .map(Entrant::from_table)
+            .collect::<Result<_>>()?;
+        Ok(draft)
+    }
+
+    /// Enters `[NAME=][PROTOCOL:]COMMAND`.
+    pub fn add_engine(&mut self, argument: &str) -> Result<()> {
+        self.entrants.push(Entrant::from_argument(argument)?);
+        Ok(())
+    }
+
+    pub fn set_run(&mut self, settings: &[Setting]) -> Result<()> {
+        self.run.apply(settings)
+    }
+
+    pub fn set_gate(&mut self, settings: &[Setting]) -> Result<()> {
+        self.gate.apply(settings)
+    }
+
+    /// Takes each `NAME.KEY=VALUE`, where the name `*` stands for every engine.
+    pub fn set_engines(&mut self, assignments: &[String]) {
+        self.overrides.extend_from_slice(assignments);
+    }
+
+    pub fn into_tournament(mut self) -> Result<Setup> {
+        if !(2..=MAX_ENGINES).contains(&self.entrants.len()) {
+            let remedy = match self.entrants.len() {
+                ..2 => {
+                    "add an opponent, such as `builtin:greedy`, on the command line or as another `[[engine]]`"
+                }
+                _ => "split it into several runs; `fourney report` pools them",
+            };
+            return Err(self
+                .miscounted(&format!(
+                    "a tournament needs at least two engines and at most {MAX_ENGINES}"
+                ))
+                .remedy(remedy));
+        }
+        let engines = self.engines(&[], Entrant::finish)?;
+        self.into_setup(engines, None)
+    }
+
+    pub fn into_gate(mut self) -> Result<Setup> {
+        let is_from_git = self.gate.git.are_given()?;
+        if is_from_git {
+            self.take_sides()?;
+        }
+        if self.entrants.len() != 2 {
+            return Err(self
+                .miscounted("a gate needs exactly two engines")
+                .remedy("name the base and then the candidate, as in `fourney gate ./old ./new`"));
+        }
+        let gate = self.gate.plan()?;
+        let home = self.entrants[0].home.clone();
+        let finish = if is_from_git {
+            Entrant::finish_unbuilt
+        } else {
+            Entrant::finish
+        };
+        let mut engines = self.engines(&GATE_ROLES, finish)?;
+        // A plan has the candidate first. Engines named for their roles keep them in any order.
+        if engines[0].name != "candidate" && engines[1].name != "base" {
+            engines.reverse();
+        }
+        if is_from_git {
+            self.gate
+                .git
+                .attach(&mut engines, &home, self.run.junit.as_deref())?;
+        }
+        self.into_setup(engines, Some(gate))
+    }
+
+    /// In a gate from git, one engine may serve for both sides, and roles are the default names.
+    fn take_sides(&mut self) -> Result<()> {
+        if let [only] = &mut self.entrants[..] {
+            only.spec.name.clear();
+            self.entrants.extend_from_within(..);
+        }
+        if self.entrants.len() != 2 {
+            return Err(self
+                .miscounted("a gate from git needs one engine, or one for each side")
+                .remedy("leave out the opponents, and put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+        }
+        if self.entrants.iter().all(|side| side.spec.name.is_empty()) {
+            for (side, role) in self.entrants.iter_mut().zip(GATE_ROLES) {
+                side.spec.name = role.into();
+            }
+        }
+        Ok(())
+    }
+
+    /// The only engine, for commands that play no tournament. Its keys can be set without its name.
+    pub fn into_engine(mut self) -> Result<EngineSpec> {
+        if self.entrants.len() != 1 {
+            return Err(self
+                .miscounted("this command takes one engine")
+                .remedy("put a command of several words in quotes"));
+        }
+        Ok(self.engines(&[], Entrant::finish)?.remove(0))
+    }
+
+    fn miscounted(&self, rule: &str) -> Error {
+        let error = Error::new(format!(
+            "{rule}, and there {}",
+            match self.entrants.len() {
+                0 => "are none".to_owned(),
+                1 => "is only one".to_owned(),
+                many => format!("are {many}"),
+            }
+        ));
+        match (self.entrants.last(), &self.file) {
+            (Some(entrant), _) => error.at(entrant.name_place.clone()),
+            (None, Some(file)) => error.at(Place::File(file.clone())),
+            (None, None) => error,
+        }
+    }
+
+    fn engines(
+        &mut self,
+        roles: &[&str],
+        finish: fn(Entrant, Limits) -> Result<EngineSpec>,
+    ) -> Result<Vec<EngineSpec>> {
+        names::assign(&mut self.entrants, roles)?;
+        for assignment in std::mem::take(&mut self.overrides) {
+            self.override_engines(&assignment, roles)?;
+        }
+        // An override may have renamed one.
+        names::assign(&mut self.entrants, roles)?;
+        self.entrants
+            .drain(..)
+            .map(|entrant| finish(entrant, self.run.limits))
+            .collect()
+    }
+
+    fn override_engines(&mut self, assignment: &str, roles: &[&str]) -> Result<()> {
+        let typed = format!("--set {assignment}");
+        let names: Vec<_> = self
+            .entrants
+            .iter()
+            .map(|entrant| entrant.spec.name.clone())
+            .collect();
+        // Names may have dots, so the longest one that fits is meant.
+        let known = roles
+            .iter()
+            .copied()
+            .chain(["*"])
+            .chain(names.iter().map(String::as_str));
+        let named = known
+            .filter_map(|name| Some((name, assignment.strip_prefix(name)?.strip_prefix('.')?)))
+            .max_by_key(|(name, _)| name.len());
+        let Some((name, rest)) = named.or((names.len() == 1).then_some(("*", assignment))) else {
+            let name = assignment.split(['.', '=']).next().unwrap_or_default();
+            let remedy = format!(
+                "write NAME.KEY=VALUE, where NAME is `*` for all or one of: {}",
+                names.join(", ")
+            );
+            return Err(Error::new(format!("no engine is named `{name}`"))
+                .at_argument(typed)
+                .remedy(remedy));
+        };
+        let Some((key, value)) = rest.split_once('=') else {
+            return Err(Error::new("there is no value")
+                .at_argument(typed)
+                .remedy("write NAME.KEY=VALUE, as in `mine.notation=0-6`"));
+        };
+        let chosen = names
+            .iter()
+            .position(|known| known == name)
+            .or(roles.iter().position(|&role| role == name));
+        let setting = Setting::argument(key, value, typed);
+        let entrants = self.entrants.iter_mut().enumerate();
+        entrants
+            .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))
+            .try_for_each(|(_, entrant)| entrant.override_with(&setting))
+    }
+
+    fn into_setup(self, engines: Vec<EngineSpec>, gate: Option<GatePlan>) -> Result<Setup> {
+        let RunKeys {
+            name,
+            schedule,
+            pairs,
+            openings,
+            seed,
+            anchor,
+            shard,
+            out,
+            junit,
+            pace,
+            limits: _,
+        } = self.run;
+        let book = match openings {
+            Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,
+            None => Book::load(openings::DEFAULT, Path::new(""))?,
+        };
+        let pairs = pairs.unwrap_or(if gate.is_some() {
+            book.info.size
+        } else {
+            DEFAULT_PAIRS
+        });
+        let names: Vec<_> = engines.iter().map(|engine| engine.name.clone()).collect();
+        let anchor = anchor
+            .map(|setting| setting.parse(|anchor| Anchor::find(anchor, &names)))
+            .transpose()?;
+        let plan = Plan {
+            name,
+            schedule,
+            pairs,
+            seed,
+            book: book.info.clone(),
+            engines,
+            anchor,
+            gate,
+        };
+        check_size(&plan)?;
+        Ok(Setup {
+            plan,
+            book,
+            shard,
+            pace,
+            out,
+            junit,
+        })
+    }
+}
+
+/// Applies the flags of `resume` to a stored plan and the pace that it last had.
+pub fn resume(plan: &mut Plan, pace: Pace, settings: &[Setting]) -> Result<Pace> {
+    let mut keys = RunKeys {
+        pace,
+        ..RunKeys::default()
+    };
+    keys.apply(settings)?;
+    plan.pairs = keys.pairs.unwrap_or(plan.pairs);
+    check_size(plan).map(|()| keys.pace)
+}
+
+fn check_size(plan: &Plan) -> Result<()> {
+    if plan.games() > MAX_GAMES {
+        return Err(Error::new(format!(
+            "that makes {} games, above the limit of {}",
+            thousands(plan.games()),
+            thousands(MAX_GAMES)
+        ))
+        .remedy("lower --pairs"));
+    }
+    Ok(())
+}

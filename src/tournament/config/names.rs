@@ -1,0 +1,199 @@
+//! Names for engines that were given none.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Component, Path};
+
+use super::engine::Entrant;
+use crate::error::{Error, Result};
+use crate::storage::schema::EngineSpec;
+use crate::util::text::shorten;
+
+/// Names every engine, and refuses a name given twice. `roles` names engines that nothing else
+/// tells apart, by their position.
+pub fn assign(entrants: &mut [Entrant], roles: &[&str]) -> Result<()> {
+    let mut taken = HashSet::new();
+    let mut unnamed: HashMap<String, Vec<usize>> = HashMap::new();
+    for (index, entrant) in entrants.iter().enumerate() {
+        match entrant.spec.name.as_str() {
+            "" => unnamed
+                .entry(Parts::of(&entrant.spec).stem)
+                .or_default()
+                .push(index),
+            name if taken.insert(name.to_owned()) => {}
+            name => {
+                return Err(Error::new(format!("two engines are named `{name}`"))
+                    .at(entrant.name_place.clone())
+                    .remedy("give each engine a name of its own"));
+            }
+        }
+    }
+    let mut groups: Vec<_> = unnamed.into_values().collect();
+    groups.sort();
+    for group in groups {
+        let parts: Vec<_> = group
+            .iter()
+            .map(|&index| Parts::of(&entrants[index].spec))
+            .collect();
+        let names = tell_apart(&parts, &taken);
+        for (position, (index, parts)) in group.into_iter().zip(&parts).enumerate() {
+            let wanted = match (&names, roles.get(index)) {
+                (Some(names), _) => names[position].clone(),
+                (None, Some(role)) => role.to_string(),
+                (None, None) => parts.with_arguments(),
+            };
+            let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+            let name = std::iter::once(wanted.clone())
+                .chain(numbered)
+                .find(|name| !taken.contains(name))
+                .expect("numbers do not run out");
+            taken.insert(name.clone());
+            entrants[index].spec.name = name;
+        }
+    }
+    Ok(())
+}
+
+/// The shortest kind of name that differs for every one of `group`.
+fn tell_apart(group: &[Parts], taken: &HashSet<String>) -> Option<Vec<String>> {
+    let all = |name: &dyn Fn(&Parts) -> String| group.iter().map(name).collect::<Vec<_>>();
+    let deepest = group
+        .iter()
+        .map(|parts| parts.folders.len())
+        .max()
+        .unwrap_or(0);
+    let by_folder = (0..deepest).map(|up| {
+        all(&|parts| {
+            parts
+                .folders
+                .iter()
+                .rev()
+                .nth(up)
+                .map_or(parts.stem.clone(), |folder| {
+                    format!("{folder}/{}", parts.stem)
+                })
+        })
+    });
+    let mut kinds = std::iter::once(all(&|parts| parts.stem.clone()))
+        .chain(by_folder)
+        .chain([
+            all(&|parts| parts.file.clone()),
+            all(&Parts::with_arguments),
+        ]);
+    kinds.find(|names| {
+        names
+            .iter()
+            .filter(|name| !taken.contains(*name))
+            .collect::<HashSet<_>>()
+            .len()
+            == group.len()
+    })
+}
+
+struct Parts {
+    folders: Vec<String>,
+    file: String,
+    stem: String,
+    arguments: Vec<String>,
+}
+
+impl Parts {
+    /// Takes a command apart at its main word: the script after an interpreter, or the program.
+    fn of(spec: &EngineSpec) -> Self {
+        let is_interpreter = |word: &str| !word.contains('/') || word.contains("bin/");
+        let script = spec
+            .command
+            .iter()
+            .skip(1)
+            .position(|word| spec.dir.join(word).is_file());
+        let module = spec.command.windows(2).position(|words| words[0] == "-m");
+        let main = script
+            .or(module)
+            .filter(|_| is_interpreter(&spec.command[0]))
+            .map_or(0, |position| position + 1);
+        let path = Path::new(spec.builtin().unwrap_or(&spec.command[main]));
+        let text = |part: Option<&std::ffi::OsStr>| {
+            part.map_or("engine".into(), |part| part.to_string_lossy().into_owned())
+        };
+        // The end of `bot-1.2` is no extension.
+        let has_extension = path.extension().is_some_and(|extension| {
+            extension
+                .as_encoded_bytes()
+                .first()
+                .is_some_and(u8::is_ascii_alphabetic)
+        });
+        let folders = path
+            .parent()
+            .into_iter()
+            .flat_map(Path::components)
+            .filter(|part| matches!(part, Component::Normal(_)));
+        Self {
+            folders: folders.map(|part| text(Some(part.as_os_str()))).collect(),
+            file: text(path.file_name()),
+            stem: text(if has_extension {
+                path.file_stem()
+            } else {
+                path.file_name()
+            }),
+            arguments: spec.command[main + 1..].to_vec(),
+        }
+    }
+
+    fn with_arguments(&self) -> String {
+        let words = self
+            .arguments
+            .iter()
+            .flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '.'))
+            .filter(|word| !word.is_empty());
+        shorten(
+            &std::iter::once(self.stem.as_str())
+                .chain(words)
+                .collect::<Vec<_>>()
+                .join("-"),
+            60,
+        )
+        .into_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(arguments: &[&str]) -> String {
+        let mut entrants: Vec<_> = arguments
+            .iter()
+            .map(|argument| Entrant::from_argument(argument).unwrap())
+            .collect();
+        assign(&mut entrants, &[]).unwrap();
+        entrants
+            .iter()
+            .map(|entrant| entrant.spec.name.as_str())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    #[test]
+    fn a_name_is_as_short_as_tells_engines_apart() {
+        assert_eq!(
+            names(&[
+                "python3 -u engines/python/bot.py",
+                "builtin:greedy",
+                "./v-1.2"
+            ]),
+            "bot greedy v-1.2"
+        );
+        assert_eq!(names(&["python3 -m deep", "python3 -m wide"]), "deep wide");
+        assert_eq!(
+            names(&["old/release/bot", "ugi:new/release/bot"]),
+            "old/bot new/bot"
+        );
+        assert_eq!(
+            names(&["builtin:mcts", "builtin:mcts --playouts=9"]),
+            "mcts mcts-playouts-9"
+        );
+        assert_eq!(
+            names(&["./bot", "./bot", "bot-2=./other"]),
+            "bot bot-3 bot-2"
+        );
+    }
+}

@@ -1,0 +1,132 @@
+//! Noticing a command that reaches out of its checkout. Both sides would then be one program, and
+//! the gate would pass on identical play.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::Remark;
+use crate::error::{Error, Result};
+use crate::storage::schema::{EngineSpec, GitBuild};
+
+const REMEDY: &str = "name the program or script by its path in the repository, and let --build write there; a command of several words goes in quotes";
+
+/// When each file that the command names outside the checkout was last written, before the build.
+pub struct Outside(Vec<(PathBuf, Option<SystemTime>)>);
+
+impl Outside {
+    pub fn note(spec: &EngineSpec, tree: &Path) -> Self {
+        let paths = spec.command.iter().map(|word| spec.dir.join(word));
+        let outside = paths.filter(|path| !real(path).starts_with(tree) && !path.is_dir());
+        Self(
+            outside
+                .map(|path| (path.clone(), modified(&path)))
+                .collect(),
+        )
+    }
+
+    /// To be called after the build.
+    pub fn check(
+        self,
+        spec: &EngineSpec,
+        git: &GitBuild,
+        tree: &Path,
+        tell: &mut dyn FnMut(Remark),
+    ) -> Result<()> {
+        if let Some((path, _)) = self
+            .0
+            .iter()
+            .find(|(path, before)| modified(path) != *before)
+        {
+            return Err(Error::new(format!(
+                "the build writes {}, outside its checkout, so one side would overwrite the other",
+                real(path).display()
+            ))
+            .remedy(REMEDY));
+        }
+        let users_dir = git.repository.join(&git.engine_dir);
+        for word in &spec.command[1..] {
+            if users_dir.join(word).exists() && !spec.dir.join(word).exists() {
+                tell(Remark::Warning(format!(
+                    "{} has no `{word}`, though your tree does; --copy brings a file that git ignores",
+                    spec.name
+                )));
+            }
+        }
+
+        let is_own = |word: &String| {
+            spec.dir
+                .join(word)
+                .canonicalize()
+                .is_ok_and(|path| path.starts_with(tree))
+        };
+        match &spec.command[..] {
+            words if words.iter().any(is_own) => {}
+            [program, arguments @ ..] if arguments.is_empty() || program.contains('/') => {
+                return Err(Error::new(format!(
+                    "`{program}` is outside the repository, so both sides would be the same program"
+                ))
+                .remedy(REMEDY));
+            }
+            _ => tell(Remark::Warning(format!(
+                "the command of {} names no file of the repository; unless it loads the bot from its working folder, both sides are the same",
+                spec.name
+            ))),
+        }
+        Ok(())
+    }
+}
+
+/// The command's files that only `--copy` supplied, and when each was last written.
+pub struct Copied(Vec<(PathBuf, SystemTime)>);
+
+impl Copied {
+    pub fn during(mut files: Vec<PathBuf>, copy: impl FnOnce() -> Result<()>) -> Result<Self> {
+        files.retain(|file| !file.exists());
+        copy()?;
+        Ok(Self(
+            files
+                .into_iter()
+                .filter_map(|file| modified(&file).map(|time| (file, time)))
+                .collect(),
+        ))
+    }
+
+    /// Refuses a command whose every file is still the copy that both sides got.
+    pub fn check(&self, spec: &EngineSpec) -> Result<()> {
+        let is_copy = |file: &PathBuf| {
+            self.0
+                .iter()
+                .any(|(copy, time)| copy == file && modified(file) == Some(*time))
+        };
+        let files = spec.command.iter().map(|word| (word, spec.dir.join(word)));
+        let (copies, own): (Vec<_>, Vec<_>) = files
+            .filter(|(word, file)| !word.starts_with('/') && file.is_file())
+            .partition(|(_, file)| is_copy(file));
+        // A copied interpreter may load each side's own module.
+        let loads_module = spec.command.iter().any(|word| word == "-m");
+        match copies.first() {
+            Some((word, _)) if own.is_empty() && !loads_module => Err(Error::new(format!(
+                "`{word}` comes from --copy, so both sides would be the same program"
+            ))
+            .remedy("leave it out of --copy, and make it for each side with --build")),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// `path` without links, as far as it exists.
+fn real(path: &Path) -> PathBuf {
+    let resolve = |known: &Path| {
+        let rest = path.strip_prefix(known).ok()?;
+        Some(known.canonicalize().ok()?.join(rest).components().collect())
+    };
+    path.ancestors()
+        .find_map(resolve)
+        .unwrap_or(path.to_owned())
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    let file = path.metadata().ok().filter(Metadata::is_file)?;
+    file.modified().ok()
+}

@@ -1,0 +1,113 @@
+//! One game between two live engines.
+
+use crate::engine::protocol::Request;
+use crate::engine::{Engine, Halt, Offence, Trouble, Watch};
+use crate::game::clock::Clock;
+use crate::game::{BySide, Side};
+use crate::storage::schema::{EngineSpec, GameRecord, MoveReport, Outcome};
+use crate::tournament::schedule::Pairing;
+
+/// A player: its settings and its process.
+pub struct Seat<'a> {
+    pub spec: &'a EngineSpec,
+    pub engine: &'a mut Engine,
+}
+
+/// Plays game `game` of `pairing`. A halted game has no result, and leaves its engines unusable.
+pub async fn play(
+    game: u64,
+    pairing: &Pairing,
+    mut seats: BySide<Seat<'_>>,
+    watch: &mut Watch,
+) -> Result<GameRecord, Halt> {
+    let mut sheet = Sheet {
+        moves: pairing.opening,
+        times_us: Vec::with_capacity(crate::game::CELLS - pairing.opening.len()),
+        reports: Vec::new(),
+        overruns: BySide::default(),
+    };
+    let outcome = match sheet.fill(pairing, &mut seats, watch).await {
+        Ok(outcome) => outcome,
+        Err((loser, Trouble::Offence(Offence { fault, detail }))) => Outcome::Forfeit {
+            loser,
+            fault,
+            detail,
+        },
+        Err((_, Trouble::Halt(halt))) => return Err(halt),
+    };
+    if matches!(outcome, Outcome::Forfeit { .. }) {
+        // The signal that is ending the run may be what killed the engine.
+        watch.check()?;
+    }
+    if !sheet.reports.is_empty() {
+        sheet
+            .reports
+            .resize(sheet.times_us.len(), MoveReport::default());
+    }
+    Ok(GameRecord {
+        game,
+        players: BySide::from_fn(|side| seats[side].spec.name.clone()),
+        opening: pairing.opening,
+        moves: sheet.moves,
+        outcome,
+        times_us: sheet.times_us,
+        reports: sheet.reports,
+        overruns: sheet.overruns,
+        off_turn: BySide::from_fn(|side| seats[side].engine.take_off_turn()),
+    })
+}
+
+/// The score sheet of a game in progress.
+struct Sheet {
+    moves: crate::game::Moves,
+    times_us: Vec<u64>,
+    /// Up to the last move that had one, so that silent engines cost nothing.
+    reports: Vec<MoveReport>,
+    overruns: BySide<u32>,
+}
+
+impl Sheet {
+    async fn fill(
+        &mut self,
+        pairing: &Pairing,
+        seats: &mut BySide<Seat<'_>>,
+        watch: &mut Watch,
+    ) -> Result<Outcome, (Side, Trouble)> {
+        for side in Side::BOTH {
+            seats[side]
+                .engine
+                .new_game(watch)
+                .await
+                .map_err(|trouble| (side, trouble))?;
+        }
+        let mut clocks = BySide::from_fn(|side| Clock::start(seats[side].spec.limits));
+        loop {
+            if let Some(end) = self.moves.position().end() {
+                return Ok(Outcome::Board(end));
+            }
+            let side = self.moves.position().to_move();
+            let request = Request {
+                new_game: self.times_us.len() < 2,
+                opponent_clock: clocks[!side].reading(),
+                seed: pairing.seed_at(self.moves.len()),
+                ..Request::under(&clocks[side], self.moves)
+            };
+            let answer = seats[side]
+                .engine
+                .ask(&request, clocks[side].deadline(), watch)
+                .await
+                .map_err(|trouble| (side, trouble))?;
+            self.moves
+                .push(answer.column)
+                .expect("an answer is a legal move");
+            if answer.report != MoveReport::default() {
+                self.reports
+                    .resize(self.times_us.len(), MoveReport::default());
+                self.reports.push(answer.report);
+            }
+            self.times_us.push(answer.elapsed.as_micros() as u64);
+            self.overruns[side] += u32::from(clocks[side].is_overrun(answer.elapsed));
+            clocks[side].charge(answer.elapsed);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! How a run is laid out on this machine: its slots, their cores and their open files.
+
+use crate::error::{Error, Result};
+use crate::os;
+use crate::storage::schema::{Host, Plan};
+use crate::tournament::config::Pace;
+use crate::util::text::{count, thousands};
+
+/// The most engines that a slot keeps alive between games. Idle engines still hold their memory.
+const MOST_ALIVE: u64 = 12;
+const FILES_AN_ENGINE: u64 = 3;
+/// A slot's runtime, the pipes of an engine being started, and those of engines just ended.
+const FILES_A_SLOT: u64 = 20;
+const FILES_A_RUN: u64 = 32;
+
+pub struct Layout {
+    pub slots: usize,
+    /// How many engines each slot may keep alive; at least two.
+    pub alive: usize,
+    threads: usize,
+    pace: Pace,
+    /// The cores to share out, if slots are pinned.
+    pinned: Option<Vec<usize>>,
+}
+
+impl Layout {
+    pub fn new(plan: &Plan, pace: Pace, missing_games: u64) -> Result<Self> {
+        let threads = plan
+            .engines
+            .iter()
+            .map(|engine| engine.threads as usize)
+            .max()
+            .unwrap_or(1);
+        let wanted = pace
+            .concurrency
+            .unwrap_or(os::usable_cores() / threads)
+            .max(1);
+        let slots = wanted.min(missing_games.div_ceil(2) as usize);
+
+        let files_for =
+            |alive| FILES_A_RUN + slots as u64 * (FILES_A_SLOT + alive * FILES_AN_ENGINE);
+        let most_alive = MOST_ALIVE.min(plan.engines.len() as u64);
+        let limit = os::allow_open_files(files_for(most_alive));
+        let alive = (2..=most_alive)
+            .rfind(|&alive| files_for(alive) <= limit)
+            .ok_or_else(|| {
+                Error::new(format!(
+                    "{} need {} open files, and the limit is {limit}",
+                    count(slots as u64, "slot"),
+                    files_for(2)
+                ))
+                .remedy("lower --concurrency, or raise `ulimit -n`")
+            })?;
+
+        let pinned = pace.pin.then(os::allowed_cores).transpose();
+        let pinned = pinned.map_err(|error| {
+            Error::new(format!("cannot pin on this system: {error}")).remedy("leave out --pin")
+        })?;
+        if let Some(cores) = pinned
+            .as_ref()
+            .filter(|cores| cores.len() < slots * threads)
+        {
+            let cause = format!(
+                "--pin needs {} for {}, and this process may use {}",
+                count((slots * threads) as u64, "core"),
+                count(slots as u64, "slot"),
+                cores.len()
+            );
+            return Err(Error::new(cause)
+                .remedy("lower --concurrency or the engines' `threads`, or leave out --pin"));
+        }
+        Ok(Self {
+            slots,
+            alive: alive as usize,
+            threads,
+            pace: Pace {
+                concurrency: Some(wanted),
+                ..pace
+            },
+            pinned,
+        })
+    }
+
+    /// The cores of one slot, if it is pinned.
+    pub fn cores_of(&self, slot: usize) -> Option<&[usize]> {
+        self.pinned.as_ref()?.chunks(self.threads).nth(slot)
+    }
+
+    pub fn host(&self) -> Host {
+        Host {
+            name: host_name(),
+            os: std::env::consts::OS.into(),
+            arch: std::env::consts::ARCH.into(),
+            cpu: os::cpu_model(),
+            cores: os::usable_cores(),
+            concurrency: self.pace.concurrency.unwrap_or(self.slots),
+            pin: self.pace.pin,
+        }
+    }
+
+    pub fn warnings(&self, plan: &Plan) -> Vec<String> {
+        let (needed, cores) = (
+            self.pace.concurrency.unwrap_or(self.slots) * self.threads,
+            os::usable_cores(),
+        );
+        let crowded = (needed > cores).then(|| {
+            format!(
+                "the concurrency needs {} and there are {cores}, so engines will take time from each other; \
+                 lower --concurrency to {}, or limit by --nodes or --depth",
+                count(needed as u64, "core"),
+                (cores / self.threads).max(1)
+            )
+        });
+        let repeats = (plan.pairs > plan.book.size).then(|| {
+            format!(
+                "the book is used up after {} of the {} a matchup and then repeats, which tells little if the engines are deterministic; \
+                 a larger one for --openings avoids that",
+                thousands(plan.book.size),
+                count(plan.pairs, "pair")
+            )
+        });
+        [crowded, repeats].into_iter().flatten().collect()
+    }
+}
+
+pub fn host_name() -> String {
+    gethostname::gethostname().to_string_lossy().into_owned()
+}

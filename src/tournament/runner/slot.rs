@@ -1,0 +1,222 @@
+//! One game slot: a thread that owns its engines and plays one pair after another.
+
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::mpsc::SyncSender;
+use std::sync::{Mutex, MutexGuard};
+use std::thread::Thread;
+use std::time::{Duration, Instant};
+
+use super::pool::Pool;
+use super::resources::Layout;
+use crate::engine::{Engine, Halt, Launcher, Watch};
+use crate::error::Error;
+use crate::game::{BySide, Side};
+use crate::os::{self, Signals};
+use crate::storage::GameSet;
+use crate::storage::schema::{GameRecord, Outcome, Plan};
+use crate::tournament::referee::{self, Seat};
+use crate::tournament::schedule::{Pairing, Pairings, Tiling};
+
+/// What all slots see.
+pub struct Shared<'a> {
+    pub plan: &'a Plan,
+    pub pairings: &'a Pairings<'a>,
+    /// The numbers of the pairs that nobody has taken yet.
+    pub queue: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
+    /// The games from before this sitting.
+    pub done: &'a GameSet,
+    pub resources: &'a Layout,
+    pub tiling: Tiling,
+    pub launcher: &'a Launcher,
+    pub signals: &'a Signals,
+    /// How many engines have shown that they can start. Play begins when all have.
+    pub proven: AtomicUsize,
+    /// The engines that are starting now, and since when.
+    pub starting: Mutex<Vec<(usize, Instant)>>,
+    pub recorder: Thread,
+}
+
+impl Shared<'_> {
+    pub fn starting(&self) -> MutexGuard<'_, Vec<(usize, Instant)>> {
+        self.starting
+            .lock()
+            .expect("nothing panics while it holds this lock")
+    }
+
+    fn next_pair(&self) -> Option<Pairing> {
+        let lacks_a_game =
+            |&pair: &u64| !self.done.contains(2 * pair - 1) || !self.done.contains(2 * pair);
+        let number = self
+            .queue
+            .lock()
+            .expect("nothing panics while it holds this lock")
+            .find(lacks_a_game)?;
+        Some(self.pairings.get(number))
+    }
+}
+
+/// From a slot to the recorder.
+#[expect(clippy::large_enum_variant, reason = "nearly every message is a game")]
+pub enum Message {
+    Game {
+        record: GameRecord,
+        fault_log: Option<String>,
+    },
+    Replaying {
+        game: u64,
+    },
+    Lapse {
+        engine: usize,
+        what: String,
+    },
+    Failed(Error),
+}
+
+pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
+    let play = || {
+        // First of all, so that the engines inherit the cores.
+        if let Some(cores) = shared.resources.cores_of(index) {
+            os::pin_thread(cores).map_err(|error| {
+                Error::new(format!("cannot pin a slot: {error}")).remedy("leave out --pin")
+            })?;
+        }
+        let (watch, runtime) = Watch::with_runtime(shared.signals.clone())?;
+        runtime.block_on(
+            Slot {
+                shared,
+                pool: Pool::new(shared),
+                watch,
+                sender: &sender,
+            }
+            .work(index),
+        )
+    };
+    if let Err(Halt::Failed(error)) = play() {
+        shared.signals.stop();
+        // The recorder is gone only if it has an error of its own to give.
+        let _ = sender.send(Message::Failed(error));
+    }
+    drop(sender);
+    shared.recorder.unpark();
+}
+
+struct Slot<'a> {
+    shared: &'a Shared<'a>,
+    pool: Pool<'a>,
+    watch: Watch,
+    sender: &'a SyncSender<Message>,
+}
+
+impl Slot<'_> {
+    async fn work(mut self, index: usize) -> Result<(), Halt> {
+        self.prove_engines(index).await?;
+        while let Some(pairing) = self.shared.next_pair() {
+            self.pool.make_room(&[pairing.a, pairing.b]);
+            for (game, players) in pairing.games() {
+                if !self.shared.done.contains(game) {
+                    self.play_through(game, &pairing, players).await?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts this slot's share of the engines, and waits for the other slots to start theirs, so
+    /// that one that cannot start is found before any game.
+    async fn prove_engines(&mut self, slot: usize) -> Result<(), Halt> {
+        let engines = self.shared.plan.engines.len();
+        // Backwards, to be left with the engines that play first.
+        for index in (slot..engines).step_by(self.shared.resources.slots).rev() {
+            self.pool.make_room(&[index]);
+            let engine = loop {
+                match self.pool.take(index, &mut self.watch).await {
+                    Err(Halt::Suspended) => {}
+                    started => break started?,
+                }
+            };
+            self.pool.put_back(index, engine);
+            self.shared.proven.fetch_add(1, SeqCst);
+        }
+        while self.shared.proven.load(SeqCst) < engines {
+            if self.shared.signals.is_stopping() {
+                return Err(Halt::Stopped);
+            }
+            tokio::time::sleep(Duration::from_millis(1)).await;
+        }
+        Ok(())
+    }
+
+    async fn play_through(
+        &mut self,
+        game: u64,
+        pairing: &Pairing,
+        players: BySide<usize>,
+    ) -> Result<(), Halt> {
+        loop {
+            let played = self.play(game, pairing, players).await;
+            for (engine, what) in std::mem::take(&mut self.pool.lapses) {
+                self.send(Message::Lapse { engine, what })?;
+            }
+            match played {
+                Err(Halt::Suspended) => self.send(Message::Replaying { game })?,
+                played => return self.send(played?),
+            }
+        }
+    }
+
+    async fn play(
+        &mut self,
+        game: u64,
+        pairing: &Pairing,
+        players: BySide<usize>,
+    ) -> Result<Message, Halt> {
+        // A suspension between games harms nothing.
+        if let Err(Halt::Stopped) = self.watch.check() {
+            return Err(Halt::Stopped);
+        }
+        let mut red = self.pool.take(players.red, &mut self.watch).await?;
+        let mut yellow = self.pool.take(players.yellow, &mut self.watch).await?;
+        let specs = players.map(|index| &self.shared.plan.engines[index]);
+        let seats = BySide {
+            red: Seat {
+                spec: specs.red,
+                engine: &mut red,
+            },
+            yellow: Seat {
+                spec: specs.yellow,
+                engine: &mut yellow,
+            },
+        };
+        let record = referee::play(game, pairing, seats, &mut self.watch).await?;
+
+        let mut fault_log = None;
+        for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
+            match &record.outcome {
+                Outcome::Forfeit {
+                    loser,
+                    fault,
+                    detail,
+                } if *loser == side => {
+                    let heading = format!(
+                        "Game {game}, forfeited as {side} ({}): {} {detail}",
+                        fault.name(),
+                        specs[side].name
+                    );
+                    fault_log = Some(format!(
+                        "{}\nMoves: {}\n\n{}",
+                        crate::util::text::printable(&heading),
+                        record.moves,
+                        engine.log()
+                    ));
+                }
+                _ if specs[side].restart => _ = Engine::quit_all([engine]),
+                _ => self.pool.put_back(players[side], engine),
+            }
+        }
+        Ok(Message::Game { record, fault_log })
+    }
+
+    fn send(&self, message: Message) -> Result<(), Halt> {
+        self.sender.send(message).map_err(|_| Halt::Stopped)
+    }
+}

@@ -1,0 +1,207 @@
+//! From a pair's number to its engines, opening and seeds, and the order in which pairs are played.
+
+use crate::game::{BySide, Moves};
+use crate::storage::schema::{Plan, Shard};
+use crate::tournament::openings::Book;
+use crate::util::random::Random;
+
+/// One opening, to be played twice with colours exchanged.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pairing {
+    pub number: u64,
+    /// Indices of engines. `a` is the lower, and red in the first game.
+    pub a: usize,
+    pub b: usize,
+    pub opening: Moves,
+    seed: u64,
+}
+
+impl Pairing {
+    /// The number and the players of each game.
+    pub fn games(&self) -> [(u64, BySide<usize>); 2] {
+        [
+            (
+                2 * self.number - 1,
+                BySide {
+                    red: self.a,
+                    yellow: self.b,
+                },
+            ),
+            (
+                2 * self.number,
+                BySide {
+                    red: self.b,
+                    yellow: self.a,
+                },
+            ),
+        ]
+    }
+
+    /// The seed of the move after `plies` discs: the same in both games, so that luck cancels.
+    pub fn seed_at(&self, plies: usize) -> u32 {
+        (Random::new(&[self.seed, self.number, plies as u64]).next() >> 33) as u32
+    }
+}
+
+/// A plan's pairs. What a number stands for never depends on the order of play.
+pub struct Pairings<'a> {
+    plan: &'a Plan,
+    book: &'a Book,
+    matchups: Vec<(usize, usize)>,
+    /// The book's openings in the order in which rounds take them.
+    draw: Vec<u32>,
+}
+
+impl<'a> Pairings<'a> {
+    pub fn new(plan: &'a Plan, book: &'a Book) -> Self {
+        let mut draw: Vec<u32> = (0..book.info.size as u32).collect();
+        Random::new(&[plan.seed]).shuffle(&mut draw);
+        Self {
+            plan,
+            book,
+            matchups: plan.matchups(),
+            draw,
+        }
+    }
+
+    pub fn get(&self, number: u64) -> Pairing {
+        let matchups = self.matchups.len() as u64;
+        let (round, matchup) = ((number - 1) / matchups, (number - 1) % matchups);
+        let (a, b) = self.matchups[matchup as usize];
+        let opening = self
+            .book
+            .opening(self.draw[round as usize % self.draw.len()] as usize);
+        Pairing {
+            number,
+            a,
+            b,
+            opening,
+            seed: self.plan.seed,
+        }
+    }
+
+    /// The numbers of the pairs that a shard plays, in an order that suits `tiling`.
+    pub fn order(
+        &self,
+        shard: Option<Shard>,
+        tiling: Tiling,
+    ) -> impl Iterator<Item = u64> + Send + use<> {
+        let (matchups, rounds) = (self.matchups.len(), self.plan.pairs);
+        let mut by_tile: Vec<usize> = (0..matchups).collect();
+        if tiling.is_needed() {
+            by_tile.sort_by_key(|&matchup| {
+                let (a, b) = self.matchups[matchup];
+                (tiling.group_of(a), b, a)
+            });
+        }
+        let by_tile: std::sync::Arc<[usize]> = by_tile.into();
+        let shards = shard.map_or(1, Shard::count);
+        let block = tiling.rounds * shards;
+        (0..rounds).step_by(block as usize).flat_map(move |first| {
+            let by_tile = by_tile.clone();
+            (0..matchups)
+                .map(move |position| by_tile[position])
+                .flat_map(move |matchup| {
+                    // A block starts at a multiple of the number of shards, so the offset stays the same.
+                    let own = first + shard.map_or(0, |shard| shard.first_round(matchup))
+                        ..rounds.min(first + block);
+                    own.step_by(shards as usize)
+                        .map(move |round| round * matchups as u64 + matchup as u64 + 1)
+                })
+        })
+    }
+}
+
+/// How to play more engines than a slot may keep alive without starting one for every game.
+///
+/// A group of engines stays alive while the others visit one by one, and each matchup plays
+/// several rounds in a row. When all engines fit, pairs simply go by number.
+#[derive(Debug, Clone, Copy)]
+pub struct Tiling {
+    group: usize,
+    rounds: u64,
+}
+
+impl Tiling {
+    pub fn new(engines: usize, alive: usize, slots: usize) -> Self {
+        if engines <= alive {
+            Self {
+                group: engines,
+                rounds: 1,
+            }
+        } else {
+            Self {
+                group: alive - 1,
+                rounds: 8 * slots as u64,
+            }
+        }
+    }
+
+    pub fn group_of(self, engine: usize) -> usize {
+        engine / self.group
+    }
+
+    fn is_needed(self) -> bool {
+        self.rounds > 1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+    use std::path::Path;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::storage::schema::{EngineSpec, Schedule};
+    use crate::testing::seeded;
+
+    fn plan(engines: usize, pairs: u64, book: &Book) -> Plan {
+        let engines = (0..engines)
+            .map(|index| EngineSpec::new(index.to_string(), vec!["x".into()], "/".into()))
+            .collect();
+        Plan {
+            name: None,
+            schedule: Schedule::RoundRobin,
+            pairs,
+            seed: 0,
+            book: book.info.clone(),
+            engines,
+            anchor: None,
+            gate: None,
+        }
+    }
+
+    #[test]
+    fn a_round_has_one_opening_and_none_returns_before_the_book_is_used_up() {
+        let book = Book::load("all:2", Path::new("")).unwrap();
+        let plan = plan(3, 26, &book);
+        let pairings = Pairings::new(&plan, &book);
+        let openings: Vec<_> = (1..=78)
+            .map(|number| pairings.get(number).opening)
+            .collect();
+        assert!(
+            openings
+                .chunks(3)
+                .all(|round| round.iter().all(|&opening| opening == round[0]))
+        );
+        assert_eq!(openings[..75].iter().collect::<HashSet<_>>().len(), 25);
+        assert_eq!(openings[75], openings[0]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn shards_in_any_order_play_every_pair_once(engines in 2..12_usize, pairs in 1..40_u64, alive in 2..8_usize, shards in 1..7_u64) {
+            let book = Book::load("none", Path::new("")).unwrap();
+            let plan = plan(engines, pairs, &book);
+            let pairings = Pairings::new(&plan, &book);
+            let shard = |index| Some(format!("{index}/{shards}").parse().unwrap());
+            let mut numbers: Vec<_> = (1..=shards).flat_map(|index| pairings.order(shard(index), Tiling::new(engines, alive, 2))).collect();
+            numbers.sort_unstable();
+            prop_assert_eq!(numbers, (1..=plan.games() / 2).collect::<Vec<_>>());
+        }
+    }
+}

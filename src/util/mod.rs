@@ -1,0 +1,6 @@
+//! Plumbing that knows nothing of Connect Four.
+
+pub mod log;
+pub mod random;
+pub mod sheet;
+pub mod text;
