@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::engine::protocol::{Dialect, Heard};
+use crate::engine::protocol::{Dialect, Reply};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
 use crate::game::{Moves, Notation, Position};
 use crate::results::standings::Tally;
@@ -23,7 +23,7 @@ pub fn reply(data: &[u8]) {
             };
             let mut report = MoveReport::default();
             for line in data.split(|&byte| byte == b'\n') {
-                if let Heard::NotAMove(why) = dialect.read(line, &Position::default(), &mut report)
+                if let Reply::NotAMove(why) = dialect.read(line, &Position::default(), &mut report)
                 {
                     assert!(dialect.refuse(line, why).1.len() < 600);
                 }

@@ -3,7 +3,7 @@
 
 use crate::error::Result;
 use crate::storage::schema::EngineSpec;
-use crate::tournament::config::{Draft, Setting};
+use crate::tournament::config::{ConfigBuilder, Setting};
 
 pub const ENGINE_HELP: &str = "An ENGINE is [NAME=][PROTOCOL:]COMMAND, such as ./bot, \"old=python3 bot.py\", ugi:./engine,\n\
     kaggle:submission.py or \"builtin:alphabeta --depth 6\".";
@@ -58,7 +58,7 @@ impl LimitFlags {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "This machine")]
-pub struct PaceFlags {
+pub struct OptionFlags {
     /// Games at a time [default: the usable cores divided by the engines' threads]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     concurrency: Option<String>,
@@ -70,7 +70,7 @@ pub struct PaceFlags {
     max_time: Option<String>,
 }
 
-impl PaceFlags {
+impl OptionFlags {
     pub fn settings(&self) -> Vec<Setting> {
         given(&[
             ("concurrency", self.concurrency.as_deref()),
@@ -113,12 +113,12 @@ pub struct MatchFlags {
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    pace: PaceFlags,
+    options: OptionFlags,
 }
 
 impl MatchFlags {
     /// Reads `[CONFIG.toml] [ENGINE]...`, with these flags over it.
-    pub fn draft(&self, arguments: &[String]) -> Result<Draft> {
+    pub fn builder(&self, arguments: &[String]) -> Result<ConfigBuilder> {
         let own = given(&[
             ("pairs", self.pairs.as_deref()),
             ("openings", self.openings.as_deref()),
@@ -128,10 +128,10 @@ impl MatchFlags {
             ("out", self.out.as_deref()),
             ("junit", self.junit.as_deref()),
         ]);
-        let mut draft = Draft::from_arguments(arguments)?;
-        draft.set_run(&[own, self.limits.settings(), self.pace.settings()].concat())?;
-        draft.set_engines(&self.set);
-        Ok(draft)
+        let mut builder = ConfigBuilder::from_arguments(arguments)?;
+        builder.set_run(&[own, self.limits.settings(), self.options.settings()].concat())?;
+        builder.set_engines(&self.set);
+        Ok(builder)
     }
 }
 
@@ -149,9 +149,9 @@ pub struct OneEngine {
 
 impl OneEngine {
     pub fn spec(&self) -> Result<EngineSpec> {
-        let mut draft = Draft::from_arguments(std::slice::from_ref(&self.engine))?;
-        draft.set_run(&self.limits.settings())?;
-        draft.set_engines(&self.set);
-        draft.into_engine()
+        let mut builder = ConfigBuilder::from_arguments(std::slice::from_ref(&self.engine))?;
+        builder.set_run(&self.limits.settings())?;
+        builder.set_engines(&self.set);
+        builder.into_engine()
     }
 }

@@ -5,28 +5,28 @@ use std::path::Path;
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
-use crate::cli::ui::results::Delivery;
+use crate::cli::ui::results::Results;
 use crate::engine::Launcher;
 use crate::error::Result;
 use crate::os::Signals;
 use crate::results::standings::Verdict;
 use crate::storage::schema::{Manifest, Plan};
 use crate::storage::{self, Store};
-use crate::tournament::config::Setup;
+use crate::tournament::config::RunConfig;
 use crate::tournament::git::{self, Remark};
 use crate::tournament::runner::{self, Job};
 use crate::util::text::count;
 
-pub fn play(setup: Setup, json: bool) -> Result<Exit> {
-    let Setup {
+pub fn play(setup: RunConfig, json: bool) -> Result<Exit> {
+    let RunConfig {
         mut plan,
         book,
         shard,
-        pace,
+        options,
         out,
         junit,
     } = setup;
-    let delivery = Delivery::prepare(json, junit)?;
+    let results = Results::prepare(json, junit)?;
     let signals = Signals::install()?;
     let built = git::build(&mut plan.engines, &signals, &mut |remark| match remark {
         Remark::Note(text) => output::note(text),
@@ -50,7 +50,7 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
     let job = Job {
         store: &mut store,
         book: &book,
-        pace,
+        options,
         launcher: &launcher,
         signals: &signals,
     };
@@ -74,7 +74,7 @@ pub fn play(setup: Setup, json: bool) -> Result<Exit> {
         // Without it the folder merely shows in `git status`.
         let _ = std::fs::write(dir.join(".gitignore"), "*\n");
     }
-    let exit = delivery.deliver(store.run(), &summary)?;
+    let exit = results.write(store.run(), &summary)?;
     if !summary.finished {
         output::note(format_args!("To play the rest: {resume}"));
     } else if let Some(gate) = summary.gate.as_ref().filter(|gate| {

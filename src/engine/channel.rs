@@ -12,7 +12,7 @@ use bytesize::ByteSize;
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::unix::pipe::Receiver;
 
-use super::{Trouble, Watch};
+use super::{MoveError, Timer};
 use crate::game::clock::brief;
 use crate::os::Process;
 use crate::storage::schema::Fault;
@@ -70,21 +70,21 @@ impl Channel {
         &mut self,
         write: impl FnOnce(&mut Vec<u8>),
         allowed: Duration,
-        watch: &mut Watch,
-    ) -> Result<(), Trouble> {
+        timer: &mut Timer,
+    ) -> Result<(), MoveError> {
         self.sent.clear();
         self.heard.clear();
         write(&mut self.sent);
         self.trace('>', &self.sent);
         self.process.usage().set_on_turn(true);
-        (self.sent_at, self.allowed, self.elapsed) = (watch.start(), allowed, Duration::ZERO);
+        (self.sent_at, self.allowed, self.elapsed) = (timer.start(), allowed, Duration::ZERO);
         let mut written = 0;
         while written < self.sent.len() {
             match self.process.write(&self.sent[written..]) {
                 Ok(length) => written += length,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    poll_fn(|context| watch.poll_tick(context)).await;
-                    if watch.look(allowed)? - self.sent_at > allowed {
+                    poll_fn(|context| timer.poll_tick(context)).await;
+                    if timer.look(allowed)? - self.sent_at > allowed {
                         return Err((
                             Fault::Timeout,
                             format!("did not read its input for {}", brief(allowed)),
@@ -92,21 +92,21 @@ impl Channel {
                             .into());
                     }
                 }
-                Err(_) => return Err(self.gone("closed its input", watch).await),
+                Err(_) => return Err(self.gone("closed its input", timer).await),
             }
         }
         Ok(())
     }
 
     /// Waits for the next line of the answer.
-    pub async fn next_line(&mut self, watch: &mut Watch) -> Result<(), Trouble> {
+    pub async fn next_line(&mut self, timer: &mut Timer) -> Result<(), MoveError> {
         while !self.take_line()? {
             let read = poll_fn(|context| match self.poll_read(context) {
                 Poll::Ready(length) => Poll::Ready(Some(length)),
-                Poll::Pending => watch.poll_tick(context).map(|()| None),
+                Poll::Pending => timer.poll_tick(context).map(|()| None),
             })
             .await;
-            self.elapsed = watch.look(self.allowed)? - self.sent_at;
+            self.elapsed = timer.look(self.allowed)? - self.sent_at;
             // A child of a dead engine can hold the pipe open, so silence has to be looked into.
             // So has a flood, which leaves no silence.
             let is_late = self.elapsed > self.allowed;
@@ -114,10 +114,10 @@ impl Channel {
                 if read.is_none() && self.read_now().is_some_and(|length| length > 0) && !is_late {
                     continue;
                 }
-                return Err(self.gone("closed its output", watch).await);
+                return Err(self.gone("closed its output", timer).await);
             }
             if is_late {
-                watch.hesitate(Duration::from_millis(10)).await?;
+                timer.hesitate(Duration::from_millis(10)).await?;
                 return Err(self.too_late(read.is_some()));
             }
         }
@@ -125,7 +125,7 @@ impl Channel {
     }
 
     /// Moves to a line that the engine has printed unasked, if there is one, without waiting.
-    pub fn waiting_line(&mut self, may_read: &mut bool) -> Result<bool, Trouble> {
+    pub fn waiting_line(&mut self, may_read: &mut bool) -> Result<bool, MoveError> {
         // One read at most, or an engine that comments for ever would keep us here.
         Ok(self.take_line()?
             || (std::mem::take(may_read) && self.read_now().is_some() && self.take_line()?))
@@ -157,7 +157,7 @@ impl Channel {
         String::from_utf8_lossy(&self.sent).into_owned()
     }
 
-    pub fn check_memory(&self) -> Result<(), Trouble> {
+    pub fn check_memory(&self) -> Result<(), MoveError> {
         match self.process.usage().excess_memory() {
             Some((used, limit)) => Err((
                 Fault::Memory,
@@ -172,7 +172,7 @@ impl Channel {
         }
     }
 
-    fn take_line(&mut self) -> Result<bool, Trouble> {
+    fn take_line(&mut self) -> Result<bool, MoveError> {
         let Some(length) = self.buffer[self.unread.clone()]
             .iter()
             .position(|&byte| byte == b'\n')
@@ -226,15 +226,15 @@ impl Channel {
     }
 
     /// The forfeit of an engine that has died, or else done what `alive` says.
-    async fn gone(&mut self, alive: &str, watch: &mut Watch) -> Trouble {
+    async fn gone(&mut self, alive: &str, timer: &mut Timer) -> MoveError {
         let ended = self.process.await_end();
-        if let Err(trouble) = self.check_memory() {
-            return trouble;
+        if let Err(error) = self.check_memory() {
+            return error;
         }
         if ended.is_some_and(|ended| ended.looks_stopped())
-            && let Err(halt) = watch.hesitate(SIGNAL_LAG).await
+            && let Err(interrupt) = timer.hesitate(SIGNAL_LAG).await
         {
-            return halt.into();
+            return interrupt.into();
         }
         (
             Fault::Crash,
@@ -243,7 +243,7 @@ impl Channel {
             .into()
     }
 
-    fn too_late(&self, was_printing: bool) -> Trouble {
+    fn too_late(&self, was_printing: bool) -> MoveError {
         let allowed = brief(self.allowed);
         let rest = &self.buffer[self.unread.clone()];
         let detail = if was_printing {

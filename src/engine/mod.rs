@@ -16,7 +16,7 @@ pub use identity::{changed_program, hash_files, sha256};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};
 pub use session::Session;
-pub use timer::{Halt, Watch};
+pub use timer::{Interrupt, Timer};
 pub use transcript::Transcript;
 
 use crate::error::Error;
@@ -24,7 +24,7 @@ use crate::storage::schema::Fault;
 
 /// What an engine did wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Offence {
+pub struct Forfeit {
     pub fault: Fault,
     /// Completes a sentence that starts with the engine's name.
     pub detail: String,
@@ -32,26 +32,26 @@ pub struct Offence {
 
 /// Why an engine gave no answer.
 #[derive(Debug)]
-pub enum Trouble {
+pub enum MoveError {
     /// Its own doing, which costs it the game.
-    Offence(Offence),
+    Forfeit(Forfeit),
     /// Not its doing, so the game does not count.
-    Halt(Halt),
+    Interrupt(Interrupt),
 }
 
-impl From<(Fault, String)> for Trouble {
+impl From<(Fault, String)> for MoveError {
     fn from((fault, detail): (Fault, String)) -> Self {
-        Self::Offence(Offence { fault, detail })
+        Self::Forfeit(Forfeit { fault, detail })
     }
 }
 
-impl From<Halt> for Trouble {
-    fn from(halt: Halt) -> Self {
-        Self::Halt(halt)
+impl From<Interrupt> for MoveError {
+    fn from(interrupt: Interrupt) -> Self {
+        Self::Interrupt(interrupt)
     }
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Interrupt {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }

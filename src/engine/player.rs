@@ -4,14 +4,14 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::{Trouble, Watch};
-use crate::engine::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, Step, quote};
+use super::{MoveError, Timer};
+use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, quote};
 use crate::game::{Column, NotAMove, Position};
 use crate::os::Process;
 use crate::storage::schema::{Fault, MoveReport, OffTurn};
 use crate::util::text::printable_lines;
 
-/// An engine that has started. After any [`Trouble`] it has to be dropped, which kills it: a late
+/// An engine that has started. After any [`MoveError`] it has to be dropped, which kills it: a late
 /// answer could otherwise reach another game.
 pub struct Engine {
     pub(super) channel: Channel,
@@ -29,11 +29,11 @@ pub struct Answer {
 
 impl Engine {
     /// Tells the engine that a game begins, off the clock.
-    pub async fn new_game(&mut self, watch: &mut Watch) -> Result<(), Trouble> {
+    pub async fn new_game(&mut self, timer: &mut Timer) -> Result<(), MoveError> {
         match self.dialect.new_game() {
             Some(step) => {
                 self.expect_silence()?;
-                self.take_step(&step, watch).await
+                self.take_step(&step, timer).await
             }
             None => Ok(()),
         }
@@ -43,19 +43,19 @@ impl Engine {
         &mut self,
         request: &Request,
         deadline: Duration,
-        watch: &mut Watch,
-    ) -> Result<Answer, Trouble> {
+        timer: &mut Timer,
+    ) -> Result<Answer, MoveError> {
         self.expect_silence()?;
         let (dialect, position) = (self.dialect, request.moves.position());
         self.channel
             .send(
                 |out| dialect.write_request(request, deadline, out),
                 deadline,
-                watch,
+                timer,
             )
             .await?;
         let mut report = MoveReport::default();
-        let heard = self.next_reply(position, &mut report, watch).await;
+        let heard = self.next_reply(position, &mut report, timer).await;
         let elapsed = self.channel.finish();
         let column = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
         if position.after(column).is_err() {
@@ -71,14 +71,14 @@ impl Engine {
     }
 
     /// Fails if the engine has printed a move, or any other reply, that nobody asked for.
-    pub fn expect_silence(&mut self) -> Result<(), Trouble> {
+    pub fn expect_silence(&mut self) -> Result<(), MoveError> {
         let mut may_read = true;
         while self.channel.waiting_line(&mut may_read)? {
             let line = self.channel.line();
             if self
                 .dialect
                 .read(line, &Position::default(), &mut MoveReport::default())
-                != Heard::Nothing
+                != Reply::Nothing
             {
                 let detail = format!("printed {} after its move{STRAY_OUTPUT_HINT}", quote(line));
                 return Err((Fault::Protocol, detail).into());
@@ -92,7 +92,7 @@ impl Engine {
         // Too much memory is a forfeit whenever it is found.
         self.channel.check_memory().ok()?;
         match self.expect_silence() {
-            Err(Trouble::Offence(offence)) => Some(offence.detail),
+            Err(MoveError::Forfeit(forfeit)) => Some(forfeit.detail),
             _ => self.channel.process.ended().map(|ended| ended.to_string()),
         }
     }
@@ -153,14 +153,14 @@ impl Engine {
         &mut self,
         position: &Position,
         report: &mut MoveReport,
-        watch: &mut Watch,
-    ) -> Result<Result<Column, NotAMove>, Trouble> {
+        timer: &mut Timer,
+    ) -> Result<Result<Column, NotAMove>, MoveError> {
         loop {
-            self.channel.next_line(watch).await?;
+            self.channel.next_line(timer).await?;
             match self.dialect.read(self.channel.line(), position, report) {
-                Heard::Nothing => {}
-                Heard::Move(column) => return Ok(Ok(column)),
-                Heard::NotAMove(why) => return Ok(Err(why)),
+                Reply::Nothing => {}
+                Reply::Move(column) => return Ok(Ok(column)),
+                Reply::NotAMove(why) => return Ok(Err(why)),
             }
         }
     }
@@ -168,22 +168,22 @@ impl Engine {
     pub(super) async fn take_step(
         &mut self,
         step: &Step,
-        watch: &mut Watch,
-    ) -> Result<(), Trouble> {
+        timer: &mut Timer,
+    ) -> Result<(), MoveError> {
         self.channel
-            .send(|out| out.extend(step.send.bytes()), self.startup, watch)
+            .send(|out| out.extend(step.send.bytes()), self.startup, timer)
             .await?;
         let mut acknowledged = Ok(false);
         while let Ok(false) = acknowledged {
             acknowledged = self
                 .channel
-                .next_line(watch)
+                .next_line(timer)
                 .await
                 .map(|()| self.channel.line().trim_ascii() == step.expect.as_bytes());
         }
         self.channel.finish();
         match acknowledged {
-            Err(Trouble::Offence(offence)) if offence.fault == Fault::Timeout => Err((
+            Err(MoveError::Forfeit(forfeit)) if forfeit.fault == Fault::Timeout => Err((
                 Fault::Timeout,
                 format!(
                     "did not say `{}` within {}",

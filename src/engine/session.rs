@@ -4,20 +4,20 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use super::{Answer, Engine, Halt, Launcher, Offence, Trouble, Watch};
+use super::{Answer, Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
 use crate::os::Signals;
 use crate::storage::schema::EngineSpec;
 
-/// An engine that is started again when it is next needed after an offence.
+/// An engine that is started again when it is next needed after a forfeit.
 pub struct Session {
     spec: EngineSpec,
-    /// Kept after an offence, for what it can tell.
+    /// Kept after a forfeit, for what it can tell.
     engine: Option<Engine>,
     is_sound: bool,
     launcher: Launcher,
-    watch: Watch,
+    timer: Timer,
     runtime: Runtime,
 }
 
@@ -26,19 +26,19 @@ impl Session {
         let mut session = Self::new(spec)?;
         session
             .restart()?
-            .map_err(|offence| session.explain(&offence))?;
+            .map_err(|forfeit| session.explain(&forfeit))?;
         Ok(session)
     }
 
     /// A session whose engine has not been started.
     pub fn new(spec: EngineSpec) -> Result<Self> {
-        let (watch, runtime) = Watch::with_runtime(Signals::default())?;
+        let (timer, runtime) = Timer::with_runtime(Signals::default())?;
         Ok(Self {
             spec,
             engine: None,
             is_sound: false,
             launcher: Launcher::of_this_executable()?,
-            watch,
+            timer,
             runtime,
         })
     }
@@ -52,7 +52,7 @@ impl Session {
     }
 
     /// Starts a fresh process, and takes it through the handshake and the warm-up.
-    pub fn restart(&mut self) -> Result<std::result::Result<(), Offence>> {
+    pub fn restart(&mut self) -> Result<std::result::Result<(), Forfeit>> {
         loop {
             self.engine = None;
             let engine = {
@@ -62,7 +62,7 @@ impl Session {
             };
             let greeted = self
                 .runtime
-                .block_on(engine.greet(&self.spec, &mut self.watch));
+                .block_on(engine.greet(&self.spec, &mut self.timer));
             if let Some(result) = self.settle(greeted)? {
                 return Ok(result);
             }
@@ -74,27 +74,27 @@ impl Session {
         &mut self,
         request: &Request,
         deadline: Duration,
-    ) -> Result<std::result::Result<Answer, Offence>> {
+    ) -> Result<std::result::Result<Answer, Forfeit>> {
         loop {
             let is_fresh = !self.is_sound;
             if is_fresh {
-                self.restart()?.map_err(|offence| self.explain(&offence))?;
+                self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
             }
             let request = Request {
                 new_game: request.new_game || is_fresh,
                 ..*request
             };
-            let (engine, watch) = (
+            let (engine, timer) = (
                 self.engine.as_mut().expect("it has just been started"),
-                &mut self.watch,
+                &mut self.timer,
             );
             let answer = self.runtime.block_on(async {
                 // Lets the runtime notice anything printed since the last call.
                 tokio::task::yield_now().await;
                 if request.new_game {
-                    engine.new_game(watch).await?;
+                    engine.new_game(timer).await?;
                 }
-                engine.ask(&request, deadline, watch).await
+                engine.ask(&request, deadline, timer).await
             });
             if let Some(result) = self.settle(answer)? {
                 return Ok(result);
@@ -103,7 +103,7 @@ impl Session {
     }
 
     /// Waits for `patience`, and fails if the engine printed a reply that nobody asked for.
-    pub fn listen(&mut self, patience: Duration) -> Result<std::result::Result<(), Offence>> {
+    pub fn listen(&mut self, patience: Duration) -> Result<std::result::Result<(), Forfeit>> {
         self.runtime
             .block_on(async { tokio::time::sleep(patience).await });
         let silence = self
@@ -118,7 +118,7 @@ impl Session {
             .unwrap_or(Ok(())))
     }
 
-    /// The engine, for what it printed, also after an offence.
+    /// The engine, for what it printed, also after a forfeit.
     pub fn engine(&self) -> Option<&Engine> {
         self.engine.as_ref()
     }
@@ -132,23 +132,23 @@ impl Session {
     /// `None` if the call has to be made again.
     fn settle<T>(
         &mut self,
-        result: std::result::Result<T, Trouble>,
-    ) -> Result<Option<std::result::Result<T, Offence>>> {
+        result: std::result::Result<T, MoveError>,
+    ) -> Result<Option<std::result::Result<T, Forfeit>>> {
         self.is_sound = result.is_ok();
         match result {
             Ok(value) => Ok(Some(Ok(value))),
-            Err(Trouble::Offence(offence)) => Ok(Some(Err(offence))),
-            Err(Trouble::Halt(Halt::Failed(error))) => Err(error),
-            Err(Trouble::Halt(Halt::Suspended | Halt::Stopped)) => Ok(None),
+            Err(MoveError::Forfeit(forfeit)) => Ok(Some(Err(forfeit))),
+            Err(MoveError::Interrupt(Interrupt::Failed(error))) => Err(error),
+            Err(MoveError::Interrupt(Interrupt::Suspended | Interrupt::Stopped)) => Ok(None),
         }
     }
 
     /// The error for an engine that did not start.
-    pub fn explain(&self, offence: &Offence) -> Error {
+    pub fn explain(&self, forfeit: &Forfeit) -> Error {
         self.engine
             .as_ref()
-            .expect("an offence has an offender")
-            .explain_failed_start(&self.spec, offence)
+            .expect("only a started engine forfeits")
+            .explain_failed_start(&self.spec, forfeit)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::{Engine, Halt, Launcher, Offence, Trouble, Watch};
+use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::{Dialect, Request};
 use crate::error::Error;
 use crate::game::NotAMove;
@@ -20,14 +20,14 @@ impl Engine {
     pub async fn start(
         spec: &EngineSpec,
         launcher: &Launcher,
-        watch: &mut Watch,
-    ) -> Result<Self, Halt> {
+        timer: &mut Timer,
+    ) -> Result<Self, Interrupt> {
         let mut engine = Self::spawn(spec, launcher)?;
-        match engine.greet(spec, watch).await {
+        match engine.greet(spec, timer).await {
             Ok(()) => Ok(engine),
-            Err(Trouble::Halt(halt)) => Err(halt),
-            Err(Trouble::Offence(offence)) => Err(engine
-                .explain_failed_start(spec, &offence)
+            Err(MoveError::Interrupt(interrupt)) => Err(interrupt),
+            Err(MoveError::Forfeit(forfeit)) => Err(engine
+                .explain_failed_start(spec, &forfeit)
                 .then("try it with `fourney check`")
                 .into()),
         }
@@ -48,13 +48,13 @@ impl Engine {
     pub(super) async fn greet(
         &mut self,
         spec: &EngineSpec,
-        watch: &mut Watch,
-    ) -> Result<(), Trouble> {
+        timer: &mut Timer,
+    ) -> Result<(), MoveError> {
         for step in self.dialect.handshake(&spec.options) {
-            self.take_step(&step, watch).await?;
+            self.take_step(&step, timer).await?;
         }
         if self.dialect.is_line() {
-            let warmed = self.warm_up(spec, watch).await;
+            let warmed = self.warm_up(spec, timer).await;
             self.channel.finish();
             warmed?;
         }
@@ -64,7 +64,7 @@ impl Engine {
         self.channel.check_memory()
     }
 
-    async fn warm_up(&mut self, spec: &EngineSpec, watch: &mut Watch) -> Result<(), Trouble> {
+    async fn warm_up(&mut self, spec: &EngineSpec, timer: &mut Timer) -> Result<(), MoveError> {
         let clock = Clock::start(spec.limits).reading().map(|_| TimeControl {
             base: 20 * WARM_UP_BUDGET,
             increment: Duration::ZERO,
@@ -85,12 +85,12 @@ impl Engine {
             .send(
                 |out| dialect.write_request(&request, spec.startup, out),
                 spec.startup,
-                watch,
+                timer,
             )
             .await?;
         loop {
             let reply = self
-                .next_reply(request.moves.position(), &mut MoveReport::default(), watch)
+                .next_reply(request.moves.position(), &mut MoveReport::default(), timer)
                 .await?;
             // A long number is a banner. A short one is a wrong move, which the games will show.
             let digits = self
@@ -104,13 +104,13 @@ impl Engine {
         }
     }
 
-    pub(super) fn explain_failed_start(&self, spec: &EngineSpec, offence: &Offence) -> Error {
+    pub(super) fn explain_failed_start(&self, spec: &EngineSpec, forfeit: &Forfeit) -> Error {
         let (heard, stderr) = (self.heard(), self.stderr());
-        let mut cause = match offence.fault {
+        let mut cause = match forfeit.fault {
             Fault::Timeout if self.dialect.is_line() => {
                 format!("it gave no move within {} of starting", brief(spec.startup))
             }
-            _ => format!("at start-up it {}", offence.detail),
+            _ => format!("at start-up it {}", forfeit.detail),
         };
         for (title, text) in [("it printed", &heard), ("its standard error ends", &stderr)] {
             let lines: Vec<_> = text
@@ -126,7 +126,7 @@ impl Engine {
                 );
             }
         }
-        let remedy = match offence.fault {
+        let remedy = match forfeit.fault {
             Fault::Memory => "raise its `memory` limit".to_owned(),
             Fault::Crash if spec.protocol == Protocol::Kaggle => {
                 "mend the submission, or set `python` to an interpreter that has its packages"

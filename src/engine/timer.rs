@@ -20,7 +20,7 @@ const LONGEST_STALL: Duration = Duration::from_secs(1);
 
 /// Why a game was dropped without a result.
 #[derive(Debug)]
-pub enum Halt {
+pub enum Interrupt {
     /// The run is ending.
     Stopped,
     /// We were suspended, so no clock can be trusted and the game is played again.
@@ -29,15 +29,15 @@ pub enum Halt {
     Failed(Error),
 }
 
-pub struct Watch {
+pub struct Timer {
     signals: Signals,
     continuations: u32,
     tick: Pin<Box<Sleep>>,
     last_look: Instant,
 }
 
-impl Watch {
-    /// A watch, and the runtime on which it and its engines must be used.
+impl Timer {
+    /// A timer, and the runtime on which it and its engines must be used.
     pub fn with_runtime(signals: Signals) -> Result<(Self, Runtime)> {
         let runtime = Builder::new_current_thread()
             .enable_all()
@@ -68,24 +68,24 @@ impl Watch {
     }
 
     /// The time, unless a wait that is `allowed` so long has to end.
-    pub(super) fn look(&mut self, allowed: Duration) -> std::result::Result<Instant, Halt> {
+    pub(super) fn look(&mut self, allowed: Duration) -> std::result::Result<Instant, Interrupt> {
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut self.last_look, now);
         self.check()?;
         if gap > (allowed / 4).clamp(SHORTEST_FREEZE, LONGEST_STALL) {
-            Err(Halt::Suspended)
+            Err(Interrupt::Suspended)
         } else {
             Ok(now)
         }
     }
 
     /// Fails if the run is ending, or was suspended since the last check.
-    pub fn check(&mut self) -> std::result::Result<(), Halt> {
+    pub fn check(&mut self) -> std::result::Result<(), Interrupt> {
         let continuations = self.signals.continuations();
         if self.signals.is_stopping() {
-            Err(Halt::Stopped)
+            Err(Interrupt::Stopped)
         } else if std::mem::replace(&mut self.continuations, continuations) != continuations {
-            Err(Halt::Suspended)
+            Err(Interrupt::Suspended)
         } else {
             Ok(())
         }
@@ -99,7 +99,10 @@ impl Watch {
     }
 
     /// Gives a signal that is on its way the time to arrive before an engine is blamed.
-    pub(super) async fn hesitate(&mut self, patience: Duration) -> std::result::Result<(), Halt> {
+    pub(super) async fn hesitate(
+        &mut self,
+        patience: Duration,
+    ) -> std::result::Result<(), Interrupt> {
         sleep(patience).await;
         self.check()
     }

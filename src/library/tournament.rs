@@ -10,7 +10,7 @@ use crate::report::{self, Format};
 use crate::results::standings::Summary;
 use crate::storage::Store;
 use crate::storage::schema::Manifest;
-use crate::tournament::config::{Draft, Setting, Setup};
+use crate::tournament::config::{ConfigBuilder, RunConfig, Setting};
 use crate::tournament::runner::{self, Event, Job};
 use crate::util::text::printable;
 
@@ -80,22 +80,22 @@ impl Tournament {
     /// A wrong setting, an engine that cannot start, or a failed write. An engine's fault in a
     /// game is no error: it loses that game.
     pub fn run(self, dir: impl AsRef<Path>) -> Result<Standings> {
-        let mut draft = self
+        let mut builder = self
             .file
             .as_deref()
-            .map_or_else(|| Ok(Draft::default()), Draft::from_file)?;
+            .map_or_else(|| Ok(ConfigBuilder::default()), ConfigBuilder::from_file)?;
         self.engines
             .iter()
-            .try_for_each(|engine| draft.add_engine(engine))?;
-        draft.set_run(&self.settings)?;
-        draft.set_engines(&self.engine_settings);
-        let Setup {
+            .try_for_each(|engine| builder.add_engine(engine))?;
+        builder.set_run(&self.settings)?;
+        builder.set_engines(&self.engine_settings);
+        let RunConfig {
             plan,
             book,
             shard,
-            pace,
+            options,
             ..
-        } = draft.into_tournament()?;
+        } = builder.into_tournament()?;
 
         // Engines start in folders of their own, so the path has to be absolute.
         let fourney = which::which(self.fourney.unwrap_or_else(|| "fourney".into())).ok();
@@ -104,7 +104,7 @@ impl Tournament {
         let job = Job {
             store: &mut store,
             book: &book,
-            pace,
+            options,
             launcher: &launcher,
             signals: &Signals::default(),
         };

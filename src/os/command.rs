@@ -10,11 +10,11 @@ use nix::unistd::Pid;
 
 use super::Signals;
 use super::process::wait_until;
-use super::reaper::Guard;
+use super::reaper::Reaper;
 
 /// Waits for `command`, unless we are asked to stop. Nothing of its process group is left.
 pub fn run_to_end(command: &mut Command, signals: &Signals) -> io::Result<ExitStatus> {
-    let reaper = Guard::start()?;
+    let reaper = Reaper::start()?;
     let mut child = command.process_group(0).spawn()?;
     let group = Pid::from_raw(child.id() as i32);
     reaper.add(group);

@@ -41,7 +41,7 @@ pub fn cpu_model() -> Option<String> {
 
 /// Who descends from whom, among all processes.
 #[derive(Default)]
-pub struct Census(HashMap<Pid, Lineage>);
+pub struct ProcessTree(HashMap<Pid, Lineage>);
 
 #[derive(Clone, Copy)]
 struct Lineage {
@@ -49,7 +49,7 @@ struct Lineage {
     group: Pid,
 }
 
-impl Census {
+impl ProcessTree {
     /// Reads only the processes that are new, so an orphan is still counted with its first parent.
     pub fn update(&mut self) {
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();

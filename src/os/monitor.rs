@@ -15,32 +15,32 @@ use tokio::sync::mpsc::error::TryRecvError;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle as Task;
 
-use super::platform::Census;
-use super::usage::Vitals;
+use super::platform::ProcessTree;
+use super::usage::Usage;
 
 /// CPU time is sampled every round; memory and children, which cost more, in some rounds only.
 const ROUND: Duration = Duration::from_millis(4);
 const MEMORY_ROUNDS: u64 = 4;
-const CENSUS_ROUNDS: u64 = 20;
+const TREE_ROUNDS: u64 = 20;
 
-pub struct Warden {
-    running: Option<(UnboundedSender<Arc<Vitals>>, JoinHandle<()>)>,
+pub struct Monitor {
+    running: Option<(UnboundedSender<Arc<Usage>>, JoinHandle<()>)>,
 }
 
-impl Warden {
+impl Monitor {
     pub fn start() -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (sender, receiver) = unbounded_channel();
         let thread = thread::Builder::new()
             .name("monitor".into())
-            .spawn(move || runtime.block_on(patrol(receiver)))?;
+            .spawn(move || runtime.block_on(monitor(receiver)))?;
         Ok(Self {
             running: Some((sender, thread)),
         })
     }
 
-    pub fn watch(&self, group: Pid, errors: File, memory_limit: Option<u64>) -> Arc<Vitals> {
-        let usage = Arc::new(Vitals::new(group, errors, memory_limit));
+    pub fn watch(&self, group: Pid, errors: File, memory_limit: Option<u64>) -> Arc<Usage> {
+        let usage = Arc::new(Usage::new(group, errors, memory_limit));
         if let Some((sender, _)) = &self.running {
             // The thread lives until `self` is dropped.
             let _ = sender.send(usage.clone());
@@ -49,7 +49,7 @@ impl Warden {
     }
 }
 
-impl Drop for Warden {
+impl Drop for Monitor {
     fn drop(&mut self) {
         if let Some((sender, thread)) = self.running.take() {
             drop(sender);
@@ -58,28 +58,28 @@ impl Drop for Warden {
     }
 }
 
-async fn patrol(mut arrivals: UnboundedReceiver<Arc<Vitals>>) {
-    let mut wards: Vec<(Arc<Vitals>, Task<io::Result<()>>)> = Vec::new();
-    let mut census = Census::default();
+async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
+    let mut watched: Vec<(Arc<Usage>, Task<io::Result<()>>)> = Vec::new();
+    let mut tree = ProcessTree::default();
     for round in 1.. {
         loop {
             match arrivals.try_recv() {
-                Ok(usage) => wards.push((usage.clone(), tokio::spawn(drain(usage)))),
+                Ok(usage) => watched.push((usage.clone(), tokio::spawn(drain(usage)))),
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => return,
             }
         }
-        wards
+        watched
             .extract_if(.., |(usage, _)| usage.is_retired())
             .for_each(|(_, task)| task.abort());
-        if round % CENSUS_ROUNDS == 0 {
-            census.update();
-            for (usage, _) in &wards {
-                usage.update_family(&census);
+        if round % TREE_ROUNDS == 0 {
+            tree.update();
+            for (usage, _) in &watched {
+                usage.update_family(&tree);
                 usage.forget_sample();
             }
         }
-        for (usage, _) in &wards {
+        for (usage, _) in &watched {
             usage.sample_cpu();
             if round % MEMORY_ROUNDS == 0 {
                 usage.check_memory();
@@ -89,7 +89,7 @@ async fn patrol(mut arrivals: UnboundedReceiver<Arc<Vitals>>) {
     }
 }
 
-async fn drain(usage: Arc<Vitals>) -> io::Result<()> {
+async fn drain(usage: Arc<Usage>) -> io::Result<()> {
     // SAFETY: the borrow keeps the pipe open for as long as it is registered.
     let pipe =
         unsafe { AsyncFd::register_with_interest(usage.errors.as_fd(), Interest::READABLE) }?;

@@ -21,9 +21,9 @@ pub fn cpu_model() -> Option<String> {
 }
 
 #[derive(Default)]
-pub struct Census(());
+pub struct ProcessTree(());
 
-impl Census {
+impl ProcessTree {
     pub fn update(&mut self) {}
 
     pub fn family(&self, leader: Pid) -> Vec<Pid> {

@@ -15,21 +15,21 @@ use nix::libc;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-use super::monitor::Warden;
-use super::reaper::Guard;
-use super::usage::Vitals;
+use super::monitor::Monitor;
+use super::reaper::Reaper;
+use super::usage::Usage;
 
 /// Starts processes, and sees to it that none outlives it.
 pub struct Supervisor {
-    monitor: Warden,
-    reaper: Guard,
+    monitor: Monitor,
+    reaper: Reaper,
 }
 
 impl Supervisor {
     pub fn start() -> io::Result<Arc<Self>> {
         Ok(Arc::new(Self {
-            monitor: Warden::start()?,
-            reaper: Guard::start()?,
+            monitor: Monitor::start()?,
+            reaper: Reaper::start()?,
         }))
     }
 
@@ -88,7 +88,7 @@ pub struct Process {
     child: Child,
     group: Pid,
     input: Option<File>,
-    usage: Arc<Vitals>,
+    usage: Arc<Usage>,
     supervisor: Arc<Supervisor>,
 }
 
@@ -105,7 +105,7 @@ impl Process {
         self.input = None;
     }
 
-    pub fn usage(&self) -> &Vitals {
+    pub fn usage(&self) -> &Usage {
         &self.usage
     }
 

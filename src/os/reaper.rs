@@ -12,12 +12,12 @@ use nix::unistd::Pid;
 
 use super::process::wait_until;
 
-pub struct Guard {
+pub struct Reaper {
     shell: Child,
     marker: String,
 }
 
-impl Guard {
+impl Reaper {
     pub fn start() -> io::Result<Self> {
         let shell = Command::new("/bin/sh")
             .args(["-c", include_str!("reaper.sh")])
@@ -59,7 +59,7 @@ impl Guard {
     }
 }
 
-impl Drop for Guard {
+impl Drop for Reaper {
     fn drop(&mut self) {
         self.tell("finished");
         self.shell.stdin = None;

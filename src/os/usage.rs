@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
-use super::platform::{self, Census};
+use super::platform::{self, ProcessTree};
 
 /// How much of the end of standard error is kept.
 const TAIL: usize = 8 << 10;
 
 /// Shared between an engine's owner and the monitor.
-pub struct Vitals {
+pub struct Usage {
     pub(super) errors: File,
     tail: Mutex<VecDeque<u8>>,
     /// The process group, until its owner is about to give the number up.
@@ -50,7 +50,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
         .expect("nothing panics while it holds this lock")
 }
 
-impl Vitals {
+impl Usage {
     pub(super) fn new(group: Pid, errors: File, memory_limit: Option<u64>) -> Self {
         Self {
             errors,
@@ -90,19 +90,19 @@ impl Vitals {
         String::from_utf8_lossy(lock(&self.tail).make_contiguous()).into_owned()
     }
 
-    pub(super) fn update_family(&self, census: &Census) {
+    pub(super) fn update_family(&self, tree: &ProcessTree) {
         let group = *lock(&self.group);
         if let Some(group) = group {
-            *lock(&self.family) = census.family(group);
+            *lock(&self.family) = tree.family(group);
         }
     }
 
     /// Looks for the engine's children now, if its memory is limited, ahead of the monitor's round.
     pub fn find_family(&self) {
         if self.memory_limit.is_some() {
-            let mut census = Census::default();
-            census.update();
-            self.update_family(&census);
+            let mut tree = ProcessTree::default();
+            tree.update();
+            self.update_family(&tree);
         }
     }
 

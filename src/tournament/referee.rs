@@ -1,7 +1,7 @@
 //! One game between two live engines.
 
 use crate::engine::protocol::Request;
-use crate::engine::{Engine, Halt, Offence, Trouble, Watch};
+use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
 use crate::game::clock::Clock;
 use crate::game::{BySide, Side};
 use crate::storage::schema::{EngineSpec, GameRecord, MoveReport, Outcome};
@@ -13,31 +13,31 @@ pub struct Seat<'a> {
     pub engine: &'a mut Engine,
 }
 
-/// Plays game `game` of `pairing`. A halted game has no result, and leaves its engines unusable.
+/// Plays game `game` of `pairing`. An interrupted game has no result, and leaves its engines unusable.
 pub async fn play(
     game: u64,
     pairing: &Pairing,
     mut seats: BySide<Seat<'_>>,
-    watch: &mut Watch,
-) -> Result<GameRecord, Halt> {
+    timer: &mut Timer,
+) -> Result<GameRecord, Interrupt> {
     let mut sheet = Sheet {
         moves: pairing.opening,
         times_us: Vec::with_capacity(crate::game::CELLS - pairing.opening.len()),
         reports: Vec::new(),
         overruns: BySide::default(),
     };
-    let outcome = match sheet.fill(pairing, &mut seats, watch).await {
+    let outcome = match sheet.fill(pairing, &mut seats, timer).await {
         Ok(outcome) => outcome,
-        Err((loser, Trouble::Offence(Offence { fault, detail }))) => Outcome::Forfeit {
+        Err((loser, MoveError::Forfeit(Forfeit { fault, detail }))) => Outcome::Forfeit {
             loser,
             fault,
             detail,
         },
-        Err((_, Trouble::Halt(halt))) => return Err(halt),
+        Err((_, MoveError::Interrupt(interrupt))) => return Err(interrupt),
     };
     if matches!(outcome, Outcome::Forfeit { .. }) {
         // The signal that is ending the run may be what killed the engine.
-        watch.check()?;
+        timer.check()?;
     }
     if !sheet.reports.is_empty() {
         sheet
@@ -71,14 +71,14 @@ impl Sheet {
         &mut self,
         pairing: &Pairing,
         seats: &mut BySide<Seat<'_>>,
-        watch: &mut Watch,
-    ) -> Result<Outcome, (Side, Trouble)> {
+        timer: &mut Timer,
+    ) -> Result<Outcome, (Side, MoveError)> {
         for side in Side::BOTH {
             seats[side]
                 .engine
-                .new_game(watch)
+                .new_game(timer)
                 .await
-                .map_err(|trouble| (side, trouble))?;
+                .map_err(|error| (side, error))?;
         }
         let mut clocks = BySide::from_fn(|side| Clock::start(seats[side].spec.limits));
         loop {
@@ -94,9 +94,9 @@ impl Sheet {
             };
             let answer = seats[side]
                 .engine
-                .ask(&request, clocks[side].deadline(), watch)
+                .ask(&request, clocks[side].deadline(), timer)
                 .await
-                .map_err(|trouble| (side, trouble))?;
+                .map_err(|error| (side, error))?;
             self.moves
                 .push(answer.column)
                 .expect("an answer is a legal move");

@@ -72,8 +72,8 @@ struct TestFlags {
 
 pub fn run(args: Args) -> Result<Exit> {
     let (test, git) = (&args.test, &args.git);
-    let mut draft = args.flags.draft(&args.entries)?;
-    draft.set_gate(&given(&[
+    let mut builder = args.flags.builder(&args.entries)?;
+    builder.set_gate(&given(&[
         ("improve", switch(test.improve)),
         ("elo0", test.elo0.as_deref()),
         ("elo1", test.elo1.as_deref()),
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
         ("build", git.build.as_deref()),
     ]))?;
     for path in &git.copy {
-        draft.set_gate(&given(&[("copy", Some(path))]))?;
+        builder.set_gate(&given(&[("copy", Some(path))]))?;
     }
-    sitting::play(draft.into_gate()?, args.flags.json)
+    sitting::play(builder.into_gate()?, args.flags.json)
 }

@@ -98,10 +98,10 @@ fn examine(spec: EngineSpec) -> Result<Outcome> {
         } else {
             faults_in_a_row + 1
         };
-        if let (Err(offence), MOST_FAULTS_IN_A_ROW) = (&answer, faults_in_a_row) {
+        if let (Err(forfeit), MOST_FAULTS_IN_A_ROW) = (&answer, faults_in_a_row) {
             let cause = format!(
                 "it failed {MOST_FAULTS_IN_A_ROW} positions in a row; at {} it {}",
-                problem.moves, offence.detail
+                problem.moves, forfeit.detail
             );
             return Err(Error::new(cause)
                 .of_engine(&engine)
@@ -111,7 +111,7 @@ fn examine(spec: EngineSpec) -> Result<Outcome> {
             problem,
             answer
                 .map(|answer| answer.column)
-                .map_err(|offence| offence.detail),
+                .map_err(|forfeit| forfeit.detail),
         ));
         meter.step();
     }

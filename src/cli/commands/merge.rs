@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
-use crate::cli::ui::results::Delivery;
+use crate::cli::ui::results::Results;
 use crate::error::Result;
 use crate::results::standings::{Tally, WarningKind};
 use crate::storage::Merge;
@@ -38,7 +38,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let delivery = Delivery::prepare(args.json, args.junit)?;
+    let results = Results::prepare(args.json, args.junit)?;
     let mut merge = Merge::prepare(&args.dirs, &args.out)?;
     for dir in &merge.unstarted {
         output::warn(format_args!("no shard has started in {}", dir.display()));
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
         &merged.missing
     };
     summary.missing_shards = Some(missing.to_vec());
-    let exit = delivery.deliver(merge.run(), &summary)?;
+    let exit = results.write(merge.run(), &summary)?;
     if summary.finished {
         return Ok(exit);
     }

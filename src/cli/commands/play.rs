@@ -163,11 +163,11 @@ impl Game {
                     self.now.clock.charge(answer.elapsed);
                     say(format_args!("{} plays {}.", self.opponent, answer.column))?;
                 }
-                Err(offence) => {
+                Err(forfeit) => {
                     say(format_args!(
                         "{} {}",
                         self.opponent,
-                        printable(&offence.detail)
+                        printable(&forfeit.detail)
                     ))?;
                     output::note(
                         self.session

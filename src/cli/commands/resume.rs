@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{PaceFlags, given};
+use crate::cli::flags::{OptionFlags, given};
 use crate::cli::sitting;
 use crate::engine;
 use crate::error::Result;
 use crate::storage::Run;
-use crate::tournament::config::{self, Pace, Setup};
+use crate::tournament::config::{self, RunConfig, RunOptions};
 use crate::tournament::openings::Book;
 use crate::tournament::runner;
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    pace: PaceFlags,
+    options: OptionFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -40,18 +40,18 @@ pub fn run(args: Args) -> Result<Exit> {
         .hosts
         .last()
         .filter(|host| host.name == runner::host_name());
-    let last_pace = last_host.map_or(Pace::default(), |host| Pace {
+    let last_options = last_host.map_or(RunOptions::default(), |host| RunOptions {
         concurrency: Some(host.concurrency),
         pin: host.pin,
         max_time: None,
     });
     let mut plan = manifest.plan;
-    let pace = config::resume(
+    let options = config::resume(
         &mut plan,
-        last_pace,
+        last_options,
         &[
             given(&[("pairs", args.pairs.as_deref())]),
-            args.pace.settings(),
+            args.options.settings(),
         ]
         .concat(),
     )?;
@@ -63,11 +63,11 @@ pub fn run(args: Args) -> Result<Exit> {
         spec.hashes = engine::hash_files(spec).map_err(|error| error.about_engine(&spec.name))?;
     }
     sitting::play(
-        Setup {
+        RunConfig {
             plan,
             book,
             shard: manifest.shard,
-            pace,
+            options,
             out: Some(dir),
             junit: args.junit,
         },

@@ -28,10 +28,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut draft = args.flags.draft(&args.entries)?;
-    draft.set_run(&given(&[
+    let mut builder = args.flags.builder(&args.entries)?;
+    builder.set_run(&given(&[
         ("schedule", args.schedule.as_deref()),
         ("anchor", args.anchor.as_deref()),
     ]))?;
-    sitting::play(draft.into_tournament()?, args.flags.json)
+    sitting::play(builder.into_tournament()?, args.flags.json)
 }

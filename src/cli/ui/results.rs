@@ -11,12 +11,12 @@ use crate::report::{self, Format};
 use crate::results::standings::{Summary, Verdict};
 use crate::storage::{JOURNAL, MANIFEST, Run};
 
-pub struct Delivery {
+pub struct Results {
     json: bool,
     junit: Option<PathBuf>,
 }
 
-impl Delivery {
+impl Results {
     /// Fails now, and not after a long run, if the JUnit file cannot be written.
     pub fn prepare(json: bool, junit: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &junit {
@@ -41,7 +41,7 @@ impl Delivery {
     }
 
     /// Hands the result out, and returns the exit code that it stands for.
-    pub fn deliver(&self, run: &Run, summary: &Summary) -> Result<Exit> {
+    pub fn write(&self, run: &Run, summary: &Summary) -> Result<Exit> {
         // Files come first, as standard output may block; but a full disk does not hide the result.
         let written = report::write_derived(run, summary).and_then(|()| match &self.junit {
             Some(path) => write(File::create(path), summary, Format::Junit)

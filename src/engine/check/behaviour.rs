@@ -30,7 +30,7 @@ pub fn stray_output(subject: &mut Subject) -> Result<Verdict> {
     }
     match subject.session.listen(Duration::from_millis(150))? {
         Ok(()) => Ok(Verdict::pass("it prints one reply for each request")),
-        Err(offence) => subject.judge(&offence, &request, "print nothing after the move"),
+        Err(forfeit) => subject.judge(&forfeit, &request, "print nothing after the move"),
     }
 }
 
@@ -95,7 +95,7 @@ pub fn clock(subject: &mut Subject) -> Result<Verdict> {
             "under {control}, it took {}",
             brief(answer.elapsed)
         )),
-        Err(offence) => Verdict::fail(format!("under {control}, it {}", offence.detail), remedy)
+        Err(forfeit) => Verdict::fail(format!("under {control}, it {}", forfeit.detail), remedy)
             .with_log(subject.log()),
     })
 }
@@ -112,8 +112,8 @@ pub fn fixed_depth(subject: &mut Subject) -> Result<Verdict> {
     let answer = subject.session.ask(&request, limits.timeout)?;
     Ok(match answer {
         Ok(_) => Verdict::pass(format!("it answers under {limits}, with no budget")),
-        Err(offence) => {
-            let detail = format!("under {limits}, with no budget, it {}", offence.detail);
+        Err(forfeit) => {
+            let detail = format!("under {limits}, with no budget, it {}", forfeit.detail);
             Verdict::new(Status::Warn, detail)
                 .remedy("let it do without a budget, which --depth and --nodes do not send")
                 .with_log(subject.log())

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::finding::{Mistake, Verdict};
 use super::positions::{after, leaving};
 use super::subject::{Subject, request};
-use crate::engine::protocol::{Dialect, Heard, Request, STRAY_OUTPUT_HINT, quote};
-use crate::engine::{Offence, Session, Transcript};
+use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
+use crate::engine::{Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::{Column, NotAMove, Notation, Position};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
@@ -15,24 +15,24 @@ const STRAY_REMEDY: &str = "print only the move, a single digit, to standard out
                             standard error, or start its line with #";
 
 /// What the lines of `output` amount to, without comments and blank lines.
-pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Heard> + use<'a> {
+pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Reply> + use<'a> {
     let dialect = Dialect::of(spec);
     let lines = output.split(|&byte| byte == b'\n');
     lines
         .map(move |line| dialect.read(line, &Position::default(), &mut MoveReport::default()))
-        .filter(|&heard| heard != Heard::Nothing)
+        .filter(|&heard| heard != Reply::Nothing)
 }
 
-/// The mistake behind `offence`, if it is a classic one.
-pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Result<Option<Verdict>> {
+/// The mistake behind `forfeit`, if it is a classic one.
+pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Result<Option<Verdict>> {
     let spec = &subject.spec;
-    if spec.protocol == Protocol::Kaggle || matches!(offence.fault, Fault::Timeout | Fault::Memory)
+    if spec.protocol == Protocol::Kaggle || matches!(forfeit.fault, Fault::Timeout | Fault::Memory)
     {
         return Ok(None);
     }
     let is_line = spec.protocol == Protocol::Line;
-    if is_line && offence.fault == Fault::Protocol {
-        let detail = offence.detail.trim_end_matches(STRAY_OUTPUT_HINT);
+    if is_line && forfeit.fault == Fault::Protocol {
+        let detail = forfeit.detail.trim_end_matches(STRAY_OUTPUT_HINT);
         let evidence = format!("it {detail}");
         return Ok(Some(Verdict::of(
             Mistake::StrayOutput,
@@ -41,7 +41,7 @@ pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Resul
         )));
     }
     // A number printed for debugging passes for a move, and often for an illegal one.
-    if is_line && offence.fault == Fault::Illegal {
+    if is_line && forfeit.fault == Fault::Illegal {
         let lines = |times| {
             let output = output_for(subject, std::iter::repeat_n(*asked, times), |_| false);
             output.map(|output| replies(spec, &output).count())
@@ -58,7 +58,7 @@ pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Resul
     if let Some(verdict) = other_notation(spec, subject.patience)? {
         return Ok(Some(verdict));
     }
-    let can_be_shifted = spec.notation == Notation::FromOne && offence.fault == Fault::Illegal;
+    let can_be_shifted = spec.notation == Notation::FromOne && forfeit.fault == Fault::Illegal;
     if !can_be_shifted {
         return Ok(None);
     }
@@ -76,7 +76,7 @@ pub fn recognise(subject: &Subject, offence: &Offence, asked: &Request) -> Resul
 /// An engine that only ever prints sentences, such as `I play 4`.
 pub fn wordy_reply(spec: &EngineSpec, heard: &str) -> Option<Verdict> {
     let last = heard.lines().rfind(|line| !line.trim().is_empty())?;
-    let is_text = replies(spec, last.as_bytes()).eq([Heard::NotAMove(NotAMove::Text)]);
+    let is_text = replies(spec, last.as_bytes()).eq([Reply::NotAMove(NotAMove::Text)]);
     (spec.protocol == Protocol::Line && is_text).then(|| {
         let evidence = format!(
             "it printed {}, and never a bare column",

@@ -6,8 +6,8 @@ use super::finding::{Mistake, Verdict};
 use super::mistakes::{self, replies};
 use super::positions::after;
 use super::subject::{Subject, request};
-use crate::engine::protocol::{Dialect, Heard};
-use crate::engine::{Offence, Session, Transcript};
+use crate::engine::protocol::{Dialect, Reply};
+use crate::engine::{Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::{NotAMove, Notation};
@@ -34,8 +34,8 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
     };
     let mut outcome = attempt(FIRST_WAIT)?;
     let mut mistake = None;
-    if let Err(offence) = &outcome {
-        let was_silent = offence.fault == Fault::Timeout;
+    if let Err(forfeit) = &outcome {
+        let was_silent = forfeit.fault == Fault::Timeout;
         let transcript = greet_once(spec, spec.startup)?;
         if is_answer(spec, &transcript.output) {
             outcome = attempt(patience(transcript.elapsed))?;
@@ -66,18 +66,18 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
             let verdict = Verdict::pass(format!("ready after {}", brief(time)));
             Ok((verdict, Some(subject)))
         }
-        Err(offence) => Ok((failure(spec, &session, &offence, mistake)?, None)),
+        Err(forfeit) => Ok((failure(spec, &session, &forfeit, mistake)?, None)),
     }
 }
 
 fn failure(
     spec: &EngineSpec,
     session: &Session,
-    offence: &Offence,
+    forfeit: &Forfeit,
     suspected: Option<Verdict>,
 ) -> Result<Verdict> {
     let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
-    let is_silent = offence.fault == Fault::Timeout;
+    let is_silent = forfeit.fault == Fault::Timeout;
     let unfinished = heard.rsplit('\n').next().unwrap_or_default();
     let mistake = match suspected {
         _ if is_silent && is_answer(spec, unfinished.as_bytes()) => Some(Verdict::of(
@@ -93,7 +93,7 @@ fn failure(
     Ok(match mistake {
         Some(verdict) => verdict.with_log(session.engine().map(|engine| engine.log())),
         None => {
-            let error = session.explain(offence);
+            let error = session.explain(forfeit);
             let advice = error.advice().unwrap_or_default();
             Verdict::fail(error.cause(), advice)
         }
@@ -118,7 +118,7 @@ fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
         Some(hello) => output
             .split(|&byte| byte == b'\n')
             .any(|line| line.trim_ascii() == hello.expect.as_bytes()),
-        None => replies(spec, output).any(|it| it != Heard::NotAMove(NotAMove::Text)),
+        None => replies(spec, output).any(|it| it != Reply::NotAMove(NotAMove::Text)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::finding::Verdict;
 use super::mistakes;
 use crate::engine::protocol::Request;
-use crate::engine::{Answer, Offence, Session};
+use crate::engine::{Answer, Forfeit, Session};
 use crate::error::Result;
 use crate::game::Moves;
 use crate::storage::schema::{EngineSpec, Fault};
@@ -43,19 +43,19 @@ impl Subject {
         let deadline = self.spec.limits.timeout + request.budget.unwrap_or_default();
         match self.session.ask(request, deadline)? {
             Ok(answer) => Ok(Ok(answer)),
-            Err(offence) => self.judge(&offence, request, remedy).map(Err),
+            Err(forfeit) => self.judge(&forfeit, request, remedy).map(Err),
         }
     }
 
-    pub fn judge(&mut self, offence: &Offence, request: &Request, remedy: &str) -> Result<Verdict> {
+    pub fn judge(&mut self, forfeit: &Forfeit, request: &Request, remedy: &str) -> Result<Verdict> {
         let log = self.log();
         let complained = self
             .session
             .engine()
             .is_some_and(|engine| !engine.stderr().trim().is_empty());
-        let mistake = mistakes::recognise(self, offence, request)?;
+        let mistake = mistakes::recognise(self, forfeit, request)?;
         self.is_hopeless = true;
-        let remedy = match offence.fault {
+        let remedy = match forfeit.fault {
             Fault::Timeout => "answer every request with one line, and flush it",
             Fault::Memory => "use less memory, or raise its `memory` limit",
             Fault::Crash if complained => {
@@ -63,7 +63,7 @@ impl Subject {
             }
             _ => remedy,
         };
-        let plain = || Verdict::fail(format!("it {}", offence.detail), remedy);
+        let plain = || Verdict::fail(format!("it {}", forfeit.detail), remedy);
         Ok(mistake.unwrap_or_else(plain).with_log(log))
     }
 

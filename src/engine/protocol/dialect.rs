@@ -28,7 +28,7 @@ pub struct Step {
 
 /// What one line from an engine amounts to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Heard {
+pub enum Reply {
     /// A comment, a blank line or information.
     Nothing,
     /// Parsed, but not yet known to be legal.
@@ -86,21 +86,21 @@ impl Dialect {
     }
 
     /// Reads a line, adding to `report` whatever it says about the move.
-    pub fn read(self, text: &[u8], position: &Position, report: &mut MoveReport) -> Heard {
+    pub fn read(self, text: &[u8], position: &Position, report: &mut MoveReport) -> Reply {
         let word = if self.is_line() {
             line::read(text, report)
         } else {
             Ok(ugi::read(text, report))
         };
         match word {
-            Ok(None) => Heard::Nothing,
+            Ok(None) => Reply::Nothing,
             Ok(Some(word)) => match self.notation.read(word, position) {
-                Ok(column) => Heard::Move(column),
+                Ok(column) => Reply::Move(column),
                 // After `bestmove` any word is meant as a move.
-                Err(NotAMove::Text) if !self.is_line() => Heard::NotAMove(NotAMove::NoSuchColumn),
-                Err(why) => Heard::NotAMove(why),
+                Err(NotAMove::Text) if !self.is_line() => Reply::NotAMove(NotAMove::NoSuchColumn),
+                Err(why) => Reply::NotAMove(why),
             },
-            Err(why) => Heard::NotAMove(why),
+            Err(why) => Reply::NotAMove(why),
         }
     }
 

@@ -6,7 +6,7 @@ mod request;
 mod ugi;
 mod words;
 
-pub use dialect::{Dialect, Heard, STRAY_OUTPUT_HINT, Step, quote};
+pub use dialect::{Dialect, Reply, STRAY_OUTPUT_HINT, Step, quote};
 pub use request::Request;
 
 #[cfg(test)]

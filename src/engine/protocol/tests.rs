@@ -34,7 +34,7 @@ fn asked(dialect: Dialect) -> String {
     String::from_utf8(out).unwrap()
 }
 
-fn heard(dialect: Dialect, lines: &str) -> (Heard, String) {
+fn heard(dialect: Dialect, lines: &str) -> (Reply, String) {
     let mut report = MoveReport::default();
     let heard: Vec<_> = lines
         .split('\n')
@@ -72,15 +72,15 @@ fn requests_are_spelt_as_each_protocol_has_them() {
 #[test]
 fn a_line_reply_keeps_what_the_engine_said() {
     let (column, report) = heard(LINE, " 6  score=-1.5 depth=9 nodes=x proven=0 # sure\r");
-    assert_eq!(column, Heard::Move(Column::ALL[5]));
+    assert_eq!(column, Reply::Move(Column::ALL[5]));
     assert_eq!(
         report,
         r#"{"score":-1.5,"depth":9,"other":{"nodes":"x","proven":"0"}}"#
     );
-    assert_eq!(heard(LINE, "  #4").0, Heard::Nothing);
+    assert_eq!(heard(LINE, "  #4").0, Reply::Nothing);
     assert_eq!(
         heard(LINE, "3 columns left").0,
-        Heard::NotAMove(NotAMove::Text)
+        Reply::NotAMove(NotAMove::Text)
     );
 }
 
@@ -94,12 +94,12 @@ fn the_last_word_on_the_best_line_wins() {
     assert_eq!(
         (column, report.as_str()),
         (
-            Heard::Move(Column::ALL[3]),
+            Reply::Move(Column::ALL[3]),
             r#"{"mate":-3,"depth":2,"nodes":7}"#
         )
     );
     assert_eq!(
         heard(UCI, "bestmove (none)").0,
-        Heard::NotAMove(NotAMove::NoSuchColumn)
+        Reply::NotAMove(NotAMove::NoSuchColumn)
     );
 }

@@ -34,7 +34,7 @@ impl Protocol {
     }
 }
 
-/// One entrant, with every setting resolved.
+/// One engine, with every setting resolved.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineSpec {
     pub name: String,

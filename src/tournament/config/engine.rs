@@ -38,7 +38,7 @@ pub fn is_key(name: &str) -> bool {
 
 /// An engine whose settings are still being gathered.
 #[derive(Debug, Clone)]
-pub struct Entrant {
+pub struct EngineBuilder {
     /// Its name is empty until one is given or derived.
     pub spec: EngineSpec,
     pub name_place: Place,
@@ -49,7 +49,7 @@ pub struct Entrant {
     limits_from_flags: LimitLayer,
 }
 
-impl Entrant {
+impl EngineBuilder {
     fn new(source: &Setting) -> Result<Self> {
         let home = absolute(&source.base)?;
         Ok(Self {
@@ -65,7 +65,7 @@ impl Entrant {
     /// Reads `[NAME=][PROTOCOL:]COMMAND`.
     pub fn from_argument(argument: &str) -> Result<Self> {
         let setting = |key, value| Setting::argument(key, value, format!("`{argument}`"));
-        let mut entrant = Self::new(&setting("engine", argument))?;
+        let mut engine = Self::new(&setting("engine", argument))?;
         let is_name = |name: &str| {
             !name.is_empty()
                 && name
@@ -74,29 +74,29 @@ impl Entrant {
         };
         match argument.split_once('=').filter(|(name, _)| is_name(name)) {
             Some((name, command)) => {
-                entrant.set(&setting("name", name))?;
-                entrant.set(&setting("command", command))?;
+                engine.set(&setting("name", name))?;
+                engine.set(&setting("command", command))?;
             }
-            None => entrant.set(&setting("command", argument))?,
+            None => engine.set(&setting("command", argument))?,
         }
-        Ok(entrant)
+        Ok(engine)
     }
 
     pub fn from_table(table: &Setting) -> Result<Self> {
-        let mut entrant = Self::new(table)?;
+        let mut engine = Self::new(table)?;
         let settings = table.table().map_err(|error| {
             error.remedy("start each engine with a line `[[engine]]`, and give its `command` below")
         })?;
         file::expect_distinct(settings)?;
         settings
             .iter()
-            .try_for_each(|setting| entrant.set(setting))?;
-        if entrant.spec.command.is_empty() {
+            .try_for_each(|setting| engine.set(setting))?;
+        if engine.spec.command.is_empty() {
             return Err(table
                 .error("this engine has no command")
                 .remedy("add one below this line, as in `command = \"python3 bot.py\"`"));
         }
-        Ok(entrant)
+        Ok(engine)
     }
 
     /// Sets a key from `--set`, where `env.X` and `options.X` reach into those tables.

@@ -11,10 +11,10 @@ mod setting;
 
 use std::path::{Path, PathBuf};
 
-pub use run::Pace;
+pub use run::RunOptions;
 pub use setting::Setting;
 
-use self::engine::Entrant;
+use self::engine::EngineBuilder;
 use self::gate::GateKeys;
 use self::run::RunKeys;
 use crate::error::{Error, Place, Result};
@@ -28,27 +28,27 @@ const GATE_ROLES: [&str; 2] = ["base", "candidate"];
 
 /// Everything needed to play a run.
 #[derive(Debug)]
-pub struct Setup {
+pub struct RunConfig {
     pub plan: Plan,
     pub book: Book,
     pub shard: Option<Shard>,
-    pub pace: Pace,
+    pub options: RunOptions,
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
 }
 
 /// A run whose settings are still being gathered; each step overrides the ones before.
 #[derive(Debug, Default)]
-pub struct Draft {
+pub struct ConfigBuilder {
     file: Option<PathBuf>,
     run: RunKeys,
     gate: GateKeys,
-    entrants: Vec<Entrant>,
+    builders: Vec<EngineBuilder>,
     /// Each `--set NAME.KEY=VALUE`, which has to wait until the engines have names.
     overrides: Vec<String>,
 }
 
-impl Draft {
+impl ConfigBuilder {
     /// Reads `[CONFIG.toml] [ENGINE]...`.
     pub fn from_arguments(arguments: &[String]) -> Result<Self> {
         let is_file = |argument: &&String| {
@@ -56,7 +56,7 @@ impl Draft {
                 && (!argument.contains(' ') || Path::new(argument).exists())
         };
         let (files, engines): (Vec<_>, Vec<_>) = arguments.iter().partition(is_file);
-        let mut draft = match files[..] {
+        let mut builder = match files[..] {
             [] => Self::default(),
             [file] => Self::from_file(Path::new(file))?,
             [_, second, ..] => {
@@ -67,12 +67,12 @@ impl Draft {
         };
         engines
             .into_iter()
-            .try_for_each(|engine| draft.add_engine(engine))?;
-        Ok(draft)
+            .try_for_each(|engine| builder.add_engine(engine))?;
+        Ok(builder)
     }
 
     pub fn from_file(path: &Path) -> Result<Self> {
-        let mut draft = Self {
+        let mut builder = Self {
             file: Some(path.to_owned()),
             ..Self::default()
         };
@@ -83,22 +83,22 @@ impl Draft {
         file::expect_distinct(&rest)?;
         let (gate, run): (Vec<_>, Vec<_>) =
             rest.iter().partition(|setting| setting.name() == "gate");
-        draft.run.apply(run)?;
+        builder.run.apply(run)?;
         for table in gate {
             file::expect_distinct(table.table()?)?;
-            draft.gate.apply(table.table()?)?;
+            builder.gate.apply(table.table()?)?;
         }
-        draft.entrants = engines
+        builder.builders = engines
             .iter()
             .flat_map(Setting::items)
-            .map(Entrant::from_table)
+            .map(EngineBuilder::from_table)
             .collect::<Result<_>>()?;
-        Ok(draft)
+        Ok(builder)
     }
 
     /// Enters `[NAME=][PROTOCOL:]COMMAND`.
     pub fn add_engine(&mut self, argument: &str) -> Result<()> {
-        self.entrants.push(Entrant::from_argument(argument)?);
+        self.builders.push(EngineBuilder::from_argument(argument)?);
         Ok(())
     }
 
@@ -115,9 +115,9 @@ impl Draft {
         self.overrides.extend_from_slice(assignments);
     }
 
-    pub fn into_tournament(mut self) -> Result<Setup> {
-        if !(2..=MAX_ENGINES).contains(&self.entrants.len()) {
-            let remedy = match self.entrants.len() {
+    pub fn into_tournament(mut self) -> Result<RunConfig> {
+        if !(2..=MAX_ENGINES).contains(&self.builders.len()) {
+            let remedy = match self.builders.len() {
                 ..2 => {
                     "add an opponent, such as `builtin:greedy`, on the command line or as another `[[engine]]`"
                 }
@@ -129,26 +129,26 @@ impl Draft {
                 ))
                 .remedy(remedy));
         }
-        let engines = self.engines(&[], Entrant::finish)?;
-        self.into_setup(engines, None)
+        let engines = self.engines(&[], EngineBuilder::finish)?;
+        self.into_config(engines, None)
     }
 
-    pub fn into_gate(mut self) -> Result<Setup> {
+    pub fn into_gate(mut self) -> Result<RunConfig> {
         let is_from_git = self.gate.git.are_given()?;
         if is_from_git {
             self.take_sides()?;
         }
-        if self.entrants.len() != 2 {
+        if self.builders.len() != 2 {
             return Err(self
                 .miscounted("a gate needs exactly two engines")
                 .remedy("name the base and then the candidate, as in `fourney gate ./old ./new`"));
         }
         let gate = self.gate.plan()?;
-        let home = self.entrants[0].home.clone();
+        let home = self.builders[0].home.clone();
         let finish = if is_from_git {
-            Entrant::finish_unbuilt
+            EngineBuilder::finish_unbuilt
         } else {
-            Entrant::finish
+            EngineBuilder::finish
         };
         let mut engines = self.engines(&GATE_ROLES, finish)?;
         // A plan has the candidate first. Engines named for their roles keep them in any order.
@@ -160,22 +160,22 @@ impl Draft {
                 .git
                 .attach(&mut engines, &home, self.run.junit.as_deref())?;
         }
-        self.into_setup(engines, Some(gate))
+        self.into_config(engines, Some(gate))
     }
 
     /// In a gate from git, one engine may serve for both sides, and roles are the default names.
     fn take_sides(&mut self) -> Result<()> {
-        if let [only] = &mut self.entrants[..] {
+        if let [only] = &mut self.builders[..] {
             only.spec.name.clear();
-            self.entrants.extend_from_within(..);
+            self.builders.extend_from_within(..);
         }
-        if self.entrants.len() != 2 {
+        if self.builders.len() != 2 {
             return Err(self
                 .miscounted("a gate from git needs one engine, or one for each side")
                 .remedy("leave out the opponents, and put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
         }
-        if self.entrants.iter().all(|side| side.spec.name.is_empty()) {
-            for (side, role) in self.entrants.iter_mut().zip(GATE_ROLES) {
+        if self.builders.iter().all(|side| side.spec.name.is_empty()) {
+            for (side, role) in self.builders.iter_mut().zip(GATE_ROLES) {
                 side.spec.name = role.into();
             }
         }
@@ -184,25 +184,25 @@ impl Draft {
 
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.
     pub fn into_engine(mut self) -> Result<EngineSpec> {
-        if self.entrants.len() != 1 {
+        if self.builders.len() != 1 {
             return Err(self
                 .miscounted("this command takes one engine")
                 .remedy("put a command of several words in quotes"));
         }
-        Ok(self.engines(&[], Entrant::finish)?.remove(0))
+        Ok(self.engines(&[], EngineBuilder::finish)?.remove(0))
     }
 
     fn miscounted(&self, rule: &str) -> Error {
         let error = Error::new(format!(
             "{rule}, and there {}",
-            match self.entrants.len() {
+            match self.builders.len() {
                 0 => "are none".to_owned(),
                 1 => "is only one".to_owned(),
                 many => format!("are {many}"),
             }
         ));
-        match (self.entrants.last(), &self.file) {
-            (Some(entrant), _) => error.at(entrant.name_place.clone()),
+        match (self.builders.last(), &self.file) {
+            (Some(engine), _) => error.at(engine.name_place.clone()),
             (None, Some(file)) => error.at(Place::File(file.clone())),
             (None, None) => error,
         }
@@ -211,26 +211,26 @@ impl Draft {
     fn engines(
         &mut self,
         roles: &[&str],
-        finish: fn(Entrant, Limits) -> Result<EngineSpec>,
+        finish: fn(EngineBuilder, Limits) -> Result<EngineSpec>,
     ) -> Result<Vec<EngineSpec>> {
-        names::assign(&mut self.entrants, roles)?;
+        names::assign(&mut self.builders, roles)?;
         for assignment in std::mem::take(&mut self.overrides) {
             self.override_engines(&assignment, roles)?;
         }
         // An override may have renamed one.
-        names::assign(&mut self.entrants, roles)?;
-        self.entrants
+        names::assign(&mut self.builders, roles)?;
+        self.builders
             .drain(..)
-            .map(|entrant| finish(entrant, self.run.limits))
+            .map(|engine| finish(engine, self.run.limits))
             .collect()
     }
 
     fn override_engines(&mut self, assignment: &str, roles: &[&str]) -> Result<()> {
         let typed = format!("--set {assignment}");
         let names: Vec<_> = self
-            .entrants
+            .builders
             .iter()
-            .map(|entrant| entrant.spec.name.clone())
+            .map(|engine| engine.spec.name.clone())
             .collect();
         // Names may have dots, so the longest one that fits is meant.
         let known = roles
@@ -261,13 +261,13 @@ impl Draft {
             .position(|known| known == name)
             .or(roles.iter().position(|&role| role == name));
         let setting = Setting::argument(key, value, typed);
-        let entrants = self.entrants.iter_mut().enumerate();
-        entrants
+        let builders = self.builders.iter_mut().enumerate();
+        builders
             .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))
-            .try_for_each(|(_, entrant)| entrant.override_with(&setting))
+            .try_for_each(|(_, engine)| engine.override_with(&setting))
     }
 
-    fn into_setup(self, engines: Vec<EngineSpec>, gate: Option<GatePlan>) -> Result<Setup> {
+    fn into_config(self, engines: Vec<EngineSpec>, gate: Option<GatePlan>) -> Result<RunConfig> {
         let RunKeys {
             name,
             schedule,
@@ -278,7 +278,7 @@ impl Draft {
             shard,
             out,
             junit,
-            pace,
+            options,
             limits: _,
         } = self.run;
         let book = match openings {
@@ -305,26 +305,26 @@ impl Draft {
             gate,
         };
         check_size(&plan)?;
-        Ok(Setup {
+        Ok(RunConfig {
             plan,
             book,
             shard,
-            pace,
+            options,
             out,
             junit,
         })
     }
 }
 
-/// Applies the flags of `resume` to a stored plan and the pace that it last had.
-pub fn resume(plan: &mut Plan, pace: Pace, settings: &[Setting]) -> Result<Pace> {
+/// Applies the flags of `resume` to a stored plan and the options that it last had.
+pub fn resume(plan: &mut Plan, options: RunOptions, settings: &[Setting]) -> Result<RunOptions> {
     let mut keys = RunKeys {
-        pace,
+        options,
         ..RunKeys::default()
     };
     keys.apply(settings)?;
     plan.pairs = keys.pairs.unwrap_or(plan.pairs);
-    check_size(plan).map(|()| keys.pace)
+    check_size(plan).map(|()| keys.options)
 }
 
 fn check_size(plan: &Plan) -> Result<()> {

@@ -3,26 +3,26 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path};
 
-use super::engine::Entrant;
+use super::engine::EngineBuilder;
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
 use crate::util::text::shorten;
 
 /// Names every engine, and refuses a name given twice. `roles` names engines that nothing else
 /// tells apart, by their position.
-pub fn assign(entrants: &mut [Entrant], roles: &[&str]) -> Result<()> {
+pub fn assign(builders: &mut [EngineBuilder], roles: &[&str]) -> Result<()> {
     let mut taken = HashSet::new();
     let mut unnamed: HashMap<String, Vec<usize>> = HashMap::new();
-    for (index, entrant) in entrants.iter().enumerate() {
-        match entrant.spec.name.as_str() {
+    for (index, engine) in builders.iter().enumerate() {
+        match engine.spec.name.as_str() {
             "" => unnamed
-                .entry(Parts::of(&entrant.spec).stem)
+                .entry(Parts::of(&engine.spec).stem)
                 .or_default()
                 .push(index),
             name if taken.insert(name.to_owned()) => {}
             name => {
                 return Err(Error::new(format!("two engines are named `{name}`"))
-                    .at(entrant.name_place.clone())
+                    .at(engine.name_place.clone())
                     .remedy("give each engine a name of its own"));
             }
         }
@@ -32,7 +32,7 @@ pub fn assign(entrants: &mut [Entrant], roles: &[&str]) -> Result<()> {
     for group in groups {
         let parts: Vec<_> = group
             .iter()
-            .map(|&index| Parts::of(&entrants[index].spec))
+            .map(|&index| Parts::of(&builders[index].spec))
             .collect();
         let names = tell_apart(&parts, &taken);
         for (position, (index, parts)) in group.into_iter().zip(&parts).enumerate() {
@@ -47,7 +47,7 @@ pub fn assign(entrants: &mut [Entrant], roles: &[&str]) -> Result<()> {
                 .find(|name| !taken.contains(name))
                 .expect("numbers do not run out");
             taken.insert(name.clone());
-            entrants[index].spec.name = name;
+            builders[index].spec.name = name;
         }
     }
     Ok(())
@@ -160,14 +160,14 @@ mod tests {
     use super::*;
 
     fn names(arguments: &[&str]) -> String {
-        let mut entrants: Vec<_> = arguments
+        let mut builders: Vec<_> = arguments
             .iter()
-            .map(|argument| Entrant::from_argument(argument).unwrap())
+            .map(|argument| EngineBuilder::from_argument(argument).unwrap())
             .collect();
-        assign(&mut entrants, &[]).unwrap();
-        entrants
+        assign(&mut builders, &[]).unwrap();
+        builders
             .iter()
-            .map(|entrant| entrant.spec.name.as_str())
+            .map(|engine| engine.spec.name.as_str())
             .collect::<Vec<_>>()
             .join(" ")
     }

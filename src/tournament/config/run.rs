@@ -32,7 +32,7 @@ pub fn is_key(name: &str) -> bool {
 
 /// How a run uses the machine. None of it changes which games are played.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Pace {
+pub struct RunOptions {
     pub concurrency: Option<usize>,
     pub pin: bool,
     pub max_time: Option<Duration>,
@@ -50,7 +50,7 @@ pub struct RunKeys {
     pub shard: Option<Shard>,
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
-    pub pace: Pace,
+    pub options: RunOptions,
     pub limits: Limits,
 }
 
@@ -85,9 +85,11 @@ impl RunKeys {
             "shard" => self.shard = Some(setting.parse(str::parse)?),
             "out" => self.out = Some(setting.path()?),
             "junit" => self.junit = Some(setting.path()?),
-            "concurrency" => self.pace.concurrency = Some(setting.whole(1..=MOST_SLOTS)? as usize),
-            "pin" => self.pace.pin = setting.truth()?,
-            "max-time" => self.pace.max_time = Some(setting.duration()?),
+            "concurrency" => {
+                self.options.concurrency = Some(setting.whole(1..=MOST_SLOTS)? as usize)
+            }
+            "pin" => self.options.pin = setting.truth()?,
+            "max-time" => self.options.max_time = Some(setting.duration()?),
             name if engine::is_key(name) => {
                 return Err(setting
                     .error(format!("`{name}` is a key of an engine"))

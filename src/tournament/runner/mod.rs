@@ -11,7 +11,7 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use self::recorder::Recorder;
-use self::resources::Layout;
+use self::resources::Resources;
 pub use self::resources::host_name;
 use self::slot::Shared;
 use crate::engine::Launcher;
@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::os::Signals;
 use crate::results::standings::{Summary, Tally, Verdict};
 use crate::storage::Store;
-use crate::tournament::config::Pace;
+use crate::tournament::config::RunOptions;
 use crate::tournament::openings::Book;
 use crate::tournament::schedule::{Pairings, Tiling};
 
@@ -48,7 +48,7 @@ pub enum Event {
 pub struct Job<'a> {
     pub store: &'a mut Store,
     pub book: &'a Book,
-    pub pace: Pace,
+    pub options: RunOptions,
     pub launcher: &'a Launcher,
     pub signals: &'a Signals,
 }
@@ -59,7 +59,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
     let Job {
         store,
         book,
-        pace,
+        options,
         launcher,
         signals,
     } = job;
@@ -74,7 +74,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
     }
 
     let plan = &manifest.plan;
-    let resources = Layout::new(plan, pace, missing)?;
+    let resources = Resources::new(plan, options, missing)?;
     store.save_manifest(Some(resources.host()))?;
     observe(Event::Started {
         done: done.len(),
@@ -103,7 +103,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         recorder: thread::current(),
     };
     let (sender, receiver) = sync_channel(BACKLOG);
-    let mut recorder = Recorder::new(store, tally, pace, observe);
+    let mut recorder = Recorder::new(store, tally, options, observe);
     thread::scope(|scope| {
         for index in 0..resources.slots {
             let (shared, sender) = (&shared, sender.clone());

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::slot::Shared;
-use crate::engine::{self, Engine, Halt, Watch};
+use crate::engine::{self, Engine, Interrupt, Timer};
 use crate::error::Error;
 
 pub struct Pool<'a> {
@@ -43,7 +43,7 @@ impl<'a> Pool<'a> {
     }
 
     /// An engine that is ready for a game, started if need be.
-    pub async fn take(&mut self, index: usize, watch: &mut Watch) -> Result<Engine, Halt> {
+    pub async fn take(&mut self, index: usize, timer: &mut Timer) -> Result<Engine, Interrupt> {
         if let Some(position) = self.position(index) {
             let mut engine = self.idle.remove(position).1;
             match engine.lapse() {
@@ -65,7 +65,7 @@ impl<'a> Pool<'a> {
         }
         let ticket = (index, Instant::now());
         self.shared.starting().push(ticket);
-        let engine = Engine::start(spec, self.shared.launcher, watch).await;
+        let engine = Engine::start(spec, self.shared.launcher, timer).await;
         self.shared.starting().retain(|&other| other != ticket);
         engine
     }

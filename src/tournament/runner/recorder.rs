@@ -12,7 +12,7 @@ use crate::game::clock::brief;
 use crate::results::standings::Tally;
 use crate::storage::Store;
 use crate::storage::schema::{Fault, GameRecord, Outcome};
-use crate::tournament::config::Pace;
+use crate::tournament::config::RunOptions;
 use crate::util::text::printable;
 
 /// Games are collected in batches, so that a slot never pays for waking this thread.
@@ -36,14 +36,14 @@ impl<'a> Recorder<'a> {
     pub fn new(
         store: &'a mut Store,
         tally: Tally,
-        pace: Pace,
+        options: RunOptions,
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
         Self {
             store,
             tally,
             observe,
-            max_time: pace.max_time,
+            max_time: options.max_time,
             forfeits: HashMap::new(),
             said: HashSet::new(),
             failure: None,

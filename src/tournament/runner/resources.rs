@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::os;
 use crate::storage::schema::{Host, Plan};
-use crate::tournament::config::Pace;
+use crate::tournament::config::RunOptions;
 use crate::util::text::{count, thousands};
 
 /// The most engines that a slot keeps alive between games. Idle engines still hold their memory.
@@ -13,25 +13,25 @@ const FILES_AN_ENGINE: u64 = 3;
 const FILES_A_SLOT: u64 = 20;
 const FILES_A_RUN: u64 = 32;
 
-pub struct Layout {
+pub struct Resources {
     pub slots: usize,
     /// How many engines each slot may keep alive; at least two.
     pub alive: usize,
     threads: usize,
-    pace: Pace,
+    options: RunOptions,
     /// The cores to share out, if slots are pinned.
     pinned: Option<Vec<usize>>,
 }
 
-impl Layout {
-    pub fn new(plan: &Plan, pace: Pace, missing_games: u64) -> Result<Self> {
+impl Resources {
+    pub fn new(plan: &Plan, options: RunOptions, missing_games: u64) -> Result<Self> {
         let threads = plan
             .engines
             .iter()
             .map(|engine| engine.threads as usize)
             .max()
             .unwrap_or(1);
-        let wanted = pace
+        let wanted = options
             .concurrency
             .unwrap_or(os::usable_cores() / threads)
             .max(1);
@@ -52,7 +52,7 @@ impl Layout {
                 .remedy("lower --concurrency, or raise `ulimit -n`")
             })?;
 
-        let pinned = pace.pin.then(os::allowed_cores).transpose();
+        let pinned = options.pin.then(os::allowed_cores).transpose();
         let pinned = pinned.map_err(|error| {
             Error::new(format!("cannot pin on this system: {error}")).remedy("leave out --pin")
         })?;
@@ -73,9 +73,9 @@ impl Layout {
             slots,
             alive: alive as usize,
             threads,
-            pace: Pace {
+            options: RunOptions {
                 concurrency: Some(wanted),
-                ..pace
+                ..options
             },
             pinned,
         })
@@ -93,14 +93,14 @@ impl Layout {
             arch: std::env::consts::ARCH.into(),
             cpu: os::cpu_model(),
             cores: os::usable_cores(),
-            concurrency: self.pace.concurrency.unwrap_or(self.slots),
-            pin: self.pace.pin,
+            concurrency: self.options.concurrency.unwrap_or(self.slots),
+            pin: self.options.pin,
         }
     }
 
     pub fn warnings(&self, plan: &Plan) -> Vec<String> {
         let (needed, cores) = (
-            self.pace.concurrency.unwrap_or(self.slots) * self.threads,
+            self.options.concurrency.unwrap_or(self.slots) * self.threads,
             os::usable_cores(),
         );
         let crowded = (needed > cores).then(|| {

@@ -7,8 +7,8 @@ use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use super::pool::Pool;
-use super::resources::Layout;
-use crate::engine::{Engine, Halt, Launcher, Watch};
+use super::resources::Resources;
+use crate::engine::{Engine, Interrupt, Launcher, Timer};
 use crate::error::Error;
 use crate::game::{BySide, Side};
 use crate::os::{self, Signals};
@@ -23,9 +23,9 @@ pub struct Shared<'a> {
     pub pairings: &'a Pairings<'a>,
     /// The numbers of the pairs that nobody has taken yet.
     pub queue: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
-    /// The games from before this sitting.
+    /// The games that the journal had at the start.
     pub done: &'a GameSet,
-    pub resources: &'a Layout,
+    pub resources: &'a Resources,
     pub tiling: Tiling,
     pub launcher: &'a Launcher,
     pub signals: &'a Signals,
@@ -80,18 +80,18 @@ pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
                 Error::new(format!("cannot pin a slot: {error}")).remedy("leave out --pin")
             })?;
         }
-        let (watch, runtime) = Watch::with_runtime(shared.signals.clone())?;
+        let (timer, runtime) = Timer::with_runtime(shared.signals.clone())?;
         runtime.block_on(
             Slot {
                 shared,
                 pool: Pool::new(shared),
-                watch,
+                timer,
                 sender: &sender,
             }
             .work(index),
         )
     };
-    if let Err(Halt::Failed(error)) = play() {
+    if let Err(Interrupt::Failed(error)) = play() {
         shared.signals.stop();
         // The recorder is gone only if it has an error of its own to give.
         let _ = sender.send(Message::Failed(error));
@@ -103,12 +103,12 @@ pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
 struct Slot<'a> {
     shared: &'a Shared<'a>,
     pool: Pool<'a>,
-    watch: Watch,
+    timer: Timer,
     sender: &'a SyncSender<Message>,
 }
 
 impl Slot<'_> {
-    async fn work(mut self, index: usize) -> Result<(), Halt> {
+    async fn work(mut self, index: usize) -> Result<(), Interrupt> {
         self.prove_engines(index).await?;
         while let Some(pairing) = self.shared.next_pair() {
             self.pool.make_room(&[pairing.a, pairing.b]);
@@ -123,14 +123,14 @@ impl Slot<'_> {
 
     /// Starts this slot's share of the engines, and waits for the other slots to start theirs, so
     /// that one that cannot start is found before any game.
-    async fn prove_engines(&mut self, slot: usize) -> Result<(), Halt> {
+    async fn prove_engines(&mut self, slot: usize) -> Result<(), Interrupt> {
         let engines = self.shared.plan.engines.len();
         // Backwards, to be left with the engines that play first.
         for index in (slot..engines).step_by(self.shared.resources.slots).rev() {
             self.pool.make_room(&[index]);
             let engine = loop {
-                match self.pool.take(index, &mut self.watch).await {
-                    Err(Halt::Suspended) => {}
+                match self.pool.take(index, &mut self.timer).await {
+                    Err(Interrupt::Suspended) => {}
                     started => break started?,
                 }
             };
@@ -139,7 +139,7 @@ impl Slot<'_> {
         }
         while self.shared.proven.load(SeqCst) < engines {
             if self.shared.signals.is_stopping() {
-                return Err(Halt::Stopped);
+                return Err(Interrupt::Stopped);
             }
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
@@ -151,14 +151,14 @@ impl Slot<'_> {
         game: u64,
         pairing: &Pairing,
         players: BySide<usize>,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Interrupt> {
         loop {
             let played = self.play(game, pairing, players).await;
             for (engine, what) in std::mem::take(&mut self.pool.lapses) {
                 self.send(Message::Lapse { engine, what })?;
             }
             match played {
-                Err(Halt::Suspended) => self.send(Message::Replaying { game })?,
+                Err(Interrupt::Suspended) => self.send(Message::Replaying { game })?,
                 played => return self.send(played?),
             }
         }
@@ -169,13 +169,13 @@ impl Slot<'_> {
         game: u64,
         pairing: &Pairing,
         players: BySide<usize>,
-    ) -> Result<Message, Halt> {
+    ) -> Result<Message, Interrupt> {
         // A suspension between games harms nothing.
-        if let Err(Halt::Stopped) = self.watch.check() {
-            return Err(Halt::Stopped);
+        if let Err(Interrupt::Stopped) = self.timer.check() {
+            return Err(Interrupt::Stopped);
         }
-        let mut red = self.pool.take(players.red, &mut self.watch).await?;
-        let mut yellow = self.pool.take(players.yellow, &mut self.watch).await?;
+        let mut red = self.pool.take(players.red, &mut self.timer).await?;
+        let mut yellow = self.pool.take(players.yellow, &mut self.timer).await?;
         let specs = players.map(|index| &self.shared.plan.engines[index]);
         let seats = BySide {
             red: Seat {
@@ -187,7 +187,7 @@ impl Slot<'_> {
                 engine: &mut yellow,
             },
         };
-        let record = referee::play(game, pairing, seats, &mut self.watch).await?;
+        let record = referee::play(game, pairing, seats, &mut self.timer).await?;
 
         let mut fault_log = None;
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
@@ -216,7 +216,7 @@ impl Slot<'_> {
         Ok(Message::Game { record, fault_log })
     }
 
-    fn send(&self, message: Message) -> Result<(), Halt> {
-        self.sender.send(message).map_err(|_| Halt::Stopped)
+    fn send(&self, message: Message) -> Result<(), Interrupt> {
+        self.sender.send(message).map_err(|_| Interrupt::Stopped)
     }
 }
