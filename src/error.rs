@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::util::text::{printable, printable_lines, shorten};
 
 /// The result of anything in fourney that can fail.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why fourney could not do what it was asked. It displays as text that is safe for a terminal.
 #[derive(Debug, Clone)]
@@ -167,6 +167,26 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Why output that is made while it is written could not be finished.
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    /// The destination failed, which only the caller can name.
+    #[error(transparent)]
+    Output(#[from] io::Error),
+    #[error(transparent)]
+    Source(#[from] Error),
+}
+
+impl WriteError {
+    /// `action` and `path` are the destination's, as for [`Error::io`].
+    pub fn into_error(self, action: &str, path: &Path) -> Error {
+        match self {
+            Self::Output(error) => Error::io(action, path, &error),
+            Self::Source(error) => error,
+        }
+    }
+}
 
 #[cfg(test)]
 mod tests {

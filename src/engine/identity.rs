@@ -1,18 +1,13 @@
 //! Telling whether an engine is still the same program.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::SystemTime;
-
-use sha2::{Digest, Sha256};
 
 use super::launcher::{find_program, program_word};
 use crate::engine::builtin;
 use crate::error::{Error, Result};
 use crate::storage::schema::{EngineSpec, Protocol};
+use crate::util::digest;
 
 /// The SHA-256 of an engine's executable, of those arguments that are files, and of its `files`.
 ///
@@ -32,8 +27,8 @@ pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
         files.retain(|(name, _)| name.starts_with('/') && name != program_word(spec));
     }
     for (name, path) in files {
-        let hash =
-            sha256(&path).map_err(|error| Error::io("read the engine's file", &path, &error))?;
+        let hash = digest::of_file(&path)
+            .map_err(|error| Error::io("read the engine's file", &path, &error))?;
         hashes.insert(name, hash);
     }
     Ok(hashes)
@@ -101,27 +96,4 @@ fn matches(dir: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
             .remedy("write one such as `weights/*.bin`")
     })?;
     Ok(paths.flatten().filter(|path| path.is_file()).collect())
-}
-
-/// Hashes a file once for as long as its size and time of change stay the same.
-pub fn sha256(path: &Path) -> io::Result<String> {
-    static KNOWN: Mutex<BTreeMap<(PathBuf, u64, SystemTime), String>> = Mutex::new(BTreeMap::new());
-
-    let mut file = File::open(path)?;
-    let metadata = file.metadata()?;
-    let version = (path.to_owned(), metadata.len(), metadata.modified()?);
-    let mut known = KNOWN
-        .lock()
-        .expect("nothing panics while it holds this lock");
-    if let Some(hash) = known.get(&version) {
-        return Ok(hash.clone());
-    }
-    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
-    while let length @ 1.. = file.read(&mut chunk)? {
-        hasher.update(&chunk[..length]);
-    }
-    Ok(known
-        .entry(version)
-        .or_insert(hex::encode(hasher.finalize()))
-        .clone())
 }

@@ -12,7 +12,7 @@ mod startup;
 mod timer;
 mod transcript;
 
-pub use identity::{changed_program, hash_files, sha256};
+pub use identity::{changed_program, hash_files};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};
 pub use session::Session;

@@ -52,7 +52,7 @@ impl Session {
     }
 
     /// Starts a fresh process, and takes it through the handshake and the warm-up.
-    pub fn restart(&mut self) -> Result<std::result::Result<(), Forfeit>> {
+    pub fn restart(&mut self) -> Result<Result<(), Forfeit>> {
         loop {
             self.engine = None;
             let engine = {
@@ -74,7 +74,7 @@ impl Session {
         &mut self,
         request: &Request,
         deadline: Duration,
-    ) -> Result<std::result::Result<Answer, Forfeit>> {
+    ) -> Result<Result<Answer, Forfeit>> {
         loop {
             let is_fresh = !self.is_sound;
             if is_fresh {
@@ -103,7 +103,7 @@ impl Session {
     }
 
     /// Waits for `patience`, and fails if the engine printed a reply that nobody asked for.
-    pub fn listen(&mut self, patience: Duration) -> Result<std::result::Result<(), Forfeit>> {
+    pub fn listen(&mut self, patience: Duration) -> Result<Result<(), Forfeit>> {
         self.runtime
             .block_on(async { tokio::time::sleep(patience).await });
         let silence = self
@@ -130,10 +130,7 @@ impl Session {
     }
 
     /// `None` if the call has to be made again.
-    fn settle<T>(
-        &mut self,
-        result: std::result::Result<T, MoveError>,
-    ) -> Result<Option<std::result::Result<T, Forfeit>>> {
+    fn settle<T>(&mut self, result: Result<T, MoveError>) -> Result<Option<Result<T, Forfeit>>> {
         self.is_sound = result.is_ok();
         match result {
             Ok(value) => Ok(Some(Ok(value))),

@@ -68,7 +68,7 @@ impl Timer {
     }
 
     /// The time, unless a wait that is `allowed` so long has to end.
-    pub(super) fn look(&mut self, allowed: Duration) -> std::result::Result<Instant, Interrupt> {
+    pub(super) fn look(&mut self, allowed: Duration) -> Result<Instant, Interrupt> {
         let now = Instant::now();
         let gap = now - std::mem::replace(&mut self.last_look, now);
         self.check()?;
@@ -80,7 +80,7 @@ impl Timer {
     }
 
     /// Fails if the run is ending, or was suspended since the last check.
-    pub fn check(&mut self) -> std::result::Result<(), Interrupt> {
+    pub fn check(&mut self) -> Result<(), Interrupt> {
         let continuations = self.signals.continuations();
         if self.signals.is_stopping() {
             Err(Interrupt::Stopped)
@@ -99,10 +99,7 @@ impl Timer {
     }
 
     /// Gives a signal that is on its way the time to arrive before an engine is blamed.
-    pub(super) async fn hesitate(
-        &mut self,
-        patience: Duration,
-    ) -> std::result::Result<(), Interrupt> {
+    pub(super) async fn hesitate(&mut self, patience: Duration) -> Result<(), Interrupt> {
         sleep(patience).await;
         self.check()
     }

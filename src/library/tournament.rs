@@ -113,7 +113,7 @@ impl Tournament {
                 tracing::warn!("{}", printable(&warning));
             }
         })?;
-        report::write_derived(store.run(), &summary)?;
+        crate::tournament::write_derived(store.run(), &summary)?;
         Ok(Standings(summary))
     }
 }

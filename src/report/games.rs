@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
+use crate::error::WriteError;
 use crate::game::Side;
 use crate::results::standings::Entry;
 use crate::storage::Run;
@@ -76,13 +77,13 @@ pub fn write_in_order(
     run: &Run,
     out: &mut impl Write,
     mut visit: impl FnMut(&Entry),
-) -> io::Result<()> {
+) -> Result<(), WriteError> {
     const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
     let mut csv = GamesCsv::default();
     let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
     let (mut index, mut length) = (Vec::new(), 0);
-    for record in run.games().map_err(io::Error::other)? {
-        let record = record.map_err(io::Error::other)?;
+    for record in run.games()? {
+        let record = record?;
         let game = Entry::of(&run.manifest.run_id, &record);
         visit(&game);
         let row = csv.row(&game);

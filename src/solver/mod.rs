@@ -118,7 +118,7 @@ impl Solver {
         position: &Position,
         threshold: Score,
         stop: &dyn Fn(u64) -> bool,
-    ) -> std::result::Result<Bounds, Stopped> {
+    ) -> Result<Bounds, Stopped> {
         let known = self.at_a_glance(position);
         if known.low >= threshold || known.high < threshold {
             return Ok(known);
@@ -190,7 +190,7 @@ fn allocate(memory: ByteSize) -> Result<Cache> {
 }
 
 /// Reads the size of a hash table, as a user types it.
-pub fn parse_memory(text: &str) -> std::result::Result<ByteSize, &'static str> {
+pub fn parse_memory(text: &str) -> Result<ByteSize, &'static str> {
     // A bare number would be bytes, which is never what was meant.
     let size = text.parse().ok().filter(|&size| size >= ByteSize::mb(1));
     size.ok_or("write a size of at least 1MB with its unit, as in 256MB or 4GiB")

@@ -86,7 +86,7 @@ impl<'a> Games<'a> {
         Ok(None)
     }
 
-    fn admit(&mut self, record: &GameRecord) -> std::result::Result<(), &'static str> {
+    fn admit(&mut self, record: &GameRecord) -> Result<(), &'static str> {
         let (index, matchups) = (record.pair() - 1, self.matchups.len() as u64);
         if index / matchups >= self.plan.pairs {
             return Err("the plan in run.json has no game of this number");

@@ -7,7 +7,6 @@ pub mod schema;
 mod writer;
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub use game_set::GameSet;
@@ -126,52 +125,5 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
         Ok(manifest)
     } else {
         Err(damaged(&"no run has such a plan"))
-    }
-}
-
-/// Replaces a file in one step, so that a reader or a crash never meets half of it.
-pub fn write_atomically(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
-) -> Result<()> {
-    let draft = path.with_added_extension("partial");
-    // Renaming would replace a link, a pipe or a device such as /dev/stdout with a plain file.
-    let is_special = path.symlink_metadata().is_ok_and(|old| !old.is_file());
-    let attempt = || {
-        let mut out = BufWriter::with_capacity(
-            1 << 16,
-            File::create(if is_special { path } else { &draft })?,
-        );
-        write(&mut out)?;
-        out.flush()?;
-        if is_special {
-            Ok(())
-        } else {
-            fs::rename(&draft, path)
-        }
-    };
-    attempt().map_err(|error| {
-        let _ = fs::remove_file(&draft);
-        // `write` may fail for a reason of ours, such as a damaged journal, wrapped as an I/O error.
-        error
-            .downcast::<Error>()
-            .unwrap_or_else(|error| Error::io("write the file", path, &error))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_link_is_written_through_and_a_failed_write_changes_nothing() {
-        let dir = tempfile::tempdir().unwrap();
-        let (file, link) = (dir.path().join("file"), dir.path().join("link"));
-        std::os::unix::fs::symlink(&file, &link).unwrap();
-        write_atomically(&link, |out| out.write_all(b"kept")).unwrap();
-        assert!(write_atomically(&file, |_| Err(io::ErrorKind::StorageFull.into())).is_err());
-        assert!(link.is_symlink());
-        assert_eq!(fs::read_to_string(&file).unwrap(), "kept");
-        assert_eq!(fs::read_dir(&dir).unwrap().count(), 2);
     }
 }

@@ -6,9 +6,10 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{FAULTS, GameSet, JOURNAL, MANIFEST, Run, write_atomically};
+use super::{FAULTS, GameSet, JOURNAL, MANIFEST, Run};
 use crate::error::{Error, Result};
 use crate::storage::schema::{GameRecord, Host, Manifest};
+use crate::util::atomic::write_atomically;
 use crate::util::text::thousands;
 
 /// With the pause between flushes, this keeps what a power cut loses under a second.

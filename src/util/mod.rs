@@ -1,5 +1,7 @@
 //! Plumbing that knows nothing of Connect Four.
 
+pub mod atomic;
+pub mod digest;
 pub mod log;
 pub mod random;
 pub mod sheet;

@@ -9,13 +9,14 @@ use crate::cli::exit::Exit;
 use crate::cli::oracle::{Meter, Threads};
 use crate::cli::ui::output;
 use crate::error::Result;
-use crate::report::{self, Table};
+use crate::report::Table;
 use crate::results::analysis::{
     Accuracy, Analysis, Analyzer, EngineSummary, MistakeKind, Phase, Summary, export_positions,
 };
 use crate::results::standings::{Tally, words::percent};
 use crate::solver::{Solver, parse_memory};
-use crate::storage::{Run, write_atomically};
+use crate::storage::Run;
+use crate::util::atomic::write_atomically;
 use crate::util::text::{count, printable, thousands};
 
 /// Grade every move of a run with the solver
@@ -56,7 +57,7 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     // The run may have been extended meanwhile.
     let run = Run::open(&args.dir)?;
-    let rewrite = || report::write_derived(&run, &Tally::of(&run)?.summary());
+    let rewrite = || crate::tournament::write_derived(&run, &Tally::of(&run)?.summary());
     if run.if_idle(rewrite)?.is_none() {
         output::note("The run is still going; its report.html gets the analysis when it ends.");
     }

@@ -20,6 +20,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    output::stream(|out| args.settings.serve(io::stdin().lock(), out))?;
+    output::try_stream(|out| args.settings.serve(io::stdin().lock(), out))?;
     Ok(Exit::Done)
 }

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
-use crate::error::Result;
+use crate::error::{Result, WriteError};
 use crate::report::{self, Format, GamesCsv, Page};
 use crate::results::pool::Sources;
 use crate::results::standings::Entry;
@@ -97,9 +97,9 @@ fn list_games(
     header: &str,
     mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    output::stream(|out| {
+    output::try_stream(|out| {
         out.write_all(header.as_bytes())?;
-        let warnings = sources.each_game(|game| write(game, out))?;
+        let warnings = sources.each_game(|game| write(game, out).map_err(WriteError::from))?;
         warnings.iter().for_each(output::warn);
         Ok(())
     })

@@ -11,7 +11,7 @@ use crate::cli::exit::Exit;
 use crate::cli::oracle::{Outcomes, moves_of};
 use crate::cli::ui::board::{self, Board};
 use crate::cli::ui::output;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, WriteError};
 use crate::game::MoveLists;
 use crate::game::{Moves, Side};
 use crate::solver::{Score, Solver, Value, parse_memory};
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     };
     match (args.moves.is_empty(), args.json) {
-        (true, json) => output::stream(|out| answer_each(solve, json, out))?,
+        (true, json) => output::try_stream(|out| answer_each(solve, json, out))?,
         (false, true) => output::print_json(&solve(moves))?,
         (false, false) => output::stream(|out| solve(moves).describe(out))?,
     }
@@ -89,7 +89,7 @@ fn answer_each(
     mut solve: impl FnMut(Moves) -> Solution,
     json: bool,
     out: &mut dyn Write,
-) -> io::Result<()> {
+) -> Result<(), WriteError> {
     let mut first = true;
     let answered = each_move_list(|moves| {
         let solution = solve(moves);
@@ -109,11 +109,12 @@ fn answer_each(
         writeln!(out, "{}]", if first { '[' } else { '\n' })?;
     }
     // The answers before a bad line are still a whole document.
-    out.flush().and(answered)
+    out.flush()?;
+    answered
 }
 
 /// Reads standard input as a book is read.
-fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> io::Result<()> {
+fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> Result<(), WriteError> {
     let name = Path::new("standard input");
     let mut stdin = io::stdin().lock();
     // The decoder waits for three bytes, which a first line of `-` would never give it.
@@ -131,8 +132,7 @@ fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> io::Result<
             .by_ref()
             .take(LONGEST_LINE)
             .read_until(b'\n', &mut bytes);
-        let length = length
-            .map_err(|error| io::Error::other(Error::io("read the positions", name, &error)))?;
+        let length = length.map_err(|error| Error::io("read the positions", name, &error))?;
         if length == 0 {
             return Ok(());
         }
@@ -144,8 +144,7 @@ fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> io::Result<
                 Err(Error::new("the line is longer than any game")
                     .remedy("end each move list with a line feed"))
             };
-            let moves =
-                moves.map_err(|error| io::Error::other(error.at_line(name, number, line)))?;
+            let moves = moves.map_err(|error| error.at_line(name, number, line))?;
             moves.map_or(Ok(()), &mut visit)?;
         }
     }

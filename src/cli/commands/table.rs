@@ -12,7 +12,7 @@ use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::solver::Tabulator;
 use crate::solver::{Solver, opening_table, parse_memory};
-use crate::storage::write_atomically;
+use crate::util::atomic::write_atomically;
 use crate::util::text::printable;
 
 /// Compute the solver's opening table again, to check the one that is built in

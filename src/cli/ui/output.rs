@@ -7,21 +7,21 @@ use std::path::Path;
 use console::style;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, WriteError};
 use crate::util::text::printable_lines;
 
 /// Writes a result. A reader that has gone, as `head` does, is no error.
-///
-/// `write` can pass on an error of ours with `io::Error::other`.
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    try_stream(|out| Ok(write(out)?))
+}
+
+/// As [`stream`], for a result whose making can fail on the way.
+pub fn try_stream(write: impl FnOnce(&mut dyn Write) -> Result<(), WriteError>) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(error.downcast::<Error>().unwrap_or_else(|error| {
-                Error::io("write the result", Path::new("standard output"), &error)
-            }))
-        }
-        _ => Ok(()),
+    match write(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(WriteError::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written
+            .map_err(|error| error.into_error("write the result", Path::new("standard output"))),
     }
 }
 

@@ -43,11 +43,12 @@ impl Results {
     /// Hands the result out, and returns the exit code that it stands for.
     pub fn write(&self, run: &Run, summary: &Summary) -> Result<Exit> {
         // Files come first, as standard output may block; but a full disk does not hide the result.
-        let written = report::write_derived(run, summary).and_then(|()| match &self.junit {
-            Some(path) => write(File::create(path), summary, Format::Junit)
-                .map_err(|error| Error::io("write the JUnit file", path, &error)),
-            None => Ok(()),
-        });
+        let written =
+            crate::tournament::write_derived(run, summary).and_then(|()| match &self.junit {
+                Some(path) => write(File::create(path), summary, Format::Junit)
+                    .map_err(|error| Error::io("write the JUnit file", path, &error)),
+                None => Ok(()),
+            });
         if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
             && let Err(error) = write(
                 File::options().create(true).append(true).open(&path),

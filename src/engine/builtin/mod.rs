@@ -10,13 +10,13 @@ mod simple;
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 
 use bytesize::ByteSize;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
 use crate::engine::protocol::Request;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, WriteError};
 use crate::game::{Column, Notation};
 use crate::solver::parse_memory;
 use crate::storage::schema::MoveReport;
@@ -110,13 +110,13 @@ impl Kind {
 
 impl Settings {
     /// Answers `line`, UGI or UCI requests until the input ends.
-    pub fn serve(&self, input: impl BufRead, output: impl Write) -> io::Result<()> {
-        let bot = self.kind.bot().map_err(io::Error::other)?;
+    pub fn serve(&self, input: impl BufRead, output: impl Write) -> Result<(), WriteError> {
+        let bot = self.kind.bot()?;
         serve::Server::new(bot, self.notation, self.seed).run(input, output)
     }
 }
 
-fn notation(name: &str) -> std::result::Result<Notation, String> {
+fn notation(name: &str) -> Result<Notation, String> {
     let known = Notation::ALL.into_iter().find(|known| known.name() == name);
     known.ok_or_else(|| suggest(name, &Notation::ALL.map(Notation::name)))
 }

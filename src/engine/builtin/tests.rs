@@ -29,7 +29,7 @@ fn request(moves: &str) -> Request {
     }
 }
 
-fn talk(words: &str, input: &str) -> io::Result<String> {
+fn talk(words: &str, input: &str) -> Result<String, WriteError> {
     let mut output = Vec::new();
     settings(words).serve(input.as_bytes(), &mut output)?;
     Ok(String::from_utf8(output).unwrap())

@@ -4,17 +4,23 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::Analysis;
+use crate::error::WriteError;
 use crate::game::{Column, Position, ROWS, Side};
 use crate::storage::Run;
 use crate::util::text::spaced;
 
 /// Writes each position in which an engine moved, once, and returns how many there were.
-pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::Result<u64> {
+pub fn export_positions(
+    run: &Run,
+    analysis: &Analysis,
+    out: impl Write,
+) -> Result<u64, WriteError> {
     let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(["moves", "board", "to_move", "score", "value"])?;
+    csv.write_record(["moves", "board", "to_move", "score", "value"])
+        .map_err(io::Error::from)?;
     let mut seen = HashSet::new();
-    for record in run.games().map_err(io::Error::other)? {
-        let record = record.map_err(io::Error::other)?;
+    for record in run.games()? {
+        let record = record?;
         for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
             let moves = record.moves.prefix(graded.number - 1);
             if seen.insert(moves.position().key()) {
@@ -25,7 +31,8 @@ pub fn export_positions(run: &Run, analysis: &Analysis, out: impl Write) -> io::
                     graded.side,
                     score,
                     score.value(),
-                ))?;
+                ))
+                .map_err(io::Error::from)?;
             }
         }
     }

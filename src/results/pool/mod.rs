@@ -4,11 +4,7 @@ mod dedup;
 mod programs;
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
-
-use sha2::{Digest, Sha256};
+use std::path::PathBuf;
 
 use self::dedup::Seen;
 use super::import;
@@ -16,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::results::standings::{Entry, Summary, Tally, Warning, WarningKind, words};
 use crate::storage::schema::{Anchor, Manifest};
 use crate::storage::{JOURNAL, MANIFEST, Run};
-use crate::util::sheet;
+use crate::util::{digest, sheet};
 
 /// The fit takes time in the cube of this.
 const MOST_ENGINES: usize = 1000;
@@ -47,7 +43,8 @@ impl Sources {
                 sources.push(Source::Run(Box::new(Run::open(path)?)));
             } else if paths.len() > 1
                 && path.is_file()
-                && !digests.insert(digest(path).map_err(|error| sheet::unreadable(path, &error))?)
+                && !digests
+                    .insert(digest::of_file(path).map_err(|error| sheet::unreadable(path, &error))?)
             {
                 copies.push(path.clone());
             } else {
@@ -66,10 +63,10 @@ impl Sources {
     }
 
     /// Streams the games, source by source, and returns what there is to warn of in pooling them.
-    pub fn each_game(
+    pub fn each_game<E: From<Error>>(
         &self,
-        mut visit: impl FnMut(&Entry) -> io::Result<()>,
-    ) -> io::Result<Vec<Warning>> {
+        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+    ) -> Result<Vec<Warning>, E> {
         let (mut seen, mut unfinished) = (Seen::default(), Vec::new());
         let mut visit = |game: &Entry| {
             if seen.is_new(game) {
@@ -82,11 +79,8 @@ impl Sources {
             match source {
                 Source::Run(run) => {
                     let mut games = 0;
-                    for record in run.games().map_err(io::Error::other)? {
-                        visit(&Entry::of(
-                            &run.manifest.run_id,
-                            &record.map_err(io::Error::other)?,
-                        ))?;
+                    for record in run.games()? {
+                        visit(&Entry::of(&run.manifest.run_id, &record?))?;
                         games += 1;
                     }
                     // A gate stops where it is decided.
@@ -95,8 +89,8 @@ impl Sources {
                     }
                 }
                 Source::Csv(path) => {
-                    let mut games = import::Games::open(path).map_err(io::Error::other)?;
-                    while let Some(game) = games.next().map_err(io::Error::other)? {
+                    let mut games = import::Games::open(path)?;
+                    while let Some(game) = games.next()? {
                         visit(&game.entry())?;
                     }
                 }
@@ -148,12 +142,10 @@ impl Sources {
             let error = Error::new(format!(
                 "the games have more than {MOST_ENGINES} different engines, which is the limit"
             ));
-            Err(io::Error::other(error.remedy(
+            Err(error.remedy(
                 "pool fewer sources, and check that `red` and `yellow` hold engines' names",
-            )))
-        });
-        let warnings =
-            warnings.map_err(|error| error.downcast::<Error>().unwrap_or_else(Error::new))?;
+            ))
+        })?;
 
         let chosen = anchor
             .map(|text| {
@@ -195,14 +187,4 @@ impl Sources {
             .filter(|run| run.manifest.run_id == longest.run_id);
         (parts.count() == self.sources.len()).then_some(longest)
     }
-}
-
-fn digest(path: &Path) -> io::Result<Vec<u8>> {
-    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), Sha256::new());
-    while let chunk @ [_, ..] = file.fill_buf()? {
-        hasher.update(chunk);
-        let length = chunk.len();
-        file.consume(length);
-    }
-    Ok(hasher.finalize().to_vec())
 }

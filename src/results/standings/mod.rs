@@ -16,8 +16,8 @@ mod ratings;
 mod summary;
 mod tally;
 mod warnings;
-pub mod words;
 
+pub use crate::report::words;
 pub use entry::{Entry, GameId};
 pub use gate::{GateSummary, Reason, Verdict};
 pub use lead::Lead;

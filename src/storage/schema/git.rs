@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
+
+use crate::util::digest;
 
 /// How to make an engine's folder again. Paths but the first are relative to the repository.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,7 +45,7 @@ impl GitBuild {
             self.build_dir,
             self.engine_dir
         ]);
-        hex::encode(Sha256::digest(essence.to_string()))
+        digest::of_json(essence)
     }
 
     /// The first thing that makes `other` another build of the engine `name`.

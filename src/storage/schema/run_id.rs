@@ -1,9 +1,9 @@
 //! When two plans are the same run, so that their games may be put together.
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::{EngineSpec, Plan};
+use crate::util::digest;
 
 impl Plan {
     /// The `run_id` of this plan.
@@ -21,10 +21,7 @@ impl Plan {
             engines
         ]);
         // The letter keeps a spreadsheet from taking it for a number and rounding it.
-        format!(
-            "r{}",
-            hex::encode(&Sha256::digest(essence.to_string())[..8])
-        )
+        format!("r{:.16}", digest::of_json(essence))
     }
 
     /// The first thing that would make `other` play or judge games differently.

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use crate::engine::sha256;
 use crate::error::{Error, Result};
+use crate::util::digest;
 
 /// Makes `to` the file or link that `from` is. If that is neither, nothing is left at `to`.
 pub fn mirror(from: &Path, to: &Path) -> Result<String> {
@@ -80,5 +80,5 @@ fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>>
     } else {
         ", executable"
     };
-    Ok(Some(sha256(to)? + mode))
+    Ok(Some(digest::of_file(to)? + mode))
 }

@@ -3,12 +3,12 @@
 mod line;
 mod ugi;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{BufRead, Read, Write};
 use std::str::FromStr;
 
 use super::{Answer, Bot};
 use crate::engine::protocol::Request;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, WriteError};
 use crate::game::{Moves, Notation};
 use crate::util::text::shorten;
 
@@ -31,7 +31,11 @@ impl Server {
     }
 
     /// Serves until the input ends, with one write for each reply.
-    pub fn run(mut self, mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+    pub fn run(
+        mut self,
+        mut input: impl BufRead,
+        mut output: impl Write,
+    ) -> Result<(), WriteError> {
         let (mut bytes, mut reply) = (Vec::new(), Vec::new());
         let mut session: Option<ugi::Session> = None;
         loop {
@@ -93,11 +97,11 @@ fn number<T: FromStr>(key: &str, value: &str) -> Result<T> {
     value.parse().map_err(wrong)
 }
 
-fn refusal(why: Error, request: &str) -> io::Error {
+fn refusal(why: Error, request: &str) -> WriteError {
     let cause = format!("cannot answer `{}`: {}", shorten(request, 80), why.cause());
     let remedy = "send a game and its limits, such as `4453 budget=100`, or `ugi` to speak UGI; \
                   --notation sets how moves are written";
-    io::Error::other(Error::new(cause).remedy(remedy))
+    Error::new(cause).remedy(remedy).into()
 }
 
 /// Appends formatted text to a reply.

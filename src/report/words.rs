@@ -1,6 +1,6 @@
 //! Figures as people read them, alike in sentences and in every table.
 
-use super::{Elo, Forfeits};
+use crate::results::standings::{Elo, Forfeits};
 use crate::stats::{ELO_LIMIT, Proportion};
 use crate::storage::schema::Fault;
 use crate::util::text::{count, thousands};

@@ -1,0 +1,41 @@
+//! SHA-256, in hexadecimal.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+/// The digest of a value's text with its keys sorted. They are sorted here, because any dependency
+/// can make `serde_json` keep them in another order, and stored runs are identified by this.
+pub fn of_json(mut value: Value) -> String {
+    value.sort_all_objects();
+    hex::encode(Sha256::digest(value.to_string()))
+}
+
+/// Hashes a file once for as long as its size and time of change stay the same.
+pub fn of_file(path: &Path) -> io::Result<String> {
+    static KNOWN: Mutex<BTreeMap<(PathBuf, u64, SystemTime), String>> = Mutex::new(BTreeMap::new());
+
+    let mut file = File::open(path)?;
+    let metadata = file.metadata()?;
+    let version = (path.to_owned(), metadata.len(), metadata.modified()?);
+    let mut known = KNOWN
+        .lock()
+        .expect("nothing panics while it holds this lock");
+    if let Some(hash) = known.get(&version) {
+        return Ok(hash.clone());
+    }
+    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
+    while let length @ 1.. = file.read(&mut chunk)? {
+        hasher.update(&chunk[..length]);
+    }
+    Ok(known
+        .entry(version)
+        .or_insert(hex::encode(hasher.finalize()))
+        .clone())
+}
