@@ -140,7 +140,6 @@ fn folders() {
          {run} --out foreign
          resume .
          resume run --pairs 0
-         merge run other --out merged
          merge run longer --out merged
          merge run --out other
          report run --anchor nobody

@@ -33,9 +33,10 @@ fn engine_authors() {
     session
         .sandbox
         .script("nine", "while read -r _; do echo 9; done");
-    session
-        .sandbox
-        .script("chatty", "while read -r _; do echo thinking; echo 4; done");
+    session.sandbox.script(
+        "chatty",
+        "while read -r _; do printf 'thinking\\n4\\n'; done",
+    );
     session.run_all(
         "init python bot
          init python bot
