@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::engine::protocol::{Dialect, Reply};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
 use crate::game::{Moves, Notation, Position};
+use crate::report;
 use crate::results::standings::Tally;
 use crate::storage::schema::{GameRecord, MoveReport, Protocol};
 use crate::storage::{JOURNAL, Run};
@@ -78,7 +79,7 @@ pub fn journal(data: &[u8], scratch: &Path) {
         assert_eq!(serde_json::from_str::<GameRecord>(&line).unwrap(), record);
         tally.add(&record);
     }
-    let conclusion = tally.summary().conclusion;
+    let conclusion = report::conclusion(&tally.summary());
     assert!(
         !conclusion.contains("NaN") && !conclusion.contains("inf"),
         "{conclusion}"

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::game::{Moves, MovesError};
+use crate::util::sheet::{Header, SEPARATORS};
 
-const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// Headers of the column that holds the openings, the likeliest first.
 const HEADERS: [&str; 3] = ["opening", "openings", "moves"];
 
@@ -36,7 +36,7 @@ impl MoveLists {
             }
         }
         self.has_begun = true;
-        match self.column {
+        match &self.column {
             Some(column) => parse(&column.cell(line)).map(Some),
             None => parse(line).map(Some),
         }
@@ -45,8 +45,10 @@ impl MoveLists {
 
 /// A line's words, without the quotes and brackets that spreadsheets and programs put round them.
 fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|c: char| c.is_whitespace() || SEPARATORS.contains(&c) || "\"'=[]".contains(c))
-        .filter(|word| !word.is_empty())
+    line.split(|c: char| {
+        c.is_whitespace() || SEPARATORS.map(char::from).contains(&c) || "\"'=[]".contains(c)
+    })
+    .filter(|word| !word.is_empty())
 }
 
 /// Whether a line has real words and does not start as a move list would, in any notation.
@@ -61,41 +63,39 @@ fn is_title(line: &str) -> bool {
 }
 
 /// The column of openings in a table that has others too.
-#[derive(Clone, Copy)]
 struct Column {
+    header: Header,
     index: usize,
-    separator: char,
 }
 
 impl Column {
-    fn named_in(header: &str) -> Option<Self> {
-        let separator = SEPARATORS
-            .into_iter()
-            .find(|&separator| header.contains(separator))?;
-        let names: Vec<_> = header
-            .split(separator)
-            .map(|cell| words(cell).collect::<String>().to_lowercase())
+    fn named_in(line: &str) -> Option<Self> {
+        let (header, _) =
+            Header::sniff(line.as_bytes(), |names| Self::find(names).is_some().into())?;
+        Some(Self {
+            index: Self::find(&header.names)?,
+            header,
+        })
+    }
+
+    fn find(names: &[String]) -> Option<usize> {
+        let names: Vec<_> = names
+            .iter()
+            .map(|name| words(name).collect::<String>().to_lowercase())
             .collect();
         let index = HEADERS
             .iter()
             .find_map(|header| names.iter().position(|name| name == header))?;
         // Under a lone header, a move in each cell is still one opening.
-        (names.iter().filter(|name| !name.is_empty()).count() > 1)
-            .then_some(Self { index, separator })
+        (names.iter().filter(|name| !name.is_empty()).count() > 1).then_some(index)
     }
 
-    fn cell(self, line: &str) -> String {
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .delimiter(self.separator as u8)
-            .buffer_capacity(256)
-            .from_reader(line.as_bytes());
-        let row = reader
-            .records()
-            .next()
-            .and_then(|row| row.ok())
-            .unwrap_or_default();
-        row.get(self.index).unwrap_or_default().to_owned()
+    fn cell(&self, line: &str) -> String {
+        self.header
+            .cells(line)
+            .into_iter()
+            .nth(self.index)
+            .unwrap_or_default()
     }
 }
 

@@ -114,13 +114,13 @@ impl Tournament {
             }
         })?;
         crate::tournament::write_derived(store.run(), &summary)?;
-        Ok(Standings(summary))
+        Ok(Standings(summary.clone(), report::conclusion(&summary)))
     }
 }
 
 /// The result of a [`Tournament`]. It displays as the table that `fourney run` prints.
 #[derive(Debug, Clone)]
-pub struct Standings(Summary);
+pub struct Standings(Summary, String);
 
 /// One engine's line in the [`Standings`].
 #[derive(Debug, Clone, PartialEq)]
@@ -152,7 +152,7 @@ impl Standings {
 
     /// Who is stronger and how sure that is, in plain words.
     pub fn conclusion(&self) -> &str {
-        &self.0.conclusion
+        &self.1
     }
 
     /// Every engine, the strongest first.

@@ -1,19 +1,19 @@
 //! A report's content, before it takes the form of plain text or Markdown.
 
-use crate::results::standings::Warning;
+use super::warnings::WarningText;
 
 /// A figure with its label.
 pub type Fact = (&'static str, String);
 
 /// One part of a report. Texts are raw: each renderer escapes them in its own way.
-pub enum Block<'a> {
+pub enum Block {
     Title(String),
     /// What the next table shows.
     Caption(String),
     Table(Table),
     Facts(Vec<Fact>),
-    Warning(&'a Warning),
-    Conclusion(&'a str),
+    Warning(WarningText),
+    Conclusion(String),
 }
 
 /// A table, built a column at a time.

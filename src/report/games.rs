@@ -1,12 +1,10 @@
 //! Games, one after another: as CSV, and as the PGN that rating programs read.
 
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{self, Write};
 
-use crate::error::WriteError;
 use crate::game::Side;
 use crate::results::standings::Entry;
-use crate::storage::Run;
-use crate::storage::schema::{Fault, MAX_GAMES};
+use crate::storage::schema::Fault;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
 
 /// Formats games as rows of CSV. It is written by hand because every run pays for it.
@@ -50,7 +48,9 @@ impl GamesCsv {
     }
 
     fn number(&mut self, number: Option<u64>) {
-        self.row.extend(number.map(|number| number.to_string()));
+        if let Some(number) = number {
+            self.row += itoa::Buffer::new().format(number);
+        }
         self.row.push(',');
     }
 
@@ -67,44 +67,6 @@ impl GamesCsv {
 
 fn is_move_list(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b'1'..=b'7'))
-}
-
-/// A run's games by number, so that the file does not depend on which game ended first.
-///
-/// The rows wait in a temporary file; memory holds only each one's number and offset, in one word.
-/// `visit` sees each game on the way, which spares it a reading of the journal.
-pub fn write_in_order(
-    run: &Run,
-    out: &mut impl Write,
-    mut visit: impl FnMut(&Entry),
-) -> Result<(), WriteError> {
-    const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
-    let mut csv = GamesCsv::default();
-    let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
-    let (mut index, mut length) = (Vec::new(), 0);
-    for record in run.games()? {
-        let record = record?;
-        let game = Entry::of(&run.manifest.run_id, &record);
-        visit(&game);
-        let row = csv.row(&game);
-        spool.write_all(row)?;
-        index.push(record.game << OFFSET_BITS | length);
-        length += row.len() as u64;
-    }
-    index.sort_unstable();
-    spool.rewind()?;
-
-    out.write_all(GamesCsv::HEADER.as_bytes())?;
-    let mut spool = BufReader::with_capacity(1 << 12, spool.get_ref());
-    let (mut row, mut position) = (Vec::new(), 0);
-    for word in index {
-        let offset = (word & ((1 << OFFSET_BITS) - 1)) as i64;
-        spool.seek_relative(offset - position)?;
-        row.clear();
-        position = offset + spool.read_until(b'\n', &mut row)? as i64;
-        out.write_all(&row)?;
-    }
-    Ok(())
 }
 
 /// Red is White. The moves go in a tag, since a chess program would refuse them as movetext.

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{sections, text};
-use crate::results::standings::{Summary, Verdict, words};
+use super::conclusion::conclusion;
+use super::{sections, text, words};
+use crate::results::standings::{Summary, Verdict};
 use crate::util::text::printable_lines;
 
 struct Case {
@@ -21,7 +22,7 @@ fn cases(summary: &Summary) -> Vec<Case> {
             Verdict::Inconclusive => Some("skipped"),
             Verdict::Void => Some("error"),
         };
-        let problem = element.map(|element| (element, summary.conclusion.clone()));
+        let problem = element.map(|element| (element, conclusion(summary)));
         return vec![Case {
             name: format!("{} against {}", gate.candidate, gate.base),
             problem,

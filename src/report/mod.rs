@@ -1,45 +1,23 @@
-//! Renderers. They format what [`Summary`] holds, and never compute.
+//! Wording and formats. Everything here is given its data: it reads no file and folds no games.
 
+mod conclusion;
 mod document;
+mod format;
 mod games;
-mod html;
+pub mod html;
 pub mod jobs;
+mod json;
 mod junit;
 mod markdown;
 mod sections;
 mod standings_csv;
 mod text;
+mod warnings;
 pub mod words;
 
-use std::io::{self, Write};
-
+pub use conclusion::conclusion;
 pub use document::Table;
-pub use games::{GamesCsv, write_in_order, write_pgn};
-pub use html::Page;
+pub use format::{Format, write};
+pub use games::{GamesCsv, write_pgn};
 pub use sections::strength;
-
-use crate::results::standings::Summary;
-
-/// The forms that a summary takes on its own, without the games.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Json,
-    Csv,
-    Markdown,
-    Junit,
-}
-
-/// Writes a summary, ending with a line break.
-pub fn write(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
-    match format {
-        Format::Text => out.write_all(text::render(&sections::of(summary)).as_bytes()),
-        Format::Markdown => out.write_all(markdown::render(&sections::of(summary)).as_bytes()),
-        Format::Junit => junit::write(summary, out),
-        Format::Csv => standings_csv::write(summary, out),
-        Format::Json => {
-            serde_json::to_writer_pretty(&mut *out, summary)?;
-            writeln!(out)
-        }
-    }
-}
+pub use warnings::warning;

@@ -1,7 +1,9 @@
 //! What the text and Markdown reports show, and in what order.
 
+use super::conclusion::conclusion;
 use super::document::{Block, Fact, Table};
-use crate::results::standings::words::{self, NONE};
+use super::warnings::warning;
+use super::words::{self, NONE};
 use crate::results::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
 use crate::util::text::{count, thousands};
 
@@ -16,7 +18,7 @@ const LISTED_NEIGHBOURS: usize = 12;
 pub const PAIRS_BY_POINTS: &str = "Pairs by points";
 pub const RESULTS: &str = "Results";
 
-pub fn of(summary: &Summary) -> Vec<Block<'_>> {
+pub fn of(summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(title(summary))];
     if summary.games > 0 {
         blocks.push(Block::Table(standings(summary)));
@@ -32,8 +34,8 @@ pub fn of(summary: &Summary) -> Vec<Block<'_>> {
             Block::Facts(overall(summary)),
         ]);
     }
-    blocks.extend(summary.warnings.iter().map(Block::Warning));
-    blocks.push(Block::Conclusion(&summary.conclusion));
+    blocks.extend(summary.warnings.iter().map(warning).map(Block::Warning));
+    blocks.push(Block::Conclusion(conclusion(summary)));
     blocks
 }
 
@@ -130,7 +132,7 @@ pub fn standings(summary: &Summary) -> Table {
 }
 
 /// A gate is told from the candidate's side, and any other duel from the leader's.
-fn head_to_head(summary: &Summary, matchup: &Matchup) -> [Block<'static>; 2] {
+fn head_to_head(summary: &Summary, matchup: &Matchup) -> [Block; 2] {
     let matchup = if summary.gate.is_some() {
         matchup.clone()
     } else {
@@ -169,7 +171,7 @@ pub fn strength(lead: &Lead) -> Vec<Fact> {
     let Lead {
         normalized, los, ..
     } = *lead;
-    let mut facts = vec![("Elo", lead.describe())];
+    let mut facts = vec![("Elo", words::lead_estimate(lead))];
     if normalized.value.is_some() {
         facts.push(("Normalized Elo", words::estimate(normalized, words::signed)));
     }
@@ -217,7 +219,7 @@ pub fn test(gate: &GateSummary) -> Vec<Fact> {
     facts
 }
 
-fn crosstable(summary: &Summary) -> Option<[Block<'static>; 2]> {
+fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
     let engines = &summary.engines;
     if !(3..=CROSSTABLE_ENGINES).contains(&engines.len()) {
         return None;
@@ -243,14 +245,14 @@ fn crosstable(summary: &Summary) -> Option<[Block<'static>; 2]> {
 }
 
 /// One wide table, for a page.
-pub fn matchups(summary: &Summary) -> Option<[Block<'static>; 2]> {
+pub fn matchups(summary: &Summary) -> Option<[Block; 2]> {
     let (caption, rows) = listed_matchups(summary)?;
     let table = with_outcomes(with_leads(opponents(&rows), &rows), &rows);
     Some([Block::Caption(caption), Block::Table(table)])
 }
 
 /// The same in two tables, each of which fits a terminal.
-fn narrow_matchups(summary: &Summary) -> Option<[Block<'static>; 4]> {
+fn narrow_matchups(summary: &Summary) -> Option<[Block; 4]> {
     let (caption, rows) = listed_matchups(summary)?;
     Some([
         Block::Caption(caption),
@@ -292,7 +294,7 @@ fn opponents(rows: &[Matchup]) -> Table {
 fn with_leads(mut table: Table, rows: &[Matchup]) -> Table {
     let each = |cell: fn(&Lead) -> String| rows.iter().map(move |matchup| cell(&matchup.lead));
     table
-        .figures("Elo", each(Lead::describe))
+        .figures("Elo", each(words::lead_estimate))
         .figures(
             "nElo",
             each(|lead| or_none(lead.normalized.value, words::signed)),

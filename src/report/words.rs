@@ -1,9 +1,9 @@
 //! Figures as people read them, alike in sentences and in every table.
 
-use crate::results::standings::{Elo, Forfeits};
+use crate::results::standings::{Elo, Forfeits, Lead, LiveScore};
 use crate::stats::{ELO_LIMIT, Proportion};
 use crate::storage::schema::Fault;
-use crate::util::text::{count, thousands};
+use crate::util::text::{count, printable, thousands};
 
 /// What a table shows for a figure that does not exist.
 pub const NONE: &str = "-";
@@ -85,6 +85,35 @@ pub fn estimate(elo: Elo, spell: fn(f64) -> String) -> String {
         (Some(value), Some(interval)) => format!("{value} ({interval})"),
         (Some(text), None) | (None, Some(text)) => text,
         (None, None) => NONE.into(),
+    }
+}
+
+/// A lead's Elo with its interval, or why there is none.
+pub fn lead_estimate(of: &Lead) -> String {
+    match of.elo() {
+        elo if elo != Elo::default() => estimate(elo, lead),
+        _ if of.estimate.is_none() => "no estimate yet".into(),
+        _ if of.replayed => "too few openings to bound".into(),
+        _ => "too few games to bound".into(),
+    }
+}
+
+/// The present score in a few words, safe for a terminal.
+pub fn score_line(live: &LiveScore) -> String {
+    let (name, score, record) = (printable(&live.engine), percent(live.score), live.record);
+    let line = if live.is_duel {
+        format!(
+            "{name} {score} (+{} ={} -{})",
+            record.wins, record.draws, record.losses
+        )
+    } else {
+        format!("{name} leads with {score}")
+    };
+    match live.llr {
+        Some((llr, [lower, upper])) => {
+            format!("LLR {llr:+.2} ({lower:+.2} to {upper:+.2}), {line}")
+        }
+        None => line,
     }
 }
 

@@ -3,4 +3,5 @@
 pub mod analysis;
 mod import;
 pub mod pool;
+pub mod replays;
 pub mod standings;

@@ -1,9 +1,13 @@
 //! The files in a run's folder that are made from its journal.
 
-use crate::error::Result;
-use crate::report::{self, Format, Page};
-use crate::results::standings::Summary;
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+
+use crate::error::{Result, WriteError};
+use crate::report::{self, Format, GamesCsv};
+use crate::results::replays::Collector;
+use crate::results::standings::{Entry, Summary};
 use crate::storage::Run;
+use crate::storage::schema::MAX_GAMES;
 use crate::util::atomic::write_atomically;
 
 const GAMES_CSV: &str = "games.csv";
@@ -15,9 +19,49 @@ pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
     write_atomically(&run.dir.join(STANDINGS_CSV), |out| {
         report::write(summary, Format::Csv, out)
     })?;
-    let mut page = Page::new([run])?;
+    let mut replays = Collector::new([run])?;
     write_atomically(&run.dir.join(GAMES_CSV), |out| {
-        report::write_in_order(run, out, |game| page.add(game))
+        write_in_order(run, out, |game| replays.add(game))
     })?;
-    write_atomically(&run.dir.join(REPORT_HTML), |out| page.write(summary, out))
+    write_atomically(&run.dir.join(REPORT_HTML), |out| {
+        report::html::write(summary, &replays.finish(), out)
+    })
+}
+
+/// A run's games by number, so that the file does not depend on which game ended first.
+///
+/// The rows wait in a temporary file; memory holds only each one's number and offset, in one word.
+/// `visit` sees each game on the way, which spares it a reading of the journal.
+fn write_in_order(
+    run: &Run,
+    out: &mut impl Write,
+    mut visit: impl FnMut(&Entry),
+) -> Result<(), WriteError> {
+    const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
+    let mut csv = GamesCsv::default();
+    let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
+    let (mut index, mut length) = (Vec::new(), 0);
+    for record in run.games()? {
+        let record = record?;
+        let game = Entry::of(&run.manifest.run_id, &record);
+        visit(&game);
+        let row = csv.row(&game);
+        spool.write_all(row)?;
+        index.push(record.game << OFFSET_BITS | length);
+        length += row.len() as u64;
+    }
+    index.sort_unstable();
+    spool.rewind()?;
+
+    out.write_all(GamesCsv::HEADER.as_bytes())?;
+    let mut spool = BufReader::with_capacity(1 << 12, spool.get_ref());
+    let (mut row, mut position) = (Vec::new(), 0);
+    for word in index {
+        let offset = (word & ((1 << OFFSET_BITS) - 1)) as i64;
+        spool.seek_relative(offset - position)?;
+        row.clear();
+        position = offset + spool.read_until(b'\n', &mut row)? as i64;
+        out.write_all(&row)?;
+    }
+    Ok(())
 }

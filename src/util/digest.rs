@@ -1,7 +1,8 @@
-//! SHA-256, in hexadecimal.
+//! Digests: SHA-256 in hexadecimal for what is stored, and a short one for use in memory.
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -15,6 +16,12 @@ use sha2::{Digest, Sha256};
 pub fn of_json(mut value: Value) -> String {
     value.sort_all_objects();
     hex::encode(Sha256::digest(value.to_string()))
+}
+
+/// Among a million values, two collide once in about ten million tries. Another build may give
+/// other digests, so none is stored.
+pub fn short(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// Hashes a file once for as long as its size and time of change stay the same.

@@ -1,6 +1,7 @@
 //! The rows of a CSV file as spreadsheets save it: any common separator or line ending, a title
 //! above the header, empty rows.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
@@ -10,18 +11,48 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
 
-const SEPARATORS: [u8; 4] = *b",;\t|";
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The header must lie within this many bytes of the start.
 const HEADER_WITHIN: u64 = 1 << 16;
+
+/// The line that names a table's columns.
+pub struct Header {
+    separator: u8,
+    pub names: Vec<String>,
+}
+
+impl Header {
+    /// Splits a line at the separator under which `likeness` rates it highest, and gives that
+    /// rating. `None` if every rating is zero.
+    pub fn sniff(line: &[u8], likeness: impl Fn(&[String]) -> usize) -> Option<(Self, usize)> {
+        let separators = SEPARATORS.into_iter().filter(|byte| line.contains(byte));
+        let rated = separators.map(|separator| {
+            let names = split(line, separator);
+            let rating = likeness(&names);
+            (Self { separator, names }, rating)
+        });
+        first_best(rated)
+    }
+
+    /// The cells of a line below this header.
+    pub fn cells(&self, line: &str) -> Vec<String> {
+        split(line.as_bytes(), self.separator)
+    }
+}
+
+fn first_best<T>(rated: impl Iterator<Item = (T, usize)>) -> Option<(T, usize)> {
+    rated
+        .filter(|&(_, rating)| rating > 0)
+        .min_by_key(|&(_, rating)| Reverse(rating))
+}
 
 /// A file, read a row at a time from below its header.
 pub struct Sheet {
     path: PathBuf,
     reader: csv::Reader<Box<dyn Read>>,
-    separator: u8,
     lines_above: u64,
-    header: Vec<String>,
+    header: Header,
     row: ByteRecord,
 }
 
@@ -50,28 +81,20 @@ impl Sheet {
             .read_to_end(&mut start)
             .map_err(|error| unreadable(path, &error))?;
 
-        let (mut best, mut highest, mut offset) = (None, 0, 0);
-        for (lines_above, line) in (0..).zip(start.split_inclusive(|&byte| byte == b'\n')) {
-            for separator in SEPARATORS
-                .into_iter()
-                .filter(|separator| line.contains(separator))
-            {
-                let header = split(line, separator);
-                let rating = likeness(&header);
-                if rating > highest {
-                    (best, highest) = (Some((offset, lines_above, separator, header)), rating);
-                }
-            }
-            offset += line.len();
-        }
-        let Some((offset, lines_above, separator, header)) = best else {
+        let mut end = 0;
+        let lines = (0..).zip(start.split_inclusive(|&byte| byte == b'\n'));
+        let rated = lines.filter_map(|(lines_above, line)| {
+            end += line.len();
+            let (header, rating) = Header::sniff(line, &likeness)?;
+            Some(((header, lines_above, end - line.len()), rating))
+        });
+        let Some(((header, lines_above, offset), _)) = first_best(rated) else {
             return Ok(None);
         };
         let rest: Box<dyn Read> = Box::new(Cursor::new(start.split_off(offset)).chain(text));
         let mut sheet = Self {
             path: path.to_owned(),
-            reader: reader(rest, separator),
-            separator,
+            reader: reader(header.separator).from_reader(rest),
             lines_above,
             header,
             row: ByteRecord::new(),
@@ -85,7 +108,7 @@ impl Sheet {
     }
 
     pub fn header(&self) -> &[String] {
-        &self.header
+        &self.header.names
     }
 
     /// Moves to the next row that holds data, and says whether there is one.
@@ -97,16 +120,16 @@ impl Sheet {
             let is_header = self
                 .row
                 .iter()
-                .zip(&self.header)
+                .zip(&self.header.names)
                 .all(|(cell, heading)| tidy(&String::from_utf8_lossy(cell)) == heading);
             if is_comment || is_header || self.row.iter().all(is_blank) {
                 continue;
             }
-            if !self.row.iter().skip(self.header.len()).all(is_blank) {
+            if !self.row.iter().skip(self.header.names.len()).all(is_blank) {
                 let cause = format!(
                     "the row has {} cells, and the header only {}",
                     self.row.len(),
-                    self.header.len()
+                    self.header.names.len()
                 );
                 return Err(self.blame(
                     Error::new(cause)
@@ -134,10 +157,10 @@ impl Sheet {
 
     /// A note may have several lines, but not lines that look like rows.
     fn swallows_rows(&self, cell: &[u8]) -> bool {
-        let cells = |line: &[u8]| line.split(|&byte| byte == self.separator).count();
+        let cells = |line: &[u8]| line.split(|&byte| byte == self.header.separator).count();
         cell.split(|&byte| byte == b'\n')
             .skip(1)
-            .any(|line| cells(line) == self.header.len())
+            .any(|line| cells(line) == self.header.names.len())
     }
 
     /// A cell of the current row, without the spaces around it; empty if the row ends before it.
@@ -147,7 +170,7 @@ impl Sheet {
             .map_err(|_| {
                 Error::new(format!(
                     "the cell under `{}` is not UTF-8 text",
-                    self.header[column]
+                    self.header.names[column]
                 ))
                 .remedy("save the file as \"CSV UTF-8\"")
             })
@@ -156,7 +179,7 @@ impl Sheet {
     /// Places an error at the current row.
     pub fn blame(&self, error: Error) -> Error {
         let cells: Vec<_> = self.row.iter().map(String::from_utf8_lossy).collect();
-        let text = cells.join(&char::from(self.separator).to_string());
+        let text = cells.join(&char::from(self.header.separator).to_string());
         let breaks = text.matches('\n').count() as u64;
         // A quote left open takes even the file's last line break into its cell.
         let ended = u64::from(!text.ends_with('\n'));
@@ -166,16 +189,19 @@ impl Sheet {
     }
 }
 
-fn reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
-    csv::ReaderBuilder::new()
+fn reader(separator: u8) -> csv::ReaderBuilder {
+    let mut builder = csv::ReaderBuilder::new();
+    builder
         .delimiter(separator)
         .has_headers(false)
-        .flexible(true)
-        .from_reader(text)
+        .flexible(true);
+    builder
 }
 
 fn split(line: &[u8], separator: u8) -> Vec<String> {
-    let row = reader(line, separator)
+    let row = reader(separator)
+        .buffer_capacity(256)
+        .from_reader(line)
         .into_byte_records()
         .flatten()
         .next()

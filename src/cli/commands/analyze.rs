@@ -9,11 +9,11 @@ use crate::cli::exit::Exit;
 use crate::cli::oracle::{Meter, Threads};
 use crate::cli::ui::output;
 use crate::error::Result;
-use crate::report::Table;
+use crate::report::{Table, words::percent};
 use crate::results::analysis::{
     Accuracy, Analysis, Analyzer, EngineSummary, MistakeKind, Phase, Summary, export_positions,
 };
-use crate::results::standings::{Tally, words::percent};
+use crate::results::standings::Tally;
 use crate::solver::{Solver, parse_memory};
 use crate::storage::Run;
 use crate::util::atomic::write_atomically;

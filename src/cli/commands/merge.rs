@@ -6,10 +6,9 @@ use crate::cli::exit::Exit;
 use crate::cli::ui::output;
 use crate::cli::ui::results::Results;
 use crate::error::Result;
-use crate::results::standings::{Tally, WarningKind};
+use crate::results::standings::{Duplicates, Tally, Warning};
 use crate::storage::Merge;
 use crate::storage::schema::Shard;
-use crate::util::text::count;
 
 /// Join the shards of a run or a gate into an ordinary run's folder
 #[derive(clap::Args)]
@@ -56,13 +55,11 @@ pub fn run(args: Args) -> Result<Exit> {
     drop(tally);
 
     if merged.duplicates > 0 {
-        summary.warnings.push(WarningKind::DuplicateGames.because(
-            format!(
-                "The folders overlap in {}, and each counts once.",
-                count(merged.duplicates, "game")
-            ),
-            "Check that no shard's number was given twice.",
-        ));
+        summary
+            .warnings
+            .push(Warning::DuplicateGames(Duplicates::Overlap(
+                merged.duplicates,
+            )));
     }
     let missing = if summary.finished {
         &[][..]

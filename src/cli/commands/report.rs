@@ -8,9 +8,9 @@ use clap::ValueEnum;
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
 use crate::error::{Result, WriteError};
-use crate::report::{self, Format, GamesCsv, Page};
-use crate::results::pool::Sources;
-use crate::results::standings::Entry;
+use crate::report::{self, Format, GamesCsv};
+use crate::results::pool::{self, Sources};
+use crate::results::standings::{Entry, Warning};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,12 +60,12 @@ enum Form {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let sources = Sources::open(&args.sources)?;
+    let (sources, anchor) = (&args.sources, args.anchor.as_deref());
     let summarise = |format| {
-        let summary = sources.summary(args.anchor.as_deref())?;
+        let summary = pool::summarise(sources, anchor)?;
         // A CSV has no room for them.
         if format == Format::Csv {
-            summary.warnings.iter().for_each(output::warn);
+            warn(&summary.warnings);
         }
         output::stream(|out| report::write(&summary, format, out))
     };
@@ -76,15 +76,13 @@ pub fn run(args: Args) -> Result<Exit> {
         Form::Markdown => summarise(Format::Markdown),
         Form::Junit => summarise(Format::Junit),
         Form::Html => {
-            let mut page = Page::new(sources.runs())?;
-            let summary =
-                sources.summary_visiting(args.anchor.as_deref(), |game| page.add(game))?;
-            output::stream(|out| page.write(&summary, out))
+            let (summary, replays) = Sources::open(sources)?.summary_and_replays(anchor)?;
+            output::stream(|out| report::html::write(&summary, &replays, out))
         }
-        Form::Pgn => list_games(&sources, "", report::write_pgn),
+        Form::Pgn => list_games(sources, "", report::write_pgn),
         Form::GamesCsv => {
             let mut csv = GamesCsv::default();
-            list_games(&sources, GamesCsv::HEADER, |game, out| {
+            list_games(sources, GamesCsv::HEADER, |game, out| {
                 out.write_all(csv.row(game))
             })
         }
@@ -93,14 +91,19 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn list_games(
-    sources: &Sources,
+    sources: &[PathBuf],
     header: &str,
     mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    let sources = Sources::open(sources)?;
     output::try_stream(|out| {
         out.write_all(header.as_bytes())?;
         let warnings = sources.each_game(|game| write(game, out).map_err(WriteError::from))?;
-        warnings.iter().for_each(output::warn);
+        warn(&warnings);
         Ok(())
     })
+}
+
+fn warn(warnings: &[Warning]) {
+    warnings.iter().map(report::warning).for_each(output::warn);
 }

@@ -1,11 +1,12 @@
 //! What the solver made of each engine's moves.
 
 use super::charts::{Bar, Bars};
+use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Grid, Section};
-use super::{CHARTED_ENGINES, cut_note, label};
-use crate::report::Table;
+use crate::report::document::Table;
+use crate::report::words;
 use crate::results::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
-use crate::results::standings::{Summary, words};
+use crate::results::standings::Summary;
 use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<'static>> {

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use askama::Template;
 
+use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::Card;
-use super::{CHARTED_ENGINES, cut_note, label};
+use crate::report::words;
 use crate::results::standings::{Matchup, Standing, Summary};
 use crate::util::text::thousands;
 
@@ -92,7 +93,7 @@ impl Cell {
             draws: whole_percent(matchup.draw_rate.value?),
             description: format!(
                 "Won {wins}, drew {draws}, lost {losses}. Elo {}",
-                matchup.lead.describe()
+                words::lead_estimate(&matchup.lead)
             ),
         })
     }

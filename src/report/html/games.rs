@@ -6,18 +6,14 @@ use std::io;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::game::Outline;
-use super::label;
-use super::sample::Choice;
+use super::details;
+use super::labels::label;
 use crate::game::{Column, End, Moves, ROWS, Side, bits};
+use crate::results::replays::{Choice, LOG_BYTES, Outline, Replays};
 use crate::results::standings::Summary;
 use crate::storage::Run;
 use crate::storage::schema::Fault;
-use crate::util::text::{count, printable, printable_lines, shorten, thousands};
-
-/// The characters kept of a forfeit's log: from its start, for the last exchange, and from its end.
-const LOG_HEAD: usize = 500;
-const LOG_TAIL: usize = 2000;
+use crate::util::text::{count, printable, thousands};
 
 /// The games of a page.
 pub struct Games {
@@ -52,32 +48,31 @@ struct Game<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     other: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    details: Option<&'a RawValue>,
+    details: Option<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    log: Option<String>,
+    log: Option<&'a str>,
 }
 
 impl Games {
     /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
     pub fn new(
         summary: &Summary,
-        runs: &[&Run],
-        choice: &Choice,
+        Replays { runs, choice, .. }: &Replays,
         budget: usize,
     ) -> io::Result<Self> {
         let mut data = outlines(summary, runs, choice);
         let mut left = budget.saturating_sub(embed(&data)?.len());
-        let mut left_for_logs = left / 2;
+        let mut left_for_logs = (left / 2).min(LOG_BYTES);
         let (forfeits, others): (Vec<_>, Vec<_>) = data
             .games
             .iter_mut()
             .zip(&choice.games)
             .partition(|(_, chosen)| chosen.for_forfeit);
         for (game, chosen) in forfeits.into_iter().chain(others) {
-            let details = &chosen.game.details;
+            let details = details::json(chosen)?;
             game.details = afford(&mut left, details.get()).then_some(details);
             if left_for_logs > 0
-                && let Some(log) = log(runs, &chosen.game.outline)
+                && let Some(log) = chosen.log.as_deref()
             {
                 let json = serde_json::to_string(&log)?;
                 if !afford(&mut left_for_logs, &json) {
@@ -112,18 +107,14 @@ fn afford(left: &mut usize, json: &str) -> bool {
     left.checked_sub(cost).map(|rest| *left = rest).is_some()
 }
 
-fn outlines<'a>(summary: &Summary, runs: &[&Run], choice: &'a Choice) -> Data<'a> {
+fn outlines<'a>(summary: &Summary, runs: &[Run], choice: &'a Choice) -> Data<'a> {
     let places: HashMap<_, _> = summary
         .engines
         .iter()
         .map(|engine| engine.name.as_str())
         .zip(0..)
         .collect();
-    let outlines: Vec<_> = choice
-        .games
-        .iter()
-        .map(|chosen| &chosen.game.outline)
-        .collect();
+    let outlines: Vec<_> = choice.games.iter().map(|chosen| &chosen.outline).collect();
     let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
     let mut ordinals = HashMap::new();
     for run_id in folders.chain(outlines.iter().map(|game| game.run_id.as_deref())) {
@@ -184,19 +175,6 @@ fn winning_cells(moves: &Moves) -> Vec<usize> {
         .collect()
 }
 
-fn log(runs: &[&Run], game: &Outline) -> Option<String> {
-    game.fault?;
-    let mut folders = runs
-        .iter()
-        .filter(|run| game.run_id.as_deref() == Some(&run.manifest.run_id));
-    let log = folders.find_map(|run| run.fault_log(game.number))?;
-    let log = printable_lines(log.trim_end());
-    Some(match log.char_indices().nth_back(LOG_TAIL) {
-        Some((tail, _)) => format!("{}\n{}", shorten(&log[..tail], LOG_HEAD), &log[tail..]),
-        None => log.into_owned(),
-    })
-}
-
 fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
     let (carried, all) = (choice.games.len() as u64, count(summary.games, "game"));
     if carried == 0 {
@@ -216,7 +194,7 @@ fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
         let unit = if choice
             .games
             .iter()
-            .all(|chosen| chosen.game.outline.run_id.is_some())
+            .all(|chosen| chosen.outline.run_id.is_some())
         {
             "pair"
         } else {
@@ -240,7 +218,7 @@ fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
         let forfeits = choice
             .games
             .iter()
-            .filter(|chosen| chosen.game.outline.fault.is_some())
+            .filter(|chosen| chosen.outline.fault.is_some())
             .count() as u64;
         let forfeits = match summary.forfeits_by_kind.total() {
             0 => String::new(),

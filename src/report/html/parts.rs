@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use askama::Template;
 
-use crate::report::Table;
+use crate::report::document::Table;
 
 /// A part of the page that the navigation leads to.
 #[derive(Template)]

@@ -1,12 +1,13 @@
 //! How the games went: colours, lengths and the engines' time.
 
 use super::charts::{Bar, Bars, Histogram};
+use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Section};
 use super::scale::{Scale, Tick};
-use super::{CHARTED_ENGINES, cut_note, label};
 use crate::game::CELLS;
 use crate::report::sections;
-use crate::results::standings::{Standing, Summary, words};
+use crate::report::words;
+use crate::results::standings::{Standing, Summary};
 use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {

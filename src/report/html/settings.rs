@@ -8,8 +8,9 @@ use toml::Value;
 
 use super::parts::{Card, Facts, Grid, Section};
 use crate::game::clock::{Limits, TimeLimit};
-use crate::report::Table;
-use crate::results::standings::{Summary, words};
+use crate::report::document::Table;
+use crate::report::words;
+use crate::results::standings::Summary;
 use crate::storage::Run;
 use crate::storage::schema::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
 use crate::util::text::{count, printable_lines};
@@ -22,7 +23,7 @@ const LISTED_RUNS: usize = 200;
 #[template(config = "src/report/html/askama.toml", path = "configuration.html")]
 struct Configuration(String);
 
-pub fn section(summary: &Summary, runs: &[&Run]) -> Option<Section<'static>> {
+pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
     let longest = runs
         .iter()
         .map(|run| &run.manifest)
@@ -53,7 +54,7 @@ pub fn section(summary: &Summary, runs: &[&Run]) -> Option<Section<'static>> {
     )
 }
 
-fn pooled(runs: &[&Run]) -> Card<'static> {
+fn pooled(runs: &[Run]) -> Card<'static> {
     let listed = || runs.iter().take(LISTED_RUNS);
     let mut table = Table::default();
     table

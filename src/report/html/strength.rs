@@ -1,12 +1,14 @@
 //! Who is stronger: ratings, the lead of one engine over another, and a gate's test.
 
 use super::charts::{Bar, Bars, Interval, Intervals, Plot};
+use super::crosstable;
+use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
-use super::{CHARTED_ENGINES, crosstable, cut_note, label};
 use crate::report::document::Block;
 use crate::report::sections;
-use crate::results::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary, words};
+use crate::report::words;
+use crate::results::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary};
 use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {

@@ -3,8 +3,8 @@ use std::fs;
 
 use serde_json::Value;
 
-use super::Page;
 use crate::game::{BySide, Column, Moves, Side};
+use crate::results::replays::Collector;
 use crate::results::standings::testing::manifest;
 use crate::results::standings::{Entry, Tally};
 use crate::storage::Run;
@@ -67,16 +67,16 @@ fn games(manifest: &Manifest, fault: impl Fn(u64) -> Option<Fault>) -> Vec<GameR
 }
 
 fn page(run: &Run, games: &[GameRecord]) -> String {
-    let (mut page, mut tally, mut html) = (
-        Page::new([run]).unwrap(),
+    let (mut replays, mut tally, mut html) = (
+        Collector::new([run]).unwrap(),
         Tally::new(&run.manifest),
         Vec::new(),
     );
     for game in games {
         tally.add(game);
-        page.add(&Entry::of(&run.manifest.run_id, game));
+        replays.add(&Entry::of(&run.manifest.run_id, game));
     }
-    page.write(&tally.summary(), &mut html).unwrap();
+    super::write(&tally.summary(), &replays.finish(), &mut html).unwrap();
     String::from_utf8(html).unwrap()
 }
 

@@ -1,10 +1,9 @@
 //! Which games have come already, by their run and number.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use crate::results::standings::{Entry, Warning, WarningKind};
-use crate::util::text::count;
+use crate::results::standings::{Duplicates, Entry, Warning};
+use crate::util::digest;
 
 const PAGE: u64 = 32;
 
@@ -20,11 +19,10 @@ impl Seen {
     /// A game without an identity is always new.
     pub fn is_new(&mut self, game: &Entry) -> bool {
         let Some(id) = game.id else { return true };
-        let hasher = BuildHasherDefault::<DefaultHasher>::new();
-        let print = (hasher.hash_one((game.moves, game.winner)) as u16).max(1);
+        let print = (digest::short((game.moves, game.winner)) as u16).max(1);
         let page = self
             .pages
-            .entry((hasher.hash_one(id.run_id), id.game / PAGE))
+            .entry((digest::short(id.run_id), id.game / PAGE))
             .or_default();
         match &mut page[(id.game % PAGE) as usize] {
             unseen @ 0 => {
@@ -38,17 +36,10 @@ impl Seen {
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
-        let duplicates = (self.duplicates > 0).then(|| {
-            WarningKind::DuplicateGames.because(
-                format!("Left out, as already counted: {}.", count(self.duplicates, "game")),
-                "To add evidence, give each run its own --seed: the same settings make the same run.",
-            )
-        });
-        let conflicts = (self.conflicts > 0).then(|| {
-            WarningKind::ConflictingGames.because(
-                format!("Left out, as having the run and number of an earlier game but another course: {}.", count(self.conflicts, "game")),
-                "Give each run its own --seed, so that all their games count.",
-            )
+        let duplicates = (self.duplicates > 0)
+            .then_some(Warning::DuplicateGames(Duplicates::Games(self.duplicates)));
+        let conflicts = (self.conflicts > 0).then_some(Warning::ConflictingGames {
+            games: self.conflicts,
         });
         duplicates.into_iter().chain(conflicts)
     }

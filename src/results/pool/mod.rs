@@ -7,15 +7,23 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use self::dedup::Seen;
-use super::import;
 use crate::error::{Error, Result};
-use crate::results::standings::{Entry, Summary, Tally, Warning, WarningKind, words};
+use crate::results::import;
+use crate::results::replays::{Collector, Replays};
+use crate::results::standings::{
+    Duplicates, Entry, Summary, Tally, Unfinished, Warning, WarningKind,
+};
 use crate::storage::schema::{Anchor, Manifest};
 use crate::storage::{JOURNAL, MANIFEST, Run};
 use crate::util::{digest, sheet};
 
 /// The fit takes time in the cube of this.
 const MOST_ENGINES: usize = 1000;
+
+/// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
+pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
+    Sources::open(paths)?.summary_visiting(anchor, |_| {})
+}
 
 enum Source {
     Run(Box<Run>),
@@ -55,7 +63,7 @@ impl Sources {
     }
 
     /// The sources that are runs.
-    pub fn runs(&self) -> impl Iterator<Item = &Run> {
+    fn runs(&self) -> impl Iterator<Item = &Run> {
         self.sources.iter().filter_map(|source| match source {
             Source::Run(run) => Some(&**run),
             Source::Csv(_) => None,
@@ -85,7 +93,7 @@ impl Sources {
                     }
                     // A gate stops where it is decided.
                     if games < run.manifest.planned_games() && run.manifest.plan.gate.is_none() {
-                        unfinished.push(run.dir.display().to_string());
+                        unfinished.push(run.dir.clone());
                     }
                 }
                 Source::Csv(path) => {
@@ -96,19 +104,12 @@ impl Sources {
                 }
             }
         }
-        let unfinished = words::list(unfinished).map(|runs| {
-            WarningKind::Unfinished.because(
-                format!("Games remain to be played in {runs}."),
-                "If a run is not still going, fourney resume on its folder plays the rest.",
-            )
+        let unfinished = Warning::about(unfinished, |runs| {
+            Warning::Unfinished(Unfinished::Pool(runs))
         });
-        let copies =
-            words::list(self.copies.iter().map(|path| path.display().to_string())).map(|copies| {
-                WarningKind::DuplicateGames.because(
-                    format!("Left out, as the same as an earlier file: {copies}."),
-                    "Name each file once.",
-                )
-            });
+        let copies = Warning::about(self.copies.clone(), |files| {
+            Warning::DuplicateGames(Duplicates::Files(files))
+        });
         Ok(programs::shared_names(self.runs())
             .chain(seen.warnings())
             .chain(copies)
@@ -116,13 +117,15 @@ impl Sources {
             .collect())
     }
 
-    /// The standings of all the games. Shards of one run are judged as that run.
-    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
-        self.summary_visiting(anchor, |_| {})
+    /// As [`summarise`], with what the HTML page shows besides, from one reading of the games.
+    pub fn summary_and_replays(&self, anchor: Option<&str>) -> Result<(Summary, Replays)> {
+        let mut replays = Collector::new(self.runs())?;
+        let summary = self.summary_visiting(anchor, |game| replays.add(game))?;
+        Ok((summary, replays.finish()))
     }
 
-    /// As [`Self::summary`], showing `visit` each game that it counts.
-    pub fn summary_visiting(
+    /// Shards of one run are judged as that run. `visit` sees each game that counts.
+    fn summary_visiting(
         &self,
         anchor: Option<&str>,
         mut visit: impl FnMut(&Entry),
@@ -159,7 +162,7 @@ impl Sources {
         }
         let mut summary = tally.summary();
         for warning in warnings {
-            let is_unfinished = warning.kind == WarningKind::Unfinished;
+            let is_unfinished = warning.kind() == WarningKind::Unfinished;
             // The tally of a single run knows for itself what is missing.
             if !(is_unfinished && summary.run_id.is_some()) {
                 summary.finished &= !is_unfinished;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::results::standings::{Warning, WarningKind, words};
+use crate::results::standings::{NameClash, Warning};
 use crate::storage::Run;
 use crate::storage::schema::EngineSpec;
 
@@ -17,28 +17,19 @@ pub fn shared_names<'a>(runs: impl Iterator<Item = &'a Run>) -> impl Iterator<It
         }
     }
     let differing = |differ: fn(&EngineSpec, &EngineSpec) -> bool| {
-        words::list(entrants.iter().filter_map(|(name, entrants)| {
+        entrants.iter().filter_map(move |(&name, entrants)| {
             let (first, run) = entrants[0];
             let (_, other) = entrants.iter().find(|(engine, _)| differ(first, engine))?;
-            Some(format!(
-                "{name} (in {} and {})",
-                run.dir.display(),
-                other.dir.display()
-            ))
-        }))
+            Some(NameClash {
+                name: name.into(),
+                runs: [run.dir.clone(), other.dir.clone()],
+            })
+        })
     };
-    let programs = differing(|first, other| program(first) != program(other)).map(|names| {
-        WarningKind::DifferentPrograms.because(
-            format!("One name covers different programs, which are rated as one: {names}."),
-            "Give each version its own name, as in NAME=COMMAND, or report on the runs separately.",
-        )
-    });
-    let settings = differing(|first, other| budget(first) != budget(other)).map(|names| {
-        WarningKind::DifferentSettings.because(
-            format!("One name played under different limits, and is rated as one: {names}."),
-            "Pool only runs with the same limits, or give each setting its own name.",
-        )
-    });
+    let programs = differing(|first, other| program(first) != program(other));
+    let programs = Warning::about(programs, Warning::DifferentPrograms);
+    let settings = differing(|first, other| budget(first) != budget(other));
+    let settings = Warning::about(settings, Warning::DifferentSettings);
     programs.into_iter().chain(settings)
 }
 
@@ -63,12 +54,9 @@ fn budget(engine: &EngineSpec) -> impl PartialEq {
 
 pub fn similar_names(names: &[String]) -> Option<Warning> {
     let mut spellings = HashMap::new();
-    let twins = words::list(names.iter().filter_map(|name| {
+    let twins = names.iter().filter_map(|name| {
         let plain: String = name.to_lowercase().split_whitespace().collect();
-        Some(format!("{} / {name}", spellings.insert(plain, name)?))
-    }))?;
-    Some(WarningKind::SimilarNames.because(
-        format!("Some names differ only in letter case or spaces, and are rated as different engines: {twins}."),
-        "If they are one engine, spell it one way.",
-    ))
+        Some((spellings.insert(plain, name)?.clone(), name.clone()))
+    });
+    Warning::about(twins, Warning::SimilarNames)
 }

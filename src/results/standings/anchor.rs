@@ -1,6 +1,8 @@
 //! The ratings that people read beside an anchor. No table mixes its scale with another.
 
-use super::{Elo, Summary, Warning, WarningKind, words};
+use super::figures::Elo;
+use super::summary::Summary;
+use super::warning::Warning;
 use crate::stats::ELO_LIMIT;
 
 /// Sets what the table shows, and warns of the engines that the anchor gives no rating.
@@ -29,27 +31,23 @@ pub fn apply(summary: &mut Summary) -> Option<Warning> {
     let unrated = (summary.engines.iter().zip(&anchored))
         .filter(|(engine, elo)| engine.record.games > 0 && elo.value.is_none())
         .map(|(engine, _)| engine.name.clone());
-    let unrated = words::list(unrated);
+    let unrated: Vec<_> = unrated.collect();
 
     summary.is_anchored = anchored
         .iter()
         .filter(|&&elo| elo != Elo::default())
         .count()
         > 1;
-    let instead = if summary.is_anchored {
+    if summary.is_anchored {
         for (engine, elo) in summary.engines.iter_mut().zip(anchored) {
             engine.shown = elo;
         }
-        ""
     } else {
         summary.engines[place].shown = Elo::default();
-        " The table is shown without the anchor."
-    };
-    Some(WarningKind::Anchor.because(
-        format!(
-            "The anchor, {}, could not be applied to {}: the games so far put no finite gap between them, as when one side wins every game.{instead}",
-            anchor.name, unrated?
-        ),
-        "Anchor an engine that both wins and loses against the others, or play more games.",
-    ))
+    }
+    Warning::about(unrated, |unrated| Warning::Anchor {
+        anchor: anchor.name,
+        unrated,
+        is_shown: summary.is_anchored,
+    })
 }

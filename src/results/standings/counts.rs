@@ -1,7 +1,7 @@
 //! What is simply added up as games arrive.
 
-use super::Entry;
-use super::summary::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
+use super::entry::Entry;
+use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
 use crate::game::{BySide, CELLS, Side};
 use crate::storage::schema::GameRecord;
 

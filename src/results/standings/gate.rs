@@ -8,9 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use serde::Serialize;
+use strum::IntoStaticStr;
 
+use super::figures::Forfeits;
 use super::pairs::{Clustering, Pair};
-use super::summary::Forfeits;
 use crate::stats::{Cluster, Hypotheses, PairScore, Pentanomial, Sample, wald_bounds};
 use crate::storage::schema::{Fault, GatePlan, Plan};
 
@@ -22,8 +23,9 @@ const BASE_FORFEIT_PERCENT: u64 = 2;
 const PATH_POINTS: usize = 400;
 
 /// What a gate found.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Verdict {
     Pass,
     Fail,
@@ -106,13 +108,8 @@ pub struct Gate {
 }
 
 impl Verdict {
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Fail => "fail",
-            Self::Inconclusive => "inconclusive",
-            Self::Void => "void",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Elo, words};
+use super::figures::Elo;
 use crate::stats::{Estimate, Pentanomial, Sample};
 
 /// The fewest openings on which a clean sweep is beyond chance: ½⁶ is under 2.5%, ½⁵ is not.
@@ -24,7 +24,8 @@ pub struct Lead {
     pub clear: Ordering,
     /// How many independent pairs the side that is ahead has won.
     pub wins: f64,
-    replayed: bool,
+    /// Whether any opening was played more than once.
+    pub replayed: bool,
 }
 
 impl Lead {
@@ -93,16 +94,6 @@ impl Lead {
             Elo::default()
         } else {
             elo
-        }
-    }
-
-    /// The Elo with its interval, or why there is none.
-    pub fn describe(&self) -> String {
-        match self.elo() {
-            elo if elo != Elo::default() => words::estimate(elo, words::lead),
-            _ if self.estimate.is_none() => "no estimate yet".into(),
-            _ if self.replayed => "too few openings to bound".into(),
-            _ => "too few games to bound".into(),
         }
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::figures::{Elo, Record};
+use super::lead::Lead;
 use super::pairs::Sorted;
-use super::summary::{Basis, Matchup, Record, TrendPoint};
-use super::{Elo, Lead};
+use super::summary::{Basis, Matchup, TrendPoint};
 use crate::stats::{Cluster, PairScore, Sample, Totals};
 
 const TREND_POINTS: usize = 200;

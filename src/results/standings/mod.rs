@@ -4,9 +4,11 @@
 //! games arrive never changes the result.
 
 mod anchor;
+mod conclude;
 mod conclusion;
 mod counts;
 mod entry;
+mod figures;
 mod gate;
 mod hosts;
 mod lead;
@@ -15,15 +17,19 @@ mod pairs;
 mod ratings;
 mod summary;
 mod tally;
-mod warnings;
+mod warn;
+mod warning;
 
-pub use crate::report::words;
+pub use conclusion::{
+    Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
+};
 pub use entry::{Entry, GameId};
+pub use figures::{Elo, Forfeits};
 pub use gate::{GateSummary, Reason, Verdict};
 pub use lead::Lead;
-pub use summary::{Basis, Elo, Forfeits, Matchup, Standing, Summary};
-pub use tally::Tally;
-pub use warnings::{Warning, WarningKind};
+pub use summary::{Basis, Matchup, Standing, Summary};
+pub use tally::{LiveScore, Tally};
+pub use warning::{Duplicates, Lacking, NameClash, Portion, Unfinished, Warning, WarningKind};
 
 #[cfg(test)]
 pub mod testing;

@@ -1,17 +1,12 @@
-//! Every game of a tally, joined into pairs of 32 bytes each.
+//! Every game of a tally, joined into pairs of 32 bytes each. Texts are kept as digests.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::num::NonZeroU64;
 
-use super::Entry;
+use super::entry::Entry;
 use crate::game::{BySide, Side};
 use crate::stats::PairScore;
-
-/// Texts are kept as digests. Among a million, two collide once in about ten million runs.
-fn digest(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
-}
+use crate::util::digest;
 
 /// A digest of a game's moves, then [`FORFEITED`], then red's half-points plus one in two bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -117,7 +112,8 @@ impl Pairs {
     pub fn add(&mut self, entry: &Entry, players: BySide<usize>) -> Option<Pair> {
         self.games += 1;
         // What is not known counts as unlike anything else.
-        let text_digest = |text: Option<&str>| text.map_or_else(|| digest(self.games), digest);
+        let text_digest =
+            |text: Option<&str>| text.map_or_else(|| digest::short(self.games), digest::short);
         let result = NonZeroU64::MIN.saturating_add(entry.half_points(Side::Red).into());
         let forfeited = FORFEITED * u64::from(entry.fault.is_some());
         let played = Played(result | forfeited | (text_digest(entry.moves) << 3));
@@ -138,14 +134,14 @@ impl Pairs {
                 self.closed.push(pair);
                 return None;
             }
-            (Some(id), _) => digest((id.run_id, id.pair(), pair.engines, pair.opening)),
+            (Some(id), _) => digest::short((id.run_id, id.pair(), pair.engines, pair.opening)),
             (None, _) => {
                 let nth = self
                     .repeats
-                    .entry(digest((slot, pair.engines, pair.opening)))
+                    .entry(digest::short((slot, pair.engines, pair.opening)))
                     .or_default();
                 *nth += 1;
-                digest((*nth, pair.engines, pair.opening))
+                digest::short((*nth, pair.engines, pair.opening))
             }
         };
         match self.open.remove(&key) {

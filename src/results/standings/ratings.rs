@@ -1,9 +1,9 @@
 //! One rating list from all the matchups: groups, a fit for each, and the order of the table.
 
 use super::counts::EngineCounts;
+use super::figures::Rating;
 use super::matchups::Meetings;
 use super::pairs::Sorted;
-use super::summary::Rating;
 use crate::stats::{Covariance, Fit, Reach, Totals};
 
 /// The ratings of a tally's engines, which are given by their indices in it.

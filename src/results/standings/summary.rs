@@ -1,24 +1,34 @@
-//! Every figure that a report shows. Serialized, this is the JSON that scripts rely on: add keys
-//! freely, and rename none. `None` is a value that does not exist or is unbounded.
+//! Every figure that a report shows. `report` serializes it as the JSON that scripts rely on: add
+//! keys freely, and rename none. `None` is a value that does not exist or is unbounded.
 
 use serde::Serialize;
 
-use super::{GateSummary, Lead, Warning};
-use crate::stats::{Estimate, Pentanomial, Proportion, bounded_elo};
-use crate::storage::schema::{Anchor, Fault, Shard};
+use super::conclusion::{Conclusion, Forecast};
+use super::figures::{Elo, Forfeits, MoveTimes, OffTurnCpu, Rating, Record, Results, negated};
+use super::gate::GateSummary;
+use super::lead::Lead;
+use super::warning::Warning;
+use crate::stats::{Pentanomial, Proportion};
+use crate::storage::schema::{Anchor, Shard};
 
 /// The standings of one run, or of several pooled.
+///
+/// The fields up to `warnings` open the JSON document, which `report` writes with their wording.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
+    #[serde(skip)]
     pub name: Option<String>,
     /// `None` for a pool of different runs and for imported games.
+    #[serde(skip)]
     pub run_id: Option<String>,
+    #[serde(skip)]
     pub shard: Option<Shard>,
     /// From a merge alone: the shards that have to play on before the run is finished.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip)]
     pub missing_shards: Option<Vec<Shard>>,
-    /// The answer in plain words. Like every text here, it holds engines' names unescaped.
-    pub conclusion: String,
+    #[serde(skip)]
+    pub conclusion: Conclusion,
+    #[serde(skip)]
     pub warnings: Vec<Warning>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate: Option<GateSummary>,
@@ -57,46 +67,6 @@ pub struct Summary {
     pub trend: Vec<TrendPoint>,
 }
 
-/// Games by their winner.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Results {
-    pub red: u64,
-    pub yellow: u64,
-    pub draw: u64,
-}
-
-/// Games from one engine's side.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Record {
-    pub games: u64,
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-}
-
-/// Forfeits by kind.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Forfeits([u64; Fault::ALL.len()]);
-
-/// A figure in Elo, with its 95% interval.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Elo {
-    #[serde(rename = "elo")]
-    pub value: Option<f64>,
-    #[serde(rename = "elo_low")]
-    pub low: Option<f64>,
-    #[serde(rename = "elo_high")]
-    pub high: Option<f64>,
-}
-
-/// A figure from the joint fit.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Rating {
-    #[serde(flatten)]
-    pub elo: Elo,
-    pub se: Option<f64>,
-}
-
 /// One engine's line in the table.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Standing {
@@ -118,24 +88,6 @@ pub struct Standing {
     pub forfeits_by_kind: Forfeits,
     pub time: Option<MoveTimes>,
     pub off_turn: Option<OffTurnCpu>,
-}
-
-/// How long an engine took over its moves.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct MoveTimes {
-    pub moves: u64,
-    pub mean_us: f64,
-    pub longest_us: u64,
-    /// Moves over a budget that was only advised.
-    pub overruns: u64,
-}
-
-/// CPU time that an engine was seen to use on its opponents' turns.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct OffTurnCpu {
-    pub cpu_us: u64,
-    /// The cores that it kept busy while it was watched.
-    pub cores: f64,
 }
 
 /// What a matchup's estimate counts.
@@ -189,6 +141,11 @@ pub struct TrendPoint {
 }
 
 impl Summary {
+    /// The games still needed, where the conclusion is open and more games would help.
+    pub fn forecast(&self) -> Option<Forecast> {
+        self.conclusion.forecast()
+    }
+
     /// The anchor, if it gives any other engine a figure.
     pub fn shown_anchor(&self) -> Option<&Anchor> {
         self.anchor.as_ref().filter(|_| self.is_anchored)
@@ -252,88 +209,5 @@ impl Matchup {
     pub fn has_uneven_colours(&self) -> bool {
         let games = self.record.games;
         self.basis == Basis::Games && (2 * self.games_as_red).abs_diff(games) > (games / 10).max(1)
-    }
-}
-
-fn negated(value: Option<f64>) -> Option<f64> {
-    value.map(|value| 0.0 - value)
-}
-
-impl Elo {
-    pub(super) fn negated(self) -> Self {
-        Self {
-            value: negated(self.value),
-            low: negated(self.high),
-            high: negated(self.low),
-        }
-    }
-}
-
-impl Record {
-    pub(super) fn add(&mut self, half_points: u8) {
-        self.games += 1;
-        *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
-    }
-
-    pub(super) fn score(&self) -> Option<f64> {
-        (self.games > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games as f64)
-    }
-
-    pub(super) fn draw_rate(&self) -> Proportion {
-        Proportion::new(self.draws, self.games)
-    }
-}
-
-impl Forfeits {
-    pub(super) fn add(&mut self, fault: Fault) {
-        self.0[fault as usize] += 1;
-    }
-
-    pub fn of(&self, fault: Fault) -> u64 {
-        self.0[fault as usize]
-    }
-
-    pub fn total(&self) -> u64 {
-        self.0.iter().sum()
-    }
-
-    /// The kinds that occurred, with their counts.
-    pub fn kinds(&self) -> impl Iterator<Item = (Fault, u64)> {
-        Fault::ALL
-            .into_iter()
-            .map(|fault| (fault, self.of(fault)))
-            .filter(|&(_, count)| count > 0)
-    }
-}
-
-impl Serialize for Forfeits {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(Fault::ALL.map(|fault| (fault, self.of(fault))))
-    }
-}
-
-impl From<Option<Estimate>> for Elo {
-    fn from(estimate: Option<Estimate>) -> Self {
-        let interval = estimate.and_then(|estimate| estimate.interval);
-        Self {
-            value: estimate.and_then(|estimate| bounded_elo(estimate.score)),
-            low: interval.and_then(|interval| bounded_elo(interval.low)),
-            high: interval.and_then(|interval| bounded_elo(interval.high)),
-        }
-    }
-}
-
-impl Rating {
-    /// `error` is a standard error, with the multiplier for a 95% interval.
-    pub(super) fn new(value: f64, error: Option<(f64, f64)>) -> Self {
-        let end = |sign: f64| error.map(|(se, z)| value + sign * z * se);
-        Self {
-            elo: Elo {
-                value: Some(value),
-                low: end(-1.0),
-                high: end(1.0),
-            },
-            se: error.map(|(se, _)| se),
-        }
     }
 }

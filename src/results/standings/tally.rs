@@ -3,19 +3,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::conclusion::Conclusion;
 use super::counts::Counts;
-use super::gate::Gate;
+use super::entry::Entry;
+use super::figures::Record;
+use super::gate::{Gate, Reason, Verdict};
 use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
-use super::{
-    Entry, Reason, Verdict, Warning, anchor, conclusion, hosts, matchups, warnings, words,
-};
+use super::warning::Warning;
+use super::{anchor, conclude, hosts, matchups, warn};
 use crate::error::Result;
 use crate::stats::Proportion;
 use crate::storage::Run;
 use crate::storage::schema::{Anchor, GameRecord, Manifest, Schedule, Shard};
-use crate::util::text::printable;
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
 pub struct Tally {
@@ -36,6 +37,19 @@ struct RunFacts {
     shard: Option<Shard>,
     planned_games: u64,
     schedule: Schedule,
+}
+
+/// How a run stands while it is going.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LiveScore {
+    /// In a duel the first engine, and otherwise the one with the best score.
+    pub engine: String,
+    pub is_duel: bool,
+    pub record: Record,
+    /// From 0 to 1.
+    pub score: f64,
+    /// A gate's log-likelihood ratio, with its lower and upper bound.
+    pub llr: Option<(f64, [f64; 2])>,
 }
 
 impl Tally {
@@ -147,39 +161,26 @@ impl Tally {
         self.gate.as_ref()?.verdict()
     }
 
-    /// The present score in a few words, safe for a terminal. It is cheap.
-    pub fn score_line(&self) -> String {
-        let records = self
-            .counts
-            .engines
-            .iter()
-            .map(|engine| engine.record)
-            .zip(&self.names);
-        let mut scores =
-            records.filter_map(|(record, name)| Some((record.score()?, record, printable(name))));
-        let line = if self.names.len() == 2 {
-            scores.next().map(|(score, record, name)| {
-                format!(
-                    "{name} {} (+{} ={} -{})",
-                    words::percent(score),
-                    record.wins,
-                    record.draws,
-                    record.losses
-                )
-            })
+    /// `None` before the first game. It is cheap.
+    pub fn live_score(&self) -> Option<LiveScore> {
+        let engines = self.counts.engines.iter().zip(&self.names);
+        let mut scores = engines
+            .filter_map(|(counts, name)| Some((counts.record.score()?, counts.record, name)));
+        let is_duel = self.names.len() == 2;
+        let (score, record, name) = if is_duel {
+            scores.next()?
         } else {
-            let leader = scores.min_by(|left, right| right.0.total_cmp(&left.0));
-            leader.map(|(score, _, name)| format!("{name} leads with {}", words::percent(score)))
+            scores.min_by(|left, right| right.0.total_cmp(&left.0))?
         };
-        match (line, self.gate.as_ref().map(Gate::state)) {
-            (Some(line), Some(gate)) if gate.reason != Reason::Shard => {
-                format!(
-                    "LLR {:+.2} ({:+.2} to {:+.2}), {line}",
-                    gate.llr, gate.llr_lower, gate.llr_upper
-                )
-            }
-            (line, _) => line.unwrap_or_default(),
-        }
+        let gate = self.gate.as_ref().map(Gate::state);
+        let gate = gate.filter(|gate| gate.reason != Reason::Shard);
+        Some(LiveScore {
+            engine: name.clone(),
+            is_duel,
+            record,
+            score,
+            llr: gate.map(|gate| (gate.llr, [gate.llr_lower, gate.llr_upper])),
+        })
     }
 
     /// Every figure, in time that grows with the number of games.
@@ -210,7 +211,7 @@ impl Tally {
             run_id: run.map(|run| run.id.to_string()),
             shard: run.and_then(|run| run.shard),
             missing_shards: None,
-            conclusion: String::new(),
+            conclusion: Conclusion::NoGames,
             warnings: Vec::new(),
             gate: self.gate.as_ref().map(Gate::summary),
             games: counts.games,
@@ -248,7 +249,7 @@ impl Tally {
             }
         }
         let unanchored = anchor::apply(&mut summary);
-        summary.warnings = warnings::find(&summary, counts, &ratings);
+        summary.warnings = warn::find(&summary, counts, &ratings);
         summary.warnings.extend(unanchored);
         summary.warnings.extend(self.unequal_hosts.clone());
         // Games from elsewhere have no schedule, but may have a gauntlet's shape.
@@ -257,7 +258,7 @@ impl Tally {
             |run| run.schedule == Schedule::Gauntlet,
         );
         let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
-        summary.conclusion = conclusion::draw(&summary, &ratings, challenger);
+        summary.conclusion = conclude::draw(&summary, &ratings, challenger);
         summary
     }
 

@@ -71,7 +71,12 @@ impl<'a> Recorder<'a> {
             self.store.flush()?;
             (self.observe)(Event::Progress {
                 done: self.tally.games(),
-                score: self.tally.score_line(),
+                score: self
+                    .tally
+                    .live_score()
+                    .as_ref()
+                    .map(crate::report::words::score_line)
+                    .unwrap_or_default(),
             });
             self.mention_slow_starts(shared);
             if let Some(limit) = self.max_time.take_if(|limit| start.elapsed() >= *limit) {

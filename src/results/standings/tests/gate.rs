@@ -1,8 +1,9 @@
 //! Verdicts.
 
 use crate::game::Side;
+use crate::report;
 use crate::results::standings::testing::{Game, duel, manifest, tally};
-use crate::results::standings::{GateSummary, Reason, Verdict};
+use crate::results::standings::{GateSummary, Goal, Reason, Verdict};
 use crate::stats::{Hypotheses, Model, Pentanomial};
 use crate::storage::schema::{Fault, GatePlan};
 use crate::util::random::Random;
@@ -17,7 +18,8 @@ fn improvement() -> GatePlan {
 
 fn judge(plan: GatePlan, cap: u64, book: u64, games: &[Game]) -> (GateSummary, String) {
     let summary = tally(&manifest(&["new", "old"], cap, book, Some(plan)), games).summary();
-    (summary.gate.unwrap(), summary.conclusion)
+    let words = report::conclusion(&summary);
+    (summary.gate.unwrap(), words)
 }
 
 fn outcome(plan: GatePlan, games: &[Game]) -> (Verdict, Reason, u64) {
@@ -281,4 +283,19 @@ fn replays_cannot_carry_the_test_to_a_bound() {
             && gate.path[0] == (0, 0.0)
             && gate.path.last() == Some(&(3000, gate.llr))
     );
+}
+
+#[test]
+fn the_forecast_counts_games_and_is_enough_to_decide() {
+    let manifest = manifest(&["new", "old"], 5000, 5000, Some(GatePlan::default()));
+    let after = |pairs| tally(&manifest, &level(pairs)).summary();
+    let early = after(200);
+    let forecast = early.forecast().unwrap();
+    assert_eq!(forecast.goal, Goal::DecideGate);
+    let pairs = crate::util::text::count(forecast.games / 2, "more pair");
+    assert!(report::conclusion(&early).contains(&pairs));
+    let late = after(200 + forecast.games / 2);
+    assert_eq!(late.forecast(), None);
+    assert_eq!(late.gate.unwrap().verdict, Verdict::Pass);
+    assert!(after(200 + forecast.games / 4).forecast().is_some());
 }

@@ -1,7 +1,7 @@
 //! What people read, where it differs from the formulas' figures.
 
 use super::summary::{kinds, mixed, round_robin, summary_of};
-use crate::report::{self, Format};
+use crate::report::{self, Format, conclusion};
 use crate::results::standings::testing::{Game, duel, manifest, tally};
 use crate::results::standings::{Lead, Summary, WarningKind};
 use crate::stats::Pentanomial;
@@ -43,7 +43,7 @@ fn a_near_sweep_is_read_with_the_sweeps_bound_and_no_normalized_elo() {
         text.contains("(at least +570)") && !text.contains("Normalized"),
         "{text}"
     );
-    assert!(summary.conclusion.contains("at least 570"));
+    assert!(conclusion(&summary).contains("at least 570"));
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_gauntlet_is_about_its_first_engine() {
     manifest.plan.schedule = Schedule::Gauntlet;
     for summary in [tally(&manifest, &games).summary(), summary_of(&games)] {
         assert_eq!(
-            summary.conclusion,
+            conclusion(&summary),
             "bot is clearly stronger than weak, and clearly weaker than strong. The games cannot tell bot from peer yet."
         );
     }

@@ -1,13 +1,15 @@
 //! Ratings, intervals and sentences.
 
 use proptest::prelude::*;
+use serde_json::{Value, json};
 
-use crate::report::{self, Format};
+use crate::report::{self, Format, conclusion};
 use crate::results::standings::testing::{Game, duel, manifest, pair, tally};
 use crate::results::standings::{Summary, Tally, WarningKind};
 use crate::stats::reference;
 use crate::storage::schema::Anchor;
 use crate::util::random::Random;
+use crate::util::text::count;
 
 pub fn summary_of(games: &[Game]) -> Summary {
     let mut tally = Tally::pooled();
@@ -49,7 +51,7 @@ pub fn kinds(summary: &Summary) -> Vec<WarningKind> {
     summary
         .warnings
         .iter()
-        .map(|warning| warning.kind)
+        .map(|warning| warning.kind())
         .collect()
 }
 
@@ -107,8 +109,7 @@ fn a_clean_sweep_gets_a_bound_in_words() {
         (None, None, Some(-570.0))
     );
     assert!(
-        summary
-            .conclusion
+        conclusion(&summary)
             .starts_with("old won all 200 games against new. It is stronger by at least 570 Elo")
     );
     assert!(
@@ -121,7 +122,7 @@ fn a_clean_sweep_gets_a_bound_in_words() {
 
 #[test]
 fn a_short_sweep_proves_nothing() {
-    let conclusion = |pairs| summary_of(&duel(pairs, 100, |_| [2, 2])).conclusion;
+    let conclusion = |pairs| conclusion(&summary_of(&duel(pairs, 100, |_| [2, 2])));
     assert!(
         conclusion(5)
             .ends_with("cannot tell yet that it is stronger. 2 more games like them would.")
@@ -139,23 +140,21 @@ fn a_few_wins_among_even_pairs_prove_nothing() {
         ))
     };
     assert!(summary(5).matchups[0].elo.low > Some(0.0));
-    assert!(summary(5).conclusion.contains("too few wins"));
-    assert!(summary(6).conclusion.starts_with("new is stronger"));
+    assert!(conclusion(&summary(5)).contains("too few wins"));
+    assert!(conclusion(&summary(6)).starts_with("new is stronger"));
 }
 
 #[test]
 fn the_forecast_of_games_is_enough_if_the_lead_holds() {
     let early = summary_of(&duel(28, 10_000, mixed));
-    let (_, forecast) = early.conclusion.split_once("about ").unwrap();
-    let more: u64 = forecast
-        .split_once(' ')
-        .unwrap()
-        .0
-        .replace(',', "")
-        .parse()
-        .unwrap();
+    let more = early.forecast().unwrap().games;
+    assert!(conclusion(&early).contains(&count(more, "more game")));
     let after = |games: u64| {
-        summary_of(&duel(28 + (games / 2).next_multiple_of(7), 10_000, mixed)).conclusion
+        conclusion(&summary_of(&duel(
+            28 + (games / 2).next_multiple_of(7),
+            10_000,
+            mixed,
+        )))
     };
     assert!(
         after(more).starts_with("new is stronger than old by 25 Elo"),
@@ -163,6 +162,26 @@ fn the_forecast_of_games_is_enough_if_the_lead_holds() {
         after(more)
     );
     assert!(after(more * 3 / 4).contains("cannot tell yet"));
+}
+
+#[test]
+fn the_json_has_the_forecast_of_the_sentence() {
+    let forecast = |games: Vec<Game>| {
+        let mut out = Vec::new();
+        report::write(&summary_of(&games), Format::Json, &mut out).unwrap();
+        serde_json::from_slice::<Value>(&out).unwrap()["forecast"].take()
+    };
+    assert_eq!(
+        forecast(duel(4, 100, |_| [2, 2])),
+        json!({"games": 4, "goal": "show_lead"})
+    );
+    let level = duel(50, 100, |index| [[2, 2], [0, 0]][index as usize % 2]);
+    assert_eq!(
+        forecast(level),
+        json!({"games": 300, "goal": "halve_interval"})
+    );
+    assert_eq!(forecast(duel(6, 100, |_| [2, 2])), Value::Null);
+    assert_eq!(forecast(duel(140, 7, mixed)), Value::Null);
 }
 
 #[test]
@@ -181,11 +200,7 @@ fn replaying_a_book_does_not_narrow_the_interval() {
         (kinds(&once), kinds(&often)),
         (vec![], vec![WarningKind::RepeatedOpenings])
     );
-    assert!(
-        often
-            .conclusion
-            .ends_with("it takes more openings to tell.")
-    );
+    assert!(conclusion(&often).ends_with("it takes more openings to tell."));
 }
 
 #[test]
@@ -229,9 +244,7 @@ fn an_unbeaten_engine_stands_in_a_group_of_its_own() {
     assert_eq!(rows, [("a", 1, false), ("b", 2, true), ("c", 2, true)]);
     assert_eq!(kinds(&summary), [WarningKind::Groups]);
     assert!(
-        summary
-            .conclusion
-            .contains("a won all 40 games against b. It is stronger by at least")
+        conclusion(&summary).contains("a won all 40 games against b. It is stronger by at least")
     );
 }
 
@@ -246,8 +259,7 @@ fn engines_that_never_met_are_not_ranked_against_each_other() {
         )
     });
     assert!(
-        summary_of(&games.collect::<Vec<_>>())
-            .conclusion
+        conclusion(&summary_of(&games.collect::<Vec<_>>()))
             .contains("whether a or c is stronger: no chain")
     );
 }

@@ -6,12 +6,12 @@
 //! The choice depends on the games' numbers, not on the order in which they come.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
-use super::game::{Candidate, Carried};
-use crate::results::analysis::Analysis;
+use super::game::{Candidate, Replay};
+use crate::results::analysis::GradedGame;
 use crate::results::standings::Entry;
+use crate::util::digest;
 
 /// The pairs that the matchups share, though each gets at least one.
 const PAIRS: usize = 1000;
@@ -26,26 +26,23 @@ const WAITING: usize = 2000;
 type Key = (u64, u64);
 
 /// The games of a pair, or the only one that there is.
-type Pair = Vec<Rc<Carried>>;
+type Pair = Vec<Rc<Replay>>;
 
 pub struct Sample {
     seen: u64,
     waiting: BTreeMap<Key, Candidate>,
+    /// Candidates to fill again.
+    spare: Vec<Candidate>,
     by_matchup: Shelves,
     by_forfeit: Shelves,
 }
 
 /// The games that were chosen, in the order of their pairs.
 pub struct Choice {
-    pub games: Vec<Chosen>,
+    pub games: Vec<Replay>,
     /// The most pairs that a matchup could have.
     pub quota: usize,
     pub has_every_matchup: bool,
-}
-
-pub struct Chosen {
-    pub game: Rc<Carried>,
-    pub for_forfeit: bool,
 }
 
 /// The lowest keys of each of several groups, which share a number of places evenly.
@@ -56,15 +53,12 @@ struct Shelves {
     groups: BTreeMap<u64, BTreeMap<Key, Pair>>,
 }
 
-fn digest(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
 impl Default for Sample {
     fn default() -> Self {
         Self {
             seen: 0,
             waiting: BTreeMap::new(),
+            spare: Vec::new(),
             by_matchup: Shelves::new(PAIRS, MATCHUPS),
             by_forfeit: Shelves::new(FORFEITED_PAIRS, FORFEITED_PAIRS),
         }
@@ -72,56 +66,53 @@ impl Default for Sample {
 }
 
 impl Sample {
-    pub fn add(&mut self, game: &Entry, analysis: Option<&Analysis>) {
+    pub fn add(&mut self, game: &Entry, graded: Option<GradedGame>) {
         self.seen += 1;
-        let Some(candidate) = Candidate::new(game, self.seen) else {
+        let blank = self.spare.pop().unwrap_or_default();
+        let Some(candidate) = blank.fill(game, self.seen, graded) else {
             return;
         };
         let Some(id) = game.id else {
-            return self.offer((self.seen, 0), vec![candidate], analysis);
+            return self.offer((self.seen, 0), [candidate]);
         };
-        let key = (id.pair(), digest(id.run_id));
+        let key = (id.pair(), digest::short(id.run_id));
         if let Some(other) = self.waiting.remove(&key) {
-            return self.offer(key, vec![other, candidate], analysis);
+            return self.offer(key, [other, candidate]);
         }
         self.waiting.insert(key, candidate);
         if self.waiting.len() > WAITING
             && let Some((key, alone)) = self.waiting.pop_first()
         {
-            self.offer(key, vec![alone], analysis);
+            self.offer(key, [alone]);
         }
     }
 
-    fn offer(&mut self, key: Key, games: Vec<Candidate>, analysis: Option<&Analysis>) {
+    fn offer<const N: usize>(&mut self, key: Key, games: [Candidate; N]) {
         let players = &games[0].outline.players;
-        let matchup = digest((&players.red).min(&players.yellow))
-            ^ digest((&players.red).max(&players.yellow)).rotate_left(1);
+        let matchup = digest::short((&players.red).min(&players.yellow))
+            ^ digest::short((&players.red).max(&players.yellow)).rotate_left(1);
         let is_early = self.by_matchup.wants(matchup, key);
-        let forfeits = games
+        let forfeits: BTreeSet<_> = games
             .iter()
             .map(|game| &game.outline)
-            .filter_map(|game| Some(digest((game.fault?, &game.players[!game.winner?]))));
-        let forfeits: BTreeSet<_> = forfeits
+            .filter_map(|game| Some(digest::short((game.fault?, &game.players[!game.winner?]))))
             .filter(|&forfeit| self.by_forfeit.wants(forfeit, key))
             .collect();
-        if !is_early && forfeits.is_empty() {
-            return;
+        if is_early || !forfeits.is_empty() {
+            let pair: Pair = games.iter().map(|game| Rc::new(game.replay())).collect();
+            for forfeit in forfeits {
+                self.by_forfeit.put(forfeit, key, &pair);
+            }
+            if is_early {
+                self.by_matchup.put(matchup, key, &pair);
+            }
         }
-        let pair: Pair = games
-            .into_iter()
-            .map(|game| Rc::new(game.carry(analysis)))
-            .collect();
-        for forfeit in forfeits {
-            self.by_forfeit.put(forfeit, key, &pair);
-        }
-        if is_early {
-            self.by_matchup.put(matchup, key, &pair);
-        }
+        self.spare.extend(games);
     }
 
-    pub fn finish(mut self, analysis: Option<&Analysis>) -> Choice {
+    pub fn finish(mut self) -> Choice {
         while let Some((key, alone)) = self.waiting.pop_first() {
-            self.offer(key, vec![alone], analysis);
+            self.offer(key, [alone]);
         }
         let (quota, has_every_matchup) = (self.by_matchup.quota(), !self.by_matchup.overflowed);
         let mut games = BTreeMap::new();
@@ -129,12 +120,16 @@ impl Sample {
             for (key, pair) in shelves.groups.into_values().flatten() {
                 games.extend(
                     pair.into_iter()
-                        .map(|game| ((key, game.outline.number), Chosen { game, for_forfeit })),
+                        .map(|game| ((key, game.outline.number), (game, for_forfeit))),
                 );
             }
         }
+        let games = games.into_values().map(|(game, for_forfeit)| Replay {
+            for_forfeit,
+            ..Rc::unwrap_or_clone(game)
+        });
         Choice {
-            games: games.into_values().collect(),
+            games: games.collect(),
             quota,
             has_every_matchup,
         }

@@ -1,0 +1,27 @@
+//! The choice of a format for a summary.
+
+use std::io::{self, Write};
+
+use super::{json, junit, markdown, sections, standings_csv, text};
+use crate::results::standings::Summary;
+
+/// The forms that a summary takes on its own, without the games.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+    Junit,
+}
+
+/// Writes a summary, ending with a line break.
+pub fn write(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    match format {
+        Format::Text => out.write_all(text::render(&sections::of(summary)).as_bytes()),
+        Format::Markdown => out.write_all(markdown::render(&sections::of(summary)).as_bytes()),
+        Format::Junit => junit::write(summary, out),
+        Format::Csv => standings_csv::write(summary, out),
+        Format::Json => json::write(summary, out),
+    }
+}

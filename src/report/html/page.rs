@@ -1,0 +1,86 @@
+//! The page as a whole.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::labels::label;
+use super::parts::Section;
+use super::{accuracy, assets, games, play, settings, strength};
+use crate::report::conclusion::conclusion;
+use crate::report::sections;
+use crate::report::warnings::{WarningText, warning};
+use crate::results::replays::Replays;
+use crate::results::standings::{Summary, Verdict};
+use crate::util::text::{count, printable_lines};
+
+/// What the figures and the games may take together. With the style and the script, the file stays
+/// under 5 MB.
+const BUDGET: usize = 4_500_000;
+
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "figures.html")]
+struct Figures<'a> {
+    title: &'a str,
+    extent: String,
+    verdict: Option<Verdict>,
+    has_settings: bool,
+    conclusion: String,
+    warnings: Vec<WarningText>,
+    sections: Vec<Section<'a>>,
+}
+
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "page.html")]
+struct Document<'a> {
+    title: &'a str,
+    figures: String,
+    games: games::Games,
+    settings: Option<Section<'a>>,
+    script: assets::Script,
+}
+
+/// `summary` and `replays` are of the same games.
+pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::Result<()> {
+    let title = title(summary);
+    let sections = [
+        strength::section(summary),
+        (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
+        play::section(summary),
+    ];
+    let figures = Figures {
+        title: &title,
+        extent: sections::extent(summary),
+        verdict: summary.gate.as_ref().map(|gate| gate.verdict),
+        has_settings: !replays.runs.is_empty(),
+        conclusion: conclusion(summary),
+        warnings: summary.warnings.iter().map(warning).collect(),
+        sections: sections.into_iter().flatten().collect(),
+    };
+    let figures = printable_lines(&figures.to_string()).into_owned();
+    let settings = settings::section(summary, &replays.runs);
+    let spent = figures.len()
+        + settings
+            .as_ref()
+            .map_or(0, |section| section.to_string().len());
+    let document = Document {
+        title: &printable_lines(&title),
+        figures,
+        games: games::Games::new(summary, replays, BUDGET.saturating_sub(spent))?,
+        settings,
+        script: assets::Script::new(),
+    };
+    document.write_into(out)
+}
+
+fn title(summary: &Summary) -> String {
+    match (
+        &summary.name,
+        summary.matchups.as_slice(),
+        summary.engines.len(),
+    ) {
+        (Some(name), ..) => label(name),
+        (None, [matchup], 2) => format!("{} against {}", label(&matchup.a), label(&matchup.b)),
+        (None, _, engines) => format!("A tournament of {}", count(engines as u64, "engine")),
+    }
+}

@@ -1,0 +1,90 @@
+//! Sees every game once, and reads the files beside the journal.
+
+use super::game::Outline;
+use super::sample::{Choice, Sample};
+use crate::error::Result;
+use crate::results::analysis::{self, Analysis};
+use crate::results::standings::Entry;
+use crate::storage::Run;
+use crate::util::text::{printable_lines, shorten};
+
+/// The characters kept of a forfeit's log: from its start, for the last exchange, and from its end.
+const LOG_HEAD: usize = 500;
+const LOG_TAIL: usize = 2000;
+
+/// No further log is read once they take this much.
+pub const LOG_BYTES: usize = 2_250_000;
+
+/// Its size is bounded, however many games there were.
+pub struct Replays {
+    /// The folders among the sources.
+    pub runs: Vec<Run>,
+    /// For a single run that has been analysed.
+    pub accuracy: Option<analysis::Summary>,
+    pub choice: Choice,
+}
+
+/// [`Replays`] in the making.
+pub struct Collector {
+    runs: Vec<Run>,
+    graded: Option<(Analysis, analysis::Summary)>,
+    sample: Sample,
+}
+
+impl Collector {
+    /// `runs` are the folders among the sources, which hold analyses and the logs of forfeits.
+    pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
+        let runs: Vec<_> = runs.into_iter().cloned().collect();
+        let graded = match &runs[..] {
+            [run] => Analysis::read(run)?
+                .map(|analysis| (analysis, analysis::Summary::new(&run.manifest.plan))),
+            _ => None,
+        };
+        Ok(Self {
+            runs,
+            graded,
+            sample: Sample::default(),
+        })
+    }
+
+    pub fn add(&mut self, game: &Entry) {
+        let graded = self.graded.as_mut().zip(game.record);
+        let graded = graded.and_then(|((analysis, accuracy), record)| {
+            analysis
+                .of(record)
+                .inspect(|graded| accuracy.add(record, graded))
+        });
+        self.sample.add(game, graded);
+    }
+
+    pub fn finish(self) -> Replays {
+        let mut choice = self.sample.finish();
+        let mut games: Vec<_> = choice.games.iter_mut().collect();
+        games.sort_by_key(|game| !game.for_forfeit);
+        let mut bytes = 0;
+        for game in games {
+            if bytes < LOG_BYTES {
+                game.log = log(&self.runs, &game.outline);
+                bytes += game.log.as_ref().map_or(0, String::len);
+            }
+        }
+        Replays {
+            runs: self.runs,
+            accuracy: self.graded.map(|(_, accuracy)| accuracy),
+            choice,
+        }
+    }
+}
+
+fn log(runs: &[Run], game: &Outline) -> Option<String> {
+    game.fault?;
+    let mut folders = runs
+        .iter()
+        .filter(|run| game.run_id.as_deref() == Some(&run.manifest.run_id));
+    let log = folders.find_map(|run| run.fault_log(game.number))?;
+    let log = printable_lines(log.trim_end());
+    Some(match log.char_indices().nth_back(LOG_TAIL) {
+        Some((tail, _)) => format!("{}\n{}", shorten(&log[..tail], LOG_HEAD), &log[tail..]),
+        None => log.into_owned(),
+    })
+}

@@ -1,0 +1,10 @@
+//! What a page shows beyond the standings: a sample of games to replay, their grades and logs, and
+//! the runs that they came from.
+
+mod collector;
+mod game;
+mod sample;
+
+pub use collector::{Collector, LOG_BYTES, Replays};
+pub use game::{Outline, Replay};
+pub use sample::Choice;

@@ -1,0 +1,276 @@
+//! Which conclusion a summary bears out.
+
+use std::cmp::Ordering;
+
+use super::conclusion::{
+    Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
+};
+use super::figures::Elo;
+use super::gate::{GateSummary, Reason, Verdict};
+use super::lead::SWEEP_OPENINGS;
+use super::ratings::Ratings;
+use super::summary::{Basis, Matchup, Summary};
+use crate::stats::{clamped_elo, sweep_score};
+
+/// From this design effect on, new openings are worth much more than further replays.
+const HEAVY_REPEATS: f64 = 1.5;
+
+/// A forecast of more than this many times the games played rests on a gap that is mere noise.
+const LONGEST_FORECAST: f64 = 100.0;
+
+/// A ratio nearer to zero than this has no drift to extrapolate.
+const LEAST_DRIFT: f64 = 0.3;
+
+/// A gap is what holds a test up once it keeps out one pair for every so many that were read.
+const GAP_SHARE: u64 = 10;
+
+/// `challenger` is the place of a gauntlet's first engine.
+pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> Conclusion {
+    if let Some(gate) = &summary.gate {
+        return Conclusion::Gate(verdict(gate, summary.matchups.first()));
+    }
+    if summary.games == 0 {
+        return Conclusion::NoGames;
+    }
+    match (summary.duel(), challenger) {
+        (Some(matchup), _) => Conclusion::Duel(duel(matchup)),
+        (None, Some(place)) => gauntlet(summary, place),
+        (None, None) => field(summary, ratings),
+    }
+}
+
+fn gauntlet(summary: &Summary, place: usize) -> Conclusion {
+    let opponents = |side: Ordering| {
+        let on_side = summary.engines.iter().enumerate().filter(|&(other, _)| {
+            let matchup = summary.between(place, other);
+            other != place && matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear) == side
+        });
+        on_side.map(|(_, engine)| engine.name.clone()).collect()
+    };
+    Conclusion::Gauntlet {
+        name: summary.engines[place].name.clone(),
+        weaker: opponents(Ordering::Greater),
+        stronger: opponents(Ordering::Less),
+        unclear: opponents(Ordering::Equal),
+    }
+}
+
+fn duel(matchup: &Matchup) -> Duel {
+    if (matchup.lead.estimate).is_some_and(|estimate| estimate.score < 0.5 - 1e-9) {
+        return duel(&matchup.reversed());
+    }
+    Duel {
+        a: matchup.a.clone(),
+        b: matchup.b.clone(),
+        finding: finding(matchup),
+    }
+}
+
+/// For a matchup told from the side that is not behind.
+fn finding(matchup: &Matchup) -> Finding {
+    let Some(estimate) = matchup.lead.estimate else {
+        return Finding::NoPair;
+    };
+    if matchup.identical_play {
+        return Finding::IdenticalPlay {
+            openings: matchup.clusters,
+        };
+    }
+    if estimate.score == 1.0 {
+        return sweep(matchup);
+    }
+    let (lead, replayed) = (matchup.lead.elo(), is_replayed(matchup));
+    let Some(interval) = estimate.interval else {
+        return Finding::SingleTrial { replayed };
+    };
+    if matchup.lead.clear.is_gt() {
+        return Finding::Stronger(lead);
+    }
+    let few_wins = interval.low > 0.5;
+    let noise = if few_wins {
+        (SWEEP_OPENINGS as f64 / matchup.lead.wins.max(1.0)).sqrt()
+    } else {
+        (estimate.score - interval.low) / (estimate.score - 0.5)
+    };
+    Finding::Undecided {
+        lead,
+        few_wins,
+        advice: advise(noise, matchup.record.games, replayed),
+    }
+}
+
+fn sweep(matchup: &Matchup) -> Finding {
+    let won = if matchup.record.wins == matchup.record.games {
+        Sweep::Games(matchup.record.games)
+    } else {
+        Sweep::Pairs(matchup.pairs)
+    };
+    if let Some(at_least) = matchup.lead.elo().low.filter(|&low| low > 0.0) {
+        return Finding::Sweep { won, at_least };
+    }
+    let advice = if is_replayed(matchup) {
+        Advice::LargerBook
+    } else {
+        let games_each = if matchup.basis == Basis::Pairs { 2 } else { 1 };
+        Advice::Play(Forecast {
+            games: games_each * SWEEP_OPENINGS.saturating_sub(matchup.clusters).max(1),
+            goal: Goal::ShowLead,
+        })
+    };
+    Finding::ShortSweep { won, advice }
+}
+
+fn is_replayed(matchup: &Matchup) -> bool {
+    matchup.design_effect >= HEAVY_REPEATS
+}
+
+/// By the joint fit, the first against the second.
+fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
+    let [leader, second] = [0, 1].map(|place| summary.engines[place].name.clone());
+    let top = ratings.ranking[0];
+    let mut others = summary.engines.iter().zip(&ratings.ranking);
+    if let Some((other, _)) =
+        others.find(|&(other, &engine)| other.record.games > 0 && !ratings.reaches(top, engine))
+    {
+        return Conclusion::Unlinked {
+            leader,
+            other: other.name.clone(),
+        };
+    }
+
+    let mut gap = ratings.gap(top, ratings.ranking[1]).elo;
+    if let Some(met) = summary.between(0, 1).filter(|met| met.clusters > 0) {
+        let sweep = clamped_elo(sweep_score(met.clusters));
+        gap.low = gap.low.map(|low| low.min(sweep));
+        gap.high = gap.high.map(|high| high.max(-sweep));
+    }
+    let (Some(value), Some(low)) = (gap.value, gap.low) else {
+        return unrated(summary);
+    };
+    if low > 0.0 {
+        return Conclusion::ClearLeader {
+            leader,
+            second,
+            gap,
+            engines: summary.engines.len(),
+        };
+    }
+    let replayed = summary.matchups.iter().filter(|&met| is_replayed(met));
+    let replayed = replayed.count() * 2 > summary.matchups.len();
+    Conclusion::UnclearLeader {
+        leader,
+        second,
+        gap,
+        advice: advise((value - low) / value, summary.games, replayed),
+    }
+}
+
+/// Where the fit gives no interval for the gap between the first two.
+fn unrated(summary: &Summary) -> Conclusion {
+    let first = &summary.engines[0];
+    let level: Vec<_> = summary
+        .engines
+        .iter()
+        .take_while(|engine| engine.group == first.group && engine.score == first.score)
+        .map(|engine| engine.name.clone())
+        .collect();
+    if level.len() > 1 {
+        return Conclusion::LevelOnScore(level);
+    }
+    let nearest = (1..summary.engines.len()).find_map(|place| summary.between(0, place));
+    Conclusion::UnratedLeader {
+        leader: first.name.clone(),
+        won_all: first.record.wins == first.record.games,
+        nearest: nearest.as_ref().map(duel),
+    }
+}
+
+/// `noise` is the interval's radius over the lead. It falls with the square root of the games.
+fn advise(noise: f64, games: u64, replayed: bool) -> Advice {
+    if replayed {
+        return Advice::LargerBook;
+    }
+    let (times, goal) = if noise.powi(2) < LONGEST_FORECAST {
+        (noise.powi(2) - 1.0, Goal::ShowLead)
+    } else {
+        (3.0, Goal::HalveInterval)
+    };
+    Advice::Play(Forecast {
+        games: roughly(games as f64 * times),
+        goal,
+    })
+}
+
+fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
+    let twins = matchup.filter(|matchup| matchup.identical_play);
+    let finding = match gate.reason {
+        Reason::Bound => GateFinding::Crossed {
+            excluded: if gate.verdict == Verdict::Pass {
+                gate.plan.elo0
+            } else {
+                -gate.plan.elo1
+            },
+            model: gate.plan.model,
+            clear: matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear),
+        },
+        Reason::IdenticalPlay => GateFinding::IdenticalPlay {
+            openings: gate.clusters,
+        },
+        Reason::CandidateForfeit => {
+            let failure = gate.failed_game.zip(gate.failed_by);
+            let (game, fault) = failure.expect("the gate has this reason only with its game");
+            GateFinding::CandidateForfeit { game, fault }
+        }
+        Reason::BaseForfeits => GateFinding::BaseForfeits {
+            forfeits: gate.base_forfeits,
+            games: 2 * gate.pairs,
+        },
+        Reason::Unfinished if gate.past_gap * GAP_SHARE > gate.pairs => GateFinding::Gap {
+            read: gate.pairs,
+            waiting: gate.past_gap,
+            identical_play: twins.is_some(),
+        },
+        Reason::Unfinished if let Some(twins) = twins => GateFinding::IdenticalSoFar {
+            openings: twins.clusters,
+        },
+        Reason::Unfinished if gate.pairs == 0 => GateFinding::NoPair,
+        Reason::Unfinished | Reason::Cap => GateFinding::Undecided {
+            pairs: gate.pairs,
+            at_cap: gate.reason == Reason::Cap,
+            advice: advise_gate(gate),
+        },
+        Reason::Shard => GateFinding::Shard,
+    };
+    GateConclusion {
+        verdict: gate.verdict,
+        candidate: gate.candidate.clone(),
+        base: gate.base.clone(),
+        estimate: matchup
+            .map(|matchup| matchup.lead.elo())
+            .filter(|&elo| elo != Elo::default()),
+        finding,
+    }
+}
+
+fn advise_gate(gate: &GateSummary) -> Option<Advice> {
+    if gate.design_effect >= HEAVY_REPEATS {
+        return Some(Advice::LargerBook);
+    }
+    let bound = if gate.llr > 0.0 {
+        gate.llr_upper
+    } else {
+        gate.llr_lower
+    };
+    (gate.llr.abs() >= LEAST_DRIFT).then(|| {
+        Advice::Play(Forecast {
+            games: roughly(gate.pairs as f64 * (bound / gate.llr - 1.0)).saturating_mul(2),
+            goal: Goal::DecideGate,
+        })
+    })
+}
+
+/// Rounded up to two digits, as befits a forecast.
+fn roughly(number: f64) -> u64 {
+    let number = (number.ceil() as u64).max(2);
+    number.next_multiple_of(10_u64.pow(number.ilog10().saturating_sub(1)))
+}

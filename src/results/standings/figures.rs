@@ -1,0 +1,147 @@
+//! The small figures that a summary is made of.
+
+use serde::Serialize;
+
+use crate::stats::{Estimate, Proportion, bounded_elo};
+use crate::storage::schema::Fault;
+
+/// Games by their winner.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Results {
+    pub red: u64,
+    pub yellow: u64,
+    pub draw: u64,
+}
+
+/// Games from one engine's side.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Record {
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+/// Forfeits by kind.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Forfeits([u64; Fault::ALL.len()]);
+
+/// A figure in Elo, with its 95% interval.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Elo {
+    #[serde(rename = "elo")]
+    pub value: Option<f64>,
+    #[serde(rename = "elo_low")]
+    pub low: Option<f64>,
+    #[serde(rename = "elo_high")]
+    pub high: Option<f64>,
+}
+
+/// A figure from the joint fit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Rating {
+    #[serde(flatten)]
+    pub elo: Elo,
+    pub se: Option<f64>,
+}
+
+/// How long an engine took over its moves.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct MoveTimes {
+    pub moves: u64,
+    pub mean_us: f64,
+    pub longest_us: u64,
+    /// Moves over a budget that was only advised.
+    pub overruns: u64,
+}
+
+/// CPU time that an engine was seen to use on its opponents' turns.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct OffTurnCpu {
+    pub cpu_us: u64,
+    /// The cores that it kept busy while it was watched.
+    pub cores: f64,
+}
+
+pub(super) fn negated(value: Option<f64>) -> Option<f64> {
+    value.map(|value| 0.0 - value)
+}
+
+impl Elo {
+    pub(super) fn negated(self) -> Self {
+        Self {
+            value: negated(self.value),
+            low: negated(self.high),
+            high: negated(self.low),
+        }
+    }
+}
+
+impl Record {
+    pub(super) fn add(&mut self, half_points: u8) {
+        self.games += 1;
+        *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
+    }
+
+    pub(super) fn score(&self) -> Option<f64> {
+        (self.games > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games as f64)
+    }
+
+    pub(super) fn draw_rate(&self) -> Proportion {
+        Proportion::new(self.draws, self.games)
+    }
+}
+
+impl Forfeits {
+    pub(super) fn add(&mut self, fault: Fault) {
+        self.0[fault as usize] += 1;
+    }
+
+    pub fn of(&self, fault: Fault) -> u64 {
+        self.0[fault as usize]
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The kinds that occurred, with their counts.
+    pub fn kinds(&self) -> impl Iterator<Item = (Fault, u64)> {
+        Fault::ALL
+            .into_iter()
+            .map(|fault| (fault, self.of(fault)))
+            .filter(|&(_, count)| count > 0)
+    }
+}
+
+impl Serialize for Forfeits {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Fault::ALL.map(|fault| (fault, self.of(fault))))
+    }
+}
+
+impl From<Option<Estimate>> for Elo {
+    fn from(estimate: Option<Estimate>) -> Self {
+        let interval = estimate.and_then(|estimate| estimate.interval);
+        Self {
+            value: estimate.and_then(|estimate| bounded_elo(estimate.score)),
+            low: interval.and_then(|interval| bounded_elo(interval.low)),
+            high: interval.and_then(|interval| bounded_elo(interval.high)),
+        }
+    }
+}
+
+impl Rating {
+    /// `error` is a standard error, with the multiplier for a 95% interval.
+    pub(super) fn new(value: f64, error: Option<(f64, f64)>) -> Self {
+        let end = |sign: f64| error.map(|(se, z)| value + sign * z * se);
+        Self {
+            elo: Elo {
+                value: Some(value),
+                low: end(-1.0),
+                high: end(1.0),
+            },
+            se: error.map(|(se, _)| se),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! What a reader should know before trusting the figures. `report` words each, with a remedy.
+
+use std::path::PathBuf;
+
+use strum::{EnumDiscriminants, IntoStaticStr};
+
+use crate::storage::schema::{Fault, Shard};
+
+/// A caveat with its figures. No list in one is empty.
+#[derive(Debug, Clone, PartialEq, EnumDiscriminants)]
+#[strum_discriminants(
+    name(WarningKind),
+    doc = "What a warning is about.",
+    derive(Hash, IntoStaticStr),
+    non_exhaustive,
+    strum(serialize_all = "snake_case")
+)]
+pub enum Warning {
+    /// Games remain to be played.
+    Unfinished(Unfinished),
+    /// These are the games of one shard.
+    Shard(Shard),
+    /// Engines forfeited games, other than on time.
+    Forfeits(Vec<(String, Vec<(Fault, u64)>)>),
+    /// Engines lost some of their games on time.
+    TimeLosses(Vec<Portion>),
+    /// Engines overran the advised budget on some of their moves.
+    Overruns(Vec<Portion>),
+    /// Engines kept cores busy on their opponents' turns.
+    OffTurnCpu(Vec<(String, f64)>),
+    /// Timed games were played on different kinds of machine.
+    UnequalHosts(Vec<HostKind>),
+    /// A matchup played an opening more than once.
+    RepeatedOpenings {
+        games: u64,
+        /// Where it is known that some games were alike.
+        distinct_games: Option<u64>,
+        /// The largest of any matchup.
+        design_effect: f64,
+        matchups: usize,
+    },
+    /// Every game began from the same opening.
+    OneOpening,
+    /// Imported games lack what would show them to be replays.
+    AssumedIndependent { games: u64, lacking: Lacking },
+    /// In some matchups, one engine had red much more often.
+    UnevenColours(Vec<(String, String)>),
+    /// Among three or more engines, two played the same games.
+    IdenticalPlay(Vec<Twins>),
+    /// Most games were drawn.
+    ManyDraws { rate: f64 },
+    /// The ratings fall into groups that do not compare.
+    Groups { groups: usize },
+    /// Some engines' results give no ratings.
+    NoFit,
+    /// The anchor gives some engines no rating.
+    Anchor {
+        anchor: String,
+        unrated: Vec<String>,
+        /// Whether the table uses the anchor for the other engines.
+        is_shown: bool,
+    },
+    /// Games were left out, as already counted.
+    DuplicateGames(Duplicates),
+    /// Games were left out, as having an earlier game's identity but another course.
+    ConflictingGames { games: u64 },
+    /// One name in a pool covers different programs.
+    DifferentPrograms(Vec<NameClash>),
+    /// One name in a pool played under different limits.
+    DifferentSettings(Vec<NameClash>),
+    /// Some names differ only in letter case or spaces.
+    SimilarNames(Vec<(String, String)>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Unfinished {
+    /// For a gate, `planned` is a cap.
+    Run {
+        games: u64,
+        planned: u64,
+        is_gate: bool,
+    },
+    /// These runs of a pool.
+    Pool(Vec<PathBuf>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Duplicates {
+    /// So many games of a pool.
+    Games(u64),
+    /// Files with the same bytes as an earlier one.
+    Files(Vec<PathBuf>),
+    /// So many games of the folders of a merge.
+    Overlap(u64),
+}
+
+/// So many of an engine's games or moves.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Portion {
+    pub engine: String,
+    pub count: u64,
+    pub of: u64,
+}
+
+/// One kind of machine, with a host of that kind.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HostKind {
+    pub example: String,
+    pub cpu: String,
+    /// Whether it played more games at a time than it has cores.
+    pub is_overloaded: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lacking {
+    Opening,
+    /// Where all the games have one opening.
+    Moves,
+}
+
+/// Two engines that played alike on so many openings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Twins {
+    pub a: String,
+    pub b: String,
+    pub openings: u64,
+}
+
+/// A name, and two runs in which it stands for different things.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NameClash {
+    pub name: String,
+    pub runs: [PathBuf; 2],
+}
+
+impl Warning {
+    pub fn kind(&self) -> WarningKind {
+        self.into()
+    }
+
+    /// The warning about `items`, unless there are none.
+    pub fn about<T>(
+        items: impl IntoIterator<Item = T>,
+        warning: impl FnOnce(Vec<T>) -> Self,
+    ) -> Option<Self> {
+        let items: Vec<_> = items.into_iter().collect();
+        (!items.is_empty()).then(|| warning(items))
+    }
+}
+
+impl WarningKind {
+    /// The `kind` in the JSON report, such as `time_losses`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
