@@ -1,23 +1,54 @@
 //! Move lists in text, as people type them and as spreadsheets save them.
 
 use crate::error::{Error, Result};
-use crate::game::{Moves, MovesError};
+use crate::game::{Moves, MovesError, Position};
 use crate::util::sheet::{Header, SEPARATORS};
 
 /// Headers of the column that holds the openings, the likeliest first.
 const HEADERS: [&str; 3] = ["opening", "openings", "moves"];
 
-/// Reads a move list from each line of a text, which may have comments, a title and other columns.
-#[derive(Default)]
+const AS_DIGITS: &str =
+    "write one move list on each line as digits, such as `4453`; a comment starts with #";
+
+/// No score is further from zero.
+const BEST_SCORE: i8 = 18;
+
+/// Reads a move list from each line of a text, which may have comments, a title, scores and other
+/// columns.
 pub struct MoveLists {
+    known_score: fn(&Position) -> Option<i8>,
     column: Option<Column>,
     has_header: bool,
     has_begun: bool,
+    has_scores: bool,
+    /// Whether a line such as `1 2` was read as two moves.
+    has_two_moves: bool,
     /// Lines above the first move list that were taken for titles.
     pub titles: u64,
 }
 
 impl MoveLists {
+    /// `known_score` gives the scores of short lists, which tell `44 1` from the moves `441`.
+    pub fn new(known_score: fn(&Position) -> Option<i8>) -> Self {
+        Self {
+            known_score,
+            column: None,
+            has_header: false,
+            has_begun: false,
+            has_scores: false,
+            has_two_moves: false,
+            titles: 0,
+        }
+    }
+
+    /// Refuses a text that had lines to read, and no move list among them.
+    pub fn finish(&self) -> Result<()> {
+        if self.has_begun || !(self.has_header || self.titles > 0) {
+            return Ok(());
+        }
+        Err(Error::new("no line is a move list").remedy(AS_DIGITS))
+    }
+
     /// `None` for a line that is not meant to hold one.
     pub fn read(&mut self, line: &str) -> Result<Option<Moves>> {
         let line = line.split('#').next().unwrap_or_default();
@@ -36,11 +67,59 @@ impl MoveLists {
             }
         }
         self.has_begun = true;
-        match &self.column {
-            Some(column) => parse(&column.cell(line)).map(Some),
-            None => parse(line).map(Some),
+        if let Some(column) = &self.column {
+            return parse(&column.cell(line)).map(Some);
         }
+        let scored = self.before_scores(line);
+        let moves = parse(scored.unwrap_or(line))?;
+        self.has_scores |= scored.is_some();
+        self.has_two_moves |= scored.is_none() && words(line).count() == 2;
+        if self.has_scores && self.has_two_moves {
+            let cause = "some lines end in a score, so a line such as `1 2` could be two moves, or a move and its score";
+            return Err(
+                Error::new(cause).remedy("leave the scores out, or the spaces between the moves")
+            );
+        }
+        Ok(Some(moves))
     }
+
+    /// The first word, if the others are its score and perhaps those of its seven columns.
+    fn before_scores<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let mut words = numbers(line);
+        let (first, score) = (words.next()?, as_score(words.next()?)?);
+        let columns: Vec<_> = words.collect();
+        let open = columns.iter().filter(|&&word| word != ".");
+        let open: Vec<_> = open.map(|word| as_score(word)).collect::<Option<_>>()?;
+        if ![0, 7].contains(&columns.len()) || open.iter().max().is_some_and(|&best| best != score)
+        {
+            return None;
+        }
+        let could_be_moves = numbers(line).all(is_columns);
+        let moves = first.parse::<Moves>().ok();
+        let known = moves.and_then(|moves| (self.known_score)(moves.position()));
+        let is_expected = self.has_scores || !could_be_moves;
+        let is_score = match first.len() {
+            // `4 0` may count columns from 0, and `1 2` is how spaced moves look.
+            1 => is_expected && known == Some(score),
+            // `4453 2` may be five moves in groups. No group is too long for its score to be known.
+            _ => is_expected || known.is_none_or(|known| known == score),
+        };
+        is_score.then_some(first)
+    }
+}
+
+fn as_score(word: &str) -> Option<i8> {
+    let score = word.replace('−', "-").parse().ok();
+    score.filter(|score| (-BEST_SCORE..=BEST_SCORE).contains(score))
+}
+
+fn is_columns(word: &str) -> bool {
+    word.chars().all(|c| ('1'..='7').contains(&c))
+}
+
+/// A line's words, without the `.0` that a program may add to what it takes for a number.
+fn numbers(line: &str) -> impl Iterator<Item = &str> {
+    words(line).map(|word| word.strip_suffix(".0").unwrap_or(word))
 }
 
 /// A line's words, without the quotes and brackets that spreadsheets and programs put round them.
@@ -56,9 +135,7 @@ fn is_title(line: &str) -> bool {
     let is_real = |word: &str| {
         word.chars().count() > 2 && word.to_lowercase().contains(|c| !('a'..='g').contains(&c))
     };
-    let starts_with_moves = words(line)
-        .next()
-        .is_some_and(|word| word.chars().all(|c| ('1'..='7').contains(&c)));
+    let starts_with_moves = words(line).next().is_some_and(is_columns);
     !starts_with_moves && line.split(|c: char| !c.is_alphabetic()).any(is_real)
 }
 
@@ -100,20 +177,92 @@ impl Column {
 }
 
 fn parse(line: &str) -> Result<Moves> {
-    // A program that took the moves for a number may have added `.0`.
-    let words = |line| words(line).map(|word| word.strip_suffix(".0").unwrap_or(word));
-    let moves: Moves = words(line).collect::<String>().parse().map_err(|error| {
+    let moves: Moves = numbers(line).collect::<String>().parse().map_err(|error| {
         let remedy = match error {
             MovesError::NotAColumn { found: '0', .. } => "number the columns from 1, not from 0",
             MovesError::NotAColumn { found: '.' | 'E', .. } => "write digits alone; if a spreadsheet took the moves for a number, format their column as text",
-            MovesError::NotAColumn { .. } => "write one move list on each line as digits, such as `4453`; a comment starts with #",
+            MovesError::NotAColumn { .. } => AS_DIGITS,
             MovesError::Illegal { .. } => "correct the moves, or remove the line",
         };
         Error::new(error).remedy(remedy)
     })?;
     // Read as one list, `4453,1` would silently become another opening.
-    if words(line).nth(1).is_some() && words(line).any(|word| word.len() > 1) {
+    if numbers(line).nth(1).is_some() && numbers(line).any(|word| word.len() > 1) {
         return Err(Error::new("this could be one move list or several values").remedy("write one move list on each line, or put a header such as `moves,score` above the columns"));
     }
     Ok(moves)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::solver::opening_table::raw_score;
+    use crate::testing::{any_moves, seeded};
+
+    fn read(text: &str) -> Result<String> {
+        let (mut reader, mut lists) = (MoveLists::new(raw_score), Vec::new());
+        for line in text.lines() {
+            lists.extend(reader.read(line)?.map(|moves| moves.to_string()));
+        }
+        reader.finish().map(|()| lists.join(" "))
+    }
+
+    #[test]
+    fn a_score_after_the_moves_is_no_move() {
+        for (text, expected) in [
+            ("4453 -2\n4455 18", "4453 4455"),
+            ("position;score\n4453;−2\n44;1.0", "4453 44"),
+            ("44 1", "44"),
+            ("4453445321 2", "4453445321"),
+            ("- 1 -2 -1 0 1 0 -1 -2\n1 2\n4 -1", "- 1 4"),
+            ("444444 1 -1 0 1 . 1 0 -1", "444444"),
+            ("1 2\n4 4 5 3 1 1 1 1 2", "12 445311112"),
+        ] {
+            assert_eq!(read(text).unwrap(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn what_could_be_moves_or_a_score_is_refused() {
+        for (text, cause) in [
+            ("4453 2", "one move list or several values"),
+            ("44 53 12", "one move list or several values"),
+            ("4 0", "move 2 is `0`"),
+            ("1 2\n4 -1", "two moves, or a move and its score"),
+            ("x,o,b,b,win", "no line is a move list"),
+            ("moves,score", "no line is a move list"),
+        ] {
+            let error = read(text).unwrap_err().to_string();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        #[test]
+        fn a_list_reads_back_in_any_layout(moves in any_moves(), gap in "[ ,;\t|]|, ", score in -18..=18_i8, layout in 0..5) {
+            let digits = moves.to_string();
+            let score = raw_score(moves.position()).unwrap_or(score);
+            let spaced = digits.chars().map(String::from).collect::<Vec<_>>().join(&gap);
+            let text = match layout {
+                0 => format!("My book\n\n\"{digits}\" # note"),
+                1 => format!("[{spaced}]"),
+                2 => format!("id;Moves\n7;\"{spaced}\""),
+                3 if moves.len() != 1 => format!("{digits}{gap}{score}"),
+                _ => digits.clone(),
+            };
+            prop_assert_eq!(read(&text).unwrap(), digits);
+        }
+
+        #[test]
+        fn what_is_read_stands_in_the_line(line in "([1-7]{1,9}|[ ,;.\"#=é−-]|0|18|moves){0,10}") {
+            if let Ok(moves) = read(&line) {
+                let digits: String = line.chars().filter(char::is_ascii_digit).collect();
+                prop_assert!(digits.contains(moves.trim_matches('-')));
+            }
+        }
+    }
 }

@@ -25,6 +25,11 @@ pub fn score(position: &Position) -> Option<Score> {
     Some(Score(entries[index][0] as i8))
 }
 
+/// As [`score`], for code that comes before the solver.
+pub fn raw_score(position: &Position) -> Option<i8> {
+    score(position).map(Score::get)
+}
+
 /// The file for these scores of the positions of [`PLIES`] discs. The rest follows by minimax.
 pub fn encode(deepest: impl Fn(&Position) -> Score) -> Vec<u8> {
     let mut scores = HashMap::<u32, Score>::new();

@@ -72,6 +72,17 @@ fn solve_reads_positions_however_they_were_saved() {
 }
 
 #[test]
+fn solve_reads_its_own_output_and_refuses_what_has_no_position() {
+    let solve = |input: &str| Sandbox::new().fourney_with_input("solve --no-columns", input);
+    let scored = "4453 -2\n4455 18\n";
+    assert_eq!(solve(scored).exits(0).stdout, scored);
+    assert_eq!(solve("4 -1 -4 -2 -2 -1 -2 -2 -4").exits(0).stdout, "4 -1\n");
+    solve("x,o,b,b,win\n")
+        .exits(2)
+        .says("standard input: no line is a move list");
+}
+
+#[test]
 fn solve_answers_a_line_before_it_gets_the_next() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("solve --no-columns");

@@ -125,7 +125,7 @@ fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> Result<(), 
             DecodeReaderBytesBuilder::new().strip_bom(true).build(stdin),
         ))
     };
-    let (mut lists, mut number) = (MoveLists::default(), 0);
+    let (mut lists, mut number) = (MoveLists::new(crate::solver::opening_table::raw_score), 0);
     loop {
         let mut bytes = Vec::new();
         let length = input
@@ -134,7 +134,7 @@ fn each_move_list(mut visit: impl FnMut(Moves) -> io::Result<()>) -> Result<(), 
             .read_until(b'\n', &mut bytes);
         let length = length.map_err(|error| Error::io("read the positions", name, &error))?;
         if length == 0 {
-            return Ok(());
+            return Ok(lists.finish().map_err(|error| error.in_file(name))?);
         }
         for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
             number += 1;

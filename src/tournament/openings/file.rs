@@ -6,6 +6,7 @@ use std::path::Path;
 use super::MOST_OPENINGS;
 use crate::error::{Error, Result};
 use crate::game::{MoveLists, PackedMoves};
+use crate::solver::opening_table;
 use crate::util::text::{self, count, thousands};
 
 const LARGEST_FILE: u64 = 100 << 20;
@@ -15,7 +16,7 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
     let text = text::read_file(path, LARGEST_FILE)
         .map_err(|error| Error::io("read the book", path, &error))?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut reader, mut repeats) = (MoveLists::default(), 0);
+    let (mut reader, mut repeats) = (MoveLists::new(opening_table::raw_score), 0);
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for (number, whole) in (1..).zip(lines) {
         let at_line = |error: Error| error.at_line(path, number, whole);
@@ -41,6 +42,7 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
             openings.push(opening.pack());
         }
     }
+    reader.finish().map_err(|error| error.in_file(path))?;
     if openings.is_empty() {
         return Err(Error::new("the book has no openings")
             .in_file(path)
@@ -107,7 +109,8 @@ mod tests {
             ("4.45E+11\n", "1: move 2 is `.`"),
             ("44\n\n1212121\n", "3: this opening is a finished game"),
             ("moves\nNaN\n44\n", "2: move 1 is `N`"),
-            ("moves\n", "the book has no openings"),
+            ("moves\n", "no line is a move list"),
+            ("# none\n", "the book has no openings"),
         ] {
             let error = openings(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{error}");
