@@ -3,18 +3,23 @@
 
 use std::cmp::Reverse;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Take};
 use std::path::{Path, PathBuf};
 
+use bytesize::ByteSize;
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result};
+use crate::util::text::thousands;
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// The header must lie within this many bytes of the start.
 const HEADER_WITHIN: u64 = 1 << 16;
+
+/// A longer row is refused before it is read to its end.
+const LONGEST_ROW: ByteSize = ByteSize::mib(1);
 
 /// The line that names a table's columns.
 pub struct Header {
@@ -50,7 +55,7 @@ fn first_best<T>(rated: impl Iterator<Item = (T, usize)>) -> Option<(T, usize)> 
 /// A file, read a row at a time from below its header.
 pub struct Sheet {
     path: PathBuf,
-    reader: csv::Reader<Box<dyn Read>>,
+    reader: csv::Reader<Take<Box<dyn Read>>>,
     lines_above: u64,
     header: Header,
     row: ByteRecord,
@@ -94,7 +99,7 @@ impl Sheet {
         let rest: Box<dyn Read> = Box::new(Cursor::new(start.split_off(offset)).chain(text));
         let mut sheet = Self {
             path: path.to_owned(),
-            reader: reader(header.separator).from_reader(rest),
+            reader: reader(header.separator).from_reader(rest.take(0)),
             lines_above,
             header,
             row: ByteRecord::new(),
@@ -150,9 +155,17 @@ impl Sheet {
     }
 
     fn read(&mut self) -> Result<bool> {
-        self.reader
-            .read_byte_record(&mut self.row)
-            .map_err(|error| unreadable(&self.path, &error.into()))
+        // The reader's buffer may take in the start of the next row too.
+        self.reader.get_mut().set_limit(2 * LONGEST_ROW.0);
+        let is_row = self.reader.read_byte_record(&mut self.row);
+        let is_row = is_row.map_err(|error| unreadable(&self.path, &error.into()))?;
+        let is_cut = self.reader.get_ref().limit() == 0;
+        if is_cut || (self.row.as_slice().len() + self.row.len()) as u64 > LONGEST_ROW.0 {
+            let error = Error::new(format!("the row is longer than the limit of {LONGEST_ROW}"));
+            let error = error.remedy("shorten its cells, or close a double quote that is open");
+            return Err(self.blame_row(error, !is_cut));
+        }
+        Ok(is_row)
     }
 
     /// A note may have several lines, but not lines that look like rows.
@@ -163,26 +176,39 @@ impl Sheet {
             .any(|line| cells(line) == self.header.names.len())
     }
 
-    /// A cell of the current row, without the spaces around it; empty if the row ends before it.
-    pub fn cell(&self, column: usize) -> Result<&str> {
-        str::from_utf8(self.row.get(column).unwrap_or_default())
+    /// A cell of the current row, of at most `limit` characters and without the spaces around it.
+    /// It is empty if the row ends before it.
+    pub fn cell(&self, column: usize, limit: usize) -> Result<&str> {
+        let refuse = |why: &str| {
+            Error::new(format!(
+                "the cell under `{}` {why}",
+                self.header.names[column]
+            ))
+        };
+        let cell = str::from_utf8(self.row.get(column).unwrap_or_default())
             .map(tidy)
-            .map_err(|_| {
-                Error::new(format!(
-                    "the cell under `{}` is not UTF-8 text",
-                    self.header.names[column]
-                ))
-                .remedy("save the file as \"CSV UTF-8\"")
-            })
+            .map_err(|_| refuse("is not UTF-8 text").remedy("save the file as \"CSV UTF-8\""))?;
+        if cell.len() > limit && cell.chars().count() > limit {
+            let why = format!(
+                "is longer than the limit of {} characters",
+                thousands(limit as u64)
+            );
+            return Err(refuse(&why).remedy("shorten it"));
+        }
+        Ok(cell)
     }
 
     /// Places an error at the current row.
     pub fn blame(&self, error: Error) -> Error {
+        self.blame_row(error, true)
+    }
+
+    fn blame_row(&self, error: Error, is_whole: bool) -> Error {
         let cells: Vec<_> = self.row.iter().map(String::from_utf8_lossy).collect();
         let text = cells.join(&char::from(self.header.separator).to_string());
         let breaks = text.matches('\n').count() as u64;
         // A quote left open takes even the file's last line break into its cell.
-        let ended = u64::from(!text.ends_with('\n'));
+        let ended = u64::from(is_whole && !text.ends_with('\n'));
         let line =
             (self.lines_above + self.reader.position().line()).saturating_sub(breaks + ended);
         error.at_line(&self.path, line, text.lines().next().unwrap_or_default())

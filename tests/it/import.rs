@@ -144,6 +144,123 @@ fn a_file_that_is_no_list_of_games_is_refused() {
 }
 
 #[test]
+fn a_starter_column_says_who_had_red() {
+    let expected =
+        summary("red,yellow,result\nash,elm,red\nelm,ash,red\nelm,ash,yellow\nelm,ash,draw\n");
+    assert_eq!(expected["results"]["red"], 2);
+    for (header, [ash, elm], [ash_won, elm_won]) in [
+        (
+            "player1,player2,starter,winner",
+            ["ash", "elm"],
+            ["ash", "elm"],
+        ),
+        (
+            "Player 1,Player 2,First mover,Result",
+            ["1", "2"],
+            ["1-0", "0-1"],
+        ),
+        (
+            "player1,player2,who_started,winner",
+            ["P1", "Player 2"],
+            ["player1", "player2"],
+        ),
+        (
+            "red,yellow,first,result",
+            ["Red", "Yellow"],
+            ["red", "yellow"],
+        ),
+        (
+            "white,black,starting_player,red_score",
+            ["ASH", "black"],
+            ["1", "0"],
+        ),
+    ] {
+        let file = format!(
+            "{header}\nash,elm,{ash},{ash_won}\nash,elm,{elm},{elm_won}\nash,elm,{elm},{ash_won}\nash,elm,{elm},draw\n"
+        );
+        assert_eq!(summary(&file), expected, "{file}");
+    }
+    for (row, cause) in [
+        ("oak,ash", "`oak`, is neither of the row's engines"),
+        ("0,ash", "`0`, is neither"),
+        (",ash", "names no starter"),
+        ("elm,red", "`red` could mean either engine"),
+        ("elm,first", "`first` could mean either engine"),
+    ] {
+        let file = format!("player1,player2,starter,winner\nash,elm,{row}\n");
+        report(&file, "").exits(2).says("games.csv:2: ").says(cause);
+        report(&file, "--columns starter=").exits(0);
+    }
+    let file = "player1,player2,player1_starts,winner\nash,elm,False,elm\n";
+    report(file, "")
+        .exits(2)
+        .says("`player1_starts` seems to say who moved first");
+    report(file, "--columns starter=").exits(0);
+}
+
+#[test]
+fn a_colour_means_the_column_of_that_name_whichever_moved_first() {
+    let expected = summary("red,yellow,result\nash,elm,red\nash,elm,red\nelm,ash,yellow\n");
+    for (first, second) in [("black", "white"), ("yellow", "red")] {
+        let file = format!(
+            "{second},{first},result\nelm,ash,{first}\nelm,ash,{first}\nash,elm,{second}\n"
+        );
+        let flags = format!("--json --columns red={first},yellow={second}");
+        assert_eq!(report(file, &flags).exits(0).json(), expected);
+    }
+}
+
+#[test]
+fn unknown_headings_are_listed_and_can_be_named() {
+    let file = CLEAN.replace(
+        "red,yellow,result,opening",
+        "Club night, May\nA_name,B_name,winner_agent,book line",
+    );
+    report(&file, "")
+        .exits(2)
+        .says("games.csv:2: the header has no `red` or `yellow` or `result` column")
+        .says("its columns are `A_name`, `B_name`, `winner_agent`, `book line`")
+        .says("--columns red=HEADING,yellow=HEADING,result=HEADING");
+    let flags = "--json --columns red=A_name,yellow=B_name,result=winner_agent --columns 'Opening = Book Line'";
+    for file in [
+        file.replace(",red,", ",A,").replace(",yellow,", ",b,"),
+        file,
+    ] {
+        assert_eq!(report(file, flags).exits(0).json(), summary(CLEAN));
+    }
+    for (flag, message) in [
+        ("opening=opning", "the header has no `opning` column"),
+        ("red=yellow", "the header has no `yellow` column"),
+        ("reslt=x", "did you mean `result`?"),
+        ("red", "`red` names no column"),
+        ("red=a,yellow=A", "`A` is given twice"),
+    ] {
+        report(CLEAN, &format!("--columns {flag}"))
+            .exits(2)
+            .says(message);
+    }
+}
+
+#[test]
+fn names_cells_and_rows_have_limits() {
+    let file = |name: &str, opening: &str| {
+        format!("red,yellow,result,opening\na,b,red,1\n{name},b,red,{opening}\n")
+    };
+    report(file(&"é".repeat(200), "1"), "").exits(0);
+    report(file(&format!("'{}", "=".repeat(200)), "1"), "").exits(0);
+    for (file, limit) in [
+        (file(&"é".repeat(201), "1"), "200 characters"),
+        (file("a", &"x".repeat(10_001)), "10,000 characters"),
+        (file(&"x".repeat(1_500_000), "1"), "1.0 MiB"),
+        (file(&"x".repeat(5_000_000), "1"), "1.0 MiB"),
+        (file("\"a", &"x\n".repeat(2_000_000)), "1.0 MiB"),
+    ] {
+        let refused = report(file, "").exits(2).says("games.csv:3: ");
+        assert!(refused.says(limit).stderr.len() < 1000);
+    }
+}
+
+#[test]
 fn games_without_openings_are_assumed_independent_and_uneven_colours_are_corrected() {
     let rows = |row: &str, times| format!("{row}\n").repeat(times);
     // Red wins three games in four whoever has it, but `a` has it far more often.

@@ -166,7 +166,12 @@ fn unequal_hosts_matter_only_to_timed_games() {
         let run = format!("run builtin:random builtin:greedy {limit} --pairs 2 --concurrency 1");
         play(&sandbox, &run, &[1, 2], 2);
         edit_manifest(&sandbox, "s2", "/hosts/0/cpu", json!("abacus"));
-        for command in ["merge s1 s2 --out merged", "report merged"] {
+        for command in [
+            "merge s1 s2 --out merged",
+            "report merged",
+            "report s1 s2",
+            "report s2 s1",
+        ] {
             let report = sandbox.fourney(&format!("{command} --json")).exits(0);
             assert_eq!(report.stdout.contains("unequal_hosts"), warns, "{command}");
         }

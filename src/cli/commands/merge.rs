@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<Exit> {
             return Err(error);
         }
     };
-    tally.set_hosts(&merge.run().manifest);
+    tally.set_hosts([&merge.run().manifest]);
     let mut summary = tally.summary();
     drop(tally);
 

@@ -7,9 +7,9 @@ use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
-use crate::error::{Result, WriteError};
+use crate::error::{Error, Result, WriteError};
 use crate::report::{self, Format, GamesCsv};
-use crate::results::pool::{self, Sources};
+use crate::results::pool::{Headings, Sources};
 use crate::results::standings::{Entry, Warning};
 
 const EXAMPLES: &str = "\
@@ -36,6 +36,9 @@ pub struct Args {
     /// Fix this engine's rating, at 0 unless given, and rate the others against it
     #[arg(long, value_name = "NAME[=ELO]")]
     anchor: Option<String>,
+    /// Name the CSV files' columns, as in red=A_name,yellow=B_name,result=winner_agent
+    #[arg(long, value_name = "KEY=HEADING,...")]
+    columns: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,9 +63,16 @@ enum Form {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (sources, anchor) = (&args.sources, args.anchor.as_deref());
+    let headings = match &args.columns[..] {
+        [] => Headings::default(),
+        named => {
+            (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
+        }
+    };
+    let sources = &Sources::open(&args.sources)?.with_headings(headings)?;
+    let anchor = args.anchor.as_deref();
     let summarise = |format| {
-        let summary = pool::summarise(sources, anchor)?;
+        let summary = sources.summary(anchor)?;
         // A CSV has no room for them.
         if format == Format::Csv {
             warn(&summary.warnings);
@@ -76,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Form::Markdown => summarise(Format::Markdown),
         Form::Junit => summarise(Format::Junit),
         Form::Html => {
-            let (summary, replays) = Sources::open(sources)?.summary_and_replays(anchor)?;
+            let (summary, replays) = sources.summary_and_replays(anchor)?;
             output::stream(|out| report::html::write(&summary, &replays, out))
         }
         Form::Pgn => list_games(sources, "", report::write_pgn),
@@ -91,11 +101,10 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn list_games(
-    sources: &[PathBuf],
+    sources: &Sources,
     header: &str,
     mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let sources = Sources::open(sources)?;
     output::try_stream(|out| {
         out.write_all(header.as_bytes())?;
         let warnings = sources.each_game(|game| write(game, out).map_err(WriteError::from))?;

@@ -1,7 +1,6 @@
 //! What the cells of a games file may say.
 
 use crate::error::{Error, Result};
-use crate::game::{BySide, Side};
 use crate::storage::schema::MAX_GAMES;
 
 /// Lower case, with only letters and digits: `Red Player` and `red_player` are one heading.
@@ -29,77 +28,6 @@ pub fn is_missing(cell: &str) -> bool {
     ["n/a", "#n/a", "na", "nan", "null"]
         .iter()
         .any(|word| cell.eq_ignore_ascii_case(word))
-}
-
-/// How a result was put.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Spelling {
-    Unmistakable,
-    /// A bare 1 or 0, read as red's score. Some programs number the winner so instead.
-    WholeScore,
-    /// A bare ½, which shows that a file's numbers are scores.
-    HalfScore,
-}
-
-/// The winner that a cell names: by colour, as a score, or by the engine's name.
-///
-/// Where `colours_first` is set, `red`, `yellow` and `draw` mean just that, even if an engine is so named.
-pub fn winner(
-    cell: &str,
-    players: BySide<&str>,
-    colours_first: bool,
-) -> Result<(Option<Side>, Spelling)> {
-    let as_name = name(cell);
-    let lower = as_name.to_lowercase();
-    let words = ["wins", "won", "win"]
-        .iter()
-        .find_map(|verb| lower.strip_suffix(verb)?.strip_suffix([' ', '_', '-']))
-        .unwrap_or(&lower);
-    let compact: String = words
-        .replace(['–', '—', '−', ':'], "-")
-        .replace(',', ".")
-        .split_whitespace()
-        .collect();
-    let spelt = match compact.as_str() {
-        "red" | "r" | "white" | "first" | "1-0" => Some((Some(Side::Red), Spelling::Unmistakable)),
-        "yellow" | "y" | "black" | "second" | "0-1" => {
-            Some((Some(Side::Yellow), Spelling::Unmistakable))
-        }
-        "draw" | "drawn" | "d" | "tie" | "=" | "1/2-1/2" | "½-½" | "0.5-0.5" => {
-            Some((None, Spelling::Unmistakable))
-        }
-        "1/2" | "½" => Some((None, Spelling::HalfScore)),
-        number => match number.parse::<f64>() {
-            Ok(1.0) => Some((Some(Side::Red), Spelling::WholeScore)),
-            Ok(0.0) => Some((Some(Side::Yellow), Spelling::WholeScore)),
-            Ok(0.5) => Some((None, Spelling::HalfScore)),
-            _ => None,
-        },
-    };
-    let exactly = Side::BOTH
-        .into_iter()
-        .find(|&side| players[side] == as_name);
-    let named = exactly.or_else(|| {
-        Side::BOTH
-            .into_iter()
-            .find(|&side| players[side].to_lowercase() == words)
-    });
-    let remedy =
-        "write `red`, `yellow` or `draw`; `1-0`, `0-1`, `1/2-1/2` and the winner's name also do";
-    match (spelt, named) {
-        (Some(spelt), None) => Ok(spelt),
-        (Some(spelt), Some(_)) if colours_first && ["red", "yellow", "draw"].contains(&words) => {
-            Ok(spelt)
-        }
-        (Some((winner, _)), Some(side)) if winner != Some(side) => Err(Error::new(format!(
-            "`{cell}` is both an engine's name and another result"
-        ))
-        .remedy("write the results as `1-0`, `0-1` and `1/2-1/2`")),
-        (_, Some(side)) => Ok((Some(side), Spelling::Unmistakable)),
-        (None, None) if cell.is_empty() => Err(Error::new("the result is empty")
-            .remedy(format!("delete the row of an unfinished game, or {remedy}"))),
-        (None, None) => Err(Error::new(format!("`{cell}` is not a result")).remedy(remedy)),
-    }
 }
 
 /// An opening or a game in one spelling: a list of columns as bare digits, a label in lower case.
@@ -162,39 +90,6 @@ mod tests {
 
     use super::*;
 
-    fn winner_of(cell: &str, red: &str, yellow: &str, colours_first: bool) -> Option<Option<Side>> {
-        winner(cell, BySide { red, yellow }, colours_first)
-            .ok()
-            .map(|(winner, _)| winner)
-    }
-
-    #[test]
-    fn results_as_people_write_them() {
-        for (cells, expected) in [
-            (["Red", "RED WINS", "1 – 0", "1.0", "Ash"], Some(Side::Red)),
-            (["yellow", "Y", "0:1", "0", "elm won"], Some(Side::Yellow)),
-            (["Draw", "tie", "½-½", "0,5", "1/2-1/2"], None),
-        ] {
-            for cell in cells {
-                assert_eq!(
-                    winner_of(cell, "ash", "elm", true),
-                    Some(expected),
-                    "{cell}"
-                );
-            }
-        }
-        for cell in ["", "*", "2", "-1", "win", "Jan-00", "oak"] {
-            assert_eq!(winner_of(cell, "ash", "elm", true), None, "{cell}");
-        }
-    }
-
-    #[test]
-    fn a_name_that_is_also_a_result_is_not_guessed_at() {
-        assert_eq!(winner_of("d", "c", "d", true), None);
-        assert_eq!(winner_of("red", "blue", "red", false), None);
-        assert_eq!(winner_of("red", "blue", "red", true), Some(Some(Side::Red)));
-    }
-
     #[test]
     fn an_opening_has_one_spelling() {
         for cell in [
@@ -221,7 +116,7 @@ mod tests {
         #[test]
         fn no_cell_panics(cell in "[0-2 .,'½é:eE+/-]{0,8}") {
             prop_assert!(line(&cell).is_none_or(|text| line(&text).is_some()));
-            let _ = (game_number(&cell), winner_of(&cell, "é", "1", false));
+            let _ = game_number(&cell);
         }
     }
 }

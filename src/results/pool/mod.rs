@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use self::dedup::Seen;
 use crate::error::{Error, Result};
 use crate::results::import;
+pub use crate::results::import::Headings;
 use crate::results::replays::{Collector, Replays};
 use crate::results::standings::{
     Duplicates, Entry, Summary, Tally, Unfinished, Warning, WarningKind,
@@ -22,7 +23,7 @@ const MOST_ENGINES: usize = 1000;
 
 /// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
 pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
-    Sources::open(paths)?.summary_visiting(anchor, |_| {})
+    Sources::open(paths)?.summary(anchor)
 }
 
 enum Source {
@@ -35,6 +36,7 @@ pub struct Sources {
     sources: Vec<Source>,
     /// Files that were left out because an earlier one has the same bytes.
     copies: Vec<PathBuf>,
+    headings: Headings,
 }
 
 impl Sources {
@@ -59,7 +61,25 @@ impl Sources {
                 sources.push(Source::Csv(path.clone()));
             }
         }
-        Ok(Self { sources, copies })
+        Ok(Self {
+            sources,
+            copies,
+            headings: Headings::default(),
+        })
+    }
+
+    /// Reads every CSV file by these headings.
+    pub fn with_headings(self, headings: Headings) -> Result<Self> {
+        if !headings.is_empty() && self.runs().count() == self.sources.len() {
+            let error = Error::new("no source is a CSV file").at_argument("--columns");
+            return Err(error.remedy("leave the flag out: a run's folder needs none"));
+        }
+        Ok(Self { headings, ..self })
+    }
+
+    /// As [`summarise`].
+    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
+        self.summary_visiting(anchor, |_| {})
     }
 
     /// The sources that are runs.
@@ -97,7 +117,7 @@ impl Sources {
                     }
                 }
                 Source::Csv(path) => {
-                    let mut games = import::Games::open(path)?;
+                    let mut games = import::Games::open(path, &self.headings)?;
                     while let Some(game) = games.next()? {
                         visit(&game.entry())?;
                     }
@@ -133,6 +153,7 @@ impl Sources {
         let mut tally = self
             .one_run()
             .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
+        tally.set_hosts(self.runs().map(|run| &run.manifest));
         for engine in self.runs().flat_map(|run| &run.manifest.plan.engines) {
             tally.enrol(&engine.name);
         }

@@ -67,7 +67,7 @@ impl Tally {
             }),
             anchor: plan.anchor.clone(),
             gate: Gate::new(plan, shard.is_some()),
-            unequal_hosts: hosts::unequal(manifest),
+            unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
         };
         for engine in &plan.engines {
@@ -118,9 +118,9 @@ impl Tally {
         self.anchor = Some(anchor);
     }
 
-    /// Takes note of hosts that have joined the run since this tally was made.
-    pub fn set_hosts(&mut self, manifest: &Manifest) {
-        self.unequal_hosts = hosts::unequal(manifest);
+    /// Takes note of every host that has played these runs so far.
+    pub fn set_hosts<'a>(&mut self, runs: impl IntoIterator<Item = &'a Manifest>) {
+        self.unequal_hosts = hosts::unequal(runs);
     }
 
     /// Adds a game of the run that this tally was made for.
