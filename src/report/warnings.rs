@@ -167,6 +167,10 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Give each run its own --seed, so that all their games count.",
         ),
+        Warning::SelfPlay { games } => (
+            format!("Left out, as played between two engines that are rated as one: {}.", count(*games, "game")),
+            "To see those games, report on their run alone, without --rename.",
+        ),
         Warning::DifferentPrograms(names) => (
             format!("One name covers different programs, which are rated as one: {}.", list(names, clash)),
             "Give each version its own name, as in NAME=COMMAND, or report on the runs separately.",

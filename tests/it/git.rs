@@ -77,6 +77,59 @@ fn tells_a_weaker_a_stronger_and_an_unchanged_bot_apart() {
 
 #[test]
 #[ignore = "needs git"]
+fn pooled_gates_rate_each_commit_apart() {
+    let project = Project::new();
+    let commits = project.ok("for bot in random alphabeta; do echo $bot > brain; commit; done; git log --format=%H | cut -c1-7");
+    let [third, second, first] = commits.lines().collect::<Vec<_>>()[..] else {
+        panic!("{commits}")
+    };
+    project.ok(
+        r#"play() { gate --pairs 4 ./bot --out "$@" || [ $? -ne 2 ]; }
+        play ../a --base-ref HEAD~2 --candidate-ref HEAD~1
+        play ../again --base-ref HEAD~2 --candidate-ref HEAD~1 --seed 1
+        play ../b --base-ref HEAD~1
+        play ../skip --base-ref HEAD~2
+        echo greedy > brain; play ../edited --base-ref HEAD"#,
+    );
+    let pool = |sources: &str| {
+        project
+            .0
+            .fourney(&format!("report {sources} --json"))
+            .exits(0)
+            .json()
+    };
+    let games = |sources: &str, name: &str| {
+        let engines = pool(sources)["engines"].as_array().unwrap().clone();
+        let engine = engines
+            .into_iter()
+            .find(|engine| engine["name"].as_str().unwrap().starts_with(name));
+        engine.unwrap_or_else(|| panic!("no {name} in {sources}"))["games"].clone()
+    };
+    for sources in ["a b", "b/games.csv a b"] {
+        assert_eq!(
+            [first, second, third].map(|name| games(sources, name)),
+            [8, 16, 8]
+        );
+    }
+    assert_eq!(
+        ["base", "candidate"].map(|name| games("a again", name)),
+        [16, 16]
+    );
+    assert_eq!(
+        ["base", second, third].map(|name| games("a skip", name)),
+        [16, 8, 8]
+    );
+    assert_eq!(games("b edited", &format!("{third}+")), 8);
+    assert_eq!(games(&format!("a b --rename {second}=v2"), "v2"), 16);
+    assert!(
+        !pool("a b edited")
+            .to_string()
+            .contains("different_programs")
+    );
+}
+
+#[test]
+#[ignore = "needs git"]
 fn builds_the_working_tree_and_leaves_no_trace() {
     let project = Project::new();
     project.ok("echo x > gone; commit; git tag v1; rm gone; echo random > new; echo staged > brain; git add brain; echo edited > brain; touch bot");

@@ -141,6 +141,70 @@ fn a_pool_warns_of_one_name_for_two_players() {
         .prints("different limits");
 }
 
+fn names(summary: &Value) -> Vec<&str> {
+    let engines = summary["engines"].as_array().unwrap().iter();
+    let mut names: Vec<_> = engines
+        .map(|engine| engine["name"].as_str().unwrap())
+        .collect();
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn engines_are_left_out_and_renamed() {
+    let sandbox = played(&[
+        ("duel", DUEL),
+        (
+            "three",
+            &format!("builtin:random {DUEL} --seed 1 --anchor random"),
+        ),
+    ]);
+    let without = summary(&sandbox, "duel three --exclude random");
+    assert_eq!(names(&without), ["deep", "greedy"]);
+    assert_eq!(
+        (&without["games"], &without["anchor"]),
+        (&json!(48), &Value::Null)
+    );
+    assert_eq!(
+        without,
+        summary(&sandbox, "duel three --rename random=x --exclude x")
+    );
+
+    let renamed = summary(
+        &sandbox,
+        "three --rename random=ab(d=0) --rename deep=greedy --rename greedy=deep",
+    );
+    let plain = summary(&sandbox, "three");
+    assert_eq!(renamed["anchor"]["name"], "ab(d=0)");
+    assert_eq!(renamed["run_id"], plain["run_id"]);
+    assert_eq!(renamed["engines"][0]["elo"], plain["engines"][0]["elo"]);
+    assert_ne!(renamed["engines"][0]["name"], plain["engines"][0]["name"]);
+
+    let joined = summary(&sandbox, "three/games.csv --rename deep=greedy");
+    assert_eq!(
+        (names(&joined), &joined["games"]),
+        (vec!["greedy", "random"], &json!(48))
+    );
+    assert!(warnings(&joined).contains(&"self_play"));
+    let exported =
+        sandbox.fourney("report three --format games-csv --exclude deep --rename greedy=g");
+    let exported = exported.exits(0).prints(",g,random,").stdout;
+    assert_eq!(exported.lines().count(), 1 + 24);
+
+    for (flags, message) in [
+        ("--exclude gredy", "did you mean `greedy`?"),
+        ("--rename depp=x", "`depp` is not one of the engines"),
+        ("--rename deep", "write OLD=NEW"),
+        ("--rename deep=a --rename deep=b", "renamed twice"),
+        ("--exclude deep", "no game between two different engines"),
+    ] {
+        sandbox
+            .fourney(&format!("report duel {flags}"))
+            .exits(2)
+            .says(message);
+    }
+}
+
 #[test]
 fn shards_pool_into_their_run() {
     let sandbox = played(&[

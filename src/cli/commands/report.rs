@@ -9,13 +9,14 @@ use crate::cli::exit::Exit;
 use crate::cli::ui::output;
 use crate::error::{Error, Result, WriteError};
 use crate::report::{self, Format, GamesCsv};
-use crate::results::pool::{Headings, Sources};
+use crate::results::pool::{Headings, Selection, Sources};
 use crate::results::standings::{Entry, Warning};
 
 const EXAMPLES: &str = "\
 Examples:
   fourney report results/nightly
   fourney report results/monday results/tuesday --anchor greedy=1000
+  fourney report results/* --exclude random --rename bot-2=bot
   fourney report games.csv --format json
   fourney report results/nightly --format html > report.html
   fourney report results/nightly --format pgn > games.pgn";
@@ -39,6 +40,12 @@ pub struct Args {
     /// Name the CSV files' columns, as in red=A_name,yellow=B_name,result=winner_agent
     #[arg(long, value_name = "KEY=HEADING,...")]
     columns: Vec<String>,
+    /// Leave out an engine and all its games; may be repeated
+    #[arg(long, value_name = "NAME")]
+    exclude: Vec<String>,
+    /// Rate an engine under another name, which may be that of another; may be repeated
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -69,7 +76,13 @@ pub fn run(args: Args) -> Result<Exit> {
             (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
         }
     };
-    let sources = &Sources::open(&args.sources)?.with_headings(headings)?;
+    let selection = Selection {
+        exclude: args.exclude,
+        rename: args.rename,
+    };
+    let sources = &Sources::open(&args.sources)?
+        .with_headings(headings)?
+        .with_selection(selection);
     let anchor = args.anchor.as_deref();
     let summarise = |format| {
         let summary = sources.summary(anchor)?;

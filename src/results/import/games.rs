@@ -59,3 +59,53 @@ impl Games {
         Ok(Some(game))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::game::Side;
+
+    /// Red, yellow and the winner of each game.
+    type Read = Vec<(String, String, Option<Side>)>;
+
+    fn read(bytes: &[u8], named: &Headings) -> Result<Read> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let (mut games, mut read) = (Games::open(file.path(), named)?, Read::new());
+        while let Some(game) = games.next()? {
+            let game = game.entry();
+            read.push((
+                game.players.red.into(),
+                game.players.yellow.into(),
+                game.winner,
+            ));
+        }
+        Ok(read)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn games_read_back_however_they_were_saved(
+            games in prop::collection::vec(("a[ ,;|\"é]{0,3}1", "b[ ,;\t#=]{0,3}2", 0..3_usize, any::<bool>()), 1..6),
+            separator in "[,;\t|]",
+            end in "\n|\r\n|\r|\n\n",
+            above in "|\u{feff}|May, June\n|# note\n\n",
+            heading in "[A-H]{1,3}_x",
+        ) {
+            let quoted = |cell: &str| format!("\"{}\"", cell.replace('"', "\"\""));
+            let mut lines = vec![["Player 1", &heading, "STARTER", "winner"].join(&separator)];
+            let mut expected = Read::new();
+            for (a, b, winner, a_starts) in games {
+                let (red, yellow) = if a_starts { (&a, &b) } else { (&b, &a) };
+                lines.push([&a, &b, red, [red, yellow, "Draw"][winner]].map(|cell| quoted(cell)).join(&separator));
+                expected.push((red.clone(), yellow.clone(), Side::BOTH.get(winner).copied()));
+            }
+            let named = format!("Yellow = {heading}").parse().unwrap();
+            prop_assert_eq!(read((above + &lines.join(&end)).as_bytes(), &named).unwrap(), expected);
+        }
+    }
+}

@@ -1,30 +1,26 @@
 //! Games from several runs and from CSV files, read as one collection with no game twice.
 
+mod commits;
 mod dedup;
+mod names;
 mod programs;
+mod rating;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use self::dedup::Seen;
+use self::names::Names;
+pub use self::names::Selection;
+pub use self::rating::summarise;
 use crate::error::{Error, Result};
+use crate::game::BySide;
 use crate::results::import;
 pub use crate::results::import::Headings;
-use crate::results::replays::{Collector, Replays};
-use crate::results::standings::{
-    Duplicates, Entry, Summary, Tally, Unfinished, Warning, WarningKind,
-};
-use crate::storage::schema::{Anchor, Manifest};
+use crate::results::standings::{Duplicates, Entry, Unfinished, Warning};
+use crate::storage::schema::EngineSpec;
 use crate::storage::{JOURNAL, MANIFEST, Run};
 use crate::util::{digest, sheet};
-
-/// The fit takes time in the cube of this.
-const MOST_ENGINES: usize = 1000;
-
-/// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
-pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
-    Sources::open(paths)?.summary(anchor)
-}
 
 enum Source {
     Run(Box<Run>),
@@ -37,6 +33,7 @@ pub struct Sources {
     /// Files that were left out because an earlier one has the same bytes.
     copies: Vec<PathBuf>,
     headings: Headings,
+    selection: Selection,
 }
 
 impl Sources {
@@ -65,6 +62,7 @@ impl Sources {
             sources,
             copies,
             headings: Headings::default(),
+            selection: Selection::default(),
         })
     }
 
@@ -77,9 +75,9 @@ impl Sources {
         Ok(Self { headings, ..self })
     }
 
-    /// As [`summarise`].
-    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
-        self.summary_visiting(anchor, |_| {})
+    /// Leaves out and renames engines.
+    pub fn with_selection(self, selection: Selection) -> Self {
+        Self { selection, ..self }
     }
 
     /// The sources that are runs.
@@ -90,8 +88,79 @@ impl Sources {
         })
     }
 
-    /// Streams the games, source by source, and returns what there is to warn of in pooling them.
+    fn names(&self) -> Names<'_> {
+        Names::new(&self.selection, self.runs().map(|run| &run.manifest))
+    }
+
+    /// The engines of the runs that are rated, each under its name in the pool.
+    fn engines<'a>(
+        &'a self,
+        names: &'a Names,
+    ) -> impl Iterator<Item = (&'a str, &'a EngineSpec, &'a Run)> {
+        self.runs().flat_map(move |run| {
+            run.manifest.plan.engines.iter().filter_map(move |engine| {
+                Some((
+                    names.rated(Some(&run.manifest.run_id), &engine.name)?,
+                    engine,
+                    run,
+                ))
+            })
+        })
+    }
+
+    /// Streams the games that count, and returns what there is to warn of in pooling them.
     pub fn each_game<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+    ) -> Result<Vec<Warning>, E> {
+        let (names, mut listed) = (self.names(), BTreeSet::new());
+        for manifest in self.runs().map(|run| &run.manifest) {
+            let engines = manifest.plan.engines.iter();
+            listed.extend(engines.map(|engine| {
+                names
+                    .listed(Some(&manifest.run_id), &engine.name)
+                    .to_owned()
+            }));
+        }
+        let (mut kept, mut excluded, mut against_itself) = (0, 0, 0);
+        let mut warnings = self.each_distinct_game(|game| {
+            let run_id = game.id.map(|id| id.run_id);
+            let players = game.players.map(|name| {
+                let old = names.listed(run_id, name);
+                if !self.selection.is_empty() && !listed.contains(old) {
+                    listed.insert(old.to_owned());
+                }
+                names.rated(run_id, name)
+            });
+            match (players.red, players.yellow) {
+                (Some(red), Some(yellow)) if red == yellow => against_itself += 1,
+                (Some(red), Some(yellow)) => {
+                    kept += 1;
+                    return visit(&Entry {
+                        players: BySide { red, yellow },
+                        ..*game
+                    });
+                }
+                _ => excluded += 1,
+            }
+            Ok(())
+        })?;
+        names.check(&listed)?;
+        if kept == 0 && excluded + against_itself > 0 {
+            let error = Error::new("no game between two different engines is left");
+            return Err(error
+                .remedy("leave out fewer engines, or give fewer of them one name")
+                .into());
+        }
+        warnings.splice(..0, programs::shared_names(self.engines(&names)));
+        warnings.extend((against_itself > 0).then_some(Warning::SelfPlay {
+            games: against_itself,
+        }));
+        Ok(warnings)
+    }
+
+    /// Streams the games source by source, under the names that they have there.
+    fn each_distinct_game<E: From<Error>>(
         &self,
         mut visit: impl FnMut(&Entry) -> Result<(), E>,
     ) -> Result<Vec<Warning>, E> {
@@ -130,85 +199,6 @@ impl Sources {
         let copies = Warning::about(self.copies.clone(), |files| {
             Warning::DuplicateGames(Duplicates::Files(files))
         });
-        Ok(programs::shared_names(self.runs())
-            .chain(seen.warnings())
-            .chain(copies)
-            .chain(unfinished)
-            .collect())
-    }
-
-    /// As [`summarise`], with what the HTML page shows besides, from one reading of the games.
-    pub fn summary_and_replays(&self, anchor: Option<&str>) -> Result<(Summary, Replays)> {
-        let mut replays = Collector::new(self.runs())?;
-        let summary = self.summary_visiting(anchor, |game| replays.add(game))?;
-        Ok((summary, replays.finish()))
-    }
-
-    /// Shards of one run are judged as that run. `visit` sees each game that counts.
-    fn summary_visiting(
-        &self,
-        anchor: Option<&str>,
-        mut visit: impl FnMut(&Entry),
-    ) -> Result<Summary> {
-        let mut tally = self
-            .one_run()
-            .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
-        tally.set_hosts(self.runs().map(|run| &run.manifest));
-        for engine in self.runs().flat_map(|run| &run.manifest.plan.engines) {
-            tally.enrol(&engine.name);
-        }
-        let warnings = self.each_game(|game| {
-            tally.add_entry(game);
-            visit(game);
-            if tally.names().len() <= MOST_ENGINES {
-                return Ok(());
-            }
-            let error = Error::new(format!(
-                "the games have more than {MOST_ENGINES} different engines, which is the limit"
-            ));
-            Err(error.remedy(
-                "pool fewer sources, and check that `red` and `yellow` hold engines' names",
-            ))
-        })?;
-
-        let chosen = anchor
-            .map(|text| {
-                Anchor::find(text, tally.names()).map_err(|error| error.at_argument("--anchor"))
-            })
-            .transpose()?;
-        if let Some(anchor) =
-            chosen.or_else(|| self.runs().find_map(|run| run.manifest.plan.anchor.clone()))
-        {
-            tally.set_anchor(anchor);
-        }
-        let mut summary = tally.summary();
-        for warning in warnings {
-            let is_unfinished = warning.kind() == WarningKind::Unfinished;
-            // The tally of a single run knows for itself what is missing.
-            if !(is_unfinished && summary.run_id.is_some()) {
-                summary.finished &= !is_unfinished;
-                summary.warnings.push(warning);
-            }
-        }
-        summary
-            .warnings
-            .extend(programs::similar_names(tally.names()));
-        Ok(summary)
-    }
-
-    /// The manifest that covers every source, if they are all folders of the same run.
-    fn one_run(&self) -> Option<Manifest> {
-        let mut longest = self
-            .runs()
-            .max_by_key(|run| run.manifest.plan.pairs)?
-            .manifest
-            .clone();
-        if self.runs().any(|run| run.manifest.shard != longest.shard) {
-            longest.shard = None;
-        }
-        let parts = self
-            .runs()
-            .filter(|run| run.manifest.run_id == longest.run_id);
-        (parts.count() == self.sources.len()).then_some(longest)
+        Ok(seen.warnings().chain(copies).chain(unfinished).collect())
     }
 }

@@ -6,15 +6,12 @@ use crate::results::standings::{NameClash, Warning};
 use crate::storage::Run;
 use crate::storage::schema::EngineSpec;
 
-pub fn shared_names<'a>(runs: impl Iterator<Item = &'a Run>) -> impl Iterator<Item = Warning> {
+pub fn shared_names<'a>(
+    engines: impl Iterator<Item = (&'a str, &'a EngineSpec, &'a Run)>,
+) -> impl Iterator<Item = Warning> {
     let mut entrants: BTreeMap<&str, Vec<(&EngineSpec, &Run)>> = BTreeMap::new();
-    for run in runs {
-        for engine in &run.manifest.plan.engines {
-            entrants
-                .entry(&engine.name)
-                .or_default()
-                .push((engine, run));
-        }
+    for (name, engine, run) in engines {
+        entrants.entry(name).or_default().push((engine, run));
     }
     let differing = |differ: fn(&EngineSpec, &EngineSpec) -> bool| {
         entrants.iter().filter_map(move |(&name, entrants)| {

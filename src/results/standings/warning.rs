@@ -64,6 +64,8 @@ pub enum Warning {
     DuplicateGames(Duplicates),
     /// Games were left out, as having an earlier game's identity but another course.
     ConflictingGames { games: u64 },
+    /// Games were left out, as both their players have one name in the pool.
+    SelfPlay { games: u64 },
     /// One name in a pool covers different programs.
     DifferentPrograms(Vec<NameClash>),
     /// One name in a pool played under different limits.

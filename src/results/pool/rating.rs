@@ -1,0 +1,129 @@
+//! The standings of a pool.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::names::Names;
+use super::{Sources, programs};
+use crate::error::{Error, Result};
+use crate::results::replays::{Collector, Replays};
+use crate::results::standings::{Entry, Summary, Tally, WarningKind};
+use crate::storage::Run;
+use crate::storage::schema::{Anchor, Manifest};
+
+/// The fit takes time in the cube of this.
+const MOST_ENGINES: usize = 1000;
+
+/// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
+pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
+    Sources::open(paths)?.summary(anchor)
+}
+
+impl Sources {
+    /// As [`summarise`].
+    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
+        self.summary_visiting(anchor, |_| {})
+    }
+
+    /// As [`summarise`], with what the HTML page shows besides, from one reading of the games.
+    pub fn summary_and_replays(&self, anchor: Option<&str>) -> Result<(Summary, Replays)> {
+        let mut replays = Collector::new(self.runs())?;
+        let summary = self.summary_visiting(anchor, |game| replays.add(game))?;
+        let (mut replays, names) = (replays.finish(), self.names());
+        // The accuracy is listed by the run's own engines, so it needs each of them once.
+        let run = self
+            .runs()
+            .next()
+            .and_then(|run| renamed(&run.manifest, &names));
+        replays.accuracy = replays.accuracy.zip(run).map(|(mut accuracy, run)| {
+            for (graded, engine) in accuracy.engines.iter_mut().zip(run.plan.engines) {
+                graded.name = engine.name;
+            }
+            accuracy
+        });
+        Ok((summary, replays))
+    }
+
+    /// Shards of one run are judged as that run. `visit` sees each game that counts.
+    fn summary_visiting(
+        &self,
+        anchor: Option<&str>,
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Summary> {
+        let names = self.names();
+        let mut tally = self
+            .one_run()
+            .and_then(|manifest| renamed(&manifest, &names))
+            .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
+        tally.set_hosts(self.runs().map(|run| &run.manifest));
+        for (name, ..) in self.engines(&names) {
+            tally.enrol(name);
+        }
+        let warnings = self.each_game(|game| {
+            tally.add_entry(game);
+            visit(game);
+            if tally.names().len() <= MOST_ENGINES {
+                return Ok(());
+            }
+            let error = Error::new(format!(
+                "the games have more than {MOST_ENGINES} different engines, which is the limit"
+            ));
+            Err(error.remedy(
+                "pool fewer sources, and check that `red` and `yellow` hold engines' names",
+            ))
+        })?;
+
+        let chosen = anchor
+            .map(|text| {
+                Anchor::find(text, tally.names()).map_err(|error| error.at_argument("--anchor"))
+            })
+            .transpose()?;
+        let planned = |run: &Run| {
+            let Anchor { name, elo } = run.manifest.plan.anchor.as_ref()?;
+            let name = names.rated(Some(&run.manifest.run_id), name)?.to_owned();
+            Some(Anchor { name, elo: *elo })
+        };
+        if let Some(anchor) = chosen.or_else(|| self.runs().find_map(planned)) {
+            tally.set_anchor(anchor);
+        }
+        let mut summary = tally.summary();
+        for warning in warnings {
+            let is_unfinished = warning.kind() == WarningKind::Unfinished;
+            // The tally of a single run knows for itself what is missing.
+            if !(is_unfinished && summary.run_id.is_some()) {
+                summary.finished &= !is_unfinished;
+                summary.warnings.push(warning);
+            }
+        }
+        summary
+            .warnings
+            .extend(programs::similar_names(tally.names()));
+        Ok(summary)
+    }
+
+    /// The manifest that covers every source, if they are all folders of the same run.
+    fn one_run(&self) -> Option<Manifest> {
+        let mut longest = self
+            .runs()
+            .max_by_key(|run| run.manifest.plan.pairs)?
+            .manifest
+            .clone();
+        if self.runs().any(|run| run.manifest.shard != longest.shard) {
+            longest.shard = None;
+        }
+        let parts = self
+            .runs()
+            .filter(|run| run.manifest.run_id == longest.run_id);
+        (parts.count() == self.sources.len()).then_some(longest)
+    }
+}
+
+/// A run under the pool's names. `None` if it loses an engine, and so is that run no more.
+fn renamed(manifest: &Manifest, names: &Names) -> Option<Manifest> {
+    let (mut renamed, mut taken) = (manifest.clone(), HashSet::new());
+    for (new, old) in renamed.plan.engines.iter_mut().zip(&manifest.plan.engines) {
+        let name = names.rated(Some(&manifest.run_id), &old.name)?;
+        new.name = taken.insert(name).then_some(name)?.to_owned();
+    }
+    Some(renamed)
+}
