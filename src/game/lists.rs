@@ -2,10 +2,14 @@
 
 use crate::error::{Error, Result};
 use crate::game::{Moves, MovesError, Position};
-use crate::util::sheet::{Header, SEPARATORS};
+use crate::util::cell::{self, in_plain_digits};
+use crate::util::sheet::{CODE_FENCE, Header, SEPARATORS};
 
 /// Headers of the column that holds the openings, the likeliest first.
 const HEADERS: [&str; 3] = ["opening", "openings", "moves"];
+
+/// Headers that mark a run's `games.csv`, and the positions that `analyze` exports.
+const OURS: [&str; 2] = ["run_id", "board"];
 
 const AS_DIGITS: &str =
     "write one move list on each line as digits, such as `4453`; a comment starts with #";
@@ -51,8 +55,15 @@ impl MoveLists {
 
     /// `None` for a line that is not meant to hold one.
     pub fn read(&mut self, line: &str) -> Result<Option<Moves>> {
-        let line = line.split('#').next().unwrap_or_default();
-        if words(line).next().is_none() {
+        let (line, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
+        if words(line).next().is_none() || line.starts_with(CODE_FENCE) {
+            if let Some(error) = cell::ERRORS
+                .iter()
+                .find(|&error| comment.starts_with(error))
+            {
+                let error = Error::new(format!("a spreadsheet has left its error `{error}` here"));
+                return Err(error.remedy("put the moves in its place, or remove the line"));
+            }
             return Ok(None);
         }
         if !self.has_begun && is_title(line) {
@@ -68,7 +79,7 @@ impl MoveLists {
         }
         self.has_begun = true;
         if let Some(column) = &self.column {
-            return parse(&column.cell(line)).map(Some);
+            return parse(&column.cell(line)?).map(Some);
         }
         let scored = self.before_scores(line);
         let moves = parse(scored.unwrap_or(line))?;
@@ -167,17 +178,34 @@ impl Column {
         (names.iter().filter(|name| !name.is_empty()).count() > 1).then_some(index)
     }
 
-    fn cell(&self, line: &str) -> String {
-        self.header
+    fn cell(&self, line: &str) -> Result<String> {
+        let cell = self
+            .header
             .cells(line)
             .into_iter()
             .nth(self.index)
-            .unwrap_or_default()
+            .unwrap_or_default();
+        // Only in our own files is an empty cell known to be the empty board.
+        if cell.is_empty()
+            && !self
+                .header
+                .names
+                .iter()
+                .any(|name| OURS.contains(&name.as_str()))
+        {
+            let error = Error::new(format!(
+                "the cell under `{}` is empty",
+                self.header.names[self.index]
+            ));
+            return Err(error.remedy("write `-` for the empty board, or remove the line"));
+        }
+        Ok(cell)
     }
 }
 
 fn parse(line: &str) -> Result<Moves> {
-    let moves: Moves = numbers(line).collect::<String>().parse().map_err(|error| {
+    let digits = numbers(line).map(|word| in_plain_digits(word).unwrap_or(word.into()));
+    let moves: Moves = digits.collect::<String>().parse().map_err(|error| {
         let remedy = match error {
             MovesError::NotAColumn { found: '0', .. } => "number the columns from 1, not from 0",
             MovesError::NotAColumn { found: '.' | 'E', .. } => "write digits alone; if a spreadsheet took the moves for a number, format their column as text",
@@ -215,6 +243,7 @@ mod tests {
             ("4453 -2\n4455 18", "4453 4455"),
             ("position;score\n4453;−2\n44;1.0", "4453 44"),
             ("44 1", "44"),
+            ("```\nmoves,score\n4.453E+03,-2\n４４,1\n```", "4453 44"),
             ("4453445321 2", "4453445321"),
             ("- 1 -2 -1 0 1 0 -1 -2\n1 2\n4 -1", "- 1 4"),
             ("444444 1 -1 0 1 . 1 0 -1", "444444"),
@@ -232,6 +261,8 @@ mod tests {
             ("4 0", "move 2 is `0`"),
             ("1 2\n4 -1", "two moves, or a move and its score"),
             ("x,o,b,b,win", "no line is a move list"),
+            ("moves,score\n,points", "the cell under `moves` is empty"),
+            ("44\n#NUM!", "its error `#NUM!`"),
             ("moves,score", "no line is a move list"),
         ] {
             let error = read(text).unwrap_err().to_string();

@@ -15,6 +15,9 @@ use crate::util::text::thousands;
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 
+/// It stays round a table that was copied from Markdown.
+pub const CODE_FENCE: &str = "```";
+
 /// The header must lie within this many bytes of the start.
 const HEADER_WITHIN: u64 = 1 << 16;
 
@@ -120,7 +123,9 @@ impl Sheet {
     pub fn advance(&mut self) -> Result<bool> {
         while self.read()? {
             let is_blank = |cell: &[u8]| cell.trim_ascii().is_empty();
-            let is_comment = self.row[0].starts_with(b"#") && self.row.iter().skip(1).all(is_blank);
+            let is_comment = (self.row[0].starts_with(b"#")
+                || self.row[0].starts_with(CODE_FENCE.as_bytes()))
+                && self.row.iter().skip(1).all(is_blank);
             // Files that were joined repeat their header.
             let is_header = self
                 .row

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::storage::schema::MAX_GAMES;
+use crate::util::cell::in_plain_digits;
 
 /// Lower case, with only letters and digits: `Red Player` and `red_player` are one heading.
 pub fn plain(text: &str) -> String {
@@ -23,37 +24,11 @@ pub fn name(cell: &str) -> String {
     unguarded(cell).replace(['\u{a0}', '\u{202f}'], " ")
 }
 
-/// What spreadsheets and data frames write for a value that is missing.
-pub fn is_missing(cell: &str) -> bool {
-    ["n/a", "#n/a", "na", "nan", "null"]
-        .iter()
-        .any(|word| cell.eq_ignore_ascii_case(word))
-}
-
 /// An opening or a game in one spelling: a list of columns as bare digits, a label in lower case.
 ///
 /// `None` for a long list that a spreadsheet has rounded, as in `4.45362E+17`.
 pub fn line(cell: &str) -> Option<String> {
-    // An East Asian keyboard types digits of its own.
-    let narrow = |c| {
-        ('０'..='９')
-            .position(|wide| wide == c)
-            .map_or(c, |digit| char::from(b'0' + digit as u8))
-    };
-    let cell: String = cell
-        .strip_prefix('\'')
-        .unwrap_or(cell)
-        .to_lowercase()
-        .chars()
-        .map(narrow)
-        .collect();
-    if let (Some((mantissa, _)), Ok(number)) =
-        (cell.split_once("e+"), cell.replace(',', ".").parse::<f64>())
-    {
-        let digits = number.to_string();
-        let kept = mantissa.chars().filter(char::is_ascii_digit).count();
-        return (digits.len() <= kept).then_some(digits);
-    }
+    let cell = in_plain_digits(cell.strip_prefix('\'').unwrap_or(cell))?.to_lowercase();
     let whole = without_zero_decimals(&cell);
     let is_list = whole
         .chars()

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::game::{BySide, Moves, Side};
 use crate::results::standings::{Entry, GameId};
 use crate::storage::schema::{Fault, Outcome};
+use crate::util::cell::is_missing;
 use crate::util::sheet::Sheet;
 
 /// In characters, as for an engine in a configuration.
@@ -82,12 +83,12 @@ impl<'a> Game<'a> {
         };
         // Many programs put a game's length under `moves`; no game is over in fewer than seven.
         let moves = match filled(columns.moves)? {
-            Some(cell) if cells::is_missing(cell) => None,
+            Some(cell) if is_missing(cell) => None,
             Some(cell) => cells::line(cell).filter(|moves| id.is_some() || moves.len() > 2),
             None => id.and(columns.moves).map(|_| String::new()),
         };
         let opening = match filled(columns.opening)? {
-            Some(cell) if cells::is_missing(cell) => None,
+            Some(cell) if is_missing(cell) => None,
             Some(cell) => Some(cells::line(cell).ok_or_else(|| {
                 Error::new(format!("a spreadsheet has rounded the opening to `{cell}`")).remedy(
                     "export it again with that column as text, or with spaces between the moves",
