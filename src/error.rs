@@ -17,9 +17,31 @@ pub struct Error(Box<Facts>);
 
 #[derive(Debug, Clone)]
 struct Facts {
+    kind: ErrorKind,
+    engine: Option<String>,
     place: Option<Place>,
     cause: String,
     remedy: Option<String>,
+}
+
+/// What kind of thing went wrong, for a program that handles some and not others.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A setting, an argument or a file of the user's is wrong.
+    Input,
+    /// An engine cannot be found or started, or has changed.
+    Engine,
+    /// A commit cannot be checked out or built.
+    Build,
+    /// The folder holds another run or a decided gate, or is in use.
+    Conflict,
+    /// A stored file is damaged, or comes from a later release.
+    Damaged,
+    /// The system refused a file, a process or memory.
+    System,
+    /// The job was cancelled before it had anything to return.
+    Cancelled,
 }
 
 /// Where the user has to look.
@@ -49,6 +71,8 @@ impl Place {
 impl Error {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self(Box::new(Facts {
+            kind: ErrorKind::Input,
+            engine: None,
             place: None,
             cause: cause.to_string(),
             remedy: None,
@@ -70,6 +94,20 @@ impl Error {
         Self::new(format!("cannot {action}: {error}"))
             .in_file(path)
             .remedy(remedy)
+            .of_kind(ErrorKind::System)
+    }
+
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// Gives it `kind`, unless it has one other than the default.
+    pub(crate) fn or_of_kind(self, kind: ErrorKind) -> Self {
+        match self.0.kind {
+            ErrorKind::Input => self.of_kind(kind),
+            _ => self,
+        }
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
@@ -91,13 +129,16 @@ impl Error {
         self.at(Place::line(path, number, text))
     }
 
-    pub(crate) fn of_engine(self, name: &str) -> Self {
+    pub(crate) fn of_engine(mut self, name: &str) -> Self {
+        self.0.engine = Some(name.to_owned());
         self.at(Place::Engine(name.to_owned()))
     }
 
-    /// Names the engine in the cause, leaving the place for a line or a file.
+    /// Names the engine in the cause, once, leaving the place for a line or a file.
     pub(crate) fn about_engine(mut self, name: &str) -> Self {
-        self.0.cause = format!("engine `{name}`: {}", self.0.cause);
+        if self.0.engine.replace(name.to_owned()).is_none() {
+            self.0.cause = format!("engine `{name}`: {}", self.0.cause);
+        }
         self
     }
 
@@ -119,11 +160,39 @@ impl Error {
         self.remedy(remedy)
     }
 
-    pub(crate) fn cause(&self) -> &str {
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The engine that it is about, if any.
+    pub fn engine(&self) -> Option<&str> {
+        self.0.engine.as_deref()
+    }
+
+    /// The file or folder to look at, if any.
+    pub fn path(&self) -> Option<&Path> {
+        match self.0.place.as_ref()? {
+            Place::File(path) | Place::Line { path, .. } => Some(path),
+            Place::Engine(_) | Place::Argument(_) => None,
+        }
+    }
+
+    /// The line of [`Error::path`], counted from 1, if it is known.
+    pub fn line(&self) -> Option<u64> {
+        match self.0.place {
+            Some(Place::Line { number, .. }) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// What went wrong. It may quote an engine, so it is not safe for a terminal.
+    pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
-    pub(crate) fn advice(&self) -> Option<&str> {
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
         self.0.remedy.as_deref()
     }
 
@@ -143,6 +212,7 @@ impl fmt::Display for Error {
             place,
             cause,
             remedy,
+            ..
         } = &*self.0;
         let prefix = match place {
             None => String::new(),

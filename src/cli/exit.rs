@@ -13,8 +13,8 @@ pub enum Exit {
     Inconclusive,
     /// A merge lacks games and reached no verdict.
     Incomplete,
-    /// Stopped by this signal, resumably.
-    Signal(u8),
+    /// Stopped from outside, resumably, with the system's code for that.
+    Interrupted(u8),
 }
 
 impl From<Exit> for ExitCode {
@@ -25,7 +25,7 @@ impl From<Exit> for ExitCode {
             Exit::Error => 2,
             Exit::Inconclusive => 3,
             Exit::Incomplete => 4,
-            Exit::Signal(number) => 128 + number,
+            Exit::Interrupted(code) => code,
         })
     }
 }

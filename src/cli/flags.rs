@@ -1,135 +1,126 @@
-//! Flags that several commands share. They pass their values on as text, so that a flag and the
-//! key of the same name in a file are checked by the same code.
+//! Flags that several commands share. Those of settings are made from their keys, and pass their
+//! values on as text, so that a flag and the key of the same name are checked by the same code.
 
-use crate::error::Result;
+use std::num::NonZeroUsize;
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::engine::Context;
+use crate::error::{Error, Result};
+use crate::game::{Moves, MovesError};
 use crate::storage::schema::EngineSpec;
-use crate::tournament::config::{ConfigBuilder, Setting};
+use crate::tournament::config::{self, ConfigBuilder, Flag, Key, Setting};
+use crate::tournament::identified;
 
 pub const ENGINE_HELP: &str = "An ENGINE is [NAME=][PROTOCOL:]COMMAND, such as ./bot, \"old=python3 bot.py\", ugi:./engine,\n\
     kaggle:submission.py or \"builtin:alphabeta --depth 6\".";
 
-/// The settings of those flags that were given.
-pub fn given(flags: &[(&str, Option<&str>)]) -> Vec<Setting> {
-    flags
-        .iter()
-        .filter_map(|&(key, value)| Some(Setting::flag(key, value?)))
-        .collect()
+fn flags<T>(keys: &[Key<T>]) -> impl Iterator<Item = (&'static str, Flag)> {
+    keys.iter().filter_map(|key| Some((key.name, key.flag?)))
 }
 
-pub fn switch(is_on: bool) -> Option<&'static str> {
-    is_on.then_some("true")
+fn declare<T>(keys: &[Key<T>], heading: Option<&'static str>, command: Command) -> Command {
+    command.args(flags(keys).map(|(name, flag)| {
+        let arg = Arg::new(name)
+            .long(name)
+            .help(flag.help)
+            .help_heading(heading);
+        match flag.value {
+            None => arg
+                .action(ArgAction::Set)
+                .num_args(0)
+                .default_missing_value("true"),
+            Some(value) => {
+                let action = if flag.repeats {
+                    ArgAction::Append
+                } else {
+                    ArgAction::Set
+                };
+                arg.action(action)
+                    .value_name(value)
+                    .allow_negative_numbers(true)
+            }
+        }
+    }))
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Limits")]
-pub struct LimitFlags {
-    /// Time for a game and increment, as 1s+10ms or 10+0.1 (seconds). With no limit at all, engines are asked for 100ms a move, which is not enforced
-    #[arg(long, value_name = "CLOCK", allow_negative_numbers = true)]
-    time: Option<String>,
-    /// Time for each move, as 50ms
-    #[arg(long, value_name = "TIME")]
-    movetime: Option<String>,
-    /// Nodes for each move
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    nodes: Option<String>,
-    /// Search depth for each move
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    depth: Option<String>,
-    /// Watchdog on a move where no time is given [default: 10s]
-    #[arg(long, value_name = "TIME")]
-    timeout: Option<String>,
-    /// Grace before a loss on time [default: 25ms]
-    #[arg(long, value_name = "TIME")]
-    margin: Option<String>,
+fn given<T>(keys: &[Key<T>], matches: &ArgMatches) -> Vec<Setting> {
+    let settings = flags(keys).flat_map(|(name, _)| {
+        let values = matches.get_many::<String>(name).into_iter().flatten();
+        values.map(move |value| Setting::flag(name, value))
+    });
+    settings.collect()
 }
 
-impl LimitFlags {
-    pub fn settings(&self) -> Vec<Setting> {
-        given(&[
-            ("time", self.time.as_deref()),
-            ("movetime", self.movetime.as_deref()),
-            ("nodes", self.nodes.as_deref()),
-            ("depth", self.depth.as_deref()),
-            ("timeout", self.timeout.as_deref()),
-            ("margin", self.margin.as_deref()),
-        ])
-    }
+/// For each table of keys, a type that a command can flatten into its arguments.
+macro_rules! groups {
+    ($($group:ident: $keys:expr, $heading:expr;)*) => {$(
+        pub struct $group(pub Vec<Setting>);
+
+        impl clap::Args for $group {
+            fn augment_args(command: Command) -> Command {
+                declare($keys, $heading, command)
+            }
+
+            fn augment_args_for_update(command: Command) -> Command {
+                Self::augment_args(command)
+            }
+        }
+
+        impl clap::FromArgMatches for $group {
+            fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+                Ok(Self(given($keys, matches)))
+            }
+
+            fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+                self.0.extend(given($keys, matches));
+                Ok(())
+            }
+        }
+    )*};
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "This machine")]
-pub struct OptionFlags {
-    /// Games at a time [default: the usable cores divided by the engines' threads]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    concurrency: Option<String>,
-    /// Keep each game and its engines on cores of their own
-    #[arg(long)]
-    pin: bool,
-    /// Stop after this long; the run can be resumed
-    #[arg(long, value_name = "TIME")]
-    max_time: Option<String>,
-}
-
-impl OptionFlags {
-    pub fn settings(&self) -> Vec<Setting> {
-        given(&[
-            ("concurrency", self.concurrency.as_deref()),
-            ("pin", switch(self.pin)),
-            ("max-time", self.max_time.as_deref()),
-        ])
-    }
+groups! {
+    FieldFlags: config::FIELD, None;
+    GameFlags: config::GAMES, None;
+    OutputFlags: config::OUTPUT, None;
+    LimitFlags: config::LIMITS, Some("Limits");
+    MachineFlags: config::MACHINE, Some("This machine");
+    TestFlags: config::TEST, Some("The test");
+    GitFlags: config::GIT, Some("From git, where one ENGINE serves for both sides");
 }
 
 /// The flags of both `run` and `gate`.
 #[derive(clap::Args)]
 pub struct MatchFlags {
-    /// Pairs of games for each matchup [default: 100; for a gate, the book's size]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pairs: Option<String>,
-    /// balanced, sharp, all:N, none, or a file with a move list on each line [default: balanced]
-    #[arg(long, value_name = "BOOK")]
-    openings: Option<String>,
-    /// Fixes the order of the openings and the engines' seeds [default: 0]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<String>,
+    #[command(flatten)]
+    games: GameFlags,
     /// Set a key of one engine, or with the name * of all, as mine.notation=0-6
     #[arg(long, value_name = "NAME.KEY=VALUE")]
     set: Vec<String>,
-    /// Play share K of N, for `fourney merge` to join
-    #[arg(long, value_name = "K/N")]
-    shard: Option<String>,
-    /// A name for the run
-    #[arg(long)]
-    name: Option<String>,
-    /// The run's folder; an unfinished run there is resumed [default: a new one under results/]
-    #[arg(long, value_name = "DIR")]
-    out: Option<String>,
-    /// Also write the result as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    junit: Option<String>,
+    #[command(flatten)]
+    output: OutputFlags,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
-    options: OptionFlags,
+    machine: MachineFlags,
 }
 
 impl MatchFlags {
     /// Reads `[CONFIG.toml] [ENGINE]...`, with these flags over it.
     pub fn builder(&self, arguments: &[String]) -> Result<ConfigBuilder> {
-        let own = given(&[
-            ("pairs", self.pairs.as_deref()),
-            ("openings", self.openings.as_deref()),
-            ("seed", self.seed.as_deref()),
-            ("shard", self.shard.as_deref()),
-            ("name", self.name.as_deref()),
-            ("out", self.out.as_deref()),
-            ("junit", self.junit.as_deref()),
-        ]);
         let mut builder = ConfigBuilder::from_arguments(arguments)?;
-        builder.set_run(&[own, self.limits.settings(), self.options.settings()].concat())?;
+        for settings in [
+            &self.games.0,
+            &self.output.0,
+            &self.limits.0,
+            &self.machine.0,
+        ] {
+            builder.set_run(settings)?;
+        }
         builder.set_engines(&self.set);
         Ok(builder)
     }
@@ -150,8 +141,37 @@ pub struct OneEngine {
 impl OneEngine {
     pub fn spec(&self) -> Result<EngineSpec> {
         let mut builder = ConfigBuilder::from_arguments(std::slice::from_ref(&self.engine))?;
-        builder.set_run(&self.limits.settings())?;
+        builder.set_run(&self.limits.0)?;
         builder.set_engines(&self.set);
-        builder.into_engine()
+        identified(builder.into_engine()?, &Context::of_this_executable())
     }
+}
+
+/// How many positions are solved at once.
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to solve on [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn get(&self) -> NonZeroUsize {
+        let asked = self
+            .threads
+            .and_then(|threads| NonZeroUsize::new(threads.into()));
+        asked
+            .or_else(|| std::thread::available_parallelism().ok())
+            .unwrap_or(NonZeroUsize::MIN)
+    }
+}
+
+/// The move list that the words of a command line spell.
+pub fn moves_of(words: &[String]) -> Result<Moves> {
+    let text = words.join(" ");
+    text.parse().map_err(|error: MovesError| {
+        Error::new(error)
+            .at_argument(text)
+            .remedy("write the game's columns in order, as in `4453`, or `-` for the empty board")
+    })
 }

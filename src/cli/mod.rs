@@ -3,9 +3,7 @@
 mod commands;
 mod exit;
 mod flags;
-mod oracle;
 mod scaffold;
-mod sitting;
 mod ui;
 mod usage;
 

@@ -1,20 +1,16 @@
 //! Lines to and from an engine's process, each within a deadline.
 
-use std::fs::File;
 use std::future::poll_fn;
 use std::io;
 use std::ops::Range;
-use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use tokio::io::{AsyncRead, ReadBuf};
-use tokio::net::unix::pipe::Receiver;
 
 use super::{MoveError, Timer};
 use crate::game::clock::brief;
-use crate::os::Process;
+use crate::os::{Output, OutputReader, Process};
 use crate::storage::schema::Fault;
 use crate::util::text::printable;
 
@@ -29,7 +25,7 @@ const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
 pub struct Channel {
     pub process: Process,
-    output: Receiver,
+    output: OutputReader,
     buffer: Box<[u8]>,
     unread: Range<usize>,
     line: Range<usize>,
@@ -44,10 +40,10 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(name: &str, process: Process, output: File) -> io::Result<Self> {
+    pub fn new(name: &str, process: Process, output: Output) -> io::Result<Self> {
         Ok(Self {
             process,
-            output: Receiver::from_file_unchecked(output)?,
+            output: OutputReader::new(output)?,
             buffer: vec![0; LONGEST_LINE].into(),
             unread: 0..0,
             line: 0..0,
@@ -61,7 +57,7 @@ impl Channel {
         })
     }
 
-    pub fn into_parts(self) -> (Process, Receiver) {
+    pub fn into_parts(self) -> (Process, OutputReader) {
         (self.process, self.output)
     }
 
@@ -208,14 +204,11 @@ impl Channel {
 
     /// Reads once. A length of 0 means that the output is closed.
     fn poll_read(&mut self, context: &mut Context<'_>) -> Poll<usize> {
-        let mut room = ReadBuf::new(&mut self.buffer[self.unread.end..]);
-        // A pipe that cannot be read is as good as closed.
-        Pin::new(&mut self.output)
-            .poll_read(context, &mut room)
-            .map(|_| {
-                self.unread.end += room.filled().len();
-                room.filled().len()
-            })
+        let room = &mut self.buffer[self.unread.end..];
+        self.output.poll_read(context, room).map(|length| {
+            self.unread.end += length;
+            length
+        })
     }
 
     fn read_now(&mut self) -> Option<usize> {

@@ -3,24 +3,30 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::Context;
 use super::launcher::{find_program, program_word};
-use crate::engine::builtin;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{EngineSpec, Protocol};
 use crate::util::digest;
+
+/// Checks that the engine can be started, and records in `spec` what it is made of.
+pub fn identify(spec: &mut EngineSpec, context: &Context) -> Result<()> {
+    let failed = |error: Error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine);
+    let mut hashes = hash_files(spec).map_err(failed)?;
+    if spec.builtin().is_some() {
+        // Not the executable's hash, or no run could be resumed after an upgrade.
+        let revision = context.bundled_revision().map_err(failed)?;
+        hashes.insert(spec.command[0].clone(), format!("revision {revision}"));
+    }
+    spec.hashes = hashes;
+    Ok(())
+}
 
 /// The SHA-256 of an engine's executable, of those arguments that are files, and of its `files`.
 ///
 /// A build from git is what went into it, since no two hosts need make the same bytes of that.
-pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
+fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
     let mut hashes = BTreeMap::new();
-    if spec.builtin().is_some() {
-        // Not our executable's hash, or no run could be resumed after an upgrade.
-        hashes.insert(
-            spec.command[0].clone(),
-            format!("revision {}", builtin::REVISION),
-        );
-    }
     let mut files = files(spec)?;
     if let Some(git) = &spec.git {
         hashes.insert("git".into(), git.digest());
@@ -38,7 +44,8 @@ pub fn hash_files(spec: &EngineSpec) -> Result<BTreeMap<String, String>> {
 ///
 /// Of the arguments only an interpreter's script counts: the engine may be writing the others.
 pub fn changed_program(spec: &EngineSpec) -> Result<Option<String>> {
-    let now = hash_files(spec)?;
+    let now = hash_files(spec)
+        .map_err(|error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine))?;
     let arguments = &spec.command[1..];
     let script = arguments
         .iter()
@@ -46,6 +53,7 @@ pub fn changed_program(spec: &EngineSpec) -> Result<Option<String>> {
     let mut files = spec
         .hashes
         .keys()
+        .filter(|file| !file.starts_with(EngineSpec::BUILTIN))
         .filter(|&file| Some(file) == script || !arguments.contains(file));
     Ok(files
         .find(|&file| now.get(file) != spec.hashes.get(file))

@@ -1,16 +1,13 @@
 //! From an engine's settings to a process.
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use nix::errno::Errno;
-
-use crate::error::{Error, Result};
+use super::Context;
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::Notation;
-use crate::os::{Process, Supervisor};
+use crate::os::{self, Output, Process, Supervisor};
 use crate::storage::schema::{EngineSpec, GitBuild, Protocol};
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
@@ -18,33 +15,28 @@ const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 /// Starts engines. When it and they are dropped, nothing that they started is left.
 pub struct Launcher {
     supervisor: Arc<Supervisor>,
-    /// The executable that has the bundled bots.
-    fourney: Option<PathBuf>,
+    context: Context,
 }
 
 impl Launcher {
-    pub fn new(fourney: Option<PathBuf>) -> Result<Self> {
+    pub fn new(context: &Context) -> Result<Self> {
         let supervisor = Supervisor::start().map_err(|error| {
             Error::new(format!(
                 "cannot start the process that cleans up after engines: {error}"
             ))
-            .remedy("check that /bin/sh exists, and the limits in `ulimit -a`")
+            .remedy(os::SHELL_REMEDY)
+            .of_kind(ErrorKind::System)
         })?;
         Ok(Self {
             supervisor,
-            fourney,
+            context: context.clone(),
         })
     }
 
-    /// A launcher for use inside the `fourney` command.
-    pub fn of_this_executable() -> Result<Self> {
-        Self::new(std::env::current_exe().ok())
-    }
-
-    pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, File)> {
+    pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
         let mut command = self
             .command(spec)
-            .map_err(|error| error.of_engine(&spec.name))?;
+            .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         if std::env::var_os("OMP_NUM_THREADS").is_none() {
             command.env("OMP_NUM_THREADS", spec.threads.to_string());
         }
@@ -58,18 +50,18 @@ impl Launcher {
         self.supervisor
             .spawn(&mut command, spec.memory)
             .map_err(|error| {
-                explain(Path::new(command.get_program()), &error).of_engine(&spec.name)
+                let program = Path::new(command.get_program()).display();
+                Error::new(format!("cannot start {program}: {error}"))
+                    .remedy(os::start_remedy(&error))
+                    .of_engine(&spec.name)
+                    .of_kind(ErrorKind::Engine)
             })
     }
 
     fn command(&self, spec: &EngineSpec) -> Result<Command> {
         let mut command = match spec.builtin() {
             Some(bot) => {
-                let fourney = self.fourney.as_ref().ok_or_else(|| {
-                    Error::new("a bundled bot needs the `fourney` executable, which was not found")
-                        .remedy("install fourney on the PATH")
-                })?;
-                let mut command = Command::new(fourney);
+                let mut command = Command::new(self.context.bundled_program()?);
                 command.args(["engine", bot]);
                 if spec.notation != Notation::default()
                     && !spec
@@ -135,21 +127,4 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
         };
         Error::new(cause).remedy(remedy)
     })
-}
-
-fn explain(program: &Path, error: &io::Error) -> Error {
-    let remedy = match error.raw_os_error().map(Errno::from_raw) {
-        Some(Errno::ENOEXEC) => {
-            "start a script with a line such as `#!/bin/sh`, or build the program for this machine"
-        }
-        Some(Errno::ENOENT) => {
-            "check the interpreter on its `#!` line, and that the file does not have Windows line ends"
-        }
-        Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM) => {
-            "lower --concurrency, or raise the limits in `ulimit -a`"
-        }
-        Some(Errno::ETXTBSY) => "wait until it is built",
-        _ => "check that it runs by hand",
-    };
-    Error::new(format!("cannot start {}: {error}", program.display())).remedy(remedy)
 }

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use super::{Answer, Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
+use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
-use crate::os::Signals;
 use crate::storage::schema::EngineSpec;
+use crate::util::cancel::cancelled;
 
 /// An engine that is started again when it is next needed after a forfeit.
 pub struct Session {
@@ -22,8 +22,8 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(spec: EngineSpec) -> Result<Self> {
-        let mut session = Self::new(spec)?;
+    pub fn start(spec: EngineSpec, context: &Context) -> Result<Self> {
+        let mut session = Self::new(spec, context)?;
         session
             .restart()?
             .map_err(|forfeit| session.explain(&forfeit))?;
@@ -31,13 +31,13 @@ impl Session {
     }
 
     /// A session whose engine has not been started.
-    pub fn new(spec: EngineSpec) -> Result<Self> {
-        let (timer, runtime) = Timer::with_runtime(Signals::default())?;
+    pub fn new(spec: EngineSpec, context: &Context) -> Result<Self> {
+        let (timer, runtime) = Timer::with_runtime(context.cancel.clone())?;
         Ok(Self {
             spec,
             engine: None,
             is_sound: false,
-            launcher: Launcher::of_this_executable()?,
+            launcher: Launcher::new(context)?,
             timer,
             runtime,
         })
@@ -136,7 +136,8 @@ impl Session {
             Ok(value) => Ok(Some(Ok(value))),
             Err(MoveError::Forfeit(forfeit)) => Ok(Some(Err(forfeit))),
             Err(MoveError::Interrupt(Interrupt::Failed(error))) => Err(error),
-            Err(MoveError::Interrupt(Interrupt::Suspended | Interrupt::Stopped)) => Ok(None),
+            Err(MoveError::Interrupt(Interrupt::Stopped)) => Err(cancelled()),
+            Err(MoveError::Interrupt(Interrupt::Suspended)) => Ok(None),
         }
     }
 

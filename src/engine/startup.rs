@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::channel::Channel;
 use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::{Dialect, Request};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::game::NotAMove;
 use crate::game::clock::{Clock, TimeControl, brief};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
@@ -36,7 +36,9 @@ impl Engine {
     pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
         let (process, output) = launcher.spawn(spec)?;
         let channel = Channel::new(&spec.name, process, output).map_err(|error| {
-            Error::new(format!("cannot listen to it: {error}")).of_engine(&spec.name)
+            Error::new(format!("cannot listen to it: {error}"))
+                .of_engine(&spec.name)
+                .of_kind(ErrorKind::System)
         })?;
         Ok(Self {
             channel,
@@ -146,6 +148,9 @@ impl Engine {
                 spec.protocol.name()
             ),
         };
-        Error::new(cause).of_engine(&spec.name).remedy(remedy)
+        Error::new(cause)
+            .of_engine(&spec.name)
+            .remedy(remedy)
+            .of_kind(ErrorKind::Engine)
     }
 }

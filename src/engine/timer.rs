@@ -7,8 +7,10 @@ use std::time::{Duration, Instant};
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::{Sleep, sleep};
 
-use crate::error::{Error, Result};
-use crate::os::Signals;
+use super::Interrupt;
+use crate::error::{Error, ErrorKind, Result};
+use crate::os;
+use crate::util::cancel::CancelToken;
 
 /// How often a wait looks up. One standing timer is far cheaper than a timer for each move, and
 /// costs no accuracy: a move is judged by when it arrived.
@@ -18,19 +20,8 @@ const TICK: Duration = Duration::from_millis(20);
 const SHORTEST_FREEZE: Duration = Duration::from_millis(200);
 const LONGEST_STALL: Duration = Duration::from_secs(1);
 
-/// Why a game was dropped without a result.
-#[derive(Debug)]
-pub enum Interrupt {
-    /// The run is ending.
-    Stopped,
-    /// We were suspended, so no clock can be trusted and the game is played again.
-    Suspended,
-    /// Our own failure, which ends the run.
-    Failed(Error),
-}
-
 pub struct Timer {
-    signals: Signals,
+    stop: CancelToken,
     continuations: u32,
     tick: Pin<Box<Sleep>>,
     last_look: Instant,
@@ -38,13 +29,14 @@ pub struct Timer {
 
 impl Timer {
     /// A timer, and the runtime on which it and its engines must be used.
-    pub fn with_runtime(signals: Signals) -> Result<(Self, Runtime)> {
+    pub fn with_runtime(stop: CancelToken) -> Result<(Self, Runtime)> {
         let runtime = Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| {
                 Error::new(format!("cannot wait for engines: {error}"))
                     .remedy("lower --concurrency, or raise `ulimit -n`")
+                    .of_kind(ErrorKind::System)
             })?;
         let tick = {
             let _inside = runtime.enter();
@@ -52,8 +44,8 @@ impl Timer {
         };
         Ok((
             Self {
-                continuations: signals.continuations(),
-                signals,
+                continuations: os::continuations(),
+                stop,
                 tick,
                 last_look: Instant::now(),
             },
@@ -81,8 +73,8 @@ impl Timer {
 
     /// Fails if the run is ending, or was suspended since the last check.
     pub fn check(&mut self) -> Result<(), Interrupt> {
-        let continuations = self.signals.continuations();
-        if self.signals.is_stopping() {
+        let continuations = os::continuations();
+        if self.stop.is_cancelled() {
             Err(Interrupt::Stopped)
         } else if std::mem::replace(&mut self.continuations, continuations) != continuations {
             Err(Interrupt::Suspended)

@@ -4,7 +4,7 @@ use std::io::{ErrorKind, Read};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use super::Launcher;
+use super::{Context, Launcher};
 use crate::error::Result;
 use crate::storage::schema::EngineSpec;
 
@@ -23,11 +23,12 @@ impl Transcript {
     /// `input` has to fit in a pipe.
     pub fn take(
         spec: &EngineSpec,
+        context: &Context,
         input: &[u8],
         patience: Duration,
         enough: impl Fn(&[u8]) -> bool,
     ) -> Result<Self> {
-        let (mut process, mut pipe) = Launcher::of_this_executable()?.spawn(spec)?;
+        let (mut process, mut pipe) = Launcher::new(context)?.spawn(spec)?;
         let start = Instant::now();
         // A process that has gone already shows as one that printed nothing.
         let _ = process.write(input);
@@ -46,6 +47,7 @@ impl Transcript {
                     ended,
                 });
             }
+            context.cancel.check()?;
             sleep(Duration::from_millis(5));
         }
     }

@@ -1,21 +1,32 @@
 //! The ways in which engines write a move.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{Column, Moves, Position};
 
 /// How an engine writes a move. It is never guessed: a game without 0 or 7 fits two of them.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[non_exhaustive]
 pub enum Notation {
+    /// Columns as `1` to `7`.
     #[default]
     #[serde(rename = "1-7")]
+    #[strum(serialize = "1-7")]
     FromOne,
+    /// Columns as `0` to `6`.
     #[serde(rename = "0-6")]
+    #[strum(serialize = "0-6")]
     FromZero,
+    /// Columns as `a` to `g`.
     #[serde(rename = "a-g")]
+    #[strum(serialize = "a-g")]
     Letters,
     /// A chess-style drop on the landing cell, such as `P@d1`.
     #[serde(rename = "drops")]
+    #[strum(serialize = "drops")]
     Drops,
 }
 
@@ -30,15 +41,11 @@ pub enum NotAMove {
 }
 
 impl Notation {
-    pub const ALL: [Self; 4] = [Self::FromOne, Self::FromZero, Self::Letters, Self::Drops];
+    pub(crate) const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::FromOne => "1-7",
-            Self::FromZero => "0-6",
-            Self::Letters => "a-g",
-            Self::Drops => "drops",
-        }
+    /// As files and flags write it.
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 
     const fn leftmost(self) -> u8 {

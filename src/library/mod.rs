@@ -1,5 +1,24 @@
 //! The public items, which every later release has to keep.
+//!
+//! They wrap the types that the command line uses, which are free to change.
 
+mod analysis;
+mod check;
+mod engine;
+mod gate;
+mod limits;
+mod settings;
+mod solver;
+mod standings;
+mod stored;
 mod tournament;
 
-pub use tournament::{Rating, Standings, Tournament};
+pub use analysis::{Accuracy, Analysis, analyze};
+pub use check::{Checkup, Finding, check};
+pub use engine::Engine;
+pub use gate::Gate;
+pub use limits::Limits;
+pub use solver::{Solution, Solver};
+pub use standings::{Rating, Standings, Warning};
+pub use stored::{Resume, report};
+pub use tournament::Tournament;

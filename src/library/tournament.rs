@@ -1,18 +1,18 @@
-//! The library's way in: a tournament run from Rust.
+//! A tournament, described from Rust.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::engine::Launcher;
-use crate::error::Result;
-use crate::os::Signals;
-use crate::report::{self, Format};
-use crate::results::standings::Summary;
-use crate::storage::Store;
-use crate::storage::schema::Manifest;
-use crate::tournament::config::{ConfigBuilder, RunConfig, Setting};
-use crate::tournament::runner::{self, Event, Job};
-use crate::util::text::printable;
+use super::engine::Engine;
+use super::limits::Limits;
+use super::settings::{setting, time};
+use super::standings::Standings;
+use crate::engine::Context;
+use crate::error::{Error, Result};
+use crate::results::event::Event;
+use crate::storage::schema::Schedule;
+use crate::tournament::config::{ConfigBuilder, RunConfig, Setting, absolute};
 
 /// A tournament to be played, described as `fourney run` takes it.
 ///
@@ -21,7 +21,7 @@ use crate::util::text::printable;
 #[must_use]
 pub struct Tournament {
     file: Option<PathBuf>,
-    engines: Vec<String>,
+    engines: Vec<Engine>,
     settings: Vec<Setting>,
     engine_settings: Vec<String>,
     fourney: Option<PathBuf>,
@@ -42,18 +42,65 @@ impl Tournament {
     }
 
     /// Enters an engine, written `[NAME=][PROTOCOL:]COMMAND`.
-    pub fn engine(mut self, engine: impl Into<String>) -> Self {
-        self.engines.push(engine.into());
+    pub fn engine(self, engine: impl Into<String>) -> Self {
+        self.enter(Engine::new(engine))
+    }
+
+    /// Enters an engine that has settings of its own.
+    pub fn enter(mut self, engine: Engine) -> Self {
+        self.engines.push(engine);
         self
     }
 
-    /// Sets a key of the run as a configuration file has it, such as `pairs` or `time`.
+    /// Pairs of games for each matchup. The default is 100, and for a gate the book's size.
+    pub fn pairs(self, pairs: u64) -> Self {
+        self.set("pairs", pairs)
+    }
+
+    /// Who plays whom.
+    pub fn schedule(self, schedule: Schedule) -> Self {
+        self.set("schedule", <&str>::from(schedule))
+    }
+
+    /// `balanced`, which is the default, `sharp`, `all:N`, `none`, or the path of a book.
+    pub fn openings(self, book: &str) -> Self {
+        self.set("openings", book)
+    }
+
+    /// Fixes the order of the openings and the engines' seeds.
+    pub fn seed(self, seed: u64) -> Self {
+        self.set("seed", seed)
+    }
+
+    /// The limits of every engine that has none of its own.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.settings.extend(limits.0);
+        self
+    }
+
+    /// Fixes the rating of the engine called `name`.
+    pub fn anchor(self, name: &str, elo: f64) -> Self {
+        self.set("anchor", format!("{name}={elo}"))
+    }
+
+    /// Games at a time. The default is the usable cores divided by the engines' threads.
+    pub fn concurrency(self, games: usize) -> Self {
+        self.set("concurrency", games)
+    }
+
+    /// Stops after this long. The run can be resumed.
+    pub fn max_time(self, limit: Duration) -> Self {
+        self.set("max-time", time(limit))
+    }
+
+    /// Also writes the result to this file, as JUnit XML.
+    pub fn junit(self, file: impl AsRef<Path>) -> Self {
+        self.set("junit", file.as_ref().display())
+    }
+
+    /// Sets any key of the run as a configuration file has it, such as `shard` or `time`.
     pub fn set(mut self, key: &str, value: impl Display) -> Self {
-        self.settings.push(Setting::argument(
-            key,
-            &value.to_string(),
-            format!("{key} = {value}"),
-        ));
+        self.settings.push(setting(key, value));
         self
     }
 
@@ -71,6 +118,7 @@ impl Tournament {
     }
 
     /// Plays the tournament in the folder `dir`, or resumes it there, and blocks until it ends.
+    /// `dir` overrides the `out` of a configuration file.
     ///
     /// It prints nothing and installs no signal handler; warnings go to [`tracing`]. No engine
     /// outlives the call, or this process.
@@ -80,110 +128,99 @@ impl Tournament {
     /// A wrong setting, an engine that cannot start, or a failed write. An engine's fault in a
     /// game is no error: it loses that game.
     pub fn run(self, dir: impl AsRef<Path>) -> Result<Standings> {
-        let mut builder = self
-            .file
-            .as_deref()
-            .map_or_else(|| Ok(ConfigBuilder::default()), ConfigBuilder::from_file)?;
-        self.engines
-            .iter()
-            .try_for_each(|engine| builder.add_engine(engine))?;
+        self.run_with(dir, &Context::new(), log)
+    }
+
+    /// As [`Tournament::run`], with a context that can cancel it, and with each event given to
+    /// `on_event`. That is called on this thread, and never while a clock depends on it.
+    ///
+    /// ```
+    /// # let _folder = include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctest/setup.rs"));
+    /// use fourney::{CancelToken, Context, Event, Tournament};
+    ///
+    /// let token = CancelToken::new();
+    /// let standings = Tournament::new()
+    ///     .engine("builtin:greedy")
+    ///     .engine("builtin:random")
+    ///     .pairs(1_000_000)
+    ///     .run_with("endless", &Context::new().cancelled_by(&token), |event| {
+    ///         if matches!(event, Event::Game(game) if game.winner() == Some("greedy")) {
+    ///             token.cancel();
+    ///         }
+    ///     })?;
+    /// assert!(standings.games() > 0 && !standings.is_finished());
+    /// # Ok::<(), fourney::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Tournament::run`]. A run that is cancelled returns its standings so far, or
+    /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled) if it has no folder yet.
+    pub fn run_with(
+        self,
+        dir: impl AsRef<Path>,
+        context: &Context,
+        on_event: impl FnMut(Event),
+    ) -> Result<Standings> {
+        self.play(
+            self.builder()?.into_tournament()?,
+            dir.as_ref(),
+            context,
+            on_event,
+        )
+    }
+
+    pub(super) fn builder(&self) -> Result<ConfigBuilder> {
+        let mut builder = match &self.file {
+            Some(file) => ConfigBuilder::from_file(file)?,
+            None => ConfigBuilder::default(),
+        };
+        for engine in &self.engines {
+            builder.add(engine.builder()?);
+        }
         builder.set_run(&self.settings)?;
         builder.set_engines(&self.engine_settings);
-        let RunConfig {
-            plan,
-            book,
-            shard,
-            options,
-            ..
-        } = builder.into_tournament()?;
+        Ok(builder)
+    }
 
-        // Engines start in folders of their own, so the path has to be absolute.
-        let fourney = which::which(self.fourney.unwrap_or_else(|| "fourney".into())).ok();
-        let launcher = Launcher::new(fourney.and_then(|path| std::path::absolute(path).ok()))?;
-        let mut store = Store::open(dir.as_ref(), Manifest::new(plan, shard))?;
-        let job = Job {
-            store: &mut store,
-            book: &book,
-            options,
-            launcher: &launcher,
-            signals: &Signals::default(),
+    pub(super) fn play(
+        &self,
+        config: RunConfig,
+        dir: &Path,
+        context: &Context,
+        mut on_event: impl FnMut(Event),
+    ) -> Result<Standings> {
+        if let Some(out) = self
+            .settings
+            .iter()
+            .rfind(|setting| setting.name() == "out")
+            && absolute(&out.path()?)? != absolute(dir)?
+        {
+            return Err(two_folders(out, dir));
+        }
+        let config = RunConfig {
+            out: Some(dir.to_owned()),
+            ..config
         };
-        let summary = runner::play(job, &mut |event| {
-            if let Event::Warning(warning) = event {
-                tracing::warn!("{}", printable(&warning));
-            }
-        })?;
-        crate::tournament::write_derived(store.run(), &summary)?;
-        Ok(Standings(summary.clone(), report::conclusion(&summary)))
+        let context = match &self.fourney {
+            Some(fourney) => context.clone().bundled_bots(fourney),
+            None => context.clone(),
+        };
+        Standings::of_run(crate::tournament::run(config, &context, &mut on_event)?)
     }
 }
 
-/// The result of a [`Tournament`]. It displays as the table that `fourney run` prints.
-#[derive(Debug, Clone)]
-pub struct Standings(Summary, String);
-
-/// One engine's line in the [`Standings`].
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Rating {
-    /// The engine's name.
-    pub name: String,
-    /// Ratings compare only within a group. Groups count from 1.
-    pub group: usize,
-    /// The rating, or `None` if it is unbounded, as after winning every game.
-    pub elo: Option<f64>,
-    /// The ends of the rating's 95% interval, each `None` if it is unbounded or unknown.
-    pub interval: (Option<f64>, Option<f64>),
-    /// Games won.
-    pub wins: u64,
-    /// Games drawn.
-    pub draws: u64,
-    /// Games lost, forfeits included.
-    pub losses: u64,
-    /// Games lost by a crash, a timeout or another fault.
-    pub forfeits: u64,
+fn two_folders(out: &Setting, dir: &Path) -> Error {
+    out.error(format!(
+        "the run is also given the folder {}",
+        dir.display()
+    ))
+    .remedy("leave out `out`, and give the folder to `run`")
 }
 
-impl Standings {
-    /// How many games the run has.
-    pub fn games(&self) -> u64 {
-        self.0.games
-    }
-
-    /// Who is stronger and how sure that is, in plain words.
-    pub fn conclusion(&self) -> &str {
-        &self.1
-    }
-
-    /// Every engine, the strongest first.
-    pub fn ratings(&self) -> Vec<Rating> {
-        let ratings = self.0.engines.iter().map(|engine| Rating {
-            name: engine.name.clone(),
-            group: engine.group,
-            elo: engine.rating.elo.value,
-            interval: (engine.rating.elo.low, engine.rating.elo.high),
-            wins: engine.record.wins,
-            draws: engine.record.draws,
-            losses: engine.record.losses,
-            forfeits: engine.forfeits,
-        });
-        ratings.collect()
-    }
-
-    /// Every figure, as the document that `fourney run --json` prints.
-    pub fn to_json(&self) -> String {
-        self.render(Format::Json)
-    }
-
-    fn render(&self, format: Format) -> String {
-        let mut text = Vec::new();
-        report::write(&self.0, format, &mut text).expect("writing to memory does not fail");
-        String::from_utf8_lossy(&text).into_owned()
-    }
-}
-
-impl Display for Standings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(Format::Text))
+/// What becomes of events that the caller does not take.
+pub(super) fn log(event: Event) {
+    if let Event::Notice(notice) = event {
+        tracing::warn!("{notice}");
     }
 }

@@ -4,9 +4,12 @@ use std::collections::HashMap;
 use std::time::Duration;
 use std::{fs, io};
 
+use memmap2::{Advice, MmapMut};
 use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
 use nix::time::clock_getcpuclockid;
 use nix::unistd::Pid;
+use procfs::process::{SmapsRollup, Stat, Status};
+use procfs::{CpuInfo, Current, FromRead};
 
 pub const MEASURES_MEMORY: bool = true;
 
@@ -36,7 +39,7 @@ pub fn pin_thread(cores: &[usize]) -> io::Result<()> {
 }
 
 pub fn cpu_model() -> Option<String> {
-    field(&fs::read_to_string("/proc/cpuinfo").ok()?, "model name").map(str::to_owned)
+    CpuInfo::current().ok()?.model_name(0).map(str::to_owned)
 }
 
 /// Who descends from whom, among all processes.
@@ -78,17 +81,10 @@ impl ProcessTree {
 }
 
 fn lineage(pid: Pid) -> Option<Lineage> {
-    let stat = read_proc(pid, "stat")?;
-    // The name in brackets may hold anything; the state, the parent and the group follow it.
-    let mut numbers = stat
-        .rsplit_once(')')?
-        .1
-        .split_whitespace()
-        .skip(1)
-        .map(|word| word.parse().ok().map(Pid::from_raw));
+    let stat: Stat = read(pid, "stat")?;
     Some(Lineage {
-        parent: numbers.next()??,
-        group: numbers.next()??,
+        parent: Pid::from_raw(stat.ppid),
+        group: Pid::from_raw(stat.pgrp),
     })
 }
 
@@ -106,34 +102,32 @@ pub fn cpu_time(processes: &[Pid]) -> Option<Duration> {
 /// never touch.
 pub fn memory_above(processes: &[Pid], limit: u64) -> Option<u64> {
     let (mut peak, mut sum) = (0, 0);
-    for status in processes.iter().filter_map(|&pid| read_proc(pid, "status")) {
-        peak = peak.max(bytes(&status, "VmHWM"));
-        sum += bytes(&status, "VmRSS");
+    for status in processes
+        .iter()
+        .filter_map(|&pid| read::<Status>(pid, "status"))
+    {
+        peak = peak.max(status.vmhwm.unwrap_or(0) << 10);
+        sum += status.vmrss.unwrap_or(0) << 10;
     }
     if peak <= limit && sum > limit {
         // Forked workers share pages. Counting those once is slow, so it is done only now.
         sum = processes
             .iter()
-            .filter_map(|&pid| read_proc(pid, "smaps_rollup"))
-            .map(|maps| bytes(&maps, "Pss"))
+            .filter_map(|&pid| read::<SmapsRollup>(pid, "smaps_rollup"))
+            .flat_map(|rollup| rollup.memory_map_rollup)
+            .filter_map(|map| map.extension.map.get("Pss").copied())
             .sum();
     }
     Some(peak.max(sum)).filter(|&used| used > limit)
 }
 
-fn read_proc(pid: Pid, file: &str) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).ok()?).into_owned())
+/// `procfs` refuses a process whose name is not UTF-8, which would let it escape its limit.
+fn read<T: FromRead>(pid: Pid, file: &str) -> Option<T> {
+    let bytes = fs::read(format!("/proc/{pid}/{file}")).ok()?;
+    T::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 
-fn bytes(text: &str, name: &str) -> u64 {
-    field(text, name)
-        .and_then(|value| value.strip_suffix(" kB")?.parse::<u64>().ok())
-        .map_or(0, |kib| kib << 10)
-}
-
-fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    text.lines()
-        .filter_map(|line| line.split_once(':'))
-        .find(|(key, _)| key.trim() == name)
-        .map(|(_, value)| value.trim())
+/// Huge pages spare a walk of the page tables on every access; without them it only runs slower.
+pub fn prefer_huge_pages(memory: &MmapMut) {
+    let _ = memory.advise(Advice::HugePage);
 }

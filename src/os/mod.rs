@@ -1,36 +1,23 @@
-//! Engine processes: starting, watching and ending them. All platform code is here.
+//! Every line that depends on the platform. No process number, descriptor or signal leaks out.
 
 mod command;
+mod files;
+mod interrupts;
+mod machine;
 mod monitor;
+mod pipe;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 mod process;
 mod reaper;
-mod signals;
 mod usage;
+mod wait;
 
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
-
-pub use command::run_to_end;
-pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread};
-pub use process::{Process, Supervisor};
-pub use signals::Signals;
-
-/// How many files this process may have open, after raising that toward `wanted` if it can.
-pub fn allow_open_files(wanted: u64) -> u64 {
-    let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) else {
-        return wanted;
-    };
-    let raised = wanted.min(hard);
-    if raised > soft && setrlimit(Resource::RLIMIT_NOFILE, raised, hard).is_ok() {
-        raised
-    } else {
-        soft
-    }
-}
-
-/// The cores that this process may use, within its affinity and any container's quota.
-pub fn usable_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
+pub use command::{SHELL_REMEDY, run_to_end, shell};
+pub use files::{is_executable, is_own_output, link};
+pub use interrupts::{Interrupts, continuations};
+pub use machine::{allow_open_files, host_name, usable_cores};
+pub use pipe::{Output, OutputReader};
+pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
+pub use process::{Process, Supervisor, start_remedy};

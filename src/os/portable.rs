@@ -38,3 +38,5 @@ pub fn cpu_time(_processes: &[Pid]) -> Option<Duration> {
 pub fn memory_above(_processes: &[Pid], _limit: u64) -> Option<u64> {
     None
 }
+
+pub fn prefer_huge_pages(_memory: &memmap2::MmapMut) {}

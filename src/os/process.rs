@@ -7,17 +7,20 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::libc;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use rustix::process::{WaitId, WaitIdOptions, waitid};
 
 use super::monitor::Monitor;
+use super::pipe::Output;
 use super::reaper::Reaper;
 use super::usage::Usage;
+use super::wait::wait_until;
 
 /// Starts processes, and sees to it that none outlives it.
 pub struct Supervisor {
@@ -33,12 +36,12 @@ impl Supervisor {
         }))
     }
 
-    /// Starts `command` on the calling thread's cores. Returns its output too, which never blocks.
+    /// Starts `command` on the calling thread's cores.
     pub fn spawn(
         self: &Arc<Self>,
         command: &mut Command,
         memory_limit: Option<u64>,
-    ) -> io::Result<(Process, File)> {
+    ) -> io::Result<(Process, Output)> {
         let (their_input, input) = io::pipe()?;
         let (output, their_output) = io::pipe()?;
         let (errors, their_errors) = io::pipe()?;
@@ -72,8 +75,25 @@ impl Supervisor {
                 usage,
                 supervisor: self.clone(),
             },
-            output,
+            Output(output),
         ))
+    }
+}
+
+/// What to do about an error of [`Supervisor::spawn`].
+pub fn start_remedy(error: &io::Error) -> &'static str {
+    match error.raw_os_error().map(Errno::from_raw) {
+        Some(Errno::ENOEXEC) => {
+            "start a script with a line such as `#!/bin/sh`, or build the program for this machine"
+        }
+        Some(Errno::ENOENT) => {
+            "check the interpreter on its `#!` line, and that the file does not have Windows line ends"
+        }
+        Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM) => {
+            "lower --concurrency, or raise the limits in `ulimit -a`"
+        }
+        Some(Errno::ETXTBSY) => "wait until it is built",
+        _ => "check that it runs by hand",
     }
 }
 
@@ -111,21 +131,11 @@ impl Process {
 
     /// How the process ended, if it has. It is not reaped, so its group's number stays ours.
     pub fn ended(&self) -> Option<Ended> {
-        // SAFETY: all zeros is a valid `siginfo_t`, and `waitid` fills in the fields read here.
-        unsafe {
-            let mut info: libc::siginfo_t = std::mem::zeroed();
-            libc::waitid(
-                libc::P_PID,
-                self.child.id(),
-                &mut info,
-                libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
-            );
-            match info.si_code {
-                libc::CLD_EXITED => Some(Ended::Code(info.si_status())),
-                libc::CLD_KILLED | libc::CLD_DUMPED => Some(Ended::Signal(info.si_status())),
-                _ => None,
-            }
-        }
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let id = WaitId::Pid(rustix::process::Pid::from_child(&self.child));
+        let status = waitid(id, options).ok()??;
+        let code = status.exit_status().map(Ended::Code);
+        code.or(status.terminating_signal().map(Ended::Signal))
     }
 
     /// Waits a moment for a process whose pipe has closed: that comes just before its exit.
@@ -164,18 +174,6 @@ impl Drop for Process {
         self.supervisor.reaper.remove(self.group);
         let _ = self.child.wait();
     }
-}
-
-/// Polls `done`, soon at first, and says whether it came true within `patience`.
-pub(super) fn wait_until(patience: Duration, mut done: impl FnMut() -> bool) -> bool {
-    let start = Instant::now();
-    while !done() {
-        if start.elapsed() > patience {
-            return false;
-        }
-        sleep((start.elapsed() / 4).clamp(Duration::from_micros(100), Duration::from_millis(10)));
-    }
-    true
 }
 
 /// How a process ended.

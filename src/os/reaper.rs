@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use nix::unistd::Pid;
 
-use super::process::wait_until;
+use super::wait::wait_until;
 
 pub struct Reaper {
     shell: Child,

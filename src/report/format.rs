@@ -5,13 +5,19 @@ use std::io::{self, Write};
 use super::{json, junit, markdown, sections, standings_csv, text};
 use crate::results::standings::Summary;
 
-/// The forms that a summary takes on its own, without the games.
+/// The forms that standings take on their own, without the games.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
+    /// Tables for the terminal.
     Text,
+    /// Every figure.
     Json,
+    /// The rating list.
     Csv,
+    /// Tables for a pull request.
     Markdown,
+    /// A test result for a CI system.
     Junit,
 }
 

@@ -19,5 +19,4 @@ pub use conclusion::conclusion;
 pub use document::Table;
 pub use format::{Format, write};
 pub use games::{GamesCsv, write_pgn};
-pub use sections::strength;
 pub use warnings::warning;

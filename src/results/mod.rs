@@ -1,6 +1,8 @@
 //! From records to figures, as data and never as sentences.
 
 pub mod analysis;
+pub mod calculator;
+pub mod event;
 mod import;
 pub mod pool;
 pub mod replays;

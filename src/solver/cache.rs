@@ -44,9 +44,7 @@ impl Cache {
 
     pub fn new(bytes: usize) -> io::Result<Self> {
         let mut memory = MmapMut::map_anon(bytes.max(Self::FEWEST_BYTES))?;
-        // Huge pages spare a walk of the page tables on every probe; without them it only runs slower.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        crate::os::prefer_huge_pages(&memory);
         // Page faults can take milliseconds each, so they happen now and not against a deadline.
         memory.iter_mut().step_by(4096).for_each(|byte| *byte = 0);
         Ok(Self { memory })

@@ -23,7 +23,7 @@ pub use self::score::{Bounds, Score, Value};
 pub use self::search::Stopped;
 use self::search::{Kernel, Search};
 pub use self::table::Tabulator;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Column, End, Moves, Position};
 
 /// The size of the hash table unless the user says otherwise.
@@ -186,6 +186,7 @@ fn allocate(memory: ByteSize) -> Result<Cache> {
             "cannot get {memory} of memory for the solver: {error}"
         ))
         .remedy("ask for less with `--memory`")
+        .of_kind(ErrorKind::System)
     })
 }
 

@@ -71,15 +71,6 @@ impl Score {
             Value::Loss => Some(-(Self::win_at(plies + 1).0 + self.0 + 1)),
         }
     }
-
-    /// "wins in 3", "draws" or "loses in 2", of the side to move after `plies` discs.
-    pub fn in_words(self, plies: usize) -> String {
-        match self.moves_left(plies) {
-            Some(moves @ 1..) => format!("wins in {moves}"),
-            Some(moves) => format!("loses in {}", -moves),
-            None => "draws".to_owned(),
-        }
-    }
 }
 
 impl Neg for Score {

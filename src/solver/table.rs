@@ -8,28 +8,30 @@ use crate::error::Result;
 use crate::game::{Moves, each_distinct};
 use crate::solver::opening_table::{self, PLIES};
 use crate::solver::{Score, Solver};
-use crate::util::log::{Checkpoint, damaged};
+use crate::util::log::{CHECKPOINT, Writer};
 
 /// Solves the table's deepest positions. The checkpoint has a move list and a score on each line.
 pub struct Tabulator {
     /// By folded key.
     scores: HashMap<u64, Score>,
-    checkpoint: Checkpoint,
+    checkpoint: Writer,
     waiting: Vec<Moves>,
 }
 
 impl Tabulator {
     pub fn resume(checkpoint: &Path) -> Result<Self> {
         let mut scores = HashMap::new();
-        let checkpoint = Checkpoint::resume(checkpoint, |line| {
+        let checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
             let (moves, score) = line.split_once(' ').unwrap_or((line, ""));
-            let moves: Moves = moves.parse().map_err(damaged)?;
+            let moves: Moves = moves.parse().map_err(|cause| CHECKPOINT.damaged(cause))?;
             let score = score
                 .parse::<i8>()
-                .map_err(|_| damaged("it has no score"))?;
+                .map_err(|_| CHECKPOINT.damaged("it has no score"))?;
             scores.insert(
                 moves.position().folded_key(),
-                score.try_into().map_err(damaged)?,
+                score
+                    .try_into()
+                    .map_err(|cause| CHECKPOINT.damaged(cause))?,
             );
             Ok(())
         })?;
@@ -64,7 +66,8 @@ impl Tabulator {
             |(moves, score)| {
                 self.scores.insert(moves.position().folded_key(), score);
                 progress();
-                self.checkpoint.add(&format!("{moves} {score}"))
+                self.checkpoint.append(&format!("{moves} {score}"))?;
+                self.checkpoint.flush()
             },
         )?;
         Ok(opening_table::encode(|position| {

@@ -19,7 +19,7 @@ pub use repeats::{Cluster, Sample};
 #[cfg(test)]
 pub use scale::expected_score;
 pub use scale::{ELO_LIMIT, bounded_elo, clamped_elo};
-pub use sprt::{Hypotheses, Model, wald_bounds};
+pub use sprt::{BadHypotheses, Hypotheses, Model, wald_bounds};
 
 /// The rows of a reference table, each a map from column to cell.
 #[cfg(test)]

@@ -9,8 +9,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{GameSet, JOURNAL, MANIFEST, Run, Store};
-use crate::error::{Error, Result};
-use crate::storage::schema::{GameRecord, Manifest, Shard};
+use crate::error::{Error, ErrorKind, Result};
+use crate::storage::schema::{GameRecord, Manifest, Numbering, Shard, pair_of};
 use crate::util::text::count;
 
 /// Folders of one run, and the folder that their games go to.
@@ -108,11 +108,10 @@ impl Merge {
             return Vec::new();
         };
         let plan = &self.sources[0].manifest.plan;
-        let matchups = plan.matchups().len() as u64;
+        let numbering = Numbering::new(plan);
         let owing: BTreeSet<_> = (1..=plan.games())
             .filter(|&game| !held.contains(game))
-            .map(|game| (game - 1) / 2)
-            .map(|pair| Shard::playing(shards, pair / matchups, (pair % matchups) as usize))
+            .map(|game| Shard::playing(shards, numbering.fixture(pair_of(game))))
             .collect();
         owing.into_iter().collect()
     }
@@ -158,7 +157,8 @@ fn check_fit(first: &Run, other: &Run) -> Result<()> {
         first.dir.display()
     ))
     .in_file(&other.dir)
-    .remedy("give every shard the same command and files; `fourney report` pools different runs"))
+    .remedy("give every shard the same command and files; `fourney report` pools different runs")
+    .of_kind(ErrorKind::Conflict))
 }
 
 fn check_lengths(sources: &[Run]) -> Result<()> {
@@ -188,5 +188,9 @@ fn check_out(first: &Run, earlier: &Run) -> Result<()> {
         }
         None => check_fit(first, earlier),
     }
-    .map_err(|error| error.remedy("choose another --out"))
+    .map_err(|error| {
+        error
+            .remedy("choose another --out")
+            .of_kind(ErrorKind::Conflict)
+    })
 }

@@ -1,129 +1,13 @@
-//! A run's folder: its manifest, its journal and the logs of its forfeits.
+//! What is stored, and how it is kept.
 
+mod folder;
 mod game_set;
 mod journal;
 mod merge;
 pub mod schema;
 mod writer;
 
-use std::fs::{self, File, TryLockError};
-use std::path::{Path, PathBuf};
-
+pub use folder::{JOURNAL, MANIFEST, Run};
 pub use game_set::GameSet;
-pub use journal::Games;
 pub use merge::Merge;
-use serde::Deserialize;
 pub use writer::{Store, new_folder};
-
-use crate::error::{Error, Result};
-use crate::storage::schema::{FORMAT_VERSION, MAX_GAMES, Manifest};
-use crate::util::text;
-
-pub const MANIFEST: &str = "run.json";
-pub const JOURNAL: &str = "games.jsonl";
-const FAULTS: &str = "faults";
-
-/// A run's folder, open for reading. The run may still be going.
-#[derive(Debug, Clone)]
-pub struct Run {
-    pub dir: PathBuf,
-    pub manifest: Manifest,
-}
-
-impl Run {
-    /// Opens a run by its folder, or by the manifest or journal in it.
-    pub fn open(path: &Path) -> Result<Self> {
-        let dir = match path.parent() {
-            Some(dir) if path.ends_with(MANIFEST) || path.ends_with(JOURNAL) => {
-                Path::new(".").join(dir).components().collect()
-            }
-            _ => path.to_owned(),
-        };
-        let file = dir.join(MANIFEST);
-        if !file.exists() {
-            let cause = if dir.exists() {
-                "this is not a run's folder: it has no run.json"
-            } else {
-                "there is no such folder"
-            };
-            let inside = fs::read_dir(&dir)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path());
-            let remedy = match inside.filter(|path| path.join(MANIFEST).exists()).max() {
-                Some(run) => format!("name a run in it, such as {}, or all of them as {}", run.display(), dir.join("*").display()),
-                None => "name the folder that `fourney run` or `fourney gate` printed, such as one under results/".to_owned(),
-            };
-            return Err(Error::new(cause).in_file(&dir).remedy(remedy));
-        }
-        let json = text::read_file(&file, 256 << 20)
-            .map_err(|error| Error::io("read the run", &file, &error))?;
-        let manifest = parse_manifest(&json).map_err(|error| error.in_file(&file))?;
-        Ok(Self { dir, manifest })
-    }
-
-    /// Streams the journal, in the order in which games ended.
-    pub fn games(&self) -> Result<Games<'_>> {
-        Games::open(self)
-    }
-
-    /// Does `work` with every [`Store`] locked out. `None` if the run has one now.
-    pub fn if_idle<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
-        let journal = self.open_journal()?;
-        match journal.try_lock() {
-            Err(TryLockError::WouldBlock) => Ok(None),
-            // A file system that refuses the lock is no reason to refuse the work.
-            _ => work().map(Some),
-        }
-    }
-
-    /// The last exchange and the end of standard error of the engine that forfeited a game.
-    pub fn fault_log(&self, game: u64) -> Option<String> {
-        text::read_file(&self.fault_path(game), 1 << 20).ok()
-    }
-
-    fn open_journal(&self) -> Result<File> {
-        let path = self.dir.join(JOURNAL);
-        File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))
-    }
-
-    fn fault_path(&self, game: u64) -> PathBuf {
-        self.dir.join(FAULTS).join(format!("game-{game}.txt"))
-    }
-}
-
-fn parse_manifest(json: &str) -> Result<Manifest> {
-    #[derive(Deserialize)]
-    struct Version {
-        format_version: u32,
-    }
-
-    let damaged = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("the file is damaged: {cause}"))
-            .remedy("restore it from a copy, or undo any edit to it")
-    };
-    let Version { format_version } = serde_json::from_str(json).map_err(|error| damaged(&error))?;
-    if format_version > FORMAT_VERSION {
-        return Err(Error::new(format!("the run has format version {format_version}, and this fourney reads up to {FORMAT_VERSION}")).remedy("upgrade fourney"));
-    }
-    let manifest: Manifest = serde_json::from_str(json).map_err(|error| damaged(&error))?;
-    let plan = &manifest.plan;
-    let most_engines = if plan.gate.is_some() {
-        2
-    } else {
-        crate::storage::schema::MAX_ENGINES
-    };
-    let sound = (2..=most_engines).contains(&plan.engines.len())
-        && plan
-            .engines
-            .iter()
-            .all(|engine| !engine.command.is_empty() && engine.threads > 0)
-        && plan.book.size > 0
-        && (1..=MAX_GAMES).contains(&plan.games());
-    if sound {
-        Ok(manifest)
-    } else {
-        Err(damaged(&"no run has such a plan"))
-    }
-}

@@ -2,28 +2,22 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use super::{FAULTS, GameSet, JOURNAL, MANIFEST, Run};
-use crate::error::{Error, Result};
+use super::folder::FAULTS;
+use super::journal::LOG;
+use super::{GameSet, JOURNAL, MANIFEST, Run};
+use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{GameRecord, Host, Manifest};
 use crate::util::atomic::write_atomically;
+use crate::util::log::Writer;
 use crate::util::text::thousands;
-
-/// With the pause between flushes, this keeps what a power cut loses under a second.
-const SYNC_INTERVAL: Duration = Duration::from_millis(500);
-const LARGEST_BATCH: usize = 1 << 20;
 
 /// The only writer of a run, for as long as it lives: it holds a lock on the journal, which the
 /// system releases however the process ends.
 pub struct Store {
     run: Run,
-    journal: File,
-    batch: Vec<u8>,
-    /// When the oldest line that may not be on the disk yet was written.
-    unsynced_since: Option<Instant>,
+    journal: Writer,
 }
 
 impl Store {
@@ -39,7 +33,8 @@ impl Store {
                 "the folder has a {name} but no {MANIFEST}, so it is not a run's to write in"
             ))
             .in_file(dir)
-            .remedy("choose another --out"));
+            .remedy("choose another --out")
+            .of_kind(ErrorKind::Conflict));
         }
         let journal = lock(dir)?;
         if is_ours {
@@ -55,8 +50,6 @@ impl Store {
                 manifest,
             },
             journal,
-            batch: Vec::new(),
-            unsynced_since: None,
         })
     }
 
@@ -88,23 +81,8 @@ impl Store {
             }
             each(&record);
         }
-        let (done, length) = games.into_progress();
-        let mend = || {
-            let mut last = [b'\n'];
-            if length < self.journal.metadata()?.len() {
-                self.journal.set_len(length)?;
-            }
-            if length > 0 {
-                self.journal.read_exact_at(&mut last, length - 1)?;
-            }
-            if last == [b'\n'] {
-                Ok(())
-            } else {
-                (&self.journal).write_all(b"\n")
-            }
-        };
-        mend().map_err(|error| self.failed(&error))?;
-        Ok(done)
+        self.journal.continue_after(&games.reader)?;
+        Ok(games.seen)
     }
 
     /// Writes the manifest, with `latest` as the latest places where games were played.
@@ -133,37 +111,17 @@ impl Store {
                 fs::create_dir_all(self.run.dir.join(FAULTS)).and_then(|()| fs::write(&path, log));
             written.map_err(|error| Error::io("write the log of a forfeit", &path, &error))?;
         }
-        serde_json::to_writer(&mut self.batch, record).expect("a record is plain data");
-        self.batch.push(b'\n');
-        if self.batch.len() > LARGEST_BATCH {
-            self.flush()
-        } else {
-            Ok(())
-        }
+        self.journal.append_json(record)
     }
 
     /// Writes the games added, and now and then waits for the disk.
     pub fn flush(&mut self) -> Result<()> {
-        if !self.batch.is_empty() {
-            let written = self.journal.write_all(&self.batch);
-            // After a failure part of it may be there, so it must never be written again.
-            self.batch.clear();
-            written.map_err(|error| self.failed(&error))?;
-            self.unsynced_since.get_or_insert_with(Instant::now);
-        }
-        if self
-            .unsynced_since
-            .is_some_and(|since| since.elapsed() > SYNC_INTERVAL)
-        {
-            self.sync()
-        } else {
-            Ok(())
-        }
+        self.journal.flush()
     }
 
     /// Puts every game added on the disk.
     pub fn finish(&mut self) -> Result<()> {
-        self.flush().and_then(|()| self.sync())
+        self.journal.finish()
     }
 
     /// Removes a run that has no games, and says whether it did.
@@ -180,22 +138,8 @@ impl Store {
         is_empty
     }
 
-    fn sync(&mut self) -> Result<()> {
-        match self.unsynced_since.take() {
-            Some(_) => self
-                .journal
-                .sync_data()
-                .map_err(|error| self.failed(&error)),
-            None => Ok(()),
-        }
-    }
-
     fn path(&self) -> PathBuf {
         self.run.dir.join(JOURNAL)
-    }
-
-    fn failed(&self, error: &io::Error) -> Error {
-        Error::io("write the journal", &self.path(), error)
     }
 }
 
@@ -240,21 +184,17 @@ fn has_contents(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
 }
 
-fn lock(dir: &Path) -> Result<File> {
+fn lock(dir: &Path) -> Result<Writer> {
     let path = dir.join(JOURNAL);
-    let journal = File::options()
-        .read(true)
-        .append(true)
-        .create(true)
-        .open(&path)
-        .map_err(|error| Error::io("write the journal", &path, &error))?;
+    let journal = Writer::open(&LOG, &path)?;
     match journal.try_lock() {
         Ok(()) => Ok(journal),
         Err(TryLockError::WouldBlock) => Err(Error::new(
             "another fourney is running in this folder and holds its lock",
         )
         .in_file(dir)
-        .remedy("wait for it or stop it, or choose another --out")),
+        .remedy("wait for it or stop it, or choose another --out")
+        .of_kind(ErrorKind::Conflict)),
         Err(TryLockError::Error(error)) => Err(Error::io("lock the journal", &path, &error)
             .remedy("choose a folder on a file system that has locks")),
     }
@@ -283,7 +223,8 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
     match stored.plan.difference(&wanted.plan).or(shard) {
         Some(difference) => Err(
             Error::new(format!("cannot resume the run here: {difference}"))
-                .remedy("undo the change, or start a new run with another --out"),
+                .remedy("undo the change, or start a new run with another --out")
+                .of_kind(ErrorKind::Conflict),
         ),
         None => Ok(Manifest {
             plan: wanted.plan,

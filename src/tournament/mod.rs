@@ -1,11 +1,20 @@
 //! From settings to a played run.
 
+mod analyze;
 pub mod config;
 mod derived;
-pub mod git;
+mod engine;
+mod git;
+mod merge;
 pub mod openings;
+mod outputs;
 mod referee;
-pub mod runner;
+mod run;
+mod runner;
 mod schedule;
 
-pub use derived::write_derived;
+pub use analyze::{AnalyzeOptions, Analyzed, analyze};
+pub use engine::identified;
+pub use merge::merge;
+pub use outputs::Ended;
+pub use run::{resume, run};

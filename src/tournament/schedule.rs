@@ -1,7 +1,9 @@
 //! From a pair's number to its engines, opening and seeds, and the order in which pairs are played.
 
+use std::sync::Arc;
+
 use crate::game::{BySide, Moves};
-use crate::storage::schema::{Plan, Shard};
+use crate::storage::schema::{Fixture, Numbering, Plan, Shard, colours, games_of};
 use crate::tournament::openings::Book;
 use crate::util::random::Random;
 
@@ -19,22 +21,7 @@ pub struct Pairing {
 impl Pairing {
     /// The number and the players of each game.
     pub fn games(&self) -> [(u64, BySide<usize>); 2] {
-        [
-            (
-                2 * self.number - 1,
-                BySide {
-                    red: self.a,
-                    yellow: self.b,
-                },
-            ),
-            (
-                2 * self.number,
-                BySide {
-                    red: self.b,
-                    yellow: self.a,
-                },
-            ),
-        ]
+        games_of(self.number).map(|game| (game, colours(game, (self.a, self.b))))
     }
 
     /// The seed of the move after `plies` discs: the same in both games, so that luck cancels.
@@ -47,7 +34,7 @@ impl Pairing {
 pub struct Pairings<'a> {
     plan: &'a Plan,
     book: &'a Book,
-    matchups: Vec<(usize, usize)>,
+    numbering: Arc<Numbering>,
     /// The book's openings in the order in which rounds take them.
     draw: Vec<u32>,
 }
@@ -59,15 +46,14 @@ impl<'a> Pairings<'a> {
         Self {
             plan,
             book,
-            matchups: plan.matchups(),
+            numbering: Arc::new(Numbering::new(plan)),
             draw,
         }
     }
 
     pub fn get(&self, number: u64) -> Pairing {
-        let matchups = self.matchups.len() as u64;
-        let (round, matchup) = ((number - 1) / matchups, (number - 1) % matchups);
-        let (a, b) = self.matchups[matchup as usize];
+        let round = self.numbering.fixture(number).round;
+        let (a, b) = self.numbering.engines(number);
         let opening = self
             .book
             .opening(self.draw[round as usize % self.draw.len()] as usize);
@@ -86,27 +72,29 @@ impl<'a> Pairings<'a> {
         shard: Option<Shard>,
         tiling: Tiling,
     ) -> impl Iterator<Item = u64> + Send + use<> {
-        let (matchups, rounds) = (self.matchups.len(), self.plan.pairs);
+        let (matchups, rounds) = (self.numbering.matchups().len(), self.plan.pairs);
         let mut by_tile: Vec<usize> = (0..matchups).collect();
         if tiling.is_needed() {
             by_tile.sort_by_key(|&matchup| {
-                let (a, b) = self.matchups[matchup];
+                let (a, b) = self.numbering.matchups()[matchup];
                 (tiling.group_of(a), b, a)
             });
         }
-        let by_tile: std::sync::Arc<[usize]> = by_tile.into();
+        let by_tile: Arc<[usize]> = by_tile.into();
+        let numbering = self.numbering.clone();
         let shards = shard.map_or(1, Shard::count);
         let block = tiling.rounds * shards;
         (0..rounds).step_by(block as usize).flat_map(move |first| {
-            let by_tile = by_tile.clone();
+            let (by_tile, numbering) = (by_tile.clone(), numbering.clone());
             (0..matchups)
                 .map(move |position| by_tile[position])
                 .flat_map(move |matchup| {
                     // A block starts at a multiple of the number of shards, so the offset stays the same.
                     let own = first + shard.map_or(0, |shard| shard.first_round(matchup))
                         ..rounds.min(first + block);
+                    let numbering = numbering.clone();
                     own.step_by(shards as usize)
-                        .map(move |round| round * matchups as u64 + matchup as u64 + 1)
+                        .map(move |round| numbering.pair(Fixture { round, matchup }))
                 })
         })
     }

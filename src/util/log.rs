@@ -1,73 +1,251 @@
-//! A file of results, a line each, that a long job adds to and can be killed over at any moment.
+//! The append-only log: a file of records, a line each, whose writer can be killed at any moment.
 
 use std::fs::{File, TryLockError};
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
-/// Far above the longest line that is ever written.
-const LONGEST_LINE: u64 = 1 << 16;
+/// Far above the longest record that is ever written.
+const LONGEST_LINE: u64 = 1 << 20;
+/// With the pause between flushes, this keeps what a power cut loses under a second.
+const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+const LARGEST_BATCH: usize = 1 << 20;
 
-/// A checkpoint that this process alone may add to.
-pub struct Checkpoint {
-    file: File,
-    path: PathBuf,
+/// One kind of log, as its errors speak of it.
+pub struct Log {
+    /// Completes "cannot read".
+    pub name: &'static str,
+    /// What "is damaged", and what to do about it.
+    pub damaged: &'static str,
+    pub remedy: &'static str,
 }
 
-impl Checkpoint {
-    /// Opens or creates the file, and hands its lines to `admit`.
-    pub fn resume(path: &Path, admit: impl FnMut(&str) -> Result<()>) -> Result<Self> {
-        let failed = |error| Error::io("write the results", path, &error);
-        let file = File::options()
-            .append(true)
-            .create(true)
-            .open(path)
-            .map_err(failed)?;
-        // Some network file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(Error::new("another fourney is working on this file")
-                .in_file(path)
-                .remedy("wait for it to finish, or stop it"));
-        }
-        file.set_len(read(path, admit)?).map_err(failed)?;
+/// Results that can be computed again.
+pub const CHECKPOINT: Log = Log {
+    name: "the results",
+    damaged: "the line",
+    remedy: "delete that line, or the whole file; what is missing is computed again",
+};
+
+impl Log {
+    pub fn damaged(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(format!("{} is damaged: {cause}", self.damaged))
+            .remedy(self.remedy)
+            .of_kind(ErrorKind::Damaged)
+    }
+
+    fn failed(&self, verb: &str, path: &Path, error: &io::Error) -> Error {
+        Error::io(&format!("{verb} {}", self.name), path, error)
+    }
+}
+
+/// A line that is not blank, without the space around it.
+pub struct Line<'a> {
+    pub bytes: &'a [u8],
+    /// False for a last line with no line break: it is being written, or a power cut tore it, or
+    /// an editor saved it so.
+    pub is_whole: bool,
+}
+
+pub struct Reader {
+    log: &'static Log,
+    path: PathBuf,
+    /// `None` after the last line, or after damage.
+    file: Option<BufReader<File>>,
+    line: Vec<u8>,
+    number: u64,
+    sound_length: u64,
+}
+
+impl Reader {
+    pub fn open(log: &'static Log, path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(|error| log.failed("read", path, &error))?;
         Ok(Self {
-            file,
+            log,
             path: path.to_owned(),
+            file: Some(BufReader::with_capacity(1 << 16, file)),
+            line: Vec::new(),
+            number: 0,
+            sound_length: 0,
         })
     }
 
-    pub fn add(&mut self, line: &str) -> Result<()> {
-        self.file
-            .write_all(format!("{line}\n").as_bytes())
-            .map_err(|error| Error::io("write the results", &self.path, &error))
+    /// The next record. `parse` gives `None` for a torn line, and its errors are placed at the line.
+    pub fn next<T>(
+        &mut self,
+        parse: impl FnOnce(Line<'_>) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        while let Some(mut file) = self.file.take() {
+            self.line.clear();
+            self.number += 1;
+            let length = file
+                .by_ref()
+                .take(LONGEST_LINE)
+                .read_until(b'\n', &mut self.line);
+            let length =
+                length.map_err(|error| self.log.failed("read", &self.path, &error))? as u64;
+            let bytes = self
+                .line
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(&self.line)
+                .trim_ascii();
+            let is_whole = self.line.ends_with(b"\n");
+            let record = match bytes {
+                _ if length == LONGEST_LINE => {
+                    Err(self.log.damaged("the line is longer than any record"))
+                }
+                [] => {
+                    self.sound_length += length;
+                    self.file = is_whole.then_some(file);
+                    continue;
+                }
+                _ => parse(Line { bytes, is_whole }),
+            };
+            let record = record.map_err(|error| {
+                error.at_line(
+                    &self.path,
+                    self.number,
+                    &String::from_utf8_lossy(&self.line),
+                )
+            })?;
+            if record.is_some() {
+                self.sound_length += length;
+                self.file = is_whole.then_some(file);
+            }
+            return Ok(record);
+        }
+        Ok(None)
+    }
+
+    /// Hands `admit` the text of each whole line.
+    pub fn each_whole_line(&mut self, mut admit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        let mut parse = |line: Line<'_>| {
+            line.is_whole
+                .then(|| admit(&String::from_utf8_lossy(line.bytes)))
+                .transpose()
+        };
+        while self.next(&mut parse)?.is_some() {}
+        Ok(())
     }
 }
 
-/// Hands each whole line to `admit`, and returns their length. An unfinished last line is being
-/// written, or was torn.
-pub fn read(path: &Path, mut admit: impl FnMut(&str) -> Result<()>) -> Result<u64> {
-    let failed = |error| Error::io("read the results", path, &error);
-    let mut reader = BufReader::new(File::open(path).map_err(failed)?);
-    let (mut bytes, mut whole) = (Vec::new(), 0);
-    for number in 1.. {
-        bytes.clear();
-        let mut line = reader.by_ref().take(LONGEST_LINE);
-        let length = line.read_until(b'\n', &mut bytes).map_err(failed)? as u64;
-        if !bytes.ends_with(b"\n") && length < LONGEST_LINE {
-            break;
-        }
-        let (line, _) = encoding_rs::UTF_8.decode_with_bom_removal(&bytes);
-        if !line.trim().is_empty() {
-            admit(line.trim()).map_err(|error| error.at_line(path, number, &line))?;
-        }
-        whole += length;
-    }
-    Ok(whole)
+pub struct Writer {
+    log: &'static Log,
+    path: PathBuf,
+    file: File,
+    batch: Vec<u8>,
+    /// When the oldest line that may not be on the disk yet was written.
+    unsynced_since: Option<Instant>,
 }
 
-/// The error for a line that cannot be read.
-pub fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("the line is damaged: {cause}"))
-        .remedy("delete that line, or the whole file; what is missing is computed again")
+impl Writer {
+    /// Opens or creates the file.
+    pub fn open(log: &'static Log, path: &Path) -> Result<Self> {
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path);
+        Ok(Self {
+            log,
+            path: path.to_owned(),
+            file: file.map_err(|error| log.failed("write", path, &error))?,
+            batch: Vec::new(),
+            unsynced_since: None,
+        })
+    }
+
+    /// Takes up a [`CHECKPOINT`] for this process alone, and hands its lines to `admit`.
+    pub fn resume_checkpoint(path: &Path, admit: impl FnMut(&str) -> Result<()>) -> Result<Self> {
+        let mut writer = Self::open(&CHECKPOINT, path)?;
+        // Some network file systems have no locks, which is no reason to refuse them.
+        if let Err(TryLockError::WouldBlock) = writer.try_lock() {
+            return Err(Error::new("another fourney is working on this file")
+                .in_file(path)
+                .remedy("wait for it to finish, or stop it")
+                .of_kind(ErrorKind::Conflict));
+        }
+        let mut reader = Reader::open(&CHECKPOINT, path)?;
+        reader.each_whole_line(admit)?;
+        writer.continue_after(&reader)?;
+        Ok(writer)
+    }
+
+    /// Keeps other writers out. The system releases the lock however this process ends.
+    pub fn try_lock(&self) -> Result<(), TryLockError> {
+        self.file.try_lock()
+    }
+
+    /// Removes a torn line after the records that `reader` has read, and ends the last of them.
+    pub fn continue_after(&mut self, reader: &Reader) -> Result<()> {
+        let (length, mut file) = (reader.sound_length, &self.file);
+        let mut mend = || {
+            let mut last = [b'\n'];
+            if length < file.metadata()?.len() {
+                file.set_len(length)?;
+            }
+            if length > 0 {
+                file.seek(SeekFrom::Start(length - 1))?;
+                file.read_exact(&mut last)?;
+            }
+            if last == [b'\n'] {
+                Ok(())
+            } else {
+                file.write_all(b"\n")
+            }
+        };
+        mend().map_err(|error| self.failed(&error))
+    }
+
+    /// Adds a record as JSON, which is written by the next [`Writer::flush`] at the latest.
+    pub fn append_json(&mut self, record: &impl serde::Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.batch, record).expect("a record is plain data");
+        self.append("")
+    }
+
+    pub fn append(&mut self, line: &str) -> Result<()> {
+        self.batch.extend(line.bytes().chain([b'\n']));
+        if self.batch.len() > LARGEST_BATCH {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes the records added, and now and then waits for the disk.
+    pub fn flush(&mut self) -> Result<()> {
+        if !self.batch.is_empty() {
+            let written = self.file.write_all(&self.batch);
+            // After a failure part of it may be there, so it must never be written again.
+            self.batch.clear();
+            written.map_err(|error| self.failed(&error))?;
+            self.unsynced_since.get_or_insert_with(Instant::now);
+        }
+        if self
+            .unsynced_since
+            .is_some_and(|since| since.elapsed() > SYNC_INTERVAL)
+        {
+            self.sync()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Puts every record added on the disk.
+    pub fn finish(&mut self) -> Result<()> {
+        self.flush().and_then(|()| self.sync())
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        match self.unsynced_since.take() {
+            Some(_) => self.file.sync_data().map_err(|error| self.failed(&error)),
+            None => Ok(()),
+        }
+    }
+
+    fn failed(&self, error: &io::Error) -> Error {
+        self.log.failed("write", &self.path, error)
+    }
 }

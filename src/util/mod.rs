@@ -1,6 +1,7 @@
 //! Plumbing that knows nothing of Connect Four.
 
 pub mod atomic;
+pub mod cancel;
 pub mod cell;
 pub mod digest;
 pub mod log;

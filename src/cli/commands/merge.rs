@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
-use crate::cli::ui::output;
-use crate::cli::ui::results::Results;
+use crate::cli::ui::progress::Progress;
+use crate::cli::ui::{output, results};
 use crate::error::Result;
-use crate::results::standings::{Duplicates, Tally, Warning};
-use crate::storage::Merge;
 use crate::storage::schema::Shard;
+use crate::tournament;
 
 /// Join the shards of a run or a gate into an ordinary run's folder
 #[derive(clap::Args)]
@@ -37,41 +36,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let results = Results::prepare(args.json, args.junit)?;
-    let mut merge = Merge::prepare(&args.dirs, &args.out)?;
-    for dir in &merge.unstarted {
-        output::warn(format_args!("no shard has started in {}", dir.display()));
-    }
-    let mut tally = Tally::new(&merge.run().manifest);
-    let merged = match merge.join(|record| tally.add(record)) {
-        Ok(merged) => merged,
-        Err(error) => {
-            merge.abandon();
-            return Err(error);
-        }
-    };
-    tally.set_hosts([&merge.run().manifest]);
-    let mut summary = tally.summary();
-    drop(tally);
-
-    if merged.duplicates > 0 {
-        summary
-            .warnings
-            .push(Warning::DuplicateGames(Duplicates::Overlap(
-                merged.duplicates,
-            )));
-    }
-    let missing = if summary.finished {
-        &[][..]
-    } else {
-        &merged.missing
-    };
-    summary.missing_shards = Some(missing.to_vec());
-    let exit = results.write(merge.run(), &summary)?;
-    if summary.finished {
+    let ended = Progress::during("game", |on_event| {
+        tournament::merge(&args.dirs, &args.out, args.junit, on_event)
+    })?;
+    let exit = results::show(&ended, args.json)?;
+    if ended.summary.finished {
         return Ok(exit);
     }
-
+    let missing = ended.summary.missing_shards.as_deref().unwrap_or_default();
     if !missing.is_empty() {
         output::note(format_args!(
             "Shards to finish or run again, before merging again: {}",
@@ -79,8 +51,8 @@ pub fn run(args: Args) -> Result<Exit> {
         ));
     }
     output::note(format_args!(
-        "To play the rest here: fourney resume {}",
-        shell_words::quote(&args.out.to_string_lossy())
+        "To play the rest here: {}",
+        ended.run.resume_command()
     ));
     Ok(Exit::Incomplete)
 }

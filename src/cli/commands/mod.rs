@@ -23,6 +23,8 @@ mod table;
 use clap::Subcommand;
 
 use crate::cli::exit::Exit;
+use crate::cli::ui::output;
+use crate::engine::builtin;
 use crate::error::Result;
 
 #[derive(Subcommand)]
@@ -52,6 +54,9 @@ pub enum Command {
     // Installation.
     Completions(completions::Args),
     Man(man::Args),
+    /// Print the revision of the bundled bots, for a program that has this executable play them
+    #[command(hide = true)]
+    Revision,
 }
 
 impl Command {
@@ -83,6 +88,9 @@ impl Command {
             // Installation.
             Self::Completions(args) => completions::run(args, whole()),
             Self::Man(args) => man::run(args, whole()),
+            Self::Revision => {
+                output::print(format_args!("{}\n", builtin::REVISION)).map(|()| Exit::Done)
+            }
         }
     }
 }

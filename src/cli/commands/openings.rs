@@ -31,7 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let book = Book::load(&args.book, Path::new(""))?;
-    book.notes.iter().for_each(output::warn);
+    book.notices.iter().for_each(output::warn);
     if args.json {
         let openings: Vec<_> = book.openings().collect();
         output::print_json(

@@ -4,15 +4,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::OneEngine;
-use crate::cli::oracle::{Outcomes, moves_of};
-use crate::cli::ui::board::{self, Board};
+use crate::cli::flags::{OneEngine, moves_of};
 use crate::cli::ui::output;
-use crate::engine::Session;
 use crate::engine::protocol::Request;
+use crate::engine::{Context, Session};
 use crate::error::{Error, Result};
 use crate::game::clock::Clock;
 use crate::game::{Column, End, Moves, Side};
+use crate::report::jobs::board::{self, Board};
+use crate::report::jobs::{mistakes, solution};
+use crate::results::analysis::Solution;
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::util::random::Random;
 use crate::util::text::printable;
@@ -83,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let mut game = Game {
         opponent: printable(&spec.name).into_owned(),
-        session: Session::start(spec)?,
+        session: Session::start(spec, &Context::of_this_executable())?,
         side: if args.side.eq_ignore_ascii_case("red") {
             Side::Red
         } else {
@@ -232,14 +233,11 @@ impl Game {
             Some(solver) => solver,
             none => none.insert(Solver::new(DEFAULT_MEMORY)?),
         };
-        let moves = &self.now.moves;
-        let outcomes = Outcomes {
-            scores: solver.columns(moves.position()),
-            plies: moves.len(),
-        };
+        let solved = Solution::new(solver, self.now.moves, true);
         say(format_args!(
-            "{outcomes}With perfect play, {} is best.",
-            crate::results::analysis::any_of(&outcomes.best())
+            "{}With perfect play, {} is best.",
+            solution::columns(&solved),
+            mistakes::any_of(&solved.best())
         ))
     }
 }

@@ -1,16 +1,13 @@
 //! `fourney resume`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{OptionFlags, given};
-use crate::cli::sitting;
-use crate::engine;
+use crate::cli::flags::MachineFlags;
+use crate::cli::ui::results;
 use crate::error::Result;
-use crate::storage::Run;
-use crate::tournament::config::{self, RunConfig, RunOptions};
-use crate::tournament::openings::Book;
-use crate::tournament::runner;
+use crate::tournament;
+use crate::tournament::config::Setting;
 
 /// Finish a run or a gate that was stopped, or extend one
 #[derive(clap::Args)]
@@ -25,52 +22,20 @@ pub struct Args {
     pairs: Option<String>,
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    junit: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    options: OptionFlags,
+    machine: MachineFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Run { dir, manifest } = Run::open(&args.dir)?;
-    // On the same machine, the remaining games get the conditions that the others had.
-    let last_host = manifest
-        .hosts
-        .last()
-        .filter(|host| host.name == runner::host_name());
-    let last_options = last_host.map_or(RunOptions::default(), |host| RunOptions {
-        concurrency: Some(host.concurrency),
-        pin: host.pin,
-        max_time: None,
-    });
-    let mut plan = manifest.plan;
-    let options = config::resume(
-        &mut plan,
-        last_options,
-        &[
-            given(&[("pairs", args.pairs.as_deref())]),
-            args.options.settings(),
-        ]
-        .concat(),
-    )?;
-
-    // The plan is brought up to date, and the store refuses it if anything has changed.
-    let book = Book::load(&plan.book.name, Path::new(""))?;
-    plan.book = book.info.clone();
-    for spec in plan.engines.iter_mut().filter(|spec| spec.git.is_none()) {
-        spec.hashes = engine::hash_files(spec).map_err(|error| error.about_engine(&spec.name))?;
+    let mut settings = args.machine.0;
+    for (key, value) in [("pairs", args.pairs), ("junit", args.junit)] {
+        settings.extend(value.map(|value| Setting::flag(key, value)));
     }
-    sitting::play(
-        RunConfig {
-            plan,
-            book,
-            shard: manifest.shard,
-            options,
-            out: Some(dir),
-            junit: args.junit,
-        },
-        args.json,
-    )
+    results::play(args.json, |context, on_event| {
+        tournament::resume(&args.dir, &settings, context, on_event)
+    })
 }

@@ -1,9 +1,10 @@
 //! `fourney run`
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ENGINE_HELP, MatchFlags, given};
-use crate::cli::sitting;
+use crate::cli::flags::{ENGINE_HELP, FieldFlags, MatchFlags};
+use crate::cli::ui::results;
 use crate::error::Result;
+use crate::tournament;
 
 const EXAMPLES: &str = "Examples:
   fourney run \"python3 bot.py\" builtin:greedy
@@ -17,21 +18,17 @@ pub struct Args {
     /// A configuration file, engines, or both
     #[arg(value_name = "CONFIG.toml | ENGINE")]
     entries: Vec<String>,
-    /// round-robin, or gauntlet: the first engine against the rest [default: round-robin]
-    #[arg(long, value_name = "KIND")]
-    schedule: Option<String>,
-    /// Fix this engine's rating, at 0 or at ELO
-    #[arg(long, value_name = "NAME[=ELO]")]
-    anchor: Option<String>,
+    #[command(flatten)]
+    field: FieldFlags,
     #[command(flatten)]
     flags: MatchFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
-    builder.set_run(&given(&[
-        ("schedule", args.schedule.as_deref()),
-        ("anchor", args.anchor.as_deref()),
-    ]))?;
-    sitting::play(builder.into_tournament()?, args.flags.json)
+    builder.set_run(&args.field.0)?;
+    let config = builder.into_tournament()?;
+    results::play(args.flags.json, |context, on_event| {
+        tournament::run(config, context, on_event)
+    })
 }

@@ -7,9 +7,11 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::oracle::{Meter, Threads};
+use crate::cli::flags::Threads;
 use crate::cli::ui::output;
+use crate::cli::ui::progress::Progress;
 use crate::error::{Error, Result};
+use crate::results::event::Event;
 use crate::solver::Tabulator;
 use crate::solver::{Solver, opening_table, parse_memory};
 use crate::util::atomic::write_atomically;
@@ -38,9 +40,12 @@ pub fn run(args: Args) -> Result<Exit> {
     std::fs::create_dir_all(&args.dir)
         .map_err(|error| Error::io("make the folder", &args.dir, &error))?;
     let tabulator = Tabulator::resume(&args.dir.join("checkpoint.txt"))?;
-    let mut meter = Meter::new(tabulator.waiting(), "positions");
-    let table = tabulator.run(Solver::new(args.memory)?, args.threads.get(), move || {
-        meter.step()
+    let (solver, mut done, total) = (Solver::new(args.memory)?, 0, tabulator.waiting());
+    let table = Progress::during("position", |on_event| {
+        tabulator.run(solver, args.threads.get(), || {
+            done += 1;
+            on_event(Event::step(done, total));
+        })
     })?;
     let path = args.dir.join("opening_table.bin");
     write_atomically(&path, |out| out.write_all(&table))?;

@@ -1,125 +1,146 @@
-//! A run's events on standard error: a bar on a terminal, and in a log a line now and then.
+//! A job's events on standard error: a bar on a terminal, and in a log a line now and then.
 
-use std::path::Path;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
-use crate::cli::ui::output;
-use crate::tournament::runner::Event;
-use crate::util::text::{count, printable, thousands};
+use super::output;
+use crate::report::jobs::events;
+use crate::results::event::{self, Event};
+use crate::util::text::{count, thousands};
 
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const SLOWEST_LINES: Duration = Duration::from_secs(60);
+/// Steps that follow each other more closely than this are not worth waking the thread for.
+const SHORTEST_STEP: Duration = Duration::from_millis(100);
 
-/// Shows events from a thread of its own, so that a blocked terminal holds up no game.
+/// Shows events, from a thread of its own once a clock may be running, so that a blocked terminal
+/// holds up no game.
 pub struct Progress {
-    events: Option<SyncSender<Event>>,
-    /// Disconnects when the thread has shown everything.
-    shown: Receiver<()>,
+    /// Until there is a thread. What comes before a build has to be shown before the build's output.
+    screen: Option<Screen>,
+    /// The receiver disconnects when the thread has shown everything.
+    thread: Option<(SyncSender<Event>, Receiver<()>)>,
+    last_step: Option<Instant>,
 }
 
 impl Progress {
-    pub fn start(title: String, dir: &Path) -> Self {
-        let (events, receiver) = sync_channel(1024);
-        let (showing, shown) = sync_channel(0);
-        let mut screen = Screen {
-            title,
-            dir: dir.display().to_string(),
+    /// Shows the events of `job`, whose steps are each a `noun`.
+    pub fn during<T>(noun: &'static str, job: impl FnOnce(&mut dyn FnMut(Event)) -> T) -> T {
+        let screen = Screen {
+            noun,
             bar: ProgressBar::hidden(),
-            since: Instant::now(),
+            since: None,
             next_line: FIRST_LINE,
-            done_before: 0,
         };
-        // Without a thread for it, a run is only quieter.
-        let _ = thread::Builder::new()
-            .name("progress".into())
-            .spawn(move || {
-                receiver.iter().for_each(|event| screen.show(event));
-                screen.bar.finish_and_clear();
-                drop(showing);
-            });
-        Self {
-            events: Some(events),
-            shown,
+        let mut progress = Self {
+            screen: Some(screen),
+            thread: None,
+            last_step: None,
+        };
+        job(&mut |event| progress.show(event))
+    }
+
+    fn show(&mut self, event: Event) {
+        match event {
+            Event::Game(_) => return,
+            Event::Progress(_)
+                if self
+                    .last_step
+                    .is_some_and(|at| at.elapsed() < SHORTEST_STEP) =>
+            {
+                return;
+            }
+            Event::Progress(_) => self.last_step = Some(Instant::now()),
+            _ => {}
+        }
+        if matches!(event, Event::Started(_) | Event::Progress(_)) {
+            self.start_thread();
+        }
+        match (&mut self.screen, &self.thread) {
+            (Some(screen), _) => screen.show(&event),
+            // What a blocked terminal cannot take is dropped.
+            (None, Some((events, _))) => _ = events.try_send(event),
+            (None, None) => {}
         }
     }
 
-    /// Never waits: what a blocked terminal cannot take is dropped.
-    pub fn show(&self, event: Event) {
-        let _ = self.events.as_ref().map(|events| events.try_send(event));
+    fn start_thread(&mut self) {
+        let Some(mut screen) = self.screen.take() else {
+            return;
+        };
+        let (events, receiver) = sync_channel::<Event>(1024);
+        let (showing, shown) = sync_channel(0);
+        // Without a thread for it, a job is only quieter.
+        let _ = thread::Builder::new()
+            .name("progress".into())
+            .spawn(move || {
+                receiver.iter().for_each(|event| screen.show(&event));
+                screen.bar.finish_and_clear();
+                drop(showing);
+            });
+        self.thread = Some((events, shown));
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.events = None;
-        let _ = self.shown.recv_timeout(Duration::from_secs(2));
+        if let Some((events, shown)) = self.thread.take() {
+            drop(events);
+            let _ = shown.recv_timeout(Duration::from_secs(2));
+        }
     }
 }
 
 struct Screen {
-    title: String,
-    dir: String,
+    noun: &'static str,
     bar: ProgressBar,
-    since: Instant,
+    /// When the first step came, and how much was done by then.
+    since: Option<(Instant, u64)>,
     next_line: Duration,
-    done_before: u64,
 }
 
 impl Screen {
-    fn show(&mut self, event: Event) {
+    fn show(&mut self, event: &Event) {
         match event {
-            Event::Started {
-                done,
-                planned,
-                slots,
-            } => {
-                output::note(printable(&format!("{}, {slots} at a time", self.title)));
-                if done > 0 {
-                    output::note(printable(&format!(
-                        "Resuming {} after {}.",
-                        self.dir,
-                        count(done, "game")
-                    )));
-                }
-                let style = ProgressStyle::with_template(
-                    "{bar:20} {human_pos}/{human_len} {prefix} {wide_msg}",
-                );
-                self.bar =
-                    ProgressBar::new(planned).with_style(style.expect("the template is sound"));
-                (self.since, self.done_before) = (Instant::now(), done);
-            }
-            Event::Progress { done, score } => self.advance(done, score),
-            Event::Warning(text) => self.bar.suspend(|| output::warn(printable(&text))),
-            Event::Note(text) => self.bar.suspend(|| output::note(printable(&text))),
+            Event::Progress(progress) => self.advance(progress),
+            Event::Notice(_) => self.bar.suspend(|| output::warn(event)),
+            _ => self.bar.suspend(|| output::note(event)),
         }
     }
 
-    fn advance(&mut self, done: u64, score: String) {
-        let (elapsed, planned) = (self.since.elapsed(), self.bar.length().unwrap_or(0));
-        let games_left_for_each_played =
-            planned.saturating_sub(done) as f64 / (done - self.done_before) as f64;
-        let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * games_left_for_each_played);
-        let left = left
-            .map(|left| format!("({:#} left)", HumanDuration(left)))
-            .unwrap_or_default();
+    fn advance(&mut self, progress: &event::Progress) {
+        let event::Progress { done, total, .. } = *progress;
+        let (start, done_before) = *self.since.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template(
+                "{bar:20} {human_pos}/{human_len} {prefix} {wide_msg}",
+            );
+            self.bar = ProgressBar::new(total).with_style(style.expect("the template is sound"));
+            (Instant::now(), done)
+        });
+        let elapsed = start.elapsed();
+        let left_for_each_done =
+            total.saturating_sub(done) as f64 / done.saturating_sub(done_before) as f64;
+        let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * left_for_each_done);
+        let left = left.map_or(String::new(), |left| {
+            format!("({:#} left)", HumanDuration(left))
+        });
+        let score = events::score(progress);
         if !self.bar.is_hidden() {
             self.bar.set_prefix(left);
             self.bar.set_message(score);
+            self.bar.set_length(total);
             self.bar.set_position(done);
         } else if elapsed >= self.next_line {
             self.next_line = elapsed + elapsed.min(SLOWEST_LINES);
-            output::note(
-                format!(
-                    "{} of {} {left} {score}",
-                    thousands(done),
-                    count(planned, "game")
-                )
-                .trim_end(),
+            let line = format!(
+                "{} of {} {left} {score}",
+                thousands(done),
+                count(total, self.noun)
             );
+            output::note(line.trim_end());
         }
     }
 }

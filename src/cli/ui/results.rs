@@ -1,99 +1,103 @@
-//! Where the result of a run goes: its folder, standard output, CI's files and the exit code.
+//! Where the result of a run goes besides its folder: standard output, CI's page and the exit code.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
 
+use super::output;
+use super::progress::Progress;
 use crate::cli::exit::Exit;
-use crate::cli::ui::output;
-use crate::error::{Error, Result};
+use crate::engine::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::os::Interrupts;
 use crate::report::{self, Format};
+use crate::results::event::Event;
 use crate::results::standings::{Summary, Verdict};
-use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::tournament::Ended;
 
-pub struct Results {
+/// Does `play` with progress and Ctrl-C, shows its result, and says how to go on.
+pub fn play(
     json: bool,
-    junit: Option<PathBuf>,
-}
-
-impl Results {
-    /// Fails now, and not after a long run, if the JUnit file cannot be written.
-    pub fn prepare(json: bool, junit: Option<PathBuf>) -> Result<Self> {
-        if let Some(path) = &junit {
-            if path.ends_with(JOURNAL) || path.ends_with(MANIFEST) {
-                return Err(Error::new("the JUnit file would replace a run's own")
-                    .in_file(path)
-                    .remedy("choose a name such as junit.xml"));
-            }
-            // Removing it also keeps CI from reading an old pass if this run ends in an error.
-            let tried = fs::create_dir_all(path.parent().unwrap_or(path))
-                .and_then(|()| File::create(path)?.metadata())
-                .and_then(|metadata| {
-                    if metadata.is_file() && !path.is_symlink() {
-                        fs::remove_file(path)
-                    } else {
-                        Ok(())
-                    }
-                });
-            tried.map_err(|error| Error::io("write the JUnit file", path, &error))?;
-        }
-        Ok(Self { json, junit })
+    play: impl FnOnce(&Context, &mut dyn FnMut(Event)) -> Result<Ended>,
+) -> Result<Exit> {
+    let context = Context::of_this_executable();
+    let interrupts = Interrupts::install(context.cancel.clone())?;
+    let interrupted = || interrupts.exit_code().map(Exit::Interrupted);
+    let ended = match Progress::during("game", |on_event| play(&context, on_event)) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => return interrupted().ok_or(error),
+        ended => ended?,
+    };
+    let exit = show(&ended, json)?;
+    let Ended { run, summary, .. } = &ended;
+    if !summary.finished {
+        output::note(format_args!("To play the rest: {}", run.resume_command()));
+        return Ok(interrupted().unwrap_or(exit));
     }
-
-    /// Hands the result out, and returns the exit code that it stands for.
-    pub fn write(&self, run: &Run, summary: &Summary) -> Result<Exit> {
-        // Files come first, as standard output may block; but a full disk does not hide the result.
-        let written =
-            crate::tournament::write_derived(run, summary).and_then(|()| match &self.junit {
-                Some(path) => write(File::create(path), summary, Format::Junit)
-                    .map_err(|error| Error::io("write the JUnit file", path, &error)),
-                None => Ok(()),
-            });
-        if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty())
-            && let Err(error) = write(
-                File::options().create(true).append(true).open(&path),
-                summary,
-                Format::Markdown,
-            )
-        {
-            output::warn(format_args!(
-                "cannot append to GITHUB_STEP_SUMMARY, {}: {error}",
-                Path::new(&path).display()
-            ));
-        }
-        output::stream(|out| {
-            report::write(
-                summary,
-                if self.json {
-                    Format::Json
-                } else {
-                    Format::Text
-                },
-                out,
-            )
-        })?;
-        written?;
+    let book = run.manifest.plan.book.size;
+    if let Some(gate) = &summary.gate
+        && gate.verdict == Verdict::Inconclusive
+        && run.manifest.shard.is_none()
+        && gate.max_pairs < book
+    {
+        let pairs = book.min(2 * gate.max_pairs);
         output::note(format_args!(
-            "\nGames and report: {}",
-            run.dir.join("report.html").display()
+            "To raise the cap: {} --pairs {pairs}",
+            run.resume_command()
         ));
-
-        let is_shard = summary.shard.is_some();
-        Ok(match summary.gate.as_ref().map(|gate| gate.verdict) {
-            None | Some(Verdict::Pass) => Exit::Done,
-            Some(Verdict::Fail) => Exit::Failed,
-            Some(Verdict::Inconclusive) if is_shard && summary.finished => Exit::Done,
-            Some(Verdict::Inconclusive) => Exit::Inconclusive,
-            Some(Verdict::Void) => {
-                return Err(Error::new("the test is void: the base forfeited too many games, and beating a broken opponent proves nothing")
-                    .remedy(format!("see {} for what it did, and mend it or give it more time", run.dir.join("faults").display())));
-            }
-        })
     }
+    Ok(exit)
 }
 
-fn write(file: io::Result<File>, summary: &Summary, format: Format) -> io::Result<()> {
+/// Prints the result, and returns the exit code that it stands for.
+pub fn show(
+    Ended {
+        run,
+        summary,
+        written,
+    }: &Ended,
+    json: bool,
+) -> Result<Exit> {
+    append_step_summary(summary);
+    let format = if json { Format::Json } else { Format::Text };
+    output::stream(|out| report::write(summary, format, out))?;
+    written.clone()?;
+    output::note(format_args!(
+        "\nGames and report: {}",
+        run.dir.join("report.html").display()
+    ));
+    Ok(match summary.gate.as_ref().map(|gate| gate.verdict) {
+        None | Some(Verdict::Pass) => Exit::Done,
+        Some(Verdict::Fail) => Exit::Failed,
+        Some(Verdict::Inconclusive) if summary.shard.is_some() && summary.finished => Exit::Done,
+        Some(Verdict::Inconclusive) => Exit::Inconclusive,
+        Some(Verdict::Void) => {
+            let cause = "the test is void: the base forfeited too many games, and beating a broken \
+                         opponent proves nothing";
+            let faults = run.dir.join("faults");
+            return Err(Error::new(cause).remedy(format!(
+                "see {} for what it did, and mend it or give it more time",
+                faults.display()
+            )));
+        }
+    })
+}
+
+fn append_step_summary(summary: &Summary) {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return;
+    };
     let mut text = Vec::new();
-    report::write(summary, format, &mut text)?;
-    file?.write_all(&text)
+    let appended = report::write(summary, Format::Markdown, &mut text).and_then(|()| {
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&path)?
+            .write_all(&text)
+    });
+    if let Err(error) = appended {
+        output::warn(format_args!(
+            "cannot append to GITHUB_STEP_SUMMARY, {}: {error}",
+            Path::new(&path).display()
+        ));
+    }
 }

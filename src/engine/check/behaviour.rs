@@ -171,7 +171,14 @@ pub fn quitting(subject: &mut Subject) -> Result<Verdict> {
     // A run waits only a moment, which a busy machine can take for itself.
     let is_only_slow = |subject: &Subject| {
         let input = greeting(&subject.spec);
-        Transcript::take(&subject.spec, &input, subject.patience, |_| false).map(|it| it.ended)
+        Transcript::take(
+            &subject.spec,
+            &subject.context,
+            &input,
+            subject.patience,
+            |_| false,
+        )
+        .map(|it| it.ended)
     };
     Ok(match subject.session.quit() || is_only_slow(subject)? {
         true => Verdict::pass(format!("it exits {told}")),

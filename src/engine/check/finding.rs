@@ -2,12 +2,16 @@
 
 use serde::Serialize;
 
+/// How an engine did in one trial of a check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
+    /// Nothing to mend.
     Pass,
     /// Harmless in a default run, but not under every limit.
     Warn,
+    /// It would forfeit games.
     Fail,
     /// An earlier failure has to be mended first.
     Skip,

@@ -6,7 +6,7 @@ use super::finding::{Mistake, Verdict};
 use super::positions::{after, leaving};
 use super::subject::{Subject, request};
 use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
-use crate::engine::{Forfeit, Session, Transcript};
+use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::{Column, NotAMove, Notation, Position};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
@@ -55,14 +55,14 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
             )));
         }
     }
-    if let Some(verdict) = other_notation(spec, subject.patience)? {
+    if let Some(verdict) = other_notation(spec, &subject.context, subject.patience)? {
         return Ok(Some(verdict));
     }
     let can_be_shifted = spec.notation == Notation::FromOne && forfeit.fault == Fault::Illegal;
     if !can_be_shifted {
         return Ok(None);
     }
-    let evidence = if answers_one_short(spec, subject.patience)? {
+    let evidence = if answers_one_short(spec, &subject.context, subject.patience)? {
         "with one legal column, it names the one to the left"
     } else if last_move_word(&subject.session) == "0" || (is_line && ever_says_zero(subject)?) {
         "it replies `0` at times"
@@ -96,17 +96,21 @@ fn output_for(
     for request in requests {
         Dialect::of(spec).write_request(&request, spec.limits.timeout, &mut input);
     }
-    Ok(Transcript::take(spec, &input, subject.patience, enough)?.output)
+    Ok(Transcript::take(spec, &subject.context, &input, subject.patience, enough)?.output)
 }
 
 /// Another notation in which the engine finds every only legal column.
-pub fn other_notation(spec: &EngineSpec, patience: Duration) -> Result<Option<Verdict>> {
+pub fn other_notation(
+    spec: &EngineSpec,
+    context: &Context,
+    patience: Duration,
+) -> Result<Option<Verdict>> {
     for notation in Notation::ALL.into_iter().filter(|&it| it != spec.notation) {
         let other = EngineSpec {
             notation,
             ..spec.clone()
         };
-        if holds_with_one_legal_column(other, patience, |_, _, is_legal| is_legal)? {
+        if holds_with_one_legal_column(other, context, patience, |_, _, is_legal| is_legal)? {
             let (name, given) = (notation.name(), spec.notation.name());
             let mistake = match notation {
                 Notation::FromZero => Mistake::CountsFromZero,
@@ -138,8 +142,8 @@ fn ever_says_zero(subject: &Subject) -> Result<bool> {
 }
 
 /// Whether the engine reads columns from 1 but writes them from 0.
-fn answers_one_short(spec: &EngineSpec, patience: Duration) -> Result<bool> {
-    holds_with_one_legal_column(spec.clone(), patience, |session, open, _| {
+fn answers_one_short(spec: &EngineSpec, context: &Context, patience: Duration) -> Result<bool> {
+    holds_with_one_legal_column(spec.clone(), context, patience, |session, open, _| {
         last_move_word(session) == open.index().to_string()
     })
 }
@@ -148,13 +152,17 @@ fn answers_one_short(spec: &EngineSpec, patience: Duration) -> Result<bool> {
 /// given the session, that column, and whether the answer was good.
 fn holds_with_one_legal_column(
     spec: EngineSpec,
+    context: &Context,
     patience: Duration,
     holds: impl Fn(&Session, Column, bool) -> bool,
 ) -> Result<bool> {
-    let mut session = Session::new(EngineSpec {
-        startup: patience,
-        ..spec
-    })?;
+    let mut session = Session::new(
+        EngineSpec {
+            startup: patience,
+            ..spec
+        },
+        context,
+    )?;
     let mut is_legal = false;
     for open in Column::ALL {
         if !is_legal && session.restart()?.is_err() {

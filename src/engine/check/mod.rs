@@ -14,6 +14,7 @@ pub use finding::{Finding, Status};
 
 use self::finding::Verdict;
 use self::subject::Subject;
+use crate::engine::Context;
 use crate::error::Result;
 use crate::storage::schema::EngineSpec;
 
@@ -45,7 +46,11 @@ pub struct Checkup {
 }
 
 /// Runs every trial, and hands each finding to `found` as soon as it is made.
-pub fn check(spec: &EngineSpec, mut found: impl FnMut(&Finding) -> Result<()>) -> Result<Checkup> {
+pub fn check(
+    spec: &EngineSpec,
+    context: &Context,
+    mut found: impl FnMut(&Finding) -> Result<()>,
+) -> Result<Checkup> {
     // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
     let mut spec = spec.clone();
     spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
@@ -54,7 +59,7 @@ pub fn check(spec: &EngineSpec, mut found: impl FnMut(&Finding) -> Result<()>) -
         let finding = Finding { name, verdict };
         found(&finding).map(|()| checks.push(finding))
     };
-    let (verdict, mut subject) = startup::start(&spec)?;
+    let (verdict, mut subject) = startup::start(&spec, context)?;
     keep("start-up", verdict)?;
     let mut deterministic = None;
     for (name, trial) in TRIALS {

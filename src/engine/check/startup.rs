@@ -7,7 +7,7 @@ use super::mistakes::{self, replies};
 use super::positions::after;
 use super::subject::{Subject, request};
 use crate::engine::protocol::{Dialect, Reply};
-use crate::engine::{Forfeit, Session, Transcript};
+use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::{NotAMove, Notation};
@@ -23,8 +23,8 @@ fn patience(time: Duration) -> Duration {
 }
 
 /// The verdict on the start-up, and the engine if it started.
-pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
-    let mut session = Session::new(spec.clone())?;
+pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Subject>)> {
+    let mut session = Session::new(spec.clone(), context)?;
     let mut attempt = |wait: Duration| {
         session.set_startup(wait.min(spec.startup));
         let begun = Instant::now();
@@ -36,12 +36,12 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
     let mut mistake = None;
     if let Err(forfeit) = &outcome {
         let was_silent = forfeit.fault == Fault::Timeout;
-        let transcript = greet_once(spec, spec.startup)?;
+        let transcript = greet_once(spec, context, spec.startup)?;
         if is_answer(spec, &transcript.output) {
             outcome = attempt(patience(transcript.elapsed))?;
             mistake = Some(held_back(spec));
         } else {
-            mistake = other_protocol(spec)?;
+            mistake = other_protocol(spec, context)?;
             // An engine that had its say and ended has shown how long it needs.
             let is_done = transcript.ended && !transcript.output.is_empty();
             let wait = if is_done {
@@ -58,6 +58,7 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
         Ok(time) => {
             let subject = Subject {
                 spec: spec.clone(),
+                context: context.clone(),
                 session,
                 patience: patience(time),
                 is_hopeless: false,
@@ -66,12 +67,13 @@ pub fn start(spec: &EngineSpec) -> Result<(Verdict, Option<Subject>)> {
             let verdict = Verdict::pass(format!("ready after {}", brief(time)));
             Ok((verdict, Some(subject)))
         }
-        Err(forfeit) => Ok((failure(spec, &session, &forfeit, mistake)?, None)),
+        Err(forfeit) => Ok((failure(spec, context, &session, &forfeit, mistake)?, None)),
     }
 }
 
 fn failure(
     spec: &EngineSpec,
+    context: &Context,
     session: &Session,
     forfeit: &Forfeit,
     suspected: Option<Verdict>,
@@ -88,13 +90,13 @@ fn failure(
         Some(it) if it.mistake == Some(Mistake::WrongProtocol) => Some(it),
         Some(it) if is_silent && !is_answer(spec, heard.as_bytes()) => Some(it),
         _ if is_silent => mistakes::wordy_reply(spec, &heard),
-        _ => reads_from_zero(spec)?,
+        _ => reads_from_zero(spec, context)?,
     };
     Ok(match mistake {
         Some(verdict) => verdict.with_log(session.engine().map(|engine| engine.log())),
         None => {
             let error = session.explain(forfeit);
-            let advice = error.advice().unwrap_or_default();
+            let advice = error.help().unwrap_or_default();
             Verdict::fail(error.cause(), advice)
         }
     })
@@ -124,8 +126,10 @@ fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
 
 /// What the engine says when its input ends straight after the greeting, which makes it flush
 /// whatever it has held back.
-fn greet_once(spec: &EngineSpec, wait: Duration) -> Result<Transcript> {
-    Transcript::take(spec, &greeting(spec), wait, |it| is_answer(spec, it))
+fn greet_once(spec: &EngineSpec, context: &Context, wait: Duration) -> Result<Transcript> {
+    Transcript::take(spec, context, &greeting(spec), wait, |it| {
+        is_answer(spec, it)
+    })
 }
 
 fn held_back(spec: &EngineSpec) -> Verdict {
@@ -146,7 +150,7 @@ fn held_back(spec: &EngineSpec) -> Verdict {
     )
 }
 
-fn other_protocol(spec: &EngineSpec) -> Result<Option<Verdict>> {
+fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
     let wrong = |evidence: String, protocol: Protocol, command: &str| {
         let (name, given) = (protocol.name(), spec.protocol.name());
         let engine = shell_words::quote(&format!("{name}:{command}")).into_owned();
@@ -167,7 +171,7 @@ fn other_protocol(spec: &EngineSpec) -> Result<Option<Verdict>> {
         if protocol != spec.protocol
             && is_answer(
                 &other,
-                &greet_once(&other, patience(Duration::from_secs(1)))?.output,
+                &greet_once(&other, context, patience(Duration::from_secs(1)))?.output,
             )
         {
             let evidence = format!("it speaks `{}`", protocol.name());
@@ -190,9 +194,9 @@ fn looks_like_an_agent(source: &str) -> bool {
 }
 
 /// A bot that takes the digits for indices dies on the first 7.
-fn reads_from_zero(spec: &EngineSpec) -> Result<Option<Verdict>> {
+fn reads_from_zero(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
     if (spec.protocol, spec.notation) != (Protocol::Line, Notation::FromOne) {
         return Ok(None);
     }
-    mistakes::other_notation(spec, patience(Duration::from_secs(1)))
+    mistakes::other_notation(spec, context, patience(Duration::from_secs(1)))
 }

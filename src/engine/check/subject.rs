@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::finding::Verdict;
 use super::mistakes;
 use crate::engine::protocol::Request;
-use crate::engine::{Answer, Forfeit, Session};
+use crate::engine::{Answer, Context, Forfeit, Session};
 use crate::error::Result;
 use crate::game::Moves;
 use crate::storage::schema::{EngineSpec, Fault};
@@ -15,6 +15,7 @@ const BUDGET: Duration = Duration::from_millis(20);
 
 pub struct Subject {
     pub spec: EngineSpec,
+    pub context: Context,
     pub session: Session,
     /// How long to wait for another process of this engine to start.
     pub patience: Duration,

@@ -25,7 +25,12 @@ fn round_robin(engines: usize, pairs: u64) -> Manifest {
 
 /// A run of random moves, in which `fault` says how a game is forfeited before its last one.
 fn games(manifest: &Manifest, fault: impl Fn(u64) -> Option<Fault>) -> Vec<GameRecord> {
-    let (plan, matchups) = (&manifest.plan, manifest.plan.matchups());
+    let (plan, matchups) = (
+        &manifest.plan,
+        crate::storage::schema::Numbering::new(&manifest.plan)
+            .matchups()
+            .to_vec(),
+    );
     let game = |number: u64| {
         let (a, b) = matchups[(number as usize - 1) / 2 % matchups.len()];
         let (red, yellow) = if number % 2 == 1 { (a, b) } else { (b, a) };

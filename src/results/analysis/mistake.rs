@@ -1,6 +1,7 @@
 //! What a mistake is, and what a player would call it.
 
 use serde::Serialize;
+use strum::VariantArray;
 
 use crate::game::{Column, Position};
 use crate::solver::{Score, Value};
@@ -35,30 +36,10 @@ impl Mistake {
             held,
         }
     }
-
-    /// Such as "missed a block, turning a draw into a loss; column 3 would have held".
-    pub fn in_words(&self) -> String {
-        let change = format!("a {} into a {}", self.from, self.to);
-        let what = match self.kind {
-            MistakeKind::Deep => format!("turned {change}"),
-            kind => format!("{}, turning {change}", kind.in_words()),
-        };
-        format!("{what}; {} would have held", any_of(&self.held))
-    }
-}
-
-/// "column 3" or "column 2, 3 or 5".
-pub fn any_of(columns: &[Column]) -> String {
-    let numbers: Vec<_> = columns.iter().map(Column::to_string).collect();
-    match numbers.split_last() {
-        None => "no column".to_owned(),
-        Some((last, [])) => format!("column {last}"),
-        Some((last, others)) => format!("column {} or {last}", others.join(", ")),
-    }
 }
 
 /// A mistake has the first of these names that fits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum MistakeKind {
     /// The mover could have connected four at once.
@@ -73,27 +54,11 @@ pub enum MistakeKind {
 }
 
 impl MistakeKind {
-    pub const ALL: [Self; 5] = [
-        Self::MissedWin,
-        Self::MissedBlock,
-        Self::PlayedUnder,
-        Self::AllowedDoubleThreat,
-        Self::Deep,
-    ];
-
-    pub const fn in_words(self) -> &'static str {
-        match self {
-            Self::MissedWin => "missed a win",
-            Self::MissedBlock => "missed a block",
-            Self::PlayedUnder => "played under the opponent's winning cell",
-            Self::AllowedDoubleThreat => "allowed a double threat",
-            Self::Deep => "made a deeper mistake",
-        }
-    }
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 }
 
 /// A third of the longest game: moves 1–14, 15–28 and 29–42.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, VariantArray)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
     Opening,
@@ -102,7 +67,7 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub const ALL: [Self; 3] = [Self::Opening, Self::Middle, Self::End];
+    pub const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
     /// The phase of the move that is played on a board of `plies` discs.
     pub const fn at(plies: usize) -> Self {
@@ -110,14 +75,6 @@ impl Phase {
             ..14 => Self::Opening,
             14..28 => Self::Middle,
             28.. => Self::End,
-        }
-    }
-
-    pub const fn in_words(self) -> &'static str {
-        match self {
-            Self::Opening => "opening",
-            Self::Middle => "middle game",
-            Self::End => "endgame",
         }
     }
 }

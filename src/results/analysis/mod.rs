@@ -2,16 +2,22 @@
 
 mod export;
 mod game;
+mod grader;
 mod mistake;
+mod solution;
 mod stored;
 mod suite;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod view;
 
 pub use export::export_positions;
 pub use game::{GradedGame, GradedMove};
-pub use mistake::{Mistake, MistakeKind, Phase, any_of};
+pub use grader::{Graded, grade};
+pub use mistake::{Mistake, MistakeKind, Phase};
+pub use solution::{Solution, each_move_list};
 pub use stored::{Analysis, Analyzer};
-pub use suite::{Grade, Problem, Tally};
+pub use suite::{Grade, Tally};
 pub use summary::{Accuracy, EngineSummary, Summary};
+pub use view::GameView;

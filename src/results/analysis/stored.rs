@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::GradedGame;
 use super::game::Findings;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Moves, PackedMoves};
 use crate::solver::Solver;
 use crate::storage::Run;
 use crate::storage::schema::GameRecord;
-use crate::util::log::{self, Checkpoint, damaged};
+use crate::util::log::{CHECKPOINT, Reader, Writer};
 
 const FILE: &str = "analysis.jsonl";
 const VERSION: u32 = 1;
@@ -47,7 +47,7 @@ impl Analysis {
         let path = run.dir.join(FILE);
         let mut analysis = Self::default();
         if path.exists() {
-            log::read(&path, |line| analysis.admit(line))?;
+            Reader::open(&CHECKPOINT, &path)?.each_whole_line(|line| analysis.admit(line))?;
         }
         Ok((!analysis.0.is_empty()).then_some(analysis))
     }
@@ -71,11 +71,13 @@ impl Analysis {
             return Err(Error::new(format!(
                 "the analysis has version {version}, and this fourney reads up to {VERSION}"
             ))
-            .remedy("upgrade fourney"));
+            .remedy("upgrade fourney")
+            .of_kind(ErrorKind::Damaged));
         }
-        let line = line.map_err(|error| damaged(error.to_string().replace("line 1 ", "")))?;
+        let line =
+            line.map_err(|error| CHECKPOINT.damaged(error.to_string().replace("line 1 ", "")))?;
         let graded = line.findings.graded_moves(&line.moves);
-        let graded = graded.ok_or_else(|| damaged("the scores do not fit the moves"))?;
+        let graded = graded.ok_or_else(|| CHECKPOINT.damaged("the scores do not fit the moves"))?;
         self.0.insert((line.moves.pack(), graded), line.findings);
         Ok(())
     }
@@ -84,7 +86,7 @@ impl Analysis {
 /// Grades the games of a run that are not graded yet.
 pub struct Analyzer {
     analysis: Analysis,
-    file: Checkpoint,
+    file: Writer,
     /// Sorted, so that games with the same opening meet in the hash table.
     waiting: Vec<Key>,
 }
@@ -92,7 +94,7 @@ pub struct Analyzer {
 impl Analyzer {
     pub fn resume(run: &Run) -> Result<Self> {
         let mut analysis = Analysis::default();
-        let file = Checkpoint::resume(&run.dir.join(FILE), |line| analysis.admit(line))?;
+        let file = Writer::resume_checkpoint(&run.dir.join(FILE), |line| analysis.admit(line))?;
         let mut waiting = Vec::new();
         for record in run.games()? {
             waiting.extend(Some(key(&record?)).filter(|key| !analysis.0.contains_key(key)));
@@ -111,12 +113,12 @@ impl Analyzer {
         self.waiting.len() as u64
     }
 
-    /// Stores each game as soon as it is graded, and then calls `progress`.
+    /// Stores each game as soon as it is graded, and then calls `progress`, whose error ends it.
     pub fn run(
         mut self,
         solver: &Solver,
         threads: NonZeroUsize,
-        mut progress: impl FnMut(),
+        mut progress: impl FnMut() -> Result<()>,
     ) -> Result<Analysis> {
         let grade = |solver: &mut Solver, key: Key| {
             let moves = key.0.unpack();
@@ -135,11 +137,10 @@ impl Analyzer {
             self.waiting.into_iter().map(Ok),
             grade,
             |(key, line)| {
-                self.file
-                    .add(&serde_json::to_string(&line).map_err(Error::new)?)?;
+                self.file.append_json(&line)?;
+                self.file.flush()?;
                 self.analysis.0.insert(key, line.findings);
-                progress();
-                Ok(())
+                progress()
             },
         )?;
         Ok(self.analysis)

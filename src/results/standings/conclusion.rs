@@ -106,17 +106,24 @@ pub enum Advice {
 
 /// About how many more games it would take to reach a goal, if they go as those so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Forecast {
+    /// Games on top of those played.
     pub games: u64,
+    /// What they would achieve.
     pub goal: Goal,
 }
 
+/// What the games of a [`Forecast`] would achieve.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Goal {
+    /// An interval that excludes zero.
     ShowLead,
-    /// For a lead so small that it may be none.
+    /// An interval half as wide, for a lead so small that it may be none.
     HalveInterval,
+    /// A verdict.
     DecideGate,
 }
 

@@ -26,9 +26,13 @@ const PATH_POINTS: usize = 400;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Verdict {
+    /// The candidate is as strong as the test asks.
     Pass,
+    /// It is not, or it forfeited a game.
     Fail,
+    /// The games so far do not tell.
     Inconclusive,
     /// The base is too broken to measure against.
     Void,
@@ -108,6 +112,7 @@ pub struct Gate {
 }
 
 impl Verdict {
+    /// As in the JSON, such as `pass`.
     pub fn name(self) -> &'static str {
         self.into()
     }

@@ -5,32 +5,37 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use super::GitBuild;
 use crate::game::Notation;
 use crate::game::clock::Limits;
 
 /// The language that an engine speaks.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Protocol {
+    /// A move list in, a column out.
     #[default]
     Line,
+    /// The Universal Game Interface.
     Ugi,
+    /// The Universal Chess Interface.
     Uci,
+    /// A Kaggle ConnectX submission.
     Kaggle,
 }
 
 impl Protocol {
-    pub const ALL: [Self; 4] = [Self::Line, Self::Ugi, Self::Uci, Self::Kaggle];
+    pub(crate) const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Line => "line",
-            Self::Ugi => "ugi",
-            Self::Uci => "uci",
-            Self::Kaggle => "kaggle",
-        }
+    /// As files and flags write it.
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -4,37 +4,48 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
+use strum::{IntoStaticStr, VariantArray};
 
+use super::pair_of;
 use crate::game::{BySide, End, Moves, Side};
 
 /// What an engine did to forfeit a game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    VariantArray,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
 pub enum Fault {
+    /// It gave no move in time.
     Timeout,
+    /// It named a full column, or none on the board.
     Illegal,
+    /// It ended, or closed a pipe.
     Crash,
+    /// It printed something that is no move.
     Protocol,
+    /// It went over its limit of memory.
     Memory,
 }
 
 impl Fault {
-    pub const ALL: [Self; 5] = [
-        Self::Timeout,
-        Self::Illegal,
-        Self::Crash,
-        Self::Protocol,
-        Self::Memory,
-    ];
+    pub(crate) const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
 
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Timeout => "timeout",
-            Self::Illegal => "illegal",
-            Self::Crash => "crash",
-            Self::Protocol => "protocol",
-            Self::Memory => "memory",
-        }
+    /// As files and flags write it.
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -127,7 +138,7 @@ pub struct GameRecord {
 
 impl GameRecord {
     pub fn pair(&self) -> u64 {
-        self.game.div_ceil(2)
+        pair_of(self.game)
     }
 }
 
@@ -182,7 +193,7 @@ impl TryFrom<Line<'_>> for GameRecord {
     type Error = &'static str;
 
     fn try_from(line: Line<'_>) -> Result<Self, Self::Error> {
-        if line.game == 0 || line.pair != line.game.div_ceil(2) {
+        if line.game == 0 || line.pair != pair_of(line.game) {
             return Err("the numbers of the game and the pair do not agree");
         }
         if !line.moves.starts_with(&line.opening) {

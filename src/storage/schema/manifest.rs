@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::{Fixture, Numbering, Plan};
 use crate::error::Error;
 
 /// The version of the stored formats that this release writes.
@@ -45,7 +45,7 @@ impl Manifest {
         match self.shard {
             None => self.plan.games(),
             Some(shard) => {
-                let matchups = 0..self.plan.matchups().len();
+                let matchups = 0..Numbering::new(&self.plan).matchups().len();
                 matchups
                     .map(|matchup| 2 * shard.rounds(matchup, self.plan.pairs))
                     .sum()
@@ -77,9 +77,9 @@ pub struct Shard {
 impl Shard {
     const MOST: u64 = 100_000;
 
-    /// Which of `count` shards plays a matchup's pair of a round, both counted from 0. The sum
-    /// staggers the matchups, so that a run of few rounds still spreads over every shard.
-    pub fn playing(count: u64, round: u64, matchup: usize) -> Self {
+    /// Which of `count` shards plays a pair. The sum staggers the matchups, so that a run of few
+    /// rounds still spreads over every shard.
+    pub fn playing(count: u64, Fixture { round, matchup }: Fixture) -> Self {
         Self {
             index: (round + matchup as u64) % count + 1,
             count,
@@ -92,10 +92,6 @@ impl Shard {
 
     pub fn count(self) -> u64 {
         self.count
-    }
-
-    pub fn plays(self, round: u64, matchup: usize) -> bool {
-        Self::playing(self.count, round, matchup) == self
     }
 
     /// The first round in which this shard plays a matchup; it then plays every `count`th.
@@ -161,7 +157,9 @@ mod tests {
         for shard in ["1/1", "1/3", "3/3", "5/40"].map(|text| text.parse::<Shard>().unwrap()) {
             for (matchup, rounds) in [(0, 1), (0, 10), (4, 10), (44, 100)] {
                 let played = (0..rounds)
-                    .filter(|&round| shard.plays(round, matchup))
+                    .filter(|&round| {
+                        Shard::playing(shard.count, Fixture { round, matchup }) == shard
+                    })
                     .count();
                 assert_eq!(shard.rounds(matchup, rounds), played as u64);
             }

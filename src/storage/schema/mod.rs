@@ -5,6 +5,7 @@ mod engine;
 mod game;
 mod git;
 mod manifest;
+mod numbering;
 mod plan;
 mod run_id;
 
@@ -12,4 +13,5 @@ pub use engine::{EngineSpec, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::GitBuild;
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
+pub use numbering::{Fixture, Numbering, colours, games_of, pair_of};
 pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};

@@ -1,8 +1,9 @@
 //! Everything that decides which games are played and how they are judged.
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
-use super::EngineSpec;
+use super::{EngineSpec, Numbering};
 use crate::error::{Error, Result};
 pub use crate::stats::Model;
 use crate::util::text::suggest;
@@ -13,9 +14,14 @@ pub const MAX_ENGINES: usize = 500;
 pub const MAX_GAMES: u64 = 100_000_000;
 
 /// Who plays whom.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Schedule {
+    /// Every engine against every other.
     #[default]
     RoundRobin,
     /// The first engine against each of the rest.
@@ -91,9 +97,7 @@ impl Default for GatePlan {
 
 /// A checked description of a run.
 ///
-/// Pairs are numbered from 1, round by round, and within a round in the order of
-/// [`Plan::matchups`]. Every pair of a round has the same opening. A matchup's first engine is red
-/// in the pair's first game.
+/// [`Numbering`] says which pair is which. Every pair of a round has the same opening.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub name: Option<String>,
@@ -108,20 +112,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Indices into `engines`, the lower first.
-    pub fn matchups(&self) -> Vec<(usize, usize)> {
-        let engines = self.engines.len();
-        let firsts = match self.schedule {
-            Schedule::RoundRobin => engines,
-            Schedule::Gauntlet => 1,
-        };
-        (0..firsts)
-            .flat_map(|a| (a + 1..engines).map(move |b| (a, b)))
-            .collect()
-    }
-
     /// The games of the whole run, over all shards.
     pub fn games(&self) -> u64 {
-        (2 * self.matchups().len() as u64).saturating_mul(self.pairs)
+        (2 * Numbering::new(self).matchups().len() as u64).saturating_mul(self.pairs)
     }
 }

@@ -4,36 +4,67 @@ use std::path::{Component, Path};
 
 use bytesize::ByteSize;
 
-use super::limits::{self, LimitLayer};
+use super::file;
+use super::key::{self, Key, put};
+use super::limits::LimitLayer;
+use super::scope::{self, Scope};
 use super::setting::{Setting, Value, absolute};
-use super::{file, run};
-use crate::engine::{self, builtin};
+use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
 use crate::game::Notation;
 use crate::game::clock::Limits;
 use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
-const KEYS: [&str; 14] = [
-    "name",
-    "command",
-    "protocol",
-    "notation",
-    "dir",
-    "env",
-    "options",
-    "files",
-    "startup",
-    "memory",
-    "threads",
-    "restart",
-    "send-movetime",
-    "python",
-];
 const LONGEST_NAME: usize = 200;
 
-pub fn is_key(name: &str) -> bool {
-    KEYS.contains(&name)
+/// On the command line these go through `--set`.
+pub const KEYS: &[Key<EngineBuilder>] = &[
+    Key::plain("name", EngineBuilder::set_name),
+    Key::plain("command", EngineBuilder::set_command),
+    Key::plain("protocol", |engine, it| {
+        put(&mut engine.spec.protocol, it.variant()?)
+    }),
+    Key::plain("notation", |engine, it| {
+        put(&mut engine.spec.notation, it.variant()?)
+    }),
+    Key::plain("dir", |engine, it| {
+        put(&mut engine.spec.dir, absolute(&it.path()?)?)
+    }),
+    Key::plain("env", |engine, it| {
+        entries(it).map(|entries| engine.spec.env.extend(entries))
+    }),
+    Key::plain("options", EngineBuilder::add_options),
+    Key::plain("files", |engine, it| {
+        it.texts()
+            .map(|patterns| engine.spec.files.extend(patterns))
+    }),
+    Key::plain("startup", |engine, it| {
+        put(&mut engine.spec.startup, it.duration()?)
+    }),
+    Key::plain("memory", |engine, it| {
+        put(&mut engine.spec.memory, Some(it.parse(parse_memory)?))
+    }),
+    Key::plain("threads", |engine, it| {
+        put(&mut engine.spec.threads, it.whole(1..=1024)? as u32)
+    }),
+    Key::plain("restart", |engine, it| {
+        put(&mut engine.spec.restart, it.truth()?)
+    }),
+    Key::plain("send-movetime", |engine, it| {
+        put(&mut engine.spec.send_movetime, it.truth()?)
+    }),
+    Key::plain("python", |engine, it| {
+        put(&mut engine.spec.python, Some(it.text()?.to_owned()))
+    }),
+];
+
+/// An engine whose settings fit together. Its files have not been looked at, and need not exist yet.
+#[derive(Debug)]
+pub struct EngineConfig {
+    pub spec: EngineSpec,
+    /// Where its command was given.
+    pub place: Place,
 }
 
 /// An engine whose settings are still being gathered.
@@ -121,52 +152,33 @@ impl EngineBuilder {
         }
     }
 
-    fn set(&mut self, setting: &Setting) -> Result<()> {
-        let spec = &mut self.spec;
-        match setting.name().as_str() {
-            "name" => {
-                spec.name = setting.text()?.trim().to_owned();
-                self.name_place = setting.place.clone();
-                if !(1..=LONGEST_NAME).contains(&spec.name.chars().count()) {
-                    return Err(setting
-                        .error("the name is empty or too long")
-                        .remedy(format!("give one of 1 to {LONGEST_NAME} characters")));
-                }
+    pub fn set(&mut self, setting: &Setting) -> Result<()> {
+        if key::accept(KEYS, self, setting)? || self.limits.accept(setting)? {
+            Ok(())
+        } else {
+            Err(scope::refuse(setting, Scope::Engine))
+        }
+    }
+
+    fn set_name(&mut self, setting: &Setting) -> Result<()> {
+        self.spec.name = setting.text()?.trim().to_owned();
+        self.name_place = setting.place.clone();
+        if !(1..=LONGEST_NAME).contains(&self.spec.name.chars().count()) {
+            return Err(setting
+                .error("the name is empty or too long")
+                .remedy(format!("give one of 1 to {LONGEST_NAME} characters")));
+        }
+        Ok(())
+    }
+
+    fn add_options(&mut self, setting: &Setting) -> Result<()> {
+        let options = &mut self.spec.options;
+        for (name, value) in entries(setting)? {
+            // A repeated option keeps its turn, as later ones may depend on it.
+            match options.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, old)) => *old = value,
+                None => options.push((name, value)),
             }
-            "command" => self.set_command(setting)?,
-            "protocol" => {
-                spec.protocol =
-                    setting.choice(&Protocol::ALL.map(|protocol| (protocol.name(), protocol)))?
-            }
-            "notation" => {
-                spec.notation =
-                    setting.choice(&Notation::ALL.map(|notation| (notation.name(), notation)))?
-            }
-            "dir" => spec.dir = absolute(&setting.path()?)?,
-            "env" => spec.env.extend(entries(setting)?),
-            "options" => {
-                for (name, value) in entries(setting)? {
-                    // A repeated option keeps its turn, as later ones may depend on it.
-                    match spec.options.iter_mut().find(|(known, _)| *known == name) {
-                        Some((_, old)) => *old = value,
-                        None => spec.options.push((name, value)),
-                    }
-                }
-            }
-            "files" => spec.files.extend(setting.texts()?),
-            "startup" => spec.startup = setting.duration()?,
-            "memory" => spec.memory = Some(setting.parse(parse_memory)?),
-            "threads" => spec.threads = setting.whole(1..=1024)? as u32,
-            "restart" => spec.restart = setting.truth()?,
-            "send-movetime" => spec.send_movetime = setting.truth()?,
-            "python" => spec.python = Some(setting.text()?.to_owned()),
-            _ if self.limits.accept(setting)? => {}
-            name if run::is_key(name) => {
-                return Err(setting
-                    .error(format!("`{name}` is a key of the run, not of an engine"))
-                    .remedy("in a file, move it above the first `[[engine]]`"));
-            }
-            _ => return Err(setting.unknown(&[&KEYS[..], &limits::KEYS].concat())),
         }
         Ok(())
     }
@@ -201,17 +213,7 @@ impl EngineBuilder {
         Ok(())
     }
 
-    /// Checks that the engine can be started, and records what it is made of.
-    pub fn finish(self, shared: Limits) -> Result<EngineSpec> {
-        let place = self.command_place.clone();
-        let mut spec = self.finish_unbuilt(shared)?;
-        spec.hashes = engine::hash_files(&spec)
-            .map_err(|error| error.about_engine(&spec.name).or_at(place))?;
-        Ok(spec)
-    }
-
-    /// Checks the settings of an engine whose files may not exist yet.
-    pub fn finish_unbuilt(mut self, shared: Limits) -> Result<EngineSpec> {
+    pub fn finish(mut self, shared: Limits) -> Result<EngineConfig> {
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
         let program = spec
@@ -224,7 +226,10 @@ impl EngineBuilder {
             }
         }
         match check(spec) {
-            Ok(()) => Ok(self.spec),
+            Ok(()) => Ok(EngineConfig {
+                spec: self.spec,
+                place: self.command_place,
+            }),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }
     }

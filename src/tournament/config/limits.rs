@@ -1,12 +1,45 @@
 //! Limits on moves, as one place gives them: a file, the flags, or an engine's own keys.
 
+use std::mem::discriminant;
 use std::time::Duration;
 
+use super::key::{self, Key, put};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::{Limits, TimeLimit, parse_duration};
 
-pub const KEYS: [&str; 6] = ["time", "movetime", "nodes", "depth", "timeout", "margin"];
+pub const LIMITS: &[Key<LimitLayer>] = &[
+    Key::value(
+        "time",
+        "CLOCK",
+        "Time for a game and increment, as 1s+10ms or 10+0.1 (seconds). With no limit at all, engines are asked for 100ms a move, which is not enforced",
+        |layer, it| layer.set_time(it, TimeLimit::Clock(it.parse(str::parse)?)),
+    ),
+    Key::value(
+        "movetime",
+        "TIME",
+        "Time for each move, as 50ms",
+        |layer, it| layer.set_time(it, TimeLimit::MoveTime(it.duration()?)),
+    ),
+    Key::value("nodes", "N", "Nodes for each move", |layer, it| {
+        put(&mut layer.nodes, Some(it.whole(1..=u64::MAX)?))
+    }),
+    Key::value("depth", "N", "Search depth for each move", |layer, it| {
+        put(&mut layer.depth, Some(it.whole(1..=1000)? as u32))
+    }),
+    Key::value(
+        "timeout",
+        "TIME",
+        "Watchdog on a move where no time is given [default: 10s]",
+        |layer, it| put(&mut layer.timeout, Some(it.duration()?)),
+    ),
+    Key::value(
+        "margin",
+        "TIME",
+        "Grace before a loss on time [default: 25ms]",
+        |layer, it| put(&mut layer.margin, Some(it.parse(parse_duration)?)),
+    ),
+];
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct LimitLayer {
@@ -20,21 +53,19 @@ pub struct LimitLayer {
 impl LimitLayer {
     /// Takes the setting if it is a limit, and says whether it was.
     pub fn accept(&mut self, setting: &Setting) -> Result<bool> {
-        match (setting.name().as_str(), self.time) {
-            ("time", Some(TimeLimit::MoveTime(_))) | ("movetime", Some(TimeLimit::Clock(_))) => {
-                return Err(setting
-                    .error("`time` and `movetime` are both given")
-                    .remedy("keep one: a clock for the game, or a fixed time for each move"));
-            }
-            ("time", _) => self.time = Some(TimeLimit::Clock(setting.parse(str::parse)?)),
-            ("movetime", _) => self.time = Some(TimeLimit::MoveTime(setting.duration()?)),
-            ("nodes", _) => self.nodes = Some(setting.whole(1..=u64::MAX)?),
-            ("depth", _) => self.depth = Some(setting.whole(1..=1000)? as u32),
-            ("timeout", _) => self.timeout = Some(setting.duration()?),
-            ("margin", _) => self.margin = Some(setting.parse(parse_duration)?),
-            _ => return Ok(false),
+        key::accept(LIMITS, self, setting)
+    }
+
+    fn set_time(&mut self, setting: &Setting, time: TimeLimit) -> Result<()> {
+        if self
+            .time
+            .is_some_and(|old| discriminant(&old) != discriminant(&time))
+        {
+            return Err(setting
+                .error("`time` and `movetime` are both given")
+                .remedy("keep one: a clock for the game, or a fixed time for each move"));
         }
-        Ok(true)
+        put(&mut self.time, Some(time))
     }
 
     /// Time, nodes and depth replace those below as one, so that `--depth 4` does not leave a

@@ -3,32 +3,104 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::limits::{self, LimitLayer};
+use super::key::{self, Key, put};
+use super::limits::LimitLayer;
+use super::scope::{self, Scope};
 use super::setting::Setting;
-use super::{engine, gate};
 use crate::error::Result;
 use crate::game::clock::Limits;
 use crate::storage::schema::{MAX_GAMES, Schedule, Shard};
 
-const KEYS: [&str; 12] = [
-    "name",
-    "schedule",
-    "pairs",
-    "openings",
-    "seed",
-    "anchor",
-    "shard",
-    "out",
-    "junit",
-    "concurrency",
-    "pin",
-    "max-time",
-];
 const MOST_SLOTS: u64 = 1024;
 
-pub fn is_key(name: &str) -> bool {
-    KEYS.contains(&name)
-}
+/// What makes no sense for the two engines of a gate.
+pub const FIELD: &[Key<RunKeys>] = &[
+    Key::value(
+        "schedule",
+        "KIND",
+        "round-robin, or gauntlet: the first engine against the rest [default: round-robin]",
+        |run, it| put(&mut run.schedule, it.variant()?),
+    ),
+    Key::value(
+        "anchor",
+        "NAME[=ELO]",
+        "Fix this engine's rating, at 0 or at ELO",
+        |run, it| put(&mut run.anchor, Some(it.clone())),
+    ),
+];
+
+pub const GAMES: &[Key<RunKeys>] = &[
+    Key::value(
+        "pairs",
+        "N",
+        "Pairs of games for each matchup [default: 100; for a gate, the book's size]",
+        |run, it| put(&mut run.pairs, Some(it.whole(1..=MAX_GAMES / 2)?)),
+    ),
+    Key::value(
+        "openings",
+        "BOOK",
+        "balanced, sharp, all:N, none, or a file with a move list on each line [default: balanced]",
+        |run, it| put(&mut run.openings, Some(it.clone())),
+    ),
+    Key::value(
+        "seed",
+        "N",
+        "Fixes the order of the openings and the engines' seeds [default: 0]",
+        |run, it| put(&mut run.seed, it.whole(0..=u64::MAX)?),
+    ),
+];
+
+pub const OUTPUT: &[Key<RunKeys>] = &[
+    Key::value(
+        "shard",
+        "K/N",
+        "Play share K of N, for `fourney merge` to join",
+        |run, it| put(&mut run.shard, Some(it.parse(str::parse)?)),
+    ),
+    Key::value("name", "NAME", "A name for the run", |run, it| {
+        let name = Some(it.text()?.trim()).filter(|name| !name.is_empty());
+        put(&mut run.name, name.map(str::to_owned))
+    }),
+    Key::value(
+        "out",
+        "DIR",
+        "The run's folder; an unfinished run there is resumed [default: a new one under results/]",
+        |run, it| put(&mut run.out, Some(it.path()?)),
+    ),
+    Key::value(
+        "junit",
+        "FILE",
+        "Also write the result as JUnit XML",
+        |run, it| put(&mut run.junit, Some(it.path()?)),
+    ),
+];
+
+pub const MACHINE: &[Key<RunKeys>] = &[
+    Key::value(
+        "concurrency",
+        "N",
+        "Games at a time [default: the usable cores divided by the engines' threads]",
+        |run, it| {
+            put(
+                &mut run.options.concurrency,
+                Some(it.whole(1..=MOST_SLOTS)? as usize),
+            )
+        },
+    ),
+    Key::switch(
+        "pin",
+        "Keep each game and its engines on cores of their own",
+        |run, it| put(&mut run.options.pin, it.truth()?),
+    ),
+    Key::value(
+        "max-time",
+        "TIME",
+        "Stop after this long; the run can be resumed",
+        |run, it| put(&mut run.options.max_time, Some(it.duration()?)),
+    ),
+];
+
+pub const ALL: [&[Key<RunKeys>]; 4] = [FIELD, GAMES, OUTPUT, MACHINE];
 
 /// How a run uses the machine. None of it changes which games are played.
 #[derive(Debug, Clone, Copy, Default)]
@@ -68,44 +140,11 @@ impl RunKeys {
     }
 
     fn set(&mut self, setting: &Setting) -> Result<()> {
-        match setting.name().as_str() {
-            "name" => {
-                self.name = Some(setting.text()?.trim().to_owned()).filter(|name| !name.is_empty())
-            }
-            "schedule" => {
-                self.schedule = setting.choice(&[
-                    ("round-robin", Schedule::RoundRobin),
-                    ("gauntlet", Schedule::Gauntlet),
-                ])?
-            }
-            "pairs" => self.pairs = Some(setting.whole(1..=MAX_GAMES / 2)?),
-            "openings" => self.openings = Some(setting.clone()),
-            "seed" => self.seed = setting.whole(0..=u64::MAX)?,
-            "anchor" => self.anchor = Some(setting.clone()),
-            "shard" => self.shard = Some(setting.parse(str::parse)?),
-            "out" => self.out = Some(setting.path()?),
-            "junit" => self.junit = Some(setting.path()?),
-            "concurrency" => {
-                self.options.concurrency = Some(setting.whole(1..=MOST_SLOTS)? as usize)
-            }
-            "pin" => self.options.pin = setting.truth()?,
-            "max-time" => self.options.max_time = Some(setting.duration()?),
-            name if engine::is_key(name) => {
-                return Err(setting
-                    .error(format!("`{name}` is a key of an engine"))
-                    .remedy("put it below a line `[[engine]]`"));
-            }
-            name if gate::KEYS.contains(&name) => {
-                return Err(setting
-                    .error(format!("`{name}` is a key of the gate"))
-                    .remedy("put it below a line `[gate]`"));
-            }
-            _ => {
-                return Err(
-                    setting.unknown(&[&KEYS[..], &limits::KEYS, &["engine", "gate"]].concat())
-                );
+        for keys in ALL {
+            if key::accept(keys, self, setting)? {
+                return Ok(());
             }
         }
-        Ok(())
+        Err(scope::refuse(setting, Scope::Run))
     }
 }

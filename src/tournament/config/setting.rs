@@ -153,6 +153,12 @@ impl Setting {
         })
     }
 
+    /// One of an enum's variants, by its name.
+    pub fn variant<T: strum::VariantArray + Copy + Into<&'static str>>(&self) -> Result<T> {
+        let choices: Vec<_> = T::VARIANTS.iter().map(|&it| (it.into(), it)).collect();
+        self.choice(&choices)
+    }
+
     pub fn path(&self) -> Result<PathBuf> {
         match self.text()? {
             "" => Err(self

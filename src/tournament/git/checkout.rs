@@ -8,9 +8,9 @@ use std::fs;
 use std::io::{Seek, Write};
 use std::path::Path;
 
-use super::Remark;
 use super::repository::{Repository, git, output};
 use crate::error::{Error, Result};
+use crate::results::event::{Event, Notice};
 
 const SUBMODULE_MODE: &str = "160000 ";
 
@@ -19,7 +19,7 @@ pub fn of(
     repository: &Repository,
     commit: &str,
     tree: &Path,
-    tell: &mut dyn FnMut(Remark),
+    tell: &mut dyn FnMut(Event),
 ) -> Result<()> {
     let commit = &repository.commit(commit)?;
     imitate(repository, commit, tree)?;
@@ -43,9 +43,7 @@ pub fn of(
     for (commit, path) in submodules {
         match repository.nested(path) {
             Some(submodule) => of(&submodule, commit, &tree.join(path), tell)?,
-            None => tell(Remark::Warning(format!(
-                "the submodule `{path}` stays empty, as it is in your tree; `git submodule update --init --recursive` fetches it"
-            ))),
+            None => tell(Notice::EmptySubmodule { path: path.into() }.into()),
         }
     }
     Ok(())

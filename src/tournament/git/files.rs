@@ -2,12 +2,12 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
+use crate::os;
 use crate::util::digest;
 
 /// Makes `to` the file or link that `from` is. If that is neither, nothing is left at `to`.
@@ -69,16 +69,16 @@ fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>>
     fs::create_dir_all(to.parent().unwrap_or(to))?;
     if source.is_symlink() {
         let target = from.read_link()?;
-        symlink(&target, to)?;
+        os::link(&target, to)?;
         return Ok(Some(format!("link to {}", target.display())));
     }
     fs::copy(from, to)?;
     // Otherwise `make` would take an old product for newer than its sources.
     File::open(to)?.set_modified(source.modified()?)?;
-    let mode = if source.mode() & 0o100 == 0 {
-        ""
-    } else {
+    let mode = if os::is_executable(source) {
         ", executable"
+    } else {
+        ""
     };
     Ok(Some(digest::of_file(to)? + mode))
 }

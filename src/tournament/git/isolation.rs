@@ -5,8 +5,8 @@ use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Remark;
 use crate::error::{Error, Result};
+use crate::results::event::{Event, Notice};
 use crate::storage::schema::{EngineSpec, GitBuild};
 
 const REMEDY: &str = "name the program or script by its path in the repository, and let --build write there; a command of several words goes in quotes";
@@ -31,7 +31,7 @@ impl Outside {
         spec: &EngineSpec,
         git: &GitBuild,
         tree: &Path,
-        tell: &mut dyn FnMut(Remark),
+        tell: &mut dyn FnMut(Event),
     ) -> Result<()> {
         if let Some((path, _)) = self
             .0
@@ -47,10 +47,13 @@ impl Outside {
         let users_dir = git.repository.join(&git.engine_dir);
         for word in &spec.command[1..] {
             if users_dir.join(word).exists() && !spec.dir.join(word).exists() {
-                tell(Remark::Warning(format!(
-                    "{} has no `{word}`, though your tree does; --copy brings a file that git ignores",
-                    spec.name
-                )));
+                tell(
+                    Notice::MissingFile {
+                        engine: spec.name.clone(),
+                        file: word.clone(),
+                    }
+                    .into(),
+                );
             }
         }
 
@@ -68,10 +71,12 @@ impl Outside {
                 ))
                 .remedy(REMEDY));
             }
-            _ => tell(Remark::Warning(format!(
-                "the command of {} names no file of the repository; unless it loads the bot from its working folder, both sides are the same",
-                spec.name
-            ))),
+            _ => tell(
+                Notice::NoFileOfRepository {
+                    engine: spec.name.clone(),
+                }
+                .into(),
+            ),
         }
         Ok(())
     }

@@ -5,26 +5,20 @@ mod checkout;
 mod files;
 mod isolation;
 mod repository;
+mod source;
 
 use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-pub use repository::Repository;
+use repository::Repository;
+pub use source::resolve;
 use tempfile::TempDir;
 
-use crate::engine;
+use crate::engine::{self, Context};
 use crate::error::{Error, Result};
-use crate::os::{self, Signals};
+use crate::os;
+use crate::results::event::Event;
 use crate::storage::schema::{EngineSpec, GitBuild};
-use crate::util::text::count;
-
-/// What building has to say on the way.
-pub enum Remark {
-    Note(String),
-    Warning(String),
-}
 
 /// The folders that the engines were built in. They go when this is dropped.
 #[must_use]
@@ -35,8 +29,8 @@ pub struct Trees {
 /// Builds those engines that come from git, points them at their folders and identifies them.
 pub fn build(
     engines: &mut [EngineSpec],
-    signals: &Signals,
-    tell: &mut dyn FnMut(Remark),
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
 ) -> Result<Trees> {
     // Every tree is laid out before the first build, during which the user may edit on.
     let mut sides = Vec::new();
@@ -56,8 +50,13 @@ pub fn build(
         }
     }
     for (git, spec, copied, (_, tree)) in &mut sides {
-        tell(Remark::Note(describe(&spec.name, git)));
-        finish(spec, git, tree, signals, tell)
+        tell(Event::Building {
+            engine: spec.name.clone(),
+            commit: git.commit.clone(),
+            uncommitted_files: git.changes.len(),
+            command: git.command.clone(),
+        });
+        finish(spec, git, tree, context, tell)
             .and_then(|()| copied.check(spec))
             .map_err(|error| error.about_engine(&spec.name))?;
     }
@@ -67,7 +66,7 @@ pub fn build(
 }
 
 /// Returns a temporary folder and the tree in it, and records in `git` what was copied there.
-fn lay_out(git: &mut GitBuild, tell: &mut dyn FnMut(Remark)) -> Result<(TempDir, PathBuf)> {
+fn lay_out(git: &mut GitBuild, tell: &mut dyn FnMut(Event)) -> Result<(TempDir, PathBuf)> {
     // A run that was merged or moved from another host goes on in the clone that we are in.
     let known = Some(git.repository.as_path()).filter(|path| path.is_dir());
     let repository = Repository::around(known.unwrap_or(Path::new(".")))?;
@@ -95,28 +94,18 @@ fn bring_copies(git: &mut GitBuild, tree: &Path) -> Result<()> {
     Ok(())
 }
 
-fn describe(name: &str, git: &GitBuild) -> String {
-    let changes = match git.changes.len() {
-        0 => String::new(),
-        files => format!(" with {}", count(files as u64, "uncommitted file")),
-    };
-    let build = git.command.iter().map(|text| format!(", built by: {text}"));
-    let build: String = build.collect();
-    format!("{name} is commit {:.10}{changes}{build}", git.commit)
-}
-
 fn finish(
     spec: &mut EngineSpec,
     git: &GitBuild,
     tree: &Path,
-    signals: &Signals,
-    tell: &mut dyn FnMut(Remark),
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
 ) -> Result<()> {
     let outside = isolation::Outside::note(spec, tree);
     if let Some(command) = &git.command {
-        run_build(command, git, tree, signals)?;
+        run_build(command, git, tree, context)?;
     }
-    spec.hashes = engine::hash_files(spec).map_err(|error| {
+    engine::identify(spec, context).map_err(|error| {
         let program = &spec.command[0];
         match git.command {
             _ if !program.contains('/') || spec.dir.join(program).exists() => error,
@@ -127,7 +116,7 @@ fn finish(
     outside.check(spec, git, tree, tell)
 }
 
-fn run_build(command: &str, git: &GitBuild, tree: &Path, signals: &Signals) -> Result<()> {
+fn run_build(command: &str, git: &GitBuild, tree: &Path, context: &Context) -> Result<()> {
     let dir = tree.join(&git.build_dir);
     if !dir.is_dir() {
         return Err(Error::new(format!(
@@ -138,19 +127,16 @@ fn run_build(command: &str, git: &GitBuild, tree: &Path, signals: &Signals) -> R
         .remedy("choose a later commit, or run the gate from a folder that both sides have"));
     }
     let run = || {
-        let mut shell = Command::new("/bin/sh");
-        shell
-            .args(["-c", command])
-            .current_dir(&dir)
-            .env("PWD", &dir)
-            .stdin(Stdio::null())
-            .stdout(io::stderr().as_fd().try_clone_to_owned()?);
+        let mut shell = os::shell(command);
+        shell.current_dir(&dir).env("PWD", &dir);
         for variable in GitBuild::SHARED_PLACES {
             shell.env_remove(variable);
         }
-        os::run_to_end(&mut shell, signals)
+        os::run_to_end(&mut shell, &context.cancel)
     };
-    match run() {
+    let status = run();
+    context.cancel.check()?;
+    match status {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(Error::new(format!(
             "the build of commit {:.10} failed ({status})",
@@ -158,6 +144,6 @@ fn run_build(command: &str, git: &GitBuild, tree: &Path, signals: &Signals) -> R
         ))
         .remedy("see its output above; it runs in a fresh checkout, so bring any file that git ignores with --copy")),
         Err(error) => Err(Error::new(format!("cannot run the build: {error}"))
-            .remedy("check that /bin/sh exists, and the limits in `ulimit -a`")),
+            .remedy(os::SHELL_REMEDY)),
     }
 }

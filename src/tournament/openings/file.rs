@@ -6,13 +6,14 @@ use std::path::Path;
 use super::MOST_OPENINGS;
 use crate::error::{Error, Result};
 use crate::game::{MoveLists, PackedMoves};
+use crate::results::event::Notice;
 use crate::solver::opening_table;
-use crate::util::text::{self, count, thousands};
+use crate::util::text::{self, thousands};
 
 const LARGEST_FILE: u64 = 100 << 20;
 
 /// The distinct openings of a file in its order, and what the user should know about them.
-pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
+pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<Notice>)> {
     let text = text::read_file(path, LARGEST_FILE)
         .map_err(|error| Error::io("read the book", path, &error))?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
@@ -49,18 +50,22 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<String>)> {
             .remedy("write a move list on each line, such as `4453`"));
     }
     let transposed = (openings.len() - positions.len()) as u64;
-    let notes = [
-        (reader.titles > 0).then(|| format!("{}: skipped {} above the openings; start a title with # to say so", path.display(), count(reader.titles, "line"))),
-        (repeats > 0).then(|| format!("{}: left out {} that an earlier line has", path.display(), count(repeats, "opening"))),
-        (transposed > 0).then(|| {
-            format!(
-                "{}: an earlier line reaches the same position as {} by other moves; such lines count as separate evidence, so keep one of each",
-                path.display(),
-                count(transposed, "opening")
-            )
+    let file = || path.to_owned();
+    let notices = [
+        (reader.titles > 0).then(|| Notice::BookTitles {
+            file: file(),
+            lines: reader.titles,
+        }),
+        (repeats > 0).then(|| Notice::BookRepeats {
+            file: file(),
+            openings: repeats,
+        }),
+        (transposed > 0).then(|| Notice::BookTranspositions {
+            file: file(),
+            openings: transposed,
         }),
     ];
-    Ok((openings, notes.into_iter().flatten().collect()))
+    Ok((openings, notices.into_iter().flatten().collect()))
 }
 
 #[cfg(test)]

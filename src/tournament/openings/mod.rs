@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::game::{Moves, PackedMoves, each_distinct};
+use crate::results::event::Notice;
 use crate::solver::opening_table;
 use crate::storage::schema::BookInfo;
 
@@ -22,7 +23,7 @@ const SOLVED_PLIES: usize = 8;
 pub struct Book {
     pub info: BookInfo,
     /// What is odd about the book's file, for the user to hear.
-    pub notes: Vec<String>,
+    pub notices: Vec<Notice>,
     openings: Vec<PackedMoves>,
 }
 
@@ -30,7 +31,7 @@ impl Book {
     /// Loads `balanced`, `sharp`, `all:N`, `none`, or a file relative to `base`.
     pub fn load(name: &str, base: &Path) -> Result<Self> {
         let mut recorded = name.to_lowercase();
-        let mut notes = Vec::new();
+        let mut notices = Vec::new();
         let margin =
             |moves: &Moves| opening_table::score(moves.position()).map(|score| score.get().abs());
         let openings = match recorded.as_str() {
@@ -51,7 +52,7 @@ impl Book {
                     return Err(Error::new(cause).remedy("choose balanced, sharp, all:N or none, or name a file with a move list on each line"));
                 }
                 let openings;
-                (openings, notes) = file::read(&path)?;
+                (openings, notices) = file::read(&path)?;
                 recorded = std::path::absolute(&path)
                     .unwrap_or(path)
                     .display()
@@ -70,7 +71,7 @@ impl Book {
         };
         Ok(Self {
             info,
-            notes,
+            notices,
             openings,
         })
     }

@@ -12,37 +12,19 @@ use std::thread;
 
 use self::recorder::Recorder;
 use self::resources::Resources;
-pub use self::resources::host_name;
 use self::slot::Shared;
 use crate::engine::Launcher;
-use crate::error::{Error, Result};
-use crate::os::Signals;
+use crate::error::{Error, ErrorKind, Result};
+use crate::results::event::{Event, Start};
 use crate::results::standings::{Summary, Tally, Verdict};
 use crate::storage::Store;
 use crate::tournament::config::RunOptions;
 use crate::tournament::openings::Book;
 use crate::tournament::schedule::{Pairings, Tiling};
+use crate::util::cancel::CancelToken;
 
 /// How far the slots may get ahead of a slow disk. Past it they wait, between games.
 const BACKLOG: usize = 4096;
-
-/// What happens in a run, for whoever shows it. Texts hold engines' words unescaped.
-#[derive(Debug, Clone)]
-pub enum Event {
-    /// `done` games were there already.
-    Started {
-        done: u64,
-        planned: u64,
-        slots: usize,
-    },
-    Progress {
-        done: u64,
-        score: String,
-    },
-    Warning(String),
-    /// Worth a line, though nothing is wrong with the run.
-    Note(String),
-}
 
 /// A run that is ready to play.
 pub struct Job<'a> {
@@ -50,19 +32,20 @@ pub struct Job<'a> {
     pub book: &'a Book,
     pub options: RunOptions,
     pub launcher: &'a Launcher,
-    pub signals: &'a Signals,
+    pub cancel: &'a CancelToken,
 }
 
 /// Plays the games that the store lacks, until they are all there, a gate is decided, the time is
-/// up or a signal comes. `observe` is never called while a clock depends on it.
+/// up or it is cancelled. `observe` is never called while a clock depends on it.
 pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
     let Job {
         store,
         book,
         options,
         launcher,
-        signals,
+        cancel,
     } = job;
+    let stop = &cancel.child();
     let manifest = store.run().manifest.clone();
     let mut tally = Tally::new(&manifest);
     let done = store.replay(|record| tally.add(record))?;
@@ -76,15 +59,16 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
     let plan = &manifest.plan;
     let resources = Resources::new(plan, options, missing)?;
     store.save_manifest(Some(resources.host()))?;
-    observe(Event::Started {
+    observe(Event::Started(Start {
+        dir: store.run().dir.clone(),
         done: done.len(),
-        planned: manifest.planned_games(),
-        slots: resources.slots,
-    });
+        total: manifest.planned_games(),
+        concurrency: resources.slots,
+        manifest: Box::new(manifest.clone()),
+    }));
     resources
-        .warnings(plan)
-        .into_iter()
-        .for_each(|warning| observe(Event::Warning(warning)));
+        .notices(plan)
+        .for_each(|notice| observe(notice.into()));
 
     let pairings = Pairings::new(plan, book);
     let tiling = Tiling::new(plan.engines.len(), resources.alive, resources.slots);
@@ -97,7 +81,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         resources: &resources,
         tiling,
         launcher,
-        signals,
+        stop,
         proven: AtomicUsize::new(0),
         starting: Mutex::default(),
         recorder: thread::current(),
@@ -109,15 +93,16 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
             let (shared, sender) = (&shared, sender.clone());
             let slot = thread::Builder::new().name(format!("slot-{}", index + 1));
             if let Err(error) = slot.spawn_scoped(scope, move || slot::run(index, shared, sender)) {
-                signals.stop();
+                stop.cancel();
                 return Err(Error::new(format!("cannot start a game slot: {error}"))
-                    .remedy("lower --concurrency"));
+                    .remedy("lower --concurrency")
+                    .of_kind(ErrorKind::System));
             }
         }
         drop(sender);
         recorder
             .run(receiver, &shared)
-            .inspect_err(|_| signals.stop())
+            .inspect_err(|_| stop.cancel())
     })?;
     Ok(recorder.into_tally().summary())
 }
@@ -127,6 +112,6 @@ fn refuse_if_decided(tally: &Tally) -> Result<()> {
     match tally.verdict() {
         None | Some(Verdict::Inconclusive) => Ok(()),
         Some(verdict) => Err(Error::new(format!("the gate here is already decided ({})", verdict.name()))
-            .remedy("choose another --out for a new test; `fourney report` on this folder shows the old one")),
+            .remedy("choose another --out for a new test; `fourney report` on this folder shows the old one").of_kind(ErrorKind::Conflict)),
     }
 }

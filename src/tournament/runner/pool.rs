@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::slot::Shared;
 use crate::engine::{self, Engine, Interrupt, Timer};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 pub struct Pool<'a> {
     shared: &'a Shared<'a>,
@@ -52,15 +52,14 @@ impl<'a> Pool<'a> {
             }
         }
         let spec = &self.shared.plan.engines[index];
-        if let Some(file) =
-            engine::changed_program(spec).map_err(|error| error.about_engine(&spec.name))?
-        {
+        if let Some(file) = engine::changed_program(spec)? {
             let cause = format!(
                 "{} during the run, so a new process would be another program",
                 spec.describe_change(&file)
             );
             return Err(Error::new(cause)
                 .remedy("put the file back, and let long runs play a copy")
+                .of_kind(ErrorKind::Engine)
                 .into());
         }
         let ticket = (index, Instant::now());

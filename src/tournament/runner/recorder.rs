@@ -5,15 +5,14 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::BACKLOG;
 use super::slot::{Message, Shared};
-use super::{BACKLOG, Event};
 use crate::error::{Error, Result};
-use crate::game::clock::brief;
+use crate::results::event::{Event, Game, Notice, Progress};
 use crate::results::standings::Tally;
 use crate::storage::Store;
 use crate::storage::schema::{Fault, GameRecord, Outcome};
 use crate::tournament::config::RunOptions;
-use crate::util::text::printable;
 
 /// Games are collected in batches, so that a slot never pays for waking this thread.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -56,7 +55,7 @@ impl<'a> Recorder<'a> {
 
     /// Works until every slot has ended.
     pub fn run(&mut self, messages: Receiver<Message>, shared: &Shared<'_>) -> Result<()> {
-        let start = Instant::now();
+        let (start, total) = (Instant::now(), self.store.run().manifest.planned_games());
         loop {
             let mut lull = None;
             for _ in 0..BACKLOG {
@@ -69,22 +68,15 @@ impl<'a> Recorder<'a> {
                 }
             }
             self.store.flush()?;
-            (self.observe)(Event::Progress {
+            (self.observe)(Event::Progress(Progress {
                 done: self.tally.games(),
-                score: self
-                    .tally
-                    .live_score()
-                    .as_ref()
-                    .map(crate::report::words::score_line)
-                    .unwrap_or_default(),
-            });
+                total,
+                score: self.tally.live_score(),
+            }));
             self.mention_slow_starts(shared);
             if let Some(limit) = self.max_time.take_if(|limit| start.elapsed() >= *limit) {
-                shared.signals.stop();
-                (self.observe)(Event::Note(format!(
-                    "Stopping after the --max-time of {}.",
-                    brief(limit)
-                )));
+                shared.stop.cancel();
+                (self.observe)(Event::OutOfTime { limit });
             }
             match lull {
                 Some(TryRecvError::Disconnected) => break,
@@ -103,20 +95,25 @@ impl<'a> Recorder<'a> {
             Message::Game { record, fault_log } => {
                 self.store.append(&record, fault_log.as_deref())?;
                 self.tally.add(&record);
-                self.mention(&record);
+                self.mention_forfeit(&record);
+                let event = Event::Game(Game(record));
+                tracing::debug!("{event}");
+                (self.observe)(event);
                 if self.tally.verdict().is_some() {
-                    shared.signals.stop();
+                    shared.stop.cancel();
                 }
             }
-            Message::Replaying { game } => (self.observe)(Event::Note(format!(
-                "The run was suspended or held up, so game {game} is played again."
-            ))),
+            Message::Replaying { game } => (self.observe)(Event::Replaying { game }),
             Message::Lapse { engine, what } => {
                 if self.said.insert((engine, "lapse")) {
-                    let name = &shared.plan.engines[engine].name;
-                    (self.observe)(Event::Warning(format!(
-                        "between games, {name} {what}; it gets a new process whenever that happens"
-                    )));
+                    let engine = shared.plan.engines[engine].name.clone();
+                    (self.observe)(
+                        Notice::Lapse {
+                            engine,
+                            detail: what,
+                        }
+                        .into(),
+                    );
                 }
             }
             Message::Failed(error) => _ = self.failure.get_or_insert(error),
@@ -124,46 +121,30 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Logs a game, and warns of an engine's first forfeit of each kind.
-    fn mention(&mut self, record: &GameRecord) {
-        let GameRecord {
-            game,
-            players,
-            moves,
-            outcome,
-            ..
-        } = record;
-        tracing::debug!(
-            "game {game}: {} against {}, {moves}, {} ({})",
-            printable(&players.red),
-            printable(&players.yellow),
-            outcome.result(),
-            outcome.ending()
-        );
+    /// Warns of an engine's first forfeit of each kind.
+    fn mention_forfeit(&mut self, record: &GameRecord) {
         let Outcome::Forfeit {
             loser,
             fault,
             detail,
-        } = outcome
+        } = &record.outcome
         else {
             return;
         };
-        let name = &players[*loser];
-        let times = self.forfeits.entry((name.clone(), *fault)).or_default();
+        let engine = record.players[*loser].clone();
+        let times = self.forfeits.entry((engine.clone(), *fault)).or_default();
         *times += 1;
-        let warning = match (*times, fault) {
-            (1, _) => format!(
-                "game {game} is forfeited ({}): {name} {detail}",
-                fault.name()
-            ),
-            (PILE_OF_TIME_LOSSES, Fault::Timeout) => {
-                format!(
-                    "{name} keeps losing on time; if the machine is busy, lower --concurrency or raise --margin, or else give it more time"
-                )
-            }
+        let notice = match (*times, *fault) {
+            (1, fault) => Notice::Forfeit {
+                game: record.game,
+                engine,
+                fault,
+                detail: detail.clone(),
+            },
+            (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses { engine },
             _ => return,
         };
-        (self.observe)(Event::Warning(warning));
+        (self.observe)(notice.into());
     }
 
     fn mention_slow_starts(&mut self, shared: &Shared<'_>) {
@@ -171,11 +152,10 @@ impl<'a> Recorder<'a> {
         for (engine, since) in starting {
             if since.elapsed() > SLOW_START && self.said.insert((engine, "slow")) {
                 let spec = &shared.plan.engines[engine];
-                (self.observe)(Event::Note(format!(
-                    "Waiting up to {} for the first answer of {}. Unless it is slow to load, it does not flush its output or prints no bare column; `fourney check` tells which.",
-                    brief(spec.startup),
-                    spec.name
-                )));
+                (self.observe)(Event::SlowStart {
+                    engine: spec.name.clone(),
+                    limit: spec.startup,
+                });
             }
         }
     }

@@ -1,10 +1,11 @@
 //! How a run is laid out on this machine: its slots, their cores and their open files.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::os;
+use crate::results::event::Notice;
 use crate::storage::schema::{Host, Plan};
 use crate::tournament::config::RunOptions;
-use crate::util::text::{count, thousands};
+use crate::util::text::count;
 
 /// The most engines that a slot keeps alive between games. Idle engines still hold their memory.
 const MOST_ALIVE: u64 = 12;
@@ -50,6 +51,7 @@ impl Resources {
                     files_for(2)
                 ))
                 .remedy("lower --concurrency, or raise `ulimit -n`")
+                .of_kind(ErrorKind::System)
             })?;
 
         let pinned = options.pin.then(os::allowed_cores).transpose();
@@ -88,7 +90,7 @@ impl Resources {
 
     pub fn host(&self) -> Host {
         Host {
-            name: host_name(),
+            name: os::host_name(),
             os: std::env::consts::OS.into(),
             arch: std::env::consts::ARCH.into(),
             cpu: os::cpu_model(),
@@ -98,31 +100,19 @@ impl Resources {
         }
     }
 
-    pub fn warnings(&self, plan: &Plan) -> Vec<String> {
-        let (needed, cores) = (
-            self.options.concurrency.unwrap_or(self.slots) * self.threads,
-            os::usable_cores(),
-        );
-        let crowded = (needed > cores).then(|| {
-            format!(
-                "the concurrency needs {} and there are {cores}, so engines will take time from each other; \
-                 lower --concurrency to {}, or limit by --nodes or --depth",
-                count(needed as u64, "core"),
-                (cores / self.threads).max(1)
-            )
-        });
-        let repeats = (plan.pairs > plan.book.size).then(|| {
-            format!(
-                "the book is used up after {} of the {} a matchup and then repeats, which tells little if the engines are deterministic; \
-                 a larger one for --openings avoids that",
-                thousands(plan.book.size),
-                count(plan.pairs, "pair")
-            )
-        });
-        [crowded, repeats].into_iter().flatten().collect()
+    pub fn notices(&self, plan: &Plan) -> impl Iterator<Item = Notice> {
+        let needed = self.options.concurrency.unwrap_or(self.slots) * self.threads;
+        let cores = os::usable_cores();
+        let fitting = (cores / self.threads).max(1);
+        let (openings, pairs) = (plan.book.size, plan.pairs);
+        let notices = [
+            (needed > cores).then_some(Notice::Crowded {
+                needed,
+                cores,
+                fitting,
+            }),
+            (pairs > openings).then_some(Notice::BookUsedUp { openings, pairs }),
+        ];
+        notices.into_iter().flatten()
     }
-}
-
-pub fn host_name() -> String {
-    gethostname::gethostname().to_string_lossy().into_owned()
 }

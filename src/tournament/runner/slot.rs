@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 use super::pool::Pool;
 use super::resources::Resources;
 use crate::engine::{Engine, Interrupt, Launcher, Timer};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
-use crate::os::{self, Signals};
+use crate::os;
 use crate::storage::GameSet;
-use crate::storage::schema::{GameRecord, Outcome, Plan};
+use crate::storage::schema::{GameRecord, Outcome, Plan, games_of};
 use crate::tournament::referee::{self, Seat};
 use crate::tournament::schedule::{Pairing, Pairings, Tiling};
+use crate::util::cancel::CancelToken;
 
 /// What all slots see.
 pub struct Shared<'a> {
@@ -28,7 +29,8 @@ pub struct Shared<'a> {
     pub resources: &'a Resources,
     pub tiling: Tiling,
     pub launcher: &'a Launcher,
-    pub signals: &'a Signals,
+    /// Cancelled by the caller, or by the run itself.
+    pub stop: &'a CancelToken,
     /// How many engines have shown that they can start. Play begins when all have.
     pub proven: AtomicUsize,
     /// The engines that are starting now, and since when.
@@ -45,7 +47,7 @@ impl Shared<'_> {
 
     fn next_pair(&self) -> Option<Pairing> {
         let lacks_a_game =
-            |&pair: &u64| !self.done.contains(2 * pair - 1) || !self.done.contains(2 * pair);
+            |&pair: &u64| games_of(pair).iter().any(|&game| !self.done.contains(game));
         let number = self
             .queue
             .lock()
@@ -56,10 +58,9 @@ impl Shared<'_> {
 }
 
 /// From a slot to the recorder.
-#[expect(clippy::large_enum_variant, reason = "nearly every message is a game")]
 pub enum Message {
     Game {
-        record: GameRecord,
+        record: Box<GameRecord>,
         fault_log: Option<String>,
     },
     Replaying {
@@ -77,10 +78,12 @@ pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
         // First of all, so that the engines inherit the cores.
         if let Some(cores) = shared.resources.cores_of(index) {
             os::pin_thread(cores).map_err(|error| {
-                Error::new(format!("cannot pin a slot: {error}")).remedy("leave out --pin")
+                Error::new(format!("cannot pin a slot: {error}"))
+                    .remedy("leave out --pin")
+                    .of_kind(ErrorKind::System)
             })?;
         }
-        let (timer, runtime) = Timer::with_runtime(shared.signals.clone())?;
+        let (timer, runtime) = Timer::with_runtime(shared.stop.clone())?;
         runtime.block_on(
             Slot {
                 shared,
@@ -92,7 +95,7 @@ pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
         )
     };
     if let Err(Interrupt::Failed(error)) = play() {
-        shared.signals.stop();
+        shared.stop.cancel();
         // The recorder is gone only if it has an error of its own to give.
         let _ = sender.send(Message::Failed(error));
     }
@@ -138,7 +141,7 @@ impl Slot<'_> {
             self.shared.proven.fetch_add(1, SeqCst);
         }
         while self.shared.proven.load(SeqCst) < engines {
-            if self.shared.signals.is_stopping() {
+            if self.shared.stop.is_cancelled() {
                 return Err(Interrupt::Stopped);
             }
             tokio::time::sleep(Duration::from_millis(1)).await;
@@ -213,7 +216,10 @@ impl Slot<'_> {
                 _ => self.pool.put_back(players[side], engine),
             }
         }
-        Ok(Message::Game { record, fault_log })
+        Ok(Message::Game {
+            record: Box::new(record),
+            fault_log,
+        })
     }
 
     fn send(&self, message: Message) -> Result<(), Interrupt> {

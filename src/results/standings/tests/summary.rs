@@ -33,7 +33,9 @@ fn reference_games(case: &str) -> Vec<Game> {
 
 /// A round robin of 20 rounds, with the half-points of each matchup's first engine by round.
 pub fn round_robin(names: &[&str], points: impl Fn(usize, usize, u64) -> [u8; 2]) -> Vec<Game> {
-    let matchups = manifest(names, 20, 20, None).plan.matchups();
+    let matchups = crate::storage::schema::Numbering::new(&manifest(names, 20, 20, None).plan)
+        .matchups()
+        .to_vec();
     let schedule = (0..20).flat_map(|round| matchups.iter().map(move |&(a, b)| (round, a, b)));
     (1..)
         .zip(schedule)

@@ -1,0 +1,15 @@
+//! What each ply of search is worth: `cargo run --example depths`, with `fourney` on the PATH.
+
+use std::io::{Write, stdout};
+
+use fourney::{Engine, Limits, Tournament};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut tournament = Tournament::new().pairs(50).anchor("depth-1", 0.0);
+    for depth in 1..=5 {
+        let engine = Engine::new("builtin:alphabeta").name(&format!("depth-{depth}"));
+        tournament = tournament.enter(engine.limits(Limits::new().depth(depth)));
+    }
+    write!(stdout(), "{}", tournament.run("results/depths")?)?;
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! What a job takes from its caller, besides its settings.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::builtin::REVISION;
+use crate::error::{Error, ErrorKind, Result};
+use crate::util::cancel::CancelToken;
+
+/// What can stop a job, and which executable plays its `builtin:` engines.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct Context {
+    pub(crate) cancel: CancelToken,
+    bundled: Bundled,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Bundled {
+    #[default]
+    OnPath,
+    At(PathBuf),
+    ThisExecutable,
+}
+
+impl Context {
+    /// Nothing cancels the job, and the `fourney` on the `PATH` plays the bundled bots.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops the job when `token` is cancelled. A run then returns its standings so far, and can
+    /// be resumed.
+    pub fn cancelled_by(self, token: &CancelToken) -> Self {
+        Self {
+            cancel: token.clone(),
+            ..self
+        }
+    }
+
+    /// Names the `fourney` executable that plays `builtin:` engines. Other engines need none.
+    pub fn bundled_bots(self, fourney: impl Into<PathBuf>) -> Self {
+        Self {
+            bundled: Bundled::At(fourney.into()),
+            ..self
+        }
+    }
+
+    /// For use inside the `fourney` command.
+    pub(crate) fn of_this_executable() -> Self {
+        Self {
+            bundled: Bundled::ThisExecutable,
+            ..Self::default()
+        }
+    }
+
+    /// Absolute, as engines start in folders of their own.
+    pub(crate) fn bundled_program(&self) -> Result<PathBuf> {
+        let find = |name: &Path| std::path::absolute(which::which(name).ok()?).ok();
+        let program = match &self.bundled {
+            Bundled::OnPath => find(Path::new("fourney")),
+            Bundled::At(path) => find(path),
+            Bundled::ThisExecutable => std::env::current_exe().ok(),
+        };
+        program.ok_or_else(|| {
+            Error::new("a bundled bot needs the `fourney` executable, which was not found")
+                .remedy("install fourney on the PATH")
+                .of_kind(ErrorKind::Engine)
+        })
+    }
+
+    /// The revision of the bots that will play, which need not be that of this library.
+    pub(crate) fn bundled_revision(&self) -> Result<u32> {
+        if matches!(self.bundled, Bundled::ThisExecutable) {
+            return Ok(REVISION);
+        }
+        let program = self.bundled_program()?;
+        let ask = |question| {
+            let output = Command::new(&program)
+                .arg(question)
+                .stdin(Stdio::null())
+                .output();
+            String::from_utf8(output.ok()?.stdout).ok()
+        };
+        // The one release that has no such command has the first revision.
+        let first = || ask("--version")?.starts_with("fourney ").then_some(1);
+        let revision = ask("revision").and_then(|text| text.trim().parse().ok());
+        revision.or_else(first).ok_or_else(|| {
+            Error::new("this is not the `fourney` executable, which a bundled bot needs")
+                .in_file(&program)
+                .remedy("install fourney, and name that file")
+                .of_kind(ErrorKind::Engine)
+        })
+    }
+}

@@ -1,0 +1,60 @@
+//! What `check` found.
+
+use std::io::{self, Write};
+
+use console::style;
+
+use crate::engine::check::{Checkup, Finding, Status};
+use crate::util::text::{count, printable, printable_lines, shorten};
+
+/// The end of a log is what matters: the last error, or the last line of a traceback.
+const LOG_LINES: usize = 16;
+
+pub fn write_finding(Finding { name, verdict }: &Finding, out: &mut dyn Write) -> io::Result<()> {
+    let mark = match verdict.status {
+        Status::Pass => style("ok  ").green(),
+        Status::Warn => style("warn").yellow().bold(),
+        Status::Fail => style("FAIL").red().bold(),
+        Status::Skip => return Ok(()),
+    };
+    let indented = |text: &str| printable_lines(text).replace('\n', "\n      ");
+    writeln!(out, "{mark}  {name:<19}  {}", indented(&verdict.detail))?;
+    if let Some(remedy) = &verdict.remedy {
+        writeln!(out, "      {} {}", style("help:").bold(), indented(remedy))?;
+    }
+    let log = verdict.log.iter().flat_map(|log| log.lines());
+    let log: Vec<_> = log.filter(|line| !line.is_empty()).collect();
+    for (index, line) in log.iter().enumerate() {
+        // The first two lines are a title and the request.
+        if index < 2 || index + LOG_LINES >= log.len() {
+            writeln!(out, "      | {}", printable_lines(&shorten(line, 200)))?;
+        } else if index == 2 {
+            writeln!(out, "      | …")?;
+        }
+    }
+    Ok(())
+}
+
+pub fn conclusion(checkup: &Checkup) -> String {
+    let total = |status| {
+        let alike = checkup
+            .checks
+            .iter()
+            .filter(|it| it.verdict.status == status);
+        alike.count() as u64
+    };
+    let name = printable(&checkup.engine);
+    match (
+        total(Status::Fail),
+        total(Status::Warn),
+        total(Status::Skip),
+    ) {
+        (0, 0, _) => format!("{name} passed, and is ready to play."),
+        (0, warnings, _) => format!("{name} passed, with {}.", count(warnings, "warning")),
+        (failures, _, 0) => format!("{name} failed {}.", count(failures, "check")),
+        (failures, _, skipped) => format!(
+            "{name} failed {}; {skipped} more will be tried once that is mended.",
+            count(failures, "check")
+        ),
+    }
+}

@@ -1,0 +1,189 @@
+//! The line for each event of a job.
+
+use std::fmt::{self, Display};
+
+use crate::game::clock::brief;
+use crate::report::words;
+use crate::results::event::{Event, Game, Notice, Progress, Start};
+use crate::storage::schema::Plan;
+use crate::util::text::{count, printable, printable_lines, thousands};
+
+impl Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::Building {
+                engine,
+                commit,
+                uncommitted_files,
+                command,
+            } => {
+                let changes = match *uncommitted_files as u64 {
+                    0 => String::new(),
+                    files => format!(" with {}", count(files, "uncommitted file")),
+                };
+                let build = command.as_ref().map_or(String::new(), |text| {
+                    format!(", built by: {}", printable_lines(text))
+                });
+                return write!(
+                    f,
+                    "{} is commit {commit:.10}{changes}{build}",
+                    printable(engine)
+                );
+            }
+            Self::Started(start) if start.done > 0 => {
+                let resuming = format!(
+                    "Resuming {} after {}.",
+                    start.dir.display(),
+                    count(start.done, "game")
+                );
+                return write!(f, "{}\n{}", printable(&title(start)), printable(&resuming));
+            }
+            Self::Started(start) => title(start),
+            Self::Game(Game(record)) => format!(
+                "game {}: {} against {}, {}, {} ({})",
+                record.game,
+                record.players.red,
+                record.players.yellow,
+                record.moves,
+                record.outcome.result(),
+                record.outcome.ending()
+            ),
+            Self::Progress(progress) => format!(
+                "{} of {} {}",
+                thousands(progress.done),
+                thousands(progress.total),
+                score(progress)
+            ),
+            Self::Replaying { game } => {
+                format!("The run was suspended or held up, so game {game} is played again.")
+            }
+            Self::SlowStart { engine, limit } => format!(
+                "Waiting up to {} for the first answer of {engine}. Unless it is slow to load, it does not \
+                 flush its output or prints no bare column; `fourney check` tells which.",
+                brief(*limit)
+            ),
+            Self::OutOfTime { limit } => {
+                format!("Stopping after the --max-time of {}.", brief(*limit))
+            }
+            Self::Notice(notice) => return notice.fmt(f),
+        };
+        f.write_str(&printable(text.trim_end()))
+    }
+}
+
+impl Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::BookTitles { file, lines } => format!(
+                "{}: skipped {} above the openings; start a title with # to say so",
+                file.display(),
+                count(*lines, "line")
+            ),
+            Self::BookRepeats { file, openings } => format!(
+                "{}: left out {} that an earlier line has",
+                file.display(),
+                count(*openings, "opening")
+            ),
+            Self::BookTranspositions { file, openings } => format!(
+                "{}: an earlier line reaches the same position as {} by other moves; such lines count as \
+                 separate evidence, so keep one of each",
+                file.display(),
+                count(*openings, "opening")
+            ),
+            Self::BookUsedUp { openings, pairs } => format!(
+                "the book is used up after {} of the {} a matchup and then repeats, which tells little if \
+                 the engines are deterministic; a larger one for --openings avoids that",
+                thousands(*openings),
+                count(*pairs, "pair")
+            ),
+            Self::Crowded {
+                needed,
+                cores,
+                fitting,
+            } => format!(
+                "the concurrency needs {} and there are {cores}, so engines will take time from each other; \
+                 lower --concurrency to {fitting}, or limit by --nodes or --depth",
+                count(*needed as u64, "core")
+            ),
+            Self::Lapse { engine, detail } => format!(
+                "between games, {engine} {detail}; it gets a new process whenever that happens"
+            ),
+            Self::Forfeit {
+                game,
+                engine,
+                fault,
+                detail,
+            } => format!(
+                "game {game} is forfeited ({}): {engine} {detail}",
+                fault.name()
+            ),
+            Self::TimeLosses { engine } => format!(
+                "{engine} keeps losing on time; if the machine is busy, lower --concurrency or raise \
+                 --margin, or else give it more time"
+            ),
+            Self::EmptySubmodule { path } => format!(
+                "the submodule `{path}` stays empty, as it is in your tree; \
+                 `git submodule update --init --recursive` fetches it"
+            ),
+            Self::MissingFile { engine, file } => format!(
+                "{engine} has no `{file}`, though your tree does; --copy brings a file that git ignores"
+            ),
+            Self::NoFileOfRepository { engine } => format!(
+                "the command of {engine} names no file of the repository; unless it loads the bot from its \
+                 working folder, both sides are the same"
+            ),
+            Self::UnstartedShard { dir } => format!("no shard has started in {}", dir.display()),
+        };
+        f.write_str(&printable(&text))
+    }
+}
+
+/// The score so far, safe for a terminal; empty if there is none.
+pub fn score(progress: &Progress) -> String {
+    progress
+        .score
+        .as_ref()
+        .map(words::score_line)
+        .unwrap_or_default()
+}
+
+/// The run in a line, so that a setting that went to the wrong place shows at once.
+fn title(start: &Start) -> String {
+    let plan = &start.manifest.plan;
+    let who = match &plan.engines[..] {
+        [first, second] => format!("{} against {}", first.name, second.name),
+        engines => count(engines.len() as u64, "engine"),
+    };
+    let at_most = if plan.gate.is_some() { "up to " } else { "" };
+    let shard = start
+        .manifest
+        .shard
+        .map(|shard| format!(" of shard {shard}"));
+    format!(
+        "{who}: {at_most}{}{}, openings {}, {}, {} at a time",
+        count(start.total, "game"),
+        shard.unwrap_or_default(),
+        plan.book.name,
+        limits(plan),
+        start.concurrency
+    )
+}
+
+fn limits(plan: &Plan) -> String {
+    let own: Vec<_> = plan
+        .engines
+        .iter()
+        .map(|engine| engine.limits.to_string())
+        .collect();
+    if own.iter().all(|limits| *limits == own[0]) {
+        own[0].clone()
+    } else if own.len() > 4 {
+        "limits that differ by engine".into()
+    } else {
+        let each = own
+            .iter()
+            .zip(&plan.engines)
+            .map(|(limits, engine)| format!("{} at {limits}", engine.name));
+        each.collect::<Vec<_>>().join("; ")
+    }
+}

@@ -1,0 +1,156 @@
+//! One game, as `show` draws it.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::board::{self, Board};
+use crate::game::{Column, Moves, ROWS, Side, bits};
+use crate::results::analysis::{GameView, GradedMove};
+use crate::storage::schema::{GameRecord, Outcome};
+use crate::util::text::printable;
+
+fn name(game: &GameView, side: Side) -> String {
+    match &game.record {
+        Some(record) => format!(
+            "{} as {}",
+            printable(&record.players[side]),
+            board::player(side)
+        ),
+        None => board::player(side),
+    }
+}
+
+pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(record) = &game.record {
+        writeln!(
+            out,
+            "Game {}: {} against {}, from the opening {}\n",
+            record.game,
+            name(game, Side::Red),
+            name(game, Side::Yellow),
+            record.opening
+        )?;
+    }
+    let board = Board::new(&game.moves).blaming(game.deciding().map(|graded| graded.number));
+    writeln!(out, "{board}\nMoves: {}", game.moves)?;
+    match game
+        .record
+        .as_ref()
+        .filter(|record| record.moves == game.moves)
+        .map(|record| &record.outcome)
+    {
+        Some(Outcome::Forfeit {
+            loser,
+            fault,
+            detail,
+        }) => {
+            writeln!(
+                out,
+                "Forfeited by {} ({}): {}",
+                name(game, *loser),
+                fault.name(),
+                printable(detail)
+            )?;
+        }
+        _ => writeln!(out, "{}.", board::state(&game.moves))?,
+    }
+    game.graded_moves()
+        .map_or(Ok(()), |moves| write_mistakes(game, moves, out))
+}
+
+fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) -> io::Result<()> {
+    let Some(first) = moves.first() else {
+        return Ok(());
+    };
+    let start = first.before.in_words(first.number - 1);
+    writeln!(
+        out,
+        "\nWith perfect play from move {}, {} {start}.",
+        first.number, first.side
+    )?;
+    if moves.iter().all(|graded| graded.mistake.is_none()) {
+        return writeln!(out, "Neither side made a mistake.");
+    }
+    for graded in moves {
+        if let Some(mistake) = &graded.mistake {
+            writeln!(
+                out,
+                "  Move {:>2}, column {}: {} {}.",
+                graded.number,
+                graded.column,
+                graded.side,
+                mistake.in_words()
+            )?;
+        }
+    }
+    if let Some(GradedMove {
+        number,
+        side,
+        mistake: Some(mistake),
+        ..
+    }) = game.deciding()
+    {
+        let moves = game.moves.prefix(*number);
+        writeln!(
+            out,
+            "\nMove {number} (?), by {}, decided the game; ^ would have held.\n",
+            name(game, *side)
+        )?;
+        write!(
+            out,
+            "{}",
+            Board::new(&moves)
+                .blaming(Some(*number))
+                .pointing_at(&mistake.held)
+        )?;
+    }
+    Ok(())
+}
+
+pub fn json(game: &GameView) -> impl Serialize {
+    let position = game.moves.position();
+    let cells = Column::ALL
+        .into_iter()
+        .flat_map(|column| (0..ROWS).map(move |row| (column, row)));
+    Json {
+        moves: game.moves,
+        board: (0..ROWS)
+            .rev()
+            .map(|row| Column::ALL.map(|column| position.disc(column, row)))
+            .collect(),
+        to_move: position.end().is_none().then(|| position.to_move()),
+        result: position.end().map(|end| Outcome::Board(end).result()),
+        winning_cells: cells
+            .filter(|&(column, row)| position.winning_cells() & bits::cell(column, row) != 0)
+            .map(|(column, row)| Cell {
+                column,
+                row: row + 1,
+            })
+            .collect(),
+        record: game.record.as_ref(),
+        analysis: game.graded_moves(),
+        deciding_move: game.deciding().map(|graded| graded.number),
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    moves: Moves,
+    /// Top row first.
+    board: Vec<[Option<Side>; 7]>,
+    to_move: Option<Side>,
+    /// On the board as shown; a forfeit is in `record`.
+    result: Option<&'static str>,
+    winning_cells: Vec<Cell>,
+    record: Option<&'a GameRecord>,
+    analysis: Option<&'a [GradedMove]>,
+    deciding_move: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    column: Column,
+    /// From 1 at the bottom.
+    row: usize,
+}

@@ -1,0 +1,61 @@
+//! A solved position.
+
+use std::io::{self, Write};
+
+use super::board::{self, Board};
+use crate::game::Column;
+use crate::report::Table;
+use crate::results::analysis::Solution;
+use crate::solver::Score;
+
+/// The moves, the score, and the score of each column.
+pub fn line(solution: &Solution) -> String {
+    let columns = solution.columns.into_iter().flatten();
+    let columns = columns.map(|score| score.map_or(" .".to_owned(), |score| format!(" {score}")));
+    format!(
+        "{} {}{}",
+        solution.moves,
+        solution.score,
+        String::from_iter(columns)
+    )
+}
+
+pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
+    let Solution { moves, score, .. } = solution;
+    let state = board::state(moves);
+    writeln!(out, "{}", Board::new(moves).pointing_at(&solution.best()))?;
+    if moves.position().end().is_some() {
+        return writeln!(out, "{state}.");
+    }
+    writeln!(
+        out,
+        "{state} and {} (score {score}).",
+        score.in_words(moves.len())
+    )?;
+    match solution.columns {
+        Some(_) => write!(out, "\n{}", columns(solution)),
+        None => Ok(()),
+    }
+}
+
+/// What each column leads to.
+pub fn columns(solution: &Solution) -> Table {
+    let (scores, best) = (solution.columns.unwrap_or_default(), solution.best());
+    let outcome = |score: Score| score.in_words(solution.moves.len());
+    let mut table = Table::default();
+    table
+        .figures("Column", Column::ALL.map(|column| column.to_string()))
+        .words(
+            "Outcome",
+            scores.map(|score| score.map_or("full".into(), outcome)),
+        )
+        .figures(
+            "Score",
+            scores.map(|score| score.map_or(String::new(), |score| score.to_string())),
+        )
+        .words(
+            "",
+            Column::ALL.map(|column| if best.contains(&column) { "best" } else { "" }.into()),
+        );
+    table
+}

@@ -1,0 +1,183 @@
+//! What happens during a job, for whoever shows it. `report` has the words.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::standings::LiveScore;
+use crate::game::Side;
+use crate::storage::schema::{Fault, GameRecord, Manifest, Outcome};
+
+/// Something that happened during a job. It displays as the line that the `fourney` command shows.
+///
+/// Its texts may quote an engine, and only what it displays is safe for a terminal.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+#[expect(
+    missing_docs,
+    reason = "each variant's own line says what its fields are"
+)]
+pub enum Event {
+    /// `engine` is being made from `commit` and so many `uncommitted_files`, by `command`.
+    #[non_exhaustive]
+    Building {
+        engine: String,
+        commit: String,
+        uncommitted_files: usize,
+        command: Option<String>,
+    },
+    /// Games are about to be played. A run with none left to play has no such event.
+    Started(Start),
+    /// A game has been added to the journal.
+    Game(Game),
+    /// It comes many times a second, whether or not anything has changed.
+    Progress(Progress),
+    /// We were suspended or held up, so no clock could be trusted and `game` is played again.
+    #[non_exhaustive]
+    Replaying { game: u64 },
+    /// `engine` has given no first answer yet, and has until `limit`.
+    #[non_exhaustive]
+    SlowStart { engine: String, limit: Duration },
+    /// The run stops because its `max-time`, `limit`, is over.
+    #[non_exhaustive]
+    OutOfTime { limit: Duration },
+    /// Something is wrong, and the job goes on.
+    Notice(Notice),
+}
+
+/// A warning during a job. Those about the figures come with the standings.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(
+    missing_docs,
+    reason = "each variant's own line says what its fields are"
+)]
+pub enum Notice {
+    /// So many `lines` at the top of the book's `file` were taken for a title.
+    #[non_exhaustive]
+    BookTitles { file: PathBuf, lines: u64 },
+    /// The book's `file` has so many `openings` twice.
+    #[non_exhaustive]
+    BookRepeats { file: PathBuf, openings: u64 },
+    /// So many `openings` in the book's `file` reach the position of an earlier one.
+    #[non_exhaustive]
+    BookTranspositions { file: PathBuf, openings: u64 },
+    /// The book has fewer `openings` than a matchup has `pairs`.
+    #[non_exhaustive]
+    BookUsedUp { openings: u64, pairs: u64 },
+    /// The games at a time need more cores, `needed`, than the machine's `cores`; `fitting` games
+    /// at a time would not.
+    #[non_exhaustive]
+    Crowded {
+        needed: usize,
+        cores: usize,
+        fitting: usize,
+    },
+    /// Between games, `engine` did what `detail` says, and was replaced.
+    #[non_exhaustive]
+    Lapse { engine: String, detail: String },
+    /// The first `game` that `engine` forfeited by this `fault`; `detail` says what it did.
+    #[non_exhaustive]
+    Forfeit {
+        game: u64,
+        engine: String,
+        fault: Fault,
+        detail: String,
+    },
+    /// `engine` has lost on time too often for chance.
+    #[non_exhaustive]
+    TimeLosses { engine: String },
+    /// The submodule at `path` is not checked out in the user's tree.
+    #[non_exhaustive]
+    EmptySubmodule { path: String },
+    /// The user's tree has a `file` that the command of `engine` names, and its commit does not.
+    #[non_exhaustive]
+    MissingFile { engine: String, file: String },
+    /// The command of `engine`, which comes from git, names no file of the repository.
+    #[non_exhaustive]
+    NoFileOfRepository { engine: String },
+    /// The folder `dir`, which was given to a merge, has no shard in it yet.
+    #[non_exhaustive]
+    UnstartedShard { dir: PathBuf },
+}
+
+impl From<Notice> for Event {
+    fn from(notice: Notice) -> Self {
+        Self::Notice(notice)
+    }
+}
+
+/// A run as it begins or goes on.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Start {
+    /// The run's folder.
+    pub dir: PathBuf,
+    /// The games that it had already.
+    pub done: u64,
+    /// The games that it has when it is finished; for a gate, at most.
+    pub total: u64,
+    /// Games at a time.
+    pub concurrency: usize,
+    pub(crate) manifest: Box<Manifest>,
+}
+
+/// How far a job has come, in games or in positions.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many are done.
+    pub done: u64,
+    /// How many there are; for a gate, at most.
+    pub total: u64,
+    pub(crate) score: Option<LiveScore>,
+}
+
+impl Event {
+    /// The progress of a job that has no score.
+    pub(crate) fn step(done: u64, total: u64) -> Self {
+        Self::Progress(Progress {
+            done,
+            total,
+            score: None,
+        })
+    }
+}
+
+/// A finished game.
+#[derive(Debug, Clone)]
+pub struct Game(pub(crate) Box<GameRecord>);
+
+impl Game {
+    /// Its number in the run, from 1.
+    pub fn number(&self) -> u64 {
+        self.0.game
+    }
+
+    /// The engine that had red, which moves first.
+    pub fn red(&self) -> &str {
+        &self.0.players[Side::Red]
+    }
+
+    /// The engine that had yellow.
+    pub fn yellow(&self) -> &str {
+        &self.0.players[Side::Yellow]
+    }
+
+    /// The columns from 1 to 7, the opening included.
+    pub fn moves(&self) -> &str {
+        self.0.moves.as_str()
+    }
+
+    /// The engine that won, or `None` after a draw.
+    pub fn winner(&self) -> Option<&str> {
+        Some(&self.0.players[self.0.outcome.winner()?])
+    }
+
+    /// What the loser did, if the game was forfeited.
+    pub fn fault(&self) -> Option<Fault> {
+        match self.0.outcome {
+            Outcome::Forfeit { fault, .. } => Some(fault),
+            Outcome::Board(_) => None,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the number of a pair or a game stands for. This is the only copy of that formula.
+//!
+//! Pairs count from 1, round by round, and within a round in the order of the matchups. Pair P is
+//! games 2P−1 and 2P, and the engine listed first is red in the first of them.
+
+use super::{Plan, Schedule};
+use crate::game::BySide;
+
+pub fn pair_of(game: u64) -> u64 {
+    game.div_ceil(2)
+}
+
+pub fn games_of(pair: u64) -> [u64; 2] {
+    [2 * pair - 1, 2 * pair]
+}
+
+/// Who has which colour in a game of the engines `a` and `b`, of which `a` is listed first.
+pub fn colours(game: u64, (a, b): (usize, usize)) -> BySide<usize> {
+    let (red, yellow) = if game % 2 == 1 { (a, b) } else { (b, a) };
+    BySide { red, yellow }
+}
+
+/// Where a pair stands in its schedule. Both count from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Fixture {
+    pub round: u64,
+    pub matchup: usize,
+}
+
+/// The pairs of one plan.
+#[derive(Debug, Clone)]
+pub struct Numbering {
+    matchups: Vec<(usize, usize)>,
+}
+
+impl Numbering {
+    pub fn new(plan: &Plan) -> Self {
+        let engines = plan.engines.len();
+        let firsts = match plan.schedule {
+            Schedule::RoundRobin => engines,
+            Schedule::Gauntlet => 1,
+        };
+        let matchups = (0..firsts).flat_map(|a| (a + 1..engines).map(move |b| (a, b)));
+        Self {
+            matchups: matchups.collect(),
+        }
+    }
+
+    /// Indices into the plan's engines, the lower first.
+    pub fn matchups(&self) -> &[(usize, usize)] {
+        &self.matchups
+    }
+
+    pub fn fixture(&self, pair: u64) -> Fixture {
+        let matchups = self.matchups.len() as u64;
+        Fixture {
+            round: (pair - 1) / matchups,
+            matchup: ((pair - 1) % matchups) as usize,
+        }
+    }
+
+    pub fn pair(&self, Fixture { round, matchup }: Fixture) -> u64 {
+        round * self.matchups.len() as u64 + matchup as u64 + 1
+    }
+
+    pub fn engines(&self, pair: u64) -> (usize, usize) {
+        self.matchups[self.fixture(pair).matchup]
+    }
+
+    pub fn players(&self, game: u64) -> BySide<usize> {
+        colours(game, self.engines(pair_of(game)))
+    }
+}

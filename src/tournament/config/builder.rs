@@ -1,0 +1,356 @@
+//! Gathering the settings of a run, and checking them against each other.
+
+use std::path::{Path, PathBuf};
+
+use super::engine::{EngineBuilder, EngineConfig};
+use super::gate::{GateKeys, GitSource};
+use super::run::{RunKeys, RunOptions};
+use super::setting::Setting;
+use super::{file, names};
+use crate::error::{Error, Place, Result};
+use crate::os;
+use crate::storage::Run;
+use crate::storage::schema::{Anchor, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Shard};
+use crate::tournament::openings::{self, Book};
+use crate::util::text::thousands;
+
+const DEFAULT_PAIRS: u64 = 100;
+const GATE_ROLES: [&str; 2] = ["base", "candidate"];
+
+/// Everything needed to play a run.
+#[derive(Debug)]
+pub struct RunConfig {
+    pub plan: Plan,
+    pub book: Book,
+    pub shard: Option<Shard>,
+    pub options: RunOptions,
+    pub out: Option<PathBuf>,
+    pub junit: Option<PathBuf>,
+    /// For a new gate from git. A stored plan has its commits already.
+    pub git: Option<GitSource>,
+    /// Where each engine's command was given; empty for a stored plan.
+    pub places: Vec<Place>,
+}
+
+/// A run whose settings are still being gathered; each step overrides the ones before.
+#[derive(Debug, Default)]
+pub struct ConfigBuilder {
+    file: Option<PathBuf>,
+    run: RunKeys,
+    gate: GateKeys,
+    builders: Vec<EngineBuilder>,
+    /// Each `--set NAME.KEY=VALUE`, which has to wait until the engines have names.
+    overrides: Vec<String>,
+}
+
+impl ConfigBuilder {
+    /// Reads `[CONFIG.toml] [ENGINE]...`.
+    pub fn from_arguments(arguments: &[String]) -> Result<Self> {
+        let is_file = |argument: &&String| {
+            argument.to_lowercase().ends_with(".toml")
+                && (!argument.contains(' ') || Path::new(argument).exists())
+        };
+        let (files, engines): (Vec<_>, Vec<_>) = arguments.iter().partition(is_file);
+        let mut builder = match files[..] {
+            [] => Self::default(),
+            [file] => Self::from_file(Path::new(file))?,
+            [_, second, ..] => {
+                return Err(Error::new("this is a second configuration file")
+                    .at_argument(second)
+                    .remedy("give one at most"));
+            }
+        };
+        engines
+            .into_iter()
+            .try_for_each(|engine| builder.add_engine(engine))?;
+        Ok(builder)
+    }
+
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let mut builder = Self {
+            file: Some(path.to_owned()),
+            ..Self::default()
+        };
+        let settings = file::read(path)?;
+        let (engines, rest): (Vec<_>, Vec<_>) = settings
+            .into_iter()
+            .partition(|setting| setting.name() == "engine");
+        file::expect_distinct(&rest)?;
+        let (gate, run): (Vec<_>, Vec<_>) =
+            rest.iter().partition(|setting| setting.name() == "gate");
+        builder.run.apply(run)?;
+        for table in gate {
+            file::expect_distinct(table.table()?)?;
+            builder.gate.apply(table.table()?)?;
+        }
+        builder.builders = engines
+            .iter()
+            .flat_map(Setting::items)
+            .map(EngineBuilder::from_table)
+            .collect::<Result<_>>()?;
+        Ok(builder)
+    }
+
+    /// Enters `[NAME=][PROTOCOL:]COMMAND`.
+    pub fn add_engine(&mut self, argument: &str) -> Result<()> {
+        EngineBuilder::from_argument(argument).map(|engine| self.add(engine))
+    }
+
+    pub fn add(&mut self, engine: EngineBuilder) {
+        self.builders.push(engine);
+    }
+
+    pub fn set_run(&mut self, settings: &[Setting]) -> Result<()> {
+        self.run.apply(settings)
+    }
+
+    pub fn set_gate(&mut self, settings: &[Setting]) -> Result<()> {
+        self.gate.apply(settings)
+    }
+
+    /// Takes each `NAME.KEY=VALUE`, where the name `*` stands for every engine.
+    pub fn set_engines(&mut self, assignments: &[String]) {
+        self.overrides.extend_from_slice(assignments);
+    }
+
+    pub fn into_tournament(mut self) -> Result<RunConfig> {
+        if !(2..=MAX_ENGINES).contains(&self.builders.len()) {
+            let remedy = match self.builders.len() {
+                ..2 => {
+                    "add an opponent, such as `builtin:greedy`, on the command line or as another `[[engine]]`"
+                }
+                _ => "split it into several runs; `fourney report` pools them",
+            };
+            return Err(self
+                .miscounted(&format!(
+                    "a tournament needs at least two engines and at most {MAX_ENGINES}"
+                ))
+                .remedy(remedy));
+        }
+        let engines = self.engines(&[])?;
+        self.into_config(engines, None, None)
+    }
+
+    pub fn into_gate(mut self) -> Result<RunConfig> {
+        let is_from_git = self.gate.is_from_git()?;
+        if is_from_git {
+            self.take_sides()?;
+        }
+        if self.builders.len() != 2 {
+            return Err(self
+                .miscounted("a gate needs exactly two engines")
+                .remedy("name the base and then the candidate, as in `fourney gate ./old ./new`"));
+        }
+        let gate = self.gate.plan()?;
+        let git = self.gate.source(&self.builders[0].home);
+        let mut engines = self.engines(&GATE_ROLES)?;
+        // A plan has the candidate first. Engines named for their roles keep them in any order.
+        if engines[0].spec.name != "candidate" && engines[1].spec.name != "base" {
+            engines.reverse();
+        }
+        self.into_config(engines, Some(gate), git)
+    }
+
+    /// In a gate from git, one engine may serve for both sides, and roles are the default names.
+    fn take_sides(&mut self) -> Result<()> {
+        if let [only] = &mut self.builders[..] {
+            only.spec.name.clear();
+            self.builders.extend_from_within(..);
+        }
+        if self.builders.len() != 2 {
+            return Err(self
+                .miscounted("a gate from git needs one engine, or one for each side")
+                .remedy("leave out the opponents, and put a command of several words in quotes, as in `fourney gate --base-ref main \"python3 bot.py\"`"));
+        }
+        if self.builders.iter().all(|side| side.spec.name.is_empty()) {
+            for (side, role) in self.builders.iter_mut().zip(GATE_ROLES) {
+                side.spec.name = role.into();
+            }
+        }
+        Ok(())
+    }
+
+    /// The only engine, for commands that play no tournament. Its keys can be set without its name.
+    pub fn into_engine(mut self) -> Result<EngineConfig> {
+        if self.builders.len() != 1 {
+            return Err(self
+                .miscounted("this command takes one engine")
+                .remedy("put a command of several words in quotes"));
+        }
+        Ok(self.engines(&[])?.remove(0))
+    }
+
+    fn miscounted(&self, rule: &str) -> Error {
+        let error = Error::new(format!(
+            "{rule}, and there {}",
+            match self.builders.len() {
+                0 => "are none".to_owned(),
+                1 => "is only one".to_owned(),
+                many => format!("are {many}"),
+            }
+        ));
+        match (self.builders.last(), &self.file) {
+            (Some(engine), _) => error.at(engine.name_place.clone()),
+            (None, Some(file)) => error.at(Place::File(file.clone())),
+            (None, None) => error,
+        }
+    }
+
+    fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineConfig>> {
+        names::assign(&mut self.builders, roles)?;
+        for assignment in std::mem::take(&mut self.overrides) {
+            self.override_engines(&assignment, roles)?;
+        }
+        // An override may have renamed one.
+        names::assign(&mut self.builders, roles)?;
+        self.builders
+            .drain(..)
+            .map(|engine| engine.finish(self.run.limits))
+            .collect()
+    }
+
+    fn override_engines(&mut self, assignment: &str, roles: &[&str]) -> Result<()> {
+        let typed = format!("--set {assignment}");
+        let names: Vec<_> = self
+            .builders
+            .iter()
+            .map(|engine| engine.spec.name.clone())
+            .collect();
+        // Names may have dots, so the longest one that fits is meant.
+        let known = roles
+            .iter()
+            .copied()
+            .chain(["*"])
+            .chain(names.iter().map(String::as_str));
+        let named = known
+            .filter_map(|name| Some((name, assignment.strip_prefix(name)?.strip_prefix('.')?)))
+            .max_by_key(|(name, _)| name.len());
+        let Some((name, rest)) = named.or((names.len() == 1).then_some(("*", assignment))) else {
+            let name = assignment.split(['.', '=']).next().unwrap_or_default();
+            let remedy = format!(
+                "write NAME.KEY=VALUE, where NAME is `*` for all or one of: {}",
+                names.join(", ")
+            );
+            return Err(Error::new(format!("no engine is named `{name}`"))
+                .at_argument(typed)
+                .remedy(remedy));
+        };
+        let Some((key, value)) = rest.split_once('=') else {
+            return Err(Error::new("there is no value")
+                .at_argument(typed)
+                .remedy("write NAME.KEY=VALUE, as in `mine.notation=0-6`"));
+        };
+        let chosen = names
+            .iter()
+            .position(|known| known == name)
+            .or(roles.iter().position(|&role| role == name));
+        let setting = Setting::argument(key, value, typed);
+        let builders = self.builders.iter_mut().enumerate();
+        builders
+            .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))
+            .try_for_each(|(_, engine)| engine.override_with(&setting))
+    }
+
+    fn into_config(
+        self,
+        engines: Vec<EngineConfig>,
+        gate: Option<GatePlan>,
+        git: Option<GitSource>,
+    ) -> Result<RunConfig> {
+        let (engines, places): (Vec<_>, _) = engines
+            .into_iter()
+            .map(|engine| (engine.spec, engine.place))
+            .unzip();
+        let RunKeys {
+            name,
+            schedule,
+            pairs,
+            openings,
+            seed,
+            anchor,
+            shard,
+            out,
+            junit,
+            options,
+            limits: _,
+        } = self.run;
+        let book = match openings {
+            Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,
+            None => Book::load(openings::DEFAULT, Path::new(""))?,
+        };
+        let pairs = pairs.unwrap_or(if gate.is_some() {
+            book.info.size
+        } else {
+            DEFAULT_PAIRS
+        });
+        let names: Vec<_> = engines.iter().map(|engine| engine.name.clone()).collect();
+        let anchor = anchor
+            .map(|setting| setting.parse(|anchor| Anchor::find(anchor, &names)))
+            .transpose()?;
+        let plan = Plan {
+            name,
+            schedule,
+            pairs,
+            seed,
+            book: book.info.clone(),
+            engines,
+            anchor,
+            gate,
+        };
+        check_size(&plan)?;
+        Ok(RunConfig {
+            plan,
+            book,
+            shard,
+            options,
+            out,
+            junit,
+            git,
+            places,
+        })
+    }
+}
+
+impl RunConfig {
+    /// The rest of a stored run, with `settings` over the options that it last had here.
+    pub fn resuming(Run { dir, manifest }: Run, settings: &[Setting]) -> Result<Self> {
+        let mut keys = RunKeys::default();
+        // On the same machine, the remaining games get the conditions that the others had.
+        if let Some(host) = manifest
+            .hosts
+            .last()
+            .filter(|host| host.name == os::host_name())
+        {
+            (keys.options.concurrency, keys.options.pin) = (Some(host.concurrency), host.pin);
+        }
+        keys.apply(settings)?;
+        let mut plan = manifest.plan;
+        plan.pairs = keys.pairs.unwrap_or(plan.pairs);
+        check_size(&plan)?;
+        // The plan is brought up to date, and the store refuses it if anything has changed.
+        let book = Book::load(&plan.book.name, Path::new(""))?;
+        plan.book = book.info.clone();
+        Ok(Self {
+            plan,
+            book,
+            shard: manifest.shard,
+            options: keys.options,
+            out: Some(dir),
+            junit: keys.junit,
+            git: None,
+            places: Vec::new(),
+        })
+    }
+}
+
+fn check_size(plan: &Plan) -> Result<()> {
+    if plan.games() > MAX_GAMES {
+        return Err(Error::new(format!(
+            "that makes {} games, above the limit of {}",
+            thousands(plan.games()),
+            thousands(MAX_GAMES)
+        ))
+        .remedy("lower --pairs"));
+    }
+    Ok(())
+}

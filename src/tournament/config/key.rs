@@ -1,0 +1,91 @@
+//! The declaration of a setting. Its key in a file, its flag and its help all come from it.
+
+use super::setting::Setting;
+use crate::error::Result;
+
+type Set<T> = fn(&mut T, &Setting) -> Result<()>;
+
+/// A setting of a `T`.
+pub struct Key<T> {
+    pub name: &'static str,
+    pub flag: Option<Flag>,
+    /// Checks a value and keeps it.
+    set: Set<T>,
+}
+
+/// How a setting is given on the command line.
+#[derive(Clone, Copy)]
+pub struct Flag {
+    /// What the help calls the value; `None` for a switch.
+    pub value: Option<&'static str>,
+    pub repeats: bool,
+    pub help: &'static str,
+}
+
+impl<T> Key<T> {
+    /// A key with no flag of its own.
+    pub const fn plain(name: &'static str, set: Set<T>) -> Self {
+        Self {
+            name,
+            flag: None,
+            set,
+        }
+    }
+
+    pub const fn value(
+        name: &'static str,
+        value: &'static str,
+        help: &'static str,
+        set: Set<T>,
+    ) -> Self {
+        let flag = Some(Flag {
+            value: Some(value),
+            repeats: false,
+            help,
+        });
+        Self { name, flag, set }
+    }
+
+    /// A key whose flag may be given several times.
+    pub const fn list(
+        name: &'static str,
+        value: &'static str,
+        help: &'static str,
+        set: Set<T>,
+    ) -> Self {
+        let flag = Some(Flag {
+            value: Some(value),
+            repeats: true,
+            help,
+        });
+        Self { name, flag, set }
+    }
+
+    pub const fn switch(name: &'static str, help: &'static str, set: Set<T>) -> Self {
+        let flag = Some(Flag {
+            value: None,
+            repeats: false,
+            help,
+        });
+        Self { name, flag, set }
+    }
+}
+
+/// Gives `setting` to its key among `keys`, and says whether it has one there.
+pub fn accept<T>(keys: &[Key<T>], target: &mut T, setting: &Setting) -> Result<bool> {
+    let name = setting.name();
+    match keys.iter().find(|key| key.name == name) {
+        Some(key) => (key.set)(target, setting).map(|()| true),
+        None => Ok(false),
+    }
+}
+
+pub fn names<T>(keys: &[Key<T>]) -> Vec<&'static str> {
+    keys.iter().map(|key| key.name).collect()
+}
+
+/// Keeps a value that has been checked.
+pub fn put<T>(place: &mut T, value: T) -> Result<()> {
+    *place = value;
+    Ok(())
+}

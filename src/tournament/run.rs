@@ -1,0 +1,114 @@
+//! The one way to play a run, for the command line and the library alike.
+
+use std::path::Path;
+
+use super::config::{GitSource, RunConfig, Setting};
+use super::git::{self, Trees};
+use super::outputs::{Ended, Outputs};
+use super::runner::{self, Job};
+use crate::engine::{self, Context, Launcher};
+use crate::error::{ErrorKind, Place, Result};
+use crate::results::event::Event;
+use crate::storage::schema::{EngineSpec, Manifest};
+use crate::storage::{self, Run, Store};
+
+/// Plays what the run lacks, until it is finished, out of time or cancelled, and writes its
+/// reports. `on_event` is called on this thread, and never while a clock depends on it.
+pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)) -> Result<Ended> {
+    let RunConfig {
+        mut plan,
+        book,
+        shard,
+        options,
+        out,
+        junit,
+        git,
+        places,
+    } = config;
+    let outputs = Outputs::prepare(junit)?;
+    let prepared = prepare_engines(&mut plan.engines, git.as_ref(), &places, context, on_event);
+    // A cancelled build fails in a way of its own, which is not the cause.
+    context.cancel.check()?;
+    let _trees = prepared?;
+
+    let launcher = Launcher::new(context)?;
+    let manifest = Manifest::new(plan, shard);
+    let dir = out.map_or_else(|| storage::new_folder(Path::new("results"), &manifest), Ok)?;
+    let hides_from_git = manifest.plan.engines.iter().any(|spec| spec.git.is_some())
+        && !dir
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_some());
+    let mut store = Store::open(&dir, manifest)?;
+    book.notices
+        .iter()
+        .for_each(|notice| on_event(notice.clone().into()));
+
+    let job = Job {
+        store: &mut store,
+        book: &book,
+        options,
+        launcher: &launcher,
+        cancel: &context.cancel,
+    };
+    let mut has_started = false;
+    let played = runner::play(job, &mut |event| {
+        has_started = true;
+        on_event(event);
+    });
+    drop(launcher);
+    let summary = match played {
+        Ok(summary) => summary,
+        Err(error) => {
+            let resume = store.run().resume_command();
+            let is_resumable = !store.discard_if_empty() && has_started;
+            return Err(if is_resumable {
+                error.then(format!("go on with `{resume}`"))
+            } else {
+                error
+            });
+        }
+    };
+    if hides_from_git {
+        // Without it the folder merely shows in `git status`.
+        let _ = std::fs::write(dir.join(".gitignore"), "*\n");
+    }
+    Ok(outputs.write(store.run(), summary))
+}
+
+/// Goes on with the run in `dir`. `settings` may extend it, and change how it uses the machine.
+pub fn resume(
+    dir: &Path,
+    settings: &[Setting],
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Ended> {
+    run(
+        RunConfig::resuming(Run::open(dir)?, settings)?,
+        context,
+        on_event,
+    )
+}
+
+/// Builds the engines that come from git, and records what every engine is made of.
+fn prepare_engines(
+    engines: &mut [EngineSpec],
+    source: Option<&GitSource>,
+    places: &[Place],
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Trees> {
+    if let Some(source) = source {
+        git::resolve(source, engines)?;
+    }
+    for (index, spec) in engines
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, spec)| spec.git.is_none())
+    {
+        engine::identify(spec, context).map_err(|error| match places.get(index) {
+            Some(place) => error.or_at(place.clone()),
+            None => error,
+        })?;
+    }
+    git::build(engines, context, on_event).map_err(|error| error.or_of_kind(ErrorKind::Build))
+}

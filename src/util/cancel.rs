@@ -1,0 +1,62 @@
+//! Asking a long job to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A request to stop, which any thread can make. Clones share it.
+///
+/// ```
+/// let token = fourney::CancelToken::new();
+/// let clone = token.clone();
+/// std::thread::spawn(move || clone.cancel()).join().unwrap();
+/// assert!(token.is_cancelled());
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct CancelToken(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    parent: Option<CancelToken>,
+}
+
+impl CancelToken {
+    /// A token that is not cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops every job that was given this token, for good. It is safe in a signal handler.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, SeqCst);
+    }
+
+    /// Whether [`CancelToken::cancel`] has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(SeqCst) || self.0.parent.as_ref().is_some_and(Self::is_cancelled)
+    }
+
+    /// A token that follows this one, and can be cancelled alone: a job that stops itself must not
+    /// stop its caller's next one.
+    pub(crate) fn child(&self) -> Self {
+        Self(Arc::new(State {
+            parent: Some(self.clone()),
+            ..State::default()
+        }))
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() {
+            Err(cancelled())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// The error of a job that was stopped before it had anything to return.
+pub fn cancelled() -> Error {
+    Error::new("the job was cancelled").of_kind(ErrorKind::Cancelled)
+}
