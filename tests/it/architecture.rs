@@ -1,62 +1,195 @@
-//! Imports run one way, in the order of the table in `docs/architecture.md`.
+//! The source keeps to the rules of `docs/architecture.md`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::read_to_string;
 
 use crate::support::repo;
 
-#[test]
-fn a_module_imports_only_from_those_before_it() {
-    let page = read_to_string(repo("docs/architecture.md")).unwrap();
-    let rows = page
-        .lines()
-        .skip_while(|line| !line.starts_with("| Modules"))
-        .take_while(|line| line.starts_with('|'));
-    let order: Vec<_> = rows
-        .flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2))
-        .collect();
-    let place = |module: &str| {
-        order
-            .iter()
-            .position(|&listed| listed == module)
-            .unwrap_or_else(|| panic!("the table lacks `{module}`"))
-    };
+type Module = Vec<String>;
 
+/// Each module's code, without its comments and tests.
+fn modules() -> BTreeMap<Module, String> {
     let source = repo("src");
-    let pattern = format!(
-        "{}/**/*.rs",
-        glob::Pattern::escape(source.to_str().unwrap())
-    );
-    let mut imports = 0;
-    for path in glob::glob(&pattern).unwrap().flatten() {
-        let file = path.strip_prefix(&source).unwrap().to_str().unwrap();
-        if file.contains("test") || ["lib.rs", "main.rs"].contains(&file) {
-            continue;
+    let folder = glob::Pattern::escape(source.to_str().unwrap());
+    let files = glob::glob(&format!("{folder}/**/*.rs")).unwrap().flatten();
+    let modules = files.map(|file| {
+        let path = file.strip_prefix(&source).unwrap().with_extension("");
+        let names = path.iter().map(|name| name.to_str().unwrap().to_owned());
+        let text = read_to_string(&file).unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let lines = code.lines().filter(|line| !line.trim().starts_with("//"));
+        let module: Module = names.filter(|name| name != "mod").collect();
+        (module, lines.collect::<Vec<_>>().join("\n"))
+    });
+    let is_product = |name: &String| !["lib", "main", "tests", "testing"].contains(&name.as_str());
+    modules
+        .filter(|(module, _)| module.iter().all(is_product))
+        .collect()
+}
+
+/// The paths that a `use` tree or a plain path at the start of `text` names.
+fn paths(text: &mut &str) -> Vec<Module> {
+    *text = text.trim_start();
+    if let Some(inside) = text.strip_prefix('{') {
+        *text = inside;
+        let mut all = Vec::new();
+        while !text.trim_start().starts_with('}') {
+            all.extend(paths(text));
+            *text = text[text.find([',', '}']).unwrap()..].trim_start_matches(',');
         }
-        let own = place(file.split(['/', '.']).next().unwrap());
-        let text = read_to_string(&path).unwrap();
-        for rest in text
-            .split("#[cfg(test)]\nmod tests {")
-            .next()
-            .unwrap()
-            .split("crate::")
-            .skip(1)
+        *text = &text.trim_start()[1..];
+        return all;
+    }
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_');
+    let (name, rest) = text.split_at(end.unwrap_or(text.len()));
+    *text = rest.strip_prefix("::").unwrap_or(rest);
+    let tails = if rest.starts_with("::") {
+        paths(text)
+    } else {
+        vec![vec![]]
+    };
+    tails
+        .into_iter()
+        .map(|tail| [vec![name.to_owned()], tail].concat())
+        .collect()
+}
+
+/// The paths, from the crate's root, that follow each `marker` in the code of `module`.
+fn paths_at(marker: &str, skip: usize, module: &Module, code: &str) -> Vec<Module> {
+    let starts = code.match_indices(marker).map(|(at, _)| at);
+    let starts = starts.filter(|&at| !code[..at].ends_with("::"));
+    let found = starts.flat_map(|at| paths(&mut &code[at + skip..]));
+    let from_root = found.map(|path| {
+        let mut whole = module.clone();
+        for name in path {
+            match name.as_str() {
+                "crate" => whole.clear(),
+                "super" => drop(whole.pop()),
+                "self" => {}
+                _ => whole.push(name),
+            }
+        }
+        whole
+    });
+    from_root.collect()
+}
+
+/// The module that defines what `path` names, however often it is exported again.
+fn home(path: &[String], modules: &BTreeMap<Module, String>) -> Option<Module> {
+    let length = (1..=path.len()).rfind(|&length| modules.contains_key(&path[..length]))?;
+    let module = path[..length].to_vec();
+    let exports = paths_at("pub use ", 8, &module, &modules[&module]);
+    let export = exports
+        .iter()
+        .find(|export| export.last() == path.get(length));
+    export
+        .filter(|export| !export.starts_with(&path[..path.len().min(length + 1)]))
+        .map_or(Some(module), |export| home(export, modules))
+}
+
+/// For each two modules in one folder of which the first imports the second, a file that does.
+fn imports() -> BTreeMap<(Module, Module), String> {
+    let (modules, mut imports) = (modules(), BTreeMap::new());
+    // The error type quotes text safely, and the rest of `util` can fail.
+    let layered = |module: &Module| match module[0].as_str() {
+        "error" => [vec!["util".to_owned()], module.clone()].concat(),
+        _ => module.clone(),
+    };
+    for (module, code) in &modules {
+        let paths = ["crate::", "super::"].map(|marker| paths_at(marker, 0, module, code));
+        for target in paths
+            .concat()
+            .iter()
+            .filter_map(|path| home(path, &modules))
         {
-            let group = rest
-                .strip_prefix('{')
-                .map(|group| group.split('}').next().unwrap());
-            for import in group.map_or(vec![rest], |group| group.split(',').collect()) {
-                let module = import
-                    .trim()
-                    .split(|c: char| !c.is_ascii_lowercase())
-                    .next()
-                    .unwrap();
-                assert!(
-                    ["testing", "util"].contains(&module) || place(module) <= own,
-                    "{file} imports `{module}`"
+            let (from, to) = (layered(module), layered(&target));
+            if let Some(fork) = from.iter().zip(&to).position(|(from, to)| from != to) {
+                imports.insert(
+                    (from[..=fork].to_vec(), to[..=fork].to_vec()),
+                    module.join("/"),
                 );
-                imports += 1;
             }
         }
     }
-    assert!(imports > 100);
+    assert!(imports.len() > 300);
+    imports
+}
+
+#[test]
+fn a_folder_imports_only_from_those_above_it_in_the_table() {
+    let page = read_to_string(repo("docs/architecture.md")).unwrap();
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Folder"));
+    let cells = rows.map_while(|row| row.split('|').nth(1));
+    let names = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let order: Vec<_> = names.map(|name| name.trim_end_matches('/')).collect();
+    let place = |module: &Module| order.iter().position(|&name| name == module.join("/"));
+    for module in modules().keys().filter(|module| module.len() == 1) {
+        assert!(place(module).is_some(), "the table lacks {module:?}");
+    }
+    for name in &order {
+        assert!(
+            repo("src").join(name).exists() || repo(&format!("src/{name}.rs")).exists(),
+            "there is no {name}"
+        );
+    }
+    for ((from, to), file) in imports() {
+        if let (Some(own), Some(other)) = (place(&from), place(&to)) {
+            assert!(other < own, "{file} imports {}", to.join("/"));
+        }
+    }
+}
+
+#[test]
+fn imports_run_one_way_inside_every_folder() {
+    let mut left = imports();
+    loop {
+        let before = left.len();
+        let importing: BTreeSet<_> = left.keys().map(|(from, _)| from.clone()).collect();
+        let imported: BTreeSet<_> = left.keys().map(|(_, to)| to.clone()).collect();
+        left.retain(|(from, to), _| imported.contains(from) && importing.contains(to));
+        if left.len() == before {
+            break;
+        }
+    }
+    let circle = left
+        .iter()
+        .map(|((_, to), file)| format!("{file} imports {}\n", to.join("/")));
+    assert!(
+        left.is_empty(),
+        "these go round in a circle:\n{}",
+        String::from_iter(circle)
+    );
+}
+
+#[test]
+fn only_os_depends_on_the_platform() {
+    let markers = [
+        "std::os::",
+        "nix::",
+        "rustix::",
+        "procfs::",
+        "libc::",
+        "signal_hook",
+        "/proc/",
+        "/bin/sh",
+        "(unix",
+        "(windows",
+        "target_os",
+    ];
+    for (module, code) in modules().iter().filter(|(module, _)| module[0] != "os") {
+        let found = markers.iter().find(|&marker| code.contains(marker));
+        assert_eq!(found, None, "in {}", module.join("/"));
+    }
+}
+
+#[test]
+fn report_reads_no_file() {
+    for (module, code) in modules().iter().filter(|(module, _)| module[0] == "report") {
+        let found = ["std::fs", "File::", "Run::open", "fault_log(", ".games()?"]
+            .into_iter()
+            .find(|marker| code.contains(marker));
+        assert_eq!(found, None, "in {}", module.join("/"));
+    }
 }

@@ -18,6 +18,16 @@ fn copy_of(version: &str) -> Sandbox {
     sandbox
 }
 
+fn assert_has_keys(now: &serde_json::Value, then: &serde_json::Value, path: &str) {
+    for (key, value) in then.as_object().into_iter().flatten() {
+        let path = format!("{path}.{key}");
+        assert_has_keys(now.get(key).expect(&path), value, &path);
+    }
+    if let Some((now, then)) = now.get(0).zip(then.get(0)) {
+        assert_has_keys(now, then, path);
+    }
+}
+
 #[test]
 fn version_1_gives_the_reports_that_it_gave() {
     let sandbox = copy_of("v1");
@@ -47,6 +57,7 @@ fn version_1_gives_the_reports_that_it_gave() {
             (now["elo"].as_f64().unwrap_or(0.0) - then["elo"].as_f64().unwrap_or(0.0)).abs() < 1e-6
         );
     }
+    assert_has_keys(&summary, &stored, "");
     sandbox
         .fourney("report run --format html")
         .exits(0)
@@ -68,6 +79,24 @@ fn version_1_resumes_to_the_games_that_it_had() {
     sandbox.write("run/games.jsonl", timed);
     sandbox.fourney("resume run").exits(0);
     assert_eq!(sandbox.games("run"), games);
+}
+
+#[test]
+fn the_same_plan_has_the_run_id_that_format_1_gave_it() {
+    let sandbox = Sandbox::new();
+    let run_id = |arguments: &str| sandbox.fourney(arguments).json()["run_id"].clone();
+    assert_eq!(
+        run_id(
+            "run builtin:greedy 'ugi:builtin:mcts --seed 3' --set '*.env.B=1' --set '*.env.A=2' --nodes 9 --seed 5 --pairs 1 --json"
+        ),
+        "r852d8a7a3c7b96be"
+    );
+    assert_eq!(
+        run_id(
+            "gate builtin:greedy builtin:random --time 1s+10ms --improve --openings all:2 --pairs 1 --json"
+        ),
+        "RUNID2"
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod finding;
+mod judge;
 mod mistakes;
 mod moves;
 mod positions;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Request, line, ugi};
+use super::{Request, Step, line, ugi};
 use crate::game::{Column, NotAMove, Notation, Position};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
@@ -17,13 +17,6 @@ pub struct Dialect {
     pub protocol: Protocol,
     pub notation: Notation,
     pub send_movetime: bool,
-}
-
-/// Lines to send, and the line that acknowledges them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Step {
-    pub send: String,
-    pub expect: &'static str,
 }
 
 /// What one line from an engine amounts to.
@@ -81,7 +74,13 @@ impl Dialect {
         match self.protocol {
             Protocol::Line => line::write_request(request, self.notation, None, out),
             Protocol::Kaggle => line::write_request(request, self.notation, Some(deadline), out),
-            Protocol::Ugi | Protocol::Uci => ugi::write_request(request, self, out),
+            Protocol::Ugi | Protocol::Uci => ugi::write_request(
+                request,
+                self.protocol,
+                self.notation,
+                self.send_movetime,
+                out,
+            ),
         }
     }
 

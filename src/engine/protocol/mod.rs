@@ -6,8 +6,8 @@ mod request;
 mod ugi;
 mod words;
 
-pub use dialect::{Dialect, Reply, STRAY_OUTPUT_HINT, Step, quote};
-pub use request::Request;
+pub use dialect::{Dialect, Reply, STRAY_OUTPUT_HINT, quote};
+pub use request::{Request, Step};
 
 #[cfg(test)]
 mod tests;

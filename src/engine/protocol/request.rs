@@ -37,3 +37,10 @@ impl Request {
         }
     }
 }
+
+/// Lines to send, and the line that acknowledges them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    pub send: String,
+    pub expect: &'static str,
+}

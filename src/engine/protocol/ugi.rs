@@ -1,8 +1,8 @@
 //! UGI and UCI, as the referee speaks them. They differ only in some words.
 
-use super::Request;
-use super::dialect::{Dialect, Step};
 use super::words::{self, allowance, millis, push};
+use super::{Request, Step};
+use crate::game::Notation;
 use crate::game::{BySide, Side};
 use crate::storage::schema::{MoveReport, Protocol};
 
@@ -35,14 +35,20 @@ pub fn new_game(protocol: Protocol) -> Step {
     }
 }
 
-pub fn write_request(request: &Request, dialect: Dialect, out: &mut Vec<u8>) {
+pub fn write_request(
+    request: &Request,
+    protocol: Protocol,
+    notation: Notation,
+    send_movetime: bool,
+    out: &mut Vec<u8>,
+) {
     out.extend_from_slice(b"position startpos");
     if !request.moves.is_empty() {
         out.extend_from_slice(b" moves");
-        dialect.notation.write_all(&request.moves, " ", out);
+        notation.write_all(&request.moves, " ", out);
     }
     out.extend_from_slice(b"\ngo");
-    match request.clock.filter(|_| !dialect.send_movetime) {
+    match request.clock.filter(|_| !send_movetime) {
         Some(own) => {
             // Engines expect two clocks, even when the opponent has none.
             let mover = request.moves.position().to_move();
@@ -53,7 +59,7 @@ pub fn write_request(request: &Request, dialect: Dialect, out: &mut Vec<u8>) {
                     request.opponent_clock.unwrap_or(own)
                 }
             });
-            let (times, increments) = match dialect.protocol {
+            let (times, increments) = match protocol {
                 Protocol::Ugi => ([" p1time ", " p2time "], [" p1inc ", " p2inc "]),
                 _ => ([" wtime ", " btime "], [" winc ", " binc "]),
             };

@@ -122,7 +122,12 @@ fn outlines<'a>(summary: &Summary, runs: &[Run], choice: &'a Choice) -> Data<'a>
         ordinals.entry(run_id).or_insert(next);
     }
     let game = |(index, &game): (usize, &&'a Outline)| {
-        let pair = |game: &'a Outline| Some((game.run_id.as_ref()?, game.number.div_ceil(2)));
+        let pair = |game: &'a Outline| {
+            Some((
+                game.run_id.as_ref()?,
+                crate::storage::schema::pair_of(game.number),
+            ))
+        };
         let is_partner = |&other: &usize| {
             pair(game).is_some() && outlines.get(other).and_then(|other| pair(other)) == pair(game)
         };

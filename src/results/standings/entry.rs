@@ -32,7 +32,7 @@ pub struct Entry<'a> {
 
 impl GameId<'_> {
     pub fn pair(&self) -> u64 {
-        self.game.div_ceil(2)
+        crate::storage::schema::pair_of(self.game)
     }
 }
 

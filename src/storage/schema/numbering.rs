@@ -71,3 +71,10 @@ impl Numbering {
         colours(game, self.engines(pair_of(game)))
     }
 }
+
+impl Plan {
+    /// The games of the whole run, over all shards.
+    pub fn games(&self) -> u64 {
+        (2 * Numbering::new(self).matchups().len() as u64).saturating_mul(self.pairs)
+    }
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{EngineSpec, Numbering};
+use super::EngineSpec;
 use crate::error::{Error, Result};
 pub use crate::stats::Model;
 use crate::util::text::suggest;
@@ -97,7 +97,7 @@ impl Default for GatePlan {
 
 /// A checked description of a run.
 ///
-/// [`Numbering`] says which pair is which. Every pair of a round has the same opening.
+/// `Numbering` says which pair is which. Every pair of a round has the same opening.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub name: Option<String>,
@@ -109,11 +109,4 @@ pub struct Plan {
     pub engines: Vec<EngineSpec>,
     pub anchor: Option<Anchor>,
     pub gate: Option<GatePlan>,
-}
-
-impl Plan {
-    /// The games of the whole run, over all shards.
-    pub fn games(&self) -> u64 {
-        (2 * Numbering::new(self).matchups().len() as u64).saturating_mul(self.pairs)
-    }
 }

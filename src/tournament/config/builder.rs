@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::engine::{EngineBuilder, EngineConfig};
 use super::gate::{GateKeys, GitSource};
 use super::run::{RunKeys, RunOptions};
+use super::scope::Scope;
 use super::setting::Setting;
 use super::{file, names};
 use crate::error::{Error, Place, Result};
@@ -78,15 +79,20 @@ impl ConfigBuilder {
         file::expect_distinct(&rest)?;
         let (gate, run): (Vec<_>, Vec<_>) =
             rest.iter().partition(|setting| setting.name() == "gate");
+        Scope::Run.expect(run.iter().copied())?;
         builder.run.apply(run)?;
         for table in gate {
             file::expect_distinct(table.table()?)?;
-            builder.gate.apply(table.table()?)?;
+            builder.set_gate(table.table()?)?;
         }
         builder.builders = engines
             .iter()
             .flat_map(Setting::items)
-            .map(EngineBuilder::from_table)
+            .map(|table| {
+                Scope::Engine
+                    .expect(table.table().unwrap_or_default())
+                    .and_then(|()| EngineBuilder::from_table(table))
+            })
             .collect::<Result<_>>()?;
         Ok(builder)
     }
@@ -101,10 +107,12 @@ impl ConfigBuilder {
     }
 
     pub fn set_run(&mut self, settings: &[Setting]) -> Result<()> {
+        Scope::Run.expect(settings)?;
         self.run.apply(settings)
     }
 
     pub fn set_gate(&mut self, settings: &[Setting]) -> Result<()> {
+        Scope::Gate.expect(settings)?;
         self.gate.apply(settings)
     }
 
@@ -245,6 +253,7 @@ impl ConfigBuilder {
             .position(|known| known == name)
             .or(roles.iter().position(|&role| role == name));
         let setting = Setting::argument(key, value, typed);
+        Scope::Engine.expect([&setting])?;
         let builders = self.builders.iter_mut().enumerate();
         builders
             .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))

@@ -6,8 +6,7 @@ use bytesize::ByteSize;
 
 use super::file;
 use super::key::{self, Key, put};
-use super::limits::LimitLayer;
-use super::scope::{self, Scope};
+use super::limits::{LIMITS, LimitLayer};
 use super::setting::{Setting, Value, absolute};
 use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
@@ -58,6 +57,10 @@ pub const KEYS: &[Key<EngineBuilder>] = &[
         put(&mut engine.spec.python, Some(it.text()?.to_owned()))
     }),
 ];
+
+pub fn keys() -> Vec<&'static str> {
+    [key::names(KEYS), key::names(LIMITS)].concat()
+}
 
 /// An engine whose settings fit together. Its files have not been looked at, and need not exist yet.
 #[derive(Debug)]
@@ -156,7 +159,7 @@ impl EngineBuilder {
         if key::accept(KEYS, self, setting)? || self.limits.accept(setting)? {
             Ok(())
         } else {
-            Err(scope::refuse(setting, Scope::Engine))
+            Err(setting.unknown(&keys()))
         }
     }
 

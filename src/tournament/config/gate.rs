@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::key::{self, Key, put};
-use super::scope::{self, Scope};
 use super::setting::Setting;
 use crate::error::{Error, Place, Result};
 use crate::stats::{Hypotheses, Model};
@@ -95,6 +94,10 @@ pub const GIT: &[Key<GateKeys>] = &[
     ),
 ];
 
+pub fn keys() -> Vec<&'static str> {
+    [key::names(TEST), key::names(GIT)].concat()
+}
+
 #[derive(Debug, Default)]
 pub struct GateKeys {
     plan: GatePlan,
@@ -127,7 +130,7 @@ impl GateKeys {
             .partition(|setting| setting.name() == "improve");
         for setting in improve.into_iter().chain(rest) {
             if !key::accept(TEST, self, setting)? && !key::accept(GIT, self, setting)? {
-                return Err(scope::refuse(setting, Scope::Gate));
+                return Err(setting.unknown(&keys()));
             }
         }
         Ok(())

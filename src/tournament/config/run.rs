@@ -4,8 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::key::{self, Key, put};
-use super::limits::LimitLayer;
-use super::scope::{self, Scope};
+use super::limits::{LIMITS, LimitLayer};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::Limits;
@@ -102,6 +101,15 @@ pub const MACHINE: &[Key<RunKeys>] = &[
 
 pub const ALL: [&[Key<RunKeys>]; 4] = [FIELD, GAMES, OUTPUT, MACHINE];
 
+pub fn keys() -> Vec<&'static str> {
+    [
+        ALL.map(key::names).concat(),
+        key::names(LIMITS),
+        vec!["engine", "gate"],
+    ]
+    .concat()
+}
+
 /// How a run uses the machine. None of it changes which games are played.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RunOptions {
@@ -145,6 +153,6 @@ impl RunKeys {
                 return Ok(());
             }
         }
-        Err(scope::refuse(setting, Scope::Run))
+        Err(setting.unknown(&keys()))
     }
 }

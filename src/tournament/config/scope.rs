@@ -1,10 +1,8 @@
-//! A key that does not belong where it stands: where it does belong, or what may have been meant.
+//! A key that stands in the wrong part of a configuration, and where it belongs.
 
-use super::key::names;
-use super::limits::LIMITS;
 use super::setting::Setting;
 use super::{engine, gate, run};
-use crate::error::Error;
+use crate::error::Result;
 
 /// A part of a configuration file.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,38 +13,43 @@ pub enum Scope {
 }
 
 impl Scope {
-    fn keys(self) -> Vec<&'static str> {
-        match self {
-            Self::Run => [
-                run::ALL.map(names).concat(),
-                names(LIMITS),
-                vec!["engine", "gate"],
-            ]
-            .concat(),
-            Self::Gate => [names(gate::TEST), names(gate::GIT)].concat(),
-            Self::Engine => [names(engine::KEYS), names(LIMITS)].concat(),
-        }
+    fn has(self, name: &str) -> bool {
+        let keys = match self {
+            Self::Run => run::keys(),
+            Self::Gate => gate::keys(),
+            Self::Engine => engine::keys(),
+        };
+        keys.contains(&name)
     }
-}
 
-pub fn refuse(setting: &Setting, here: Scope) -> Error {
-    let name = setting.name();
-    let is_table = ["engine", "gate"].contains(&name.as_str());
-    let mut scopes = [Scope::Run, Scope::Engine, Scope::Gate].into_iter();
-    let home = scopes.find(|scope| !is_table && scope.keys().contains(&name.as_str()));
-    let (owner, remedy) = match (here, home) {
-        (Scope::Run, Some(Scope::Engine)) => ("an engine", "put it below a line `[[engine]]`"),
-        (Scope::Run, Some(Scope::Gate)) => ("the gate", "put it below a line `[gate]`"),
-        (Scope::Gate, Some(Scope::Run)) => {
-            ("the run", "move it to the top of the file, above `[gate]`")
+    /// Refuses a setting whose key belongs to another part.
+    pub fn expect<'a>(self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
+        for setting in settings {
+            let name = setting.name();
+            if self.has(&name) || ["engine", "gate"].contains(&name.as_str()) {
+                continue;
+            }
+            let home = [Self::Run, Self::Engine, Self::Gate]
+                .into_iter()
+                .find(|scope| scope.has(&name));
+            let (owner, remedy) = match (self, home) {
+                (Self::Run, Some(Self::Engine)) => {
+                    ("an engine", "put it below a line `[[engine]]`")
+                }
+                (Self::Run, Some(Self::Gate)) => ("the gate", "put it below a line `[gate]`"),
+                (Self::Gate, Some(Self::Run)) => {
+                    ("the run", "move it to the top of the file, above `[gate]`")
+                }
+                (Self::Engine, Some(Self::Run)) => (
+                    "the run, not of an engine",
+                    "in a file, move it above the first `[[engine]]`",
+                ),
+                _ => continue,
+            };
+            return Err(setting
+                .error(format!("`{name}` is a key of {owner}"))
+                .remedy(remedy));
         }
-        (Scope::Engine, Some(Scope::Run)) => (
-            "the run, not of an engine",
-            "in a file, move it above the first `[[engine]]`",
-        ),
-        _ => return setting.unknown(&here.keys()),
-    };
-    setting
-        .error(format!("`{name}` is a key of {owner}"))
-        .remedy(remedy)
+        Ok(())
+    }
 }

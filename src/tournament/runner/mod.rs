@@ -3,6 +3,7 @@
 mod pool;
 mod recorder;
 mod resources;
+mod shared;
 mod slot;
 
 use std::sync::Mutex;
@@ -12,7 +13,7 @@ use std::thread;
 
 use self::recorder::Recorder;
 use self::resources::Resources;
-use self::slot::Shared;
+use self::shared::Shared;
 use crate::engine::Launcher;
 use crate::error::{Error, ErrorKind, Result};
 use crate::results::event::{Event, Start};

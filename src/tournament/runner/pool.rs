@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::slot::Shared;
+use super::shared::Shared;
 use crate::engine::{self, Engine, Interrupt, Timer};
 use crate::error::{Error, ErrorKind};
 

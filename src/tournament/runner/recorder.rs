@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::BACKLOG;
-use super::slot::{Message, Shared};
+use super::shared::{Message, Shared};
 use crate::error::{Error, Result};
 use crate::results::event::{Event, Game, Notice, Progress};
 use crate::results::standings::Tally;

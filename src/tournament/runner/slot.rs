@@ -1,77 +1,18 @@
 //! One game slot: a thread that owns its engines and plays one pair after another.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc::SyncSender;
-use std::sync::{Mutex, MutexGuard};
-use std::thread::Thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::pool::Pool;
-use super::resources::Resources;
-use crate::engine::{Engine, Interrupt, Launcher, Timer};
+use super::shared::{Message, Shared};
+use crate::engine::{Engine, Interrupt, Timer};
 use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
 use crate::os;
-use crate::storage::GameSet;
-use crate::storage::schema::{GameRecord, Outcome, Plan, games_of};
+use crate::storage::schema::Outcome;
 use crate::tournament::referee::{self, Seat};
-use crate::tournament::schedule::{Pairing, Pairings, Tiling};
-use crate::util::cancel::CancelToken;
-
-/// What all slots see.
-pub struct Shared<'a> {
-    pub plan: &'a Plan,
-    pub pairings: &'a Pairings<'a>,
-    /// The numbers of the pairs that nobody has taken yet.
-    pub queue: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
-    /// The games that the journal had at the start.
-    pub done: &'a GameSet,
-    pub resources: &'a Resources,
-    pub tiling: Tiling,
-    pub launcher: &'a Launcher,
-    /// Cancelled by the caller, or by the run itself.
-    pub stop: &'a CancelToken,
-    /// How many engines have shown that they can start. Play begins when all have.
-    pub proven: AtomicUsize,
-    /// The engines that are starting now, and since when.
-    pub starting: Mutex<Vec<(usize, Instant)>>,
-    pub recorder: Thread,
-}
-
-impl Shared<'_> {
-    pub fn starting(&self) -> MutexGuard<'_, Vec<(usize, Instant)>> {
-        self.starting
-            .lock()
-            .expect("nothing panics while it holds this lock")
-    }
-
-    fn next_pair(&self) -> Option<Pairing> {
-        let lacks_a_game =
-            |&pair: &u64| games_of(pair).iter().any(|&game| !self.done.contains(game));
-        let number = self
-            .queue
-            .lock()
-            .expect("nothing panics while it holds this lock")
-            .find(lacks_a_game)?;
-        Some(self.pairings.get(number))
-    }
-}
-
-/// From a slot to the recorder.
-pub enum Message {
-    Game {
-        record: Box<GameRecord>,
-        fault_log: Option<String>,
-    },
-    Replaying {
-        game: u64,
-    },
-    Lapse {
-        engine: usize,
-        what: String,
-    },
-    Failed(Error),
-}
+use crate::tournament::schedule::Pairing;
 
 pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
     let play = || {
