@@ -6,7 +6,8 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::util::text::{printable, printable_lines, shorten};
+use crate::util::lookalike::Lookalike;
+use crate::util::text::{abridge, printable, printable_lines, shorten};
 
 /// The result of anything in fourney that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -221,15 +222,29 @@ impl fmt::Display for Error {
             Some(Place::Engine(name)) => format!("engine `{name}`: "),
             Some(Place::Argument(argument)) => format!("{}: ", shorten(argument, 160)),
         };
-        write!(f, "{}{}", printable(&prefix), printable_lines(cause))?;
+        // Any part may quote a value of any size.
+        let cause = abridge(cause);
+        write!(
+            f,
+            "{}{}",
+            printable(&abridge(&prefix)),
+            printable_lines(&cause)
+        )?;
         if let Some(Place::Line { number, text, .. }) = place {
             write!(f, "\n{number:>5} | {}", printable(text))?;
+        }
+        if let Some(hidden) = cause
+            .chars()
+            .filter_map(Lookalike::of)
+            .find(|odd| odd.is_invisible())
+        {
+            write!(f, "\nnote: the text above has {hidden}")?;
         }
         if let Some(remedy) = remedy {
             write!(
                 f,
                 "\nhelp: {}",
-                printable_lines(remedy).replace('\n', "\n      ")
+                printable_lines(&abridge(remedy)).replace('\n', "\n      ")
             )?;
         }
         Ok(())

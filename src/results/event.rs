@@ -95,6 +95,12 @@ pub enum Notice {
     /// The command of `engine`, which comes from git, names no file of the repository.
     #[non_exhaustive]
     NoFileOfRepository { engine: String },
+    /// So many `lines` of the analysis in `file` cannot be read, so their games count as not graded.
+    #[non_exhaustive]
+    UnreadAnalysis { file: PathBuf, lines: u64 },
+    /// So many damaged `lines` were removed from a run's analysis, and their games are graded again.
+    #[non_exhaustive]
+    MendedAnalysis { lines: u64 },
     /// The folder `dir`, which was given to a merge, has no shard in it yet.
     #[non_exhaustive]
     UnstartedShard { dir: PathBuf },

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::journal::Games;
 use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{FORMAT_VERSION, MAX_GAMES, Manifest};
-use crate::util::text;
+use crate::util::file::read_file;
 
 pub const MANIFEST: &str = "run.json";
 pub const JOURNAL: &str = "games.jsonl";
@@ -48,8 +48,7 @@ impl Run {
             };
             return Err(Error::new(cause).in_file(&dir).remedy(remedy));
         }
-        let json = text::read_file(&file, 256 << 20)
-            .map_err(|error| Error::io("read the run", &file, &error))?;
+        let json = read_file("the run", &file, 256 << 20)?;
         let manifest = parse_manifest(&json).map_err(|error| error.in_file(&file))?;
         Ok(Self { dir, manifest })
     }
@@ -64,7 +63,19 @@ impl Run {
 
     /// Streams the journal, in the order in which games ended.
     pub fn games(&self) -> Result<Games<'_>> {
-        Games::open(&self.dir.join(JOURNAL), &self.manifest.plan)
+        Games::open(&self.journal()?, &self.manifest.plan)
+    }
+
+    /// The journal is made before the manifest, so a run without one has lost it.
+    pub(super) fn journal(&self) -> Result<PathBuf> {
+        let path = self.dir.join(JOURNAL);
+        if path.try_exists().is_ok_and(|exists| !exists) {
+            return Err(Error::new(format!("the run's journal, {JOURNAL}, is missing, and with it the games"))
+                .in_file(&self.dir)
+                .remedy("restore it from a copy; `fourney report` can still read a games.csv\nto play every game again, make an empty file of that name")
+                .of_kind(ErrorKind::Damaged));
+        }
+        Ok(path)
     }
 
     /// Does `work` with every writer locked out. `None` if the run has one now.
@@ -81,7 +92,7 @@ impl Run {
 
     /// The last exchange and the end of standard error of the engine that forfeited a game.
     pub fn fault_log(&self, game: u64) -> Option<String> {
-        text::read_file(&self.fault_path(game), 1 << 20).ok()
+        read_file("the log", &self.fault_path(game), 1 << 20).ok()
     }
 
     pub(super) fn fault_path(&self, game: u64) -> PathBuf {

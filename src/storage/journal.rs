@@ -61,9 +61,22 @@ impl Iterator for Games<'_> {
 fn parse(line: Line<'_>) -> Result<Option<GameRecord>> {
     match serde_json::from_slice(line.bytes) {
         Ok(record) => Ok(Some(record)),
-        Err(error) if !line.is_whole && !error.is_data() => Ok(None),
+        Err(_) if !line.is_whole && is_cut_short(line.bytes) => Ok(None),
+        Err(_) if line.bytes.contains(&b'\r') => Err(LOG
+            .damaged("a line ends in a carriage return alone")
+            .remedy("save the file with LF or CRLF line endings")),
         // Serde counts lines within this one line, which would only mislead.
         Err(error) => Err(LOG.damaged(error.to_string().replace("at line 1 column", "at column"))),
+    }
+}
+
+/// Whether this is the start of a record, perhaps with the zeros that a power cut leaves. Nothing
+/// else may be dropped without a word.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    let written = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
+    match serde_json::from_slice::<GameRecord>(written) {
+        Ok(_) => true,
+        Err(error) => error.is_eof(),
     }
 }
 

@@ -36,6 +36,9 @@ impl Store {
             .remedy("choose another --out")
             .of_kind(ErrorKind::Conflict));
         }
+        if is_ours {
+            Run::open(dir)?.journal()?;
+        }
         let journal = lock(dir)?;
         if is_ours {
             let stored = Run::open(dir)?.manifest;

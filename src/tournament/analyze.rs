@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use super::derived::write_derived;
 use crate::error::Result;
 use crate::results::analysis::{Analysis, Analyzer, Summary, export_positions};
-use crate::results::event::Event;
+use crate::results::event::{Event, Notice};
 use crate::results::standings::Tally;
 use crate::solver::Solver;
 use crate::storage::Run;
@@ -55,6 +55,9 @@ pub fn analyze(
 ) -> Result<Analyzed> {
     cancel.check()?;
     let analyzer = Analyzer::resume(&Run::open(dir)?)?;
+    if let lines @ 1.. = analyzer.removed() {
+        on_event(Notice::MendedAnalysis { lines }.into());
+    }
     let (mut done, total) = (0, analyzer.waiting());
     let solver = Solver::new(if total == 0 {
         ByteSize(0)

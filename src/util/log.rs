@@ -199,6 +199,11 @@ impl Writer {
         mend().map_err(|error| self.failed(&error))
     }
 
+    /// Empties the file, and keeps its lock.
+    pub fn clear(&mut self) -> Result<()> {
+        self.file.set_len(0).map_err(|error| self.failed(&error))
+    }
+
     /// Adds a record as JSON, which is written by the next [`Writer::flush`] at the latest.
     pub fn append_json(&mut self, record: &impl serde::Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.batch, record).expect("a record is plain data");

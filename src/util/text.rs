@@ -1,22 +1,6 @@
-//! Text from users and engines: reading it, and keeping it text wherever it is shown.
+//! Text from users and engines: keeping it text wherever it is shown.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
-/// Reads a text file of at most `limit` bytes, with or without a byte-order mark.
-pub fn read_file(path: &Path, limit: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!(
-            "it is larger than the limit of {}",
-            bytesize::ByteSize(limit)
-        )));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
 
 /// Spells out whatever could steer a terminal or reorder the text around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -71,6 +55,28 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
         Some((end, _)) => format!("{}…", &text[..end]).into(),
         None => text.into(),
     }
+}
+
+/// A text of any size as one that can be read: long lines, and many lines, lose their middle.
+pub fn abridge(text: &str) -> String {
+    /// What is kept at each end.
+    const CHARACTERS: usize = 200;
+    const LINES: usize = 40;
+
+    let mut lines: Vec<_> = text.split('\n').collect();
+    if lines.len() > 2 * LINES {
+        lines.splice(LINES..lines.len() - LINES, ["…"]);
+    }
+    let lines = lines.into_iter().map(|line| {
+        let starts = || line.char_indices().map(|(at, _)| at);
+        match (starts().nth(CHARACTERS), starts().nth_back(CHARACTERS - 1)) {
+            (Some(head), Some(tail)) if tail > head + CHARACTERS => {
+                format!("{}…{}", &line[..head], &line[tail..])
+            }
+            _ => line.to_owned(),
+        }
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 /// `1234567` as `1,234,567`.

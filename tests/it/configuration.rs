@@ -140,6 +140,76 @@ fn a_file_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_character_that_only_looks_plain_is_named() {
+    let sandbox = Sandbox::new();
+    for (line, message) in [
+        (
+            "pairs\u{a0}= 3",
+            "character 6 of the line is a no-break space (U+00A0)",
+        ),
+        (
+            "\u{a0}\u{a0}pairs =\u{a0}3 # it’s few",
+            "is a no-break space",
+        ),
+        ("pairs = 3\u{200b}", "an invisible character (U+200B)"),
+        (
+            "name = “nightly”",
+            "character 8 of the line is a curly quote",
+        ),
+        ("name = 'a\u{a0}b' 3", "write a `key = value` on each line"),
+        (
+            "schedule = 'round\u{a0}robin'",
+            "note: the text above has a no-break space",
+        ),
+    ] {
+        sandbox.write("t.toml", format!("{line}\n{ENGINES}"));
+        sandbox
+            .fourney("run t.toml")
+            .exits(2)
+            .says("t.toml:1: ")
+            .says(message);
+    }
+    sandbox
+        .fourney("run builtin:random 'sh\u{a0}bot.sh'")
+        .exits(2)
+        .says("a no-break space");
+}
+
+#[test]
+fn a_huge_value_or_file_gets_a_short_message_that_names_the_cause() {
+    let sandbox = Sandbox::new();
+    for huge in ["x".repeat(900_000), "x\\n".repeat(250_000)] {
+        for key in [
+            "pairs", "time", "schedule", "openings", "anchor", "out", &huge,
+        ] {
+            let value = if key == huge { "1" } else { &huge };
+            sandbox.write("t.toml", format!("\"{key}\" = \"{value}\"\n{ENGINES}"));
+            let refused = sandbox.fourney("run t.toml").exits(2).says("help: ");
+            assert!(refused.stderr.len() < 2000, "{key:.20}");
+        }
+    }
+    sandbox.write("t.toml", "#".repeat(2 << 20));
+    let book = std::fs::File::create(sandbox.path("book.txt")).unwrap();
+    book.set_len(101 << 20).unwrap();
+    for (command, cause) in [
+        (
+            "run t.toml",
+            "the configuration is larger than the limit of 1.0 MiB",
+        ),
+        (
+            "openings book.txt",
+            "the book is larger than the limit of 100.0 MiB",
+        ),
+    ] {
+        sandbox
+            .fourney(command)
+            .exits(2)
+            .says(cause)
+            .says("make it shorter");
+    }
+}
+
+#[test]
 fn a_name_is_never_a_path() {
     let sandbox = Sandbox::new();
     sandbox

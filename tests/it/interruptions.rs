@@ -207,6 +207,40 @@ fn other_damage_is_named_and_left_as_it_is() {
 }
 
 #[test]
+fn a_journal_that_is_missing_or_has_no_readable_line_is_not_started_again() {
+    let sandbox = Sandbox::new();
+    let run = format!("{SMALL} --out run");
+    sandbox.fourney(&run).exits(0);
+    let (journal, games) = (
+        sandbox.read("run/games.jsonl"),
+        sandbox.read("run/games.csv"),
+    );
+    for (damaged, cause) in [
+        (Some(journal.replace('\n', "\r")), "a carriage return alone"),
+        (
+            Some("not a game".into()),
+            "games.jsonl:1: the journal is damaged",
+        ),
+        (None, "games.jsonl, is missing"),
+    ] {
+        match &damaged {
+            Some(text) => sandbox.write("run/games.jsonl", text),
+            None => std::fs::remove_file(sandbox.path("run/games.jsonl")).unwrap(),
+        }
+        for command in ["resume run", &run, "report run", "merge run --out merged"] {
+            sandbox.fourney(command).exits(2).says(cause);
+        }
+        assert_eq!(
+            std::fs::read_to_string(sandbox.path("run/games.jsonl")).ok(),
+            damaged
+        );
+    }
+    sandbox.write("run/games.jsonl", "");
+    sandbox.fourney("resume run").exits(0);
+    assert_eq!(sandbox.read("run/games.csv"), games);
+}
+
+#[test]
 fn a_failed_write_names_the_path_and_can_be_resumed() {
     let sandbox = Sandbox::new();
     let run = "run builtin:random builtin:greedy --pairs 500";

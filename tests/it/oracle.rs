@@ -77,6 +77,7 @@ fn solve_reads_its_own_output_and_refuses_what_has_no_position() {
     let scored = "4453 -2\n4455 18\n";
     assert_eq!(solve(scored).exits(0).stdout, scored);
     assert_eq!(solve("4 -1 -4 -2 -2 -1 -2 -2 -4").exits(0).stdout, "4 -1\n");
+    solve("x,o,b,b,win\n4\n").exits(0).says("skipped 1 line");
     solve("x,o,b,b,win\n")
         .exits(2)
         .says("standard input: no line is a move list");
@@ -184,14 +185,25 @@ fn analyze_resumes_and_names_damage() {
         summary
     );
     assert_eq!(sandbox.read("r/analysis.jsonl").len(), stored.len());
-    for (right, wrong, message) in [
-        ("\"version\":1", "\"version\":2", "upgrade fourney"),
-        ("\"scores\":[0,", "\"scores\":[-18,", "do not fit"),
-        ("\"kept\"", "kept", "analysis.jsonl:1: the line is damaged"),
-    ] {
+    for (right, wrong) in [("\"scores\":[0,", "\"scores\":[-18,"), ("\"kept\"", "kept")] {
         sandbox.write("r/analysis.jsonl", stored.replacen(right, wrong, 1));
-        sandbox.fourney("analyze r").exits(2).says(message);
+        let unread = "analysis.jsonl has 1 line that cannot be read";
+        let page = sandbox.fourney("report r --format html").exits(0);
+        page.says(unread).prints("fourney analyze grades the rest");
+        sandbox.fourney("show r 1").exits(0).says(unread);
+        sandbox.fourney("resume r").exits(0);
+        let mended = sandbox.fourney("analyze r --json --memory 8MB").exits(0);
+        assert_eq!(mended.says("removed 1 damaged line").json(), summary);
+        assert_eq!(sandbox.read("r/analysis.jsonl").len(), stored.len());
     }
+    let later = stored.replacen("\"version\":1", "\"version\":2", 1);
+    sandbox.write("r/analysis.jsonl", &later);
+    sandbox.fourney("report r --format html").exits(0);
+    sandbox
+        .fourney("analyze r")
+        .exits(2)
+        .says("upgrade fourney");
+    assert_eq!(sandbox.read("r/analysis.jsonl"), later);
 }
 
 #[test]

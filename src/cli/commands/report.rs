@@ -100,6 +100,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Form::Junit => summarise(Format::Junit),
         Form::Html => {
             let (summary, replays) = sources.summary_and_replays(anchor)?;
+            replays.notice.iter().for_each(output::warn);
             output::stream(|out| report::html::write(&summary, &replays, out))
         }
         Form::Pgn => list_games(sources, "", report::write_pgn),

@@ -45,6 +45,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         words => GameView::of(moves_of(words)?),
     };
+    game.notice.iter().for_each(output::warn);
     if let Some(ply) = args.ply {
         game.show_only(ply)
             .map_err(|error| error.at_argument("--ply"))?;

@@ -84,5 +84,6 @@ fn answer_each(
     }
     // The answers before a bad line are still a whole document.
     out.flush()?;
-    answered
+    answered?.iter().for_each(output::warn);
+    Ok(())
 }

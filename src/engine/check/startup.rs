@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::{NotAMove, Notation};
 use crate::storage::schema::{EngineSpec, Fault, Protocol};
-use crate::util::text::read_file;
+use crate::util::file::read_file;
 
 /// After this long, looking into the silence is quicker than waiting out `startup`.
 const FIRST_WAIT: Duration = Duration::from_secs(2);
@@ -179,7 +179,8 @@ fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict
         }
     }
     let is_submission = |word: &&String| {
-        let source = || read_file(&spec.dir.join(word), 100 << 20).unwrap_or_default();
+        let source =
+            || read_file("the script", &spec.dir.join(word), 100 << 20).unwrap_or_default();
         word.ends_with(".py") && looks_like_an_agent(&source())
     };
     Ok(spec.command.iter().find(is_submission).and_then(|file| {

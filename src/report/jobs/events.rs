@@ -75,7 +75,7 @@ impl Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
             Self::BookTitles { file, lines } => format!(
-                "{}: skipped {} above the openings; start a title with # to say so",
+                "{}: skipped {} above the first move list; start a title with # to say so",
                 file.display(),
                 count(*lines, "line")
             ),
@@ -131,6 +131,15 @@ impl Display for Notice {
             Self::NoFileOfRepository { engine } => format!(
                 "the command of {engine} names no file of the repository; unless it loads the bot from its \
                  working folder, both sides are the same"
+            ),
+            Self::UnreadAnalysis { file, lines } => format!(
+                "{} has {} that cannot be read, so some games count as not graded; `fourney analyze` grades them again",
+                file.display(),
+                count(*lines, "line")
+            ),
+            Self::MendedAnalysis { lines } => format!(
+                "removed {} from the stored analysis; what is missing is graded again",
+                count(*lines, "damaged line")
             ),
             Self::UnstartedShard { dir } => format!("no shard has started in {}", dir.display()),
         };

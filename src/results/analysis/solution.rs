@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, WriteError};
 use crate::game::{Column, MoveLists, Moves, Side};
+use crate::results::event::Notice;
 use crate::solver::{Score, Solver, Value, opening_table};
 
 const LONGEST_LINE: u64 = 4096;
@@ -48,11 +49,12 @@ impl Solution {
 }
 
 /// Reads a stream as a book is read, handing on each move list before it waits for the next.
+/// The notice is about lines that were skipped.
 pub fn each_move_list(
     mut stream: impl BufRead,
     name: &Path,
     mut visit: impl FnMut(Moves) -> io::Result<()>,
-) -> Result<(), WriteError> {
+) -> Result<Option<Notice>, WriteError> {
     // The decoder waits for three bytes, which a first line of `-` would never give it.
     let mut input: Box<dyn BufRead> = if stream.fill_buf().is_ok_and(|start| start.is_ascii()) {
         Box::new(stream)
@@ -72,7 +74,12 @@ pub fn each_move_list(
             .read_until(b'\n', &mut bytes);
         let length = length.map_err(|error| Error::io("read the positions", name, &error))?;
         if length == 0 {
-            return Ok(lists.finish().map_err(|error| error.in_file(name))?);
+            lists.finish().map_err(|error| error.in_file(name))?;
+            let lines = lists.titles;
+            return Ok((lines > 0).then(|| Notice::BookTitles {
+                file: name.into(),
+                lines,
+            }));
         }
         for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
             number += 1;

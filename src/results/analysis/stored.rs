@@ -9,6 +9,7 @@ use super::GradedGame;
 use super::game::Findings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Moves, PackedMoves};
+use crate::results::event::Notice;
 use crate::solver::Solver;
 use crate::storage::Run;
 use crate::storage::schema::GameRecord;
@@ -39,48 +40,73 @@ fn key(record: &GameRecord) -> Key {
 
 /// The games of a run that have been graded, which need not be all.
 #[derive(Debug, Default)]
-pub struct Analysis(HashMap<Key, Findings>);
+pub struct Analysis {
+    findings: HashMap<Key, Findings>,
+    /// The lines that could not be read. Their games count as not graded.
+    unread: u64,
+}
 
 impl Analysis {
-    /// `None` if the run was never analysed.
+    /// `None` if the run was never analysed. No line of the file is a reason to fail.
     pub fn read(run: &Run) -> Result<Option<Self>> {
         let path = run.dir.join(FILE);
-        let mut analysis = Self::default();
-        if path.exists() {
-            Reader::open(&CHECKPOINT, &path)?.each_whole_line(|line| analysis.admit(line))?;
+        if !path.exists() {
+            return Ok(None);
         }
-        Ok((!analysis.0.is_empty()).then_some(analysis))
+        let mut analysis = Self::default();
+        let read = Reader::open(&CHECKPOINT, &path)?.each_whole_line(|line| {
+            analysis.admit(parse(line).unwrap_or_default());
+            Ok(())
+        });
+        match read {
+            Err(error) if error.kind() == ErrorKind::Damaged => analysis.unread += 1,
+            read => read?,
+        }
+        Ok(Some(analysis))
+    }
+
+    /// What the user should hear about the file of `run`.
+    pub fn notice(&self, run: &Run) -> Option<Notice> {
+        (self.unread > 0).then(|| Notice::UnreadAnalysis {
+            file: run.dir.join(FILE),
+            lines: self.unread,
+        })
     }
 
     pub fn of(&self, record: &GameRecord) -> Option<GradedGame> {
-        Some(self.0.get(&key(record))?.grade(&record.moves))
+        Some(self.findings.get(&key(record))?.grade(&record.moves))
     }
 
-    fn admit(&mut self, json: &str) -> Result<()> {
-        #[derive(Deserialize)]
-        struct Version {
-            version: u32,
-        }
+    fn admit(&mut self, line: Option<(Key, Findings)>) {
+        self.unread += u64::from(line.is_none());
+        self.findings.extend(line);
+    }
+}
 
-        let line = serde_json::from_str::<Line>(json);
-        let version = match &line {
-            Ok(line) => line.version,
-            Err(_) => serde_json::from_str(json).map_or(VERSION, |Version { version }| version),
-        };
-        if version > VERSION {
-            return Err(Error::new(format!(
-                "the analysis has version {version}, and this fourney reads up to {VERSION}"
-            ))
+/// `None` for a damaged line, and an error for one from a later release.
+fn parse(json: &str) -> Result<Option<(Key, Findings)>> {
+    #[derive(Deserialize)]
+    struct Version {
+        version: u32,
+    }
+
+    let line = serde_json::from_str::<Line>(json).ok();
+    let version = match &line {
+        Some(line) => line.version,
+        None => serde_json::from_str(json).map_or(VERSION, |Version { version }| version),
+    };
+    if version > VERSION {
+        let cause =
+            format!("the analysis has version {version}, and this fourney reads up to {VERSION}");
+        return Err(Error::new(cause)
             .remedy("upgrade fourney")
             .of_kind(ErrorKind::Damaged));
-        }
-        let line =
-            line.map_err(|error| CHECKPOINT.damaged(error.to_string().replace("line 1 ", "")))?;
-        let graded = line.findings.graded_moves(&line.moves);
-        let graded = graded.ok_or_else(|| CHECKPOINT.damaged("the scores do not fit the moves"))?;
-        self.0.insert((line.moves.pack(), graded), line.findings);
-        Ok(())
     }
+    Ok(line.and_then(
+        |Line {
+             moves, findings, ..
+         }| Some(((moves.pack(), findings.graded_moves(&moves)?), findings)),
+    ))
 }
 
 /// Grades the games of a run that are not graded yet.
@@ -92,12 +118,25 @@ pub struct Analyzer {
 }
 
 impl Analyzer {
+    /// Removes any damaged line, so that its game is graded again.
     pub fn resume(run: &Run) -> Result<Self> {
         let mut analysis = Analysis::default();
-        let file = Writer::resume_checkpoint(&run.dir.join(FILE), |line| analysis.admit(line))?;
+        let admit = |line: &str| parse(line).map(|line| analysis.admit(line));
+        let mut file = Writer::resume_checkpoint(&run.dir.join(FILE), admit)?;
+        if analysis.unread > 0 {
+            file.clear()?;
+            for (&(moves, _), findings) in &analysis.findings {
+                file.append_json(&Line {
+                    version: VERSION,
+                    moves: moves.unpack(),
+                    findings: findings.clone(),
+                })?;
+            }
+            file.finish()?;
+        }
         let mut waiting = Vec::new();
         for record in run.games()? {
-            waiting.extend(Some(key(&record?)).filter(|key| !analysis.0.contains_key(key)));
+            waiting.extend(Some(key(&record?)).filter(|key| !analysis.findings.contains_key(key)));
         }
         waiting.sort_by_cached_key(|&(moves, graded)| (moves.unpack().as_str().to_owned(), graded));
         waiting.dedup();
@@ -106,6 +145,11 @@ impl Analyzer {
             file,
             waiting,
         })
+    }
+
+    /// The damaged lines that were removed.
+    pub fn removed(&self) -> u64 {
+        self.analysis.unread
     }
 
     /// The distinct games still to grade.
@@ -139,7 +183,7 @@ impl Analyzer {
             |(key, line)| {
                 self.file.append_json(&line)?;
                 self.file.flush()?;
-                self.analysis.0.insert(key, line.findings);
+                self.analysis.findings.insert(key, line.findings);
                 progress()
             },
         )?;

@@ -4,6 +4,7 @@ use super::game::{GradedGame, GradedMove};
 use super::stored::Analysis;
 use crate::error::{Error, Result};
 use crate::game::Moves;
+use crate::results::event::Notice;
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::storage::Run;
 use crate::storage::schema::GameRecord;
@@ -13,6 +14,8 @@ pub struct GameView {
     /// As far as they are shown.
     pub moves: Moves,
     pub record: Option<GameRecord>,
+    /// What is wrong with the analysis of its run.
+    pub notice: Option<Notice>,
     whole: Moves,
     graded: Option<GradedGame>,
 }
@@ -24,6 +27,7 @@ impl GameView {
             record: None,
             whole: moves,
             graded: None,
+            notice: None,
         }
     }
 
@@ -32,13 +36,12 @@ impl GameView {
         for record in run.games()? {
             let record = record?;
             if record.game == number {
-                let (graded, moves) = (
-                    Analysis::read(run)?.and_then(|analysis| analysis.of(&record)),
-                    record.moves,
-                );
+                let analysis = Analysis::read(run)?.unwrap_or_default();
+                let (graded, moves) = (analysis.of(&record), record.moves);
                 return Ok(Self {
                     record: Some(record),
                     graded,
+                    notice: analysis.notice(run),
                     ..Self::of(moves)
                 });
             }

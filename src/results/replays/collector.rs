@@ -4,6 +4,7 @@ use super::game::Outline;
 use super::sample::{Choice, Sample};
 use crate::error::Result;
 use crate::results::analysis::{self, Analysis};
+use crate::results::event::Notice;
 use crate::results::standings::Entry;
 use crate::storage::Run;
 use crate::util::text::{printable_lines, shorten};
@@ -22,6 +23,8 @@ pub struct Replays {
     /// For a single run that has been analysed.
     pub accuracy: Option<analysis::Summary>,
     pub choice: Choice,
+    /// What is wrong with its analysis.
+    pub notice: Option<Notice>,
 }
 
 /// [`Replays`] in the making.
@@ -69,6 +72,10 @@ impl Collector {
             }
         }
         Replays {
+            notice: self
+                .graded
+                .as_ref()
+                .and_then(|(analysis, _)| analysis.notice(&self.runs[0])),
             runs: self.runs,
             accuracy: self.graded.map(|(_, accuracy)| accuracy),
             choice,

@@ -8,14 +8,14 @@ use crate::error::{Error, Result};
 use crate::game::{MoveLists, PackedMoves};
 use crate::results::event::Notice;
 use crate::solver::opening_table;
-use crate::util::text::{self, thousands};
+use crate::util::file::read_file;
+use crate::util::text::thousands;
 
 const LARGEST_FILE: u64 = 100 << 20;
 
 /// The distinct openings of a file in its order, and what the user should know about them.
 pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<Notice>)> {
-    let text = text::read_file(path, LARGEST_FILE)
-        .map_err(|error| Error::io("read the book", path, &error))?;
+    let text = read_file("the book", path, LARGEST_FILE)?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
     let (mut reader, mut repeats) = (MoveLists::new(opening_table::raw_score), 0);
     let lines = text.lines().flat_map(|line| line.split('\r'));
