@@ -109,3 +109,19 @@ fn parse(text: &str) -> Result<(Pentanomial, Estimate)> {
             .ok_or_else(|| refuse("there are no pairs to calculate from".into()))?,
     ))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn five_counts_read_back_and_no_other_number_of_them(counts in prop::collection::vec(1..9999_u64, 3..8), gap in "[ ,;\t]|, ") {
+            let text = format!("{counts:?}").replace(", ", &gap);
+            let read = super::parse(&text).ok().map(|(counts, _)| counts.0.to_vec());
+            prop_assert_eq!(read, (counts.len() == 5).then_some(counts));
+        }
+    }
+}

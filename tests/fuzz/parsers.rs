@@ -7,13 +7,12 @@ use std::sync::LazyLock;
 use fourney::fuzz;
 use tempfile::TempDir;
 
-static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").unwrap_or_default());
+static CHECK: LazyLock<fuzz::Check> = LazyLock::new(|| {
+    let parser = std::env::var("PARSER").unwrap_or_default();
+    let named = fuzz::CHECKS.iter().find(|(name, _)| *name == parser);
+    let (_, check) = named.expect("set PARSER to a name in docs/referee.md");
+    *check
+});
 static SCRATCH: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| match PARSER.as_str() {
-    "reply" => fuzz::reply(data),
-    "moves" => fuzz::move_list(data),
-    "time" => fuzz::time_control(data),
-    "journal" => fuzz::journal(data, SCRATCH.path()),
-    _ => panic!("set PARSER to reply, moves, time or journal"),
-});
+libfuzzer_sys::fuzz_target!(|data: &[u8]| CHECK(data, SCRATCH.path()));

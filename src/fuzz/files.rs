@@ -1,0 +1,120 @@
+//! The readers of files. Each check writes its input in the folder `scratch`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::accepted;
+use crate::game::{Moves, Side};
+use crate::report;
+use crate::results::analysis::{self, Analysis, each_move_list};
+use crate::results::pool;
+use crate::results::standings::{Summary, Tally};
+use crate::storage::schema::{GameRecord, Plan};
+use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::tournament::config::{ConfigBuilder, Setting};
+use crate::tournament::openings::Book;
+
+pub const SOUND_MANIFEST: &[u8] = include_bytes!("../../tests/data/runs/v1/run.json");
+pub const SOUND_JOURNAL: &[u8] = include_bytes!("../../tests/data/runs/v1/games.jsonl");
+
+fn write(scratch: &Path, name: &str, data: &[u8]) -> PathBuf {
+    let path = scratch.join(name);
+    fs::write(&path, data).unwrap();
+    path
+}
+
+fn stored_run(manifest: &[u8], journal: &[u8], scratch: &Path) -> Option<Run> {
+    write(scratch, MANIFEST, manifest);
+    write(scratch, JOURNAL, journal);
+    accepted(Run::open(scratch))
+}
+
+fn assert_sound(summary: &Summary) {
+    let results = summary.results;
+    assert_eq!(results.red + results.yellow + results.draw, summary.games);
+    let mut conclusion = report::conclusion(summary);
+    for engine in &summary.engines {
+        conclusion = conclusion.replace(&engine.name, "");
+    }
+    assert!(
+        !conclusion.contains("NaN") && !conclusion.contains("inf"),
+        "{conclusion}"
+    );
+}
+
+/// A configuration is refused, or gives a plan that can be stored.
+pub fn configuration(data: &[u8], scratch: &Path) {
+    let path = write(scratch, "fourney.toml", data);
+    for finish in [ConfigBuilder::into_tournament, ConfigBuilder::into_gate] {
+        let config = ConfigBuilder::from_file(&path).and_then(|mut builder| {
+            builder.set_run(&[Setting::flag("openings", "none")])?;
+            finish(builder)
+        });
+        if let Some(config) = accepted(config) {
+            let json = serde_json::to_string(&config.plan).unwrap();
+            assert_eq!(serde_json::from_str::<Plan>(&json).unwrap(), config.plan);
+        }
+    }
+}
+
+/// A book is refused, or has unfinished openings, which `solve` reads from the same bytes.
+pub fn book(data: &[u8], scratch: &Path) {
+    write(scratch, "book.txt", data);
+    let mut solved = Vec::<Moves>::new();
+    let read = each_move_list(data, scratch, |moves| {
+        solved.extend((!solved.contains(&moves)).then_some(moves));
+        Ok(())
+    });
+    let read = accepted(read.map_err(|error| error.into_error("write", scratch)));
+    if let Some(book) = accepted(Book::load("book.txt", scratch)) {
+        assert!(
+            book.openings()
+                .all(|moves| moves.position().end().is_none())
+        );
+        // Only `solve` has a limit on a line's length.
+        assert!(read.is_none() && data.len() > 1000 || book.openings().eq(solved));
+    }
+}
+
+/// A CSV of games is refused, or gives sound figures.
+pub fn games(data: &[u8], scratch: &Path) {
+    if let Some(summary) = accepted(pool::summarise(&[write(scratch, "games.csv", data)], None)) {
+        assert!(summary.games > 0);
+        assert_sound(&summary);
+    }
+}
+
+/// A manifest is refused, or its journal is, or they give sound figures.
+pub fn manifest(data: &[u8], scratch: &Path) {
+    if let Some(tally) =
+        stored_run(data, SOUND_JOURNAL, scratch).and_then(|run| accepted(Tally::of(&run)))
+    {
+        assert_sound(&tally.summary());
+    }
+}
+
+/// A journal is refused, or gives sound records and figures.
+pub fn journal(data: &[u8], scratch: &Path) {
+    let run = stored_run(SOUND_MANIFEST, data, scratch).unwrap();
+    let mut tally = Tally::new(&run.manifest);
+    for record in run.games().unwrap().filter_map(accepted) {
+        let line = serde_json::to_string(&record).unwrap();
+        assert_eq!(serde_json::from_str::<GameRecord>(&line).unwrap(), record);
+        assert_ne!(record.players[Side::Red], record.players[Side::Yellow]);
+        tally.add(&record);
+    }
+    assert_sound(&tally.summary());
+}
+
+/// No analysis stops a report.
+pub fn analysis(data: &[u8], scratch: &Path) {
+    let run = stored_run(SOUND_MANIFEST, SOUND_JOURNAL, scratch).unwrap();
+    write(scratch, "analysis.jsonl", data);
+    let analysis = Analysis::read(&run).unwrap().unwrap();
+    for engine in analysis::Summary::of(&run, &analysis).unwrap().engines {
+        assert!(
+            engine.overall.mistakes <= engine.overall.chances
+                && engine.overall.chances <= engine.moves
+        );
+    }
+}

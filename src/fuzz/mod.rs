@@ -1,0 +1,148 @@
+//! What must hold of our parsers for any bytes at all. The fuzzer in `tests/fuzz` calls these with
+//! inputs of its own making, and `tests.rs` with seeded ones.
+
+mod files;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Parser;
+
+use crate::engine::builtin;
+use crate::engine::protocol::{Dialect, Reply};
+use crate::error::{Result, WriteError};
+use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
+use crate::game::{Moves, Notation, Position};
+use crate::results::pool::Headings;
+use crate::storage::schema::{Anchor, MoveReport, Protocol, Shard};
+use crate::tournament::config::ConfigBuilder;
+
+/// A check takes its input, and a folder to write it in.
+pub type Check = fn(&[u8], &Path);
+
+/// Each check, by the name that the fuzzer knows it by.
+pub const CHECKS: &[(&str, Check)] = &[
+    ("reply", |data, _| reply(data)),
+    ("request", |data, _| request(data)),
+    ("moves", |data, _| move_list(data)),
+    ("time", |data, _| time_control(data)),
+    ("argument", |data, _| argument(data)),
+    ("configuration", files::configuration),
+    ("book", files::book),
+    ("games", files::games),
+    ("manifest", files::manifest),
+    ("journal", files::journal),
+    ("analysis", files::analysis),
+];
+
+/// The value, if there is one. A refusal has a remedy, and is short and safe for a terminal.
+fn accepted<T>(result: Result<T>) -> Option<T> {
+    let checked = result.inspect_err(|error| {
+        let text = error.to_string();
+        assert!(error.help().is_some() && text.len() < 100_000, "{text}");
+        assert!(
+            !text.contains(|c: char| c.is_control() && !"\n\t".contains(c)),
+            "{text:?}"
+        );
+    });
+    checked.ok()
+}
+
+/// Whatever an engine prints leaves a report that the journal can hold, and a short message.
+pub fn reply(data: &[u8]) {
+    for protocol in Protocol::ALL {
+        for notation in Notation::ALL {
+            let dialect = Dialect {
+                protocol,
+                notation,
+                send_movetime: false,
+            };
+            let mut report = MoveReport::default();
+            for line in data.split(|&byte| byte == b'\n') {
+                if let Reply::NotAMove(why) = dialect.read(line, &Position::default(), &mut report)
+                {
+                    assert!(dialect.refuse(line, why).1.len() < 600);
+                }
+            }
+            let json = serde_json::to_string(&report).unwrap();
+            assert_eq!(serde_json::from_str::<MoveReport>(&json).unwrap(), report);
+        }
+    }
+}
+
+/// A move list that is accepted has a move for every digit, and reads back.
+pub fn move_list(data: &[u8]) {
+    if let Ok(moves) = String::from_utf8_lossy(data).parse::<Moves>() {
+        assert_eq!(
+            moves.len(),
+            data.iter().filter(|byte| byte.is_ascii_digit()).count()
+        );
+        assert_eq!(moves.to_string().parse(), Ok(moves));
+        assert_eq!(moves.pack().unpack(), moves);
+    }
+}
+
+/// A time control that is accepted reads back, and lasts a game without overflow.
+pub fn time_control(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let margin = parse_duration(&text).unwrap_or_default();
+    if let Ok(control) = text.parse::<TimeControl>() {
+        assert_eq!(control.to_string().parse::<TimeControl>().unwrap(), control);
+        let mut clock = Clock::start(Limits {
+            time: Some(TimeLimit::Clock(control)),
+            margin,
+            ..Limits::default()
+        });
+        for plies in 0..42 {
+            assert!(clock.budget(plies).unwrap() <= clock.deadline());
+            clock.charge(Duration::ZERO);
+        }
+    }
+}
+
+/// Whatever a bundled bot is sent, it refuses or answers in whole lines of text.
+pub fn request(data: &[u8]) {
+    #[derive(Parser)]
+    struct Bot {
+        #[command(flatten)]
+        settings: builtin::Settings,
+    }
+
+    let mut output = Vec::new();
+    if let Err(WriteError::Source(error)) = Bot::parse_from(["bot", "random"])
+        .settings
+        .serve(data, &mut output)
+    {
+        accepted::<()>(Err(error));
+    }
+    let output = String::from_utf8(output).unwrap();
+    assert!(output.is_empty() || output.ends_with('\n'));
+}
+
+/// An argument is refused, or means something that can be used: as a shard, an anchor, the headings
+/// of a CSV, an engine or a `--set`.
+pub fn argument(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    if let Some(shard) = accepted(text.parse::<Shard>()) {
+        assert_eq!(shard.to_string().parse::<Shard>().unwrap(), shard);
+    }
+    if let Some(anchor) = accepted(Anchor::find(&text, &["a", "a=1"])) {
+        assert!(text.contains(&anchor.name) && anchor.elo.is_finite());
+    }
+    if let Some(headings) = accepted(text.parse::<Headings>()) {
+        assert!(!headings.is_empty());
+    }
+    for (engine, assignments) in [(&*text, vec![]), ("a=ugi:./bot", vec![text.to_string()])] {
+        let mut builder = ConfigBuilder::default();
+        builder.set_engines(&assignments);
+        if let Some(engine) = accepted(
+            builder
+                .add_engine(engine)
+                .and_then(|()| builder.into_engine()),
+        ) {
+            assert!(!engine.spec.name.is_empty() && !engine.spec.command.is_empty());
+        }
+    }
+}

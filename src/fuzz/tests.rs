@@ -1,0 +1,146 @@
+//! The checks, on seeded inputs that are near to sound ones.
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::string::bytes_regex;
+
+use super::files::{self, SOUND_JOURNAL, SOUND_MANIFEST};
+use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::testing::seeded;
+
+const ANALYSIS: &[u8] = include_bytes!("../../tests/data/runs/v1/analysis.jsonl");
+const GAMES: &[u8] = b"Club night\nrun_id,game,red,yellow,first,result,opening,moves\nr,1,ash,elm,ash,1-0,12,1212121\nr,2,elm,ash,1,draw,12,\n,,\"oak, old\",ash,2,ash,4 4,\n";
+const CONFIGURATION: &[u8] = br#"pairs = 10
+time = "1s+10ms"
+anchor = "a=1500"
+[gate]
+elo0 = -20
+alpha = 0.05
+[[engine]]
+name = "a"
+command = "ugi:./bot --level 3"
+options = { Hash = 16 }
+env = ["A=1"]
+startup = "5s"
+threads = 2
+[[engine]]
+command = ["builtin:mcts", "--playouts", "9"]
+nodes = 1e3
+"#;
+
+/// `sound` with a few bytes replaced, and sometimes cut short.
+fn damaged(sound: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {
+    let added = bytes_regex("[0-9]{0,20}|[-\"',.=#\\[\r\n\u{a0}”]|e999|(?s-u:.)").unwrap();
+    let edit = (any::<Index>(), 0..3_usize, added);
+    let edits = prop::collection::vec(edit, 1..3);
+    (edits, prop::option::weighted(0.2, any::<Index>())).prop_map(move |(edits, end)| {
+        let mut data = sound.to_vec();
+        for (at, removed, added) in edits {
+            let at = at.index(data.len() - removed);
+            data.splice(at..at + removed, added);
+        }
+        data.truncate(end.map_or(data.len(), |end| end.index(data.len())));
+        data
+    })
+}
+
+fn in_scratch(check: super::Check, data: &[u8]) {
+    check(data, tempfile::tempdir().unwrap().path());
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn replies(data in bytes_regex("(info|bestmove|[0-9]|#|P@d1|)( |=|score|depth|cp|mate|nan|1e999|-|[0-9]{1,25}|(?s-u:.)){0,40}").unwrap()) {
+        super::reply(&data);
+    }
+
+    #[test]
+    fn move_lists(data in bytes_regex("[1-7 ,;\n]{0,50}[0-9é\\-]?").unwrap()) {
+        super::move_list(&data);
+    }
+
+    #[test]
+    fn time_controls(data in bytes_regex("[0-9.e]{1,22}(ms|s|m|h|ns|y|)(\\+[0-9.\\-]{0,5}(ms|s|))?").unwrap()) {
+        super::time_control(&data);
+    }
+
+    #[test]
+    fn requests(data in bytes_regex("(ugi\n|uci\n|)((position|startpos|fen|moves|go|query|result|p1turn|setoption|name|value|nodes|depth|movetime|p1time|budget=|seed=|-|[0-8]{1,3}|[0-9]{20}|(?s-u:.))[ \n]?){0,20}").unwrap()) {
+        super::request(&data);
+    }
+
+    #[test]
+    fn arguments(text in "(a|a\\.|\\*\\.|red|depth|memory|time|options\\.|ugi:|builtin:|kaggle:|greedy|[=/,' é\u{1b}-]|[0-9]{1,3}|[0-9]{20}|1e999|GB){0,6}") {
+        super::argument(text.as_bytes());
+    }
+
+    #[test]
+    fn books(data in bytes_regex("(\u{feff}|moves,score\n|My book\r\n|)(([1-7]{1,9}|-)([ ,;](-?[0-9]|\\.)){0,2}(?s-u:.)?(\n|\r\n|\r)){0,4}").unwrap()) {
+        in_scratch(files::book, &data);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn configurations(data in damaged(CONFIGURATION)) {
+        in_scratch(files::configuration, &data);
+    }
+
+    #[test]
+    fn csv_files(data in damaged(GAMES)) {
+        in_scratch(files::games, &data);
+    }
+
+    #[test]
+    fn manifests(data in damaged(SOUND_MANIFEST)) {
+        in_scratch(files::manifest, &data);
+    }
+
+    #[test]
+    fn journals(data in damaged(SOUND_JOURNAL)) {
+        in_scratch(files::journal, &data);
+    }
+
+    #[test]
+    fn analyses(data in damaged(ANALYSIS)) {
+        in_scratch(files::analysis, &data);
+    }
+
+    #[test]
+    fn a_journal_cut_anywhere_keeps_its_whole_lines(end: Index, zeros in 0..3_usize) {
+        let kept = &SOUND_JOURNAL[..end.index(SOUND_JOURNAL.len())];
+        let scratch = tempfile::tempdir().unwrap();
+        std::fs::write(scratch.path().join(MANIFEST), SOUND_MANIFEST).unwrap();
+        std::fs::write(scratch.path().join(JOURNAL), [kept, &vec![0; zeros]].concat()).unwrap();
+        let run = Run::open(scratch.path()).unwrap();
+        let games = run.games().unwrap().map(Result::unwrap).count();
+        let lines = kept.iter().filter(|&&byte| byte == b'\n').count();
+        prop_assert_eq!(games, lines + usize::from(zeros == 0 && SOUND_JOURNAL[kept.len()] == b'\n'));
+    }
+}
+
+/// Damage to a sample that is refused anyway would test nothing.
+#[test]
+fn the_samples_are_sound() {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join("sample");
+    std::fs::write(&path, GAMES).unwrap();
+    assert_eq!(
+        crate::results::pool::summarise(std::slice::from_ref(&path), None)
+            .unwrap()
+            .games,
+        3
+    );
+    std::fs::write(&path, CONFIGURATION).unwrap();
+    let builder = crate::tournament::config::ConfigBuilder::from_file(&path).unwrap();
+    assert_eq!(builder.into_gate().unwrap().plan.pairs, 10);
+    assert!(
+        super::CHECKS
+            .iter()
+            .all(|(name, _)| include_str!("../../docs/referee.md").contains(&format!("`{name}`")))
+    );
+}
