@@ -86,6 +86,9 @@ pub enum Notice {
     /// `engine` has lost on time too often for chance.
     #[non_exhaustive]
     TimeLosses { engine: String },
+    /// `engine` cannot be started, for this `cause`, and its pairs are left out.
+    #[non_exhaustive]
+    SetAside { engine: String, cause: String },
     /// The submodule at `path` is not checked out in the user's tree.
     #[non_exhaustive]
     EmptySubmodule { path: String },
@@ -135,7 +138,13 @@ pub struct Progress {
     pub done: u64,
     /// How many there are; for a gate, at most.
     pub total: u64,
-    pub(crate) score: Option<LiveScore>,
+    pub(crate) status: Option<Status>,
+}
+
+/// How a run stands, for the progress line.
+#[derive(Debug, Clone)]
+pub enum Status {
+    Score(LiveScore),
 }
 
 impl Event {
@@ -144,7 +153,7 @@ impl Event {
         Self::Progress(Progress {
             done,
             total,
-            score: None,
+            status: None,
         })
     }
 }

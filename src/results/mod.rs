@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod calculator;
 pub mod event;
 mod import;
+pub mod outcomes;
 pub mod pool;
 pub mod replays;
 pub mod standings;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::journal::Games;
+use super::rounds;
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{FORMAT_VERSION, MAX_GAMES, Manifest};
+use crate::storage::schema::{FORMAT_VERSION, MAX_GAMES, Manifest, Schedule};
 use crate::util::file::read_file;
 
 pub const MANIFEST: &str = "run.json";
@@ -48,8 +49,14 @@ impl Run {
             };
             return Err(Error::new(cause).in_file(&dir).remedy(remedy));
         }
+        // First, since a round that is written later may name an engine that is added later.
+        let rounds = rounds::read(&dir);
         let json = read_file("the run", &file, 256 << 20)?;
-        let manifest = parse_manifest(&json).map_err(|error| error.in_file(&file))?;
+        let mut manifest = parse_manifest(&json).map_err(|error| error.in_file(&file))?;
+        if manifest.plan.schedule.is_adaptive() {
+            manifest.rounds = rounds?.into();
+            rounds::check(&manifest.rounds, &manifest.plan, &dir)?;
+        }
         Ok(Self { dir, manifest })
     }
 
@@ -63,7 +70,7 @@ impl Run {
 
     /// Streams the journal, in the order in which games ended.
     pub fn games(&self) -> Result<Games<'_>> {
-        Games::open(&self.journal()?, &self.manifest.plan)
+        Games::open(&self.dir, &self.journal()?, &self.manifest)
     }
 
     /// The journal is made before the manifest, so a run without one has lost it.
@@ -122,13 +129,19 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
     } else {
         crate::storage::schema::MAX_ENGINES
     };
-    let sound = (2..=most_engines).contains(&plan.engines.len())
+    let least_engines = if plan.schedule == Schedule::League {
+        1
+    } else {
+        2
+    };
+    let sound = (least_engines..=most_engines).contains(&plan.engines.len())
         && plan
             .engines
             .iter()
             .all(|engine| !engine.command.is_empty() && engine.threads > 0)
         && plan.book.size > 0
-        && (1..=MAX_GAMES).contains(&plan.games());
+        && (u64::from(!plan.schedule.is_adaptive())..=MAX_GAMES).contains(&plan.games())
+        && (manifest.shard.is_none() || !plan.schedule.is_adaptive());
     if sound {
         Ok(manifest)
     } else {

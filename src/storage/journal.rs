@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::GameSet;
-use super::schema::{GameRecord, Numbering, Plan};
+use super::schema::{GameRecord, Manifest, Numbering, colours};
+use super::{GameSet, rounds};
 use crate::error::Result;
 use crate::game::Side;
 use crate::util::log::{Line, Log, Reader};
@@ -19,17 +19,19 @@ pub struct Games<'a> {
     pub(super) reader: Reader,
     /// The games read so far.
     pub(super) seen: GameSet,
-    plan: &'a Plan,
+    dir: &'a Path,
+    manifest: &'a Manifest,
     numbering: Numbering,
 }
 
 impl<'a> Games<'a> {
-    pub(super) fn open(path: &Path, plan: &'a Plan) -> Result<Self> {
+    pub(super) fn open(dir: &'a Path, file: &Path, manifest: &'a Manifest) -> Result<Self> {
         Ok(Self {
-            reader: Reader::open(&LOG, path)?,
+            reader: Reader::open(&LOG, file)?,
             seen: GameSet::default(),
-            plan,
-            numbering: Numbering::new(plan),
+            dir,
+            manifest,
+            numbering: Numbering::new(&manifest.plan),
         })
     }
 }
@@ -41,14 +43,23 @@ impl Iterator for Games<'_> {
         let Self {
             reader,
             seen,
-            plan,
+            dir,
+            manifest,
             numbering,
         } = self;
         let read = |line: Line<'_>| {
-            let Some(record) = parse(line)? else {
+            let Some(record) = line.json::<GameRecord>(&LOG)? else {
                 return Ok(None);
             };
-            check(&record, plan, numbering).map_err(|cause| LOG.damaged(cause))?;
+            // The run has gone on since it was opened, and what follows is left for the next reader.
+            let known = &manifest.rounds;
+            if manifest.plan.schedule.is_adaptive()
+                && record.pair() > known.pairs()
+                && rounds::length(dir) > known.bytes
+            {
+                return Ok(None);
+            }
+            check(&record, manifest, numbering).map_err(|cause| LOG.damaged(cause))?;
             if !seen.insert(record.game) {
                 return Err(LOG.damaged("an earlier line has the same game"));
             }
@@ -58,33 +69,23 @@ impl Iterator for Games<'_> {
     }
 }
 
-fn parse(line: Line<'_>) -> Result<Option<GameRecord>> {
-    match serde_json::from_slice(line.bytes) {
-        Ok(record) => Ok(Some(record)),
-        Err(_) if !line.is_whole && is_cut_short(line.bytes) => Ok(None),
-        Err(_) if line.bytes.contains(&b'\r') => Err(LOG
-            .damaged("a line ends in a carriage return alone")
-            .remedy("save the file with LF or CRLF line endings")),
-        // Serde counts lines within this one line, which would only mislead.
-        Err(error) => Err(LOG.damaged(error.to_string().replace("at line 1 column", "at column"))),
-    }
-}
-
-/// Whether this is the start of a record, perhaps with the zeros that a power cut leaves. Nothing
-/// else may be dropped without a word.
-fn is_cut_short(bytes: &[u8]) -> bool {
-    let written = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    match serde_json::from_slice::<GameRecord>(written) {
-        Ok(_) => true,
-        Err(error) => error.is_eof(),
-    }
-}
-
-fn check(record: &GameRecord, plan: &Plan, numbering: &Numbering) -> Result<(), &'static str> {
-    if numbering.fixture(record.pair()).round >= plan.pairs {
+fn check(
+    record: &GameRecord,
+    manifest: &Manifest,
+    numbering: &Numbering,
+) -> Result<(), &'static str> {
+    let plan = &manifest.plan;
+    let players = if plan.schedule.is_adaptive() {
+        let (game, _) = manifest
+            .rounds
+            .find(record.pair())
+            .ok_or("no round in rounds.jsonl has a game of this number")?;
+        colours(record.game, (game.a, game.b))
+    } else if numbering.fixture(record.pair()).round < plan.pairs {
+        numbering.players(record.game)
+    } else {
         return Err("the plan in run.json has no game of this number");
-    }
-    let players = numbering.players(record.game);
+    };
     if Side::BOTH
         .into_iter()
         .any(|side| record.players[side] != plan.engines[players[side]].name)

@@ -40,6 +40,13 @@ impl Merge {
             return Err(Error::new("no shard has started in these folders")
                 .remedy("name the folders that `--shard K/N --out DIR` wrote"));
         };
+        if first.manifest.plan.schedule.is_adaptive() {
+            return Err(
+                Error::new("its schedule follows from its results, so it has no shards")
+                    .in_file(&first.dir)
+                    .remedy("`fourney report` pools different runs"),
+            );
+        }
         sources.iter().try_for_each(|run| check_fit(first, run))?;
         check_lengths(&sources)?;
 

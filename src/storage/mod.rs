@@ -4,6 +4,7 @@ mod folder;
 mod game_set;
 mod journal;
 mod merge;
+mod rounds;
 pub mod schema;
 mod writer;
 

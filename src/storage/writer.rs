@@ -3,12 +3,14 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::folder::FAULTS;
 use super::journal::LOG;
+use super::rounds::{self, ROUNDS};
 use super::{GameSet, JOURNAL, MANIFEST, Run};
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{GameRecord, Host, Manifest};
+use crate::storage::schema::{GameRecord, Host, Manifest, Match, Schedule};
 use crate::util::atomic::write_atomically;
 use crate::util::log::Writer;
 use crate::util::text::thousands;
@@ -18,6 +20,8 @@ use crate::util::text::thousands;
 pub struct Store {
     run: Run,
     journal: Writer,
+    /// Opened for the first round that is added.
+    rounds: Option<Writer>,
 }
 
 impl Store {
@@ -42,10 +46,21 @@ impl Store {
         let journal = lock(dir)?;
         if is_ours {
             let stored = Run::open(dir)?.manifest;
+            if stored.plan.schedule == Schedule::League {
+                let remedy = "play it with `fourney league play`; a run needs another --out";
+                return Err(Error::new("this is the folder of a league")
+                    .in_file(dir)
+                    .remedy(remedy)
+                    .of_kind(ErrorKind::Conflict));
+            }
             // A run without games has nothing to keep, and its engine may just have been mended.
             if has_contents(&dir.join(JOURNAL)) {
                 manifest = continue_with(stored, manifest).map_err(|error| error.in_file(dir))?;
             }
+        }
+        if manifest.plan.schedule.is_adaptive() && manifest.rounds.all().is_empty() {
+            // Rounds without a game belong to an earlier try. If they stay, reading them says so.
+            let _ = fs::remove_file(dir.join(ROUNDS));
         }
         Ok(Self {
             run: Run {
@@ -53,6 +68,7 @@ impl Store {
                 manifest,
             },
             journal,
+            rounds: None,
         })
     }
 
@@ -68,7 +84,8 @@ impl Store {
         } else {
             self.run.clone()
         };
-        let planned = self.run.manifest.plan.games();
+        let Manifest { plan, rounds, .. } = &self.run.manifest;
+        let planned = plan.games().max(2 * rounds.pairs());
         let mut games = stored.games()?;
         for record in &mut games {
             let record = record?;
@@ -117,6 +134,20 @@ impl Store {
         self.journal.append_json(record)
     }
 
+    /// Adds a round, which is on the disk after the next [`Store::sync_rounds`].
+    pub fn add_round(&mut self, matches: Vec<Match>) -> Result<()> {
+        let writer = match &mut self.rounds {
+            Some(writer) => writer,
+            none => none.insert(rounds::resume(&self.run.dir)?),
+        };
+        writer.append_json(Arc::make_mut(&mut self.run.manifest.rounds).push(matches))
+    }
+
+    /// Has to come before the rounds' games start, or a power cut could leave games of no round.
+    pub fn sync_rounds(&mut self) -> Result<()> {
+        self.rounds.as_mut().map_or(Ok(()), Writer::finish)
+    }
+
     /// Writes the games added, and now and then waits for the disk.
     pub fn flush(&mut self) -> Result<()> {
         self.journal.flush()
@@ -135,6 +166,9 @@ impl Store {
             let _ = (
                 fs::remove_file(self.run.dir.join(MANIFEST)),
                 fs::remove_file(self.path()),
+                self.rounds
+                    .as_ref()
+                    .map(|_| fs::remove_file(self.run.dir.join(ROUNDS))),
                 fs::remove_dir(&self.run.dir),
             );
         }

@@ -12,6 +12,7 @@ mod referee;
 mod run;
 mod runner;
 mod schedule;
+mod scheduler;
 
 pub use analyze::{AnalyzeOptions, Analyzed, analyze};
 pub use engine::identified;

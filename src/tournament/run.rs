@@ -5,7 +5,7 @@ use std::path::Path;
 use super::config::{GitSource, RunConfig, Setting};
 use super::git::{self, Trees};
 use super::outputs::{Ended, Outputs};
-use super::runner::{self, Job};
+use super::runner::{self, FailedStart, Job};
 use crate::engine::{self, Context, Launcher};
 use crate::error::{ErrorKind, Place, Result};
 use crate::results::event::Event;
@@ -49,6 +49,9 @@ pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)
         options,
         launcher: &launcher,
         cancel: &context.cancel,
+        scheduler: None,
+        failed_start: FailedStart::Stop,
+        absent: Vec::new(),
     };
     let mut has_started = false;
     let played = runner::play(job, &mut |event| {

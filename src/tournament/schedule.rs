@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::{BySide, Moves};
-use crate::storage::schema::{Fixture, Numbering, Plan, Shard, colours, games_of};
+use crate::storage::schema::{Fixture, Numbering, Plan, Rounds, Shard, colours, games_of};
 use crate::tournament::openings::Book;
 use crate::util::random::Random;
 
@@ -51,12 +51,25 @@ impl<'a> Pairings<'a> {
         }
     }
 
+    /// A pair of a fixed schedule.
     pub fn get(&self, number: u64) -> Pairing {
-        let round = self.numbering.fixture(number).round;
-        let (a, b) = self.numbering.engines(number);
+        self.pairing(
+            number,
+            self.numbering.engines(number),
+            self.numbering.fixture(number).round,
+        )
+    }
+
+    /// A pair of an adaptive schedule, if it has been decided on.
+    pub fn on_record(&self, number: u64, rounds: &Rounds) -> Option<Pairing> {
+        let (game, before) = rounds.find(number)?;
+        Some(self.pairing(number, (game.a, game.b), game.opening + before))
+    }
+
+    fn pairing(&self, number: u64, (a, b): (usize, usize), opening: u64) -> Pairing {
         let opening = self
             .book
-            .opening(self.draw[round as usize % self.draw.len()] as usize);
+            .opening(self.draw[opening as usize % self.draw.len()] as usize);
         Pairing {
             number,
             a,

@@ -47,6 +47,18 @@ impl CancelToken {
         }))
     }
 
+    /// Cancels when the value that it returns is dropped.
+    pub(crate) fn on_drop(&self) -> impl Drop {
+        struct Guard<'a>(&'a CancelToken);
+
+        impl Drop for Guard<'_> {
+            fn drop(&mut self) {
+                self.0.cancel();
+            }
+        }
+        Guard(self)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_cancelled() {
             Err(cancelled())

@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use serde::de::DeserializeOwned;
+
 use crate::error::{Error, ErrorKind, Result};
 
 /// Far above the longest record that is ever written.
@@ -47,6 +49,34 @@ pub struct Line<'a> {
     /// False for a last line with no line break: it is being written, or a power cut tore it, or
     /// an editor saved it so.
     pub is_whole: bool,
+}
+
+impl Line<'_> {
+    /// `None` for a last line that is cut short.
+    pub fn json<T: DeserializeOwned>(&self, log: &Log) -> Result<Option<T>> {
+        match serde_json::from_slice(self.bytes) {
+            Ok(record) => Ok(Some(record)),
+            Err(_) if !self.is_whole && self.is_cut_short::<T>() => Ok(None),
+            Err(_) if self.bytes.contains(&b'\r') => Err(log
+                .damaged("a line ends in a carriage return alone")
+                .remedy("save the file with LF or CRLF line endings")),
+            // Serde counts lines within this one line, which would only mislead.
+            Err(error) => {
+                Err(log.damaged(error.to_string().replace("at line 1 column", "at column")))
+            }
+        }
+    }
+
+    /// Whether this is the start of a record, perhaps with the zeros that a power cut leaves. Nothing
+    /// else may be dropped without a word.
+    fn is_cut_short<T: DeserializeOwned>(&self) -> bool {
+        let written = self
+            .bytes
+            .split(|&byte| byte == 0)
+            .next()
+            .unwrap_or_default();
+        serde_json::from_slice::<T>(written).map_or_else(|error| error.is_eof(), |_| true)
+    }
 }
 
 pub struct Reader {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::game::clock::brief;
 use crate::report::words;
-use crate::results::event::{Event, Game, Notice, Progress, Start};
+use crate::results::event::{Event, Game, Notice, Progress, Start, Status};
 use crate::storage::schema::Plan;
 use crate::util::text::{count, printable, printable_lines, thousands};
 
@@ -121,6 +121,9 @@ impl Display for Notice {
                 "{engine} keeps losing on time; if the machine is busy, lower --concurrency or raise \
                  --margin, or else give it more time"
             ),
+            Self::SetAside { engine, cause } => {
+                format!("{engine} is set aside, and the others play on: {cause}")
+            }
             Self::EmptySubmodule { path } => format!(
                 "the submodule `{path}` stays empty, as it is in your tree; \
                  `git submodule update --init --recursive` fetches it"
@@ -149,11 +152,10 @@ impl Display for Notice {
 
 /// The score so far, safe for a terminal; empty if there is none.
 pub fn score(progress: &Progress) -> String {
-    progress
-        .score
-        .as_ref()
-        .map(words::score_line)
-        .unwrap_or_default()
+    match &progress.status {
+        None => String::new(),
+        Some(Status::Score(score)) => words::score_line(score),
+    }
 }
 
 /// The run in a line, so that a setting that went to the wrong place shows at once.
@@ -163,7 +165,11 @@ fn title(start: &Start) -> String {
         [first, second] => format!("{} against {}", first.name, second.name),
         engines => count(engines.len() as u64, "engine"),
     };
-    let at_most = if plan.gate.is_some() { "up to " } else { "" };
+    let at_most = match plan.gate {
+        Some(_) => "up to ",
+        None if plan.schedule.is_adaptive() => "about ",
+        None => "",
+    };
     let shard = start
         .manifest
         .shard

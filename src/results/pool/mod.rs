@@ -19,6 +19,7 @@ use crate::results::import;
 pub use crate::results::import::Headings;
 use crate::results::standings::{Duplicates, Entry, Unfinished, Warning};
 use crate::storage::schema::EngineSpec;
+use crate::storage::schema::Schedule;
 use crate::storage::{JOURNAL, MANIFEST, Run};
 use crate::util::{digest, sheet};
 
@@ -180,8 +181,12 @@ impl Sources {
                         visit(&Entry::of(&run.manifest.run_id, &record?))?;
                         games += 1;
                     }
-                    // A gate stops where it is decided.
-                    if games < run.manifest.planned_games() && run.manifest.plan.gate.is_none() {
+                    // A gate stops where it is decided, and a league has no end.
+                    let plan = &run.manifest.plan;
+                    if games < run.manifest.planned_games()
+                        && plan.gate.is_none()
+                        && plan.schedule != Schedule::League
+                    {
                         unfinished.push(run.dir.clone());
                     }
                 }

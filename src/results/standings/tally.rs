@@ -35,7 +35,10 @@ struct RunFacts {
     name: Option<String>,
     id: Arc<str>,
     shard: Option<Shard>,
-    planned_games: u64,
+    /// `None` for a league, which has no end.
+    planned_games: Option<u64>,
+    /// An adaptive schedule has more rounds to decide on.
+    is_open: bool,
     schedule: Schedule,
 }
 
@@ -62,7 +65,8 @@ impl Tally {
                 name: plan.name.clone(),
                 id: manifest.run_id.as_str().into(),
                 shard,
-                planned_games: manifest.planned_games(),
+                planned_games: None,
+                is_open: false,
                 schedule: plan.schedule,
             }),
             anchor: plan.anchor.clone(),
@@ -70,6 +74,7 @@ impl Tally {
             unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
         };
+        tally.set_rounds(manifest);
         for engine in &plan.engines {
             tally.enrol(&engine.name);
         }
@@ -116,6 +121,15 @@ impl Tally {
 
     pub fn set_anchor(&mut self, anchor: Anchor) {
         self.anchor = Some(anchor);
+    }
+
+    /// Takes note of the rounds that this tally's run has by now.
+    pub fn set_rounds(&mut self, manifest: &Manifest) {
+        let schedule = manifest.plan.schedule;
+        if let Some(run) = self.run.as_mut().filter(|_| schedule != Schedule::League) {
+            run.planned_games = Some(manifest.planned_games());
+            run.is_open = schedule.is_adaptive() && !manifest.rounds.is_complete();
+        }
     }
 
     /// Takes note of every host that has played these runs so far.
@@ -215,9 +229,9 @@ impl Tally {
             warnings: Vec::new(),
             gate: self.gate.as_ref().map(Gate::summary),
             games: counts.games,
-            planned_games: run.map(|run| run.planned_games),
+            planned_games: run.and_then(|run| run.planned_games),
             finished: self.verdict().is_some()
-                || run.is_none_or(|run| counts.games >= run.planned_games),
+                || run.is_none_or(|run| !run.is_open && Some(counts.games) >= run.planned_games),
             distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
             openings: (counts.without_opening == 0).then(|| sorted.openings()),
             book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)

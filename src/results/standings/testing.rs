@@ -30,6 +30,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
         },
         shard: None,
         hosts: Vec::new(),
+        rounds: Default::default(),
     }
 }
 

@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, Numbering, Plan};
+use super::{Fixture, Numbering, Plan, Rounds};
 use crate::error::Error;
 
-/// The version of the stored formats that this release writes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The latest version of the stored formats.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// The contents of `run.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,26 +25,31 @@ pub struct Manifest {
     pub shard: Option<Shard>,
     /// Where games were played: more than one place after a merge, or a resume elsewhere.
     pub hosts: Vec<Host>,
+    /// They continue the plan, in a file of their own.
+    #[serde(skip)]
+    pub rounds: Arc<Rounds>,
 }
 
 impl Manifest {
     /// The manifest of a run that begins now.
     pub fn new(plan: Plan, shard: Option<Shard>) -> Self {
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: plan.format_version(),
             run_id: plan.digest(),
             fourney_version: env!("CARGO_PKG_VERSION").into(),
             started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
             plan,
             shard,
             hosts: Vec::new(),
+            rounds: Arc::default(),
         }
     }
 
-    /// The games that this folder holds when it is finished; for a gate, at most.
+    /// The games that this folder holds when it is finished; for a gate, at most; for an
+    /// adaptive schedule, as far as is known.
     pub fn planned_games(&self) -> u64 {
         match self.shard {
-            None => self.plan.games(),
+            None => self.plan.games().max(2 * self.rounds.pairs()),
             Some(shard) => {
                 let matchups = 0..Numbering::new(&self.plan).matchups().len();
                 matchups

@@ -7,6 +7,7 @@ mod git;
 mod manifest;
 mod numbering;
 mod plan;
+mod round;
 mod run_id;
 
 pub use engine::{EngineSpec, Protocol};
@@ -15,3 +16,4 @@ pub use git::GitBuild;
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
 pub use numbering::{Fixture, Numbering, colours, games_of, pair_of};
 pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};
+pub use round::{Match, Round, Rounds};

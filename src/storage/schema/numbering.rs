@@ -27,7 +27,7 @@ pub struct Fixture {
     pub matchup: usize,
 }
 
-/// The pairs of one plan.
+/// The pairs of a fixed schedule. An adaptive one has no matchups here, and rounds on record instead.
 #[derive(Debug, Clone)]
 pub struct Numbering {
     matchups: Vec<(usize, usize)>,
@@ -39,6 +39,7 @@ impl Numbering {
         let firsts = match plan.schedule {
             Schedule::RoundRobin => engines,
             Schedule::Gauntlet => 1,
+            Schedule::League => 0,
         };
         let matchups = (0..firsts).flat_map(|a| (a + 1..engines).map(move |b| (a, b)));
         Self {
@@ -73,7 +74,7 @@ impl Numbering {
 }
 
 impl Plan {
-    /// The games of the whole run, over all shards.
+    /// The games of the whole run, over all shards, as far as the plan alone tells.
     pub fn games(&self) -> u64 {
         (2 * Numbering::new(self).matchups().len() as u64).saturating_mul(self.pairs)
     }

@@ -1,7 +1,7 @@
 //! Everything that decides which games are played and how they are judged.
 
 use serde::{Deserialize, Serialize};
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use super::EngineSpec;
 use crate::error::{Error, Result};
@@ -14,9 +14,7 @@ pub const MAX_ENGINES: usize = 500;
 pub const MAX_GAMES: u64 = 100_000_000;
 
 /// Who plays whom.
-#[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
-)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -26,6 +24,18 @@ pub enum Schedule {
     RoundRobin,
     /// The first engine against each of the rest.
     Gauntlet,
+    /// The pairs that tell most about the ratings. Only `fourney league` plays it.
+    League,
+}
+
+impl Schedule {
+    /// Those that the key `schedule` takes.
+    pub(crate) const CHOICES: &[Self] = &[Self::RoundRobin, Self::Gauntlet];
+
+    /// Whether its pairs depend on results, and so are kept as rounds.
+    pub(crate) fn is_adaptive(self) -> bool {
+        matches!(self, Self::League)
+    }
 }
 
 /// The openings of a run.
@@ -97,7 +107,7 @@ impl Default for GatePlan {
 
 /// A checked description of a run.
 ///
-/// `Numbering` says which pair is which. Every pair of a round has the same opening.
+/// `Numbering` says which pair is which. In a fixed schedule every pair of a round has the same opening.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub name: Option<String>,
@@ -109,4 +119,11 @@ pub struct Plan {
     pub engines: Vec<EngineSpec>,
     pub anchor: Option<Anchor>,
     pub gate: Option<GatePlan>,
+}
+
+impl Plan {
+    /// The lowest format whose readers do not misread a run of this plan.
+    pub fn format_version(&self) -> u32 {
+        if self.schedule.is_adaptive() { 2 } else { 1 }
+    }
 }

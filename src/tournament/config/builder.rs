@@ -307,6 +307,13 @@ impl ConfigBuilder {
             gate,
         };
         check_size(&plan)?;
+        if shard.is_some() && schedule.is_adaptive() {
+            return Err(Error::new(
+                "this schedule follows from its results, so it cannot be split",
+            )
+            .at_argument("--shard")
+            .remedy("play it on one machine"));
+        }
         Ok(RunConfig {
             plan,
             book,
@@ -332,7 +339,16 @@ impl RunConfig {
         {
             (keys.options.concurrency, keys.options.pin) = (Some(host.concurrency), host.pin);
         }
+        let remembered = keys.options.concurrency.take();
         keys.apply(settings)?;
+        let most = keys
+            .options
+            .max_loaded
+            .map_or(usize::MAX, |processes| processes / 2);
+        keys.options.concurrency = keys
+            .options
+            .concurrency
+            .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
         plan.pairs = keys.pairs.unwrap_or(plan.pairs);
         check_size(&plan)?;

@@ -18,7 +18,7 @@ pub const FIELD: &[Key<RunKeys>] = &[
         "schedule",
         "KIND",
         "round-robin, or gauntlet: the first engine against the rest [default: round-robin]",
-        |run, it| put(&mut run.schedule, it.variant()?),
+        |run, it| put(&mut run.schedule, it.one_of(Schedule::CHOICES)?),
     ),
     Key::value(
         "anchor",
@@ -92,6 +92,17 @@ pub const MACHINE: &[Key<RunKeys>] = &[
         |run, it| put(&mut run.options.pin, it.truth()?),
     ),
     Key::value(
+        "max-loaded",
+        "N",
+        "Engine processes alive at a time, for engines that need much memory [default: 12 for each game at a time]",
+        |run, it| {
+            put(
+                &mut run.options.max_loaded,
+                Some(it.whole(2..=100_000)? as usize),
+            )
+        },
+    ),
+    Key::value(
         "max-time",
         "TIME",
         "Stop after this long; the run can be resumed",
@@ -115,6 +126,7 @@ pub fn keys() -> Vec<&'static str> {
 pub struct RunOptions {
     pub concurrency: Option<usize>,
     pub pin: bool,
+    pub max_loaded: Option<usize>,
     pub max_time: Option<Duration>,
 }
 

@@ -155,7 +155,11 @@ impl Setting {
 
     /// One of an enum's variants, by its name.
     pub fn variant<T: strum::VariantArray + Copy + Into<&'static str>>(&self) -> Result<T> {
-        let choices: Vec<_> = T::VARIANTS.iter().map(|&it| (it.into(), it)).collect();
+        self.one_of(T::VARIANTS)
+    }
+
+    pub fn one_of<T: Copy + Into<&'static str>>(&self, variants: &[T]) -> Result<T> {
+        let choices: Vec<_> = variants.iter().map(|&it| (it.into(), it)).collect();
         self.choice(&choices)
     }
 

@@ -1,6 +1,8 @@
 //! Plays a run: game slots on threads of their own, and the calling thread as their recorder.
 
+mod adaptive;
 mod pool;
+mod queue;
 mod recorder;
 mod resources;
 mod shared;
@@ -11,8 +13,11 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::mpsc::sync_channel;
 use std::thread;
 
+use self::adaptive::Adaptive;
+use self::queue::Queue;
 use self::recorder::Recorder;
 use self::resources::Resources;
+pub use self::shared::FailedStart;
 use self::shared::Shared;
 use crate::engine::Launcher;
 use crate::error::{Error, ErrorKind, Result};
@@ -22,6 +27,7 @@ use crate::storage::Store;
 use crate::tournament::config::RunOptions;
 use crate::tournament::openings::Book;
 use crate::tournament::schedule::{Pairings, Tiling};
+use crate::tournament::scheduler::Scheduler;
 use crate::util::cancel::CancelToken;
 
 /// How far the slots may get ahead of a slow disk. Past it they wait, between games.
@@ -34,6 +40,11 @@ pub struct Job<'a> {
     pub options: RunOptions,
     pub launcher: &'a Launcher,
     pub cancel: &'a CancelToken,
+    /// For an adaptive schedule.
+    pub scheduler: Option<&'a mut dyn Scheduler>,
+    pub failed_start: FailedStart,
+    /// Engines whose pairs an adaptive schedule skips.
+    pub absent: Vec<usize>,
 }
 
 /// Plays the games that the store lacks, until they are all there, a gate is decided, the time is
@@ -45,25 +56,46 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         options,
         launcher,
         cancel,
+        scheduler,
+        failed_start,
+        absent,
     } = job;
     let stop = &cancel.child();
     let manifest = store.run().manifest.clone();
+    let plan = &manifest.plan;
     let mut tally = Tally::new(&manifest);
-    let done = store.replay(|record| tally.add(record))?;
+    let mut adaptive = scheduler.map(|scheduler| Adaptive::new(scheduler, absent));
+    let done = store.replay(|record| {
+        tally.add(record);
+        adaptive
+            .iter_mut()
+            .for_each(|adaptive| adaptive.outcomes.add(record));
+    })?;
     refuse_if_decided(&tally).map_err(|error| error.in_file(&store.run().dir))?;
-    let missing = manifest.planned_games().saturating_sub(done.len());
+
+    let pairings = Pairings::new(plan, book);
+    let (mut total, mut first_pairs) = (manifest.planned_games(), Vec::new());
+    if let Some(adaptive) = &mut adaptive {
+        first_pairs = adaptive.advance(store, &tally, &pairings)?;
+        total = if first_pairs.is_empty() {
+            0
+        } else {
+            adaptive.expected_games(store, &tally)
+        };
+    }
+    let missing = total.saturating_sub(done.len());
     if missing == 0 {
         store.save_manifest(None)?;
+        tally.set_rounds(&store.run().manifest);
         return Ok(tally.summary());
     }
 
-    let plan = &manifest.plan;
     let resources = Resources::new(plan, options, missing)?;
     store.save_manifest(Some(resources.host()))?;
     observe(Event::Started(Start {
         dir: store.run().dir.clone(),
         done: done.len(),
-        total: manifest.planned_games(),
+        total,
         concurrency: resources.slots,
         manifest: Box::new(manifest.clone()),
     }));
@@ -71,13 +103,19 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         .notices(plan)
         .for_each(|notice| observe(notice.into()));
 
-    let pairings = Pairings::new(plan, book);
     let tiling = Tiling::new(plan.engines.len(), resources.alive, resources.slots);
+    let fixed = adaptive
+        .is_none()
+        .then(|| pairings.order(manifest.shard, tiling));
+    let queue = Queue::new(fixed);
+    queue.add(first_pairs, adaptive.as_ref().is_some_and(|it| !it.is_done));
 
     let shared = Shared {
         plan,
         pairings: &pairings,
-        queue: Mutex::new(Box::new(pairings.order(manifest.shard, tiling))),
+        queue,
+        failed_start,
+        absent: Mutex::default(),
         done: &done,
         resources: &resources,
         tiling,
@@ -88,7 +126,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         recorder: thread::current(),
     };
     let (sender, receiver) = sync_channel(BACKLOG);
-    let mut recorder = Recorder::new(store, tally, options, observe);
+    let mut recorder = Recorder::new(store, tally, adaptive, options, observe);
     thread::scope(|scope| {
         for index in 0..resources.slots {
             let (shared, sender) = (&shared, sender.clone());
@@ -101,11 +139,11 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
             }
         }
         drop(sender);
-        recorder
-            .run(receiver, &shared)
-            .inspect_err(|_| stop.cancel())
+        // However the recorder ends, a panic of its caller's included, no slot may wait for it.
+        let _stop = stop.on_drop();
+        recorder.run(receiver, &shared)
     })?;
-    Ok(recorder.into_tally().summary())
+    Ok(recorder.into_summary())
 }
 
 /// A repeated gate must never print an old pass as if it had just been earned.

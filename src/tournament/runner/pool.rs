@@ -69,6 +69,10 @@ impl<'a> Pool<'a> {
         engine
     }
 
+    pub fn has(&self, index: usize) -> bool {
+        self.position(index).is_some()
+    }
+
     pub fn put_back(&mut self, index: usize, engine: Engine) {
         self.idle.push((index, engine));
     }

@@ -6,10 +6,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::BACKLOG;
+use super::adaptive::Adaptive;
 use super::shared::{Message, Shared};
 use crate::error::{Error, Result};
-use crate::results::event::{Event, Game, Notice, Progress};
-use crate::results::standings::Tally;
+use crate::results::event::{Event, Game, Notice, Progress, Status};
+use crate::results::standings::{Summary, Tally};
 use crate::storage::Store;
 use crate::storage::schema::{Fault, GameRecord, Outcome};
 use crate::tournament::config::RunOptions;
@@ -23,6 +24,7 @@ const PILE_OF_TIME_LOSSES: u32 = 3;
 pub struct Recorder<'a> {
     store: &'a mut Store,
     tally: Tally,
+    adaptive: Option<Adaptive<'a>>,
     observe: &'a mut dyn FnMut(Event),
     max_time: Option<Duration>,
     forfeits: HashMap<(String, Fault), u32>,
@@ -35,12 +37,14 @@ impl<'a> Recorder<'a> {
     pub fn new(
         store: &'a mut Store,
         tally: Tally,
+        adaptive: Option<Adaptive<'a>>,
         options: RunOptions,
         observe: &'a mut dyn FnMut(Event),
     ) -> Self {
         Self {
             store,
             tally,
+            adaptive,
             observe,
             max_time: options.max_time,
             forfeits: HashMap::new(),
@@ -49,13 +53,15 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    pub fn into_tally(self) -> Tally {
-        self.tally
+    pub fn into_summary(mut self) -> Summary {
+        self.adaptive = None;
+        self.tally.set_rounds(&self.store.run().manifest);
+        self.tally.summary()
     }
 
     /// Works until every slot has ended.
     pub fn run(&mut self, messages: Receiver<Message>, shared: &Shared<'_>) -> Result<()> {
-        let (start, total) = (Instant::now(), self.store.run().manifest.planned_games());
+        let (start, mut total) = (Instant::now(), self.store.run().manifest.planned_games());
         loop {
             let mut lull = None;
             for _ in 0..BACKLOG {
@@ -68,10 +74,21 @@ impl<'a> Recorder<'a> {
                 }
             }
             self.store.flush()?;
+            if let Some(adaptive) = self
+                .adaptive
+                .as_mut()
+                .filter(|_| !shared.stop.is_cancelled())
+            {
+                let pairs = adaptive.advance(self.store, &self.tally, shared.pairings)?;
+                shared.queue.add(pairs, !adaptive.is_done);
+                total = adaptive.expected_games(self.store, &self.tally);
+            }
+            let own = self.adaptive.as_ref().and_then(Adaptive::status);
+            let status = own.or_else(|| self.tally.live_score().map(Status::Score));
             (self.observe)(Event::Progress(Progress {
                 done: self.tally.games(),
                 total,
-                score: self.tally.live_score(),
+                status,
             }));
             self.mention_slow_starts(shared);
             if let Some(limit) = self.max_time.take_if(|limit| start.elapsed() >= *limit) {
@@ -95,6 +112,9 @@ impl<'a> Recorder<'a> {
             Message::Game { record, fault_log } => {
                 self.store.append(&record, fault_log.as_deref())?;
                 self.tally.add(&record);
+                if let Some(adaptive) = &mut self.adaptive {
+                    adaptive.outcomes.add(&record);
+                }
                 self.mention_forfeit(&record);
                 let event = Event::Game(Game(record));
                 tracing::debug!("{event}");
@@ -116,6 +136,20 @@ impl<'a> Recorder<'a> {
                     );
                 }
             }
+            Message::SetAside { engine, error } => {
+                if self.said.insert((engine, "absent")) {
+                    self.adaptive
+                        .iter_mut()
+                        .for_each(|adaptive| adaptive.absent.push(engine));
+                    let engine = shared.plan.engines[engine].name.clone();
+                    let cause = error.cause().lines().next().unwrap_or_default().to_owned();
+                    (self.observe)(Notice::SetAside { engine, cause }.into());
+                }
+            }
+            Message::Skipped { pair } => self
+                .adaptive
+                .iter_mut()
+                .for_each(|adaptive| adaptive.outcomes.skip(pair)),
             Message::Failed(error) => _ = self.failure.get_or_insert(error),
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::storage::schema::{Host, Plan};
 use crate::tournament::config::RunOptions;
 use crate::util::text::count;
 
-/// The most engines that a slot keeps alive between games. Idle engines still hold their memory.
+/// The most engines that a slot keeps alive, unless it is told otherwise. Idle engines still hold their memory.
 const MOST_ALIVE: u64 = 12;
 const FILES_AN_ENGINE: u64 = 3;
 /// A slot's runtime, the pipes of an engine being started, and those of engines just ended.
@@ -36,11 +36,27 @@ impl Resources {
             .concurrency
             .unwrap_or(os::usable_cores() / threads)
             .max(1);
+        // A game needs two processes.
+        let most_slots = options.max_loaded.map_or(wanted, |processes| processes / 2);
+        if options.concurrency > Some(most_slots) {
+            let cause = format!(
+                "{} at a time need {} processes, above the limit of --max-loaded",
+                count(wanted as u64, "game"),
+                2 * wanted
+            );
+            return Err(Error::new(cause).remedy(format!(
+                "raise --max-loaded, or give --concurrency {most_slots}"
+            )));
+        }
+        let wanted = wanted.min(most_slots);
         let slots = wanted.min(missing_games.div_ceil(2) as usize);
 
         let files_for =
             |alive| FILES_A_RUN + slots as u64 * (FILES_A_SLOT + alive * FILES_AN_ENGINE);
-        let most_alive = MOST_ALIVE.min(plan.engines.len() as u64);
+        let share = options
+            .max_loaded
+            .map_or(MOST_ALIVE, |processes| (processes / slots) as u64);
+        let most_alive = share.min(plan.engines.len() as u64);
         let limit = os::allow_open_files(files_for(most_alive));
         let alive = (2..=most_alive)
             .rfind(|&alive| files_for(alive) <= limit)

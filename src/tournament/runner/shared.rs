@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::thread::Thread;
 use std::time::Instant;
 
+use super::queue::Queue;
 use super::resources::Resources;
 use crate::engine::Launcher;
 use crate::error::Error;
@@ -17,8 +18,10 @@ use crate::util::cancel::CancelToken;
 pub struct Shared<'a> {
     pub plan: &'a Plan,
     pub pairings: &'a Pairings<'a>,
-    /// The numbers of the pairs that nobody has taken yet.
-    pub queue: Mutex<Box<dyn Iterator<Item = u64> + Send>>,
+    pub queue: Queue,
+    pub failed_start: FailedStart,
+    /// The engines that have been set aside.
+    pub absent: Mutex<Vec<usize>>,
     /// The games that the journal had at the start.
     pub done: &'a GameSet,
     pub resources: &'a Resources,
@@ -40,16 +43,28 @@ impl Shared<'_> {
             .expect("nothing panics while it holds this lock")
     }
 
-    pub fn next_pair(&self) -> Option<Pairing> {
-        let lacks_a_game =
-            |&pair: &u64| games_of(pair).iter().any(|&game| !self.done.contains(game));
-        let number = self
-            .queue
+    pub fn next_pair(&self, is_alive: impl Fn(usize) -> bool) -> Option<Pairing> {
+        let unplayed = |pair| {
+            let lacks_a_game = games_of(pair).iter().any(|&game| !self.done.contains(game));
+            lacks_a_game.then(|| self.pairings.get(pair))
+        };
+        self.queue.take(unplayed, is_alive, self.stop)
+    }
+
+    pub fn absent(&self) -> MutexGuard<'_, Vec<usize>> {
+        self.absent
             .lock()
             .expect("nothing panics while it holds this lock")
-            .find(lacks_a_game)?;
-        Some(self.pairings.get(number))
     }
+}
+
+/// What becomes of a run when one of its engines cannot be started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FailedStart {
+    /// It ends with that error. Every engine is tried before the first game.
+    Stop,
+    /// The engine's pairs are skipped, which only an adaptive schedule allows.
+    SetAside,
 }
 
 /// From a slot to the recorder.
@@ -64,6 +79,13 @@ pub enum Message {
     Lapse {
         engine: usize,
         what: String,
+    },
+    SetAside {
+        engine: usize,
+        error: Error,
+    },
+    Skipped {
+        pair: u64,
     },
     Failed(Error),
 }

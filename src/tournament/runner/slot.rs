@@ -5,7 +5,7 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use super::pool::Pool;
-use super::shared::{Message, Shared};
+use super::shared::{FailedStart, Message, Shared};
 use crate::engine::{Engine, Interrupt, Timer};
 use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
@@ -53,13 +53,44 @@ struct Slot<'a> {
 
 impl Slot<'_> {
     async fn work(mut self, index: usize) -> Result<(), Interrupt> {
-        self.prove_engines(index).await?;
-        while let Some(pairing) = self.shared.next_pair() {
-            self.pool.make_room(&[pairing.a, pairing.b]);
-            for (game, players) in pairing.games() {
-                if !self.shared.done.contains(game) {
-                    self.play_through(game, &pairing, players).await?;
+        if self.shared.failed_start == FailedStart::Stop {
+            self.prove_engines(index).await?;
+        }
+        while let Some(pairing) = self.shared.next_pair(|engine| self.pool.has(engine)) {
+            self.play_pair(&pairing).await?;
+        }
+        Ok(())
+    }
+
+    async fn play_pair(&mut self, pairing: &Pairing) -> Result<(), Interrupt> {
+        let engines = [pairing.a, pairing.b];
+        let sets_aside = self.shared.failed_start == FailedStart::SetAside;
+        let skipped = Message::Skipped {
+            pair: pairing.number,
+        };
+        if sets_aside && self.shared.absent().iter().any(|it| engines.contains(it)) {
+            return self.send(skipped);
+        }
+        self.pool.make_room(&engines);
+        for (game, players) in pairing.games() {
+            if self.shared.done.contains(game) {
+                continue;
+            }
+            match self.play_through(game, pairing, players).await {
+                Err(Interrupt::Failed(error))
+                    if sets_aside && error.kind() == ErrorKind::Engine =>
+                {
+                    let is_named = |&index: &usize| {
+                        error.engine() == Some(&self.shared.plan.engines[index].name)
+                    };
+                    let Some(engine) = engines.into_iter().find(is_named) else {
+                        return Err(error.into());
+                    };
+                    self.shared.absent().push(engine);
+                    self.send(Message::SetAside { engine, error })?;
+                    return self.send(skipped);
                 }
+                played => played?,
             }
         }
         Ok(())
@@ -78,7 +109,12 @@ impl Slot<'_> {
                     started => break started?,
                 }
             };
-            self.pool.put_back(index, engine);
+            // One that gets a fresh process for each game would wait in vain, unless it is next.
+            if self.shared.plan.engines[index].restart && engines > 2 {
+                Engine::quit_all([engine]);
+            } else {
+                self.pool.put_back(index, engine);
+            }
             self.shared.proven.fetch_add(1, SeqCst);
         }
         while self.shared.proven.load(SeqCst) < engines {
