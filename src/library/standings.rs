@@ -23,9 +23,10 @@ pub struct Rating {
     pub name: String,
     /// Ratings compare only within a group. Groups count from 1.
     pub group: usize,
-    /// The rating, or `None` if it is unbounded, as after winning every game.
+    /// The rating, or `None` without games.
     pub elo: Option<f64>,
-    /// The ends of the rating's 95% interval, each `None` if it is unbounded or unknown.
+    /// The ends of the rating's 95% interval, each `None` if it is unknown, or unbounded as after
+    /// winning every game.
     pub interval: (Option<f64>, Option<f64>),
     /// Games won.
     pub wins: u64,
@@ -92,7 +93,7 @@ impl Standings {
             name: engine.name.clone(),
             group: engine.group,
             elo: engine.rating.elo.value,
-            interval: (engine.rating.elo.low, engine.rating.elo.high),
+            interval: (engine.rating.shown().low, engine.rating.shown().high),
             wins: engine.record.wins,
             draws: engine.record.draws,
             losses: engine.record.losses,

@@ -27,25 +27,8 @@ pub fn conclusion(summary: &Summary) -> String {
             [weaker, stronger, unclear].map(|names| words::list(names.clone())),
         ),
         Conclusion::Unlinked { leader, other } => format!(
-            "The games cannot tell whether {leader} or {other} is stronger: no chain of results links them. Games between the two would."
+            "The games cannot tell whether {leader} or {other} is stronger: no chain of results puts one above the other. Games between the two would."
         ),
-        Conclusion::LevelOnScore(names) => format!(
-            "{} are level on score, and the games cannot tell yet which is stronger.",
-            words::list(names.clone()).unwrap_or_default()
-        ),
-        Conclusion::UnratedLeader {
-            leader,
-            won_all,
-            nearest,
-        } => {
-            let how = if *won_all {
-                "without dropping a point"
-            } else {
-                "the table"
-            };
-            let nearest = nearest.as_ref().map(duel).unwrap_or_default();
-            format!("{leader} leads {how}. {nearest}")
-        }
         Conclusion::ClearLeader {
             leader,
             second,
@@ -60,11 +43,11 @@ pub fn conclusion(summary: &Summary) -> String {
         }
         Conclusion::UnclearLeader {
             leader,
-            second,
+            rival,
             gap,
             advice,
         } => undecided(
-            (leader, second),
+            (leader, rival),
             &lead_of(leader, *gap, words::signed),
             *advice,
         ),
@@ -184,8 +167,11 @@ fn test(gate: &GateConclusion) -> String {
         candidate, base, ..
     } = gate;
     let estimate = gate.estimate.map_or_else(String::new, |elo| {
-        let elo = with_interval(elo, words::lead);
-        format!(" The games put {candidate} at {elo}.")
+        let figure = with_interval(elo, words::lead);
+        match elo.value {
+            Some(_) => format!(" The games put {candidate} at {figure}."),
+            None => format!(" Against {base}, {candidate} is rated {figure}."),
+        }
     });
     match gate.finding {
         GateFinding::Crossed {
@@ -239,7 +225,7 @@ fn test(gate: &GateConclusion) -> String {
         } => {
             let pairs = count(pairs, "pair");
             let advice = advice.map_or_else(
-                || "The test has barely moved, so it needs many more pairs or wider bounds.".into(),
+                || "The evidence has barely moved, so it takes many more pairs, or --elo0 and --elo1 further apart.".into(),
                 advise,
             );
             if at_cap {
@@ -261,7 +247,7 @@ fn crossed(gate: &GateConclusion, excluded: f64, model: Model, clear: Ordering) 
         candidate, base, ..
     } = gate;
     let unit = if model == Model::Normalized {
-        "nElo"
+        "normalized Elo"
     } else {
         "Elo"
     };

@@ -5,6 +5,9 @@ use super::warnings::WarningText;
 /// A figure with its label.
 pub type Fact = (&'static str, String);
 
+/// Facts that display as a line each, for a terminal.
+pub struct FactList<'a>(pub &'a [Fact]);
+
 /// One part of a report. Texts are raw: each renderer escapes them in its own way.
 pub enum Block {
     Title(String),
@@ -26,26 +29,24 @@ pub(super) struct Column {
     /// The heading, then a cell for each row.
     pub cells: Vec<String>,
     pub is_figure: bool,
+    /// Whether the cells are engines' names, which a narrow table may shorten.
+    pub is_name: bool,
 }
 
 impl Table {
-    /// A line for each fact, with no headings.
-    pub fn of_facts(facts: &[Fact]) -> Self {
-        let labels = facts.iter().map(|(label, _)| (*label).to_owned()).collect();
-        let figures = facts.iter().map(|(_, figure)| figure.clone()).collect();
-        Self {
-            columns: [labels, figures]
-                .map(|cells| Column {
-                    cells,
-                    is_figure: false,
-                })
-                .into(),
-        }
-    }
-
     /// Adds a column that is aligned to the left.
     pub fn words(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
         self.push(heading, cells, false)
+    }
+
+    /// Adds a column of engines' names. Where a terminal needs the table in parts, each repeats the
+    /// columns up to the last of these.
+    pub fn names(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
+        self.push(heading, cells, false);
+        if let Some(column) = self.columns.last_mut() {
+            column.is_name = true;
+        }
+        self
     }
 
     /// Adds a column that is aligned to the right.
@@ -60,7 +61,11 @@ impl Table {
         is_figure: bool,
     ) -> &mut Self {
         let cells = [heading.to_owned()].into_iter().chain(cells).collect();
-        self.columns.push(Column { cells, is_figure });
+        self.columns.push(Column {
+            cells,
+            is_figure,
+            is_name: false,
+        });
         self
     }
 

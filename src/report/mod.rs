@@ -1,5 +1,6 @@
 //! Wording and formats. Everything here is given its data: it reads no file and folds no games.
 
+mod abbreviate;
 mod conclusion;
 mod document;
 mod format;

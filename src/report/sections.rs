@@ -5,6 +5,7 @@ use super::document::{Block, Fact, Table};
 use super::warnings::warning;
 use super::words::{self, NONE};
 use crate::results::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
+use crate::stats::Model;
 use crate::util::text::{count, thousands};
 
 /// A crosstable of more engines is too wide to read.
@@ -15,7 +16,7 @@ const LISTED_MATCHUPS: usize = 15;
 const LISTED_NEIGHBOURS: usize = 12;
 
 /// The facts that the HTML report draws as charts.
-pub const PAIRS_BY_POINTS: &str = "Pairs by points";
+pub const PAIRS_BY_POINTS: &str = "Pairs of games";
 pub const RESULTS: &str = "Results";
 
 pub fn of(summary: &Summary) -> Vec<Block> {
@@ -26,11 +27,16 @@ pub fn of(summary: &Summary) -> Vec<Block> {
             Some(matchup) => blocks.extend(head_to_head(summary, matchup)),
             None => {
                 blocks.extend(crosstable(summary).into_iter().flatten());
-                blocks.extend(narrow_matchups(summary).into_iter().flatten());
+                if let Some((caption, rows)) = listed_matchups(summary) {
+                    blocks.extend([Block::Caption(caption), Block::Table(matchups(&rows))]);
+                }
             }
         }
+        if let Some((caption, table)) = play(summary) {
+            blocks.extend([Block::Caption(caption.into()), Block::Table(table)]);
+        }
         blocks.extend([
-            Block::Caption("All games".into()),
+            Block::Caption("All games, with 95% intervals".into()),
             Block::Facts(overall(summary)),
         ]);
     }
@@ -90,8 +96,8 @@ pub fn standings(summary: &Summary) -> Table {
     if !is_duel {
         table.figures("#", each(&|engine| engine.rank.to_string()));
     }
-    table.words("Engine", each(&|engine| engine.name.clone()));
-    if !is_duel && summary.groups > 1 {
+    table.names("Engine", each(&|engine| engine.name.clone()));
+    if !is_duel && summary.rated_groups() > 1 {
         table.figures("Group", each(&|engine| engine.group.to_string()));
     }
     // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
@@ -113,22 +119,47 @@ pub fn standings(summary: &Summary) -> Table {
         .figures("Wins", each(&|engine| thousands(engine.record.wins)))
         .figures("Draws", each(&|engine| thousands(engine.record.draws)))
         .figures("Losses", each(&|engine| thousands(engine.record.losses)));
-    if !is_duel {
-        table.figures(
-            "Draw rate",
-            each(&|engine| words::short_rate(engine.draw_rate)),
-        );
-    }
-    if summary.engines.iter().any(|engine| engine.time.is_some()) {
-        table.figures(
-            "A move",
-            each(&|engine| or_none(engine.time, |time| words::time(time.mean_us))),
-        );
-    }
     if summary.forfeits_by_kind.total() > 0 {
         table.figures("Forfeits", each(&|engine| thousands(engine.forfeits)));
     }
     table
+}
+
+/// Each engine's draw rate and its average move, as far as they are known, with a caption.
+pub fn play(summary: &Summary) -> Option<(&'static str, Table)> {
+    let engines = || summary.engines.iter();
+    let mut table = Table::default();
+    table.names("Engine", engines().map(|engine| engine.name.clone()));
+    // Two engines have one draw rate, which stands with all the games.
+    let has_draws = summary.engines.len() > 2;
+    if has_draws {
+        table.figures(
+            "Draw rate (95% interval)",
+            engines().map(|engine| words::short_rate(engine.draw_rate)),
+        );
+    }
+    let mut mean = |heading, figure: fn(&Standing) -> Option<f64>, spell: fn(f64) -> String| {
+        if engines().any(|engine| figure(engine).is_some()) {
+            table.figures(
+                heading,
+                engines().map(|engine| or_none(figure(engine), spell)),
+            );
+        }
+    };
+    mean("Time", |engine| Some(engine.time?.mean_us), words::time);
+    mean("Nodes", |engine| engine.mean_nodes, words::nodes);
+    mean(
+        "Depth",
+        |engine| engine.mean_depth,
+        |depth| format!("{depth:.1}"),
+    );
+    let caption = match (has_draws, engines().any(|engine| engine.time.is_some())) {
+        (true, true) => "Draws, and averages per move",
+        (true, false) => "Draws",
+        (false, true) => "Averages per move",
+        (false, false) => return None,
+    };
+    Some((caption, table))
 }
 
 /// A gate is told from the candidate's side, and any other duel from the leader's.
@@ -140,7 +171,7 @@ fn head_to_head(summary: &Summary, matchup: &Matchup) -> [Block; 2] {
     };
     let mut facts = duel(&matchup);
     if let Some(gate) = &summary.gate {
-        facts.extend(test(gate));
+        facts.extend(test(gate, &matchup));
         let unread = summary.games - 2 * gate.pairs;
         if unread > 0 && gate.reason != Reason::Shard {
             facts.push((
@@ -166,46 +197,70 @@ fn from_above(matchup: &Matchup) -> Matchup {
     }
 }
 
-/// The three measures of a lead, as far as they exist.
+/// A lead's size, and how likely it is to be real.
 pub fn strength(lead: &Lead) -> Vec<Fact> {
-    let Lead {
-        normalized, los, ..
-    } = *lead;
     let mut facts = vec![("Elo", words::lead_estimate(lead))];
-    if normalized.value.is_some() {
-        facts.push(("Normalized Elo", words::estimate(normalized, words::signed)));
-    }
-    facts.extend(los.map(|los| ("Superiority", format!("{} likely", words::likelihood(los)))));
+    facts.extend(
+        lead.los
+            .map(|los| ("Chance of a lead", words::likelihood(los))),
+    );
     facts
 }
 
+/// For those who asked for it.
+pub fn normalized(lead: &Lead) -> Option<Fact> {
+    let figure = words::estimate(lead.normalized, words::signed);
+    let fact = format!("{figure}, the lead scaled by how much results vary");
+    lead.normalized.value.map(|_| ("Normalized Elo", fact))
+}
+
 pub fn duel(matchup: &Matchup) -> Vec<Fact> {
+    const OUTCOMES: [&str; 5] = [
+        "lost both",
+        "lost and drew",
+        "even",
+        "won and drew",
+        "won both",
+    ];
     let mut facts = strength(&matchup.lead);
-    if matchup.basis == Basis::Pairs {
-        let bins = ["0", "0.5", "1", "1.5", "2"]
-            .into_iter()
-            .zip(matchup.pentanomial.0);
-        let bins: Vec<_> = bins
-            .map(|(points, pairs)| format!("{points}: {}", thousands(pairs)))
+    if matchup.basis == Basis::Pairs && matchup.pairs > 0 {
+        let outcomes = OUTCOMES.into_iter().zip(matchup.pentanomial.0).rev();
+        let outcomes: Vec<_> = outcomes
+            .filter(|&(_, pairs)| pairs > 0)
+            .map(|(outcome, pairs)| format!("{} {outcome}", thousands(pairs)))
             .collect();
-        facts.push((PAIRS_BY_POINTS, bins.join("   ")));
+        facts.push((PAIRS_BY_POINTS, outcomes.join(", ")));
         if matchup.clusters < matchup.pairs {
+            let worth = (matchup.pairs as f64 / matchup.design_effect).round() as u64;
+            let (pairs, worth) = (count(matchup.pairs, "pair"), thousands(worth.max(1)));
             facts.push((
-                "Design effect",
-                format!("{:.2} pairs count as one", matchup.design_effect),
+                "Replays",
+                format!("{pairs} tell as much as {worth} without replays"),
             ));
         }
     }
     facts
 }
 
-pub fn test(gate: &GateSummary) -> Vec<Fact> {
+/// `matchup` is told from the candidate's side.
+pub fn test(gate: &GateSummary, matchup: &Matchup) -> Vec<Fact> {
     let plan = gate.plan;
-    let bounds = format!(
-        "{} Elo [{}, {}], alpha {}, beta {}",
-        plan.model, plan.elo0, plan.elo1, plan.alpha, plan.beta
-    );
-    let mut facts = vec![("Test", bounds)];
+    let (unit, lead) = match plan.model {
+        Model::Logistic => ("Elo", None),
+        Model::Normalized => ("normalized Elo", normalized(&matchup.lead)),
+    };
+    let risk = |chance| words::percent(chance).replace(".0%", "%");
+    let mut facts = Vec::from_iter(lead);
+    facts.push((
+        "Test",
+        format!(
+            "should fail at {} {unit} ({} risk of a pass), and pass at {} ({} risk of a fail)",
+            plan.elo0,
+            risk(plan.alpha),
+            plan.elo1,
+            risk(plan.beta)
+        ),
+    ));
     if gate.reason != Reason::Shard {
         let ratio = format!(
             "{:+.2} after {} (fails at {:+.2}, passes at {:+.2})",
@@ -214,7 +269,7 @@ pub fn test(gate: &GateSummary) -> Vec<Fact> {
             gate.llr_lower,
             gate.llr_upper
         );
-        facts.push(("LLR", ratio));
+        facts.push(("Evidence (LLR)", ratio));
     }
     facts
 }
@@ -226,7 +281,7 @@ fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
     }
     let mut table = Table::default();
     table.figures("#", engines.iter().map(|engine| engine.rank.to_string()));
-    table.words("Engine", engines.iter().map(|engine| engine.name.clone()));
+    table.names("Engine", engines.iter().map(|engine| engine.name.clone()));
     for (column, opponent) in engines.iter().enumerate() {
         let score = |row| {
             summary
@@ -239,83 +294,48 @@ fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
         );
     }
     Some([
-        Block::Caption("Each engine's score against the others".into()),
+        Block::Caption("Each engine's score against the others, by their places".into()),
         Block::Table(table),
     ])
 }
 
-/// One wide table, for a page.
-pub fn matchups(summary: &Summary) -> Option<[Block; 2]> {
-    let (caption, rows) = listed_matchups(summary)?;
-    let table = with_outcomes(with_leads(opponents(&rows), &rows), &rows);
-    Some([Block::Caption(caption), Block::Table(table)])
-}
-
-/// The same in two tables, each of which fits a terminal.
-fn narrow_matchups(summary: &Summary) -> Option<[Block; 4]> {
-    let (caption, rows) = listed_matchups(summary)?;
-    Some([
-        Block::Caption(caption),
-        Block::Table(with_leads(opponents(&rows), &rows)),
-        Block::Caption("How their games ended".into()),
-        Block::Table(with_outcomes(opponents(&rows), &rows)),
-    ])
-}
-
-fn listed_matchups(summary: &Summary) -> Option<(String, Vec<Matchup>)> {
-    let (caption, mut rows): (_, Vec<_>) = if summary.matchups.len()
-        <= LISTED_MATCHUPS.max(summary.engines.len())
-    {
-        (
-            "Matchups, with 95% intervals".to_owned(),
-            summary.matchups.iter().map(from_above).collect(),
-        )
-    } else {
-        let neighbours =
-            (1..summary.engines.len()).filter_map(|place| summary.between(place - 1, place));
-        let all = count(summary.matchups.len() as u64, "matchup");
-        (
-            format!("Neighbours from the top, with 95% intervals (--format json has all {all})"),
-            neighbours.take(LISTED_NEIGHBOURS).collect(),
-        )
-    };
+/// The matchups that a report has room for, with a caption.
+pub fn listed_matchups(summary: &Summary) -> Option<(String, Vec<Matchup>)> {
+    let (caption, mut rows): (_, Vec<_>) =
+        if summary.matchups.len() <= LISTED_MATCHUPS.max(summary.engines.len()) {
+            (
+                "Matchups, with 95% intervals".to_owned(),
+                summary.matchups.iter().map(from_above).collect(),
+            )
+        } else {
+            let neighbours =
+                (1..summary.engines.len()).filter_map(|place| summary.between(place - 1, place));
+            let all = count(summary.matchups.len() as u64, "matchup");
+            (
+                format!("Neighbours from the top, with 95% intervals (--json has all {all})"),
+                neighbours.take(LISTED_NEIGHBOURS).collect(),
+            )
+        };
     rows.sort_by_key(|matchup| matchup.places);
     (!rows.is_empty()).then_some((caption, rows))
 }
 
-fn opponents(rows: &[Matchup]) -> Table {
+pub fn matchups(rows: &[Matchup]) -> Table {
+    let each = |cell: fn(&Matchup) -> String| rows.iter().map(cell);
     let mut table = Table::default();
     table
-        .words("Engine", rows.iter().map(|matchup| matchup.a.clone()))
-        .words("Against", rows.iter().map(|matchup| matchup.b.clone()));
-    table
-}
-
-fn with_leads(mut table: Table, rows: &[Matchup]) -> Table {
-    let each = |cell: fn(&Lead) -> String| rows.iter().map(move |matchup| cell(&matchup.lead));
-    table
-        .figures("Elo", each(words::lead_estimate))
+        .names("Engine", each(|matchup| matchup.a.clone()))
+        .names("Against", each(|matchup| matchup.b.clone()))
+        .figures("Elo", each(|matchup| words::lead_estimate(&matchup.lead)))
         .figures(
-            "nElo",
-            each(|lead| or_none(lead.normalized.value, words::signed)),
-        )
-        .figures(
-            "Superior",
-            each(|lead| or_none(lead.los, words::likelihood)),
+            "Wins-draws-losses",
+            each(|matchup| {
+                let record = matchup.record;
+                [record.wins, record.draws, record.losses]
+                    .map(thousands)
+                    .join("-")
+            }),
         );
-    table
-}
-
-fn with_outcomes(mut table: Table, rows: &[Matchup]) -> Table {
-    let draws = |matchup: &Matchup| words::short_rate(matchup.draw_rate);
-    table.figures("Draw rate", rows.iter().map(draws));
-    if rows.iter().any(|matchup| matchup.pairs > 0) {
-        let bins = |matchup: &Matchup| matchup.pentanomial.0.map(|pairs| pairs.to_string());
-        table.words(
-            "Pairs 0 to 2",
-            rows.iter().map(|matchup| bins(matchup).join(" ")),
-        );
-    }
     table
 }
 
@@ -333,12 +353,12 @@ pub fn overall(summary: &Summary) -> Vec<Fact> {
         ),
         ("Draw rate", words::rate(summary.draw_rate)),
     ];
-    if summary.first_mover.elo.value.is_some() {
+    if summary.first_mover.se.is_some() {
         facts.push((
-            "First mover",
+            "Moving first",
             format!(
-                "{} Elo for red",
-                words::estimate(summary.first_mover.elo, words::signed)
+                "worth {} Elo to red",
+                words::estimate(summary.first_mover.shown(), words::signed)
             ),
         ));
     }

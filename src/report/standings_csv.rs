@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::results::standings::Summary;
 use crate::util::text::spreadsheet_cell;
 
-const HEADER: [&str; 17] = [
+const HEADER: [&str; 20] = [
     "rank",
     "name",
     "group",
@@ -23,6 +23,9 @@ const HEADER: [&str; 17] = [
     "draw_rate_low",
     "draw_rate_high",
     "mean_move_us",
+    "mean_nodes",
+    "mean_depth",
+    "bound",
 ];
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
@@ -54,6 +57,8 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
             [engine.score, draws.value, draws.low, draws.high].map(|share| decimal(share, 6)),
         );
         row.push(decimal(engine.time.map(|time| time.mean_us), 1));
+        row.extend([engine.mean_nodes, engine.mean_depth].map(|mean| decimal(mean, 1)));
+        row.push(rating.bound.map_or("", Into::into).to_owned());
         table.write_record(row)?;
     }
     table.flush()?;

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::words;
 use crate::game::clock::{ADVISED_BUDGET, brief};
-use crate::results::standings::{Duplicates, Lacking, NameClash, Portion, Unfinished, Warning};
+use crate::results::standings::{
+    Duplicates, Excess, Lacking, NameClash, Portion, TimeLossCause, Unfinished, Warning,
+};
 use crate::util::text::{count, thousands};
 
 /// A caveat and what to do about it, each as whole sentences with engines' names unescaped.
@@ -52,13 +54,20 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "The run's faults/ folder shows each one, and fourney check tests an engine.",
         ),
-        Warning::TimeLosses(culprits) => (
+        Warning::TimeLosses(culprits, cause) => (
             format!("Games were lost on time by {}.", portions(culprits, "game")),
-            "If the machine was busy, lower --concurrency, raise --margin or limit by --nodes or --depth. Where no time is given, the watchdog is --timeout.",
+            time_loss_remedy(*cause),
+        ),
+        Warning::LimitsExceeded(excesses) => (
+            format!(
+                "Far more search than the limit allows was reported by {}, so the contest may be uneven.",
+                list(excesses, excess)
+            ),
+            "Only the engine itself can keep to --nodes or --depth. Make it do so, or use --movetime, which the referee enforces.",
         ),
         Warning::Overruns(culprits) => (
             format!(
-                "The advised {} a move was overrun by {}, at no cost.",
+                "Moves took longer than the advised {} for {}, which lost nothing by it.",
                 brief(ADVISED_BUDGET),
                 portions(culprits, "move")
             ),
@@ -69,7 +78,7 @@ pub fn warning(warning: &Warning) -> WarningText {
                 "CPU time was used on the opponent's turn by {}, which can slow the opponent.",
                 list(culprits, |(engine, cores)| format!("{engine} ({cores:.1} cores while watched)"))
             ),
-            "Turn off pondering and busy waiting, or lower --concurrency to leave it a core.",
+            "Make the engine idle until it is asked for a move (no pondering), or lower --concurrency to leave it a core.",
         ),
         Warning::UnequalHosts(kinds) => (
             format!(
@@ -81,15 +90,14 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Use hosts of one kind, or limit by --nodes or --depth.",
         ),
-        Warning::RepeatedOpenings { games, distinct_games, design_effect, matchups } => (
+        Warning::RepeatedOpenings { games, distinct_games } => (
             format!(
-                "Openings were played more than once{}. The Elo intervals allow for that (design effect {}{design_effect:.1}); those of the draw rates do not.",
+                "Openings were played more than once{}. A replay tells less than a new opening, and the intervals allow for that.",
                 distinct_games.map_or_else(String::new, |distinct| format!(
                     ", and only {} of the {} are distinct",
                     thousands(distinct),
                     count(*games, "game")
-                )),
-                if *matchups > 1 { "up to " } else { "" }
+                ))
             ),
             "A larger book (--openings) gets more out of the same number of games.",
         ),
@@ -104,7 +112,7 @@ pub fn warning(warning: &Warning) -> WarningText {
             };
             let games = count(*games, "game");
             (
-                format!("{games} came with {lack}, so the intervals assume independence. If games were replayed, they are too narrow."),
+                format!("{games} came with {lack}, so the intervals take each game as new evidence. If games were replayed, they are too narrow."),
                 remedy,
             )
         }
@@ -113,7 +121,7 @@ pub fn warning(warning: &Warning) -> WarningText {
                 "Colours are uneven in {}, so a matchup's own Elo includes the advantage of moving first.",
                 list(matchups, |(a, b)| format!("{a} against {b}"))
             ),
-            "Go by the fitted ratings where they exist, or add games with the colours exchanged.",
+            "Go by the rating list where there is one, or add games with the colours exchanged.",
         ),
         Warning::IdenticalPlay(twins) => (
             format!(
@@ -133,20 +141,35 @@ pub fn warning(warning: &Warning) -> WarningText {
             "Try --openings sharp, or give the engines less time.",
         ),
         Warning::Groups { groups } => (
-            format!("The engines fall into {groups} groups, and ratings compare only within a group: between two groups, one won every game or they never met."),
-            "More games, or an engine of a strength in between, can join them.",
+            format!("The engines fall into {groups} groups with no games between them, and ratings compare only within a group."),
+            "Play an engine of one group against an engine of another to join them.",
+        ),
+        Warning::Bounds { engines, anchor } => (
+            format!(
+                "The games give only a bound for the Elo of {}: one side won every game {}, so the true gap may be far larger than shown.",
+                list(engines, String::clone),
+                match (anchor, engines.len()) {
+                    (Some(anchor), _) => format!("on the way to the anchor, {anchor}"),
+                    (None, 1) => "between that engine and the others".into(),
+                    (None, _) => "between the stronger and the weaker engines".into(),
+                }
+            ),
+            match anchor {
+                Some(_) => "Anchor an engine that both wins and loses, or add one of a strength in between.",
+                None => "More games, or an engine of a strength in between, can measure it.",
+            },
         ),
         Warning::NoFit => (
-            "No rating fit exists for some engines: their results cannot separate strength from the advantage of moving first, as when red wins every game.".into(),
-            "Play more pairs, on openings that either side can win.",
+            "Some ratings include the advantage of moving first, because those engines never exchanged colours.".into(),
+            "Add games with the colours exchanged.",
         ),
         Warning::Anchor { anchor, unrated, is_shown } => (
             format!(
-                "The anchor, {anchor}, could not be applied to {}: the games so far put no finite gap between them, as when one side wins every game.{}",
+                "The anchor, {anchor}, could not be applied to {}: the games so far do not measure the gap between them.{}",
                 list(unrated, String::clone),
                 if *is_shown { "" } else { " The table is shown without the anchor." }
             ),
-            "Anchor an engine that both wins and loses against the others, or play more games.",
+            "Play more games between them, or anchor another engine.",
         ),
         Warning::DuplicateGames(Duplicates::Games(games)) => (
             format!("Left out, as already counted: {}.", count(*games, "game")),
@@ -162,7 +185,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::ConflictingGames { games } => (
             format!(
-                "Left out, as having the run and number of an earlier game but another course: {}.",
+                "Left out, as having the run and number of an earlier game but other moves or another result: {}.",
                 count(*games, "game")
             ),
             "Give each run its own --seed, so that all their games count.",
@@ -190,6 +213,44 @@ pub fn warning(warning: &Warning) -> WarningText {
     WarningText {
         message,
         remedy: remedy.into(),
+    }
+}
+
+fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
+    match cause {
+        TimeLossCause::NoAnswer => {
+            "No move came within --timeout: look for an endless loop, output that is not flushed, or a search that ignores its limit. The run's faults/ folder shows each position. If the search does need longer, raise --timeout."
+        }
+        TimeLossCause::IgnoresClocks => {
+            "The engine may ignore the clocks in `go`: --set NAME.send-movetime=true tells it the time for each move instead. Otherwise it hangs; the run's faults/ folder shows each position."
+        }
+        TimeLossCause::IgnoresLimit => {
+            "So many losses point to the engine: it hangs, or thinks for longer than it is told. The run's faults/ folder shows each position, and fourney check tests an engine."
+        }
+        TimeLossCause::Unknown => {
+            "The engine may hang or think too long in some positions, which the run's faults/ folder shows. If it answers them in time when run alone, lower --concurrency or raise --margin."
+        }
+    }
+}
+
+/// `new (20,001 nodes per move, with a limit of 500)`.
+fn excess(excess: &Excess) -> String {
+    match excess {
+        Excess::Nodes {
+            engine,
+            mean,
+            limit,
+        } => {
+            let (mean, limit) = (words::nodes(*mean), thousands(*limit));
+            format!("{engine} ({mean} nodes per move, with a limit of {limit})")
+        }
+        Excess::Depth {
+            engine,
+            mean,
+            limit,
+        } => {
+            format!("{engine} (depth {mean:.1} on average, with a limit of {limit})")
+        }
     }
 }
 

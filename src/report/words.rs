@@ -34,11 +34,11 @@ pub fn rate(rate: Proportion) -> String {
     }
 }
 
-/// `4.5% (2-9)`, for a table: the interval is rounded outward to whole per cent.
+/// `4.5% (2% to 9%)`, for a table: the interval is rounded outward to whole per cent.
 pub fn short_rate(rate: Proportion) -> String {
     match (rate.value, rate.low, rate.high) {
         (Some(value), Some(low), Some(high)) => format!(
-            "{} ({}-{})",
+            "{} ({}% to {}%)",
             percent(value),
             (100.0 * low).floor(),
             (100.0 * high).ceil()
@@ -91,10 +91,15 @@ pub fn estimate(elo: Elo, spell: fn(f64) -> String) -> String {
 /// A lead's Elo with its interval, or why there is none.
 pub fn lead_estimate(of: &Lead) -> String {
     match of.elo() {
+        Elo {
+            value: Some(value),
+            low: None,
+            high: None,
+        } => format!("{} (could be anything)", lead(value)),
         elo if elo != Elo::default() => estimate(elo, lead),
         _ if of.estimate.is_none() => "no estimate yet".into(),
-        _ if of.replayed => "too few openings to bound".into(),
-        _ => "too few games to bound".into(),
+        _ if of.replayed => "too few openings to tell".into(),
+        _ => "too few games to tell".into(),
     }
 }
 
@@ -111,7 +116,7 @@ pub fn score_line(live: &LiveScore) -> String {
     };
     match live.llr {
         Some((llr, [lower, upper])) => {
-            format!("LLR {llr:+.2} ({lower:+.2} to {upper:+.2}), {line}")
+            format!("evidence {llr:+.2} (ends at {lower:+.2} or {upper:+.2}), {line}")
         }
         None => line,
     }
@@ -124,6 +129,14 @@ pub fn time(micros: f64) -> String {
         ..99_950.0 => format!("{:.1} ms", micros / 1e3),
         ..999_500.0 => format!("{:.0} ms", micros / 1e3),
         _ => format!("{:.1} s", micros / 1e6),
+    }
+}
+
+/// A mean number of nodes: `7.5`, `20,001`.
+pub fn nodes(mean: f64) -> String {
+    match mean {
+        ..9.95 => format!("{mean:.1}"),
+        _ => thousands(mean.round() as u64),
     }
 }
 

@@ -2,19 +2,16 @@
 //!
 //! `docs/statistics.md` gives every formula.
 
-mod fit;
-mod groups;
-mod matrix;
 mod pairs;
 mod proportion;
+mod ratings;
 mod repeats;
 mod scale;
 mod sprt;
 
-pub use fit::{Covariance, Fit, Totals};
-pub use groups::Reach;
 pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
-pub use proportion::Proportion;
+pub use proportion::{ClusteredCount, Proportion};
+pub use ratings::{Bound, ClusterGames, Figure, Fit, Noise, Totals, groups};
 pub use repeats::{Cluster, Sample};
 #[cfg(test)]
 pub use scale::expected_score;

@@ -3,6 +3,10 @@
 use super::pairs::{Estimate, PairScore, Pentanomial};
 use super::scale::widened_z;
 
+/// The degrees of freedom that a design effect's starting value is worth, where a few clusters
+/// would give an erratic one.
+pub const PRIOR_FREEDOM: f64 = 8.0;
+
 /// The pairs so far on one opening. The caller keeps one for each, in whatever way suits it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cluster {

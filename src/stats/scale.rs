@@ -32,13 +32,16 @@ pub fn bounded_elo(score: f64) -> Option<f64> {
 
 /// The multiplier of a standard error that was estimated from so many clusters.
 ///
-/// This is Student's quantile, by the first terms of its expansion in the degrees of freedom.
 /// One cluster says nothing about the spread, and gives `None`.
 pub fn widened_z(clusters: u64) -> Option<f64> {
-    let freedom = clusters.checked_sub(1).filter(|&freedom| freedom > 0)? as f64;
+    (clusters > 1).then(|| student((clusters - 1) as f64))
+}
+
+/// Student's quantile, by the first terms of its expansion in the degrees of freedom.
+pub fn student(freedom: f64) -> f64 {
     let first = (Z.powi(3) + Z) / 4.0;
     let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
-    Some(Z + first / freedom + second / freedom.powi(2))
+    Z + first / freedom + second / freedom.powi(2)
 }
 
 #[cfg(test)]

@@ -274,10 +274,11 @@ fn games_without_openings_are_assumed_independent_and_uneven_colours_are_correct
     .concat();
     report(&file, "")
         .exits(0)
-        .prints("assume independence")
+        .prints("each game as new evidence")
         .prints("Colours are uneven")
         .prints("cannot tell yet");
-    assert!(summary(&file)["engines"][0]["elo"].as_f64().unwrap().abs() < 1e-6);
+    // The penalty's draws weigh more on the 20 games than on the 200.
+    assert!(summary(&file)["engines"][0]["elo"].as_f64().unwrap().abs() < 3.0);
 }
 
 #[test]
@@ -299,9 +300,9 @@ fn a_result_that_the_moves_contradict_is_refused() {
 fn a_tiny_import_claims_nothing() {
     report("red,yellow,result\na,b,red\nb,c,red\nc,a,red\n", "")
         .exits(0)
-        .prints("a, b and c are level");
+        .prints("they are level");
     let one_pair = report("red,yellow,result,opening\na,b,red,4\nb,a,draw,4\n", "").exits(0);
-    assert!(!one_pair.stdout.contains("assume independence"));
+    assert!(!one_pair.stdout.contains("each game as new evidence"));
 }
 
 #[test]
@@ -319,7 +320,7 @@ fn the_calculator_claims_no_more_than_a_sweep() {
             .fourney("stats 0,0,0,1,1")
             .exits(0)
             .stdout
-            .contains("Superiority")
+            .contains("Chance of a lead")
     );
 }
 

@@ -53,9 +53,13 @@ fn version_1_gives_the_reports_that_it_gave() {
             [&now["name"], &now["wins"], &now["time"]],
             [&then["name"], &then["wins"], &then["time"]]
         );
-        assert!(
-            (now["elo"].as_f64().unwrap_or(0.0) - then["elo"].as_f64().unwrap_or(0.0)).abs() < 1e-6
-        );
+        let keys = then.as_object().unwrap().keys();
+        assert!(keys.into_iter().all(|key| now.get(key).is_some()));
+    }
+    // The joint fit of so few games depends on its method, but a matchup's own Elo does not.
+    for key in ["elo", "elo_high", "nelo", "los"] {
+        let [now, then] = [&summary, &stored].map(|all| all["matchups"][0][key].as_f64().unwrap());
+        assert!((now - then).abs() < 1e-6, "{key}");
     }
     assert_has_keys(&summary, &stored, "");
     sandbox

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
+use crate::cli::ui::progress::Progress;
 use crate::error::{Error, Result, WriteError};
 use crate::report::{self, Format, GamesCsv};
 use crate::results::pool::{Headings, Selection, Sources};
@@ -85,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .with_selection(selection);
     let anchor = args.anchor.as_deref();
     let summarise = |format| {
-        let summary = sources.summary(anchor)?;
+        let summary = Progress::during("rating", |on_event| sources.summary(anchor, on_event))?;
         // A CSV has no room for them.
         if format == Format::Csv {
             warn(&summary.warnings);
@@ -99,7 +100,9 @@ pub fn run(args: Args) -> Result<Exit> {
         Form::Markdown => summarise(Format::Markdown),
         Form::Junit => summarise(Format::Junit),
         Form::Html => {
-            let (summary, replays) = sources.summary_and_replays(anchor)?;
+            let (summary, replays) = Progress::during("rating", |on_event| {
+                sources.summary_and_replays(anchor, on_event)
+            })?;
             replays.notice.iter().for_each(output::warn);
             output::stream(|out| report::html::write(&summary, &replays, out))
         }

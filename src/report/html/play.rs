@@ -2,7 +2,7 @@
 
 use super::charts::{Bar, Bars, Histogram};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
-use super::parts::{Card, Facts, Section};
+use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
 use crate::game::CELLS;
 use crate::report::sections;
@@ -11,7 +11,15 @@ use crate::results::standings::{Standing, Summary};
 use crate::util::text::{count, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
-    Section::new("Play", [colours(summary), lengths(summary), times(summary)])
+    Section::new(
+        "Play",
+        [
+            colours(summary),
+            lengths(summary),
+            times(summary),
+            engines(summary),
+        ],
+    )
 }
 
 fn colours(summary: &Summary) -> Option<Card<'static>> {
@@ -67,6 +75,11 @@ fn lengths(summary: &Summary) -> Option<Card<'static>> {
     )
 }
 
+fn engines(summary: &Summary) -> Option<Card<'static>> {
+    let (caption, table) = sections::play(summary).filter(|_| summary.games > 0)?;
+    Some(Card::new("Each engine", format!("{caption}.")).with(Grid(table)))
+}
+
 fn times(summary: &Summary) -> Option<Card<'static>> {
     let bar = |engine: &Standing| {
         let time = engine.time?;
@@ -90,7 +103,7 @@ fn times(summary: &Summary) -> Option<Card<'static>> {
         .collect();
     (!bars.is_empty()).then(|| {
         Card::new(
-            "Time a move",
+            "Time per move",
             format!(
                 "The mean, from the request to the reply.{}",
                 cut_note(summary)

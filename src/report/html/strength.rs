@@ -5,7 +5,6 @@ use super::crosstable;
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
-use crate::report::document::Block;
 use crate::report::sections;
 use crate::report::words;
 use crate::results::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary};
@@ -17,7 +16,7 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
     }
     let cards = match (summary.duel(), &summary.gate) {
         (Some(duel), Some(gate)) => [
-            Some(test(gate)),
+            Some(test(gate, duel)),
             trend(summary, duel),
             Some(lead(duel)),
             Some(results(summary, duel)),
@@ -75,7 +74,7 @@ fn ratings(summary: &Summary) -> Option<Card<'static>> {
         Some(anchor) => format!("Elo with {} fixed, and 95% intervals.", label(&anchor.name)),
         None => "Elo against the average, with 95% intervals.".into(),
     };
-    if summary.groups > 1 && !summary.is_anchored {
+    if summary.rated_groups() > 1 && !summary.is_anchored {
         note += " Each group has a scale of its own.";
     }
     let card = Card::new("Ratings", note + &cut_note(summary));
@@ -105,21 +104,33 @@ fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
         .find_map(anchor)
         .map_or(0.0, |anchor| anchor.elo);
     Intervals {
-        heading: (summary.groups > 1).then(|| format!("Group {}", engines[0].group)),
+        heading: (summary.rated_groups() > 1).then(|| format!("Group {}", engines[0].group)),
         ..intervals(engines.iter().map(row).collect(), origin, spell)
     }
 }
 
 fn standings(summary: &Summary) -> Card<'static> {
-    Card::new("Standings", "A draw rate has its 95% interval in brackets.")
+    Card::new("Standings", "A lead of 100 Elo means a score of 64%.")
         .with(Grid(sections::standings(summary)))
         .wide(true)
 }
 
 fn matchups(summary: &Summary) -> Option<Card<'static>> {
-    let [Block::Caption(caption), Block::Table(table)] = sections::matchups(summary)? else {
-        return None;
+    let (caption, rows) = sections::listed_matchups(summary)?;
+    let mut table = sections::matchups(&rows);
+    let chance = |matchup: &Matchup| {
+        matchup
+            .lead
+            .los
+            .map_or(words::NONE.into(), words::likelihood)
     };
+    table
+        .figures("Chance of a lead", rows.iter().map(chance))
+        .figures(
+            "Draw rate",
+            rows.iter()
+                .map(|matchup| words::short_rate(matchup.draw_rate)),
+        );
     Some(
         Card::new("Head to head", caption + ".")
             .with(Grid(table))
@@ -236,17 +247,17 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
     Some(Card::new("Estimate over time", note).with(plot))
 }
 
-fn test(gate: &GateSummary) -> Card<'static> {
+fn test(gate: &GateSummary, duel: &Matchup) -> Card<'static> {
     let card = Card::new(
-        "Sequential test",
-        "The log-likelihood ratio by pairs read. The test stops at either bound.",
+        "The test",
+        "The evidence for a pass, as the pairs came in. The test stops at either line.",
     );
     let card = if gate.path.len() > 1 {
         card.with(path(gate))
     } else {
         card
     };
-    card.with(Facts(sections::test(gate)))
+    card.with(Facts(sections::test(gate, duel)))
 }
 
 fn path(gate: &GateSummary) -> Plot {
@@ -276,7 +287,7 @@ fn path(gate: &GateSummary) -> Plot {
         across: across_ticks,
         up: up.ticks(whole_signed),
         description: format!(
-            "The ratio ends at {:+.2} after {}",
+            "The evidence ends at {:+.2} after {}",
             gate.llr,
             count(gate.pairs, "pair")
         ),

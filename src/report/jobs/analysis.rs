@@ -23,7 +23,7 @@ pub fn write(
     };
     let by_engine = || {
         let mut table = Table::default();
-        table.words("Engine", each(&|engine| engine.name.clone()));
+        table.names("Engine", each(&|engine| engine.name.clone()));
         table
     };
     let share = |accuracy: &Accuracy| accuracy.accuracy.map_or("-".to_owned(), percent);

@@ -1,6 +1,6 @@
 //! The calculator's answer.
 
-use crate::report::document::Table;
+use crate::report::document::FactList;
 use crate::report::{sections, words};
 use crate::results::calculator::Calculation;
 use crate::stats::wald_bounds;
@@ -9,6 +9,7 @@ use crate::util::text::count;
 
 pub fn describe(calculation: &Calculation) -> String {
     let GatePlan { alpha, beta, .. } = GatePlan::default();
+    let Calculation { elo0, elo1, .. } = calculation;
     let (lower, upper) = wald_bounds(alpha, beta);
     let ratio = |llr: f64| match llr {
         _ if llr >= upper => format!("{llr:+.2}, a pass"),
@@ -18,20 +19,19 @@ pub fn describe(calculation: &Calculation) -> String {
     let strength = [
         vec![("Score", words::percent(calculation.score))],
         sections::strength(&calculation.lead),
+        Vec::from_iter(sections::normalized(&calculation.lead)),
     ]
     .concat();
-    let mut test = vec![("Logistic LLR", ratio(calculation.llr_logistic))];
+    let mut test = vec![("In Elo", ratio(calculation.llr_logistic))];
     test.extend(
         calculation
             .llr_normalized
-            .map(|llr| ("Normalized LLR", ratio(llr))),
+            .map(|llr| ("In normalized Elo", ratio(llr))),
     );
     format!(
-        "{}, with 95% intervals\n{}\nTest of [{}, {}], which fails at {lower:+.2} and passes at {upper:+.2}\n{}",
+        "{}, with 95% intervals\n{}\nEvidence (LLR) for a lead of {elo1}, not {elo0} (fails at {lower:+.2}, passes at {upper:+.2})\n{}",
         count(calculation.pairs, "independent pair"),
-        Table::of_facts(&strength),
-        calculation.elo0,
-        calculation.elo1,
-        Table::of_facts(&test)
+        FactList(&strength),
+        FactList(&test)
     )
 }

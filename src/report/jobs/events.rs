@@ -118,8 +118,8 @@ impl Display for Notice {
                 fault.name()
             ),
             Self::TimeLosses { engine } => format!(
-                "{engine} keeps losing on time; if the machine is busy, lower --concurrency or raise \
-                 --margin, or else give it more time"
+                "{engine} keeps losing on time: it may hang, think too long, or need \
+                 `send-movetime` if it speaks UGI or UCI; the run's faults/ folder shows each position"
             ),
             Self::SetAside { engine, cause } => {
                 format!("{engine} is set aside, and the others play on: {cause}")

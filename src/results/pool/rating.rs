@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::names::Names;
 use super::{Sources, programs};
 use crate::error::{Error, Result};
+use crate::results::event::Event;
 use crate::results::replays::{Collector, Replays};
 use crate::results::standings::{Entry, Summary, Tally, WarningKind};
 use crate::storage::Run;
@@ -14,21 +15,32 @@ use crate::storage::schema::{Anchor, Manifest};
 /// The fit takes time in the cube of this.
 const MOST_ENGINES: usize = 1000;
 
+/// A fit of fewer engines is over before its progress could be read.
+const LONG_FIT: usize = 200;
+
 /// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
 pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
-    Sources::open(paths)?.summary(anchor)
+    Sources::open(paths)?.summary(anchor, &mut |_| {})
 }
 
 impl Sources {
-    /// As [`summarise`].
-    pub fn summary(&self, anchor: Option<&str>) -> Result<Summary> {
-        self.summary_visiting(anchor, |_| {})
+    /// As [`summarise`]. A long fit tells of its progress.
+    pub fn summary(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Summary> {
+        self.summary_visiting(anchor, on_event, |_| {})
     }
 
     /// As [`summarise`], with what the HTML page shows besides, from one reading of the games.
-    pub fn summary_and_replays(&self, anchor: Option<&str>) -> Result<(Summary, Replays)> {
+    pub fn summary_and_replays(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<(Summary, Replays)> {
         let mut replays = Collector::new(self.runs())?;
-        let summary = self.summary_visiting(anchor, |game| replays.add(game))?;
+        let summary = self.summary_visiting(anchor, on_event, |game| replays.add(game))?;
         let (mut replays, names) = (replays.finish(), self.names());
         // The accuracy is listed by the run's own engines, so it needs each of them once.
         let run = self
@@ -48,6 +60,7 @@ impl Sources {
     fn summary_visiting(
         &self,
         anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
         mut visit: impl FnMut(&Entry),
     ) -> Result<Summary> {
         let names = self.names();
@@ -56,8 +69,8 @@ impl Sources {
             .and_then(|manifest| renamed(&manifest, &names))
             .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
         tally.set_hosts(self.runs().map(|run| &run.manifest));
-        for (name, ..) in self.engines(&names) {
-            tally.enrol(name);
+        for (name, engine, _) in self.engines(&names) {
+            tally.enrol_spec(name, engine);
         }
         let warnings = self.each_game(|game| {
             tally.add_entry(game);
@@ -86,7 +99,12 @@ impl Sources {
         if let Some(anchor) = chosen.or_else(|| self.runs().find_map(planned)) {
             tally.set_anchor(anchor);
         }
-        let mut summary = tally.summary();
+        let engines = tally.names().len();
+        let mut summary = tally.summary_with(&mut |share| {
+            if engines >= LONG_FIT {
+                on_event(Event::step((share * engines as f64) as u64, engines as u64));
+            }
+        });
         for warning in warnings {
             let is_unfinished = warning.kind() == WarningKind::Unfinished;
             // The tally of a single run knows for itself what is missing.

@@ -11,7 +11,7 @@ pub fn apply(summary: &mut Summary) -> Option<Warning> {
     let mut names = summary.engines.iter().map(|engine| &engine.name);
     let place = names.position(|name| *name == anchor.name)?;
     let group = summary.engines[place].group;
-    // Two engines get one Elo, that of their pairs, which also exists where no fit does.
+    // Two engines get one Elo, that of their pairs.
     let of_pairs = summary
         .duel()
         .and_then(|_| summary.between(1 - place, place))
@@ -24,12 +24,12 @@ pub fn apply(summary: &mut Summary) -> Option<Warning> {
                 low: shifted(lead.low),
                 high: shifted(lead.high),
             },
-            _ if engine.group == group => engine.rating.elo,
+            _ if engine.group == group => engine.shown,
             _ => Elo::default(),
         })
         .collect();
     let unrated = (summary.engines.iter().zip(&anchored))
-        .filter(|(engine, elo)| engine.record.games > 0 && elo.value.is_none())
+        .filter(|(engine, elo)| engine.record.games > 0 && **elo == Elo::default())
         .map(|(engine, _)| engine.name.clone());
     let unrated: Vec<_> = unrated.collect();
 

@@ -124,64 +124,59 @@ fn is_replayed(matchup: &Matchup) -> bool {
     matchup.design_effect >= HEAVY_REPEATS
 }
 
-/// By the joint fit, the first against the second.
+/// By the joint fit, the first against the highest engine that it is not clearly ahead of. That
+/// need not be the second: one further down may have played few games.
 fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
-    let [leader, second] = [0, 1].map(|place| summary.engines[place].name.clone());
-    let top = ratings.ranking[0];
-    let mut others = summary.engines.iter().zip(&ratings.ranking);
-    if let Some((other, _)) =
-        others.find(|&(other, &engine)| other.record.games > 0 && !ratings.reaches(top, engine))
+    let name = |place: usize| summary.engines[place].name.clone();
+    let (leader, top) = (name(0), ratings.ranking[0]);
+    let mut others =
+        (1..summary.engines.len()).filter(|&place| summary.engines[place].record.games > 0);
+    if let Some(place) = others
+        .clone()
+        .find(|&place| !ratings.reaches(top, ratings.ranking[place]))
     {
         return Conclusion::Unlinked {
             leader,
-            other: other.name.clone(),
+            other: name(place),
         };
     }
 
-    let mut gap = ratings.gap(top, ratings.ranking[1]).elo;
-    if let Some(met) = summary.between(0, 1).filter(|met| met.clusters > 0) {
-        let sweep = clamped_elo(sweep_score(met.clusters));
-        gap.low = gap.low.map(|low| low.min(sweep));
-        gap.high = gap.high.map(|high| high.max(-sweep));
+    let mut trials = vec![0; summary.engines.len()];
+    for matchup in &summary.matchups {
+        trials[matchup.places.0] += matchup.clusters;
+        trials[matchup.places.1] += matchup.clusters;
     }
-    let (Some(value), Some(low)) = (gap.value, gap.low) else {
-        return unrated(summary);
+    let gap_to = |place: usize| {
+        // No gap is surer than a sweep of all the pairs of either engine would make it.
+        let sweep = clamped_elo(sweep_score(trials[0].min(trials[place]).max(1)));
+        let gap = ratings.gap(top, ratings.ranking[place]).shown();
+        Elo {
+            low: gap.low.map(|low| low.min(sweep)),
+            ..gap
+        }
     };
-    if low > 0.0 {
+    let rival = others.find(|&place| {
+        (place == 1 || !ratings.is_far_ahead(top, ratings.ranking[place]))
+            && gap_to(place).low <= Some(0.0)
+    });
+    let Some(place) = rival else {
         return Conclusion::ClearLeader {
             leader,
-            second,
-            gap,
+            second: name(1),
+            gap: gap_to(1),
             engines: summary.engines.len(),
         };
-    }
+    };
+    let gap = gap_to(place);
+    let noise =
+        (gap.value.zip(gap.low)).map_or(f64::INFINITY, |(value, low)| (value - low) / value);
     let replayed = summary.matchups.iter().filter(|&met| is_replayed(met));
     let replayed = replayed.count() * 2 > summary.matchups.len();
     Conclusion::UnclearLeader {
         leader,
-        second,
+        rival: name(place),
         gap,
-        advice: advise((value - low) / value, summary.games, replayed),
-    }
-}
-
-/// Where the fit gives no interval for the gap between the first two.
-fn unrated(summary: &Summary) -> Conclusion {
-    let first = &summary.engines[0];
-    let level: Vec<_> = summary
-        .engines
-        .iter()
-        .take_while(|engine| engine.group == first.group && engine.score == first.score)
-        .map(|engine| engine.name.clone())
-        .collect();
-    if level.len() > 1 {
-        return Conclusion::LevelOnScore(level);
-    }
-    let nearest = (1..summary.engines.len()).find_map(|place| summary.between(0, place));
-    Conclusion::UnratedLeader {
-        leader: first.name.clone(),
-        won_all: first.record.wins == first.record.games,
-        nearest: nearest.as_ref().map(duel),
+        advice: advise(noise, summary.games, replayed),
     }
 }
 

@@ -26,14 +26,6 @@ pub enum Conclusion {
         leader: String,
         other: String,
     },
-    /// These engines share the top score, and have no ratings to tell them apart.
-    LevelOnScore(Vec<String>),
-    /// The leader has no rating to compare, so its games against its nearest opponent speak.
-    UnratedLeader {
-        leader: String,
-        won_all: bool,
-        nearest: Option<Duel>,
-    },
     /// The joint fit puts the leader clearly ahead of the second of so many engines.
     ClearLeader {
         leader: String,
@@ -41,10 +33,10 @@ pub enum Conclusion {
         gap: Elo,
         engines: usize,
     },
-    /// The joint fit cannot tell the first two apart.
+    /// The joint fit cannot tell the leader from `rival`.
     UnclearLeader {
         leader: String,
-        second: String,
+        rival: String,
         gap: Elo,
         advice: Advice,
     },
@@ -180,11 +172,7 @@ pub enum GateFinding {
 impl Conclusion {
     pub(super) fn forecast(&self) -> Option<Forecast> {
         let advice = match self {
-            Self::Duel(duel)
-            | Self::UnratedLeader {
-                nearest: Some(duel),
-                ..
-            } => match duel.finding {
+            Self::Duel(duel) => match duel.finding {
                 Finding::ShortSweep { advice, .. } | Finding::Undecided { advice, .. } => advice,
                 _ => return None,
             },

@@ -2,8 +2,9 @@
 
 use super::entry::Entry;
 use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
+use crate::game::clock::{Limits, TimeLimit};
 use crate::game::{BySide, CELLS, Side};
-use crate::storage::schema::GameRecord;
+use crate::storage::schema::{EngineSpec, GameRecord, Protocol};
 
 /// Totals over all games.
 pub struct Counts {
@@ -22,12 +23,42 @@ pub struct Counts {
 pub struct EngineCounts {
     pub record: Record,
     pub forfeits: Forfeits,
+    pub nodes: Mean,
+    pub depth: Mean,
+    /// One for each run that the engine is known from.
+    setups: Vec<Setup>,
     moves: u64,
     time_us: u64,
     longest_us: u64,
     overruns: u64,
     off_turn_us: u64,
     watched_us: u64,
+}
+
+/// The mean of a figure, over the moves that came with it.
+#[derive(Default)]
+pub struct Mean {
+    sum: u128,
+    moves: u64,
+}
+
+/// What an engine was told to keep to.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setup {
+    pub limits: Limits,
+    /// Whether it has to work out its own time from the clocks in a UGI or UCI `go`.
+    pub reads_clocks: bool,
+}
+
+impl Mean {
+    fn add(&mut self, figure: Option<u64>) {
+        self.sum += u128::from(figure.unwrap_or(0));
+        self.moves += u64::from(figure.is_some());
+    }
+
+    pub fn get(&self) -> Option<f64> {
+        (self.moves > 0).then(|| self.sum as f64 / self.moves as f64)
+    }
 }
 
 impl Counts {
@@ -65,7 +96,7 @@ impl Counts {
             let engine = &mut self.engines[players[side]];
             engine.record.add(entry.half_points(side));
             if let Some(record) = entry.record {
-                engine.add_times(record, side);
+                engine.add_moves(record, side);
             }
         }
     }
@@ -81,13 +112,32 @@ impl Counts {
 }
 
 impl EngineCounts {
+    pub fn add_setup(&mut self, engine: &EngineSpec) {
+        self.setups.push(Setup {
+            limits: engine.limits,
+            reads_clocks: matches!(engine.protocol, Protocol::Ugi | Protocol::Uci)
+                && matches!(engine.limits.time, Some(TimeLimit::Clock(_)))
+                && !engine.send_movetime,
+        });
+    }
+
+    /// `None` if it is unknown, or differs between runs.
+    pub fn setup(&self) -> Option<Setup> {
+        let first = self.setups.first().copied();
+        first.filter(|first| self.setups.iter().all(|setup| setup == first))
+    }
+
     // Sums saturate because a journal can be edited.
-    fn add_times(&mut self, record: &GameRecord, side: Side) {
+    fn add_moves(&mut self, record: &GameRecord, side: Side) {
         let first = usize::from(Side::at_ply(record.opening.len()) != side);
         for &time in record.times_us.iter().skip(first).step_by(2) {
             self.moves += 1;
             self.time_us = self.time_us.saturating_add(time);
             self.longest_us = self.longest_us.max(time);
+        }
+        for report in record.reports.iter().skip(first).step_by(2) {
+            self.nodes.add(report.nodes);
+            self.depth.add(report.depth.map(u64::from));
         }
         self.overruns += u64::from(record.overruns[side]);
         self.off_turn_us = self

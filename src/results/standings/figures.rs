@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::stats::{Estimate, Proportion, bounded_elo};
+use crate::stats::{Bound, Estimate, Figure, bounded_elo};
 use crate::storage::schema::Fault;
 
 /// Games by their winner.
@@ -43,6 +43,8 @@ pub struct Rating {
     #[serde(flatten)]
     pub elo: Elo,
     pub se: Option<f64>,
+    /// Set where one side won every game, so that the games limit the figure on one side at most.
+    pub bound: Option<Bound>,
 }
 
 /// How long an engine took over its moves.
@@ -86,10 +88,6 @@ impl Record {
     pub(super) fn score(&self) -> Option<f64> {
         (self.games > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games as f64)
     }
-
-    pub(super) fn draw_rate(&self) -> Proportion {
-        Proportion::new(self.draws, self.games)
-    }
 }
 
 impl Forfeits {
@@ -132,16 +130,25 @@ impl From<Option<Estimate>> for Elo {
 }
 
 impl Rating {
-    /// `error` is a standard error, with the multiplier for a 95% interval.
-    pub(super) fn new(value: f64, error: Option<(f64, f64)>) -> Self {
-        let end = |sign: f64| error.map(|(se, z)| value + sign * z * se);
+    /// `figure`, on a scale whose origin is at `offset`.
+    pub(super) fn new(figure: Figure, offset: f64) -> Self {
         Self {
             elo: Elo {
-                value: Some(value),
-                low: end(-1.0),
-                high: end(1.0),
+                value: Some(figure.value + offset),
+                low: Some(figure.low + offset),
+                high: Some(figure.high + offset),
             },
-            se: error.map(|(se, _)| se),
+            se: Some(figure.se),
+            bound: figure.bound,
+        }
+    }
+
+    /// As people read it: a bound's interval is open at the end that no game supports.
+    pub fn shown(self) -> Elo {
+        Elo {
+            low: self.elo.low.filter(|_| self.bound != Some(Bound::Upper)),
+            high: self.elo.high.filter(|_| self.bound != Some(Bound::Lower)),
+            ..self.elo
         }
     }
 }

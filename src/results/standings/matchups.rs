@@ -6,7 +6,7 @@ use super::figures::{Elo, Record};
 use super::lead::Lead;
 use super::pairs::Sorted;
 use super::summary::{Basis, Matchup, TrendPoint};
-use crate::stats::{Cluster, PairScore, Sample, Totals};
+use crate::stats::{Cluster, ClusteredCount, PairScore, Sample, Totals};
 
 const TREND_POINTS: usize = 200;
 
@@ -22,6 +22,9 @@ pub struct Meeting {
     pairs: Sample,
     singles: Sample,
     identical_pairs: u64,
+    /// Games that are no copy of another on their opening.
+    distinct: u64,
+    draws: ClusteredCount,
 }
 
 /// Meetings by their engines' indices, the lower first.
@@ -29,11 +32,14 @@ pub type Meetings = BTreeMap<(usize, usize), Meeting>;
 
 pub fn meetings(sorted: &Sorted) -> Meetings {
     let mut meetings = Meetings::new();
+    let mut courses = Vec::new();
     for cluster in sorted.clusters() {
         let mut pairs = cluster.peekable();
         while let Some(engines) = pairs.peek().map(|pair| pair.engines()) {
             let meeting = meetings.entry(engines).or_default();
             let (mut of_pairs, mut of_singles) = <(Cluster, Cluster)>::default();
+            // For each colour, its games and draws.
+            let mut draws = [(0, 0); 2];
             while let Some(pair) = pairs.next_if(|pair| pair.engines() == engines) {
                 if let Some(score) = pair.score() {
                     meeting.pairs.add(&mut of_pairs, score);
@@ -45,12 +51,22 @@ pub fn meetings(sorted: &Sorted) -> Meetings {
                     meeting
                         .singles
                         .add(&mut of_singles, PairScore::new(points, points));
-                    let (games, red_points) =
-                        &mut meeting.by_colour[usize::from(game.players.red != engines.0)];
+                    let colour = usize::from(game.players.red != engines.0);
+                    draws[colour].0 += 1;
+                    draws[colour].1 += u64::from(points == 1);
+                    courses.push(game.course());
+                    let (games, red_points) = &mut meeting.by_colour[colour];
                     *games += 1;
                     *red_points += u64::from(game.half_points(game.players.red));
                 }
             }
+            for (games, draws) in draws {
+                meeting.draws.add(games, draws);
+            }
+            meeting.draws.end_cluster();
+            courses.sort_unstable();
+            courses.dedup();
+            meeting.distinct += courses.drain(..).len() as u64;
         }
     }
     meetings
@@ -59,20 +75,22 @@ pub fn meetings(sorted: &Sorted) -> Meetings {
 impl Meeting {
     /// What the joint fit needs, for the colours that were played.
     pub fn totals(&self, (a, b): (usize, usize)) -> impl Iterator<Item = Totals> {
+        let weight = self.weight();
         [(a, b), (b, a)]
             .into_iter()
             .zip(self.by_colour)
             .filter(|(_, (games, _))| *games > 0)
-            .map(|((red, yellow), (games, half_points))| Totals {
+            .map(move |((red, yellow), (games, half_points))| Totals {
                 red,
                 yellow,
-                games: games as f64,
-                red_points: half_points as f64 / 2.0,
+                games: weight * games as f64,
+                red_points: weight * (half_points as f64 / 2.0),
             })
     }
 
-    pub fn record(&self) -> Record {
-        self.record
+    /// What each game counts for in the joint fit, so that copies of a game add nothing to it.
+    pub fn weight(&self) -> f64 {
+        self.distinct as f64 / self.record.games as f64
     }
 
     /// `imported` says that some games had no number, so that a missing partner may never have existed.
@@ -98,7 +116,7 @@ impl Meeting {
             places,
             record: self.record,
             score: self.record.score(),
-            draw_rate: self.record.draw_rate(),
+            draw_rate: self.draws.proportion(),
             games_as_red: self.by_colour[0].0,
             pairs,
             pentanomial: self.pairs.counts(),

@@ -7,6 +7,7 @@ mod anchor;
 mod conclude;
 mod conclusion;
 mod counts;
+mod draws;
 mod entry;
 mod figures;
 mod gate;
@@ -29,7 +30,10 @@ pub use gate::{GateSummary, Reason, Verdict};
 pub use lead::Lead;
 pub use summary::{Basis, Matchup, Standing, Summary};
 pub use tally::{LiveScore, Tally};
-pub use warning::{Duplicates, Lacking, NameClash, Portion, Unfinished, Warning, WarningKind};
+pub use warning::{
+    Duplicates, Excess, Lacking, NameClash, Portion, TimeLossCause, Unfinished, Warning,
+    WarningKind,
+};
 
 #[cfg(test)]
 pub mod testing;

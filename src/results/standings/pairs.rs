@@ -41,7 +41,30 @@ pub struct Game {
     played: Played,
 }
 
+/// The games of one cluster in which one engine had red against another.
+#[derive(Debug, Clone, Copy)]
+pub struct Repeated {
+    pub players: BySide<usize>,
+    /// Counted by red's half-points.
+    pub results: [u64; 3],
+}
+
+impl Repeated {
+    pub fn games(&self) -> u64 {
+        self.results.iter().sum()
+    }
+
+    pub fn draws(&self) -> u64 {
+        self.results[1]
+    }
+}
+
 impl Game {
+    /// The same for games of a matchup that had the same colours, moves and result.
+    pub fn course(&self) -> (usize, u64) {
+        (self.players.red, self.played.0.get())
+    }
+
     pub fn half_points(&self, engine: usize) -> u8 {
         let red = (self.played.0.get() & 3) as u8 - 1;
         if engine == self.players.red {
@@ -207,6 +230,31 @@ impl Sorted<'_> {
         self.order
             .chunk_by(move |&left, &right| cluster(left) == cluster(right))
             .map(|indices| indices.iter().map(|&index| self.get(index)))
+    }
+
+    /// Visits each cluster's games, counted by who had red against whom.
+    pub fn each_cluster(&self, mut visit: impl FnMut(&[Repeated])) {
+        let mut counted: Vec<Repeated> = Vec::new();
+        for cluster in self.clusters() {
+            counted.clear();
+            for game in cluster.flat_map(Pair::games) {
+                let players = game.players;
+                // A matchup's games come together, so only its two colours can be theirs.
+                let recent = counted.len().saturating_sub(2)..counted.len();
+                let known = recent
+                    .into_iter()
+                    .find(|&at| counted[at].players == players);
+                let at = known.unwrap_or_else(|| {
+                    counted.push(Repeated {
+                        players,
+                        results: [0; 3],
+                    });
+                    counted.len() - 1
+                });
+                counted[at].results[usize::from(game.half_points(players.red))] += 1;
+            }
+            visit(&counted);
+        }
     }
 
     pub fn openings(&self) -> u64 {

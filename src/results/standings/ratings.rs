@@ -1,115 +1,133 @@
 //! One rating list from all the matchups: groups, a fit for each, and the order of the table.
 
-use super::counts::EngineCounts;
-use super::figures::Rating;
+use std::cmp::Reverse;
+
+use super::figures::{Elo, Rating};
 use super::matchups::Meetings;
 use super::pairs::Sorted;
-use crate::stats::{Covariance, Fit, Reach, Totals};
+use crate::stats::{self, ClusterGames, Fit, Noise, Totals};
+
+/// A gap of so many standard errors is clear, whatever the shape of its interval.
+const BEYOND_DOUBT: f64 = 5.0;
 
 /// The ratings of a tally's engines, which are given by their indices in it.
 pub struct Ratings {
     groups: Vec<Group>,
     /// For each engine, its group and its index in that group's fit.
     seats: Vec<(usize, usize)>,
-    reach: Reach,
+    ratings: Vec<Rating>,
     /// The strongest first.
     pub ranking: Vec<usize>,
 }
 
+/// Engines that games join. An engine without games is a group of its own, with no fit.
 struct Group {
-    size: usize,
+    members: Vec<usize>,
     games: f64,
     fit: Option<Fit>,
-    covariance: Option<Covariance>,
+    noise: Noise,
 }
 
 impl Ratings {
-    pub fn new(engines: &[EngineCounts], meetings: &Meetings, sorted: &Sorted) -> Self {
-        let arrows = meetings.iter().flat_map(|(&(a, b), meeting)| {
-            let record = meeting.record();
-            [
-                (record.losses < record.games).then_some((a, b)),
-                (record.wins < record.games).then_some((b, a)),
-            ]
-        });
-        let reach = Reach::new(engines.len(), arrows.flatten());
-        let mut members = reach.groups();
-        members.sort_by_key(|group| engines[group[0]].record.games == 0);
-        let mut seats = vec![(0, 0); engines.len()];
+    /// `anchor` is an engine with its fixed rating. `progress` hears what share of the work is done.
+    pub fn new(
+        engines: usize,
+        meetings: &Meetings,
+        sorted: &Sorted,
+        anchor: Option<(usize, f64)>,
+        progress: &mut dyn FnMut(f64),
+    ) -> Self {
+        let mut members = stats::groups(engines, meetings.keys().copied());
+        members.sort_by_key(|group| group.len() == 1);
+        let mut seats = vec![(0, 0); engines];
         for (group, members) in members.iter().enumerate() {
             for (seat, &engine) in members.iter().enumerate() {
                 seats[engine] = (group, seat);
             }
         }
-
         let mut totals = vec![Vec::new(); members.len()];
-        for (&(a, b), meeting) in meetings
-            .iter()
-            .filter(|((a, b), _)| seats[*a].0 == seats[*b].0)
-        {
+        for (&(a, b), meeting) in meetings {
             totals[seats[a].0].extend(meeting.totals((seats[a].1, seats[b].1)));
         }
-        let groups = members
-            .iter()
-            .zip(&totals)
-            .map(|(members, totals)| Group::new(members.len(), totals))
-            .collect();
 
-        let mut ratings = Self {
-            groups,
+        // The fits count as one half of the work, and the intervals as the other.
+        let mut progress = |steps: f64| progress(steps / (2 * engines) as f64);
+        let mut steps = 0.0;
+        let groups = members.into_iter().zip(totals).map(|(members, totals)| {
+            let size = members.len() as f64;
+            let group = Group::new(members, &totals, &mut |share| {
+                progress(steps + share * size)
+            });
+            steps += size;
+            group
+        });
+        let mut list = Self {
+            groups: groups.collect(),
             seats,
-            reach,
-            ranking: (0..engines.len()).collect(),
+            ratings: vec![Rating::default(); engines],
+            ranking: (0..engines).collect(),
         };
-        ratings.measure_errors(sorted);
-        let mut ranking = std::mem::take(&mut ratings.ranking);
+        list.measure_noise(meetings, sorted);
+        list.rate(anchor, &mut || {
+            steps += 1.0;
+            progress(steps);
+        });
         // Rounded, so that equals stay in the order in which they were listed.
         let strength = |engine: usize| {
-            ratings
-                .fitted(engine)
-                .or(engines[engine].record.score())
-                .map(|value| (value * 1e6).round() as i64)
+            list.ratings[engine]
+                .elo
+                .value
+                .map(|elo| (elo * 1e3).round() as i64)
         };
-        ranking.sort_by_key(|&engine| (ratings.group(engine), std::cmp::Reverse(strength(engine))));
-        Self { ranking, ..ratings }
+        list.ranking
+            .sort_by_key(|&engine| (list.seats[engine].0, Reverse(strength(engine))));
+        list
     }
 
-    fn measure_errors(&mut self, sorted: &Sorted) {
-        let mut residuals: Vec<_> = self
-            .groups
-            .iter()
-            .map(|group| group.fit.as_ref().map(Fit::residuals))
-            .collect();
-        let mut touched = Vec::new();
-        for cluster in sorted.clusters() {
-            for game in cluster.flat_map(|pair| pair.games()) {
-                let seats = game.players.map(|engine| self.seats[engine]);
-                if let Some(residuals) = residuals[seats.red.0]
-                    .as_mut()
-                    .filter(|_| seats.red.0 == seats.yellow.0)
-                {
-                    residuals.add(
-                        seats.red.1,
-                        seats.yellow.1,
-                        f64::from(game.half_points(game.players.red)) / 2.0,
-                    );
-                    if !touched.contains(&seats.red.0) {
-                        touched.push(seats.red.0);
-                    }
+    fn measure_noise(&mut self, meetings: &Meetings, sorted: &Sorted) {
+        let fits = self.groups.iter().map(|group| group.fit.as_ref());
+        let mut residuals: Vec<_> = fits.map(|fit| fit.map(Fit::residuals)).collect();
+        sorted.each_cluster(|cluster| {
+            for games in cluster {
+                let (red, yellow) = (games.players.red, games.players.yellow);
+                if let Some(residuals) = &mut residuals[self.seats[red].0] {
+                    residuals.add(ClusterGames {
+                        red: self.seats[red].1,
+                        yellow: self.seats[yellow].1,
+                        results: games.results,
+                        weight: meetings[&(red.min(yellow), red.max(yellow))].weight(),
+                    });
                 }
             }
-            for group in touched.drain(..) {
-                residuals[group]
-                    .iter_mut()
-                    .for_each(|residuals| residuals.end_cluster());
+            for games in cluster {
+                if let Some(residuals) = &mut residuals[self.seats[games.players.red].0] {
+                    residuals.end_cluster();
+                }
             }
-        }
-        let covariances: Vec<_> = residuals
+        });
+        let noises = residuals
             .into_iter()
-            .map(|residuals| residuals?.covariance())
-            .collect();
-        for (group, covariance) in self.groups.iter_mut().zip(covariances) {
-            group.covariance = covariance;
+            .map(|all| all.map_or(Noise::PLAIN, |all| all.noise()));
+        let noises: Vec<_> = noises.collect();
+        for (group, noise) in self.groups.iter_mut().zip(noises) {
+            group.noise = noise;
+        }
+    }
+
+    /// Against each group's centre, or against the anchor in its group.
+    fn rate(&mut self, anchor: Option<(usize, f64)>, step: &mut dyn FnMut()) {
+        for (index, group) in self.groups.iter().enumerate() {
+            let Some(fit) = &group.fit else {
+                continue;
+            };
+            let (origin, offset) = match anchor.map(|(engine, elo)| (self.seats[engine], elo)) {
+                Some(((group, seat), elo)) if group == index => (fit.origin(vec![seat]), elo),
+                _ => (fit.centre(), 0.0),
+            };
+            for (seat, &engine) in group.members.iter().enumerate() {
+                self.ratings[engine] = Rating::new(fit.rating(seat, &origin, &group.noise), offset);
+                step();
+            }
         }
     }
 
@@ -122,80 +140,73 @@ impl Ratings {
         self.seats[engine].0
     }
 
+    pub fn rating(&self, engine: usize) -> Rating {
+        self.ratings[engine]
+    }
+
+    /// The fit that has both engines, with its noise and their indices in it.
+    fn shared(&self, a: usize, b: usize) -> Option<(&Fit, &Noise, [usize; 2])> {
+        let ((group, a), (other, b)) = (self.seats[a], self.seats[b]);
+        let Group { fit, noise, .. } = &self.groups[group];
+        Some((fit.as_ref().filter(|_| group == other)?, noise, [a, b]))
+    }
+
     /// Whether a chain of points taken leads from one engine to the other.
     pub fn reaches(&self, from: usize, to: usize) -> bool {
-        self.reach.reaches(from, to)
-    }
-
-    /// Whether some engines that took points from one another still have no finite ratings.
-    pub fn lacks_a_fit(&self) -> bool {
-        self.groups
-            .iter()
-            .any(|group| group.size > 1 && group.fit.is_none())
-    }
-
-    fn fitted(&self, engine: usize) -> Option<f64> {
-        let (group, seat) = self.seats[engine];
-        Some(self.groups[group].fit.as_ref()?.rating(seat))
-    }
-
-    /// Against the group's average, or against the `anchor` and its fixed rating if it is in the group.
-    pub fn rating(&self, engine: usize, anchor: Option<(usize, f64)>) -> Rating {
-        let (group, seat) = self.seats[engine];
-        match anchor.filter(|&(anchor, _)| self.group(anchor) == group) {
-            Some((anchor, elo)) if anchor == engine => Rating::new(elo, Some((0.0, 0.0))),
-            Some((anchor, elo)) => self.gap_plus(engine, anchor, elo),
-            None => self.groups[group].figure(|fit| fit.rating(seat), |errors| errors.error(seat)),
-        }
+        (self.shared(from, to)).is_some_and(|(fit, _, [from, to])| fit.reaches(from, to))
     }
 
     /// How far `a` is ahead of `b`; nothing if they are in different groups.
     pub fn gap(&self, a: usize, b: usize) -> Rating {
-        if self.group(a) == self.group(b) {
-            self.gap_plus(a, b, 0.0)
-        } else {
-            Rating::default()
-        }
+        self.shared(a, b)
+            .map_or_else(Rating::default, |(fit, noise, [a, b])| {
+                Rating::new(fit.rating(a, &fit.origin(vec![b]), noise), 0.0)
+            })
     }
 
-    fn gap_plus(&self, a: usize, b: usize, offset: f64) -> Rating {
-        let ((group, a), (_, b)) = (self.seats[a], self.seats[b]);
-        self.groups[group].figure(
-            |fit| fit.rating(a) - fit.rating(b) + offset,
-            |errors| errors.gap_error(a, b),
-        )
-    }
-
-    pub fn first_mover(&self) -> Rating {
-        let fitted = self.groups.iter().rev().filter(|group| group.fit.is_some());
-        let largest = fitted.max_by(|left, right| left.games.total_cmp(&right.games));
-        largest.map_or_else(Rating::default, |group| {
-            group.figure(Fit::first_mover, Covariance::first_mover_error)
+    /// A quick test, which may miss a clear gap.
+    pub fn is_far_ahead(&self, a: usize, b: usize) -> bool {
+        self.shared(a, b).is_some_and(|(fit, noise, [a, b])| {
+            let origin = fit.origin(vec![b]);
+            fit.value(a, &origin) > BEYOND_DOUBT * fit.error(a, &origin, noise)
         })
+    }
+
+    /// Whether some ratings include the advantage of moving first, as no game tells it from them.
+    pub fn mixes_in_colour(&self) -> bool {
+        let mut fits = self.groups.iter().filter_map(|group| group.fit.as_ref());
+        fits.any(|fit| fit.first_mover_value().is_none())
+    }
+
+    /// From the group with the most games.
+    pub fn first_mover(&self) -> Rating {
+        let measured = self.groups.iter().rev().filter_map(|group| {
+            let fit = group.fit.as_ref()?;
+            Some((group, fit, fit.first_mover_value()?))
+        });
+        let largest = measured.max_by(|left, right| left.0.games.total_cmp(&right.0.games));
+        let Some((group, fit, value)) = largest else {
+            return Rating::default();
+        };
+        let bare = Rating {
+            elo: Elo {
+                value: Some(value),
+                ..Elo::default()
+            },
+            ..Rating::default()
+        };
+        fit.first_mover(&group.noise)
+            .map_or(bare, |figure| Rating::new(figure, 0.0))
     }
 }
 
 impl Group {
-    fn new(size: usize, totals: &[Totals]) -> Self {
+    fn new(members: Vec<usize>, totals: &[Totals], progress: &mut dyn FnMut(f64)) -> Self {
         Self {
-            size,
             games: totals.iter().map(|totals| totals.games).sum(),
-            fit: Fit::new(size, totals),
-            covariance: None,
+            fit: (members.len() > 1).then(|| Fit::new(members.len(), totals, &[], progress)),
+            noise: Noise::PLAIN,
+            members,
         }
-    }
-
-    fn figure(
-        &self,
-        value: impl Fn(&Fit) -> f64,
-        error: impl Fn(&Covariance) -> Option<f64>,
-    ) -> Rating {
-        let error = self
-            .covariance
-            .as_ref()
-            .and_then(|covariance| Some((error(covariance)?, covariance.z)));
-        self.fit
-            .as_ref()
-            .map_or_else(Rating::default, |fit| Rating::new(value(fit), error))
     }
 }

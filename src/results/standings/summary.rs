@@ -73,11 +73,11 @@ pub struct Standing {
     pub name: String,
     /// From 1, as are the groups.
     pub rank: usize,
-    /// Ratings compare only within a group. A group comes before any that it beat.
+    /// Ratings compare only within a group: the engines that games join.
     pub group: usize,
     #[serde(flatten)]
     pub rating: Rating,
-    /// The rating as people read it, which differs only where there is an anchor.
+    /// The rating as people read it, which differs for a bound and beside an anchor.
     #[serde(skip)]
     pub shown: Elo,
     #[serde(flatten)]
@@ -87,6 +87,9 @@ pub struct Standing {
     pub forfeits: u64,
     pub forfeits_by_kind: Forfeits,
     pub time: Option<MoveTimes>,
+    /// Over the moves for which the engine reported them.
+    pub mean_nodes: Option<f64>,
+    pub mean_depth: Option<f64>,
     pub off_turn: Option<OffTurnCpu>,
 }
 
@@ -155,12 +158,14 @@ impl Summary {
     ///
     /// Games that are not in pairs may be uneven in colour, which only the joint fit corrects.
     pub fn duel(&self) -> Option<&Matchup> {
-        let [first, _] = self.engines.as_slice() else {
-            return None;
-        };
-        self.matchups
-            .first()
-            .filter(|matchup| !matchup.has_uneven_colours() || first.rating.elo.value.is_none())
+        let matchup = self.matchups.first().filter(|_| self.engines.len() == 2)?;
+        (!matchup.has_uneven_colours() || self.first_mover.elo.value.is_none()).then_some(matchup)
+    }
+
+    /// How many groups have games.
+    pub fn rated_groups(&self) -> usize {
+        let last = self.engines.iter().rfind(|engine| engine.record.games > 0);
+        last.map_or(0, |engine| engine.group)
     }
 
     /// The games of two engines, by their places in `engines`, from the first one's side.

@@ -12,11 +12,11 @@ use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
 use super::warning::Warning;
-use super::{anchor, conclude, hosts, matchups, warn};
+use super::{anchor, conclude, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::stats::Proportion;
 use crate::storage::Run;
-use crate::storage::schema::{Anchor, GameRecord, Manifest, Schedule, Shard};
+use crate::storage::schema::{Anchor, EngineSpec, GameRecord, Manifest, Schedule, Shard};
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
 pub struct Tally {
@@ -76,7 +76,7 @@ impl Tally {
         };
         tally.set_rounds(manifest);
         for engine in &plan.engines {
-            tally.enrol(&engine.name);
+            tally.enrol_spec(&engine.name, engine);
         }
         tally
     }
@@ -113,6 +113,13 @@ impl Tally {
         self.names.push(name.to_owned());
         self.counts.engines.push(Default::default());
         self.names.len() - 1
+    }
+
+    /// As [`Self::enrol`], for an engine whose limits are known.
+    pub fn enrol_spec(&mut self, name: &str, engine: &EngineSpec) -> usize {
+        let index = self.enrol(name);
+        self.counts.engines[index].add_setup(engine);
+        index
     }
 
     pub fn names(&self) -> &[String] {
@@ -197,12 +204,20 @@ impl Tally {
         })
     }
 
-    /// Every figure, in time that grows with the number of games.
+    /// Every figure, in time that grows with the games and with the cube of the engines.
     pub fn summary(&self) -> Summary {
+        self.summary_with(&mut |_| {})
+    }
+
+    /// The same, telling `progress` what share of the rating fit is done.
+    pub fn summary_with(&self, progress: &mut dyn FnMut(f64)) -> Summary {
         let counts = &self.counts;
         let sorted = self.pairs.sorted();
         let meetings = matchups::meetings(&sorted);
-        let ratings = Ratings::new(&counts.engines, &meetings, &sorted);
+        let anchor = (self.anchor.as_ref())
+            .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
+        let ratings = Ratings::new(self.names.len(), &meetings, &sorted, anchor, progress);
+        let (draw_rate, draw_rates) = draws::rates(self.names.len(), &sorted);
         let mut places = vec![0; self.names.len()];
         for (place, &engine) in ratings.ranking.iter().enumerate() {
             places[engine] = place;
@@ -237,7 +252,7 @@ impl Tally {
             book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
                 || one_opening && matchups.iter().any(|matchup| matchup.pairs > 1),
             results: counts.results,
-            draw_rate: Proportion::new(counts.results.draw, counts.games),
+            draw_rate,
             first_mover: ratings.first_mover(),
             forfeits_by_kind: counts.forfeits,
             mean_length: counts.mean_length(),
@@ -248,7 +263,7 @@ impl Tally {
             engines: ratings
                 .ranking
                 .iter()
-                .map(|&engine| self.standing(engine, places[engine], &ratings))
+                .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
             trend: if self.names.len() == 2 {
@@ -276,25 +291,29 @@ impl Tally {
         summary
     }
 
-    fn standing(&self, engine: usize, place: usize, ratings: &Ratings) -> Standing {
+    fn standing(
+        &self,
+        engine: usize,
+        place: usize,
+        ratings: &Ratings,
+        draw_rate: Proportion,
+    ) -> Standing {
         let counts = &self.counts.engines[engine];
-        let anchor = self
-            .anchor
-            .as_ref()
-            .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
-        let rating = ratings.rating(engine, anchor);
+        let rating = ratings.rating(engine);
         Standing {
             name: self.names[engine].clone(),
             rank: place + 1,
             group: ratings.group(engine) + 1,
             rating,
-            shown: rating.elo,
+            shown: rating.shown(),
             record: counts.record,
             score: counts.record.score(),
-            draw_rate: counts.record.draw_rate(),
+            draw_rate,
             forfeits: counts.forfeits.total(),
             forfeits_by_kind: counts.forfeits,
             time: counts.times(),
+            mean_nodes: counts.nodes.get(),
+            mean_depth: counts.depth.get(),
             off_turn: counts.off_turn(),
         }
     }

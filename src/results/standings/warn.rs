@@ -1,9 +1,11 @@
 //! Which warnings a summary calls for.
 
-use super::counts::Counts;
+use std::collections::BTreeMap;
+
+use super::counts::{Counts, Setup};
 use super::ratings::Ratings;
-use super::summary::Summary;
-use super::warning::{Lacking, Portion, Twins, Unfinished, Warning};
+use super::summary::{Standing, Summary};
+use super::warning::{Excess, Lacking, Portion, TimeLossCause, Twins, Unfinished, Warning};
 use crate::storage::schema::Fault;
 
 /// Off-turn CPU use is worth a word from this many cores and this much time in all. Less is a
@@ -17,13 +19,22 @@ const OVERRUN_SHARE: u64 = 100;
 /// From this draw rate on, the openings hide most of any difference.
 const DRAWISH: f64 = 0.8;
 
+/// Engines look at their count of nodes only now and then, and some count a ply more than we do.
+const NODE_ALLOWANCE: f64 = 2.0;
+const DEPTH_ALLOWANCE: f64 = 1.0;
+
 pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warning> {
-    let warnings = [
+    let setups = (ratings.ranking.iter()).map(|&engine| counts.engines[engine].setup());
+    let setups: Vec<_> = summary.engines.iter().zip(setups).collect();
+    let mut warnings = vec![
         unfinished(summary),
         summary.shard.map(Warning::Shard),
         forfeits(summary),
-        time_losses(summary),
+    ];
+    warnings.extend(time_losses(&setups).map(Some));
+    warnings.extend([
         overruns(summary),
+        limits_exceeded(&setups),
         off_turn(summary),
         repeats(summary),
         independence(summary, counts),
@@ -32,7 +43,8 @@ pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warnin
         many_draws(summary),
         groups(summary),
         no_fit(summary, ratings),
-    ];
+        bounds(summary),
+    ]);
     warnings.into_iter().flatten().collect()
 }
 
@@ -55,16 +67,55 @@ fn forfeits(summary: &Summary) -> Option<Warning> {
     Warning::about(culprits, Warning::Forfeits)
 }
 
-fn time_losses(summary: &Summary) -> Option<Warning> {
-    let culprits = summary.engines.iter().filter_map(|engine| {
-        let losses = engine.forfeits_by_kind.of(Fault::Timeout);
-        (losses > 0).then(|| Portion {
-            engine: engine.name.clone(),
-            count: losses,
-            of: engine.record.games,
-        })
+/// A warning for each cause, since their remedies differ.
+fn time_losses(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = Warning> + use<> {
+    let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for &(engine, setup) in engines {
+        let (count, of) = (
+            engine.forfeits_by_kind.of(Fault::Timeout),
+            engine.record.games,
+        );
+        let cause = match setup {
+            _ if count == 0 => continue,
+            Some(setup) if setup.limits.time.is_none() => TimeLossCause::NoAnswer,
+            _ if 2 * count <= of => TimeLossCause::Unknown,
+            Some(setup) if setup.reads_clocks => TimeLossCause::IgnoresClocks,
+            _ => TimeLossCause::IgnoresLimit,
+        };
+        let engine = engine.name.clone();
+        by_cause
+            .entry(cause)
+            .or_default()
+            .push(Portion { engine, count, of });
+    }
+    (by_cause.into_iter()).map(|(cause, culprits)| Warning::TimeLosses(culprits, cause))
+}
+
+fn limits_exceeded(engines: &[(&Standing, Option<Setup>)]) -> Option<Warning> {
+    let excesses = engines.iter().filter_map(|&(standing, setup)| {
+        let (limits, engine) = (setup?.limits, standing.name.clone());
+        match (
+            standing.mean_nodes.zip(limits.nodes),
+            standing.mean_depth.zip(limits.depth),
+        ) {
+            (Some((mean, limit)), _) if mean > NODE_ALLOWANCE * limit as f64 => {
+                Some(Excess::Nodes {
+                    engine,
+                    mean,
+                    limit,
+                })
+            }
+            (_, Some((mean, limit))) if mean > DEPTH_ALLOWANCE + f64::from(limit) => {
+                Some(Excess::Depth {
+                    engine,
+                    mean,
+                    limit,
+                })
+            }
+            _ => None,
+        }
     });
-    Warning::about(culprits, Warning::TimeLosses)
+    Warning::about(excesses, Warning::LimitsExceeded)
 }
 
 fn overruns(summary: &Summary) -> Option<Warning> {
@@ -95,14 +146,11 @@ fn repeats(summary: &Summary) -> Option<Warning> {
     if summary.openings == Some(1) {
         return Some(Warning::OneOpening);
     }
-    let effects = summary.matchups.iter().map(|matchup| matchup.design_effect);
     Some(Warning::RepeatedOpenings {
         games: summary.games,
         distinct_games: summary
             .distinct_games
             .filter(|&distinct| distinct < summary.games),
-        design_effect: effects.fold(1.0, f64::max),
-        matchups: summary.matchups.len(),
     })
 }
 
@@ -154,14 +202,25 @@ fn many_draws(summary: &Summary) -> Option<Warning> {
 }
 
 fn groups(summary: &Summary) -> Option<Warning> {
-    let last_with_games = summary
-        .engines
-        .iter()
-        .rfind(|engine| engine.record.games > 0)?;
-    let groups = last_with_games.group;
-    (groups > 1 && summary.engines.len() > 2).then_some(Warning::Groups { groups })
+    let groups = summary.rated_groups();
+    (groups > 1).then_some(Warning::Groups { groups })
 }
 
 fn no_fit(summary: &Summary, ratings: &Ratings) -> Option<Warning> {
-    (ratings.lacks_a_fit() && summary.engines.len() > 2).then_some(Warning::NoFit)
+    (ratings.mixes_in_colour() && summary.engines.len() > 2).then_some(Warning::NoFit)
+}
+
+fn bounds(summary: &Summary) -> Option<Warning> {
+    // A report on two engines shows their pairs' Elo, and its conclusion tells of a sweep.
+    let shown = summary
+        .engines
+        .iter()
+        .filter(|engine| summary.duel().is_none() && engine.shown.value.is_some());
+    let bounded = shown.filter(|engine| engine.rating.bound.is_some());
+    Warning::about(bounded.map(|engine| engine.name.clone()), |engines| {
+        Warning::Bounds {
+            engines,
+            anchor: summary.shown_anchor().map(|anchor| anchor.name.clone()),
+        }
+    })
 }

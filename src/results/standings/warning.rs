@@ -23,9 +23,11 @@ pub enum Warning {
     /// Engines forfeited games, other than on time.
     Forfeits(Vec<(String, Vec<(Fault, u64)>)>),
     /// Engines lost some of their games on time.
-    TimeLosses(Vec<Portion>),
+    TimeLosses(Vec<Portion>, TimeLossCause),
     /// Engines overran the advised budget on some of their moves.
     Overruns(Vec<Portion>),
+    /// Engines reported far more nodes or depth than their limits.
+    LimitsExceeded(Vec<Excess>),
     /// Engines kept cores busy on their opponents' turns.
     OffTurnCpu(Vec<(String, f64)>),
     /// Timed games were played on different kinds of machine.
@@ -35,9 +37,6 @@ pub enum Warning {
         games: u64,
         /// Where it is known that some games were alike.
         distinct_games: Option<u64>,
-        /// The largest of any matchup.
-        design_effect: f64,
-        matchups: usize,
     },
     /// Every game began from the same opening.
     OneOpening,
@@ -51,7 +50,13 @@ pub enum Warning {
     ManyDraws { rate: f64 },
     /// The ratings fall into groups that do not compare.
     Groups { groups: usize },
-    /// Some engines' results give no ratings.
+    /// One side won every game between these engines and the scale's origin.
+    Bounds {
+        engines: Vec<String>,
+        /// The origin, if it is an anchor.
+        anchor: Option<String>,
+    },
+    /// No game tells some ratings from the advantage of moving first.
     NoFit,
     /// The anchor gives some engines no rating.
     Anchor {
@@ -102,6 +107,34 @@ pub struct Portion {
     pub engine: String,
     pub count: u64,
     pub of: u64,
+}
+
+/// The likeliest reason for an engine's losses on time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TimeLossCause {
+    /// It had no time limit, and was still silent when the watchdog ended the move.
+    NoAnswer,
+    /// A UGI or UCI engine lost most of its games under a running clock.
+    IgnoresClocks,
+    /// It lost most of its games so, which no busy machine explains.
+    IgnoresLimit,
+    /// It lost some: to its own fault, or to the machine's.
+    Unknown,
+}
+
+/// An engine's mean over its moves, beside its limit.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Excess {
+    Nodes {
+        engine: String,
+        mean: f64,
+        limit: u64,
+    },
+    Depth {
+        engine: String,
+        mean: f64,
+        limit: u32,
+    },
 }
 
 /// One kind of machine, with a host of that kind.

@@ -15,8 +15,8 @@ use crate::support::Sandbox;
 
 /// What differs from run to run, or comes only on a busy machine.
 const FILTERS: [(&str, &str); 8] = [
-    (r"(?m) +\d+(\.\d)? (µs|ms|s)( +\d+)?$", " [time]$3"),
-    (r"(?m) +A move( +Forfeits)?$", " A move$1"),
+    (r"(?m) +\d+(\.\d)? (µs|ms|s)(( +[\d,.-]+)*)$", " [time]$3"),
+    (r"(?m) +Time(( +Nodes)?( +Depth)?)$", " Time$1"),
     (r"(after|up to|took) [\d.]+(µs|ms|s)\b", "$1 [time]"),
     (r"(?m)^[\d,]+ of [\d,]+ (games|positions)( \(.*)?\n", ""),
     (r"(?m)^The run was suspended or held up.*\n", ""),

@@ -80,16 +80,16 @@ fn conclusions() {
     session.run("report clear.csv --anchor b");
 
     let mixed = "WW WD WL LD WW WL WW DD";
-    let [ab, ac, bc, cd] = ["a b", "a c", "b c", "c d"].map(|names| format!("{names} {mixed}"));
+    let [ab, ac, bc, ce] = ["a b", "a c", "b c", "c e"].map(|names| format!("{names} {mixed}"));
     let long = [&ab, &ac, &bc].map(|matchup| format!("{matchup}{}", format!(" {mixed}").repeat(9)));
     session.report_pairs("field.csv", &[&ab, &ac, &bc], "");
     session.report_pairs("long.csv", &[&long[0], &long[1], &long[2]], "");
     session.report_pairs(
         "gauntlet.csv",
-        &[&long[0], &ac, "a d LL LL LL LL LL LL LL"],
+        &[&long[0], &ac, "a e LL LL LL LL LL LL LL"],
         "",
     );
-    session.report_pairs("apart.csv", &[&ab, &cd], "--anchor c=100");
+    session.report_pairs("apart.csv", &[&ab, &ce], "--anchor c=100");
     session.report_pairs("unbeaten.csv", &["a b WW WW", "a c WW WW", &bc], "");
     session.report_pairs("red-wins.csv", &["a b WL WL", "a c WL WL", "b c WL WL"], "");
     session.report_pairs("twins.csv", &[&ab, "A b WW LL", "a A WD"], "");

@@ -28,7 +28,7 @@ struct World {
     skill: f64,
 }
 
-fn uniform(random: &mut Random) -> f64 {
+pub fn uniform(random: &mut Random) -> f64 {
     (random.next() >> 11) as f64 / (1_u64 << 53) as f64
 }
 

@@ -1,4 +1,6 @@
 mod coverage;
 mod gate;
+mod limits;
+mod list_coverage;
 mod reading;
 mod summary;

@@ -47,10 +47,10 @@ fn a_near_sweep_is_read_with_the_sweeps_bound_and_no_normalized_elo() {
 }
 
 #[test]
-fn superiority_never_contradicts_the_conclusion() {
+fn the_chance_of_a_lead_never_contradicts_the_conclusion() {
     let text = text(&summary_of(&duel(2, 100, |index| [2, 1 + index as u8])));
     assert!(
-        text.contains("cannot tell yet") && !text.contains("Superiority"),
+        text.contains("cannot tell yet") && !text.contains("Chance of a lead"),
         "{text}"
     );
 }
@@ -59,34 +59,29 @@ fn superiority_never_contradicts_the_conclusion() {
 fn a_tiny_sweep_has_no_bound() {
     let text = text(&summary_of(&duel(2, 100, |_| [2, 2])));
     assert!(
-        text.contains("too few games to bound") && !text.contains("-29"),
+        text.contains("too few games to tell") && !text.contains("-29"),
         "{text}"
     );
 }
 
 #[test]
-fn an_anchor_that_lost_every_game_is_left_out() {
+fn an_anchor_that_lost_every_game_makes_bounds_of_the_rest() {
     let names = ["a", "b", "c"];
     let games = round_robin(
         &names,
         |_, b, round| if b == 2 { [2, 2] } else { mixed(round) },
     );
     let summary = anchored(&names, "c", &games);
-    assert!(kinds(&summary).contains(&WarningKind::Anchor));
-    assert!(!text(&summary).contains("1500"));
+    assert_eq!(kinds(&summary), [WarningKind::Bounds]);
+    assert!(text(&summary).contains("only a bound for the Elo of a and b"));
     assert_eq!(summary.engines[2].rating.elo.value, Some(1500.0));
 }
 
 #[test]
 fn an_anchored_table_has_no_second_scale() {
     let names = ["a", "b", "c", "d"];
-    let games = round_robin(&names, |a, b, round| {
-        if a < 2 && b >= 2 {
-            [2, 2]
-        } else {
-            mixed(round)
-        }
-    });
+    let mut games = round_robin(&names, |_, _, round| mixed(round));
+    games.retain(|game| (game.players.red.as_str() < "c") == (game.players.yellow.as_str() < "c"));
     let summary = anchored(&names, "d", &games);
     let rated = summary
         .engines
@@ -121,12 +116,27 @@ fn a_gauntlet_is_about_its_first_engine() {
 }
 
 #[test]
-fn the_matchups_fit_a_terminal() {
-    let names = ["alphabeta-4", "alphabeta-3", "alphabeta-2"];
-    let text = text(&summary_of(&round_robin(&names, |_, _, round| {
-        mixed(round)
-    })));
-    let mut rows = text.lines().filter(|line| line.starts_with("  alphabeta"));
-    assert_eq!(rows.clone().count(), 6);
-    assert!(rows.all(|line| line.len() <= 80), "{text}");
+fn tables_fit_a_terminal_whatever_the_names() {
+    for (engines, stem) in [(2, 100), (3, 0), (5, 12), (12, 0), (12, 60), (14, 190)] {
+        let name = |engine| format!("{}-{engine}-net", "x".repeat(stem));
+        let names: Vec<_> = (100..100 + engines).map(name).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let games = round_robin(&names, |a, b, round| {
+            if a == 0 && b > 1 {
+                [2, 2]
+            } else {
+                mixed(round)
+            }
+        });
+        let text = text(&summary_of(&games));
+        let mut rows = text.lines().filter(|line| line.starts_with("  "));
+        assert!(
+            rows.all(|line| line.starts_with("   help") || line.chars().count() <= 80),
+            "{text}"
+        );
+        assert!(
+            (100..100 + engines).all(|engine| text.contains(&format!("-{engine}"))),
+            "{text}"
+        );
+    }
 }

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::report::{self, Format, conclusion};
 use crate::results::standings::testing::{Game, duel, manifest, pair, tally};
-use crate::results::standings::{Summary, Tally, WarningKind};
-use crate::stats::reference;
+use crate::results::standings::{Conclusion, Standing, Summary, Tally, WarningKind};
+use crate::stats::{Bound, reference};
 use crate::storage::schema::Anchor;
 use crate::util::random::Random;
 use crate::util::text::count;
@@ -57,8 +57,9 @@ pub fn kinds(summary: &Summary) -> Vec<WarningKind> {
         .collect()
 }
 
+/// The reference is the plain fit, with each engine's error estimated alone.
 #[test]
-fn ratings_and_errors_match_the_reference() {
+fn with_many_games_ratings_and_errors_approach_the_plain_fits() {
     for case in ["duel", "gauntlet", "ladder", "round-robin"] {
         let summary = summary_of(&reference_games(case));
         let expected = reference(&format!("ratings/{case}.expected.csv"));
@@ -69,19 +70,20 @@ fn ratings_and_errors_match_the_reference() {
                 .iter()
                 .find(|engine| engine.name == row["name"]);
             let ours = engine.map_or(summary.first_mover, |engine| engine.rating);
-            for (column, ours) in [("elo", ours.elo.value), ("se_by_opening", ours.se)] {
-                let error = ours.unwrap() - row[column].parse::<f64>().unwrap();
-                assert!(
-                    error.abs() < 1e-4,
-                    "{case} {} {column} is off by {error}",
-                    row["name"]
-                );
-            }
+            let [elo, se] = ["elo", "se_by_opening"].map(|key| row[key].parse::<f64>().unwrap());
+            assert!(
+                (ours.elo.value.unwrap() - elo).abs() < 0.5 * se,
+                "{case} {row:?} {ours:?}"
+            );
+            assert!(
+                (0.65..1.5).contains(&(ours.se.unwrap() / se)),
+                "{case} {row:?} {ours:?}"
+            );
         }
         assert!(
-            summary.engines.is_sorted_by_key(|engine| std::cmp::Reverse(
-                engine.rating.elo.value.unwrap() as i64
-            ))
+            summary
+                .engines
+                .is_sorted_by(|a, b| a.rating.elo.value >= b.rating.elo.value)
         );
     }
 }
@@ -92,14 +94,15 @@ fn an_anchor_moves_the_scale_and_takes_over_the_error() {
     reference_games("duel")
         .iter()
         .for_each(|game| game.add_to(&mut tally));
+    let free = tally.summary().engines[0].rating;
     tally.set_anchor(Anchor {
         name: "birch".into(),
         elo: 1500.0,
     });
     let [alder, birch] = [0, 1].map(|place| tally.summary().engines[place].rating);
     assert_eq!((birch.elo.value, birch.se), (Some(1500.0), Some(0.0)));
-    assert!((alder.elo.value.unwrap() - 1500.0 - 2.0 * 34.625754).abs() < 1e-4);
-    assert!((alder.se.unwrap() - 2.0 * 8.784172).abs() < 1e-4);
+    assert!((alder.elo.value.unwrap() - 1500.0 - 2.0 * free.elo.value.unwrap()).abs() < 1e-4);
+    assert!((alder.se.unwrap() - 2.0 * free.se.unwrap()).abs() < 0.05);
 }
 
 #[test]
@@ -114,12 +117,8 @@ fn a_clean_sweep_gets_a_bound_in_words() {
         conclusion(&summary)
             .starts_with("old won all 200 games against new. It is stronger by at least 570 Elo")
     );
-    assert!(
-        summary
-            .engines
-            .iter()
-            .all(|engine| engine.rating.elo.value.is_none())
-    );
+    let bounds = summary.engines.iter().map(|engine| engine.rating.bound);
+    assert!(bounds.eq([Some(Bound::Lower), Some(Bound::Upper)]));
 }
 
 #[test]
@@ -197,6 +196,13 @@ fn replaying_a_book_does_not_narrow_the_interval() {
     assert!(
         (often.engines[0].rating.se.unwrap() - once.engines[0].rating.se.unwrap()).abs() < 1e-6
     );
+    for rate in [
+        often.draw_rate,
+        often.engines[0].draw_rate,
+        often.matchups[0].draw_rate,
+    ] {
+        assert!((rate.high.unwrap() - once.draw_rate.high.unwrap()).abs() < 0.005);
+    }
     assert_eq!((often.games, often.distinct_games), (1960, Some(98)));
     assert_eq!(
         (kinds(&once), kinds(&often)),
@@ -228,26 +234,58 @@ fn with_one_opening_only_different_games_count() {
 }
 
 #[test]
-fn an_unbeaten_engine_stands_in_a_group_of_its_own() {
+fn an_unbeaten_engine_stands_in_the_list_as_a_bound() {
     let summary = summary_of(&round_robin(&["b", "c", "a"], |_, b, round| {
         if b == 2 { [0, 0] } else { mixed(round) }
     }));
-    let rows: Vec<_> = summary
+    let rows: Vec<_> = (summary.engines.iter())
+        .map(|engine| (engine.name.as_str(), engine.group, engine.rating.bound))
+        .collect();
+    assert_eq!(
+        rows,
+        [("a", 1, Some(Bound::Lower)), ("b", 1, None), ("c", 1, None)]
+    );
+    let Standing { rating, shown, .. } = summary.engines[0];
+    assert!(rating.elo.high.is_some() && shown.high.is_none() && shown.low > Some(400.0));
+    assert_eq!(kinds(&summary), [WarningKind::Bounds]);
+    assert!(conclusion(&summary).starts_with("a is the strongest"));
+}
+
+#[test]
+fn a_leader_has_to_be_clear_of_an_engine_with_few_games_too() {
+    let points = |index: u64| [2, if index.is_multiple_of(2) { 2 } else { 0 }];
+    let games = (0..200).flat_map(|index| pair(index + 1, ("a", "b"), index, points(index)));
+    let mut games: Vec<_> = games.collect();
+    games.extend(pair(300, ("c", "b"), 0, [0, 1]));
+    assert_eq!(summary_of(&games).engines[2].name, "c");
+    assert!(matches!(
+        summary_of(&games).conclusion,
+        Conclusion::UnclearLeader { rival, .. } if rival == "c"
+    ));
+}
+
+#[test]
+fn copies_in_one_matchup_do_not_move_the_other_ratings() {
+    let once = round_robin(&["a", "b", "c"], |a, b, round| {
+        mixed(round * (a + b) as u64)
+    });
+    let mut often = once.clone();
+    for copy in 1..10 {
+        let without_c = once
+            .iter()
+            .filter(|game| game.players.red != "c" && game.players.yellow != "c");
+        often.extend(without_c.map(|game| Game {
+            number: game.number + 1000 * copy,
+            ..game.clone()
+        }));
+    }
+    for (once, often) in summary_of(&once)
         .engines
         .iter()
-        .map(|engine| {
-            (
-                engine.name.as_str(),
-                engine.group,
-                engine.rating.se.is_some(),
-            )
-        })
-        .collect();
-    assert_eq!(rows, [("a", 1, false), ("b", 2, true), ("c", 2, true)]);
-    assert_eq!(kinds(&summary), [WarningKind::Groups]);
-    assert!(
-        conclusion(&summary).contains("a won all 40 games against b. It is stronger by at least")
-    );
+        .zip(summary_of(&often).engines)
+    {
+        assert!((once.rating.elo.low.unwrap() - often.rating.elo.low.unwrap()).abs() < 0.01);
+    }
 }
 
 #[test]
@@ -267,15 +305,16 @@ fn engines_that_never_met_are_not_ranked_against_each_other() {
 }
 
 #[test]
-fn when_red_always_wins_there_is_no_fit() {
+fn when_red_always_wins_the_engines_are_level() {
     let summary = summary_of(&round_robin(&["a", "b", "c"], |_, _, _| [2, 0]));
-    assert_eq!(kinds(&summary), [WarningKind::NoFit]);
+    assert_eq!(summary.first_mover.bound, Some(Bound::Lower));
     assert!(
         summary
             .engines
             .iter()
-            .all(|engine| engine.rating.elo.value.is_none())
+            .all(|engine| engine.rating.elo.value.unwrap().abs() < 0.01)
     );
+    assert!(conclusion(&summary).contains("they are level"));
 }
 
 #[test]
@@ -285,7 +324,7 @@ fn pairs_that_all_split_claim_no_certainty() {
         20,
         |index| if index % 3 == 0 { [0, 2] } else { [2, 0] },
     ));
-    assert_eq!(summary.engines[0].rating.se, None);
+    assert!(summary.engines[0].rating.elo.high.unwrap() > 25.0);
     assert!(summary.matchups[0].elo.high.unwrap() > 50.0);
 }
 
