@@ -1,6 +1,6 @@
 //! Why an engine gave no move: its own fault, or something that befell the run.
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::storage::schema::Fault;
 
 /// What an engine did wrong.
@@ -20,6 +20,28 @@ pub enum Interrupt {
     Suspended,
     /// Our own failure, which ends the run.
     Failed(Error),
+}
+
+/// Counts the suspensions that one game, start or move has met. Under a CPU throttle they never end.
+#[derive(Debug, Default)]
+pub struct Retries(u32);
+
+impl Retries {
+    const MOST: u32 = 10;
+
+    /// Fails if there is no sense in trying again.
+    pub fn allow(&mut self) -> Result<(), Error> {
+        self.0 += 1;
+        if self.0 < Self::MOST {
+            return Ok(());
+        }
+        Err(Error::new(format!(
+            "fourney was paused or held up in {} tries in a row, so it cannot time the engines",
+            Self::MOST
+        ))
+        .remedy("lift the CPU limit on it (cpulimit, a container's quota), or lower --concurrency")
+        .of_kind(ErrorKind::System))
+    }
 }
 
 /// Why an engine gave no answer.

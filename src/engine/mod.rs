@@ -8,6 +8,7 @@ mod failure;
 mod identity;
 mod launcher;
 mod player;
+pub mod program;
 pub mod protocol;
 mod session;
 mod startup;
@@ -15,7 +16,7 @@ mod timer;
 mod transcript;
 
 pub use context::Context;
-pub use failure::{Forfeit, Interrupt, MoveError};
+pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use identity::{changed_program, identify};
 pub use launcher::Launcher;
 pub use player::{Answer, Engine};

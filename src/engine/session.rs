@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
+use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Retries, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
@@ -53,6 +53,7 @@ impl Session {
 
     /// Starts a fresh process, and takes it through the handshake and the warm-up.
     pub fn restart(&mut self) -> Result<Result<(), Forfeit>> {
+        let mut retries = Retries::default();
         loop {
             self.engine = None;
             let engine = {
@@ -66,6 +67,7 @@ impl Session {
             if let Some(result) = self.settle(greeted)? {
                 return Ok(result);
             }
+            retries.allow()?;
         }
     }
 
@@ -75,6 +77,7 @@ impl Session {
         request: &Request,
         deadline: Duration,
     ) -> Result<Result<Answer, Forfeit>> {
+        let mut retries = Retries::default();
         loop {
             let is_fresh = !self.is_sound;
             if is_fresh {
@@ -99,6 +102,7 @@ impl Session {
             if let Some(result) = self.settle(answer)? {
                 return Ok(result);
             }
+            retries.allow()?;
         }
     }
 

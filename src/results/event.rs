@@ -72,6 +72,9 @@ pub enum Notice {
         cores: usize,
         fitting: usize,
     },
+    /// `engine` has more modules than are watched for changes.
+    #[non_exhaustive]
+    ManyModules { engine: String },
     /// Between games, `engine` did what `detail` says, and was replaced.
     #[non_exhaustive]
     Lapse { engine: String, detail: String },

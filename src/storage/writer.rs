@@ -244,6 +244,10 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
         engine
             .hashes
             .retain(|file, _| before.hashes.contains_key(file) || !before.command.contains(file));
+        // So is a log, even if it was there before.
+        for (file, hash) in before.hashes.iter().filter(|(file, _)| before.is_log(file)) {
+            engine.hashes.entry(file.clone()).or_insert(hash.clone());
+        }
     }
     let share = |manifest: &Manifest| {
         manifest

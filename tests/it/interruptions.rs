@@ -130,6 +130,20 @@ fn a_suspended_game_is_played_again() {
 }
 
 #[test]
+fn a_game_that_is_always_suspended_ends_the_run() {
+    let sandbox = Sandbox::new();
+    // What a throttle such as cpulimit does, on every move or already at the start.
+    let throttle = "read -r _; kill -CONT $PPID; read -r _";
+    for script in [format!("read -r _; echo 4; {throttle}"), throttle.into()] {
+        sandbox.script("bot", &script);
+        sandbox
+            .fourney("run ./bot builtin:random --concurrency 1")
+            .exits(2)
+            .says("in 10 tries in a row");
+    }
+}
+
+#[test]
 fn a_second_run_on_the_folder_is_refused() {
     let sandbox = holder();
     let run = "run ./holder builtin:greedy --pairs 1000000 --timeout 1h --out run";

@@ -9,6 +9,7 @@ mod faults;
 mod gate;
 mod git;
 mod html;
+mod identity;
 mod import;
 mod init;
 mod install;

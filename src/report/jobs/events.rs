@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::game::clock::brief;
 use crate::report::words;
 use crate::results::event::{Event, Game, Notice, Progress, Start, Status};
-use crate::storage::schema::Plan;
+use crate::storage::schema::{Modules, Plan};
 use crate::util::text::{count, printable, printable_lines, thousands};
 
 impl Display for Event {
@@ -104,6 +104,12 @@ impl Display for Notice {
                 "the concurrency needs {} and there are {cores}, so engines will take time from each other; \
                  lower --concurrency to {fitting}, or limit by --nodes or --depth",
                 count(*needed as u64, "core")
+            ),
+            Self::ManyModules { engine } => format!(
+                "{engine} loads more than {} or {}, and a change to the rest would go unnoticed; list \
+                 those that you work on in its `files`",
+                count(Modules::MOST_FILES as u64, "file"),
+                bytesize::ByteSize(Modules::MOST_BYTES)
             ),
             Self::Lapse { engine, detail } => format!(
                 "between games, {engine} {detail}; it gets a new process whenever that happens"

@@ -23,7 +23,9 @@ pub fn shared_names<'a>(
             })
         })
     };
-    let programs = differing(|first, other| program(first) != program(other));
+    let programs = differing(|first, other| {
+        program(first) != program(other) || first.changed_module(other).is_some()
+    });
     let programs = Warning::about(programs, Warning::DifferentPrograms);
     let settings = differing(|first, other| budget(first) != budget(other));
     let settings = Warning::about(settings, Warning::DifferentSettings);

@@ -69,9 +69,27 @@ pub struct EngineSpec {
     pub limits: Limits,
     /// What identifies the program: each of its files, as the command names it, with its SHA-256.
     pub hashes: BTreeMap<String, String>,
+    /// `None` for a bundled bot, a build from git, and a run that has none on record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modules: Option<Modules>,
     /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub git: Option<GitBuild>,
+}
+
+/// The files that an engine's command leads to without naming them. They are no part of the
+/// `run_id`, so that it does not depend on how well a release finds them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Modules {
+    /// Each path, absolute or from the engine's `dir`, with its SHA-256.
+    pub hashes: BTreeMap<String, String>,
+    /// False if the search stopped at one of its limits.
+    pub complete: bool,
+}
+
+impl Modules {
+    pub const MOST_FILES: usize = 2_000;
+    pub const MOST_BYTES: u64 = 256 << 20;
 }
 
 impl EngineSpec {
@@ -96,6 +114,7 @@ impl EngineSpec {
             python: None,
             limits: Limits::default(),
             hashes: BTreeMap::new(),
+            modules: None,
             git: None,
         }
     }
@@ -103,6 +122,32 @@ impl EngineSpec {
     /// The name of the bundled bot, if this is one.
     pub fn builtin(&self) -> Option<&str> {
         self.command.first()?.strip_prefix(Self::BUILTIN)
+    }
+
+    /// Whether an argument is a log, by its own name or that of the flag before it.
+    pub fn is_log(&self, argument: &str) -> bool {
+        let is_log_flag = |word: &str| {
+            let name = word.replace(['-', '_'], "").to_lowercase();
+            let name = name.trim_end_matches("file").trim_end_matches("path");
+            word.starts_with('-') && ["log", "debuglog", "trace"].contains(&name)
+        };
+        self.command.windows(2).any(|words| {
+            words[1] == argument && (argument.ends_with(".log") || is_log_flag(&words[0]))
+        })
+    }
+
+    /// The first of this engine's modules that `later` has in another version, or not at all.
+    pub fn changed_module(&self, later: &Self) -> Option<&str> {
+        let (ours, theirs) = (
+            &self.modules.as_ref()?.hashes,
+            &later.modules.as_ref()?.hashes,
+        );
+        let changed = ours.iter().find(|&(name, hash)| match theirs.get(name) {
+            Some(other) => other != hash,
+            // Another host may have it in another folder.
+            None => theirs.values().all(|other| other != hash),
+        });
+        changed.map(|(name, _)| name.as_str())
     }
 
     /// The command as one would type it.

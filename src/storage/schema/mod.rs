@@ -10,7 +10,7 @@ mod plan;
 mod round;
 mod run_id;
 
-pub use engine::{EngineSpec, Protocol};
+pub use engine::{EngineSpec, Modules, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::GitBuild;
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};

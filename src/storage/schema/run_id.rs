@@ -74,6 +74,8 @@ impl Plan {
                     key.or_else(build).or_else(|| {
                         files
                             .find(|&file| ours.hashes.get(file) != theirs.hashes.get(file))
+                            .map(String::as_str)
+                            .or_else(|| ours.changed_module(theirs))
                             .map(|file| ours.describe_change(file))
                     })
                 })

@@ -129,6 +129,15 @@ impl Resources {
             }),
             (pairs > openings).then_some(Notice::BookUsedUp { openings, pairs }),
         ];
-        notices.into_iter().flatten()
+        let large = plan
+            .engines
+            .iter()
+            .filter(|engine| engine.modules.as_ref().is_some_and(|it| !it.complete));
+        notices
+            .into_iter()
+            .flatten()
+            .chain(large.map(|engine| Notice::ManyModules {
+                engine: engine.name.clone(),
+            }))
     }
 }

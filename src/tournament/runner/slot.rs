@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::pool::Pool;
 use super::shared::{FailedStart, Message, Shared};
-use crate::engine::{Engine, Interrupt, Timer};
+use crate::engine::{Engine, Interrupt, Retries, Timer};
 use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
 use crate::os;
@@ -103,9 +103,10 @@ impl Slot<'_> {
         // Backwards, to be left with the engines that play first.
         for index in (slot..engines).step_by(self.shared.resources.slots).rev() {
             self.pool.make_room(&[index]);
+            let mut retries = Retries::default();
             let engine = loop {
                 match self.pool.take(index, &mut self.timer).await {
-                    Err(Interrupt::Suspended) => {}
+                    Err(Interrupt::Suspended) => retries.allow()?,
                     started => break started?,
                 }
             };
@@ -132,13 +133,17 @@ impl Slot<'_> {
         pairing: &Pairing,
         players: BySide<usize>,
     ) -> Result<(), Interrupt> {
+        let mut retries = Retries::default();
         loop {
             let played = self.play(game, pairing, players).await;
             for (engine, what) in std::mem::take(&mut self.pool.lapses) {
                 self.send(Message::Lapse { engine, what })?;
             }
             match played {
-                Err(Interrupt::Suspended) => self.send(Message::Replaying { game })?,
+                Err(Interrupt::Suspended) => {
+                    retries.allow()?;
+                    self.send(Message::Replaying { game })?;
+                }
                 played => return self.send(played?),
             }
         }
