@@ -56,7 +56,7 @@ impl Line<'_> {
     pub fn json<T: DeserializeOwned>(&self, log: &Log) -> Result<Option<T>> {
         match serde_json::from_slice(self.bytes) {
             Ok(record) => Ok(Some(record)),
-            Err(_) if !self.is_whole && self.is_cut_short::<T>() => Ok(None),
+            Err(_) if self.is_torn_json() => Ok(None),
             Err(_) if self.bytes.contains(&b'\r') => Err(log
                 .damaged("a line ends in a carriage return alone")
                 .remedy("save the file with LF or CRLF line endings")),
@@ -67,15 +67,19 @@ impl Line<'_> {
         }
     }
 
-    /// Whether this is the start of a record, perhaps with the zeros that a power cut leaves. Nothing
-    /// else may be dropped without a word.
-    fn is_cut_short<T: DeserializeOwned>(&self) -> bool {
+    /// Whether this is the start of a JSON record, perhaps with the zeros that a power cut leaves.
+    /// Nothing else may be dropped without a word.
+    fn is_torn_json(&self) -> bool {
         let written = self
             .bytes
             .split(|&byte| byte == 0)
             .next()
             .unwrap_or_default();
-        serde_json::from_slice::<T>(written).map_or_else(|error| error.is_eof(), |_| true)
+        !self.is_whole
+            && match serde_json::from_slice::<serde_json::Value>(written) {
+                Ok(_) => written.len() < self.bytes.len(),
+                Err(error) => error.is_eof(),
+            }
     }
 }
 
@@ -152,7 +156,8 @@ impl Reader {
     /// Hands `admit` the text of each whole line.
     pub fn each_whole_line(&mut self, mut admit: impl FnMut(&str) -> Result<()>) -> Result<()> {
         let mut parse = |line: Line<'_>| {
-            line.is_whole
+            // JSON shows by itself where it ends.
+            (line.is_whole || line.bytes.starts_with(b"{") && !line.is_torn_json())
                 .then(|| admit(&String::from_utf8_lossy(line.bytes)))
                 .transpose()
         };
@@ -282,5 +287,29 @@ impl Writer {
 
     fn failed(&self, error: &io::Error) -> Error {
         self.log.failed("write", &self.path, error)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_start_of_a_record_is_torn_and_nothing_else_is() {
+        let is_torn = |bytes: &[u8]| {
+            Line {
+                bytes,
+                is_whole: false,
+            }
+            .is_torn_json()
+        };
+        let record = r#"{"a":[-1.5e-3,null,true],"é":"\u001b\"\\"}"#.as_bytes();
+        for end in 0..record.len() {
+            assert!(is_torn(&record[..end]), "{end}");
+        }
+        assert!(is_torn(&[record, b"\0\0"].concat()));
+        for other in [record, &[record, b"\r", record].concat(), b"words"] {
+            assert!(!is_torn(other));
+        }
     }
 }

@@ -151,6 +151,8 @@ fn a_character_that_only_looks_plain_is_named() {
             "\u{a0}\u{a0}pairs =\u{a0}3 # it’s few",
             "is a no-break space",
         ),
+        ("```toml", "belong to Markdown"),
+        ("pairs = 3\rseed = 1", "LF or CRLF"),
         ("pairs = 3\u{200b}", "an invisible character (U+200B)"),
         (
             "name = “nightly”",

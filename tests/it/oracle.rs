@@ -196,6 +196,9 @@ fn analyze_resumes_and_names_damage() {
         assert_eq!(mended.says("removed 1 damaged line").json(), summary);
         assert_eq!(sandbox.read("r/analysis.jsonl").len(), stored.len());
     }
+    sandbox.write("r/analysis.jsonl", stored.trim_end());
+    let page = sandbox.fourney("report r --format html").exits(0);
+    assert!(!page.stdout.contains("grades the rest") && page.stderr.is_empty());
     let later = stored.replacen("\"version\":1", "\"version\":2", 1);
     sandbox.write("r/analysis.jsonl", &later);
     sandbox.fourney("report r --format html").exits(0);

@@ -10,6 +10,7 @@ use super::setting::{Setting, Value};
 use crate::error::{Error, Place, Result};
 use crate::util::file::read_file;
 use crate::util::lookalike::Lookalike;
+use crate::util::sheet::CODE_FENCE;
 
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -31,6 +32,8 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
         let remedy = match error.message() {
             message if message.contains("duplicate key") => "give each key once, and start each engine with `[[engine]]` in double brackets",
             message if message.contains("escape") => "put text that has backslashes in single quotes",
+            message if message.contains("carriage return") => "save the file with LF or CRLF line endings",
+            _ if text[source.line(offset).1].starts_with(CODE_FENCE) => "delete the lines of backticks, which belong to Markdown",
             _ => "write a `key = value` on each line, with text in straight quotes, as in `time = \"1s+10ms\"`; a comment starts with #",
         };
         Error::new(format!("this is not valid TOML: {}", error.message())).at(source.place(offset)).remedy(remedy)
