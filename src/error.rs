@@ -143,6 +143,19 @@ impl Error {
         self
     }
 
+    /// The cause, without the words of [`Error::about_engine`].
+    pub(crate) fn bare_cause(&self) -> &str {
+        let named = format!("engine `{}`: ", self.engine().unwrap_or_default());
+        self.cause().strip_prefix(&named).unwrap_or(self.cause())
+    }
+
+    /// An error of this kind and engine, which tells of more than this one did.
+    pub(crate) fn widened(&self, cause: impl fmt::Display) -> Self {
+        let mut wider = Self::new(cause).of_kind(self.kind());
+        wider.0.engine.clone_from(&self.0.engine);
+        wider
+    }
+
     pub(crate) fn at_argument(self, argument: impl fmt::Display) -> Self {
         self.at(Place::Argument(argument.to_string()))
     }

@@ -66,5 +66,5 @@ pub use results::event::{Event, Game, Notice, Progress, Start};
 pub use results::standings::{Forecast, Goal, Verdict, WarningKind};
 #[doc(hidden)]
 pub use solver::solver_for_benchmark;
-pub use storage::schema::{Fault, Protocol, Schedule};
+pub use storage::schema::{Excluded, Fault, Protocol, Schedule, Stage};
 pub use util::cancel::CancelToken;

@@ -82,6 +82,7 @@ macro_rules! groups {
 
 groups! {
     FieldFlags: config::FIELD, None;
+    EntryFlags: config::ENTRIES, Some("A contest");
     GameFlags: config::GAMES, None;
     OutputFlags: config::OUTPUT, None;
     LimitFlags: config::LIMITS, Some("Limits");

@@ -54,7 +54,11 @@ impl Launcher {
                 Error::new(format!("cannot start {program}: {error}"))
                     .remedy(os::start_remedy(&error))
                     .of_engine(&spec.name)
-                    .of_kind(ErrorKind::Engine)
+                    .of_kind(if os::is_shortage(&error) {
+                        ErrorKind::System
+                    } else {
+                        ErrorKind::Engine
+                    })
             })
     }
 

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use crate::error::Result;
 use crate::report::{self, Format};
 use crate::results::standings::{Forecast, Summary, Verdict, WarningKind};
+use crate::storage::schema::Excluded;
 use crate::tournament::Ended;
 
 /// The result of a [`Tournament`](crate::Tournament) or a [`Gate`](crate::Gate). It displays as
@@ -100,6 +101,11 @@ impl Standings {
             forfeits: engine.forfeits,
         });
         ratings.collect()
+    }
+
+    /// The entries that were left out, in a run that keeps going.
+    pub fn excluded(&self) -> &[Excluded] {
+        &self.summary.excluded
     }
 
     /// What to know before trusting the figures.

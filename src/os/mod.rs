@@ -20,4 +20,4 @@ pub use interrupts::{Interrupts, continuations};
 pub use machine::{allow_open_files, host_name, usable_cores};
 pub use pipe::{Output, OutputReader};
 pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
-pub use process::{Process, Supervisor, start_remedy};
+pub use process::{Process, Supervisor, is_shortage, start_remedy};

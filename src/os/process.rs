@@ -89,12 +89,19 @@ pub fn start_remedy(error: &io::Error) -> &'static str {
         Some(Errno::ENOENT) => {
             "check the interpreter on its `#!` line, and that the file does not have Windows line ends"
         }
-        Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM) => {
-            "lower --concurrency, or raise the limits in `ulimit -a`"
-        }
+        _ if is_shortage(error) => "lower --concurrency, or raise the limits in `ulimit -a`",
         Some(Errno::ETXTBSY) => "wait until it is built",
         _ => "check that it runs by hand",
     }
+}
+
+/// Whether a start failed for lack of processes, files or memory, which is no fault of the program.
+pub fn is_shortage(error: &io::Error) -> bool {
+    let errno = error.raw_os_error().map(Errno::from_raw);
+    matches!(
+        errno,
+        Some(Errno::EMFILE | Errno::ENFILE | Errno::EAGAIN | Errno::ENOMEM)
+    )
 }
 
 fn nonblocking(pipe: impl Into<OwnedFd>) -> io::Result<File> {

@@ -13,7 +13,8 @@ struct Case {
     problem: Option<(&'static str, String)>,
 }
 
-/// A gate is one test case. Any other run has a case for each engine, which fails if it forfeited.
+/// A gate is one test case. Any other run has a case for each engine, which fails if it forfeited
+/// or was left out.
 fn cases(summary: &Summary) -> Vec<Case> {
     if let Some(gate) = &summary.gate {
         let element = match gate.verdict {
@@ -33,7 +34,11 @@ fn cases(summary: &Summary) -> Vec<Case> {
         problem: (engine.forfeits > 0)
             .then(|| ("failure", words::forfeits(&engine.forfeits_by_kind))),
     });
-    cases.collect()
+    let excluded = summary.excluded.iter().map(|entry| Case {
+        name: format!("{} can {}", entry.name, entry.stage.name()),
+        problem: Some(("failure", entry.reason.clone())),
+    });
+    cases.chain(excluded).collect()
 }
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {

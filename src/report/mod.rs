@@ -2,6 +2,7 @@
 
 mod abbreviate;
 mod conclusion;
+mod contest;
 mod document;
 mod format;
 mod games;

@@ -1,6 +1,7 @@
 //! What the text and Markdown reports show, and in what order.
 
 use super::conclusion::conclusion;
+use super::contest;
 use super::document::{Block, Fact, Table};
 use super::warnings::warning;
 use super::words::{self, NONE};
@@ -39,6 +40,9 @@ pub fn of(summary: &Summary) -> Vec<Block> {
             Block::Caption("All games, with 95% intervals".into()),
             Block::Facts(overall(summary)),
         ]);
+    }
+    if let Some((caption, table)) = contest::excluded(summary) {
+        blocks.extend([Block::Caption(caption.into()), Block::Table(table)]);
     }
     blocks.extend(summary.warnings.iter().map(warning).map(Block::Warning));
     blocks.push(Block::Conclusion(conclusion(summary)));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::standings::LiveScore;
 use crate::game::Side;
-use crate::storage::schema::{Fault, GameRecord, Manifest, Outcome};
+use crate::storage::schema::{Fault, GameRecord, Manifest, Outcome, Stage};
 
 /// Something that happened during a job. It displays as the line that the `fourney` command shows.
 ///
@@ -92,6 +92,13 @@ pub enum Notice {
     /// `engine` cannot be started, for this `cause`, and its pairs are left out.
     #[non_exhaustive]
     SetAside { engine: String, cause: String },
+    /// `engine` failed at this `stage`, for this `cause`, and the run is played without it.
+    #[non_exhaustive]
+    Excluded {
+        engine: String,
+        stage: Stage,
+        cause: String,
+    },
     /// The submodule at `path` is not checked out in the user's tree.
     #[non_exhaustive]
     EmptySubmodule { path: String },

@@ -14,6 +14,7 @@ use crate::util::file::read_file;
 pub const MANIFEST: &str = "run.json";
 pub const JOURNAL: &str = "games.jsonl";
 pub(super) const FAULTS: &str = "faults";
+pub(super) const BUILDS: &str = "builds";
 
 /// A run's folder, open for reading. The run may still be going.
 #[derive(Debug, Clone)]
@@ -60,6 +61,12 @@ impl Run {
         Ok(Self { dir, manifest })
     }
 
+    /// The run in `dir`, if it has games that a plan for that folder has to go on from.
+    pub fn under_way(dir: &Path) -> Option<Self> {
+        let has_games = fs::metadata(dir.join(JOURNAL)).is_ok_and(|file| file.len() > 0);
+        has_games.then(|| Self::open(dir).ok()).flatten()
+    }
+
     /// What to type to go on with this run.
     pub fn resume_command(&self) -> String {
         format!(
@@ -100,6 +107,16 @@ impl Run {
     /// The last exchange and the end of standard error of the engine that forfeited a game.
     pub fn fault_log(&self, game: u64) -> Option<String> {
         read_file("the log", &self.fault_path(game), 1 << 20).ok()
+    }
+
+    /// What the build of an entry printed.
+    pub fn build_log(&self, name: &str) -> Option<String> {
+        read_file("the log", &self.build_log_path(name), 1 << 20).ok()
+    }
+
+    pub(super) fn build_log_path(&self, name: &str) -> PathBuf {
+        let stem = self.manifest.plan.file_stem(name);
+        self.dir.join(BUILDS).join(format!("{stem}.log"))
     }
 
     pub(super) fn fault_path(&self, game: u64) -> PathBuf {

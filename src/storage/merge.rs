@@ -77,6 +77,12 @@ impl Merge {
         let hosts = self.sources.iter().flat_map(|run| &run.manifest.hosts);
         self.store.save_manifest(hosts.cloned())?;
 
+        for name in self.store.run().manifest.plan.entries() {
+            if let Some(log) = self.sources.first().and_then(|run| run.build_log(name)) {
+                self.store.save_build_log(name, &log)?;
+            }
+        }
+
         let (mut offered, mut duplicates) = (GameSet::default(), 0);
         for source in &self.sources {
             for record in source.games()? {

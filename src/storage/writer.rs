@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folder::FAULTS;
+use super::folder::{BUILDS, FAULTS};
 use super::journal::LOG;
 use super::rounds::{self, ROUNDS};
 use super::{GameSet, JOURNAL, MANIFEST, Run};
@@ -134,6 +134,13 @@ impl Store {
         self.journal.append_json(record)
     }
 
+    pub fn save_build_log(&self, name: &str, log: &str) -> Result<()> {
+        let path = self.run.build_log_path(name);
+        fs::create_dir_all(self.run.dir.join(BUILDS))
+            .and_then(|()| fs::write(&path, log))
+            .map_err(|error| Error::io("write the log of a build", &path, &error))
+    }
+
     /// Adds a round, which is on the disk after the next [`Store::sync_rounds`].
     pub fn add_round(&mut self, matches: Vec<Match>) -> Result<()> {
         let writer = match &mut self.rounds {
@@ -163,7 +170,13 @@ impl Store {
         let is_empty = !has_contents(&self.path());
         if is_empty {
             // Whatever cannot be removed is harmless, and a folder with other files stays.
+            if self.run.dir.join(BUILDS).exists() {
+                for name in self.run.manifest.plan.entries() {
+                    let _ = fs::remove_file(self.run.build_log_path(name));
+                }
+            }
             let _ = (
+                fs::remove_dir(self.run.dir.join(BUILDS)),
                 fs::remove_file(self.run.dir.join(MANIFEST)),
                 fs::remove_file(self.path()),
                 self.rounds
@@ -268,6 +281,7 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
                 .of_kind(ErrorKind::Conflict),
         ),
         None => Ok(Manifest {
+            format_version: stored.format_version.max(wanted.format_version),
             plan: wanted.plan,
             ..stored
         }),

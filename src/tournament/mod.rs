@@ -1,6 +1,7 @@
 //! From settings to a played run.
 
 mod analyze;
+mod broken;
 pub mod config;
 mod derived;
 mod engine;
@@ -13,6 +14,7 @@ mod run;
 mod runner;
 mod schedule;
 mod scheduler;
+mod screening;
 
 pub use analyze::{AnalyzeOptions, Analyzed, analyze};
 pub use engine::identified;

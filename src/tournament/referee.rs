@@ -2,10 +2,12 @@
 
 use crate::engine::protocol::Request;
 use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
+use crate::error::Error;
 use crate::game::clock::Clock;
 use crate::game::{BySide, Side};
-use crate::storage::schema::{EngineSpec, GameRecord, MoveReport, Outcome};
+use crate::storage::schema::{EngineSpec, Fault, GameRecord, MoveReport, Outcome};
 use crate::tournament::schedule::Pairing;
+use crate::util::text::gist;
 
 /// A player: its settings and its process.
 pub struct Seat<'a> {
@@ -55,6 +57,31 @@ pub async fn play(
         overruns: sheet.overruns,
         off_turn: BySide::from_fn(|side| seats[side].engine.take_off_turn()),
     })
+}
+
+/// Game `game` of `pairing`, which `loser` forfeits because its start ended in `error`.
+pub fn walkover(
+    game: u64,
+    pairing: &Pairing,
+    specs: BySide<&EngineSpec>,
+    loser: Side,
+    error: &Error,
+) -> GameRecord {
+    GameRecord {
+        game,
+        players: specs.map(|spec| spec.name.clone()),
+        opening: pairing.opening,
+        moves: pairing.opening,
+        outcome: Outcome::Forfeit {
+            loser,
+            fault: Fault::Crash,
+            detail: format!("could not be started again: {}", gist(error.bare_cause())),
+        },
+        times_us: Vec::new(),
+        reports: Vec::new(),
+        overruns: BySide::default(),
+        off_turn: BySide::default(),
+    }
 }
 
 /// The score sheet of a game in progress.

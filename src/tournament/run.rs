@@ -6,7 +6,8 @@ use super::config::{GitSource, RunConfig, Setting};
 use super::git::{self, Trees};
 use super::outputs::{Ended, Outputs};
 use super::runner::{self, FailedStart, Job};
-use crate::engine::{self, Context, Launcher};
+use super::screening::Screening;
+use crate::engine::{Context, Launcher};
 use crate::error::{ErrorKind, Place, Result};
 use crate::results::event::Event;
 use crate::storage::schema::{EngineSpec, Manifest};
@@ -26,10 +27,24 @@ pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)
         places,
     } = config;
     let outputs = Outputs::prepare(junit)?;
-    let prepared = prepare_engines(&mut plan.engines, git.as_ref(), &places, context, on_event);
+    let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
+    let prepared = prepare_engines(
+        &mut plan.engines,
+        git.as_ref(),
+        &places,
+        &mut screening,
+        context,
+        on_event,
+    );
     // A cancelled build fails in a way of its own, which is not the cause.
     context.cancel.check()?;
     let _trees = prepared?;
+    screening.finish(&mut plan, options, context, on_event)?;
+    let failed_start = if plan.contest.keep_going {
+        FailedStart::Forfeit
+    } else {
+        FailedStart::Stop
+    };
 
     let launcher = Launcher::new(context)?;
     let manifest = Manifest::new(plan, shard);
@@ -39,6 +54,7 @@ pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_some());
     let mut store = Store::open(&dir, manifest)?;
+    screening.save_logs(&store)?;
     book.notices
         .iter()
         .for_each(|notice| on_event(notice.clone().into()));
@@ -50,7 +66,7 @@ pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)
         launcher: &launcher,
         cancel: &context.cancel,
         scheduler: None,
-        failed_start: FailedStart::Stop,
+        failed_start,
         absent: Vec::new(),
     };
     let mut has_started = false;
@@ -97,21 +113,13 @@ fn prepare_engines(
     engines: &mut [EngineSpec],
     source: Option<&GitSource>,
     places: &[Place],
+    screening: &mut Screening,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Trees> {
     if let Some(source) = source {
         git::resolve(source, engines)?;
     }
-    for (index, spec) in engines
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, spec)| spec.git.is_none())
-    {
-        engine::identify(spec, context).map_err(|error| match places.get(index) {
-            Some(place) => error.or_at(place.clone()),
-            None => error,
-        })?;
-    }
+    screening.identify(engines, places, context);
     git::build(engines, context, on_event).map_err(|error| error.or_of_kind(ErrorKind::Build))
 }

@@ -171,6 +171,7 @@ mod tests {
             engines,
             anchor: None,
             gate: None,
+            contest: Default::default(),
         }
     }
 

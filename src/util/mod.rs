@@ -5,6 +5,7 @@ pub mod cancel;
 pub mod cell;
 pub mod digest;
 pub mod file;
+pub mod file_name;
 pub mod log;
 pub mod lookalike;
 pub mod random;

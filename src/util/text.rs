@@ -79,6 +79,17 @@ pub fn abridge(text: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// A message of several lines in one: its first line, and its last, where a program says what
+/// stopped it.
+pub fn gist(text: &str) -> String {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = shorten(lines.next().unwrap_or_default(), 160);
+    match lines.next_back() {
+        Some(last) => format!("{}: {}", first.trim_end_matches(':'), shorten(last, 100)),
+        None => first.into_owned(),
+    }
+}
+
 /// `1234567` as `1,234,567`.
 pub fn thousands(n: u64) -> String {
     indicatif::HumanCount(n).to_string()

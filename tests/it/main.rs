@@ -15,6 +15,7 @@ mod init;
 mod install;
 mod interruptions;
 mod kaggle;
+mod keep_going;
 mod library;
 mod merge;
 mod oracle;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::MachineFlags;
+use crate::cli::flags::{EntryFlags, MachineFlags};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -28,10 +28,12 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     machine: MachineFlags,
+    #[command(flatten)]
+    contest: EntryFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut settings = args.machine.0;
+    let mut settings = [args.machine.0, args.contest.0].concat();
     for (key, value) in [("pairs", args.pairs), ("junit", args.junit)] {
         settings.extend(value.map(|value| Setting::flag(key, value)));
     }

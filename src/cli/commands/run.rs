@@ -1,7 +1,7 @@
 //! `fourney run`
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ENGINE_HELP, FieldFlags, MatchFlags};
+use crate::cli::flags::{ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -22,11 +22,14 @@ pub struct Args {
     field: FieldFlags,
     #[command(flatten)]
     flags: MatchFlags,
+    #[command(flatten)]
+    contest: EntryFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
     builder.set_run(&args.field.0)?;
+    builder.set_run(&args.contest.0)?;
     let config = builder.into_tournament()?;
     results::play(args.flags.json, |context, on_event| {
         tournament::run(config, context, on_event)

@@ -6,6 +6,7 @@
 mod accuracy;
 mod assets;
 mod charts;
+mod contest;
 mod crosstable;
 mod details;
 mod games;

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::labels::label;
 use super::parts::Section;
-use super::{accuracy, assets, games, play, settings, strength};
+use super::{accuracy, assets, contest, games, play, settings, strength};
 use crate::report::conclusion::conclusion;
 use crate::report::sections;
 use crate::report::warnings::{WarningText, warning};
@@ -44,6 +44,7 @@ struct Document<'a> {
 pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::Result<()> {
     let title = title(summary);
     let sections = [
+        contest::section(summary),
         strength::section(summary),
         (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
         play::section(summary),

@@ -31,7 +31,7 @@ pub struct Grid(pub Table);
 /// Labelled figures.
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "facts.html")]
-pub struct Facts(pub Vec<(&'static str, String)>);
+pub struct Facts<Label: Display>(pub Vec<(Label, String)>);
 
 impl<'a> Section<'a> {
     /// `None` without a card.

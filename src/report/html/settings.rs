@@ -233,6 +233,7 @@ fn configuration(plan: &Plan) -> String {
         "schedule",
         (plan.schedule == Schedule::Gauntlet).then_some("gauntlet"),
     );
+    toml.unless_default("keep-going", plan.contest.keep_going, false);
     toml.key("pairs", whole(plan.pairs));
     toml.key("openings", plan.book.name.as_str());
     toml.key("seed", whole(plan.seed));

@@ -130,6 +130,14 @@ impl Display for Notice {
             Self::SetAside { engine, cause } => {
                 format!("{engine} is set aside, and the others play on: {cause}")
             }
+            Self::Excluded {
+                engine,
+                stage,
+                cause,
+            } => format!(
+                "{engine} is left out, as it does not {}: {cause}",
+                stage.name()
+            ),
             Self::EmptySubmodule { path } => format!(
                 "the submodule `{path}` stays empty, as it is in your tree; \
                  `git submodule update --init --recursive` fetches it"

@@ -105,6 +105,15 @@ impl Sources {
                 on_event(Event::step((share * engines as f64) as u64, engines as u64));
             }
         });
+        // An entry that one run left out may have played in another.
+        let mut listed: HashSet<_> = tally.names().iter().map(String::as_str).collect();
+        let excluded = self
+            .runs()
+            .flat_map(|run| &run.manifest.plan.contest.excluded);
+        summary.excluded = excluded
+            .filter(|entry| listed.insert(&entry.name))
+            .cloned()
+            .collect();
         for warning in warnings {
             let is_unfinished = warning.kind() == WarningKind::Unfinished;
             // The tally of a single run knows for itself what is missing.

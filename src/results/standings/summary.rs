@@ -9,7 +9,7 @@ use super::gate::GateSummary;
 use super::lead::Lead;
 use super::warning::Warning;
 use crate::stats::{Pentanomial, Proportion};
-use crate::storage::schema::{Anchor, Shard};
+use crate::storage::schema::{Anchor, Excluded, Shard};
 
 /// The standings of one run, or of several pooled.
 ///
@@ -62,6 +62,8 @@ pub struct Summary {
     pub engines: Vec<Standing>,
     /// Those with games, in the order in which their engines were listed.
     pub matchups: Vec<Matchup>,
+    /// The entries that did not get as far as a game.
+    pub excluded: Vec<Excluded>,
     /// For two engines, the estimate as it grew, in at most 200 points.
     #[serde(skip)]
     pub trend: Vec<TrendPoint>,

@@ -16,7 +16,7 @@ use super::{anchor, conclude, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::stats::Proportion;
 use crate::storage::Run;
-use crate::storage::schema::{Anchor, EngineSpec, GameRecord, Manifest, Schedule, Shard};
+use crate::storage::schema::{Anchor, EngineSpec, Excluded, GameRecord, Manifest, Schedule, Shard};
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
 pub struct Tally {
@@ -28,6 +28,7 @@ pub struct Tally {
     pairs: Pairs,
     gate: Option<Gate>,
     unequal_hosts: Option<Warning>,
+    excluded: Vec<Excluded>,
 }
 
 /// What is known only when all the games belong to one run.
@@ -70,6 +71,7 @@ impl Tally {
                 schedule: plan.schedule,
             }),
             anchor: plan.anchor.clone(),
+            excluded: plan.contest.excluded.clone(),
             gate: Gate::new(plan, shard.is_some()),
             unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
@@ -92,6 +94,7 @@ impl Tally {
             pairs: Pairs::default(),
             gate: None,
             unequal_hosts: None,
+            excluded: Vec::new(),
         }
     }
 
@@ -266,6 +269,7 @@ impl Tally {
                 .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
+            excluded: self.excluded.clone(),
             trend: if self.names.len() == 2 {
                 matchups::trend(&sorted)
             } else {

@@ -15,6 +15,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
         fourney_version: "0".into(),
         started: String::new(),
         plan: Plan {
+            contest: Default::default(),
             name: None,
             schedule: Schedule::RoundRobin,
             pairs,

@@ -1,6 +1,7 @@
 //! What a run stores. Every later release has to read these, so fields are only ever added, and
 //! with a default.
 
+mod contest;
 mod engine;
 mod game;
 mod git;
@@ -10,6 +11,7 @@ mod plan;
 mod round;
 mod run_id;
 
+pub use contest::{Contest, Excluded, Stage};
 pub use engine::{EngineSpec, Modules, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::GitBuild;

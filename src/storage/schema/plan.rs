@@ -4,8 +4,10 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::EngineSpec;
+use super::contest::Contest;
 use crate::error::{Error, Result};
 pub use crate::stats::Model;
+use crate::util::file_name::stem;
 use crate::util::text::suggest;
 
 /// The most engines in one run.
@@ -119,11 +121,29 @@ pub struct Plan {
     pub engines: Vec<EngineSpec>,
     pub anchor: Option<Anchor>,
     pub gate: Option<GatePlan>,
+    #[serde(default, skip_serializing_if = "Contest::is_default")]
+    pub contest: Contest,
 }
 
 impl Plan {
+    /// The names of the engines, and then of the entries that were left out.
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        let excluded = self.contest.excluded.iter().map(|entry| &entry.name);
+        let engines = self.engines.iter().map(|engine| &engine.name);
+        engines.chain(excluded).map(String::as_str)
+    }
+
+    /// What an entry's files are called, without their extension.
+    pub fn file_stem(&self, name: &str) -> String {
+        stem(name, self.entries())
+    }
+
     /// The lowest format whose readers do not misread a run of this plan.
     pub fn format_version(&self) -> u32 {
-        if self.schedule.is_adaptive() { 2 } else { 1 }
+        if self.schedule.is_adaptive() || !self.contest.excluded.is_empty() {
+            2
+        } else {
+            1
+        }
     }
 }

@@ -282,6 +282,7 @@ impl ConfigBuilder {
             junit,
             options,
             limits: _,
+            contest,
         } = self.run;
         let book = match openings {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,
@@ -296,7 +297,8 @@ impl ConfigBuilder {
         let anchor = anchor
             .map(|setting| setting.parse(|anchor| Anchor::find(anchor, &names)))
             .transpose()?;
-        let plan = Plan {
+        let mut plan = Plan {
+            contest: Default::default(),
             name,
             schedule,
             pairs,
@@ -306,6 +308,7 @@ impl ConfigBuilder {
             anchor,
             gate,
         };
+        contest.apply(&mut plan)?;
         check_size(&plan)?;
         if shard.is_some() && schedule.is_adaptive() {
             return Err(Error::new(
@@ -350,6 +353,7 @@ impl RunConfig {
             .concurrency
             .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
+        keys.contest.apply(&mut plan)?;
         plan.pairs = keys.pairs.unwrap_or(plan.pairs);
         check_size(&plan)?;
         // The plan is brought up to date, and the store refuses it if anything has changed.

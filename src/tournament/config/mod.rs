@@ -3,6 +3,7 @@
 //! Nothing here runs a program or hashes an engine; `run` does that.
 
 mod builder;
+mod contest;
 mod engine;
 mod file;
 mod gate;
@@ -14,6 +15,7 @@ mod scope;
 mod setting;
 
 pub use builder::{ConfigBuilder, RunConfig};
+pub use contest::ENTRIES;
 pub use engine::{EngineBuilder, EngineConfig};
 pub use gate::{GIT, GitSource, TEST};
 pub use key::{Flag, Key};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::contest::{ContestKeys, ENTRIES};
 use super::key::{self, Key, put};
 use super::limits::{LIMITS, LimitLayer};
 use super::setting::Setting;
@@ -116,6 +117,7 @@ pub fn keys() -> Vec<&'static str> {
     [
         ALL.map(key::names).concat(),
         key::names(LIMITS),
+        key::names(ENTRIES),
         vec!["engine", "gate"],
     ]
     .concat()
@@ -144,6 +146,7 @@ pub struct RunKeys {
     pub junit: Option<PathBuf>,
     pub options: RunOptions,
     pub limits: Limits,
+    pub contest: ContestKeys,
 }
 
 impl RunKeys {
@@ -151,7 +154,7 @@ impl RunKeys {
     pub fn apply<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
         let mut layer = LimitLayer::default();
         for setting in settings {
-            if !layer.accept(setting)? {
+            if !layer.accept(setting)? && !key::accept(ENTRIES, &mut self.contest, setting)? {
                 self.set(setting)?;
             }
         }

@@ -1,6 +1,7 @@
 //! Plays a run: game slots on threads of their own, and the calling thread as their recorder.
 
 mod adaptive;
+mod failures;
 mod pool;
 mod queue;
 mod recorder;
@@ -14,8 +15,10 @@ use std::sync::mpsc::sync_channel;
 use std::thread;
 
 use self::adaptive::Adaptive;
+use self::failures::Failures;
 use self::queue::Queue;
 use self::recorder::Recorder;
+pub use self::recorder::SLOW_START;
 use self::resources::Resources;
 pub use self::shared::FailedStart;
 use self::shared::Shared;
@@ -116,6 +119,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         queue,
         failed_start,
         absent: Mutex::default(),
+        failures: Failures::default(),
         done: &done,
         resources: &resources,
         tiling,

@@ -17,7 +17,7 @@ use crate::tournament::config::RunOptions;
 
 /// Games are collected in batches, so that a slot never pays for waking this thread.
 const PAUSE: Duration = Duration::from_millis(20);
-const SLOW_START: Duration = Duration::from_secs(5);
+pub const SLOW_START: Duration = Duration::from_secs(5);
 /// After this many losses on time by one engine, chance is no longer the likely cause.
 const PILE_OF_TIME_LOSSES: u32 = 3;
 

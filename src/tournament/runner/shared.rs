@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::thread::Thread;
 use std::time::Instant;
 
+use super::failures::Failures;
 use super::queue::Queue;
 use super::resources::Resources;
 use crate::engine::Launcher;
@@ -22,6 +23,7 @@ pub struct Shared<'a> {
     pub failed_start: FailedStart,
     /// The engines that have been set aside.
     pub absent: Mutex<Vec<usize>>,
+    pub failures: Failures,
     /// The games that the journal had at the start.
     pub done: &'a GameSet,
     pub resources: &'a Resources,
@@ -29,7 +31,7 @@ pub struct Shared<'a> {
     pub launcher: &'a Launcher,
     /// Cancelled by the caller, or by the run itself.
     pub stop: &'a CancelToken,
-    /// How many engines have shown that they can start. Play begins when all have.
+    /// How many engines have been tried. Play begins when all have, and have started.
     pub proven: AtomicUsize,
     /// The engines that are starting now, and since when.
     pub starting: Mutex<Vec<(usize, Instant)>>,
@@ -65,6 +67,8 @@ pub enum FailedStart {
     Stop,
     /// The engine's pairs are skipped, which only an adaptive schedule allows.
     SetAside,
+    /// The engine forfeits the game that it was wanted for.
+    Forfeit,
 }
 
 /// From a slot to the recorder.

@@ -10,9 +10,10 @@ use crate::engine::{Engine, Interrupt, Retries, Timer};
 use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
 use crate::os;
-use crate::storage::schema::Outcome;
+use crate::storage::schema::{GameRecord, Outcome};
 use crate::tournament::referee::{self, Seat};
 use crate::tournament::schedule::Pairing;
+use crate::util::text::{abridge, printable, printable_lines};
 
 pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
     let play = || {
@@ -104,17 +105,22 @@ impl Slot<'_> {
         for index in (slot..engines).step_by(self.shared.resources.slots).rev() {
             self.pool.make_room(&[index]);
             let mut retries = Retries::default();
-            let engine = loop {
+            let started = loop {
                 match self.pool.take(index, &mut self.timer).await {
                     Err(Interrupt::Suspended) => retries.allow()?,
-                    started => break started?,
+                    started => break started,
                 }
             };
-            // One that gets a fresh process for each game would wait in vain, unless it is next.
-            if self.shared.plan.engines[index].restart && engines > 2 {
-                Engine::quit_all([engine]);
-            } else {
-                self.pool.put_back(index, engine);
+            match started {
+                // One that gets a fresh process for each game would wait in vain, unless it is next.
+                Ok(engine) if self.shared.plan.engines[index].restart && engines > 2 => {
+                    Engine::quit_all([engine]);
+                }
+                Ok(engine) => self.pool.put_back(index, engine),
+                Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => {
+                    self.shared.failures.add(index, error);
+                }
+                Err(interrupt) => return Err(interrupt),
             }
             self.shared.proven.fetch_add(1, SeqCst);
         }
@@ -124,7 +130,36 @@ impl Slot<'_> {
             }
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
-        Ok(())
+        let refusal = self.shared.failures.refusal(self.shared.plan);
+        refusal.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// An engine that is ready for a game, or the error for which it forfeits that game.
+    async fn seat(&mut self, index: usize) -> Result<Result<Engine, Error>, Interrupt> {
+        let Shared {
+            failures,
+            failed_start,
+            ..
+        } = self.shared;
+        let forfeits = *failed_start == FailedStart::Forfeit;
+        let is_fresh = forfeits && !self.pool.has(index);
+        if is_fresh && let Some(error) = failures.given_up(index) {
+            return Ok(Err(error));
+        }
+        match self.pool.take(index, &mut self.timer).await {
+            Err(Interrupt::Failed(error)) if forfeits && error.kind() == ErrorKind::Engine => {
+                // The signal that is ending the run may be what killed the engine.
+                self.timer.check()?;
+                failures.add(index, error.clone());
+                Ok(Err(error))
+            }
+            taken => {
+                if is_fresh && taken.is_ok() {
+                    failures.clear(index);
+                }
+                taken.map(Ok)
+            }
+        }
     }
 
     async fn play_through(
@@ -159,9 +194,26 @@ impl Slot<'_> {
         if let Err(Interrupt::Stopped) = self.timer.check() {
             return Err(Interrupt::Stopped);
         }
-        let mut red = self.pool.take(players.red, &mut self.timer).await?;
-        let mut yellow = self.pool.take(players.yellow, &mut self.timer).await?;
         let specs = players.map(|index| &self.shared.plan.engines[index]);
+        let walkover = |loser, error: Error| {
+            let record = referee::walkover(game, pairing, specs, loser, &error);
+            let log = format!("{}\n", printable_lines(&abridge(error.bare_cause())));
+            Message::Game {
+                fault_log: fault_log(&record, loser, || log),
+                record: Box::new(record),
+            }
+        };
+        let mut red = match self.seat(players.red).await? {
+            Ok(engine) => engine,
+            Err(error) => return Ok(walkover(Side::Red, error)),
+        };
+        let mut yellow = match self.seat(players.yellow).await? {
+            Ok(engine) => engine,
+            Err(error) => {
+                self.pool.put_back(players.red, red);
+                return Ok(walkover(Side::Yellow, error));
+            }
+        };
         let seats = BySide {
             red: Seat {
                 spec: specs.red,
@@ -174,37 +226,45 @@ impl Slot<'_> {
         };
         let record = referee::play(game, pairing, seats, &mut self.timer).await?;
 
-        let mut fault_log = None;
+        let mut log = None;
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
-            match &record.outcome {
-                Outcome::Forfeit {
-                    loser,
-                    fault,
-                    detail,
-                } if *loser == side => {
-                    let heading = format!(
-                        "Game {game}, forfeited as {side} ({}): {} {detail}",
-                        fault.name(),
-                        specs[side].name
-                    );
-                    fault_log = Some(format!(
-                        "{}\nMoves: {}\n\n{}",
-                        crate::util::text::printable(&heading),
-                        record.moves,
-                        engine.log()
-                    ));
-                }
-                _ if specs[side].restart => _ = Engine::quit_all([engine]),
-                _ => self.pool.put_back(players[side], engine),
+            match fault_log(&record, side, || engine.log()) {
+                Some(own) => log = Some(own),
+                None if specs[side].restart => _ = Engine::quit_all([engine]),
+                None => self.pool.put_back(players[side], engine),
             }
         }
         Ok(Message::Game {
             record: Box::new(record),
-            fault_log,
+            fault_log: log,
         })
     }
 
     fn send(&self, message: Message) -> Result<(), Interrupt> {
         self.sender.send(message).map_err(|_| Interrupt::Stopped)
+    }
+}
+
+/// The file for `faults/`, if it was `side` that forfeited the game.
+fn fault_log(record: &GameRecord, side: Side, log: impl FnOnce() -> String) -> Option<String> {
+    match &record.outcome {
+        Outcome::Forfeit {
+            loser,
+            fault,
+            detail,
+        } if *loser == side => {
+            let (game, name) = (record.game, &record.players[side]);
+            let heading = format!(
+                "Game {game}, forfeited as {side} ({}): {name} {detail}",
+                fault.name()
+            );
+            Some(format!(
+                "{}\nMoves: {}\n\n{}",
+                printable(&heading),
+                record.moves,
+                log()
+            ))
+        }
+        _ => None,
     }
 }
