@@ -106,6 +106,19 @@ pub fn journal(data: &[u8], scratch: &Path) {
     assert_sound(&tally.summary());
 }
 
+/// The rounds of an adaptive run are refused, or give every pair two of its engines.
+pub fn rounds(data: &[u8], scratch: &Path) {
+    write(scratch, "rounds.jsonl", data);
+    let manifest = String::from_utf8_lossy(SOUND_MANIFEST).replace("round-robin", "league");
+    if let Some(Run { manifest, .. }) = stored_run(manifest.as_bytes(), b"", scratch) {
+        assert!(manifest.plan.schedule.is_adaptive());
+        for pair in (1..=manifest.rounds.pairs()).rev().take(20) {
+            let (game, _) = manifest.rounds.find(pair).unwrap();
+            assert!(game.a < game.b && game.b < manifest.plan.engines.len());
+        }
+    }
+}
+
 /// No analysis stops a report.
 pub fn analysis(data: &[u8], scratch: &Path) {
     let run = stored_run(SOUND_MANIFEST, SOUND_JOURNAL, scratch).unwrap();

@@ -34,6 +34,7 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("games", files::games),
     ("manifest", files::manifest),
     ("journal", files::journal),
+    ("rounds", files::rounds),
     ("analysis", files::analysis),
 ];
 

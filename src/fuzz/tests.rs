@@ -10,6 +10,9 @@ use crate::testing::seeded;
 
 const ANALYSIS: &[u8] = include_bytes!("../../tests/data/runs/v1/analysis.jsonl");
 const GAMES: &[u8] = b"Club night\nrun_id,game,red,yellow,first,result,opening,moves\nr,1,ash,elm,ash,1-0,12,1212121\nr,2,elm,ash,1,draw,12,\n,,\"oak, old\",ash,2,ash,4 4,\n";
+const ROUNDS: &[u8] = br#"{"first_pair":1,"matches":[{"a":0,"b":1,"pairs":2,"opening":0}]}
+{"first_pair":3,"matches":[{"a":0,"b":1,"pairs":1,"opening":2}]}
+"#;
 const CONFIGURATION: &[u8] = br#"pairs = 10
 time = "1s+10ms"
 anchor = "a=1500"
@@ -103,6 +106,11 @@ proptest! {
     #[test]
     fn journals(data in damaged(SOUND_JOURNAL)) {
         in_scratch(files::journal, &data);
+    }
+
+    #[test]
+    fn rounds(data in damaged(ROUNDS)) {
+        in_scratch(files::rounds, &data);
     }
 
     #[test]

@@ -101,7 +101,7 @@ mod tests {
             let mut expected = Read::new();
             for (a, b, winner, a_starts) in games {
                 let (red, yellow) = if a_starts { (&a, &b) } else { (&b, &a) };
-                lines.push([&a, &b, red, [red, yellow, "Draw"][winner]].map(|cell| quoted(cell)).join(&separator));
+                lines.push([&a, &b, red, [red, yellow, "Draw"][winner]].map(quoted).join(&separator));
                 expected.push((red.clone(), yellow.clone(), Side::BOTH.get(winner).copied()));
             }
             let named = format!("Yellow = {heading}").parse().unwrap();
