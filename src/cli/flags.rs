@@ -81,6 +81,7 @@ macro_rules! groups {
 }
 
 groups! {
+    SeriesFlags: config::SERIES, Some("One ENGINE, entered several times");
     FieldFlags: config::FIELD, None;
     EntryFlags: config::ENTRIES, Some("A contest");
     GameFlags: config::GAMES, None;

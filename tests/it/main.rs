@@ -5,6 +5,7 @@ mod background;
 mod check;
 mod configuration;
 mod dialects;
+mod each;
 mod faults;
 mod gate;
 mod git;

@@ -1,7 +1,7 @@
 //! `fourney run`
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags};
+use crate::cli::flags::{ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags, SeriesFlags};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -9,6 +9,7 @@ use crate::tournament;
 const EXAMPLES: &str = "Examples:
   fourney run \"python3 bot.py\" builtin:greedy
   fourney run old=./bot-1 new=./bot-2 --time 1s+10ms --pairs 500
+  fourney run --each 'ckpt/*.pt' \"python3 agent.py --weights {}\" builtin:greedy
   fourney run tournament.toml --out results/nightly";
 
 /// Play a tournament and rate the engines
@@ -24,12 +25,15 @@ pub struct Args {
     flags: MatchFlags,
     #[command(flatten)]
     contest: EntryFlags,
+    #[command(flatten)]
+    series: SeriesFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
     builder.set_run(&args.field.0)?;
     builder.set_run(&args.contest.0)?;
+    builder.set_run(&args.series.0)?;
     let config = builder.into_tournament()?;
     results::play(args.flags.json, |context, on_event| {
         tournament::run(config, context, on_event)

@@ -75,6 +75,9 @@ pub struct EngineSpec {
     /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub git: Option<GitBuild>,
+    /// The series of versions that it is one of, for the learning curve. No part of the `run_id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<String>,
 }
 
 /// The files that an engine's command leads to without naming them. They are no part of the
@@ -116,6 +119,7 @@ impl EngineSpec {
             hashes: BTreeMap::new(),
             modules: None,
             git: None,
+            series: None,
         }
     }
 

@@ -7,7 +7,7 @@ use super::gate::{GateKeys, GitSource};
 use super::run::{RunKeys, RunOptions};
 use super::scope::Scope;
 use super::setting::Setting;
-use super::{file, names};
+use super::{each, file, names};
 use crate::error::{Error, Place, Result};
 use crate::os;
 use crate::storage::Run;
@@ -121,7 +121,38 @@ impl ConfigBuilder {
         self.overrides.extend_from_slice(assignments);
     }
 
+    /// Enters every engine as often as `each` says.
+    fn expand(&mut self) -> Result<()> {
+        let engines = std::mem::take(&mut self.builders);
+        self.builders = each::expand(engines, &self.run.each, &self.overrides)?;
+        Ok(())
+    }
+
+    /// Refuses what enters an engine several times.
+    fn expect_single_entries(&self) -> Result<()> {
+        match self.run.each.first() {
+            Some(setting) => Err(setting
+                .error(format!("`{}` belongs to a run or a league", setting.key))
+                .remedy("remove it, and write each engine out")),
+            None => Ok(()),
+        }
+    }
+
+    /// Engines to add to a league: one is enough, and no name depends on the others.
+    pub fn into_league(mut self) -> Result<RunConfig> {
+        self.expand()?;
+        if !(1..=MAX_ENGINES).contains(&self.builders.len()) {
+            return Err(self
+                .miscounted(&format!("a league takes from 1 to {MAX_ENGINES} engines"))
+                .remedy("name the engines to add, as in \"v1=python3 bot.py\""));
+        }
+        names::assign_independently(&mut self.builders);
+        let engines = self.engines(&[])?;
+        self.into_config(engines, None, None)
+    }
+
     pub fn into_tournament(mut self) -> Result<RunConfig> {
+        self.expand()?;
         if !(2..=MAX_ENGINES).contains(&self.builders.len()) {
             let remedy = match self.builders.len() {
                 ..2 => {
@@ -140,6 +171,7 @@ impl ConfigBuilder {
     }
 
     pub fn into_gate(mut self) -> Result<RunConfig> {
+        self.expect_single_entries()?;
         let is_from_git = self.gate.is_from_git()?;
         if is_from_git {
             self.take_sides()?;
@@ -180,6 +212,7 @@ impl ConfigBuilder {
 
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.
     pub fn into_engine(mut self) -> Result<EngineConfig> {
+        self.expect_single_entries()?;
         if self.builders.len() != 1 {
             return Err(self
                 .miscounted("this command takes one engine")
@@ -213,7 +246,7 @@ impl ConfigBuilder {
         names::assign(&mut self.builders, roles)?;
         self.builders
             .drain(..)
-            .map(|engine| engine.finish(self.run.limits))
+            .map(|engine| each::fill(engine)?.finish(self.run.limits))
             .collect()
     }
 
@@ -224,16 +257,23 @@ impl ConfigBuilder {
             .iter()
             .map(|engine| engine.spec.name.clone())
             .collect();
-        // Names may have dots, so the longest one that fits is meant.
-        let known = roles
+        let shared: Vec<_> = self
+            .builders
             .iter()
-            .copied()
-            .chain(["*"])
-            .chain(names.iter().map(String::as_str));
+            .map(|it| it.shared_name.clone())
+            .collect();
+        // Names may have dots, so the longest one that fits is meant.
+        let known = roles.iter().copied().chain(["*"]).chain(
+            names
+                .iter()
+                .chain(shared.iter().flatten())
+                .map(String::as_str),
+        );
         let named = known
             .filter_map(|name| Some((name, assignment.strip_prefix(name)?.strip_prefix('.')?)))
             .max_by_key(|(name, _)| name.len());
-        let Some((name, rest)) = named.or((names.len() == 1).then_some(("*", assignment))) else {
+        let is_alone = names.len() == 1 || shared.iter().all(|it| it.is_some() && *it == shared[0]);
+        let Some((name, rest)) = named.or(is_alone.then_some(("*", assignment))) else {
             let name = assignment.split(['.', '=']).next().unwrap_or_default();
             let remedy = format!(
                 "write NAME.KEY=VALUE, where NAME is `*` for all or one of: {}",
@@ -256,7 +296,10 @@ impl ConfigBuilder {
         Scope::Engine.expect([&setting])?;
         let builders = self.builders.iter_mut().enumerate();
         builders
-            .filter(|&(index, _)| chosen.is_none_or(|chosen| chosen == index))
+            .filter(|&(index, _)| match chosen {
+                Some(chosen) => chosen == index,
+                None => name == "*" || shared[index].as_deref() == Some(name),
+            })
             .try_for_each(|(_, engine)| engine.override_with(&setting))
     }
 
@@ -283,6 +326,7 @@ impl ConfigBuilder {
             options,
             limits: _,
             contest,
+            each: _,
         } = self.run;
         let book = match openings {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,

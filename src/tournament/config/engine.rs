@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use super::file;
 use super::key::{self, Key, put};
 use super::limits::{LIMITS, LimitLayer};
+use super::pattern::Match;
 use super::setting::{Setting, Value, absolute};
 use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
@@ -16,6 +17,8 @@ use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
 const LONGEST_NAME: usize = 200;
+/// Marks an engine that is entered several times, and stands for what differs.
+pub const PLACEHOLDER: &str = "{}";
 
 /// On the command line these go through `--set`.
 pub const KEYS: &[Key<EngineBuilder>] = &[
@@ -79,6 +82,10 @@ pub struct EngineBuilder {
     command_place: Place,
     /// The folder of the file or the command line that it came from.
     pub home: std::path::PathBuf,
+    /// For one of several entries of an engine, the name by which `--set` reaches them all.
+    pub shared_name: Option<String>,
+    /// What its `{}` stands for, until that is filled in.
+    pub matched: Option<Match>,
     limits: LimitLayer,
     limits_from_flags: LimitLayer,
 }
@@ -91,6 +98,8 @@ impl EngineBuilder {
             name_place: source.place.clone(),
             command_place: source.place.clone(),
             home,
+            shared_name: None,
+            matched: None,
             limits: LimitLayer::default(),
             limits_from_flags: LimitLayer::default(),
         })
@@ -103,6 +112,7 @@ impl EngineBuilder {
         let is_name = |name: &str| {
             !name.is_empty()
                 && name
+                    .replace(PLACEHOLDER, "")
                     .chars()
                     .all(|c| c.is_alphanumeric() || "_.-".contains(c))
         };
@@ -161,6 +171,16 @@ impl EngineBuilder {
         } else {
             Err(setting.unknown(&keys()))
         }
+    }
+
+    /// A copy under `name`.
+    pub fn renamed(&self, name: &str) -> Result<Self> {
+        let mut copy = self.clone();
+        copy.set_name(&Setting {
+            place: self.name_place.clone(),
+            ..Setting::flag("name", name)
+        })?;
+        Ok(copy)
     }
 
     fn set_name(&mut self, setting: &Setting) -> Result<()> {

@@ -4,12 +4,14 @@
 
 mod builder;
 mod contest;
+mod each;
 mod engine;
 mod file;
 mod gate;
 mod key;
 mod limits;
 mod names;
+mod pattern;
 mod run;
 mod scope;
 mod setting;
@@ -20,5 +22,5 @@ pub use engine::{EngineBuilder, EngineConfig};
 pub use gate::{GIT, GitSource, TEST};
 pub use key::{Flag, Key};
 pub use limits::LIMITS;
-pub use run::{FIELD, GAMES, MACHINE, OUTPUT, RunOptions};
+pub use run::{FIELD, GAMES, MACHINE, OUTPUT, RunOptions, SERIES};
 pub use setting::{Setting, absolute};

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path};
 
-use super::engine::EngineBuilder;
+use super::engine::{EngineBuilder, PLACEHOLDER};
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
 use crate::util::text::shorten;
@@ -51,6 +51,39 @@ pub fn assign(builders: &mut [EngineBuilder], roles: &[&str]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Names every engine by its own command alone, so that it has that name in any company.
+pub fn assign_independently(builders: &mut [EngineBuilder]) {
+    for engine in builders.iter_mut().filter(|it| it.spec.name.is_empty()) {
+        engine.spec.name = Parts::of(&engine.spec).with_arguments();
+    }
+}
+
+/// The name that was given, or else that of the program or script.
+pub fn as_entered(spec: &EngineSpec) -> String {
+    match spec.name.as_str() {
+        "" => Parts::of(spec).stem,
+        name => name.to_owned(),
+    }
+}
+
+/// One of several entries of `engine`: `part` takes the place of `{}` in its name, or follows it.
+pub fn entry(engine: &EngineBuilder, part: &str) -> Result<EngineBuilder> {
+    let mut entry = engine.renamed(&match engine.spec.name.as_str() {
+        "" => part.to_owned(),
+        name if name.contains(PLACEHOLDER) => name.replace(PLACEHOLDER, part),
+        name => format!("{name}-{part}"),
+    })?;
+    entry.shared_name = Some(as_entered(&engine.spec));
+    Ok(entry)
+}
+
+/// `net` for `net-{}`, and `None` if nothing is left.
+pub fn without_placeholder(name: &str) -> Option<String> {
+    let name = name.replace(PLACEHOLDER, "");
+    let name = name.trim_matches(|c: char| !c.is_alphanumeric());
+    (!name.is_empty()).then(|| name.to_owned())
 }
 
 /// The shortest kind of name that differs for every one of `group`.

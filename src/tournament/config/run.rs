@@ -29,6 +29,17 @@ pub const FIELD: &[Key<RunKeys>] = &[
     ),
 ];
 
+/// What enters one engine several times.
+pub const SERIES: &[Key<RunKeys>] = &[Key::list(
+    "each",
+    "PATTERN",
+    "Enter the ENGINE that has {} once for each match, as of 'ckpt/*.pt'; may be repeated",
+    |run, it| {
+        run.each.extend_from_slice(it.items());
+        Ok(())
+    },
+)];
+
 pub const GAMES: &[Key<RunKeys>] = &[
     Key::value(
         "pairs",
@@ -111,7 +122,7 @@ pub const MACHINE: &[Key<RunKeys>] = &[
     ),
 ];
 
-pub const ALL: [&[Key<RunKeys>]; 4] = [FIELD, GAMES, OUTPUT, MACHINE];
+pub const ALL: [&[Key<RunKeys>]; 5] = [SERIES, FIELD, GAMES, OUTPUT, MACHINE];
 
 pub fn keys() -> Vec<&'static str> {
     [
@@ -136,6 +147,7 @@ pub struct RunOptions {
 #[derive(Debug, Default)]
 pub struct RunKeys {
     pub name: Option<String>,
+    pub each: Vec<Setting>,
     pub schedule: Schedule,
     pub pairs: Option<u64>,
     pub openings: Option<Setting>,

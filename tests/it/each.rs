@@ -1,0 +1,104 @@
+//! One engine, entered once for each match of a pattern.
+
+use serde_json::Value;
+
+use crate::support::Sandbox;
+
+const QUICK: &str = "--pairs 1 --depth 1 --concurrency 1 --out out";
+
+/// `./agent WEIGHTS` starts only if it gets one word that names a file, or has one in `$WEIGHTS`.
+fn checkpoints(files: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.script(
+        "agent",
+        r#"[ $# -le 1 ] && cat "${1:-$WEIGHTS}" >/dev/null && exec "$FOURNEY" engine greedy"#,
+    );
+    files.iter().for_each(|file| sandbox.write(file, file));
+    sandbox
+}
+
+/// The value of `key` for each engine of the run in `out`.
+fn stored(sandbox: &Sandbox, key: &str) -> Vec<String> {
+    let run: Value = serde_json::from_str(&sandbox.read("out/run.json")).unwrap();
+    let engines = run["plan"]["engines"].as_array().unwrap().iter();
+    engines
+        .map(|engine| engine[key].as_str().unwrap_or("-").to_owned())
+        .collect()
+}
+
+#[test]
+fn checkpoints_are_entered_in_natural_order_as_a_series() {
+    let sandbox = checkpoints(&["c/step-1000.pt", "c/step-900.pt", "c/best.pt"]);
+    let run =
+        format!("run builtin:random --each 'c/*.pt' './agent {{}}' --anchor step-900 {QUICK}");
+    sandbox.fourney(&run).exits(0);
+    let names = ["random", "best", "step-900", "step-1000"];
+    assert_eq!(stored(&sandbox, "name"), names);
+    assert_eq!(stored(&sandbox, "series"), ["-", "-", "c", "c"]);
+    sandbox.write("c/step-900.pt", "trained on");
+    let resumed = sandbox.fourney("resume out --pairs 2");
+    resumed.exits(2).says("of engine `step-900` changed");
+}
+
+#[test]
+fn an_odd_path_stays_one_word() {
+    let sandbox = checkpoints(&["--help.pt", "it's \"a\" [1] $(x) {}.pt"]);
+    let run = format!("run --each '*.pt' 'n-{{}}=./agent {{}}' {QUICK}");
+    sandbox.fourney(&run).exits(0);
+    let names = ["n---help", "n-it's \"a\" [1] $(x) {}"];
+    assert_eq!(stored(&sandbox, "name"), names);
+    let script = sandbox.fourney(r#"run --each '*.pt' "sh -c './agent {}'""#);
+    script.exits(2).says("may be read by a shell");
+}
+
+#[test]
+fn a_match_in_the_environment_identifies_the_engine_too() {
+    let sandbox = checkpoints(&["c/[1].pt", "c/[2].pt"]);
+    let run = format!("run --each 'c/*' ./agent --set 'agent.env.WEIGHTS={{}}' {QUICK}");
+    sandbox.fourney(&run).exits(0);
+    sandbox.write("c/[2].pt", "trained on");
+    let resumed = sandbox.fourney("resume out --pairs 2");
+    resumed.exits(2).says("`c/[2].pt` of engine `[2]` changed");
+}
+
+#[test]
+fn a_pattern_in_a_file_is_relative_to_the_file() {
+    let sandbox = checkpoints(&["conf/c/1.pt", "conf/c/2.pt"]);
+    sandbox.write(
+        "conf/t.toml",
+        "each = 'c/*.pt'\n[[engine]]\nname = 'net'\ndir = '..'\ncommand = './agent {}'",
+    );
+    sandbox
+        .fourney(&format!("run conf/t.toml {QUICK}"))
+        .exits(0);
+    assert_eq!(stored(&sandbox, "name"), ["net-1", "net-2"]);
+    assert_eq!(stored(&sandbox, "series"), ["net", "net"]);
+    let gate = sandbox.fourney("gate conf/t.toml");
+    gate.exits(2).says("`each` belongs to a run or a league");
+}
+
+#[test]
+fn a_mistake_is_named() {
+    let sandbox = checkpoints(&["c/1.pt", "c/2.pt", "c/2.onnx"]);
+    (0..501).for_each(|step| sandbox.write(&format!("many/{step}"), ""));
+    for (arguments, cause) in [
+        ("--each 'd/*' './agent {}'", "nothing matches this in"),
+        ("--each 'c/***' './agent {}'", "this is no pattern"),
+        ("--each c/1.pt c/2.pt './agent {}'", "expanded the pattern"),
+        ("--each 'c/*' './agent {}'", "c/2.onnx and c/2.pt would"),
+        ("--each 'c/*.pt' './a {}' './b {}'", "would both be `1`"),
+        ("--each 'many/*' './agent {}'", "more than 500 paths"),
+        ("'{}' builtin:greedy", "there is no pattern for `{}`"),
+    ] {
+        let run = sandbox.fourney(&format!("run {arguments}"));
+        run.exits(2).says(cause);
+    }
+    assert!(!sandbox.path("results").exists());
+}
+
+#[test]
+fn braces_are_an_ordinary_argument_without_a_pattern() {
+    let sandbox = checkpoints(&["{}"]);
+    let run = format!("run './agent {{}}' builtin:random {QUICK}");
+    sandbox.fourney(&run).exits(0);
+}
