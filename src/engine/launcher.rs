@@ -46,7 +46,8 @@ impl Launcher {
         command
             .current_dir(&spec.dir)
             .env("PWD", &spec.dir)
-            .envs(&spec.env);
+            .envs(&spec.env)
+            .envs(spec.git.iter().flat_map(|git| &git.redirected));
         self.supervisor
             .spawn(&mut command, spec.memory)
             .map_err(|error| {
@@ -104,10 +105,10 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
         );
     }
     let word = program_word(spec);
-    let path = spec
-        .env
-        .get("PATH")
-        .map(Into::into)
+    let redirected = spec.git.as_ref().and_then(|git| git.redirected.get("PATH"));
+    let path = redirected
+        .cloned()
+        .or_else(|| spec.env.get("PATH").map(Into::into))
         .or_else(|| std::env::var_os("PATH"));
     which::which_in(word, path, &spec.dir).map(|program| spec.dir.join(program)).map_err(|_| {
         let local = spec.dir.join(word);

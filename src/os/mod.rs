@@ -5,12 +5,16 @@ mod files;
 mod interrupts;
 mod machine;
 mod monitor;
+#[cfg_attr(target_os = "linux", path = "opens_linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "opens_portable.rs")]
+mod opens;
 mod pipe;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod platform;
 mod process;
 mod reaper;
+mod scratch;
 mod usage;
 mod wait;
 
@@ -18,6 +22,8 @@ pub use command::{SHELL_REMEDY, run_to_end, shell};
 pub use files::{is_executable, is_own_output, link};
 pub use interrupts::{Interrupts, continuations};
 pub use machine::{allow_open_files, host_name, usable_cores};
+pub use opens::{OpenWatch, trace_reads};
 pub use pipe::{Output, OutputReader};
 pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
 pub use process::{Process, Supervisor, is_shortage, start_remedy};
+pub use scratch::Scratch;

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
+use super::gate_files;
 use super::words;
 use crate::results::standings::{
-    Advice, Conclusion, Duel, Elo, Finding, Forecast, GateConclusion, GateFinding, Goal, Summary,
-    Sweep, Verdict,
+    Advice, Conclusion, Duel, Elo, Finding, Forecast, GateConclusion, GateFinding, Goal,
+    IDENTICAL_PAIRS, Summary, Sweep, Verdict,
 };
 use crate::stats::{ELO_LIMIT, Model};
 use crate::util::text::count;
@@ -180,13 +181,22 @@ fn test(gate: &GateConclusion) -> String {
             clear,
         } => format!("{}.{estimate}", crossed(gate, excluded, model, clear)),
         GateFinding::IdenticalPlay { openings } => format!(
-            "identical play on {}, so {candidate} is no {} than {base} there.",
+            "identical play on {}, so {candidate} is no {} than {base} there.{}",
             count(openings, "opening"),
             if gate.verdict == Verdict::Pass {
                 "weaker"
             } else {
                 "stronger"
-            }
+            },
+            gate.files
+                .as_ref()
+                .map_or_else(String::new, |files| gate_files::describe(
+                    files, candidate, base
+                ))
+        ),
+        GateFinding::IdenticalTooBriefly { pairs } => format!(
+            "identical play in {}, which is too few: a weaker bot may differ in only some games. Give --pairs {IDENTICAL_PAIRS} or more.",
+            count(pairs, "pair")
         ),
         GateFinding::CandidateForfeit { game, fault } => format!(
             "{candidate} forfeited game {game} ({}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",

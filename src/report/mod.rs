@@ -6,6 +6,7 @@ mod contest;
 mod document;
 mod format;
 mod games;
+mod gate_files;
 pub mod html;
 pub mod jobs;
 mod json;

@@ -102,6 +102,15 @@ pub enum Notice {
     /// The submodule at `path` is not checked out in the user's tree.
     #[non_exhaustive]
     EmptySubmodule { path: String },
+    /// `commit` has a submodule at `path` of which the user's repository has no copy.
+    #[non_exhaustive]
+    LostSubmodule { path: String, commit: String },
+    /// The base of a gate, `commit`, has no bot yet, so `builtin:random` plays in its place.
+    #[non_exhaustive]
+    NoBaseBot { commit: String },
+    /// Which files `engine`, which comes from git, loads could not be seen, for this `reason`.
+    #[non_exhaustive]
+    Unobserved { engine: String, reason: String },
     /// The user's tree has a `file` that the command of `engine` names, and its commit does not.
     #[non_exhaustive]
     MissingFile { engine: String, file: String },

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::config::{GitSource, RunConfig, Setting};
-use super::git::{self, Trees};
+use super::git;
 use super::outputs::{Ended, Outputs};
 use super::runner::{self, FailedStart, Job};
 use super::screening::Screening;
 use crate::engine::{Context, Launcher};
-use crate::error::{ErrorKind, Place, Result};
+use crate::error::{Place, Result};
 use crate::results::event::Event;
-use crate::storage::schema::{EngineSpec, Manifest};
+use crate::storage::schema::{EngineSpec, Manifest, Plan};
 use crate::storage::{self, Run, Store};
 
 /// Plays what the run lacks, until it is finished, out of time or cancelled, and writes its
@@ -28,14 +28,16 @@ pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)
     } = config;
     let outputs = Outputs::prepare(junit)?;
     let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
+    let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
+    let preflight = |plan: &Plan| runner::preflight(plan, shard, options, dir);
     let prepared = prepare_engines(
         &mut plan.engines,
         git.as_ref(),
         &places,
         &mut screening,
         context,
-        on_event,
-    );
+    )
+    .and_then(|()| git::build(&mut plan, preflight, context, on_event));
     // A cancelled build fails in a way of its own, which is not the cause.
     context.cancel.check()?;
     let _trees = prepared?;
@@ -108,18 +110,17 @@ pub fn resume(
     )
 }
 
-/// Builds the engines that come from git, and records what every engine is made of.
+/// Finds the commits of the engines that come from git, and records what the others are made of.
 fn prepare_engines(
     engines: &mut [EngineSpec],
     source: Option<&GitSource>,
     places: &[Place],
     screening: &mut Screening,
     context: &Context,
-    on_event: &mut dyn FnMut(Event),
-) -> Result<Trees> {
+) -> Result<()> {
     if let Some(source) = source {
         git::resolve(source, engines)?;
     }
     screening.identify(engines, places, context);
-    git::build(engines, context, on_event).map_err(|error| error.or_of_kind(ErrorKind::Build))
+    Ok(())
 }

@@ -124,3 +124,46 @@ fn the_verdict_reaches_junit_and_the_step_summary() {
     .exits(2);
     assert!(!sandbox.path("ci/gate.xml").exists());
 }
+
+#[test]
+fn a_role_in_set_means_the_engine_that_has_it() {
+    for engines in [
+        "candidate=builtin:greedy builtin:random",
+        "builtin:greedy Base=builtin:random",
+        "builtin:random builtin:greedy",
+    ] {
+        let sandbox = Sandbox::new();
+        gate(&sandbox, &format!("{engines} --pairs 1 --set base.depth=1")).exits(3);
+        let run: serde_json::Value = serde_json::from_str(&sandbox.read("g/run.json")).unwrap();
+        let base = &run["plan"]["engines"][1];
+        assert_eq!(base["command"][0], "builtin:random");
+        assert_eq!(base["limits"]["depth"], 1);
+    }
+}
+
+#[test]
+fn one_identical_pair_is_no_pass() {
+    let sandbox = Sandbox::new();
+    // As good as the base in its first two games, and weak ever after.
+    sandbox.script(
+        "late",
+        r#"[ -e good ] || { echo 0 > good; }; n=$(cat good); echo $((n + 1)) > good
+        [ $n -lt 2 ] && exec "$FOURNEY" engine greedy; exec "$FOURNEY" engine random"#,
+    );
+    let engines = "builtin:greedy ./late --set late.restart=true --concurrency 1";
+    let one = gate(&sandbox, &format!("{engines} --pairs 1")).prints("identical play in 1 pair");
+    assert_verdict(one, 3, "inconclusive", "cap");
+    sandbox.write("good", "0");
+    sandbox
+        .fourney(&format!("gate {engines} --depth 2 --openings none"))
+        .exits(1);
+
+    let twins = gate(
+        &Sandbox::new(),
+        "builtin:greedy builtin:greedy --openings none",
+    );
+    assert_eq!(
+        assert_verdict(twins, 0, "pass", "identical_play")["pairs"],
+        50
+    );
+}

@@ -6,10 +6,10 @@ use crate::background::until;
 use crate::support::{Output, Sandbox};
 
 /// The repository `repo`, whose `./bot` plays as the bundled bot that the file `brain` names.
-struct Project(Sandbox);
+pub struct Project(pub Sandbox);
 
 impl Project {
-    fn new() -> Self {
+    pub fn new() -> Self {
         let sandbox = Sandbox::new();
         let settings = "[user]\nname = test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[protocol \"file\"]\nallow = always\n";
         sandbox.write("gitconfig", settings);
@@ -35,14 +35,14 @@ impl Project {
 
     /// Runs a script in the repository, and checks that no checkout is left behind.
     #[track_caller]
-    fn sh(&self, script: &str) -> Output {
+    pub fn sh(&self, script: &str) -> Output {
         let output = self.command(script).output().unwrap().into();
         self.assert_tidy();
         output
     }
 
     #[track_caller]
-    fn ok(&self, script: &str) -> String {
+    pub fn ok(&self, script: &str) -> String {
         self.sh(script).exits(0).stdout
     }
 
@@ -303,7 +303,7 @@ fn finds_a_branch_on_origin_and_explains_a_shallow_clone() {
         .says("fetch-depth: 0");
     project
         .sh("cd ../shallow; gate --base-ref HEAD --pairs 1 --build 'git log' ./bot")
-        .exits(0);
+        .exits(3);
     let remedy = refused
         .stderr
         .split('`')
@@ -345,4 +345,195 @@ fn refuses_bad_settings_with_a_remedy() {
         project.sh(script).exits(2).says(message);
     }
     assert!(!project.0.path("repo/results").exists());
+}
+
+#[test]
+#[ignore = "needs git"]
+fn sees_edits_that_git_was_told_to_overlook() {
+    for mark in ["assume-unchanged", "skip-worktree"] {
+        let project = Project::new();
+        project.ok(&format!(
+            "git update-index --{mark} brain bot; echo random > brain"
+        ));
+        let before = project.snapshot();
+        project
+            .sh("gate --base-ref main ./bot")
+            .exits(1)
+            .says("with 1 uncommitted file\n");
+        assert_eq!(project.snapshot(), before);
+    }
+    let project = Project::new();
+    project.ok(
+        "git init -q ../lib; (cd ../lib; echo greedy > brain; commit)
+        git submodule -q add ../lib lib; ln -sf lib/brain brain; mkdir far; touch far/x; commit
+        git sparse-checkout set near; git -C lib update-index --assume-unchanged brain
+        echo random > lib/brain",
+    );
+    project
+        .sh("gate --base-ref main --build 'test -e far/x' ./bot")
+        .exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn takes_the_bot_from_a_tournaments_file() {
+    let project = Project::new();
+    project.ok(r#""$FOURNEY" init python; sed 's,python3 bot.py,./bot,' fourney.toml > gauntlet.toml
+        sed 's,builtin:greedy,./rival,' gauntlet.toml > rival.toml
+        sed 's,^schedule.*,anchor = "greedy",' gauntlet.toml > all.toml; commit; echo random > brain"#);
+    for file in ["gauntlet", "rival", "all"] {
+        project
+            .sh(&format!("gate {file}.toml --base-ref main"))
+            .exits(1)
+            .prints("candidate is weaker than base");
+    }
+    project
+        .sh("gate gauntlet.toml ./other --base-ref main")
+        .exits(2)
+        .says("needs one engine");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn refuses_bad_flags_before_any_build() {
+    let project = Project::new();
+    project.ok("mkdir ../foreign; echo x > ../foreign/report.html; echo random > brain");
+    let gate = "gate --base-ref main --build 'echo BUILT' ./bot";
+    project
+        .sh(&format!("{gate} --out ../decided"))
+        .exits(1)
+        .says("BUILT");
+    project
+        .sh(&format!("{gate} --out ../open --pairs 2"))
+        .exits(3);
+    for (flags, message) in [
+        ("--out ../decided", "already decided"),
+        ("--out ../open --seed 1", "the seed changed"),
+        ("--out ../open --pairs 1", "beyond 1 pairs"),
+        ("--out ../foreign", "not a run's to write in"),
+        ("--out brain/run", "cannot make the run's folder"),
+        ("--pin --set '*.threads=1024'", "pin"),
+    ] {
+        let refused = project
+            .sh(&format!("{gate} {flags}"))
+            .exits(2)
+            .says(message);
+        assert!(!refused.stderr.contains("BUILT"), "{flags}");
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_killed_gate_leaves_no_checkout() {
+    let project = Project::new();
+    let started = project.0.path("started");
+    let build = format!(
+        "mkdir -p a/b; chmod -R a-w a; touch {}; exec sleep 600",
+        started.display()
+    );
+    let mut gate = project.command(&format!(
+        "exec \"$FOURNEY\" gate --base-ref main --build '{build}' ./bot"
+    ));
+    let mut gate = gate.stderr(Stdio::null()).spawn().unwrap();
+    until("the build starts", || started.exists());
+    gate.kill().unwrap();
+    gate.wait().unwrap();
+    until("the checkouts are gone", || {
+        project.0.path("tmp").read_dir().unwrap().count() == 0
+    });
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_first_bot_plays_the_random_one_and_a_renamed_one_does_not() {
+    let project = Project::new();
+    project.ok(
+        "git switch -q --orphan empty; touch README.md LICENSE; commit; git branch bare
+        touch plot.R; commit; git switch -q main; touch plot.R; commit",
+    );
+    for base in ["bare --build 'cp bot bot.out' ./bot.out", "empty ./bot"] {
+        project
+            .sh(&format!("gate --base-ref {base}"))
+            .exits(0)
+            .says("has no bot yet")
+            .prints("candidate is stronger than random");
+    }
+    project
+        .sh("gate --base-ref bare --build false ./bot")
+        .exits(2);
+    for change in ["cp bot v2", "rm bot"] {
+        project
+            .sh(&format!("{change}; gate --base-ref main ./v2"))
+            .exits(2)
+            .says("a command for each side");
+    }
+}
+
+#[test]
+#[ignore = "needs git"]
+fn finds_a_submodule_that_has_moved_or_says_how_to_fetch_it() {
+    let project = Project::new();
+    project.ok(
+        "git init -q ../lib; (cd ../lib; echo greedy > brain; commit)
+        git submodule -q add \"file://$PWD/../lib\" lib; ln -sf lib/brain brain; commit; git tag v1
+        (cd ../lib; echo random > brain; commit); git -C lib pull -q origin main; commit
+        git clone -q --recurse-submodules --shallow-submodules . ../shallow
+        git mv lib moved; ln -sf moved/brain brain; commit; git clone -q --recurse-submodules . ../moved
+        git rm -q moved brain; echo random > brain; commit; git clone -q . ../removed",
+    );
+    for clone in ["repo", "moved"] {
+        project
+            .sh(&format!("cd ../{clone}; gate --base-ref v1 ./bot"))
+            .exits(1);
+    }
+    project
+        .sh("cd ../removed; gate --base-ref v1 ./bot")
+        .exits(2)
+        .says("moved or removed since");
+    let gate = "cd ../shallow; gate --base-ref v1 ./bot";
+    let refused = project.sh(gate).exits(2);
+    let remedy = refused
+        .stderr
+        .split('`')
+        .find(|text| text.starts_with("git -C"));
+    project.sh(&format!("{}; {gate}", remedy.unwrap())).exits(1);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn explains_a_repository_of_another_user() {
+    let project = Project::new();
+    let gate = "export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_NOSYSTEM=1; gate --base-ref main ./bot";
+    let refused = project.sh(gate).exits(2).says("belongs to another user");
+    let remedy = refused.stderr.split('`').nth(1).unwrap();
+    project.sh(&format!("{remedy}; {gate}")).exits(0);
+}
+
+#[test]
+#[ignore = "needs git"]
+fn the_workflows_measure_a_pull_request_against_what_it_was_merged_into() {
+    let project = Project::new();
+    project.ok(
+        r#""$FOURNEY" init c; echo random > brain; commit; git tag stale
+        echo alphabeta > brain; commit; git switch -qc change; echo greedy > brain; commit
+        git switch -q --detach main; git merge -q --no-ff change -m merge
+        printf '{"pull_request":{"base":{"sha":"%s"}}}' $(git rev-parse stale) > ../event.json"#,
+    );
+    let actions = "export GITHUB_REF=refs/pull/1/merge GITHUB_SHA=$(git rev-parse HEAD) GITHUB_EVENT_PATH=../event.json";
+    project
+        .sh(&format!(
+            "{actions}; gate --base-ref $(git rev-parse stale) ./bot"
+        ))
+        .exits(2)
+        .says("--base-ref HEAD^1");
+    project
+        .sh(&format!("{actions}; gate --base-ref HEAD^1 ./bot"))
+        .exits(1);
+    let matrix = std::fs::read_to_string(crate::support::repo("docs/shards.md")).unwrap();
+    for workflow in [
+        project.0.read("repo/.github/workflows/strength.yml"),
+        matrix,
+    ] {
+        assert!(workflow.contains("--base-ref HEAD^1 ") && !workflow.contains("vars."));
+    }
 }

@@ -13,6 +13,11 @@ fn writes_a_folder_and_names_the_next_commands() {
         .prints("cd 'my bot'\n  cargo build --release\n  fourney check target/release/bot\n");
     assert!(sandbox.read("my bot/src/main.rs").contains("fn choose"));
     assert!(sandbox.read("my bot/Cargo.toml").contains("name = \"bot\""));
+    assert!(
+        sandbox
+            .read("my bot/fourney.toml")
+            .contains("[gate]\nbuild = \"cargo build --release\"")
+    );
     let workflow = sandbox.read("my bot/.github/workflows/strength.yml");
     assert!(workflow.contains("--build 'cargo build --release' target/release/bot"));
 }

@@ -15,6 +15,7 @@ mod import;
 mod init;
 mod install;
 mod interruptions;
+mod isolation;
 mod kaggle;
 mod keep_going;
 mod library;

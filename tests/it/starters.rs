@@ -71,12 +71,13 @@ fn the_workflows_gate_passes_the_starter_and_fails_it_weakened() {
         let commit = "git -c user.name=test -c user.email=test@example.com commit -qm Start";
         shell(&sandbox, &format!("git init -q; git add .; {commit}")).exits(0);
         sandbox.write("bot.c", sandbox.read("bot.c").replacen(old, new, 1));
+        shell(&sandbox, &format!("{commit} -a --allow-empty")).exits(0);
         let workflow = sandbox.read(".github/workflows/strength.yml");
         let lines = workflow
             .lines()
             .skip_while(|line| !line.contains("fourney gate"));
         let gate: String = lines.take(2).collect();
-        shell(&sandbox, &format!("BASE=$(git rev-parse HEAD); {gate}")).exits(code);
+        shell(&sandbox, &gate).exits(code);
     }
 }
 

@@ -52,7 +52,11 @@ pub fn run(args: Args) -> Result<Exit> {
         for command in &next {
             writeln!(out, "  {}", printable(command))?;
         }
-        writeln!(out, "\nThen improve `choose` in {}.", starter.source)
+        writeln!(out, "\nThen improve `choose` in {}.", starter.source)?;
+        writeln!(
+            out,
+            "For GitHub, fill in FOURNEY_GIT in .github/workflows/strength.yml."
+        )
     })?;
     Ok(Exit::Done)
 }

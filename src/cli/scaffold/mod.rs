@@ -92,7 +92,12 @@ impl Language {
 impl Starter {
     /// Writes into `dir` whichever of the files it lacks.
     pub fn write(&self, dir: &Path) -> Result<Vec<Written>> {
-        let configuration = include_str!("fourney.toml").replace("{command}", self.command);
+        let gate = self
+            .build
+            .map(|build| format!("\n[gate]\nbuild = \"{build}\"\n"));
+        let configuration = include_str!("fourney.toml")
+            .replace("{command}", self.command)
+            .replace("{gate}", &gate.unwrap_or_default());
         let build = self.build.into_iter().flat_map(|build| ["--build", build]);
         let gate_arguments = shell_words::join(build.chain([self.command]));
         let workflow = include_str!("workflow.yml").replace("{gate_arguments}", &gate_arguments);

@@ -142,8 +142,20 @@ impl Display for Notice {
                 "the submodule `{path}` stays empty, as it is in your tree; \
                  `git submodule update --init --recursive` fetches it"
             ),
+            Self::LostSubmodule { path, commit } => format!(
+                "commit {commit:.10} has a submodule `{path}` that was moved or removed since, and it stays \
+                 empty; to fetch it, check that commit out once and run `git submodule update --init`"
+            ),
+            Self::NoBaseBot { commit } => format!(
+                "the base, commit {commit:.10}, has no bot yet, so the candidate plays builtin:random instead"
+            ),
+            Self::Unobserved { engine, reason } => format!(
+                "cannot see which files {engine} loads ({reason}); make sure that it takes its code from \
+                 its working folder, and not from an installed copy"
+            ),
             Self::MissingFile { engine, file } => format!(
-                "{engine} has no `{file}`, though your tree does; --copy brings a file that git ignores"
+                "{engine} has no `{file}`, though your tree does; --copy brings a file that git ignores, \
+                 and a bot that was renamed takes a command for each side"
             ),
             Self::NoFileOfRepository { engine } => format!(
                 "the command of {engine} names no file of the repository; unless it loads the bot from its \

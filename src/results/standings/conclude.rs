@@ -228,6 +228,7 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
         Reason::Unfinished if let Some(twins) = twins => GateFinding::IdenticalSoFar {
             openings: twins.clusters,
         },
+        Reason::Cap if twins.is_some() => GateFinding::IdenticalTooBriefly { pairs: gate.pairs },
         Reason::Unfinished if gate.pairs == 0 => GateFinding::NoPair,
         Reason::Unfinished | Reason::Cap => GateFinding::Undecided {
             pairs: gate.pairs,
@@ -244,6 +245,11 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
             .map(|matchup| matchup.lead.elo())
             .filter(|&elo| elo != Elo::default()),
         finding,
+        files: gate
+            .files
+            .clone()
+            .filter(|_| gate.reason == Reason::IdenticalPlay)
+            .map(Box::new),
     }
 }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::figures::{Elo, Forfeits};
 use super::gate::Verdict;
+use super::gate_files::GateFiles;
 use crate::stats::Model;
 use crate::storage::schema::Fault;
 
@@ -127,6 +128,8 @@ pub struct GateConclusion {
     /// The candidate's lead, over all the games.
     pub estimate: Option<Elo>,
     pub finding: GateFinding,
+    /// For a gate from git that ends in identical play.
+    pub files: Option<Box<GateFiles>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -155,6 +158,10 @@ pub enum GateFinding {
         read: u64,
         waiting: u64,
         identical_play: bool,
+    },
+    /// The cap came before identical play could show anything.
+    IdenticalTooBriefly {
+        pairs: u64,
     },
     IdenticalSoFar {
         openings: u64,

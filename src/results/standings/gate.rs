@@ -11,6 +11,7 @@ use serde::Serialize;
 use strum::IntoStaticStr;
 
 use super::figures::Forfeits;
+use super::gate_files::GateFiles;
 use super::pairs::{Clustering, Pair};
 use crate::stats::{Cluster, Hypotheses, PairScore, Pentanomial, Sample, wald_bounds};
 use crate::storage::schema::{Fault, GatePlan, Plan};
@@ -18,6 +19,11 @@ use crate::storage::schema::{Fault, GatePlan, Plan};
 /// A base may forfeit this many games, or this many in a hundred, before the test is void.
 const BASE_FORFEITS: u64 = 3;
 const BASE_FORFEIT_PERCENT: u64 = 2;
+
+/// Identical play decides at the cap or at the end of the book only after this many pairs, each
+/// with other seeds. A bot 20 Elo weaker plays differently in at least one pair of 17, and so gets
+/// this far one time in 19 at most.
+pub const IDENTICAL_PAIRS: u64 = 50;
 
 /// The path is thinned by half whenever it reaches this many points.
 const PATH_POINTS: usize = 400;
@@ -77,6 +83,9 @@ pub struct GateSummary {
     /// The game in which the candidate's forfeit failed the gate.
     pub failed_game: Option<u64>,
     pub failed_by: Option<Fault>,
+    /// For a gate from git.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub files: Option<GateFiles>,
     #[serde(flatten)]
     pub plan: GatePlan,
     /// Whole pairs that an undecided test cannot read, because an earlier one is missing.
@@ -147,6 +156,7 @@ impl Gate {
                 base_forfeits: Forfeits::default(),
                 failed_game: None,
                 failed_by: None,
+                files: GateFiles::of(candidate, base),
                 plan: gate,
                 past_gap: 0,
                 path: vec![(0, 0.0)],
@@ -279,7 +289,8 @@ impl Gate {
         } else {
             (state.pairs >= state.max_pairs).then_some((Verdict::Inconclusive, Reason::Cap))
         };
-        if self.all_identical && (stop.is_some() || state.pairs >= self.book_size) {
+        let is_enough = state.pairs >= state.max_pairs.min(self.book_size).max(IDENTICAL_PAIRS);
+        if self.all_identical && (is_enough || matches!(stop, Some((_, Reason::Bound)))) {
             // The true difference is zero, so the hypothesis nearer to zero holds.
             let passes = state.plan.elo0 + state.plan.elo1 <= 0.0;
             return Some((

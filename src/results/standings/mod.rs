@@ -11,6 +11,7 @@ mod draws;
 mod entry;
 mod figures;
 mod gate;
+mod gate_files;
 mod hosts;
 mod lead;
 mod matchups;
@@ -26,7 +27,8 @@ pub use conclusion::{
 };
 pub use entry::{Entry, GameId};
 pub use figures::{Elo, Forfeits};
-pub use gate::{GateSummary, Reason, Verdict};
+pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
+pub use gate_files::GateFiles;
 pub use lead::Lead;
 pub use summary::{Basis, Matchup, Standing, Summary};
 pub use tally::{LiveScore, Tally};

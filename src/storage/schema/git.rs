@@ -1,6 +1,7 @@
 //! An engine that is built from git, and identified by what went into the build.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,23 @@ pub struct GitBuild {
     pub command: Option<String>,
     pub build_dir: PathBuf,
     pub engine_dir: PathBuf,
+    /// What the latest start showed. It is no part of the engine's identity.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Observed>,
+    /// Variables that named the user's tree, with values that name the checkout.
+    #[serde(skip)]
+    pub redirected: BTreeMap<String, OsString>,
+}
+
+/// Which of the repository's files made an engine. A list is `None` if the system did not show it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Observed {
+    /// The files that are not the same for every engine from this repository.
+    pub differing: Vec<String>,
+    /// Those of them that the build read.
+    pub built_from: Option<Vec<String>>,
+    /// The files that the engine read or ran, but for installed packages.
+    pub loaded: Option<Vec<String>>,
 }
 
 impl GitBuild {

@@ -14,7 +14,7 @@ mod run_id;
 pub use contest::{Contest, Excluded, Stage};
 pub use engine::{EngineSpec, Modules, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
-pub use git::GitBuild;
+pub use git::{GitBuild, Observed};
 pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
 pub use numbering::{Fixture, Numbering, colours, games_of, pair_of};
 pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};

@@ -11,7 +11,9 @@ use super::{each, file, names};
 use crate::error::{Error, Place, Result};
 use crate::os;
 use crate::storage::Run;
-use crate::storage::schema::{Anchor, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Shard};
+use crate::storage::schema::{
+    Anchor, EngineSpec, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule, Shard,
+};
 use crate::tournament::openings::{self, Book};
 use crate::util::text::thousands;
 
@@ -38,6 +40,8 @@ pub struct RunConfig {
 pub struct ConfigBuilder {
     file: Option<PathBuf>,
     run: RunKeys,
+    /// Whether `pairs` was given after the file.
+    has_own_pairs: bool,
     gate: GateKeys,
     builders: Vec<EngineBuilder>,
     /// Each `--set NAME.KEY=VALUE`, which has to wait until the engines have names.
@@ -108,6 +112,7 @@ impl ConfigBuilder {
 
     pub fn set_run(&mut self, settings: &[Setting]) -> Result<()> {
         Scope::Run.expect(settings)?;
+        self.has_own_pairs |= settings.iter().any(|setting| setting.name() == "pairs");
         self.run.apply(settings)
     }
 
@@ -183,9 +188,17 @@ impl ConfigBuilder {
         }
         let gate = self.gate.plan()?;
         let git = self.gate.source(&self.builders[0].home);
+        // Engines named for their roles keep them in any order, also for `--set`.
+        let is_reversed = |first: &EngineSpec, second: &EngineSpec| {
+            first.name.eq_ignore_ascii_case("candidate") || second.name.eq_ignore_ascii_case("base")
+        };
+        names::assign(&mut self.builders, &GATE_ROLES)?;
+        if is_reversed(&self.builders[0].spec, &self.builders[1].spec) {
+            self.builders.reverse();
+        }
         let mut engines = self.engines(&GATE_ROLES)?;
-        // A plan has the candidate first. Engines named for their roles keep them in any order.
-        if engines[0].spec.name != "candidate" && engines[1].spec.name != "base" {
+        // A plan has the candidate first.
+        if !is_reversed(&engines[0].spec, &engines[1].spec) {
             engines.reverse();
         }
         self.into_config(engines, Some(gate), git)
@@ -193,6 +206,7 @@ impl ConfigBuilder {
 
     /// In a gate from git, one engine may serve for both sides, and roles are the default names.
     fn take_sides(&mut self) -> Result<()> {
+        self.drop_opponents();
         if let [only] = &mut self.builders[..] {
             only.spec.name.clear();
             self.builders.extend_from_within(..);
@@ -208,6 +222,29 @@ impl ConfigBuilder {
             }
         }
         Ok(())
+    }
+
+    /// Lets the file of a tournament serve, if it is clear which of its engines is the user's bot.
+    fn drop_opponents(&mut self) {
+        let engines = &mut self.builders;
+        if engines.len() < 2
+            || engines
+                .iter()
+                .any(|it| matches!(it.name_place, Place::Argument(_)))
+        {
+            return;
+        }
+        let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
+        if engines.iter().filter(|it| is_own(it)).count() == 1 {
+            engines.retain(is_own);
+        } else if engines.len() > 2 && self.run.schedule == Schedule::Gauntlet {
+            engines.truncate(1);
+        } else {
+            return;
+        }
+        (self.run.anchor, self.run.schedule) = Default::default();
+        // What is enough for a table is too few for a verdict.
+        self.run.pairs = self.run.pairs.filter(|_| self.has_own_pairs);
     }
 
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.
@@ -333,7 +370,7 @@ impl ConfigBuilder {
             None => Book::load(openings::DEFAULT, Path::new(""))?,
         };
         let pairs = pairs.unwrap_or(if gate.is_some() {
-            book.info.size
+            book.info.size.max(DEFAULT_PAIRS)
         } else {
             DEFAULT_PAIRS
         });

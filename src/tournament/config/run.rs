@@ -44,7 +44,7 @@ pub const GAMES: &[Key<RunKeys>] = &[
     Key::value(
         "pairs",
         "N",
-        "Pairs of games for each matchup [default: 100; for a gate, the book's size]",
+        "Pairs of games for each matchup [default: 100; for a gate, the book's size if larger]",
         |run, it| put(&mut run.pairs, Some(it.whole(1..=MAX_GAMES / 2)?)),
     ),
     Key::value(

@@ -4,15 +4,18 @@
 //! (LFS) and its way to fetch what a partial clone left out. So the user's repository writes the
 //! files, against an index that belongs to the new folder.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::{Seek, Write};
 use std::path::Path;
 
-use super::repository::{Repository, git, output};
+use super::repository::{Repository, git, input, output};
 use crate::error::{Error, Result};
 use crate::results::event::{Event, Notice};
 
 const SUBMODULE_MODE: &str = "160000 ";
+
+/// Each file's path, with a text that is the same for the same contents.
+pub type Sources = BTreeMap<String, String>;
 
 /// Checks out `commit` and its submodules in `tree`.
 pub fn of(
@@ -20,7 +23,7 @@ pub fn of(
     commit: &str,
     tree: &Path,
     tell: &mut dyn FnMut(Event),
-) -> Result<()> {
+) -> Result<Sources> {
     let commit = &repository.commit(commit)?;
     imitate(repository, commit, tree)?;
     output(
@@ -35,32 +38,89 @@ pub fn of(
             .args(["--no-recurse-submodules", commit]),
     )?;
 
-    let entries = repository.ask(&["ls-tree", "-r", "-d", "-z", commit])?;
-    let submodules = entries.split('\0').filter_map(|entry| {
-        let (facts, path) = entry.strip_prefix(SUBMODULE_MODE)?.split_once('\t')?;
-        Some((facts.rsplit(' ').next()?, path))
-    });
-    for (commit, path) in submodules {
-        match repository.nested(path) {
-            Some(submodule) => of(&submodule, commit, &tree.join(path), tell)?,
-            None => tell(Notice::EmptySubmodule { path: path.into() }.into()),
+    let mut sources = Sources::new();
+    let entries = repository.ask_lossily(&["ls-tree", "-r", "-z", commit])?;
+    for (facts, path) in entries.split('\0').filter_map(|it| it.split_once('\t')) {
+        let object = facts.rsplit(' ').next().unwrap_or_default();
+        if !facts.starts_with(SUBMODULE_MODE) {
+            sources.insert(path.into(), object.into());
+        } else if let Some(module) = submodule(repository, commit, path, object, tell)? {
+            let files = of(&module, object, &tree.join(path), tell)?.into_iter();
+            sources.extend(files.map(|(file, object)| (format!("{path}/{file}"), object)));
         }
     }
-    Ok(())
+    Ok(sources)
+}
+
+/// The repository with the commit `wanted`, which `commit` has as a submodule at `path`. It may
+/// have been moved or removed since.
+fn submodule(
+    repository: &Repository,
+    commit: &str,
+    path: &str,
+    wanted: &str,
+    tell: &mut dyn FnMut(Event),
+) -> Result<Option<Repository>> {
+    let has_it = |module: &Repository| module.commit(wanted).is_ok();
+    if let Some(module) = repository.nested(path).filter(has_it) {
+        return Ok(Some(module));
+    }
+    let index = repository.ask_lossily(&["ls-files", "--stage", "-z"])?;
+    let present: Vec<_> = index
+        .split('\0')
+        .filter_map(|entry| Some(entry.strip_prefix(SUBMODULE_MODE)?.split_once('\t')?.1))
+        .collect();
+    let settings = repository.ask(&[
+        "config",
+        "-z",
+        "--list",
+        "--blob",
+        &format!("{commit}:.gitmodules"),
+    ]);
+    let settings = settings.unwrap_or_default();
+    let name = settings.split('\0').find_map(|setting| {
+        setting
+            .strip_prefix("submodule.")?
+            .strip_suffix(&format!(".path\n{path}"))
+    });
+    let others = present.iter().filter_map(|path| repository.nested(path));
+    if let Some(module) = others
+        .chain(name.and_then(|name| repository.kept(name)))
+        .find(has_it)
+    {
+        return Ok(Some(module));
+    }
+
+    if let Some(module) = repository.nested(path) {
+        module.ask(&["rev-parse", "--git-dir"])?;
+        let root = module.root().to_string_lossy();
+        return Err(Error::new(format!(
+            "the submodule `{path}` lacks the commit {wanted:.10}, which this side has there"
+        ))
+        .remedy(format!(
+            "run `git -C {} fetch origin {wanted}`",
+            shell_words::quote(&root)
+        )));
+    }
+    let notice = match present.contains(&path) {
+        true => Notice::EmptySubmodule { path: path.into() },
+        false => Notice::LostSubmodule {
+            path: path.into(),
+            commit: commit.into(),
+        },
+    };
+    tell(notice.into());
+    Ok(None)
 }
 
 /// Makes `tree` a repository that borrows the user's objects and tags, for a build that stamps
 /// its version with `git describe`.
 fn imitate(repository: &Repository, commit: &str, tree: &Path) -> Result<()> {
     let failed = |error| Error::io("check out the commit", tree, &error);
-    let inside = |name| {
-        let path = repository.ask(&["rev-parse", "--git-path", name]);
-        path.map(|path| repository.root().join(path))
-    };
     fs::create_dir_all(tree).map_err(failed)?;
     let format = repository.ask(&["rev-parse", "--show-object-format"])?;
     output(git(tree).args(["init", "--template=", "--object-format", &format]))?;
-    let (objects, shallow) = (inside("objects")?, inside("shallow")?);
+    let (objects, shallow) = (repository.inside("objects")?, repository.inside("shallow")?);
     let alternates = tree.join(".git/objects/info/alternates");
     fs::write(alternates, objects.as_os_str().as_encoded_bytes()).map_err(failed)?;
     if shallow.exists() {
@@ -72,17 +132,10 @@ fn imitate(repository: &Repository, commit: &str, tree: &Path) -> Result<()> {
         "--format=create %(refname) %(objectname)",
         "refs/tags",
     ])?;
-    let mut updates = tempfile::tempfile().map_err(failed)?;
-    for line in tags
-        .lines()
-        .chain([format!("update HEAD {commit}").as_str()])
-    {
-        writeln!(updates, "{line}").map_err(failed)?;
-    }
-    updates.rewind().map_err(failed)?;
+    let updates = input(format!("{tags}\nupdate HEAD {commit}\n").trim_start())?;
     output(
         git(tree)
-            .args(["update-ref", "--no-deref", "--stdin"])
+            .args(["--git-dir=.git", "update-ref", "--no-deref", "--stdin"])
             .stdin(updates),
     )
     .map(drop)

@@ -1,8 +1,9 @@
-//! Bringing files from the user's tree into a checkout, and telling what they were.
+//! Bringing files from the user's tree into a checkout, and comparing them.
 
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 
@@ -81,4 +82,22 @@ fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>>
         ""
     };
     Ok(Some(digest::of_file(to)? + mode))
+}
+
+/// When `path` was last written, if it is a file.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    let file = path.metadata().ok().filter(Metadata::is_file)?;
+    file.modified().ok()
+}
+
+/// Whether both are files with the same bytes.
+pub fn are_equal(a: &Path, b: &Path) -> bool {
+    let size = |path: &Path| {
+        path.metadata()
+            .ok()
+            .filter(Metadata::is_file)
+            .map(|it| it.len())
+    };
+    size(a).is_some_and(|it| Some(it) == size(b))
+        && matches!((digest::of_file(a), digest::of_file(b)), (Ok(a), Ok(b)) if a == b)
 }

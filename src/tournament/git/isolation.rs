@@ -1,10 +1,10 @@
 //! Noticing a command that reaches out of its checkout. Both sides would then be one program, and
 //! the gate would pass on identical play.
 
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::files::modified;
 use crate::error::{Error, Result};
 use crate::results::event::{Event, Notice};
 use crate::storage::schema::{EngineSpec, GitBuild};
@@ -129,9 +129,4 @@ fn real(path: &Path) -> PathBuf {
     path.ancestors()
         .find_map(resolve)
         .unwrap_or(path.to_owned())
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    let file = path.metadata().ok().filter(Metadata::is_file)?;
-    file.modified().ok()
 }

@@ -1,149 +1,108 @@
 //! Engines from git: each is checked out and built in a temporary folder of its own, and the
 //! user's tree, index and repository are only ever read.
 
+mod build;
+mod changes;
 mod checkout;
+mod environment;
 mod files;
+mod first;
 mod isolation;
+mod kinds;
+mod leaks;
+mod probe;
+mod pull_request;
 mod repository;
 mod source;
+mod tree;
 
-use std::io;
-use std::path::{Path, PathBuf};
-
-use repository::Repository;
 pub use source::resolve;
-use tempfile::TempDir;
+use tree::Tree;
 
-use crate::engine::{self, Context};
-use crate::error::{Error, Result};
-use crate::os;
-use crate::results::event::Event;
-use crate::storage::schema::{EngineSpec, GitBuild};
+use crate::engine::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::results::event::{Event, Notice};
+use crate::storage::schema::{EngineSpec, Plan};
 
-/// The folders that the engines were built in. They go when this is dropped.
+/// The checkouts of the engines that come from git. They go when this is dropped.
 #[must_use]
 pub struct Trees {
-    _folders: Vec<TempDir>,
+    _trees: Vec<Tree>,
 }
 
-/// Builds those engines that come from git, points them at their folders and identifies them.
+/// Builds those engines that come from git, points them at their folders and identifies them. One
+/// that runs other code than its commit's is refused.
+///
+/// `preflight` gets the plan before the first build, with all that identifies them but `hashes`.
 pub fn build(
-    engines: &mut [EngineSpec],
+    plan: &mut Plan,
+    preflight: impl FnOnce(&Plan) -> Result<()>,
     context: &Context,
     tell: &mut dyn FnMut(Event),
 ) -> Result<Trees> {
-    // Every tree is laid out before the first build, during which the user may edit on.
+    let failed = |error: Error| error.or_of_kind(ErrorKind::Build);
+    let trees = check_out(plan, context, tell).map_err(failed)?;
+    if !trees.is_empty() {
+        preflight(plan)?;
+        make(&trees, &mut plan.engines, context, tell).map_err(failed)?;
+    }
+    Ok(Trees { _trees: trees })
+}
+
+/// Every tree is laid out before the first build, during which the user may edit on.
+fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) -> Result<Vec<Tree>> {
+    let trees = from_git(&mut plan.engines)
+        .map(|spec| Tree::lay_out(spec, tell).map_err(|error| error.about_engine(&spec.name)));
+    let mut trees: Vec<_> = trees.collect::<Result<_>>()?;
+    if let (Some(_), [candidate, base], [new, old]) = (plan.gate, &mut plan.engines[..], &trees[..])
+        && first::adds_the_bot(new, old, base)
+    {
+        *base = first::stand_in(base, candidate, context)?;
+        let commit = old.git.commit.clone();
+        tell(Notice::NoBaseBot { commit }.into());
+        trees.pop();
+    }
+    Tree::compare(&mut trees);
+    for (tree, spec) in trees.iter().zip(from_git(&mut plan.engines)) {
+        leaks::check_links(tree).map_err(|error| error.about_engine(&spec.name))?;
+    }
+    Ok(trees)
+}
+
+fn make(
+    trees: &[Tree],
+    engines: &mut [EngineSpec],
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
+) -> Result<()> {
+    let mut builds = Vec::new();
+    for (tree, spec) in trees.iter().zip(from_git(engines)) {
+        let built = build::run(tree, spec, context, tell);
+        builds.push(built.map_err(|error| error.about_engine(&spec.name))?);
+    }
+    leaks::check_builds(&builds)?;
+
+    let builds_ended = tree::moment();
     let mut sides = Vec::new();
-    for spec in engines.iter_mut() {
+    for ((tree, build), spec) in trees.iter().zip(builds).zip(from_git(engines)) {
+        let probe = probe::run(spec, context)?;
+        sides.push(leaks::Side { tree, build, probe });
+    }
+    for (side, spec) in sides.iter().zip(from_git(engines)) {
+        leaks::check(side, &sides, builds_ended).map_err(|error| error.about_engine(&spec.name))?;
         if let Some(git) = &mut spec.git {
-            let named = |error: Error| error.about_engine(&spec.name);
-            let (folder, tree) = lay_out(git, tell).map_err(named)?;
-            spec.dir = tree.join(&git.engine_dir).components().collect();
-            let files: Vec<_> = spec
-                .command
-                .iter()
-                .map(|word| spec.dir.join(word))
-                .collect();
-            let copied =
-                isolation::Copied::during(files, || bring_copies(git, &tree)).map_err(named)?;
-            sides.push((git.clone(), spec, copied, (folder, tree)));
+            git.observed = Some(side.observed());
         }
     }
-    for (git, spec, copied, (_, tree)) in &mut sides {
-        tell(Event::Building {
-            engine: spec.name.clone(),
-            commit: git.commit.clone(),
-            uncommitted_files: git.changes.len(),
-            command: git.command.clone(),
-        });
-        finish(spec, git, tree, context, tell)
-            .and_then(|()| copied.check(spec))
-            .map_err(|error| error.about_engine(&spec.name))?;
-    }
-    Ok(Trees {
-        _folders: sides.into_iter().map(|(.., (folder, _))| folder).collect(),
-    })
-}
-
-/// Returns a temporary folder and the tree in it, and records in `git` what was copied there.
-fn lay_out(git: &mut GitBuild, tell: &mut dyn FnMut(Event)) -> Result<(TempDir, PathBuf)> {
-    // A run that was merged or moved from another host goes on in the clone that we are in.
-    let known = Some(git.repository.as_path()).filter(|path| path.is_dir());
-    let repository = Repository::around(known.unwrap_or(Path::new(".")))?;
-    git.repository = repository.root().to_owned();
-
-    let failed = |error: io::Error| {
-        Error::io("make a temporary folder", &std::env::temp_dir(), &error)
-            .remedy("set TMPDIR to a folder with room for a build")
-    };
-    let folder = TempDir::with_prefix("fourney-").map_err(failed)?;
-    // Some builds name their product after the folder.
-    let name = repository.root().file_name().unwrap_or("tree".as_ref());
-    let tree = folder.path().canonicalize().map_err(failed)?.join(name);
-    checkout::of(&repository, &git.commit, &tree, tell)?;
-    for (path, state) in &mut git.changes {
-        *state = files::mirror(&git.repository.join(path), &tree.join(path))?;
-    }
-    Ok((folder, tree))
-}
-
-fn bring_copies(git: &mut GitBuild, tree: &Path) -> Result<()> {
-    for (path, digest) in &mut git.copies {
-        *digest = files::supplement(&git.repository.join(path), &tree.join(path))?;
+    for (side, spec) in sides.into_iter().zip(from_git(engines)) {
+        if let Some(reason) = side.probe.failure {
+            let engine = spec.name.clone();
+            tell(Notice::Unobserved { engine, reason }.into());
+        }
     }
     Ok(())
 }
 
-fn finish(
-    spec: &mut EngineSpec,
-    git: &GitBuild,
-    tree: &Path,
-    context: &Context,
-    tell: &mut dyn FnMut(Event),
-) -> Result<()> {
-    let outside = isolation::Outside::note(spec, tree);
-    if let Some(command) = &git.command {
-        run_build(command, git, tree, context)?;
-    }
-    engine::identify(spec, context).map_err(|error| {
-        let program = &spec.command[0];
-        match git.command {
-            _ if !program.contains('/') || spec.dir.join(program).exists() => error,
-            Some(_) => error.remedy("check that --build makes it, inside the folder that it runs in"),
-            None => error.remedy("check the path; a program that git ignores has to be made for each side, with --build"),
-        }
-    })?;
-    outside.check(spec, git, tree, tell)
-}
-
-fn run_build(command: &str, git: &GitBuild, tree: &Path, context: &Context) -> Result<()> {
-    let dir = tree.join(&git.build_dir);
-    if !dir.is_dir() {
-        return Err(Error::new(format!(
-            "commit {:.10} has no folder `{}` to build in",
-            git.commit,
-            git.build_dir.display()
-        ))
-        .remedy("choose a later commit, or run the gate from a folder that both sides have"));
-    }
-    let run = || {
-        let mut shell = os::shell(command);
-        shell.current_dir(&dir).env("PWD", &dir);
-        for variable in GitBuild::SHARED_PLACES {
-            shell.env_remove(variable);
-        }
-        os::run_to_end(&mut shell, &context.cancel)
-    };
-    let status = run();
-    context.cancel.check()?;
-    match status {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(Error::new(format!(
-            "the build of commit {:.10} failed ({status})",
-            git.commit
-        ))
-        .remedy("see its output above; it runs in a fresh checkout, so bring any file that git ignores with --copy")),
-        Err(error) => Err(Error::new(format!("cannot run the build: {error}"))
-            .remedy(os::SHELL_REMEDY)),
-    }
+fn from_git(engines: &mut [EngineSpec]) -> impl Iterator<Item = &mut EngineSpec> {
+    engines.iter_mut().filter(|spec| spec.git.is_some())
 }

@@ -1,36 +1,70 @@
 //! Asking git about the user's repository.
 
+use std::fs::File;
+use std::io::{Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Error, Result};
 use crate::storage::schema::GitBuild;
 
+const REMEDY: &str = "check that `git status` works here, and that the commit has been fetched";
+
 /// A working tree and the repository behind it.
 pub struct Repository {
     /// Absolute, and without links.
     root: PathBuf,
-}
-
-/// A path in which the working tree differs from `HEAD`.
-pub struct Change {
-    pub path: String,
-    pub is_tracked: bool,
+    /// Whether `root` is git's own folder.
+    is_bare: bool,
 }
 
 impl Repository {
     /// The repository that `dir` lies in.
     pub fn around(dir: &Path) -> Result<Self> {
-        let root = output(git(dir).args(["rev-parse", "--show-toplevel"])).map_err(|error| {
-            error.remedy("install git, and run the gate inside the bot's repository")
-        })?;
-        Ok(Self { root: root.into() })
+        let root =
+            output(git(dir).args(["rev-parse", "--show-toplevel"])).map_err(|error| match error
+                .help()
+            {
+                Some(REMEDY) => error.remedy("run the gate inside the bot's repository"),
+                _ => error,
+            })?;
+        Ok(Self {
+            root: root.into(),
+            is_bare: false,
+        })
     }
 
     /// The submodule or other repository at `path`, if one is checked out there.
     pub(super) fn nested(&self, path: &str) -> Option<Self> {
         let root = self.root.join(path);
-        (!root.is_symlink() && root.join(".git").exists()).then_some(Self { root })
+        (!root.is_symlink() && root.join(".git").exists()).then_some(Self {
+            root,
+            is_bare: false,
+        })
+    }
+
+    /// What git has kept of the submodule `name`, which need no longer be in the working tree.
+    pub(super) fn kept(&self, name: &str) -> Option<Self> {
+        let root = self.inside(&format!("modules/{name}")).ok()?;
+        root.join("HEAD").exists().then_some(Self {
+            root,
+            is_bare: true,
+        })
+    }
+
+    /// Where git keeps its file `name`.
+    pub(super) fn inside(&self, name: &str) -> Result<PathBuf> {
+        Ok(self
+            .root
+            .join(self.ask(&["rev-parse", "--git-path", name])?))
+    }
+
+    pub(super) fn git(&self) -> Command {
+        let mut git = git(&self.root);
+        if self.is_bare {
+            git.args(["--git-dir=.", "--work-tree=."]);
+        }
+        git
     }
 
     pub fn root(&self) -> &Path {
@@ -38,7 +72,12 @@ impl Repository {
     }
 
     pub(super) fn ask(&self, arguments: &[&str]) -> Result<String> {
-        output(git(&self.root).args(arguments))
+        output(self.git().args(arguments))
+    }
+
+    /// For a list of all files, in which a name that is not UTF-8 does no harm.
+    pub(super) fn ask_lossily(&self, arguments: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&bytes(self.git().args(arguments))?).into_owned())
     }
 
     /// The commit that `reference` names. CI often has a branch only as `origin/NAME`.
@@ -71,63 +110,44 @@ impl Repository {
         })
     }
 
-    /// What is modified, deleted, or new and not ignored.
-    pub fn changes(&self) -> Result<Vec<Change>> {
-        let status = self.ask(&[
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--ignore-submodules=none",
-        ])?;
-        let mut changes = Vec::new();
-        for (state, path) in status
-            .split('\0')
-            .filter_map(|entry| entry.split_at_checked(3))
-        {
-            let mut paths = Vec::new();
-            self.list(path, &mut paths)?;
-            let is_tracked = state != "?? ";
-            changes.extend(paths.into_iter().map(|path| Change { path, is_tracked }));
-        }
-        Ok(changes)
-    }
-
-    /// Adds `path` and, if a repository of its own is there, every file that this does not ignore.
-    fn list(&self, path: &str, paths: &mut Vec<String>) -> Result<()> {
-        let path = path.trim_end_matches('/');
-        paths.push(path.to_owned());
-        if let Some(nested) = self.nested(path) {
-            let files = nested.ask(&[
-                "ls-files",
-                "-z",
-                "--cached",
-                "--others",
-                "--exclude-standard",
-            ])?;
-            for file in files.split_terminator('\0') {
-                self.list(&format!("{path}/{file}"), paths)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// An absolute path as seen from the root, if it lies inside. Links are followed only on the
-    /// way into the repository, and the path need not exist.
+    /// An absolute path as seen from the root, if it lies inside.
     pub fn locate(&self, path: &Path) -> Option<PathBuf> {
-        let mut place = PathBuf::new();
-        for part in path.components() {
-            match part {
-                Component::ParentDir => _ = place.pop(),
-                _ => place.push(part),
-            }
-            if !place.starts_with(&self.root) {
-                place = place.canonicalize().unwrap_or(place);
-            }
-        }
-        Some(place.strip_prefix(&self.root).ok()?.to_owned())
+        locate(&self.root, path)
     }
+}
+
+/// An absolute path as seen from `root`, if it lies inside. Links are followed only on the way
+/// there, and the path need not exist.
+pub fn locate(root: &Path, path: &Path) -> Option<PathBuf> {
+    let mut place = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = place.pop(),
+            _ => place.push(part),
+        }
+        if !place.starts_with(root) {
+            place = place.canonicalize().unwrap_or(place);
+        }
+    }
+    Some(place.strip_prefix(root).ok()?.to_owned())
+}
+
+/// The way to `path` from the folder `dir`, where both start at the repository's root.
+pub fn relative(path: &Path, dir: &Path) -> PathBuf {
+    match path.strip_prefix(dir) {
+        Ok(below) => Path::new(".").join(below),
+        Err(_) => dir.iter().map(|_| "..").collect::<PathBuf>().join(path),
+    }
+}
+
+/// `text` as a command's standard input.
+pub fn input(text: &str) -> Result<File> {
+    let write = || {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(text.as_bytes())?;
+        file.rewind().map(|()| file)
+    };
+    write().map_err(|error| Error::io("write a temporary file", &std::env::temp_dir(), &error))
 }
 
 /// git in `dir`, kept from running hooks and from the writes that it makes in passing.
@@ -147,17 +167,32 @@ pub(super) fn git(dir: &Path) -> Command {
     git
 }
 
-/// What git prints, without the last line break.
-pub(super) fn output(git: &mut Command) -> Result<String> {
+fn bytes(git: &mut Command) -> Result<Vec<u8>> {
     let output = git
         .output()
         .map_err(|error| Error::new(format!("cannot run git: {error}")).remedy("install git"))?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::new(format!("git failed: {}", complaint.trim()))
-            .remedy("check that `git status` works here, and that the commit has been fetched"));
+        let trust = complaint
+            .lines()
+            .map(str::trim)
+            .find(|line| line.starts_with("git config") && line.contains("safe.directory"));
+        return Err(match trust {
+            Some(command) => Error::new(
+                "git refuses the repository, because it belongs to another user",
+            )
+            .remedy(format!(
+                "if you trust it, run `{command}`; a container in CI needs that as a step"
+            )),
+            None => Error::new(format!("git failed: {}", complaint.trim())).remedy(REMEDY),
+        });
     }
-    let text = String::from_utf8(output.stdout).map_err(|_| {
+    Ok(output.stdout)
+}
+
+/// What git prints, without the last line break.
+pub(super) fn output(git: &mut Command) -> Result<String> {
+    let text = String::from_utf8(bytes(git)?).map_err(|_| {
         Error::new("the repository has a path that is not UTF-8, which cannot be recorded")
             .remedy("rename it")
     })?;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Repository;
+use super::repository::{Repository, relative};
+use super::{changes, pull_request};
 use crate::error::{Error, Result};
 use crate::os;
 use crate::storage::JOURNAL;
@@ -12,36 +13,65 @@ use crate::tournament::config::{GitSource, Setting, absolute};
 
 /// Records in each of `[candidate, base]` how it is made.
 pub fn resolve(source: &GitSource, engines: &mut [EngineSpec]) -> Result<()> {
-    let repository = Repository::around(&source.home)?;
-    let (command, build_dir) = build(source.build.as_ref(), &repository)?;
-    let copies = source
-        .copies
-        .iter()
-        .map(|setting| Ok((copied(setting, &repository)?, String::new())));
-    let copies: BTreeMap<_, _> = copies.collect::<Result<_>>()?;
-    for (spec, reference) in engines
-        .iter_mut()
-        .zip([source.candidate.as_ref(), Some(&source.base)])
-    {
+    let recipe = Recipe::new(&source.home, source.build.as_ref(), &source.copies)?;
+    let references = [source.candidate.as_ref(), Some(&source.base)];
+    for (spec, reference) in engines.iter_mut().zip(references) {
+        recipe.resolve(spec, reference)?;
+    }
+    let candidate = engines[0].git.as_ref().map_or("", |git| &git.commit);
+    source
+        .base
+        .parse(|base| pull_request::check_base(&recipe.repository, base, candidate))
+}
+
+/// How to make an engine from any commit of one repository.
+pub struct Recipe {
+    repository: Repository,
+    command: Option<String>,
+    build_dir: PathBuf,
+    copies: BTreeMap<String, String>,
+}
+
+impl Recipe {
+    /// For the repository around `home`, with the settings `build` and `copy`.
+    pub fn new(home: &Path, command: Option<&Setting>, copies: &[Setting]) -> Result<Self> {
+        let repository = Repository::around(home)?;
+        let (command, build_dir) = build(command, &repository)?;
+        let copies = copies
+            .iter()
+            .map(|setting| Ok((copied(setting, &repository)?, String::new())));
+        Ok(Self {
+            copies: copies.collect::<Result<_>>()?,
+            repository,
+            command,
+            build_dir,
+        })
+    }
+
+    /// Records in `spec` that it is made from `reference`, or with none from the working tree.
+    pub fn resolve(&self, spec: &mut EngineSpec, reference: Option<&Setting>) -> Result<()> {
+        let repository = &self.repository;
         let (commit, changes) = match reference {
             Some(setting) => (
                 setting.parse(|name| repository.commit(name))?,
                 BTreeMap::new(),
             ),
-            None => (repository.commit("HEAD")?, uncommitted(&repository)?),
+            None => (repository.commit("HEAD")?, uncommitted(repository)?),
         };
-        let engine_dir = confine(spec, &repository).map_err(|error| error.of_engine(&spec.name))?;
+        let engine_dir = confine(spec, repository).map_err(|error| error.of_engine(&spec.name))?;
         spec.git = Some(GitBuild {
             repository: repository.root().to_owned(),
             commit,
             changes,
-            copies: copies.clone(),
-            command: command.clone(),
-            build_dir: build_dir.clone(),
+            copies: self.copies.clone(),
+            command: self.command.clone(),
+            build_dir: self.build_dir.clone(),
             engine_dir,
+            observed: None,
+            redirected: BTreeMap::new(),
         });
+        Ok(())
     }
-    Ok(())
 }
 
 fn build(setting: Option<&Setting>, repository: &Repository) -> Result<(Option<String>, PathBuf)> {
@@ -103,7 +133,7 @@ fn uncommitted(repository: &Repository) -> Result<BTreeMap<String, String>> {
             .take_while(|&folder| folder != repository.root());
         folders.any(|folder| folder.join(JOURNAL).exists()) || os::is_own_output(&path)
     };
-    let changes = repository.changes()?.into_iter();
+    let changes = changes::of(repository)?.into_iter();
     Ok(changes
         .filter(|change| change.is_tracked || !is_output(&change.path))
         .map(|change| (change.path, String::new()))
@@ -123,14 +153,10 @@ fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
         ))
         .remedy("check its `dir`")
     })?;
-    let to_root: PathBuf = dir.iter().map(|_| "..").collect();
     let rewrite = |path: &str| {
         let whole = spec.dir.join(path);
         match repository.locate(&whole) {
-            Some(inside) if path.starts_with('/') => Some(match inside.strip_prefix(&dir) {
-                Ok(below) => Path::new(".").join(below),
-                Err(_) => to_root.join(inside),
-            }),
+            Some(inside) if path.starts_with('/') => Some(relative(&inside, &dir)),
             None if path.starts_with("../") => Some(whole),
             _ => None,
         }
@@ -145,9 +171,13 @@ fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
         // The path may be the value of a flag, as in `--weights=/home/me/bot/weights`.
         let flag = word.find('=').filter(|_| word.starts_with('-'));
         let start = flag.map_or(0, |equals| equals + 1);
-        if let Some(path) = rewrite(&word[start..]) {
-            word.replace_range(start.., &path.to_string_lossy());
-        }
+        // Or one of a list, as in `-cp /home/me/bot/lib:/home/me/bot/classes`.
+        let is_list = !spec.dir.join(&word[start..]).exists();
+        let paths = word[start..].split(|c| c == ':' && is_list);
+        let paths =
+            paths.map(|path| rewrite(path).map_or(path.into(), |it| it.display().to_string()));
+        let paths = paths.collect::<Vec<_>>().join(":");
+        word.replace_range(start.., &paths);
     }
     Ok(dir)
 }

@@ -3,6 +3,7 @@
 mod adaptive;
 mod failures;
 mod pool;
+mod preflight;
 mod queue;
 mod recorder;
 mod resources;
@@ -16,6 +17,7 @@ use std::thread;
 
 use self::adaptive::Adaptive;
 use self::failures::Failures;
+pub use self::preflight::preflight;
 use self::queue::Queue;
 use self::recorder::Recorder;
 pub use self::recorder::SLOW_START;

@@ -238,7 +238,7 @@ fn a_base_voids_the_test_past_three_forfeits_and_two_per_cent() {
 
 #[test]
 fn identical_play_decides_at_a_bound_the_cap_or_the_end_of_the_book() {
-    for (cap, book, pairs) in [(5000, 5000, 50), (10, 5000, 10), (5000, 7, 7), (5000, 1, 1)] {
+    for (cap, book, pairs) in [(5000, 5000, 50), (50, 5000, 50), (5000, 7, 50), (50, 1, 50)] {
         let (gate, conclusion) = judge(
             GatePlan::default(),
             cap,
@@ -249,13 +249,27 @@ fn identical_play_decides_at_a_bound_the_cap_or_the_end_of_the_book() {
             (gate.verdict, gate.reason, gate.pairs),
             (Verdict::Pass, Reason::IdenticalPlay, pairs)
         );
-        assert!(conclusion.contains(&format!("identical play on {pairs} opening")));
+        assert!(conclusion.contains(&format!("identical play on {} opening", book.min(pairs))));
         assert_eq!(
             judge(improvement(), cap, book, &identical(cap.min(200), book))
                 .0
                 .verdict,
             Verdict::Fail
         );
+    }
+}
+
+#[test]
+fn a_few_identical_pairs_decide_nothing() {
+    for (cap, book) in [(1, 5000), (1, 1), (49, 7)] {
+        for plan in [GatePlan::default(), improvement()] {
+            let (gate, conclusion) = judge(plan, cap, book, &identical(cap, book));
+            assert_eq!(
+                (gate.verdict, gate.reason),
+                (Verdict::Inconclusive, Reason::Cap)
+            );
+            assert!(conclusion.contains("Give --pairs 50"), "{conclusion}");
+        }
     }
 }
 

@@ -1,0 +1,188 @@
+//! Building one engine in its checkout.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use super::environment::redirect;
+use super::files::modified;
+use super::isolation::Outside;
+use super::kinds::{is_compiled, is_object, stem};
+use super::tree::{self, Tree};
+use crate::engine::{self, Context};
+use crate::error::{Error, Result};
+use crate::os::{self, OpenWatch};
+use crate::results::event::Event;
+use crate::storage::schema::{EngineSpec, GitBuild};
+
+const EACH_SIDE: &str = "a bot that was renamed takes a command for each side";
+
+/// What a build did with the files in which the trees differ.
+pub struct Build {
+    pub started: SystemTime,
+    /// Those that it read in its checkout; `None` if the system did not show it.
+    pub read: Option<BTreeSet<String>>,
+    /// Those that were read in the user's tree meanwhile, in place of the checkout's or over it.
+    pub strays: BTreeSet<String>,
+}
+
+/// Builds the engine, and identifies it.
+pub fn run(
+    tree: &Tree,
+    spec: &mut EngineSpec,
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
+) -> Result<Build> {
+    let git = &tree.git;
+    tell(Event::Building {
+        engine: spec.name.clone(),
+        commit: git.commit.clone(),
+        uncommitted_files: git.changes.len(),
+        command: git.command.clone(),
+    });
+    let outside = Outside::note(spec, &tree.root);
+    freshen(tree);
+    let mut build = Build {
+        started: tree::moment(),
+        read: Some(BTreeSet::new()),
+        strays: BTreeSet::new(),
+    };
+    if let Some(command) = &git.command {
+        watch(tree, &mut build, || run_command(command, tree, context))?;
+    }
+    if let Some(git) = &mut spec.git {
+        git.redirected = redirect(tree, &spec.env);
+    }
+    engine::identify(spec, context).map_err(|error| {
+        let program = &spec.command[0];
+        match git.command {
+            _ if !program.contains('/') || spec.dir.join(program).exists() => error,
+            Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {EACH_SIDE}")),
+            None => error.remedy(format!("check the path; a program that git ignores has to be made for each side, with --build, and {EACH_SIDE}")),
+        }
+    })?;
+    outside.check(spec, git, &tree.root, tell)?;
+    tree.copied.check(spec)?;
+    Ok(build)
+}
+
+/// Makes the differing files the newest, in the order that they had. A build that goes by times
+/// would else keep a committed product, or the one that the other side left in a shared cache.
+fn freshen(tree: &Tree) {
+    let files = tree.differing.iter().map(|path| tree.root.join(path));
+    let files = files.filter(|file| !file.is_symlink());
+    let mut files: Vec<_> = files
+        .filter_map(|file| Some((modified(&file)?, file)))
+        .collect();
+    files.sort();
+    let now = SystemTime::now();
+    for (index, (_, file)) in (0..).zip(files) {
+        let time = now + Duration::from_nanos(index);
+        // Where that fails, the checks on what the engine loads still stand.
+        let _ = File::open(file).and_then(|file| file.set_modified(time));
+    }
+}
+
+/// Does the build in `run`, and notes what it reads.
+fn watch(tree: &Tree, build: &mut Build, run: impl FnOnce() -> Result<()>) -> Result<()> {
+    let stamp = |path: &str| modified(&tree.root.join(path));
+    let stamps: BTreeMap<_, _> = tree
+        .differing
+        .iter()
+        .map(|path| (path.as_str(), stamp(path)))
+        .collect();
+    let objects = objects(tree);
+    let places = |path| [tree.root.join(path), tree.git.repository.join(path)];
+    let files = tree
+        .differing
+        .iter()
+        .flat_map(places)
+        .chain(objects.clone());
+    let watch = OpenWatch::start(files.chain([tree.head.clone()]));
+    run()?;
+    let Ok(opened) = watch.map(OpenWatch::opened) else {
+        build.read = None;
+        return Ok(());
+    };
+
+    // Another gate copies the uncommitted files, just after it has asked git.
+    let is_busy = opened.contains(&tree.head);
+    let mut read = BTreeSet::new();
+    for (path, before) in stamps {
+        if opened.contains(&tree.root.join(path)) {
+            read.insert(path.to_owned());
+        }
+        if opened.contains(&tree.git.repository.join(path))
+            && (!read.contains(path) || stamp(path) != before)
+            && !(is_busy && tree.uncommitted.contains(path))
+        {
+            build.strays.insert(path.to_owned());
+        }
+    }
+    let is_stale = |object: &&PathBuf| {
+        opened.contains(*object) && modified(object).is_some_and(|it| it < build.started)
+    };
+    for object in objects.iter().filter(is_stale) {
+        let is_source = |path: &&String| is_compiled(path) && stem(path) == stem(object);
+        if let Some(source) = tree.differing.difference(&read).find(is_source) {
+            let object = tree.own(object).unwrap_or_default();
+            return Err(Error::new(format!("its build takes `{object}` ready-made, so the change to `{source}` would not be tested"))
+                .remedy("have git ignore it, leave it out of --copy, and let --build make it"));
+        }
+    }
+    build.read = Some(read);
+    Ok(())
+}
+
+/// The object files and libraries that every side starts with.
+fn objects(tree: &Tree) -> Vec<PathBuf> {
+    let shared = tree
+        .sources
+        .keys()
+        .filter(|path| !tree.differing.contains(*path));
+    let named = shared.chain(tree.git.copies.keys());
+    let below = tree.git.copies.keys().flat_map(|path| {
+        let folder = glob::Pattern::escape(&tree.root.join(path).to_string_lossy());
+        glob::glob(&format!("{folder}/**/*.[oa]"))
+            .into_iter()
+            .flatten()
+            .flatten()
+    });
+    named
+        .map(|path| tree.root.join(path))
+        .chain(below)
+        .filter(|file| is_object(file))
+        .collect()
+}
+
+fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
+    let git = &tree.git;
+    let dir = tree.root.join(&git.build_dir);
+    if !dir.is_dir() {
+        return Err(Error::new(format!(
+            "commit {:.10} has no folder `{}` to build in",
+            git.commit,
+            git.build_dir.display()
+        ))
+        .remedy("choose a later commit, or run the gate from a folder that both sides have"));
+    }
+    let mut shell = os::shell(command);
+    shell.current_dir(&dir).env("PWD", &dir);
+    shell.envs(redirect(tree, &BTreeMap::new()));
+    for variable in GitBuild::SHARED_PLACES {
+        shell.env_remove(variable);
+    }
+    let status = os::run_to_end(&mut shell, &context.cancel);
+    context.cancel.check()?;
+    match status {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(Error::new(format!(
+            "the build of commit {:.10} failed ({status})",
+            git.commit
+        ))
+        .remedy("see its output above; it runs in a fresh checkout, so bring any file that git ignores with --copy")),
+        Err(error) => Err(Error::new(format!("cannot run the build: {error}"))
+            .remedy(os::SHELL_REMEDY)),
+    }
+}

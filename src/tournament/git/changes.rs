@@ -1,0 +1,117 @@
+//! How the working tree differs from `HEAD`.
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::repository::{Repository, input, output};
+use crate::error::{Error, Result};
+
+/// A path in which the working tree differs from `HEAD`.
+pub struct Change {
+    pub path: String,
+    pub is_tracked: bool,
+}
+
+/// What is modified, deleted, or new and not ignored, even if git was told not to look.
+pub fn of(repository: &Repository) -> Result<Vec<Change>> {
+    let listing = repository.ask_lossily(&["ls-files", "-v", "--stage", "-z"])?;
+    let entries: Vec<_> = listing
+        .split('\0')
+        .filter_map(|it| it.split_once('\t'))
+        .collect();
+    // A lower-case tag is `assume-unchanged`, and `S` is `skip-worktree`. A file with that which
+    // is not there was left out by a sparse checkout, and not deleted.
+    let is_hidden = |facts: &str, path: &str| match facts.starts_with(['S', 's']) {
+        true => repository.root().join(path).symlink_metadata().is_ok(),
+        false => facts.starts_with('h'),
+    };
+    let hidden = entries
+        .iter()
+        .filter(|(facts, path)| is_hidden(facts, path));
+    let hidden: String = hidden.flat_map(|&(_, path)| [path, "\0"]).collect();
+    let status = status(repository, &hidden)?;
+    let mut changed: Vec<_> = status
+        .split('\0')
+        .filter_map(|entry| entry.split_at_checked(3))
+        .collect();
+    for &(facts, path) in &entries {
+        if facts.contains(" 160000 ")
+            && !changed.iter().any(|&(_, known)| known == path)
+            && let Some(submodule) = repository.nested(path)
+            && !of(&submodule)?.is_empty()
+        {
+            changed.push((" M ", path));
+        }
+    }
+
+    let mut changes = Vec::new();
+    for (state, path) in changed {
+        let mut paths = Vec::new();
+        list(repository, path, &mut paths)?;
+        let is_tracked = state != "?? ";
+        changes.extend(paths.into_iter().map(|path| Change { path, is_tracked }));
+    }
+    Ok(changes)
+}
+
+/// `git status`, against a copy of the index in which the `hidden` paths have lost their marks.
+fn status(repository: &Repository, hidden: &str) -> Result<String> {
+    let theirs = repository.inside("index")?;
+    let failed = |error| Error::io("copy git's index", &theirs, &error);
+    let folder = tempfile::tempdir().map_err(failed)?;
+    let ours = folder.path().join("index");
+    let git = |index: &Path| {
+        let mut git = repository.git();
+        git.env("GIT_INDEX_FILE", index);
+        for setting in [
+            "core.ignoreStat=false",
+            "core.trustctime=true",
+            "core.checkStat=default",
+        ] {
+            git.args(["-c", setting]);
+        }
+        git
+    };
+    if !hidden.is_empty() {
+        // git rereads the files that are as new as its index.
+        let copy = || {
+            fs::copy(&theirs, &ours)?;
+            File::open(&ours)?.set_modified(theirs.metadata()?.modified()?)
+        };
+        copy().map_err(failed)?;
+        for unmark in ["--no-assume-unchanged", "--no-skip-worktree"] {
+            output(
+                git(&ours)
+                    .args(["update-index", unmark, "-z", "--stdin"])
+                    .stdin(input(hidden)?),
+            )?;
+        }
+    }
+    output(git(if hidden.is_empty() { &theirs } else { &ours }).args([
+        "status",
+        "--porcelain",
+        "-z",
+        "--no-renames",
+        "--untracked-files=all",
+        "--ignore-submodules=none",
+    ]))
+}
+
+/// Adds `path` and, if a repository of its own is there, every file that this does not ignore.
+fn list(repository: &Repository, path: &str, paths: &mut Vec<String>) -> Result<()> {
+    let path = path.trim_end_matches('/');
+    paths.push(path.to_owned());
+    if let Some(nested) = repository.nested(path) {
+        let files = nested.ask(&[
+            "ls-files",
+            "-z",
+            "--cached",
+            "--others",
+            "--exclude-standard",
+        ])?;
+        for file in files.split_terminator('\0') {
+            list(repository, &format!("{path}/{file}"), paths)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! Variables that lead a build or an engine back to the user's tree.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use super::repository::locate;
+use super::tree::Tree;
+
+/// Lists of folders with code. A folder in any other variable may be there for its ignored files,
+/// such as weights, which a checkout lacks.
+const SEARCH_PATHS: [&str; 12] = [
+    "PATH",
+    "PYTHONPATH",
+    "NODE_PATH",
+    "CLASSPATH",
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "LD_LIBRARY_PATH",
+    "DYLD_LIBRARY_PATH",
+    "RUBYLIB",
+    "PERL5LIB",
+];
+
+/// New values for those of our variables, with `own` over them, that name a tracked file or a
+/// folder of code in the user's tree. What the checkout lacks, such as `.venv/bin`, stays.
+pub fn redirect(tree: &Tree, own: &BTreeMap<String, String>) -> BTreeMap<String, OsString> {
+    let moved = |name: &str, value: &OsStr| {
+        let in_checkout = |path: &Path| {
+            let inside = locate(&tree.git.repository, path).filter(|_| path.is_absolute())?;
+            let place = tree.root.join(&inside);
+            let is_there = if SEARCH_PATHS.contains(&name) {
+                // Java's `lib/*` stands for the archives in a folder.
+                place.exists() || place.ends_with("*") && place.parent()?.exists()
+            } else {
+                tree.sources.contains_key(inside.to_str()?)
+            };
+            is_there.then_some(place)
+        };
+        let old: Vec<_> = env::split_paths(value).collect();
+        let new: Vec<_> = old
+            .iter()
+            .map(|path| in_checkout(path).unwrap_or(path.clone()))
+            .collect();
+        env::join_paths(&new).ok().filter(|_| new != old)
+    };
+    variables(own)
+        .into_iter()
+        .filter_map(|(name, value)| moved(&name, &value).map(|value| (name, value)))
+        .collect()
+}
+
+/// The folders in which an engine with the variables `own` looks for code.
+pub fn search_folders(own: &BTreeMap<String, String>) -> Vec<PathBuf> {
+    let variables = variables(own);
+    let lists = SEARCH_PATHS.iter().filter_map(|&name| variables.get(name));
+    lists
+        .flat_map(env::split_paths)
+        .filter(|folder| folder.is_absolute())
+        .filter_map(|folder| folder.canonicalize().ok())
+        .collect()
+}
+
+fn variables(own: &BTreeMap<String, String>) -> BTreeMap<String, OsString> {
+    let ours = env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+    ours.chain(own.iter().map(|(name, value)| (name.clone(), value.into())))
+        .collect()
+}

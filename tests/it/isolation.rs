@@ -1,0 +1,215 @@
+//! Each side of a gate from git runs its own commit's code, or the gate refuses.
+#![cfg(target_os = "linux")]
+
+use serde_json::json;
+
+use crate::git::Project;
+
+const WEAKER: &str = "candidate is weaker than base";
+
+/// A project after `setup`, which is committed, and then `weaken`.
+fn weakened(setup: &str, weaken: &str) -> Project {
+    let project = Project::new();
+    project.ok(&format!("{setup}\ncommit\n{weaken}"));
+    project
+}
+
+/// `bot.py` takes the name of a bundled bot from the package in `src/mybot`.
+fn python() -> Project {
+    weakened(
+        r#"mkdir -p src/mybot; touch src/mybot/__init__.py; echo 'NAME = "greedy"' > src/mybot/search.py
+        printf '.venv\n__pycache__\n' > .gitignore; python3 -m venv --without-pip .venv
+        ln -s .venv/lib/python*/site-packages site; echo site >> .gitignore
+        echo 'import os, mybot.search as s; os.execl(os.environ["FOURNEY"], "x", "engine", s.NAME)' > bot.py"#,
+        r#"echo 'NAME = "random"' > src/mybot/search.py"#,
+    )
+}
+
+/// `bot.c` takes it from `src/brain.h`, which it includes as `header`.
+fn c(header: &str, setup: &str) -> Project {
+    weakened(
+        &format!(
+            r##"git rm -q bot brain; mkdir src; echo '#define NAME "greedy"' > src/brain.h
+            printf '#include "%s"\n#include <stdlib.h>\n#include <unistd.h>\n' "{header}" > bot.c
+            echo 'int main(void) {{ return execl(getenv("FOURNEY"), "x", "engine", NAME, NULL); }}' >> bot.c
+            {setup}"##
+        ),
+        r##"echo '#define NAME "random"' > src/brain.h"##,
+    )
+}
+
+#[test]
+#[ignore = "needs git"]
+fn identical_play_says_what_each_side_loaded() {
+    let project = Project::new();
+    project
+        .sh("gate --base-ref main ./bot")
+        .exits(0)
+        .prints("same files");
+    project.ok("echo >> brain; touch notes.md make.sh");
+    let gated = project
+        .sh("gate --base-ref main --build 'cat make.sh || true' ./bot --json")
+        .exits(0);
+    let gated = gated
+        .prints("candidate loaded brain and bot, and its build read make.sh; base loaded brain and bot.")
+        .prints("Neither read notes.md");
+    assert_eq!(
+        gated.json()["gate"]["files"]["base"],
+        json!({"differing": ["brain", "make.sh", "notes.md"], "built_from": [], "loaded": ["bot", "brain"]})
+    );
+}
+
+#[test]
+#[ignore = "needs git"]
+fn variables_and_arguments_lead_to_each_checkout() {
+    let project = weakened(
+        r#"mkdir bin; echo 'cat "${0%/*}/name"' > bin/think; chmod +x bin/think; git mv brain bin/name
+        printf '#!/bin/sh\nexec "$FOURNEY" engine $(eval "$THINK")' > bot"#,
+        "echo random > bin/name",
+    );
+    for gate in [
+        "THINK=think PATH=$PWD/bin:$PATH gate ./bot",
+        "THINK='cat $BRAIN' BRAIN=$PWD/bin/name gate ./bot",
+        "THINK='cat ${1#*:}' gate \"./bot $PWD/bot:$PWD/bin/name\"",
+        "THINK='cat ${NODE_PATH#*:}/name' NODE_PATH=/opt:$PWD/bin gate ./bot",
+        r"THINK='cat ${CLASSPATH%/*}/name' CLASSPATH=$PWD/bin/\* gate ./bot",
+    ] {
+        project
+            .sh(&format!("{gate} --base-ref main"))
+            .exits(1)
+            .prints(WEAKER);
+    }
+    project
+        .sh("THINK='cat $DATA/name' DATA=$PWD/bin gate ./bot --base-ref main")
+        .exits(2)
+        .says("bin/name from your own tree");
+}
+
+#[test]
+#[ignore = "needs git"]
+fn a_way_out_of_the_checkout_is_refused() {
+    let gate = "gate --base-ref main ./bot";
+    let linked = weakened("mv brain real; ln -s $PWD/real brain", "echo random > real");
+    linked.sh(gate).exits(2).says("the link `brain` leads to");
+
+    let project = weakened(
+        r#"printf '#!/bin/sh\nexec "$FOURNEY" engine $(cat %s/../shared)' $PWD > bot"#,
+        "echo random > brain",
+    );
+    for (script, message) in [
+        (
+            format!("TO=$PWD/../shared {gate} --build 'cp brain $TO'"),
+            "the other side overwrites",
+        ),
+        (
+            format!("TO=$PWD/../shared {gate} --build 'ln -sf $PWD/brain $TO'"),
+            "the other side's checkout",
+        ),
+        (
+            format!("cp brain ..; ln -sf brain ../shared; {gate}"),
+            "in place of its commit's `brain`",
+        ),
+        (
+            "cp bot ../installed; gate --base-ref main \"sh $PWD/../installed\"".into(),
+            "loads no file of its checkout",
+        ),
+    ] {
+        project.sh(&script).exits(2).says(message);
+    }
+}
+
+#[test]
+#[ignore = "needs git and Python"]
+fn an_absolute_pythonpath_leads_to_each_checkout() {
+    python()
+        .sh("PYTHONPATH=$PWD/src gate --base-ref main 'python3 bot.py'")
+        .exits(1)
+        .prints(WEAKER);
+}
+
+#[test]
+#[ignore = "needs git and Python"]
+fn an_installed_package_is_refused_with_a_remedy_that_works() {
+    let gate = "PATH=$PWD/.venv/bin:$PATH; gate --base-ref main 'python bot.py'";
+    for (install, message) in [
+        (
+            "echo $PWD/src > site/editable.pth; python3 -m compileall -q src",
+            "from your own tree",
+        ),
+        (
+            "cp -r src/mybot site/; echo '# older' >> site/mybot/search.py",
+            "in place of its commit's `src/mybot/search.py`",
+        ),
+    ] {
+        let project = python();
+        let refused = project
+            .sh(&format!("{install}; {gate}"))
+            .exits(2)
+            .says(message);
+        let remedy = refused
+            .stderr
+            .split('`')
+            .find(|text| text.starts_with("--set"));
+        project
+            .sh(&format!("{gate} {}", remedy.unwrap()))
+            .exits(1)
+            .prints(WEAKER);
+    }
+}
+
+#[test]
+#[ignore = "needs git and Python"]
+fn a_committed_archive_of_scripts_is_refused() {
+    let project = python();
+    project.ok("git stash -q; cp bot.py src/__main__.py; python3 -m zipapp src -o bot.pyz; commit; git stash pop");
+    project
+        .sh("gate --base-ref main 'python3 bot.pyz'")
+        .exits(2)
+        .says("it runs bot.pyz, which its build did not make");
+}
+
+#[test]
+#[ignore = "needs git and a C compiler"]
+fn a_build_takes_its_own_sources_or_is_refused() {
+    let gate = "gate --base-ref main --build 'cc -o bot.out bot.c' ./bot.out";
+    c("$PWD/src/brain.h", "")
+        .sh(gate)
+        .exits(2)
+        .says("every build reads `src/brain.h` in your own tree");
+    c("brain.h", "")
+        .sh(&format!("CPATH=$PWD/src {gate}"))
+        .exits(1);
+
+    let project = c("src/brain.h", "");
+    project.sh("FROM=$PWD gate --base-ref main --build 'cp $FROM/src/* src; cc -o bot.out bot.c' ./bot.out").exits(2).says("in your own tree");
+    c("src/brain.h", "cc -c -o brain.o bot.c")
+        .sh("gate --base-ref main --build 'cc -o bot.out brain.o' ./bot.out")
+        .exits(2)
+        .says("takes `brain.o` ready-made");
+
+    // As make would, with its objects in one folder for both sides.
+    let cached = "[ $O -nt src/brain.h ] || cc -c -o $O bot.c; cc -o bot.out $O";
+    c("src/brain.h", "")
+        .sh(&format!(
+            "O=$PWD/../bot.o gate --base-ref main --build '{cached}' ./bot.out"
+        ))
+        .exits(1);
+}
+
+#[test]
+#[ignore = "needs git and a C compiler"]
+fn a_program_that_no_side_built_is_refused() {
+    let wrapper = |program| {
+        format!(r"cc -o {program} bot.c; printf '#!/bin/sh\nexec %s' {program} > bot; chmod +x bot")
+    };
+    for setup in [
+        "cc -o bot bot.c".into(),
+        wrapper("$PWD/bot.out"),
+        wrapper("$PWD/../installed"),
+    ] {
+        c("src/brain.h", &setup)
+            .sh("gate --base-ref main ./bot")
+            .exits(2)
+            .says("the change to `src/brain.h` would not be tested");
+    }
+}
