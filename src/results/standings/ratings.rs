@@ -1,6 +1,7 @@
 //! One rating list from all the matchups: groups, a fit for each, and the order of the table.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::figures::{Elo, Rating};
 use super::matchups::Meetings;
@@ -87,6 +88,11 @@ impl Ratings {
     fn measure_noise(&mut self, meetings: &Meetings, sorted: &Sorted) {
         let fits = self.groups.iter().map(|group| group.fit.as_ref());
         let mut residuals: Vec<_> = fits.map(|fit| fit.map(Fit::residuals)).collect();
+        // Few matchups have copies, and a small map is much quicker to search than all the meetings.
+        let weights = meetings
+            .iter()
+            .map(|(&engines, meeting)| (engines, meeting.weight()));
+        let weights: HashMap<_, _> = weights.filter(|&(_, weight)| weight < 1.0).collect();
         sorted.each_cluster(|cluster| {
             for games in cluster {
                 let (red, yellow) = (games.players.red, games.players.yellow);
@@ -95,7 +101,9 @@ impl Ratings {
                         red: self.seats[red].1,
                         yellow: self.seats[yellow].1,
                         results: games.results,
-                        weight: meetings[&(red.min(yellow), red.max(yellow))].weight(),
+                        weight: *weights
+                            .get(&(red.min(yellow), red.max(yellow)))
+                            .unwrap_or(&1.0),
                     });
                 }
             }

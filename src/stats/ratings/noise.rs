@@ -128,8 +128,9 @@ impl<'a> Residuals<'a> {
         let measured = self.player_squares / expected * self.comparisons as f64 / spare.max(1.0);
         // One-sided games show nothing of the scatter, however many they are.
         let freedom = spare.min(expected / replays);
-        let design_effect =
-            (PRIOR_FREEDOM * replays + freedom * measured) / (PRIOR_FREEDOM + freedom);
+        let shrunk = (PRIOR_FREEDOM * replays + freedom * measured) / (PRIOR_FREEDOM + freedom);
+        // A large scatter is real: shrinking may take at most half its standard error off it.
+        let design_effect = shrunk.max(measured / (1.0 + (2.0 / freedom).sqrt() / 2.0));
         let clusters = self.clusters as f64;
         let of_red = self.red_squares / self.variance * clusters / (clusters - 1.0);
         Noise {

@@ -1,7 +1,7 @@
 //! A seeded simulation of whether the error bars and the gate keep their promises.
 //!
 //! The full table in `docs/statistics.md` comes from
-//! `cargo test --release --lib coverage_table -- --ignored --nocapture`.
+//! `cargo test --release --lib ::coverage_table -- --ignored --nocapture`.
 
 use std::io::Write;
 

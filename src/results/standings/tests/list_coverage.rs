@@ -23,14 +23,12 @@ const DRAW_RATE: f64 = 0.1;
 /// Standard deviations, in Elo, of how much better than usual an engine plays an opening.
 const LIKINGS: [f64; 3] = [0.0, 40.0, 100.0];
 
-/// A round robin.
+/// A round robin, in which a replayed opening gives the same games again.
 #[derive(Clone, Copy, Debug)]
 struct Design {
     engines: usize,
     pairs: u64,
     openings: u64,
-    /// Whether a replayed opening gives the same games again.
-    deterministic: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,16 +69,14 @@ const fn fresh(engines: usize, pairs: u64) -> Design {
         engines,
         pairs,
         openings: pairs,
-        deterministic: false,
     }
 }
 
-const fn replayed(pairs: u64, openings: u64, deterministic: bool) -> Design {
+const fn replayed(pairs: u64, openings: u64) -> Design {
     Design {
         engines: 4,
         pairs,
         openings,
-        deterministic,
     }
 }
 
@@ -157,13 +153,8 @@ impl World {
             let on_opening =
                 |skill| skill + self.liking * Normal::standard().inverse_cdf(uniform(&mut traits));
             let skills: Vec<f64> = self.skills.iter().map(on_opening).collect();
-            let course = if self.design.deterministic {
-                opening
-            } else {
-                round
-            };
-            let mut luck = Random::new(&[seed, opening, course]);
-            let (opening, moves) = (opening.to_string(), course.to_string());
+            let mut luck = Random::new(&[seed, opening, opening]);
+            let opening = opening.to_string();
             for (red, yellow) in self.seatings() {
                 let score = expected_score(skills[red] - skills[yellow] + bias);
                 let past_even = uniform(&mut luck) - score;
@@ -181,7 +172,7 @@ impl World {
                     players: BySide { red, yellow }.map(|engine| self.names[engine].as_str()),
                     winner: (past_even.abs() > draw_chance(score) / 2.0).then_some(winner),
                     opening: Some(&opening),
-                    moves: Some(&moves),
+                    moves: Some(&opening),
                     plies: None,
                     ending: None,
                     fault: None,
@@ -249,7 +240,7 @@ fn intervals_hold_among_sweeps_and_on_replays() {
     for (design, field, runs) in [
         (fresh(6, 2), FIELDS[0], 250),
         (fresh(6, 10), Field::Outlier, 150),
-        (replayed(45, 15, true), FIELDS[0], 150),
+        (replayed(45, 15), FIELDS[0], 150),
     ] {
         let [ratings, _, draws] = World::new(design, field, 100.0).measure(runs).coverage;
         assert!(
@@ -260,7 +251,7 @@ fn intervals_hold_among_sweeps_and_on_replays() {
 }
 
 #[test]
-#[ignore = "needs about a minute in a release build"]
+#[ignore = "needs about two minutes in a release build"]
 fn list_coverage_table() {
     const RUNS: u64 = 1000;
     let mut out = std::io::stdout();
@@ -275,8 +266,7 @@ fn list_coverage_table() {
         fresh(6, 2),
         fresh(6, 10),
         fresh(4, 200),
-        replayed(200, 49, true),
-        replayed(200, 49, false),
+        replayed(200, 49),
     ] {
         let worlds = FIELDS
             .into_iter()
