@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 /// What differs from run to run, or comes only on a busy machine.
-const FILTERS: [(&str, &str); 8] = [
+const FILTERS: [(&str, &str); 9] = [
+    (r"(?m)^(  \S+) +-$", "$1 -"),
     (r"(?m) +\d+(\.\d)? (µs|ms|s)(( +[\d,.-]+)*)$", " [time]$3"),
     (r"(?m) +Time(( +Nodes)?( +Depth)?)$", " Time$1"),
     (r"(after|up to|took) [\d.]+(µs|ms|s)\b", "$1 [time]"),
