@@ -57,7 +57,7 @@ impl Model {
         let own = |player: &usize| matrix[(*player, *player)];
         let best_known = (0..self.players).max_by(|a, b| own(a).total_cmp(&own(b)));
         let pinned = best_known.unwrap_or(0);
-        matrix[(pinned, pinned)] += 1.0 + matrix[(pinned, pinned)];
+        matrix[(pinned, pinned)] = 1.0 + 2.0 * matrix[(pinned, pinned)];
         if !self.has_first_mover {
             matrix[(self.players, self.players)] = 1.0;
         }
