@@ -9,6 +9,7 @@ Usage: slurm.sh SHARDS DIR [SBATCH OPTION]... run|gate [ARGUMENT]...
 
 DIR becomes the merged run, and has to be on a file system that the nodes share. The exit code is
 that of `fourney merge`. Stopping the script cancels its tasks, and repeating it resumes them.
+SHARDS has to be less than the cluster's MaxArraySize.
 
   FOURNEY        the fourney to use, on every node [default: the one on the PATH]
   FOURNEY_POLL   seconds between looks at the queue [default: 30]
@@ -58,19 +59,28 @@ mkdir -p "$dir/shards" "$logs"
 echo '*' | tee "$logs/.gitignore" >"$dir/shards/.gitignore"
 touch "$logs/jobs"
 
-# Prints the job and the shard of each of our tasks that is waiting or running.
+# These would hide tasks from squeue or scancel, or tell a task the cores of the job that we are in.
+unset "${!SQUEUE_@}" "${!SCANCEL_@}" SLURM_CPUS_PER_TASK
+
+# Prints the shard and the job of each of our tasks that is waiting or running. A job is as sbatch
+# names it: NUMBER, or NUMBER;CLUSTER.
 live_tasks() {
-    squeue --user="$(id -u)" --name=fourney --noheader --array --format='%F %K' |
-        while read -r job shard; do
-            if grep -qx "$job" "$logs/jobs"; then echo "$job $shard"; fi
-        done
+    local cluster queue number shard job
+    while read -r cluster; do
+        queue=$(squeue ${cluster:+"--clusters=$cluster"} --all --user="$(id -u)" --name=fourney \
+            --noheader --array --format='%F %K' </dev/null) || return 1
+        while read -r number shard; do
+            job=$number${cluster:+;$cluster}
+            if grep -qxF "$job" "$logs/jobs"; then echo "$shard $job"; fi
+        done <<<"$queue"
+    done < <(sed 's/^[0-9]*;*//' "$logs/jobs" | sort -u)
 }
 
 cancel() {
-    local job
-    for job in $(live_tasks | cut -d ' ' -f 1 | sort -u); do
-        scancel --quiet "$job" || true
-    done
+    local number cluster
+    while IFS=';' read -r number cluster; do
+        scancel ${cluster:+"--clusters=$cluster"} --quiet "$number" </dev/null || true
+    done < <(live_tasks | cut -d ' ' -f 2 | sort -u)
 }
 
 # Submits the shards in the comma-separated list $1. A task that finishes its shard leaves a mark.
@@ -81,12 +91,14 @@ submit() {
             ${options[@]+"${options[@]}"} --job-name=fourney --array="$1" <<END
 #!/usr/bin/env bash
 unset GITHUB_STEP_SUMMARY
+export SLURM_CPUS_PER_TASK=\${SLURM_CPUS_PER_TASK:-\$SLURM_CPUS_ON_NODE}
 $(printf '%q ' "$fourney" "${play[@]}") --shard "\$SLURM_ARRAY_TASK_ID/$shards" \\
     --out $(printf %q "$dir")/shards/"\$SLURM_ARRAY_TASK_ID" &&
     touch $(printf %q "$logs")/"\$SLURM_ARRAY_TASK_ID.done"
 END
-    ) || fail "sbatch refused the tasks"
-    echo "${job%%;*}" >>"$logs/jobs"
+    ) || fail "sbatch refused the tasks. If it is the array that is invalid, use fewer SHARDS than" \
+        "the MaxArraySize in 'scontrol show config', which is 1001 by default"
+    echo "$job" >>"$logs/jobs"
     say "job ${job%%;*} plays shards $1 of $shards"
 }
 
@@ -117,7 +129,7 @@ until is_decided; do
     # The queue comes before the marks, so that a task that ends in between is not taken for lost.
     if live=$(live_tasks); then
         running=() lost=()
-        while read -r _ shard; do running[${shard:-0}]=1; done <<<"$live"
+        while read -r shard _; do running[${shard:-0}]=1; done <<<"$live"
         for ((shard = 1; shard <= shards; shard++)); do
             [[ -z ${running[shard]:-} && ! -e $logs/$shard.done ]] || continue
             size=$(progress "$shard")

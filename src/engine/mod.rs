@@ -5,6 +5,7 @@ mod channel;
 pub mod check;
 mod context;
 mod failure;
+mod handshake;
 mod identity;
 mod launcher;
 mod player;

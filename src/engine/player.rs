@@ -17,6 +17,7 @@ pub struct Engine {
     pub(super) channel: Channel,
     pub(super) dialect: Dialect,
     pub(super) startup: Duration,
+    pub(super) bad_option: Option<String>,
 }
 
 /// A legal move, made in time.
@@ -33,7 +34,7 @@ impl Engine {
         match self.dialect.new_game() {
             Some(step) => {
                 self.expect_silence()?;
-                self.take_step(&step, timer).await
+                self.take_step(&step, timer, |_| {}).await
             }
             None => Ok(()),
         }
@@ -165,10 +166,12 @@ impl Engine {
         }
     }
 
+    /// `hear` gets every line up to the acknowledgement.
     pub(super) async fn take_step(
         &mut self,
         step: &Step,
         timer: &mut Timer,
+        mut hear: impl FnMut(&[u8]),
     ) -> Result<(), MoveError> {
         self.channel
             .send(|out| out.extend(step.send.bytes()), self.startup, timer)
@@ -179,6 +182,7 @@ impl Engine {
                 .channel
                 .next_line(timer)
                 .await
+                .inspect(|()| hear(self.channel.line()))
                 .map(|()| self.channel.line().trim_ascii() == step.expect.as_bytes());
         }
         self.channel.finish();

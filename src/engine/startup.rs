@@ -44,6 +44,7 @@ impl Engine {
             channel,
             dialect: Dialect::of(spec),
             startup: spec.startup,
+            bad_option: None,
         })
     }
 
@@ -52,10 +53,9 @@ impl Engine {
         spec: &EngineSpec,
         timer: &mut Timer,
     ) -> Result<(), MoveError> {
-        for step in self.dialect.handshake(&spec.options) {
-            self.take_step(&step, timer).await?;
-        }
-        if self.dialect.is_line() {
+        if let Some(hello) = self.dialect.hello() {
+            self.shake_hands(spec, &hello, timer).await?;
+        } else {
             let warmed = self.warm_up(spec, timer).await;
             self.channel.finish();
             warmed?;
@@ -140,7 +140,7 @@ impl Engine {
             ),
             _ if heard.trim().is_empty() => format!(
                 "flush standard output after every reply (in Python, `print(column, flush=True)`); \
-                 if the engine is only slow, raise its `startup`; if it does not speak `{}`, set its `protocol`",
+                 look for an endless loop; if the engine is only slow, raise its `startup`; if it does not speak `{}`, set its `protocol`",
                 spec.protocol.name()
             ),
             _ => format!(

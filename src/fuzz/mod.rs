@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::Parser;
 
 use crate::engine::builtin;
-use crate::engine::protocol::{Dialect, Reply};
+use crate::engine::protocol::{Announced, Dialect, Reply};
 use crate::error::{Result, WriteError};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
 use crate::game::{Moves, Notation, Position};
@@ -53,6 +53,12 @@ fn accepted<T>(result: Result<T>) -> Option<T> {
 
 /// Whatever an engine prints leaves a report that the journal can hold, and a short message.
 pub fn reply(data: &[u8]) {
+    let mut announced = Announced::default();
+    data.split(|&byte| byte == b'\n')
+        .for_each(|line| announced.read(line));
+    if let Some((name, value)) = accepted(announced.spell("a", "1")) {
+        assert!(name.eq_ignore_ascii_case("a") && value == "1");
+    }
     for protocol in Protocol::ALL {
         for notation in Notation::ALL {
             let dialect = Dialect {

@@ -60,6 +60,11 @@ proptest! {
     }
 
     #[test]
+    fn announced_options(data in bytes_regex("(option name (A|a b|) type (spin|combo|check|)( (default|min|max|var|type|-?[0-9.]{1,3}|nan|(?s-u:.))){0,8}\n){0,3}").unwrap()) {
+        super::reply(&data);
+    }
+
+    #[test]
     fn move_lists(data in bytes_regex("[1-7 ,;\n]{0,50}[0-9é\\-]?").unwrap()) {
         super::move_list(&data);
     }

@@ -1,5 +1,7 @@
 //! What this machine offers.
 
+use std::num::NonZero;
+
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 /// How many files this process may have open, after raising that toward `wanted` if it can.
@@ -15,9 +17,13 @@ pub fn allow_open_files(wanted: u64) -> u64 {
     }
 }
 
-/// The cores that this process may use, within its affinity and any container's quota.
+/// The cores that this process may use, within its affinity, any container's quota and its share
+/// of a Slurm node, which not every cluster enforces.
 pub fn usable_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    let share = std::env::var("SLURM_CPUS_PER_TASK").ok();
+    let share = share.and_then(|cores| cores.parse().ok());
+    let available = std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+    available.min(share.unwrap_or(available)).get()
 }
 
 pub fn host_name() -> String {

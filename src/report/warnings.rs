@@ -216,7 +216,7 @@ pub fn warning(warning: &Warning) -> WarningText {
     }
 }
 
-fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
+pub(super) fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
     match cause {
         TimeLossCause::NoAnswer => {
             "No move came within --timeout: look for an endless loop, output that is not flushed, or a search that ignores its limit. The run's faults/ folder shows each position. If the search does need longer, raise --timeout."

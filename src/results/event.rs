@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::standings::LiveScore;
+use super::standings::{LiveScore, TimeLossCause};
 use crate::game::Side;
 use crate::storage::schema::{Fault, GameRecord, Manifest, Outcome, Stage};
 
@@ -86,9 +86,15 @@ pub enum Notice {
         fault: Fault,
         detail: String,
     },
-    /// `engine` has lost on time too often for chance.
+    /// A stored run sets an option that `engine` does not announce so, as `cause` says.
     #[non_exhaustive]
-    TimeLosses { engine: String },
+    BadOption { engine: String, cause: String },
+    /// `engine` has lost on time too often for chance, most likely by this `cause`.
+    #[non_exhaustive]
+    TimeLosses {
+        engine: String,
+        cause: TimeLossCause,
+    },
     /// `engine` cannot be started, for this `cause`, and its pairs are left out.
     #[non_exhaustive]
     SetAside { engine: String, cause: String },

@@ -203,3 +203,18 @@ fn a_crash_at_start_shows_standard_error_as_text() {
     let output = output.prints("exited with code 3").prints("weights");
     assert!(!output.stdout.contains('\x1b'));
 }
+
+#[test]
+fn an_engine_is_not_named_after_its_interpreter() {
+    let sandbox = Sandbox::new();
+    sandbox.write("v2/bot.sh", "");
+    for (arguments, name) in [
+        ("'sh bot.sh' --set dir=v2", "bot"),
+        ("'sh bot.sh' --set sh.dir=v2", "bot"),
+        ("'sh -c true'", "sh -c true"),
+        ("'mine=sh -c true'", "mine"),
+    ] {
+        let checked = sandbox.fourney(&format!("check --json {arguments}"));
+        assert_eq!(checked.exits(1).json()["engine"], name);
+    }
+}

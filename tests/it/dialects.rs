@@ -69,7 +69,7 @@ fn options_go_in_order_and_clocks_in_the_protocols_words() {
         ("uci", "wtime 60000 btime 60000 winc 1000 binc 1000"),
     ] {
         let heard = conversation(&format!(
-            "protocol = '{protocol}'\noptions = {{ Zeta = 1, 'Alpha Beta' = true }}"
+            "protocol = '{protocol}'\noptions = {{ Zeta = 1, 'Alpha Beta' = true }}\nhidden-options = ['Zeta', 'Alpha Beta']"
         ));
         let handshake = format!(
             "{protocol}\nsetoption name Zeta value 1\nsetoption name Alpha Beta value true\nisready\n"

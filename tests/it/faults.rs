@@ -170,13 +170,13 @@ fn an_engine_that_never_reads_forfeits() {
     // More options than a pipe holds make the write itself wait.
     sandbox.script("deaf", "echo uciok; exec sleep 600");
     let options = format!(
-        "--set deaf.options.Big={} --set deaf.startup=2s",
+        "--set deaf.options.Big={} --set deaf.hidden-options=Big --set deaf.startup=2s",
         "x".repeat(100_000)
     );
     sandbox
         .fourney(&format!("run uci:./deaf builtin:random {options}"))
         .exits(2)
-        .says("engine `deaf`");
+        .says("did not read its input");
     sandbox.expect_no_processes();
 }
 
@@ -360,5 +360,23 @@ fn a_loss_on_time_that_keeps_happening_gets_a_remedy() {
         .exits(0)
         .says("keeps losing on time")
         .says("the concurrency needs 1,000 cores")
-        .prints("--margin");
+        .says("it hangs, or thinks for longer");
+}
+
+#[test]
+fn the_machine_is_not_blamed_for_an_engine_that_never_answers() {
+    let sandbox = Sandbox::new();
+    sandbox.script("loops", "read -r _; echo 4; cat > /dev/null");
+    sandbox.script(
+        "thinks",
+        "while read -r line; do case $line in uci) echo uciok;; isready) echo readyok;; esac; done",
+    );
+    for (engine, remedy) in [
+        ("it=./loops --set it.timeout=20ms", "endless loop"),
+        ("it=uci:./thinks --set it.time=20ms", "send-movetime=true"),
+    ] {
+        let run = format!("run {engine} builtin:random --pairs 2 --concurrency 1");
+        let output = sandbox.fourney(&run).exits(0).says(remedy);
+        assert!(!output.stderr.contains("--concurrency"), "{output:?}");
+    }
 }

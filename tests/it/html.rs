@@ -65,6 +65,7 @@ fn the_configuration_in_the_page_gives_the_same_plan() {
     let sandbox = Sandbox::new();
     sandbox.script("bot", "exec \"$FOURNEY\" engine greedy");
     let run = "run 'ugi:./bot' builtin:random --set bot.options.B=2 --set bot.options.A=1 --set bot.threads=2 \
+               --set bot.hidden-options=A --set bot.hidden-options=B \
                --set bot.time=1m+1.5s --set bot.restart=true --set bot.startup=90s --nodes 50 --margin 1s \
                --schedule gauntlet --openings all:3 --seed 18446744073709551615 --anchor random=1000";
     let gate = "gate builtin:random builtin:greedy --movetime 1min --improve --alpha 0.1 --model normalized --allow-forfeits";

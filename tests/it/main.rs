@@ -20,6 +20,7 @@ mod kaggle;
 mod keep_going;
 mod library;
 mod merge;
+mod options;
 mod oracle;
 mod report;
 mod slurm;

@@ -168,6 +168,75 @@ fn a_decided_gate_is_cancelled_and_a_hopeless_shard_is_given_up() {
         .says("shard 1 played no game in 2 tries");
 }
 
+/// Stand-ins for Slurm's commands, with job 7 in a hidden partition of the cluster `far`. Its one
+/// task waits for two looks at the queue, and is run by the third.
+fn far_cluster() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.script(
+        "bin/sbatch",
+        r#"case "$*" in *,1001*) exit 1;; esac
+        cat > task; echo "$*" >> submitted; echo '7;far'"#,
+    );
+    sandbox.script(
+        "bin/squeue",
+        r#"case "$*" in *--clusters=far*) echo 'CLUSTER: far';; *) exit;; esac
+        case "$*" in *--all*) ;; *) exit;; esac
+        [ -z "$SQUEUE_PARTITION" ] || exit 0
+        echo >> looks; echo '8 1'
+        case $(wc -l < looks | tr -d ' ') in
+            1|2) echo '7 1';;
+            3) SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_ON_NODE=1 bash task >&2;;
+        esac"#,
+    );
+    sandbox.script("bin/scancel", r#"echo "$*" >> cancelled"#);
+    sandbox
+}
+
+fn submit(sandbox: &Sandbox, shards: u32) -> Output {
+    let script = format!(
+        "PATH=$PWD/bin:$PATH; SQUEUE_PARTITION=main SLURM_CPUS_PER_TASK=9 FOURNEY_POLL=0 \
+         exec bash \"$0\" {shards} r --clusters=far run builtin:random builtin:greedy --pairs 2"
+    );
+    let mut shell = sandbox.program("sh");
+    shell.args(["-c", &script]).arg(repo("configs/slurm.sh"));
+    shell.output().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs Bash"]
+fn a_task_in_a_hidden_partition_of_another_cluster_is_submitted_once() {
+    let sandbox = far_cluster();
+    submit(&sandbox, 1)
+        .exits(0)
+        .says("4 games")
+        .says("1 at a time");
+    assert_eq!(sandbox.read("submitted").lines().count(), 1);
+    assert_eq!(sandbox.journal("r").len(), 4);
+}
+
+#[test]
+#[ignore = "needs Bash"]
+fn tasks_are_cancelled_on_their_own_cluster() {
+    let sandbox = far_cluster();
+    sandbox.script("bin/sleep", "kill $PPID");
+    submit(&sandbox, 1).exits(143);
+    assert_eq!(sandbox.read("cancelled"), "--clusters=far --quiet 7\n");
+}
+
+#[test]
+#[ignore = "needs Bash"]
+fn an_array_that_is_too_large_gets_its_limit_named() {
+    submit(&far_cluster(), 1001).exits(2).says("MaxArraySize");
+}
+
+#[test]
+fn a_task_keeps_to_its_share_of_the_node() {
+    let sandbox = Sandbox::new();
+    let mut run = sandbox.command("run builtin:random builtin:greedy --pairs 2");
+    let output = run.env("SLURM_CPUS_PER_TASK", "1").output().unwrap();
+    Output::from(output).exits(0).says("1 at a time");
+}
+
 /// The block of docs/shards.md that has `text`.
 fn example(text: &str) -> String {
     let page = fs::read_to_string(repo("docs/shards.md")).unwrap();

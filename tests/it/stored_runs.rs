@@ -99,7 +99,7 @@ fn the_same_plan_has_the_run_id_that_format_1_gave_it() {
         run_id(
             "gate builtin:greedy builtin:random --time 1s+10ms --improve --openings all:2 --pairs 1 --json"
         ),
-        "RUNID2"
+        "rb3274a166606703d"
     );
 }
 

@@ -72,6 +72,7 @@ impl Sandbox {
             "GITHUB_STEP_SUMMARY",
             "CLICOLOR_FORCE",
             "OMP_NUM_THREADS",
+            "SLURM_CPUS_PER_TASK",
         ] {
             command.env_remove(variable);
         }

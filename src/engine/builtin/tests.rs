@@ -184,13 +184,14 @@ fn line_requests_are_read_leniently_and_bad_ones_refused() {
 fn a_ugi_session_answers_queries_and_holds_an_endless_search() {
     let input = "ugi\nuginewgame\nposition startpos moves a b a b a b\nquery p1turn\n\
                  go infinite\nisready\nstop\nposition startpos moves a b a b a b a\n\
-                 query gameover\nquery result\nposition fen 7/7\ngo depth 1\nquit\nisready\n";
+                 query gameover\nquery result\nposition fen 7/7\ngo depth 1\nquery p1turn\nquit\nisready\n";
     let output = talk("alphabeta --notation a-g", input).unwrap();
     assert_eq!(
         output.split_once("ugiok\n").unwrap().1,
         "response true\ninfo depth 1 score mate 1 nodes 0\nreadyok\nbestmove a\nresponse true\n\
          response p1win\ninfo string give a position as `startpos moves ...`\n\
-         info string no position is set\nbestmove (none)\n"
+         info string no position is set\nbestmove (none)\n\
+         info string no position is set\nresponse none\n"
     );
 }
 
@@ -220,5 +221,7 @@ proptest! {
     ) {
         let output = talk("greedy", &format!("ugi\n{lines}isready\n")).unwrap();
         prop_assert!(output.ends_with("readyok\n"));
+        prop_assert_eq!(output.matches("\nresponse ").count(), lines.matches("query").count());
+        prop_assert_eq!(output.matches("\nbestmove ").count(), lines.matches("go ").count());
     }
 }

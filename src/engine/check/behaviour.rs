@@ -86,6 +86,9 @@ pub fn clock(subject: &mut Subject) -> Result<Verdict> {
     let remedy = match subject.spec.protocol {
         Protocol::Line => "keep to `budget`, and skip the `key=value` words that it does not know",
         Protocol::Kaggle => "keep to `configuration.actTimeout`",
+        Protocol::Ugi | Protocol::Uci if subject.spec.send_movetime => {
+            "keep to the `movetime` of `go`"
+        }
         Protocol::Ugi | Protocol::Uci => {
             "if it ignores the clock words of `go`, add `--set send-movetime=true`"
         }

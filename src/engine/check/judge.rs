@@ -30,7 +30,9 @@ impl Subject {
         let mistake = mistakes::recognise(self, forfeit, request)?;
         self.is_hopeless = true;
         let remedy = match forfeit.fault {
-            Fault::Timeout => "answer every request with one line, and flush it",
+            Fault::Timeout => {
+                "look for an endless loop in the position below, or a search that ignores its limit; answer every request, and flush the answer"
+            }
             Fault::Memory => "use less memory, or raise its `memory` limit",
             Fault::Crash if complained => {
                 "mend what the end of its standard error, below, points to"

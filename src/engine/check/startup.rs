@@ -106,7 +106,7 @@ fn failure(
 pub fn greeting(spec: &EngineSpec) -> Vec<u8> {
     let dialect = Dialect::of(spec);
     let mut input = Vec::new();
-    match dialect.handshake(&[]).first() {
+    match dialect.hello() {
         Some(hello) => input.extend(hello.send.bytes()),
         None => dialect.write_request(&request(after(20)), spec.startup, &mut input),
     }
@@ -116,7 +116,7 @@ pub fn greeting(spec: &EngineSpec) -> Vec<u8> {
 
 /// Whether `output` has an answer to the [`greeting`], even a wrong one.
 fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
-    match Dialect::of(spec).handshake(&[]).first() {
+    match Dialect::of(spec).hello() {
         Some(hello) => output
             .split(|&byte| byte == b'\n')
             .any(|line| line.trim_ascii() == hello.expect.as_bytes()),

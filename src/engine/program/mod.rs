@@ -14,6 +14,8 @@ mod trace;
 
 use std::path::{Path, PathBuf};
 
+pub use kind::is_interpreter;
+
 use super::launcher::{find_program, program_word};
 use crate::error::{Error, Result};
 use crate::storage::schema::{EngineSpec, Protocol};

@@ -44,12 +44,8 @@ impl Dialect {
     }
 
     /// What a new process is told first.
-    pub fn handshake(self, options: &[(String, String)]) -> Vec<Step> {
-        if self.is_line() {
-            Vec::new()
-        } else {
-            ugi::handshake(self.protocol, options)
-        }
+    pub fn hello(self) -> Option<Step> {
+        (!self.is_line()).then(|| ugi::hello(self.protocol))
     }
 
     /// What an engine is told before each game, off the clock.

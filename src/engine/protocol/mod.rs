@@ -2,12 +2,15 @@
 
 mod dialect;
 mod line;
+mod options;
 mod request;
 mod ugi;
 mod words;
 
 pub use dialect::{Dialect, Reply, STRAY_OUTPUT_HINT, quote};
+pub use options::Announced;
 pub use request::{Request, Step};
+pub use ugi::set_options;
 
 #[cfg(test)]
 mod tests;

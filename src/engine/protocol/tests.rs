@@ -103,3 +103,52 @@ fn the_last_word_on_the_best_line_wins() {
         Reply::NotAMove(NotAMove::NoSuchColumn)
     );
 }
+
+#[test]
+fn a_depth_that_is_still_being_searched_is_not_stored() {
+    let finished = "info depth 7 score cp 5 nodes 70 pv d";
+    for unfinished in [
+        "info depth 8 score cp 90 lowerbound nodes 99",
+        "info depth 8 seldepth 9 multipv 1 score mate -2 upperbound nodes 99 pv c",
+        "info depth 8 currmove c currmovenumber 2 nodes 99",
+    ] {
+        let (_, report) = heard(UGI, &format!("{finished}\n{unfinished}\nbestmove d"));
+        assert_eq!(report, r#"{"score":5,"depth":7,"nodes":99}"#);
+    }
+}
+
+#[test]
+fn a_setting_is_held_to_what_was_announced() {
+    let mut announced = Announced::default();
+    for line in [
+        "id name it",
+        "option name Skill  Level type spin default 20 min -20 max 20\r",
+        "option name C type spin default 1.4 min 0",
+        "option name Ponder type check default false",
+        "option name Style type combo default Very Solid var Very Solid var Risky",
+        "option name Clear Hash type button",
+        "option name Book type string default <empty>",
+    ] {
+        announced.read(line.as_bytes());
+    }
+    for (name, value, expected) in [
+        ("skill level", "-20", "Skill Level=-20"),
+        ("Skill Level", "21", "give a whole number from -20 to 20"),
+        ("Skill Level", "1.5", "give a whole number from -20 to 20"),
+        ("Skill Level", "", "give a whole number from -20 to 20"),
+        ("C", "0.7", "C=0.7"),
+        ("C", "inf", "give a number of 0 or more"),
+        ("Ponder", "True", "Ponder=true"),
+        ("Ponder", "1", "choose from true, false"),
+        ("Style", "very solid", "Style=Very Solid"),
+        ("Style", "Risk", "did you mean `Risky`?"),
+        ("Clear Hash", "", "Clear Hash="),
+        ("Book", "My Book.bin", "Book=My Book.bin"),
+    ] {
+        let outcome = match announced.spell(name, value) {
+            Ok((name, value)) => format!("{name}={value}"),
+            Err(error) => error.help().unwrap().to_owned(),
+        };
+        assert_eq!(outcome, expected);
+    }
+}

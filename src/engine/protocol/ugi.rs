@@ -6,26 +6,26 @@ use crate::game::Notation;
 use crate::game::{BySide, Side};
 use crate::storage::schema::{MoveReport, Protocol};
 
-pub fn handshake(protocol: Protocol, options: &[(String, String)]) -> Vec<Step> {
-    let hello = Step {
+pub fn hello(protocol: Protocol) -> Step {
+    Step {
         send: format!("{}\n", protocol.name()),
         expect: if protocol == Protocol::Ugi {
             "ugiok"
         } else {
             "uciok"
         },
-    };
+    }
+}
+
+pub fn set_options(options: &[(String, String)]) -> Step {
     let options = options.iter().map(|(name, value)| match value.as_str() {
         "" => format!("setoption name {name}\n"),
         _ => format!("setoption name {name} value {value}\n"),
     });
-    vec![
-        hello,
-        Step {
-            send: options.collect::<String>() + "isready\n",
-            expect: "readyok",
-        },
-    ]
+    Step {
+        send: options.collect::<String>() + "isready\n",
+        expect: "readyok",
+    }
 }
 
 pub fn new_game(protocol: Protocol) -> Step {
@@ -89,6 +89,10 @@ pub fn read<'a>(line: &'a [u8], report: &mut MoveReport) -> Option<&'a [u8]> {
 }
 
 fn read_info<'a>(words: impl Iterator<Item = &'a [u8]> + Clone, report: &mut MoveReport) {
+    let has = |wanted: &[&[u8]]| words.clone().any(|word| wanted.contains(&word));
+    // These lines are about a depth that is still being searched, and a bound is no score.
+    let is_unfinished = has(&[b"lowerbound", b"upperbound"])
+        || has(&[b"currmove", b"currmovenumber", b"currline"]) && !has(&[b"score"]);
     let pairs = words.clone().zip(words.skip(1));
     // Lines after the first of a multi-line search are about moves that will not be played.
     if pairs
@@ -99,8 +103,9 @@ fn read_info<'a>(words: impl Iterator<Item = &'a [u8]> + Clone, report: &mut Mov
     }
     for (key, value) in pairs {
         match key {
-            b"depth" => report.depth = words::parse(value).or(report.depth),
             b"nodes" => report.nodes = words::parse(value).or(report.nodes),
+            _ if is_unfinished => {}
+            b"depth" => report.depth = words::parse(value).or(report.depth),
             b"score" | b"cp" => {
                 if let Some(score) = words::parse::<i64>(value) {
                     (report.score, report.mate) = (Some(score.into()), None);

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use crate::game::clock::brief;
+use crate::report::warnings::time_loss_remedy;
 use crate::report::words;
 use crate::results::event::{Event, Game, Notice, Progress, Start, Status};
 use crate::storage::schema::{Modules, Plan};
@@ -58,8 +59,8 @@ impl Display for Event {
                 format!("The run was suspended or held up, so game {game} is played again.")
             }
             Self::SlowStart { engine, limit } => format!(
-                "Waiting up to {} for the first answer of {engine}. Unless it is slow to load, it does not \
-                 flush its output or prints no bare column; `fourney check` tells which.",
+                "Waiting up to {} for the first answer of {engine}. Unless it is slow to load, it is stuck, \
+                 does not flush its output or speaks another protocol; `fourney check` tells which.",
                 brief(*limit)
             ),
             Self::OutOfTime { limit } => {
@@ -123,9 +124,12 @@ impl Display for Notice {
                 "game {game} is forfeited ({}): {engine} {detail}",
                 fault.name()
             ),
-            Self::TimeLosses { engine } => format!(
-                "{engine} keeps losing on time: it may hang, think too long, or need \
-                 `send-movetime` if it speaks UGI or UCI; the run's faults/ folder shows each position"
+            Self::BadOption { engine, cause } => format!(
+                "{engine} may ignore one of its settings, in this run's earlier games too: {cause}"
+            ),
+            Self::TimeLosses { engine, cause } => format!(
+                "{engine} keeps losing on time. {}",
+                time_loss_remedy(*cause)
             ),
             Self::SetAside { engine, cause } => {
                 format!("{engine} is set aside, and the others play on: {cause}")

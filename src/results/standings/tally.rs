@@ -11,12 +11,14 @@ use super::gate::{Gate, Reason, Verdict};
 use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
-use super::warning::Warning;
+use super::warning::{TimeLossCause, Warning};
 use super::{anchor, conclude, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::stats::Proportion;
 use crate::storage::Run;
-use crate::storage::schema::{Anchor, EngineSpec, Excluded, GameRecord, Manifest, Schedule, Shard};
+use crate::storage::schema::{
+    Anchor, EngineSpec, Excluded, Fault, GameRecord, Manifest, Schedule, Shard,
+};
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
 pub struct Tally {
@@ -177,6 +179,13 @@ impl Tally {
 
     pub fn games(&self) -> u64 {
         self.counts.games
+    }
+
+    /// The likeliest reason for the losses on time of an engine that has played.
+    pub fn time_loss_cause(&self, name: &str) -> TimeLossCause {
+        let engine = &self.counts.engines[self.indices[name]];
+        let losses = engine.forfeits.of(Fault::Timeout);
+        warn::time_loss_cause(engine.setup(), losses, engine.record.games)
     }
 
     /// A gate's verdict once its test has stopped, which at the cap may be `Inconclusive`. It

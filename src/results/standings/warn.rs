@@ -67,6 +67,16 @@ fn forfeits(summary: &Summary) -> Option<Warning> {
     Warning::about(culprits, Warning::Forfeits)
 }
 
+/// For an engine that lost `count` `of` its games on time.
+pub fn time_loss_cause(setup: Option<Setup>, count: u64, of: u64) -> TimeLossCause {
+    match setup {
+        Some(setup) if setup.limits.time.is_none() => TimeLossCause::NoAnswer,
+        _ if 2 * count <= of => TimeLossCause::Unknown,
+        Some(setup) if setup.reads_clocks => TimeLossCause::IgnoresClocks,
+        _ => TimeLossCause::IgnoresLimit,
+    }
+}
+
 /// A warning for each cause, since their remedies differ.
 fn time_losses(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = Warning> + use<> {
     let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -75,13 +85,10 @@ fn time_losses(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = W
             engine.forfeits_by_kind.of(Fault::Timeout),
             engine.record.games,
         );
-        let cause = match setup {
-            _ if count == 0 => continue,
-            Some(setup) if setup.limits.time.is_none() => TimeLossCause::NoAnswer,
-            _ if 2 * count <= of => TimeLossCause::Unknown,
-            Some(setup) if setup.reads_clocks => TimeLossCause::IgnoresClocks,
-            _ => TimeLossCause::IgnoresLimit,
-        };
+        if count == 0 {
+            continue;
+        }
+        let cause = time_loss_cause(setup, count, of);
         let engine = engine.name.clone();
         by_cause
             .entry(cause)

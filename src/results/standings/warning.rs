@@ -111,6 +111,7 @@ pub struct Portion {
 
 /// The likeliest reason for an engine's losses on time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum TimeLossCause {
     /// It had no time limit, and was still silent when the watchdog ended the move.
     NoAnswer,

@@ -53,6 +53,10 @@ pub struct EngineSpec {
     pub env: BTreeMap<String, String>,
     /// UGI and UCI options, in the order in which they are sent.
     pub options: Vec<(String, String)>,
+    /// Options that are sent whatever the engine announces. `None` in a run whose options were not
+    /// checked when it began, which a wrong one does not stop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_options: Option<Vec<String>>,
     /// Patterns for more files that decide how the engine plays, relative to `dir`.
     pub files: Vec<String>,
     #[serde(with = "humantime_serde")]
@@ -108,6 +112,7 @@ impl EngineSpec {
             dir,
             env: BTreeMap::new(),
             options: Vec::new(),
+            hidden_options: Some(Vec::new()),
             files: Vec::new(),
             startup: Duration::from_secs(60),
             memory: None,

@@ -255,7 +255,14 @@ impl ConfigBuilder {
                 .miscounted("this command takes one engine")
                 .remedy("put a command of several words in quotes"));
         }
-        Ok(self.engines(&[])?.remove(0))
+        let given = &self.builders[0].spec;
+        let derived = given.name.is_empty().then(|| names::as_entered(given));
+        let mut engine = self.engines(&[])?.remove(0);
+        // Only now are its folder and its command final.
+        if derived.as_ref() == Some(&engine.spec.name) {
+            engine.spec.name = names::for_messages(&engine.spec);
+        }
+        Ok(engine)
     }
 
     fn miscounted(&self, rule: &str) -> Error {

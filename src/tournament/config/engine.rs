@@ -37,6 +37,15 @@ pub const KEYS: &[Key<EngineBuilder>] = &[
         entries(it).map(|entries| engine.spec.env.extend(entries))
     }),
     Key::plain("options", EngineBuilder::add_options),
+    Key::plain("hidden-options", |engine, it| {
+        it.texts().map(|names| {
+            engine
+                .spec
+                .hidden_options
+                .get_or_insert_default()
+                .extend(names)
+        })
+    }),
     Key::plain("files", |engine, it| {
         it.texts()
             .map(|patterns| engine.spec.files.extend(patterns))

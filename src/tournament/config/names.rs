@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path};
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
+use crate::engine::program::is_interpreter;
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
 use crate::util::text::shorten;
@@ -84,6 +85,15 @@ pub fn without_placeholder(name: &str) -> Option<String> {
     let name = name.replace(PLACEHOLDER, "");
     let name = name.trim_matches(|c: char| !c.is_alphanumeric());
     (!name.is_empty()).then(|| name.to_owned())
+}
+
+/// A name for messages about one engine. Those of a run are in its `run_id`, so they cannot improve.
+pub fn for_messages(spec: &EngineSpec) -> String {
+    let stem = Parts::of(spec).stem;
+    match is_interpreter(&stem) || ["cargo", "go", "npm"].contains(&stem.as_str()) {
+        true => shorten(&spec.command_line(), 60).into_owned(),
+        false => stem,
+    }
 }
 
 /// The shortest kind of name that differs for every one of `group`.

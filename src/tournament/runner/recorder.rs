@@ -136,6 +136,10 @@ impl<'a> Recorder<'a> {
                     );
                 }
             }
+            Message::BadOption { engine, cause } => {
+                let engine = shared.plan.engines[engine].name.clone();
+                (self.observe)(Notice::BadOption { engine, cause }.into());
+            }
             Message::SetAside { engine, error } => {
                 if self.said.insert((engine, "absent")) {
                     self.adaptive
@@ -175,7 +179,10 @@ impl<'a> Recorder<'a> {
                 fault,
                 detail: detail.clone(),
             },
-            (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses { engine },
+            (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses {
+                cause: self.tally.time_loss_cause(&engine),
+                engine,
+            },
             _ => return,
         };
         (self.observe)(notice.into());

@@ -84,6 +84,10 @@ pub enum Message {
         engine: usize,
         what: String,
     },
+    BadOption {
+        engine: usize,
+        cause: String,
+    },
     SetAside {
         engine: usize,
         error: Error,

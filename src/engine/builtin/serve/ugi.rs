@@ -41,8 +41,11 @@ impl Session {
                 out,
                 format_args!("info string {}\n", printable(why.cause())),
             );
-            if command == "go" {
-                out.extend(b"bestmove (none)\n");
+            // The client is waiting for these.
+            match command {
+                "go" => out.extend(b"bestmove (none)\n"),
+                "query" => out.extend(b"response none\n"),
+                _ => {}
             }
         }
     }

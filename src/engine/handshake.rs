@@ -1,0 +1,64 @@
+//! Greeting a UGI or UCI engine, and setting only options that it has.
+
+use super::{Engine, Interrupt, MoveError, Timer};
+use crate::engine::protocol::{Announced, Step, set_options};
+use crate::error::{Error, ErrorKind};
+use crate::storage::schema::EngineSpec;
+
+type Setting = (String, String);
+
+impl Engine {
+    /// An engine ignores an option that it does not know, and would play as if it were not set.
+    pub(super) async fn shake_hands(
+        &mut self,
+        spec: &EngineSpec,
+        hello: &Step,
+        timer: &mut Timer,
+    ) -> Result<(), MoveError> {
+        let mut announced = Announced::default();
+        self.take_step(hello, timer, |line| announced.read(line))
+            .await?;
+        let (mut settings, mut sent) = (Vec::new(), 0);
+        for setting in &spec.options {
+            let mut spelt = spell(spec, &announced, setting);
+            if spelt.is_err() && sent < settings.len() {
+                // An earlier option may bring new ones, as a file of variants does.
+                self.take_step(&set_options(&settings[sent..]), timer, |_| {})
+                    .await?;
+                sent = settings.len();
+                let mut again = set_options(&[]);
+                again.send.insert_str(0, &hello.send);
+                self.take_step(&again, timer, |line| announced.read(line))
+                    .await?;
+                spelt = spell(spec, &announced, setting);
+            }
+            settings.push(match spelt {
+                Ok(spelt) => spelt,
+                Err(error) if spec.hidden_options.is_none() => {
+                    self.bad_option.get_or_insert(error.cause().to_owned());
+                    setting.clone()
+                }
+                Err(error) => {
+                    let error = error.of_engine(&spec.name).of_kind(ErrorKind::Engine);
+                    return Err(Interrupt::Failed(error).into());
+                }
+            });
+        }
+        // All of them, in case a second greeting has reset the first.
+        self.take_step(&set_options(&settings), timer, |_| {}).await
+    }
+
+    /// What is wrong with an option that was sent all the same, since the run has games with it.
+    pub fn bad_option(&self) -> Option<&str> {
+        self.bad_option.as_deref()
+    }
+}
+
+fn spell(spec: &EngineSpec, announced: &Announced, setting: &Setting) -> Result<Setting, Error> {
+    let (name, value) = setting;
+    let mut hidden = spec.hidden_options.iter().flatten();
+    match hidden.any(|hidden| hidden.eq_ignore_ascii_case(name)) {
+        true => Ok(setting.clone()),
+        false => announced.spell(name, value),
+    }
+}
