@@ -85,6 +85,8 @@ groups! {
     FieldFlags: config::FIELD, None;
     EntryFlags: config::ENTRIES, Some("A contest");
     GameFlags: config::GAMES, None;
+    LeagueAddFlags: &config::league_add_keys(), None;
+    LeaguePlayFlags: config::LEAGUE_PLAY, None;
     OutputFlags: config::OUTPUT, None;
     LimitFlags: config::LIMITS, Some("Limits");
     MachineFlags: config::MACHINE, Some("This machine");

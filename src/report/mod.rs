@@ -11,6 +11,7 @@ pub mod html;
 pub mod jobs;
 mod json;
 mod junit;
+pub mod league;
 mod markdown;
 mod sections;
 mod standings_csv;

@@ -126,6 +126,12 @@ pub fn standings(summary: &Summary) -> Table {
     if summary.forfeits_by_kind.total() > 0 {
         table.figures("Forfeits", each(&|engine| thousands(engine.forfeits)));
     }
+    if summary.engines.iter().any(|engine| engine.retired) {
+        table.words(
+            "",
+            each(&|engine| if engine.retired { "retired" } else { "" }.into()),
+        );
+    }
     table
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::league;
 use super::words;
 use crate::game::clock::{ADVISED_BUDGET, brief};
 use crate::results::standings::{
@@ -39,6 +40,11 @@ pub fn warning(warning: &Warning) -> WarningText {
         Warning::Unfinished(Unfinished::Pool(runs)) => (
             format!("Games remain to be played in {}.", paths(runs)),
             "If a run is not still going, fourney resume on its folder plays the rest.",
+        ),
+        Warning::Imprecise { precision, engines, cause } => league::shortfall(*precision, engines, cause),
+        Warning::SetAside(engines) => (
+            format!("{} could not start, and so did not play.", list(engines, String::clone)),
+            "Mend the cause and play again, or take it out with fourney league retire.",
         ),
         Warning::Shard(shard) => (
             format!("These are the games of shard {shard} alone."),

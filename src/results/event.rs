@@ -25,6 +25,9 @@ pub enum Event {
         uncommitted_files: usize,
         command: Option<String>,
     },
+    /// So many `bytes` of `engine` are being copied into a league, which will take a while.
+    #[non_exhaustive]
+    Freezing { engine: String, bytes: u64 },
     /// Games are about to be played. A run with none left to play has no such event.
     Started(Start),
     /// A game has been added to the journal.
@@ -170,6 +173,11 @@ pub struct Progress {
 #[derive(Debug, Clone)]
 pub enum Status {
     Score(LiveScore),
+    /// The engine of a league that is furthest from the goal, with the reach of its interval.
+    Widest {
+        engine: String,
+        half_width: f64,
+    },
 }
 
 impl Event {

@@ -7,4 +7,5 @@ mod import;
 pub mod outcomes;
 pub mod pool;
 pub mod replays;
+pub mod roster;
 pub mod standings;

@@ -11,11 +11,9 @@ mod sprt;
 
 pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
 pub use proportion::{ClusteredCount, Proportion};
-pub use ratings::{Bound, ClusterGames, Figure, Fit, Noise, Totals, groups};
+pub use ratings::{Bound, ClusterGames, Figure, Fit, Matrix, Noise, Totals, groups};
 pub use repeats::{Cluster, Sample};
-#[cfg(test)]
-pub use scale::expected_score;
-pub use scale::{ELO_LIMIT, bounded_elo, clamped_elo};
+pub use scale::{ELO_LIMIT, ELO_PER_LOGIT, Z, bounded_elo, clamped_elo, expected_score};
 pub use sprt::{BadHypotheses, Hypotheses, Model, wald_bounds};
 
 /// The rows of a reference table, each a map from column to cell.

@@ -8,7 +8,9 @@ use serde::Deserialize;
 use super::journal::Games;
 use super::rounds;
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{FORMAT_VERSION, MAX_GAMES, Manifest, Schedule};
+use crate::storage::schema::{
+    FORMAT_VERSION, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule,
+};
 use crate::util::file::read_file;
 
 pub const MANIFEST: &str = "run.json";
@@ -69,8 +71,10 @@ impl Run {
 
     /// What to type to go on with this run.
     pub fn resume_command(&self) -> String {
+        let is_league = self.manifest.plan.league.is_some();
         format!(
-            "fourney resume {}",
+            "fourney {} {}",
+            if is_league { "league play" } else { "resume" },
             shell_words::quote(&self.dir.to_string_lossy())
         )
     }
@@ -141,21 +145,20 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
     }
     let manifest: Manifest = serde_json::from_str(json).map_err(|error| damaged(&error))?;
     let plan = &manifest.plan;
+    let is_league = plan.schedule == Schedule::League;
     let most_engines = if plan.gate.is_some() {
         2
+    } else if is_league {
+        MAX_MEMBERS
     } else {
-        crate::storage::schema::MAX_ENGINES
+        MAX_ENGINES
     };
-    let least_engines = if plan.schedule == Schedule::League {
-        1
-    } else {
-        2
-    };
+    let least_engines = if is_league { 1 } else { 2 };
     let sound = (least_engines..=most_engines).contains(&plan.engines.len())
-        && plan
-            .engines
-            .iter()
-            .all(|engine| !engine.command.is_empty() && engine.threads > 0)
+        && plan.engines.iter().all(|engine| {
+            !engine.command.is_empty() && engine.threads > 0 && engine.member.is_some() == is_league
+        })
+        && plan.league.is_some() == is_league
         && plan.book.size > 0
         && (u64::from(!plan.schedule.is_adaptive())..=MAX_GAMES).contains(&plan.games())
         && (manifest.shard.is_none() || !plan.schedule.is_adaptive());

@@ -48,7 +48,7 @@ impl Iterator for Games<'_> {
             numbering,
         } = self;
         let read = |line: Line<'_>| {
-            let Some(record) = line.json::<GameRecord>(&LOG)? else {
+            let Some(mut record) = line.json::<GameRecord>(&LOG)? else {
                 return Ok(None);
             };
             // The run has gone on since it was opened, and what follows is left for the next reader.
@@ -59,7 +59,7 @@ impl Iterator for Games<'_> {
             {
                 return Ok(None);
             }
-            check(&record, manifest, numbering).map_err(|cause| LOG.damaged(cause))?;
+            check(&mut record, manifest, numbering).map_err(|cause| LOG.damaged(cause))?;
             if !seen.insert(record.game) {
                 return Err(LOG.damaged("an earlier line has the same game"));
             }
@@ -69,8 +69,9 @@ impl Iterator for Games<'_> {
     }
 }
 
+/// Also gives an engine that has been replaced the name that it has now.
 fn check(
-    record: &GameRecord,
+    record: &mut GameRecord,
     manifest: &Manifest,
     numbering: &Numbering,
 ) -> Result<(), &'static str> {
@@ -86,11 +87,15 @@ fn check(
     } else {
         return Err("the plan in run.json has no game of this number");
     };
-    if Side::BOTH
-        .into_iter()
-        .any(|side| record.players[side] != plan.engines[players[side]].name)
-    {
-        return Err("the plan in run.json gives this game to other players");
+    for side in Side::BOTH {
+        let (name, engine) = (&mut record.players[side], &plan.engines[players[side]]);
+        if *name != engine.name {
+            let former = engine.member.as_ref().and_then(|it| it.played_as.as_ref());
+            if former != Some(name) {
+                return Err("the plan in run.json gives this game to other players");
+            }
+            name.clone_from(&engine.name);
+        }
     }
     Ok(())
 }

@@ -1,14 +1,18 @@
 //! What is stored, and how it is kept.
 
 mod folder;
+mod frozen;
 mod game_set;
 mod journal;
+mod manifest;
 mod merge;
 mod rounds;
 pub mod schema;
 mod writer;
 
 pub use folder::{JOURNAL, MANIFEST, Run};
+pub use frozen::{FROZEN, Freezer, Frozen, Listing};
 pub use game_set::GameSet;
+pub use manifest::{amend, write_manifest};
 pub use merge::Merge;
 pub use writer::{Store, new_folder};

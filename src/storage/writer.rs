@@ -1,17 +1,17 @@
 //! A run's folder, open for writing.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{BUILDS, FAULTS};
 use super::journal::LOG;
+use super::manifest::{amend, write_manifest};
 use super::rounds::{self, ROUNDS};
 use super::{GameSet, JOURNAL, MANIFEST, Run};
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{GameRecord, Host, Manifest, Match, Schedule};
-use crate::util::atomic::write_atomically;
+use crate::storage::schema::{EngineSpec, GameRecord, Host, Manifest, Match, Schedule};
 use crate::util::log::Writer;
 use crate::util::text::thousands;
 
@@ -72,6 +72,28 @@ impl Store {
         })
     }
 
+    /// Takes up the run in `dir` as it is.
+    pub fn take_up(dir: &Path) -> Result<Self> {
+        let found = Run::open(dir)?;
+        found.journal()?;
+        let journal = lock(&found.dir).map_err(|error| match error.kind() {
+            ErrorKind::Conflict => {
+                error.remedy("let it play; it picks up the engines that are added")
+            }
+            _ => error,
+        })?;
+        Ok(Self {
+            run: Run::open(&found.dir)?,
+            journal,
+            rounds: None,
+        })
+    }
+
+    /// For a league, whose engines play from other folders than those on record.
+    pub fn engines_mut(&mut self) -> &mut Vec<EngineSpec> {
+        &mut self.run.manifest.plan.engines
+    }
+
     pub fn run(&self) -> &Run {
         &self.run
     }
@@ -112,15 +134,15 @@ impl Store {
             hosts.retain(|known| *known != host);
             hosts.push(host);
         }
-        write_atomically(&self.run.dir.join(MANIFEST), |out| {
-            serde_json::to_writer_pretty(&mut *out, &self.run.manifest)?;
-            out.write_all(b"\n")?;
-            out.flush()?;
-            out.get_ref().sync_data()
-        })?;
-        // Makes the names last. Not every file system can, and the run is no worse for it.
-        let _ = File::open(&self.run.dir).and_then(|dir| dir.sync_all());
-        Ok(())
+        let Run { dir, manifest } = &self.run;
+        match manifest.plan.league {
+            // Its engines are changed by others, meanwhile too.
+            Some(_) => amend(dir, |stored| {
+                stored.hosts.clone_from(&manifest.hosts);
+                Ok(())
+            }),
+            None => write_manifest(dir, manifest),
+        }
     }
 
     /// Adds a game, which is written by the next [`Store::flush`] at the latest.

@@ -56,6 +56,9 @@ pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
             .error
             .widened(format!("{} engines cannot play:\n{list}", broken.len()))
     };
+    if plan.league.is_some() {
+        return Some(error);
+    }
     let advice = match (obstacle(plan, broken), plan.contest.keep_going) {
         (None, _) => "--keep-going lets the others play".to_owned(),
         (Some(obstacle), true) => format!("--keep-going is of no help: {obstacle}"),

@@ -6,6 +6,7 @@ pub mod config;
 mod derived;
 mod engine;
 mod git;
+pub mod league;
 mod merge;
 pub mod openings;
 mod outputs;

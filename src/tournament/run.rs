@@ -2,46 +2,34 @@
 
 use std::path::Path;
 
-use super::config::{GitSource, RunConfig, Setting};
+use super::config::{RunConfig, Setting};
 use super::git;
 use super::outputs::{Ended, Outputs};
 use super::runner::{self, FailedStart, Job};
 use super::screening::Screening;
 use crate::engine::{Context, Launcher};
-use crate::error::{Place, Result};
+use crate::error::Result;
 use crate::results::event::Event;
-use crate::storage::schema::{EngineSpec, Manifest, Plan};
+use crate::storage::schema::{Manifest, Plan};
 use crate::storage::{self, Run, Store};
 
 /// Plays what the run lacks, until it is finished, out of time or cancelled, and writes its
 /// reports. `on_event` is called on this thread, and never while a clock depends on it.
-pub fn run(config: RunConfig, context: &Context, on_event: &mut dyn FnMut(Event)) -> Result<Ended> {
+pub fn run(
+    mut config: RunConfig,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Ended> {
+    let outputs = Outputs::prepare(config.junit.take())?;
+    let (_trees, screening) = prepare(&mut config, context, on_event)?;
     let RunConfig {
-        mut plan,
+        plan,
         book,
         shard,
         options,
         out,
-        junit,
-        git,
-        places,
+        ..
     } = config;
-    let outputs = Outputs::prepare(junit)?;
-    let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
-    let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
-    let preflight = |plan: &Plan| runner::preflight(plan, shard, options, dir);
-    let prepared = prepare_engines(
-        &mut plan.engines,
-        git.as_ref(),
-        &places,
-        &mut screening,
-        context,
-    )
-    .and_then(|()| git::build(&mut plan, preflight, context, on_event));
-    // A cancelled build fails in a way of its own, which is not the cause.
-    context.cancel.check()?;
-    let _trees = prepared?;
-    screening.finish(&mut plan, options, context, on_event)?;
     let failed_start = if plan.contest.keep_going {
         FailedStart::Forfeit
     } else {
@@ -110,17 +98,40 @@ pub fn resume(
     )
 }
 
-/// Finds the commits of the engines that come from git, and records what the others are made of.
-fn prepare_engines(
-    engines: &mut [EngineSpec],
-    source: Option<&GitSource>,
-    places: &[Place],
-    screening: &mut Screening,
+/// Builds the engines of `config`, records what each is made of, and deals with those that fail.
+/// Builds from git last as long as the first value that it returns.
+pub(super) fn prepare(
+    config: &mut RunConfig,
     context: &Context,
-) -> Result<()> {
-    if let Some(source) = source {
-        git::resolve(source, engines)?;
-    }
-    screening.identify(engines, places, context);
-    Ok(())
+    on_event: &mut dyn FnMut(Event),
+) -> Result<(git::Trees, Screening)> {
+    let RunConfig {
+        plan,
+        shard,
+        options,
+        out,
+        git,
+        places,
+        ..
+    } = config;
+    let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
+    let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
+    // A league's games are not planned when its engines are added.
+    let preflight = |plan: &Plan| match plan.league {
+        Some(_) => Ok(()),
+        None => runner::preflight(plan, *shard, *options, dir),
+    };
+    let mut build = || {
+        if let Some(source) = git {
+            git::resolve(source, &mut plan.engines)?;
+        }
+        screening.identify(&mut plan.engines, places, context);
+        git::build(plan, preflight, context, on_event)
+    };
+    let built = build();
+    // A cancelled build fails in a way of its own, which is not the cause.
+    context.cancel.check()?;
+    let trees = built?;
+    screening.finish(plan, *options, context, on_event)?;
+    Ok((trees, screening))
 }

@@ -172,6 +172,7 @@ mod tests {
             anchor: None,
             gate: None,
             contest: Default::default(),
+            league: None,
         }
     }
 

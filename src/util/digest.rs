@@ -28,8 +28,7 @@ pub fn short(value: impl Hash) -> u64 {
 pub fn of_file(path: &Path) -> io::Result<String> {
     static KNOWN: Mutex<BTreeMap<(PathBuf, u64, SystemTime), String>> = Mutex::new(BTreeMap::new());
 
-    let mut file = File::open(path)?;
-    let metadata = file.metadata()?;
+    let metadata = path.metadata()?;
     let version = (path.to_owned(), metadata.len(), metadata.modified()?);
     let mut known = KNOWN
         .lock()
@@ -37,12 +36,14 @@ pub fn of_file(path: &Path) -> io::Result<String> {
     if let Some(hash) = known.get(&version) {
         return Ok(hash.clone());
     }
-    let (mut hasher, mut chunk) = (Sha256::new(), vec![0; 1 << 16]);
+    Ok(known.entry(version).or_insert(of_contents(path)?).clone())
+}
+
+/// Reads the file afresh, for a path that is used for one file after another.
+pub fn of_contents(path: &Path) -> io::Result<String> {
+    let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
     while let length @ 1.. = file.read(&mut chunk)? {
         hasher.update(&chunk[..length]);
     }
-    Ok(known
-        .entry(version)
-        .or_insert(hex::encode(hasher.finalize()))
-        .clone())
+    Ok(hex::encode(hasher.finalize()))
 }

@@ -18,6 +18,7 @@ mod interruptions;
 mod isolation;
 mod kaggle;
 mod keep_going;
+mod league;
 mod library;
 mod merge;
 mod options;

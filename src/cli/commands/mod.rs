@@ -7,6 +7,7 @@ mod engine;
 mod gate;
 mod grade;
 mod init;
+mod league;
 mod man;
 mod merge;
 mod openings;
@@ -33,6 +34,7 @@ pub enum Command {
     Run(run::Args),
     Resume(resume::Args),
     Gate(gate::Args),
+    League(league::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
     Openings(openings::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Resume(args) => resume::run(args),
             Self::Gate(args) => gate::run(args),
+            Self::League(args) => league::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Slurm(args) => slurm::run(args),
             Self::Openings(args) => openings::run(args),

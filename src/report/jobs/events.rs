@@ -31,6 +31,25 @@ impl Display for Event {
                     printable(engine)
                 );
             }
+            Self::Freezing { engine, bytes } => format!(
+                "Copying {} of {engine} into the league.",
+                bytesize::ByteSize(*bytes).display().si()
+            ),
+            Self::Started(start) if start.manifest.plan.league.is_some() => {
+                let playing = start
+                    .manifest
+                    .plan
+                    .engines
+                    .iter()
+                    .filter(|engine| !engine.is_retired());
+                format!(
+                    "{} with {} so far: about {}, {} at a time",
+                    count(playing.count() as u64, "engine"),
+                    count(start.done, "game"),
+                    count(start.total - start.done, "more game"),
+                    start.concurrency
+                )
+            }
             Self::Started(start) if start.done > 0 => {
                 let resuming = format!(
                     "Resuming {} after {}.",
@@ -184,6 +203,10 @@ impl Display for Notice {
 pub fn score(progress: &Progress) -> String {
     match &progress.status {
         None => String::new(),
+        Some(Status::Widest { engine, half_width }) if *half_width < 1000.0 => {
+            format!("widest: {} ±{half_width:.0} Elo", printable(engine))
+        }
+        Some(Status::Widest { engine, .. }) => format!("placing {}", printable(engine)),
         Some(Status::Score(score)) => words::score_line(score),
     }
 }

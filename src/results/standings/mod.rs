@@ -14,6 +14,7 @@ mod gate;
 mod gate_files;
 mod hosts;
 mod lead;
+mod league;
 mod matchups;
 mod pairs;
 mod ratings;
@@ -30,6 +31,7 @@ pub use figures::{Elo, Forfeits};
 pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 pub use gate_files::GateFiles;
 pub use lead::Lead;
+pub use league::{LeagueGoal, Shortfall};
 pub use summary::{Basis, Matchup, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{

@@ -7,6 +7,7 @@ use super::conclusion::{Conclusion, Forecast};
 use super::figures::{Elo, Forfeits, MoveTimes, OffTurnCpu, Rating, Record, Results, negated};
 use super::gate::GateSummary;
 use super::lead::Lead;
+use super::league::LeagueGoal;
 use super::warning::Warning;
 use crate::stats::{Pentanomial, Proportion};
 use crate::storage::schema::{Anchor, Excluded, Shard};
@@ -32,6 +33,9 @@ pub struct Summary {
     pub warnings: Vec<Warning>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gate: Option<GateSummary>,
+    /// From playing a league alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub league: Option<LeagueGoal>,
     pub games: u64,
     /// For a gate, the cap.
     pub planned_games: Option<u64>,
@@ -77,6 +81,8 @@ pub struct Standing {
     pub rank: usize,
     /// Ratings compare only within a group: the engines that games join.
     pub group: usize,
+    /// From a league, where it plays no more.
+    pub retired: bool,
     #[serde(flatten)]
     pub rating: Rating,
     /// The rating as people read it, which differs for a bound and beside an anchor.
@@ -180,6 +186,31 @@ impl Summary {
         find((first, second))
             .cloned()
             .or_else(|| find((second, first)).map(Matchup::reversed))
+    }
+}
+
+impl Summary {
+    /// For each of `names`, how far the widest interval that is shown of it reaches from its rating.
+    /// It is infinite for a rating that is only a bound, or that does not compare with most others.
+    pub fn half_widths(&self, names: &[String]) -> Vec<f64> {
+        let of = |elo: Elo| Some((elo.value? - elo.low?).max(elo.high? - elo.value?));
+        let duel = self
+            .duel()
+            .map(|matchup| of(matchup.lead.elo()).unwrap_or(f64::INFINITY));
+        let playing = self
+            .engines
+            .iter()
+            .filter(|engine| !engine.retired && engine.record.games > 0);
+        let group = playing.clone().next().map(|engine| engine.group);
+        let is_split = playing.clone().any(|engine| Some(engine.group) != group);
+        let width = |name: &String| {
+            let engine = self.engines.iter().find(|engine| engine.name == *name)?;
+            of(engine.shown).filter(|_| !is_split)
+        };
+        names
+            .iter()
+            .map(|name| duel.or_else(|| width(name)).unwrap_or(f64::INFINITY))
+            .collect()
     }
 }
 

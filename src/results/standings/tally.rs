@@ -43,6 +43,8 @@ struct RunFacts {
     /// An adaptive schedule has more rounds to decide on.
     is_open: bool,
     schedule: Schedule,
+    /// For each of the plan's engines.
+    retired: Vec<bool>,
 }
 
 /// How a run stands while it is going.
@@ -71,6 +73,7 @@ impl Tally {
                 planned_games: None,
                 is_open: false,
                 schedule: plan.schedule,
+                retired: plan.engines.iter().map(EngineSpec::is_retired).collect(),
             }),
             anchor: plan.anchor.clone(),
             excluded: plan.contest.excluded.clone(),
@@ -255,6 +258,7 @@ impl Tally {
             conclusion: Conclusion::NoGames,
             warnings: Vec::new(),
             gate: self.gate.as_ref().map(Gate::summary),
+            league: None,
             games: counts.games,
             planned_games: run.and_then(|run| run.planned_games),
             finished: self.verdict().is_some()
@@ -316,6 +320,10 @@ impl Tally {
         Standing {
             name: self.names[engine].clone(),
             rank: place + 1,
+            retired: self
+                .run
+                .as_ref()
+                .is_some_and(|run| run.retired.get(engine) == Some(&true)),
             group: ratings.group(engine) + 1,
             rating,
             shown: rating.shown(),

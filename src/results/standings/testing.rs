@@ -28,6 +28,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
             engines: engines.iter().map(engine).collect(),
             anchor: None,
             gate,
+            league: None,
         },
         shard: None,
         hosts: Vec::new(),

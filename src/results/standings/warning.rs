@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use strum::{EnumDiscriminants, IntoStaticStr};
 
+use super::league::Shortfall;
 use crate::storage::schema::{Fault, Shard};
 
 /// A caveat with its figures. No list in one is empty.
@@ -75,6 +76,14 @@ pub enum Warning {
     DifferentPrograms(Vec<NameClash>),
     /// One name in a pool played under different limits.
     DifferentSettings(Vec<NameClash>),
+    /// A league's play ended with these `engines` rated less closely than its `precision`.
+    Imprecise {
+        precision: f64,
+        engines: Vec<String>,
+        cause: Shortfall,
+    },
+    /// These engines of a league could not start, and were left out of its play.
+    SetAside(Vec<String>),
     /// Some names differ only in letter case or spaces.
     SimilarNames(Vec<(String, String)>),
 }

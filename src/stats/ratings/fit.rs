@@ -24,7 +24,7 @@ pub struct Fit {
 /// The players whose average is the zero of a scale.
 #[derive(Clone, Debug)]
 pub struct Origin {
-    players: Vec<usize>,
+    pub players: Vec<usize>,
     weights: Vec<f64>,
     /// Each parameter's covariance with that average.
     covariances: Vec<f64>,
@@ -185,7 +185,6 @@ impl Fit {
     }
 
     /// The covariance of the ratings on a scale, in Elo², with the design effect.
-    #[cfg_attr(not(test), expect(dead_code, reason = "for choosing pairs"))]
     pub fn covariance(&self, origin: &Origin, noise: &Noise) -> Matrix {
         let shared = dot(&origin.weights, &origin.covariances);
         let scale = noise.design_effect * ELO_PER_LOGIT.powi(2);

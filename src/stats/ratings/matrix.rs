@@ -37,6 +37,16 @@ impl Matrix {
         }
     }
 
+    /// As a covariance, takes in a measurement of `a` less `b` that has this variance.
+    pub fn condition(&mut self, a: usize, b: usize, variance: f64) {
+        let mut line = self.row(a).to_vec();
+        add_scaled(&mut line, -1.0, self.row(b));
+        let total = variance + line[a] - line[b];
+        for (cells, factor) in self.cells.chunks_exact_mut(self.size).zip(&line) {
+            add_scaled(cells, -factor / total, &line);
+        }
+    }
+
     /// The product with a vector. Its zeros cost nothing.
     pub fn times(&self, vector: &[f64]) -> Vec<f64> {
         let mut product = vec![0.0; self.size];

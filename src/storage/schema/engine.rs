@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::GitBuild;
+use super::{GitBuild, Member};
 use crate::game::Notation;
 use crate::game::clock::Limits;
 
@@ -82,6 +82,8 @@ pub struct EngineSpec {
     /// The series of versions that it is one of, for the learning curve. No part of the `run_id`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub series: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
 }
 
 /// The files that an engine's command leads to without naming them. They are no part of the
@@ -125,6 +127,7 @@ impl EngineSpec {
             modules: None,
             git: None,
             series: None,
+            member: None,
         }
     }
 
@@ -157,6 +160,10 @@ impl EngineSpec {
             None => theirs.values().all(|other| other != hash),
         });
         changed.map(|(name, _)| name.as_str())
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.member.as_ref().is_some_and(|member| member.retired)
     }
 
     /// The command as one would type it.

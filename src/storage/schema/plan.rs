@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-use super::EngineSpec;
 use super::contest::Contest;
+use super::{EngineSpec, League};
 use crate::error::{Error, Result};
 pub use crate::stats::Model;
 use crate::util::file_name::stem;
@@ -123,6 +123,8 @@ pub struct Plan {
     pub gate: Option<GatePlan>,
     #[serde(default, skip_serializing_if = "Contest::is_default")]
     pub contest: Contest,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub league: Option<League>,
 }
 
 impl Plan {

@@ -39,7 +39,7 @@ pub struct RunConfig {
 #[derive(Debug, Default)]
 pub struct ConfigBuilder {
     file: Option<PathBuf>,
-    run: RunKeys,
+    pub(super) run: RunKeys,
     /// Whether `pairs` was given after the file.
     has_own_pairs: bool,
     gate: GateKeys,
@@ -144,7 +144,7 @@ impl ConfigBuilder {
     }
 
     /// Engines to add to a league: one is enough, and no name depends on the others.
-    pub fn into_league(mut self) -> Result<RunConfig> {
+    pub(super) fn into_members(mut self) -> Result<RunConfig> {
         self.expand()?;
         if !(1..=MAX_ENGINES).contains(&self.builders.len()) {
             return Err(self
@@ -370,6 +370,7 @@ impl ConfigBuilder {
             options,
             limits: _,
             contest,
+            given: _,
             each: _,
         } = self.run;
         let book = match openings {
@@ -395,6 +396,7 @@ impl ConfigBuilder {
             engines,
             anchor,
             gate,
+            league: None,
         };
         contest.apply(&mut plan)?;
         check_size(&plan)?;
@@ -421,6 +423,11 @@ impl ConfigBuilder {
 impl RunConfig {
     /// The rest of a stored run, with `settings` over the options that it last had here.
     pub fn resuming(Run { dir, manifest }: Run, settings: &[Setting]) -> Result<Self> {
+        if manifest.plan.league.is_some() {
+            return Err(Error::new("this is the folder of a league")
+                .in_file(&dir)
+                .remedy("play it with `fourney league play`"));
+        }
         let mut keys = RunKeys::default();
         // On the same machine, the remaining games get the conditions that the others had.
         if let Some(host) = manifest

@@ -22,6 +22,14 @@ pub struct Flag {
     pub help: &'static str,
 }
 
+impl<T> Clone for Key<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Key<T> {}
+
 impl<T> Key<T> {
     /// A key with no flag of its own.
     pub const fn plain(name: &'static str, set: Set<T>) -> Self {

@@ -159,6 +159,8 @@ pub struct RunKeys {
     pub options: RunOptions,
     pub limits: Limits,
     pub contest: ContestKeys,
+    /// Every setting so far, to point at if a league has fixed it otherwise.
+    pub given: Vec<Setting>,
 }
 
 impl RunKeys {
@@ -166,6 +168,7 @@ impl RunKeys {
     pub fn apply<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
         let mut layer = LimitLayer::default();
         for setting in settings {
+            self.given.push(setting.clone());
             if !layer.accept(setting)? && !key::accept(ENTRIES, &mut self.contest, setting)? {
                 self.set(setting)?;
             }

@@ -1,0 +1,157 @@
+//! `fourney league`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{
+    ENGINE_HELP, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, SeriesFlags,
+};
+use crate::cli::ui::progress::Progress;
+use crate::cli::ui::{output, results};
+use crate::engine::Context;
+use crate::error::{ErrorKind, Result};
+use crate::os::Interrupts;
+use crate::report;
+use crate::tournament::config::{ConfigBuilder, LeagueOptions};
+use crate::tournament::league;
+
+const EXAMPLES: &str = "Examples:
+  fourney league add ladder builtin:greedy \"builtin:alphabeta --depth 6\" --movetime 20ms
+  fourney league add ladder \"v7=python3 bot.py\"
+  fourney league add ladder --ref v1.2 --ref HEAD --build \"cargo build --release\" target/release/bot
+  fourney league add ladder --each 'ckpt/*.pt' \"python3 agent.py --weights {}\"
+  fourney league play ladder --precision 25
+  fourney league retire ladder v3";
+
+/// Keep a standing ladder: add a version, and get its rating with the fewest games
+///
+/// `report`, `analyze` and `show` take a league's folder as they take a run's.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Add(Add),
+    Play(Play),
+    Retire(Retire),
+}
+
+/// Add engines, each with a frozen copy of its files
+///
+/// The first one makes the folder, and fixes the league's limits, openings and seed.
+#[derive(clap::Args)]
+#[command(after_help = format!("{ENGINE_HELP}\n\n{EXAMPLES}"))]
+struct Add {
+    /// The league's folder
+    dir: PathBuf,
+    /// A configuration file, engines, or both
+    #[arg(required = true, value_name = "CONFIG.toml | ENGINE")]
+    entries: Vec<String>,
+    /// Take the name of an earlier engine, which is retired and keeps its games
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    flags: LeagueAddFlags,
+    /// Set a key of one engine, or with the name * of all, as v7.files=weights/*.bin
+    #[arg(long, value_name = "NAME.KEY=VALUE")]
+    set: Vec<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    series: SeriesFlags,
+}
+
+/// Play the pairs that tell most, until every rating is precise enough
+#[derive(clap::Args)]
+struct Play {
+    /// The league's folder
+    dir: PathBuf,
+    #[command(flatten)]
+    flags: LeaguePlayFlags,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    machine: MachineFlags,
+}
+
+/// Take engines out of play; their games still count
+#[derive(clap::Args)]
+struct Retire {
+    /// The league's folder
+    dir: PathBuf,
+    /// The engines' names
+    #[arg(required = true, value_name = "NAME")]
+    names: Vec<String>,
+    /// Put them back into play
+    #[arg(long)]
+    undo: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    match args.command {
+        Command::Add(args) => add(args),
+        Command::Play(args) => {
+            let options = LeagueOptions::new(&args.flags.0, &args.machine.0)?;
+            results::play(args.json, |context, on_event| {
+                league::play(&args.dir, &options, context, on_event)
+            })
+        }
+        Command::Retire(Retire {
+            dir,
+            names,
+            undo,
+            json,
+        }) => {
+            league::retire(&dir, &names, !undo)?;
+            if json {
+                output::print_json(&json!({ "engines": names, "retired": !undo }))?;
+            } else {
+                output::print(format_args!("{}\n", report::league::retired(&names, !undo)))?;
+            }
+            Ok(Exit::Done)
+        }
+    }
+}
+
+fn add(args: Add) -> Result<Exit> {
+    let stored = league::conditions(&args.dir)?;
+    let mut builder = ConfigBuilder::from_arguments(&args.entries)?;
+    builder.set_run(&args.flags.0)?;
+    builder.set_run(&args.limits.0)?;
+    builder.set_run(&args.series.0)?;
+    builder.set_engines(&args.set);
+    let config = builder.into_league(stored.as_ref())?;
+
+    let context = Context::of_this_executable();
+    let interrupts = Interrupts::install(context.cancel.clone())?;
+    let additions = match Progress::during("engine", |on_event| {
+        league::add(&args.dir, config, args.replace, &context, on_event)
+    }) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            return interrupts.exit_code().map(Exit::Interrupted).ok_or(error);
+        }
+        additions => additions?,
+    };
+    report::league::warnings(&additions)
+        .iter()
+        .for_each(output::warn);
+    if args.json {
+        output::print_json(&additions)?;
+    } else {
+        output::stream(|out| report::league::write_additions(&additions, out))?;
+    }
+    Ok(Exit::Done)
+}

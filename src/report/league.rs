@@ -1,0 +1,166 @@
+//! The words for a league: what was added, and why a goal was not reached.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+
+use super::words;
+use crate::results::roster::{Addition, Additions};
+use crate::results::standings::Shortfall;
+use crate::util::text::{count, printable, thousands};
+
+pub(super) fn shortfall(
+    precision: f64,
+    engines: &[String],
+    cause: &Shortfall,
+) -> (String, &'static str) {
+    let who = list(engines);
+    let short = format!(
+        "{who} {} not rated to ±{precision} Elo",
+        if engines.len() == 1 { "is" } else { "are" }
+    );
+    match cause {
+        Shortfall::Stopped { games } => (
+            format!(
+                "{short} yet, which takes about {}.",
+                count(*games, "more game")
+            ),
+            "Play the league again to go on.",
+        ),
+        Shortfall::NoOpponent => (
+            format!("{short}, for want of an opponent."),
+            "Add one with fourney league add, such as builtin:greedy.",
+        ),
+        Shortfall::BookUsedUp { openings } => (
+            format!(
+                "{short}, and cannot be: the matchups that would help have used up the book of {}.",
+                count(*openings, "opening")
+            ),
+            "Add engines of like strength, ask for a wider --precision, or start a league with more --openings.",
+        ),
+        Shortfall::Gap { above, below } => (
+            format!(
+                "{short}, and cannot be: {above} is so far ahead of {below} that their games do not tell how far."
+            ),
+            "Add an engine of a strength between the two.",
+        ),
+        Shortfall::Absent(absent) => (
+            format!(
+                "{short}, and cannot be: the scale rests on {}, with too few games and no more to come.",
+                list(absent)
+            ),
+            "Choose an --anchor that still plays, or ask for a wider --precision.",
+        ),
+    }
+}
+
+pub fn write_additions(additions: &Additions, out: &mut dyn Write) -> io::Result<()> {
+    let mut line = |text: String| writeln!(out, "{}", printable(&text));
+    let dir = additions.dir.to_string_lossy();
+    if let Some((limits, book)) = &additions.conditions {
+        line(format!("Made the league {dir}: openings {book}, {limits}."))?;
+    }
+    for Addition {
+        name,
+        files,
+        bytes,
+        replaced,
+        ..
+    } in &additions.added
+    {
+        line(match files.len() as u64 {
+            0 => format!("Added {name}, with no files to copy."),
+            many => format!(
+                "Added {name}, with a copy of {} ({}): {}",
+                count(many, "file"),
+                ByteSize(*bytes).display().si(),
+                paths(files)
+            ),
+        })?;
+        if let Some(old) = replaced {
+            line(format!(
+                "The earlier {name} is retired as {old}, and keeps its games."
+            ))?;
+        }
+    }
+    if !additions.unchanged.is_empty() {
+        line(format!(
+            "{} of the series {} in the league already.",
+            thousands(additions.unchanged.len() as u64),
+            if additions.unchanged.len() == 1 {
+                "was"
+            } else {
+                "were"
+            }
+        ))?;
+    }
+    line(format!(
+        "To rate them: fourney league play {}",
+        shell_words::quote(&dir)
+    ))
+}
+
+/// What the user has to know of the additions. What holds for several is said once.
+pub fn warnings(additions: &Additions) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for alike in additions
+        .added
+        .chunk_by(|a, b| (&a.left_out, &a.not_frozen) == (&b.left_out, &b.not_frozen))
+    {
+        let names: Vec<_> = alike.iter().map(|it| it.name.clone()).collect();
+        let (
+            who,
+            Addition {
+                left_out,
+                not_frozen,
+                ..
+            },
+        ) = (list(&names), &alike[0]);
+        if !left_out.is_empty() {
+            warnings.push(format!(
+                "too large to copy unasked for {who}: {}; if the bot reads any of it, add it again with --replace and --set '*.files=PATTERN'",
+                paths(left_out)));
+        }
+        if !not_frozen.is_empty() {
+            warnings.push(format!(
+                "{who} still loads {} from outside its copy, and stops playing if that changes; load it by a path relative to the bot",
+                list(not_frozen)));
+        }
+    }
+    for Addition {
+        name,
+        same_as,
+        differs_in,
+        ..
+    } in &additions.added
+    {
+        warnings.extend(same_as.as_ref().map(|twin| match differs_in {
+            None => format!("{name} is the same program as {twin}, with the same settings"),
+            Some(file) => format!("{name} has the same code and settings as {twin}, and differs only in other files, such as {}", file.display()),
+        }));
+    }
+    warnings
+        .iter()
+        .map(|text| printable(text).into_owned())
+        .collect()
+}
+
+/// After `retire`, or after its undoing.
+pub fn retired(names: &[String], is_retired: bool) -> String {
+    let who = list(names);
+    let text = if is_retired {
+        format!("Retired {who}. Games already played still count.")
+    } else {
+        format!("Brought back {who}.")
+    };
+    printable(&text).into_owned()
+}
+
+fn list(names: &[String]) -> String {
+    words::list(names.iter().cloned()).unwrap_or_default()
+}
+
+fn paths(paths: &[PathBuf]) -> String {
+    words::list(paths.iter().map(|path| path.display().to_string())).unwrap_or_default()
+}

@@ -1,0 +1,36 @@
+//! What a change to a league's engines did.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::game::clock::Limits;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Additions {
+    pub dir: PathBuf,
+    /// Where this made the league: its limits and its book.
+    #[serde(skip)]
+    pub conditions: Option<(Limits, String)>,
+    pub added: Vec<Addition>,
+    /// Engines of a series that the league has already, unchanged.
+    pub unchanged: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Addition {
+    pub name: String,
+    /// What was frozen, from the engine's folder.
+    pub files: Vec<PathBuf>,
+    pub bytes: u64,
+    /// Files and folders beside the program that were too large to take unasked.
+    pub left_out: Vec<PathBuf>,
+    /// Files that the frozen copy still loads from outside itself.
+    pub not_frozen: Vec<String>,
+    /// The new name of the version that it replaces.
+    pub replaced: Option<String>,
+    /// An earlier engine with the same code and settings.
+    pub same_as: Option<String>,
+    /// A file of data in which it differs from that one.
+    pub differs_in: Option<PathBuf>,
+}

@@ -1,0 +1,232 @@
+//! Adding engines to a league, all of them or none.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::contents::plain;
+use super::freeze::{Newcomer, freeze};
+use super::roster::{self, make_way};
+use crate::engine::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::results::event::Event;
+use crate::results::roster::Additions;
+use crate::storage::schema::{EngineSpec, MAX_MEMBERS, Manifest, Plan};
+use crate::storage::{self, FROZEN, Freezer, Frozen, JOURNAL, Listing, MANIFEST};
+use crate::tournament::config::{RunConfig, absolute};
+use crate::tournament::openings::Book;
+use crate::tournament::run::prepare;
+use crate::util::atomic::write_atomically;
+use crate::util::digest;
+use crate::util::text::thousands;
+
+/// The copy of a book that came from a file.
+const BOOK: &str = "openings.txt";
+
+/// Adds the engines of `config` to the league in `dir`, which the first call makes. With `replace`,
+/// an engine may take the name of an earlier one.
+pub fn add(
+    dir: &Path,
+    config: RunConfig,
+    replace: bool,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Additions> {
+    let (existed, is_new) = (dir.exists(), roster::conditions(dir)?.is_none());
+    let added = Freezer::open(dir)
+        .and_then(|freezer| add_with(freezer, dir, config, replace, context, on_event));
+    if added.is_err() && is_new && !dir.join(MANIFEST).exists() {
+        // What cannot be removed does not keep a later league from being made here.
+        let _ = fs::remove_dir_all(if existed {
+            dir.join(FROZEN)
+        } else {
+            dir.to_owned()
+        });
+    }
+    added
+}
+
+fn add_with(
+    mut freezer: Freezer,
+    dir: &Path,
+    mut config: RunConfig,
+    replace: bool,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Additions> {
+    let RunConfig { plan, book, .. } = &config;
+    // Read again, now that no other `add` can change it.
+    let stored = roster::conditions(dir)?;
+    let members = stored.as_ref().map_or(&[][..], |plan| &plan.engines);
+    check_fit(plan, stored.as_ref()).map_err(|error| error.in_file(dir))?;
+    let namesake = |spec: &EngineSpec| {
+        members
+            .iter()
+            .find(|member| member.name == spec.name)
+            .filter(|_| !replace)
+    };
+    if let Some(spec) = plan
+        .engines
+        .iter()
+        .find(|spec| spec.series.is_none() && namesake(spec).is_some())
+    {
+        return Err(taken(&spec.name, dir));
+    }
+    if stored.is_none() {
+        book.notices
+            .iter()
+            .for_each(|notice| on_event(notice.clone().into()));
+    }
+    let _built = prepare(&mut config, context, on_event)?;
+    let RunConfig { mut plan, book, .. } = config;
+    let engines = std::mem::take(&mut plan.engines);
+
+    let (league, total) = (plain(&absolute(dir)?), engines.len() as u64);
+    let mut programs: HashMap<_, _> = members
+        .iter()
+        .rev()
+        .map(|member| (program(member), member.clone()))
+        .collect();
+    let (mut newcomers, mut unchanged) = (Vec::new(), Vec::new());
+    for (spec, done) in engines.into_iter().zip(1..) {
+        let name = spec.name.clone();
+        let mut new = freeze(spec, &league, &mut freezer, context, on_event)
+            .map_err(|error| error.about_engine(&name))?;
+        match namesake(&new.spec) {
+            // A folder of checkpoints is added again as it grows.
+            Some(old) if program(old) == program(&new.spec) => unchanged.push(name),
+            Some(_) => return Err(taken(&name, dir)),
+            None => {
+                new.try_out(context)?;
+                let twin = programs
+                    .entry(program(&new.spec))
+                    .or_insert_with(|| new.spec.clone());
+                if twin.name != name {
+                    new.addition.differs_in = difference(&new.listing, twin, &freezer.frozen);
+                    new.addition.same_as = Some(twin.name.clone());
+                }
+                newcomers.push(new);
+            }
+        }
+        on_event(Event::step(done, total));
+    }
+
+    let conditions = plan
+        .league
+        .filter(|_| stored.is_none())
+        .map(|league| (league.limits, plan.book.name.clone()));
+    match stored {
+        Some(_) => storage::amend(dir, |manifest| {
+            enrol(&mut manifest.plan, &mut newcomers, &plan)
+        })?,
+        None => create(dir, plan, &book, &newcomers)?,
+    }
+    freezer.keep();
+    let added = newcomers.into_iter().map(|new| new.addition).collect();
+    Ok(Additions {
+        dir: dir.to_owned(),
+        conditions,
+        added,
+        unchanged,
+    })
+}
+
+fn check_fit(wanted: &Plan, stored: Option<&Plan>) -> Result<()> {
+    let conditions = |plan: &Plan| (plan.league, plan.seed, plan.book.sha256.clone());
+    if stored.is_some_and(|stored| conditions(stored) != conditions(wanted)) {
+        return Err(
+            Error::new("another fourney has just made the league, with other conditions")
+                .remedy("add the engines again")
+                .of_kind(ErrorKind::Conflict),
+        );
+    }
+    Ok(())
+}
+
+fn taken(name: &str, dir: &Path) -> Error {
+    Error::new(format!("the league already has an engine named `{name}`"))
+        .in_file(dir)
+        .remedy("give this one a name of its own, as in \"v2=python3 bot.py\", or add --replace to retire the old one")
+        .of_kind(ErrorKind::Conflict)
+}
+
+/// What makes two engines the same program, whatever they and their files are called.
+fn program(spec: &EngineSpec) -> String {
+    let by_contents = |word: &String| match spec.hashes.get(word) {
+        Some(hash) if !word.starts_with(EngineSpec::BUILTIN) => hash.clone(),
+        _ => word.clone(),
+    };
+    let modules = spec
+        .modules
+        .iter()
+        .flat_map(|modules| modules.hashes.values());
+    let files: BTreeSet<_> = spec.hashes.values().chain(modules).collect();
+    let settings = EngineSpec {
+        name: String::new(),
+        command: spec.command.iter().map(by_contents).collect(),
+        dir: PathBuf::new(),
+        files: Vec::new(),
+        hashes: Default::default(),
+        modules: None,
+        git: None,
+        series: None,
+        member: None,
+        ..spec.clone()
+    };
+    digest::of_json(json!([settings, files]))
+}
+
+/// A file that both have, in different versions.
+fn difference(listing: &Listing, twin: &EngineSpec, frozen: &Frozen) -> Option<PathBuf> {
+    let theirs = frozen.listing(&twin.member.as_ref()?.files).ok()?;
+    let mut differing = listing
+        .iter()
+        .filter(|&(path, file)| theirs.get(path).is_some_and(|other| other != file));
+    differing.next().map(|(path, _)| path.clone())
+}
+
+fn enrol(plan: &mut Plan, newcomers: &mut [Newcomer], wanted: &Plan) -> Result<()> {
+    for new in newcomers {
+        new.addition.replaced = make_way(plan, &new.spec.name);
+        plan.engines.push(new.spec.clone());
+    }
+    if plan.engines.len() > MAX_MEMBERS {
+        let cause = format!(
+            "that makes {} engines, above a league's limit of {}",
+            thousands(plan.engines.len() as u64),
+            thousands(MAX_MEMBERS as u64)
+        );
+        return Err(Error::new(cause).remedy("add fewer, or start another league"));
+    }
+    plan.anchor = wanted.anchor.clone().or(plan.anchor.take());
+    plan.name = wanted.name.clone().or(plan.name.take());
+    Ok(())
+}
+
+/// The manifest comes last, as it is what makes the folder a league.
+fn create(dir: &Path, mut plan: Plan, book: &Book, newcomers: &[Newcomer]) -> Result<()> {
+    plan.engines = newcomers.iter().map(|new| new.spec.clone()).collect();
+    if Path::new(&plan.book.name).is_absolute() {
+        let copy = Path::new(FROZEN).join(BOOK);
+        write_atomically(&dir.join(&copy), |out| {
+            book.openings()
+                .try_for_each(|opening| writeln!(out, "{opening}"))
+        })?;
+        plan.book.name = copy.display().to_string();
+    }
+    let journal = dir.join(JOURNAL);
+    File::create(&journal).map_err(|error| Error::io("make the journal", &journal, &error))?;
+    let mut manifest = Manifest::new(plan, None);
+    // Two leagues that begin alike go on differently, so their games are not the same games.
+    let unique = json!([
+        manifest.run_id,
+        manifest.started,
+        absolute(dir)?,
+        std::process::id()
+    ]);
+    manifest.run_id = format!("r{:.16}", digest::of_json(unique));
+    storage::write_manifest(dir, &manifest)
+}

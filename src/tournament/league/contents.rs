@@ -1,0 +1,273 @@
+//! Which files a league copies of an engine: its program, what its settings name, and as much of
+//! what lies beside it as is small, since no reading of the code finds every file of data.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use crate::engine::program::{self, ProgramFile, Role};
+use crate::error::{Error, Result};
+use crate::storage::schema::EngineSpec;
+use crate::storage::{FROZEN, MANIFEST};
+use crate::util::text::thousands;
+
+/// For each file or folder beside the program, and for all of them.
+const ONE_NEIGHBOUR: Size = Size {
+    files: 500,
+    bytes: 20_000_000,
+};
+const ALL_NEIGHBOURS: Size = Size {
+    files: 2_000,
+    bytes: 50_000_000,
+};
+/// For a folder that the command names.
+const NAMED_FOLDER: Size = Size {
+    files: 10_000,
+    bytes: 1_000_000_000,
+};
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    files: usize,
+    bytes: u64,
+}
+
+/// All paths are absolute, and without `..`.
+pub struct Contents {
+    pub files: BTreeSet<PathBuf>,
+    /// The Python modules among them.
+    pub python: Vec<PathBuf>,
+    /// The folder of its script or executable.
+    pub home: PathBuf,
+    pub executable: Executable,
+    pub left_out: Vec<PathBuf>,
+}
+
+pub enum Executable {
+    Bundled,
+    Copied(PathBuf),
+    /// An interpreter or a tool of the system, which works only where it is installed.
+    Installed(PathBuf),
+}
+
+pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
+    let (dir, found) = (&plain(&spec.dir), program::program_files(spec)?);
+    let (started, mut files): (Vec<_>, Vec<_>) = found
+        .files
+        .into_iter()
+        .partition(|file| file.role == Role::Executable);
+    files
+        .iter_mut()
+        .for_each(|file| file.path = plain(&file.path));
+    let executable = match started.first() {
+        None => Executable::Bundled,
+        Some(file) if is_installed(file, &files) => Executable::Installed(file.path.clone()),
+        Some(file) => Executable::Copied(plain(&file.path)),
+    };
+    let own = match &executable {
+        Executable::Copied(path) => Some(path),
+        _ => None,
+    };
+    let arguments = files
+        .iter()
+        .filter(|file| file.role == Role::Argument)
+        .map(|file| &file.path);
+    // A program from the PATH lies among strangers.
+    let main = own
+        .filter(|_| started[0].name.contains('/'))
+        .or(arguments.clone().next());
+    let mut contents = Contents {
+        files: files
+            .iter()
+            .map(|file| &file.path)
+            .chain(own)
+            .cloned()
+            .collect(),
+        python: files
+            .iter()
+            .filter(|file| file.path.extension().is_some_and(|it| it == "py"))
+            .map(|file| file.path.clone())
+            .collect(),
+        home: main
+            .and_then(|file| file.parent())
+            .unwrap_or(dir)
+            .to_owned(),
+        left_out: Vec::new(),
+        executable: Executable::Bundled,
+    };
+    if spec.builtin().is_none() && spec.files.is_empty() {
+        // The other checkpoints of a series are other engines.
+        let own_data: Vec<_> = arguments
+            .filter(|&file| {
+                spec.series.is_some() && (Some(file) != main || contents.files.len() == 1)
+            })
+            .collect();
+        let is_unwanted = |path: &Path| {
+            let is_rival = |own: &&PathBuf| {
+                (own.parent(), own.extension()) == (path.parent(), path.extension())
+            };
+            path == league || is_clutter(path) || own_data.iter().any(is_rival)
+        };
+        contents.add_named_folders(spec, dir, &is_unwanted)?;
+        contents.add_neighbours(dir, &is_unwanted);
+    }
+    Ok(Contents {
+        executable,
+        ..contents
+    })
+}
+
+impl Contents {
+    fn add_named_folders(
+        &mut self,
+        spec: &EngineSpec,
+        dir: &Path,
+        is_unwanted: &dyn Fn(&Path) -> bool,
+    ) -> Result<()> {
+        let values = spec.command[1..]
+            .iter()
+            .chain(spec.options.iter().map(|(_, value)| value));
+        for value in values.map(|word| word.split_once('=').map_or(&word[..], |(_, value)| value)) {
+            let folder = plain(&dir.join(value));
+            if folder.is_dir() && !dir.starts_with(&folder) && !spec.is_log(value) {
+                let (files, _) = gather(&folder, NAMED_FOLDER, is_unwanted).ok_or_else(|| {
+                    Error::new(format!(
+                        "the folder `{value}` has over 1 GB or {} files",
+                        thousands(NAMED_FOLDER.files as u64)
+                    ))
+                    .remedy(format!(
+                        "say what to copy, as in --set '*.files={value}/*.bin'"
+                    ))
+                })?;
+                self.files.extend(files);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_neighbours(&mut self, dir: &Path, is_unwanted: &dyn Fn(&Path) -> bool) {
+        // What lies beside a compiler's product is the compiler's.
+        let is_built = self
+            .home
+            .ancestors()
+            .take_while(|&folder| folder != dir)
+            .any(is_clutter);
+        let mut neighbours = if is_built {
+            Vec::new()
+        } else {
+            entries(&self.home)
+        };
+        if self.home != dir {
+            neighbours.extend(entries(dir).into_iter().filter(|path| path.is_file()));
+        }
+        let mut measured = Vec::new();
+        for path in neighbours.into_iter().filter(|path| !is_unwanted(path)) {
+            match gather(&path, ONE_NEIGHBOUR, &|path| {
+                is_unwanted(path) || self.files.contains(path)
+            }) {
+                Some((files, size)) => measured.push((size, files, path)),
+                None => self.left_out.push(path),
+            }
+        }
+        measured.sort_by_key(|(size, ..)| size.bytes);
+        let mut taken = Size::default();
+        for (size, files, path) in measured {
+            match taken.plus(size).within(ALL_NEIGHBOURS) {
+                Some(sum) => taken = sum,
+                None => {
+                    self.left_out.push(path);
+                    continue;
+                }
+            }
+            self.files.extend(files);
+        }
+    }
+}
+
+impl Size {
+    fn plus(self, other: Self) -> Self {
+        Self {
+            files: self.files + other.files,
+            bytes: self.bytes + other.bytes,
+        }
+    }
+
+    fn within(self, limit: Self) -> Option<Self> {
+        (self.files <= limit.files && self.bytes <= limit.bytes).then_some(self)
+    }
+}
+
+/// The files in or at `path`, unless they pass `limit`. Folders count, so a loop of links ends too.
+fn gather(
+    path: &Path,
+    limit: Size,
+    is_unwanted: &dyn Fn(&Path) -> bool,
+) -> Option<(Vec<PathBuf>, Size)> {
+    let (mut files, mut size, mut waiting) = (Vec::new(), Size::default(), vec![path.to_owned()]);
+    while let Some(path) = waiting.pop() {
+        let Some(metadata) = path.metadata().ok().filter(|_| !is_unwanted(&path)) else {
+            continue;
+        };
+        let bytes = if metadata.is_file() {
+            metadata.len()
+        } else {
+            0
+        };
+        size = size.plus(Size { files: 1, bytes }).within(limit)?;
+        if metadata.is_dir() {
+            waiting.extend(entries(&path));
+        } else if metadata.is_file() && fs::File::open(&path).is_ok() {
+            files.push(path);
+        }
+    }
+    Some((files, size))
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.to_str().is_some())
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// Hidden files, logs, caches, virtual environments, runs and leagues.
+fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let marks = [
+        "CACHEDIR.TAG",
+        "pyvenv.cfg",
+        "conda-meta",
+        MANIFEST,
+        &format!("{FROZEN}/lock"),
+    ];
+    name.starts_with('.')
+        || name.ends_with(".log")
+        || name == "__pycache__"
+        || crate::os::is_own_output(path)
+        || path.is_dir() && marks.iter().any(|mark| path.join(mark).exists())
+}
+
+fn is_installed(executable: &ProgramFile, others: &[ProgramFile]) -> bool {
+    let is_on_path = !executable.name.contains('/');
+    let is_systems = ["/usr/bin", "/bin"]
+        .iter()
+        .any(|folder| executable.path.starts_with(folder));
+    program::is_interpreter(&executable.name)
+        || is_systems
+        || is_on_path && others.iter().any(|file| file.role == Role::Argument)
+}
+
+/// Without `.` and `..`, and with its links as they are: the copy has to have the same names.
+pub fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => _ = plain.pop(),
+            part => plain.push(part),
+        }
+    }
+    plain
+}

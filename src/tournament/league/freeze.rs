@@ -1,0 +1,228 @@
+//! Making an engine independent of the files that it was added from.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::contents::{self, Contents, Executable, plain};
+use crate::engine::{self, Context, Session, program};
+use crate::error::Result;
+use crate::results::event::Event;
+use crate::results::roster::Addition;
+use crate::storage::schema::{EngineSpec, Member, Protocol};
+use crate::storage::{Freezer, Listing};
+
+/// A copy of this size is announced before it begins.
+const SLOW_COPY: u64 = 200_000_000;
+const SEARCH_PATHS: [&str; 3] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH"];
+
+/// An engine that is ready to join a league.
+pub struct Newcomer {
+    /// As it is stored.
+    pub spec: EngineSpec,
+    pub listing: Listing,
+    pub addition: Addition,
+    /// The folder of a working copy, until the next engine is frozen.
+    trial: PathBuf,
+}
+
+/// Copies the engine's files into the league, and points its settings at the copy.
+pub fn freeze(
+    mut spec: EngineSpec,
+    league: &Path,
+    freezer: &mut Freezer,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Newcomer> {
+    let contents = contents::of(&spec, league)?;
+    let bytes = contents
+        .files
+        .iter()
+        .filter_map(|file| file.metadata().ok())
+        .map(|file| file.len())
+        .sum();
+    if bytes >= SLOW_COPY {
+        on_event(Event::Freezing {
+            engine: spec.name.clone(),
+            bytes,
+        });
+    }
+    let dir = plain(&spec.dir);
+    let holds_all = |folder: &&Path| contents.files.iter().all(|file| file.starts_with(folder));
+    let root = dir.ancestors().find(holds_all).unwrap_or(&dir);
+    let mut listing = Listing::new();
+    for file in &contents.files {
+        context.cancel.check()?;
+        listing.insert(relative(file, root), freezer.add(file)?);
+    }
+    let member = Member {
+        added: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+        files: freezer.add_listing(&listing)?,
+        retired: false,
+        played_as: None,
+    };
+    redirect(&mut spec, &contents, &dir);
+
+    let inside = relative(&dir, root);
+    spec.dir = freezer
+        .frozen
+        .lay_out(&member.files, &freezer.trial_folder(), &inside)?;
+    // Its files say what it is, and the commit only where it came from.
+    let git = spec.git.take();
+    engine::identify(&mut spec, context)?;
+    // An interpreter is upgraded with the system, and the ladder has to outlast that.
+    spec.hashes.retain(|name, _| !program::is_interpreter(name));
+    let modules = spec
+        .modules
+        .iter()
+        .flat_map(|modules| modules.hashes.keys());
+    let shown = |paths: &mut dyn Iterator<Item = &PathBuf>| {
+        paths
+            .map(|path| path.strip_prefix(&dir).unwrap_or(path).to_owned())
+            .collect()
+    };
+    let addition = Addition {
+        name: spec.name.clone(),
+        files: shown(&mut contents.files.iter()),
+        bytes,
+        left_out: shown(&mut contents.left_out.iter()),
+        not_frozen: modules
+            .filter(|name| Path::new(name).is_absolute())
+            .cloned()
+            .collect(),
+        ..Addition::default()
+    };
+    let trial = std::mem::replace(&mut spec.dir, inside);
+    (spec.git, spec.member) = (git, Some(member));
+    Ok(Newcomer {
+        spec,
+        listing,
+        addition,
+        trial,
+    })
+}
+
+impl Newcomer {
+    /// Starts the copy, and has it make a move.
+    pub fn try_out(&self, context: &Context) -> Result<()> {
+        let spec = EngineSpec {
+            dir: self.trial.clone(),
+            ..self.spec.clone()
+        };
+        Session::start(spec, context).map(drop).map_err(|error| match self.addition.files.is_empty() {
+            true => error,
+            false => error.then("if it lacks a file, name that with --set '*.files=PATTERN', since the league starts a copy"),
+        })
+    }
+}
+
+/// Rewrites the paths in `spec` so that they hold in a copy of `dir`.
+fn redirect(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
+    let is_copied = |path: &Path| {
+        contents
+            .files
+            .range(path.to_owned()..)
+            .next()
+            .is_some_and(|file| file.starts_with(path))
+    };
+    // The folders above the engine's own, such as the home folder, are not meant.
+    let is_meant = |path: &Path| {
+        path.is_absolute()
+            && is_copied(&plain(path))
+            && (plain(path) == dir || !dir.starts_with(plain(path)))
+    };
+    let moved = |path: &Path| {
+        Path::new(".")
+            .join(relative(&plain(path), dir))
+            .display()
+            .to_string()
+    };
+    for name in SEARCH_PATHS {
+        let inherited = env::var(name)
+            .ok()
+            .filter(|list| env::split_paths(list).any(|path| is_copied(&plain(&dir.join(path)))));
+        if let Some(list) = inherited {
+            spec.env.entry(name.into()).or_insert(list);
+        }
+    }
+    let options = spec.options.iter_mut().map(|(_, value)| value);
+    for word in spec
+        .command
+        .iter_mut()
+        .chain(&mut spec.files)
+        .chain(spec.env.values_mut())
+        .chain(options)
+    {
+        // The path may be the value of a flag, or one of a list.
+        let start = word
+            .find('=')
+            .filter(|&at| !word[..at].contains('/'))
+            .map_or(0, |at| at + 1);
+        let paths: Vec<_> = env::split_paths(&word[start..]).collect();
+        // A pattern is no file, but its folder has some.
+        let is_pattern_of_ours =
+            |path: &Path| path.to_string_lossy().contains('*') && path.ancestors().any(is_meant);
+        let is_ours = |path: &PathBuf| is_meant(path) || is_pattern_of_ours(path);
+        if paths.iter().any(is_ours) {
+            let paths = paths.iter().map(|path| {
+                if is_ours(path) {
+                    moved(path).into()
+                } else {
+                    path.clone()
+                }
+            });
+            if let Ok(list) = env::join_paths(paths) {
+                word.replace_range(start.., &list.to_string_lossy());
+            }
+        }
+    }
+    find_packages_in_copy(spec, contents, dir);
+
+    let word = match spec.protocol {
+        Protocol::Kaggle => spec.python.as_mut(),
+        _ => spec.command.first_mut(),
+    };
+    match (word, &contents.executable) {
+        (Some(word), Executable::Copied(path)) if !word.contains('/') => *word = moved(path),
+        (Some(word), Executable::Installed(path)) if word.contains('/') => {
+            *word = plain(path).display().to_string()
+        }
+        _ => {}
+    }
+}
+
+/// After `pip install -e .`, Python would find the bot's package in the user's own folder.
+fn find_packages_in_copy(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
+    let is_elsewhere = |file: &&PathBuf| file.starts_with(dir) && !file.starts_with(&contents.home);
+    let folders = [
+        contents
+            .python
+            .iter()
+            .any(|file| file.starts_with(dir.join("src")))
+            .then_some("src"),
+        contents.python.iter().find(is_elsewhere).map(|_| "."),
+    ];
+    if folders.iter().any(Option::is_some) {
+        let list = spec
+            .env
+            .get("PYTHONPATH")
+            .cloned()
+            .or_else(|| env::var("PYTHONPATH").ok());
+        let listed = list.iter().flat_map(env::split_paths);
+        if let Ok(list) =
+            env::join_paths(listed.chain(folders.into_iter().flatten().map(PathBuf::from)))
+        {
+            spec.env
+                .insert("PYTHONPATH".into(), list.to_string_lossy().into_owned());
+        }
+    }
+}
+
+/// The way from the folder `from` to `path`.
+fn relative(path: &Path, from: &Path) -> PathBuf {
+    let shared = path.iter().zip(from).take_while(|(a, b)| a == b).count();
+    from.iter()
+        .skip(shared)
+        .map(|_| "..".as_ref())
+        .chain(path.iter().skip(shared))
+        .collect()
+}
