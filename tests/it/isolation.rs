@@ -119,6 +119,17 @@ fn a_way_out_of_the_checkout_is_refused() {
 }
 
 #[test]
+#[ignore = "needs git"]
+fn a_copy_under_another_name_is_refused() {
+    let setup = r#"seq 100 >> brain; cp brain ../other
+        printf '#!/bin/sh\nexec "$FOURNEY" engine $(head -1 %s/../other)' $PWD > bot"#;
+    weakened(setup, "echo random > brain")
+        .sh("gate --base-ref main ./bot")
+        .exits(2)
+        .says("other in place of its commit's `brain`");
+}
+
+#[test]
 #[ignore = "needs git and Python"]
 fn an_absolute_pythonpath_leads_to_each_checkout() {
     python()
@@ -186,6 +197,11 @@ fn a_build_takes_its_own_sources_or_is_refused() {
         .sh("gate --base-ref main --build 'cc -o bot.out brain.o' ./bot.out")
         .exits(2)
         .says("takes `brain.o` ready-made");
+
+    c("brain.h", "cp -r src ../include")
+        .sh(&format!("CPATH=$PWD/../include {gate}"))
+        .exits(2)
+        .says("include/brain.h` ready-made");
 
     // As make would, with its objects in one folder for both sides.
     let cached = "[ $O -nt src/brain.h ] || cc -c -o $O bot.c; cc -o bot.out $O";

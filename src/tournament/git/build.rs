@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::environment::redirect;
+use super::environment::{redirect, search_folders};
 use super::files::modified;
 use super::isolation::Outside;
 use super::kinds::{is_compiled, is_object, stem};
@@ -92,7 +92,7 @@ fn watch(tree: &Tree, build: &mut Build, run: impl FnOnce() -> Result<()>) -> Re
         .iter()
         .map(|path| (path.as_str(), stamp(path)))
         .collect();
-    let objects = objects(tree);
+    let objects = [objects(tree), installed(tree)].concat();
     let places = |path| [tree.root.join(path), tree.git.repository.join(path)];
     let files = tree
         .differing
@@ -126,9 +126,12 @@ fn watch(tree: &Tree, build: &mut Build, run: impl FnOnce() -> Result<()>) -> Re
     for object in objects.iter().filter(is_stale) {
         let is_source = |path: &&String| is_compiled(path) && stem(path) == stem(object);
         if let Some(source) = tree.differing.difference(&read).find(is_source) {
-            let object = tree.own(object).unwrap_or_default();
+            let object = tree
+                .own(object)
+                .map_or(object.as_path(), Path::new)
+                .display();
             return Err(Error::new(format!("its build takes `{object}` ready-made, so the change to `{source}` would not be tested"))
-                .remedy("have git ignore it, leave it out of --copy, and let --build make it"));
+                .remedy("let --build start from the repository's sources, and from nothing committed, copied or installed in their place"));
         }
     }
     build.read = Some(read);
@@ -154,6 +157,29 @@ fn objects(tree: &Tree) -> Vec<PathBuf> {
         .chain(below)
         .filter(|file| is_object(file))
         .collect()
+}
+
+/// Where a compiler would find an installed version of a differing source, or a library of it.
+fn installed(tree: &Tree) -> Vec<PathBuf> {
+    let mut folders = search_folders(&BTreeMap::new());
+    folders.extend(["/usr/local/include", "/usr/local/lib"].map(PathBuf::from));
+    let words = tree.git.command.iter().flat_map(|it| it.split_whitespace());
+    folders.extend(words.map(|word| word.trim_start_matches(['-', 'I', 'L']).into()));
+    folders.retain(|it| it.is_absolute() && it.is_dir() && tree.users(it).is_none());
+    let mut files = Vec::new();
+    for path in tree.differing.iter().filter(|path| is_compiled(path)) {
+        let library = format!("lib{}.a", stem(path));
+        let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+        for name in tails.chain([path.as_str(), &library]) {
+            files.extend(
+                folders
+                    .iter()
+                    .map(|folder| folder.join(name))
+                    .filter(|it| it.is_file()),
+            );
+        }
+    }
+    files
 }
 
 fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {

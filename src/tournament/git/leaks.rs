@@ -1,6 +1,7 @@
 //! Noticing, by what a side reads, that it runs other code than its commit's. Two sides would
 //! then be one program, and the gate would pass on identical play.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -17,6 +18,9 @@ const RELATIVE: &str =
     "name the repository's files by relative paths, in the code, the build and the command";
 const INSIDE: &str =
     "let --build write inside the folder that it runs in, and load the bot from there";
+
+/// Unrelated files of up to this many bytes may be the same.
+const ALIKE_BY_CHANCE: u64 = 200;
 
 /// An engine that has been built and started.
 pub struct Side<'a> {
@@ -67,6 +71,13 @@ pub fn check(side: &Side, sides: &[Side], builds_ended: SystemTime) -> Result<()
     let is_other = |other: &&Side| other.tree.root != side.tree.root;
     let next = sides.iter().skip_while(is_other).nth(1);
     let unloaded = side.unloaded();
+    // Spares comparing each of thousands of loaded files with each differing one.
+    let versions = sides
+        .iter()
+        .flat_map(|side| unloaded.iter().map(|path| side.tree.root.join(path)));
+    let sizes = versions
+        .filter_map(|file| Some(file.metadata().ok()?.len()))
+        .collect();
     for file in &side.probe.files {
         let shown = file.display();
         if sides
@@ -96,7 +107,7 @@ pub fn check(side: &Side, sides: &[Side], builds_ended: SystemTime) -> Result<()
                 format!("it loads {shown} from your own tree, and not its commit's version");
             return Err(Error::new(cause).remedy(side.remedy(path)));
         }
-        if let Some(path) = side.replaced_by(file, &unloaded, sides) {
+        if let Some(path) = side.replaced_by(file, &unloaded, sides, &sizes) {
             let cause = format!("it loads {shown} in place of its commit's `{path}`");
             return Err(Error::new(cause).remedy(side.remedy(path)));
         }
@@ -172,35 +183,35 @@ impl Side<'_> {
         file: &Path,
         unloaded: &[&'a str],
         sides: &[Side],
+        sizes: &HashSet<u64>,
     ) -> Option<&'a str> {
         let is_source = |path| self.tree.sources.contains_key(path);
         if self.has_built(file) || self.tree.own(file).is_some_and(is_source) {
             return None;
         }
-        let mut namesakes = unloaded
-            .iter()
-            .filter(|path| Path::new(path).file_name() == file.file_name());
-        namesakes
-            .find(|path| {
-                let is_imported_as = |folder: &Path| {
-                    let name = file.strip_prefix(folder).unwrap_or(file);
-                    let is_searched = self.probe.search_folders.iter().any(|it| it == folder)
-                        || kinds::PACKAGES.iter().any(|name| folder.ends_with(name));
-                    is_searched && Path::new(path).ends_with(name)
-                        || name == Path::new(path) && folder.join(".git").exists()
-                };
-                let is_copy = || {
-                    file.metadata().is_ok_and(|it| it.len() > 0)
-                        && sides
-                            .iter()
-                            .any(|side| are_equal(&side.tree.root.join(path), file))
-                };
+        let size = file.metadata().ok()?.len();
+        let is_version = |path: &&str| {
+            let is_namesake = Path::new(path).file_name() == file.file_name();
+            let is_imported_as = |folder: &Path| {
+                let name = file.strip_prefix(folder).unwrap_or(file);
+                let is_searched = self.probe.search_folders.iter().any(|it| it == folder)
+                    || kinds::PACKAGES.iter().any(|name| folder.ends_with(name));
+                is_searched && Path::new(path).ends_with(name)
+                    || name == Path::new(path) && folder.join(".git").exists()
+            };
+            let is_copy = || {
+                size > if is_namesake { 0 } else { ALIKE_BY_CHANCE }
+                    && sizes.contains(&size)
+                    && sides
+                        .iter()
+                        .any(|side| are_equal(&side.tree.root.join(path), file))
+            };
+            (is_namesake && file.ancestors().skip(1).any(is_imported_as) || is_copy()) && {
                 let own = self.tree.root.join(path);
-                own.exists()
-                    && !are_equal(&own, file)
-                    && (file.ancestors().skip(1).any(is_imported_as) || is_copy())
-            })
-            .copied()
+                own.exists() && !are_equal(&own, file)
+            }
+        };
+        unloaded.iter().copied().find(is_version)
     }
 
     /// A compiled file that all sides share, and a differing source that it seems to be made from.
