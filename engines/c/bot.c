@@ -44,10 +44,10 @@ static bool wins(const Board *board, int column, Disc disc) {
     return false;
 }
 
-/* The number after a key such as " budget=" (ms), " depth=" or " nodes="; 0 if it is absent. */
-static long number(const char *request, const char *key) {
+/* The number after a key such as " budget=" (ms), " depth=" or " nodes=", or else `absent`. */
+static double number(const char *request, const char *key, double absent) {
     const char *found = strstr(request, key);
-    return found ? strtol(found + strlen(key), NULL, 10) : 0;
+    return found ? strtod(found + strlen(key), NULL) : absent;
 }
 
 /* Pick a legal column. */
@@ -57,16 +57,23 @@ static int choose(const Board *board, const char *request) {
         for (int column = 0; column < COLUMNS; column++)
             if (legal(board, column) && wins(board, column, discs[i])) return column;
 
+    /* A parameter, with its default. `fourney tune` can find a better value. */
+    double centre = number(request, " centre=", 1);
     /* Draw lots, with more tickets near the centre. The seed makes games repeatable. */
-    int tickets[4 * COLUMNS], count = 0;
-    for (int column = 0; column < COLUMNS; column++)
-        for (int i = abs(column - 3); i < 4 && legal(board, column); i++) tickets[count++] = column;
-    return tickets[number(request, " seed=") % count];
+    long tickets[COLUMNS], count = 0;
+    for (int column = 0; column < COLUMNS; column++) {
+        tickets[column] = legal(board, column) ? 1 + (long)(centre * (3 - abs(column - 3))) : 0;
+        count += tickets[column];
+    }
+    int column = 0;
+    for (long lot = (long)number(request, " seed=", 0) % count; lot >= tickets[column]; column++)
+        lot -= tickets[column];
+    return column;
 }
 
 int main(void) {
     /* A request looks like "4453 budget=100 seed=7"; "-" is the empty board. */
-    char request[4096];
+    char request[32768];
     while (fgets(request, sizeof request, stdin)) {
         Board board = {.me = RED, .opponent = YELLOW};
         for (const char *move = request; *move >= '1' && *move <= '7'; move++)

@@ -69,10 +69,13 @@ public final class Bot {
                 }
             }
         }
+        // A parameter, with its default. `fourney tune` can find a better value.
+        double centre = Double.parseDouble(request.getOrDefault("centre", "1"));
         // Draw lots, with more tickets near the centre. The seed makes games repeatable.
         List<Integer> tickets = new ArrayList<>();
         for (int column : board.legal()) {
-            tickets.addAll(Collections.nCopies(4 - Math.abs(column - 3), column));
+            int share = 1 + (int) (centre * (3 - Math.abs(column - 3)));
+            tickets.addAll(Collections.nCopies(share, column));
         }
         return tickets.get(Integer.parseInt(request.getOrDefault("seed", "0")) % tickets.size());
     }

@@ -62,8 +62,11 @@ function choose(board, request) {
     const column = board.legal().find((column) => board.wins(column, disc));
     if (column !== undefined) return column;
   }
+  // A parameter, with its default. `fourney tune` can find a better value.
+  const centre = Number(request.centre ?? 1);
   // Draw lots, with more tickets near the centre. The seed makes games repeatable.
-  const tickets = board.legal().flatMap((column) => Array(4 - Math.abs(column - 3)).fill(column));
+  const tickets = board.legal().flatMap((column) =>
+    Array(1 + Math.trunc(centre * (3 - Math.abs(column - 3)))).fill(column));
   return tickets[Number(request.seed ?? 0) % tickets.length];
 }
 

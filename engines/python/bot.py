@@ -46,8 +46,12 @@ def choose(board: Board, request: dict[str, str]) -> int:
         for column in board.legal():
             if board.wins(column, disc):
                 return column
+    # A parameter, with its default. `fourney tune` can find a better value.
+    centre = float(request.get("centre", "1"))
     # Draw lots, with more tickets near the centre. The seed makes games repeatable.
-    tickets = [column for column in board.legal() for _ in range(4 - abs(column - 3))]
+    tickets = []
+    for column in board.legal():
+        tickets += [column] * (1 + int(centre * (3 - abs(column - 3))))
     return tickets[int(request.get("seed", "0")) % len(tickets)]
 
 

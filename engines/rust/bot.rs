@@ -54,19 +54,22 @@ impl Board {
 }
 
 /// Picks a legal column. `request` may hold "budget" (ms), "depth" and "nodes".
-fn choose(board: &Board, request: &HashMap<&str, usize>) -> usize {
+fn choose(board: &Board, request: &HashMap<&str, f64>) -> usize {
     // Win, or else block.
     for disc in [board.me, board.opponent()] {
         if let Some(column) = board.legal().find(|&column| board.wins(column, disc)) {
             return column;
         }
     }
+    // A parameter, with its default. `fourney tune` can find a better value.
+    let centre = request.get("centre").unwrap_or(&1.0);
     // Draw lots, with more tickets near the centre. The seed makes games repeatable.
+    let share = |column: usize| 1 + (centre * (3 - column.abs_diff(3)) as f64) as usize;
     let tickets: Vec<usize> = board
         .legal()
-        .flat_map(|column| iter::repeat_n(column, 4 - column.abs_diff(3)))
+        .flat_map(|column| iter::repeat_n(column, share(column)))
         .collect();
-    tickets[request.get("seed").unwrap_or(&0) % tickets.len()]
+    tickets[*request.get("seed").unwrap_or(&0.0) as usize % tickets.len()]
 }
 
 fn main() -> io::Result<()> {

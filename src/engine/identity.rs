@@ -53,6 +53,7 @@ fn hash(files: Vec<ProgramFile>) -> Result<BTreeMap<String, String>> {
 /// The first file of the program that is not as `spec` has it on record. An argument that the
 /// engine may be writing is not even read.
 pub fn changed_program(spec: &EngineSpec) -> Result<Option<String>> {
+    let spec = &*spec.as_started();
     let executable = spec.builtin().is_none().then(|| find_program(spec));
     let executable = executable
         .transpose()

@@ -23,12 +23,14 @@ from typing import Any, TextIO
 
 COLUMNS, ROWS = 7, 6
 KAGGLE_ACT_MS, KAGGLE_OVERAGE_MS = 2_000, 60_000
+# Any other word of a request is a parameter, which the agent finds in its configuration.
+KEYS = {"new", "budget", "clock", "inc", "oppclock", "nodes", "depth", "limit", "seed"}
 
 
 class Struct(dict):  # type: ignore[type-arg]
     """A dictionary whose keys are also attributes."""
 
-    def __init__(self, **entries: Any) -> None:
+    def __init__(self, /, **entries: Any) -> None:
         super().__init__(entries)
         self.__dict__.update(entries)
 
@@ -72,6 +74,14 @@ def seed_libraries(seed: int) -> None:
         sys.modules["numpy"].random.seed(seed)
 
 
+def number(text: str) -> float:
+    """A parameter's value: an `int` if it is written as one."""
+    try:
+        return int(text)
+    except ValueError:
+        return float(text)
+
+
 def ask(agent: Callable[..., Any], path: str, request: str) -> object:
     """Call the agent on one request, as Kaggle would."""
     first, *rest = request.split()
@@ -95,6 +105,7 @@ def ask(agent: Callable[..., Any], path: str, request: str) -> object:
         episodeSteps=1000,
         runTimeout=1200,
         __raw_path__=path,
+        **{name: number(text) for name, text in words.items() if name not in KEYS},
     )
     seed_libraries(int(words.get("seed", 0)))
     taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2

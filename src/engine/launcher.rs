@@ -34,6 +34,7 @@ impl Launcher {
     }
 
     pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
+        let spec = &*spec.as_started();
         let mut command = self
             .command(spec)
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{MoveError, Timer};
-use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, quote};
+use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, add_words, quote};
 use crate::game::{Column, NotAMove, Position};
 use crate::os::Process;
 use crate::storage::schema::{Fault, MoveReport, OffTurn};
@@ -15,6 +15,8 @@ use crate::util::text::printable_lines;
 /// answer could otherwise reach another game.
 pub struct Engine {
     pub(super) channel: Channel,
+    /// The parameters that go with each request.
+    pub(super) words: String,
     pub(super) dialect: Dialect,
     pub(super) startup: Duration,
     pub(super) bad_option: Option<String>,
@@ -50,7 +52,10 @@ impl Engine {
         let (dialect, position) = (self.dialect, request.moves.position());
         self.channel
             .send(
-                |out| dialect.write_request(request, deadline, out),
+                |out| {
+                    dialect.write_request(request, deadline, out);
+                    add_words(&self.words, out);
+                },
                 deadline,
                 timer,
             )

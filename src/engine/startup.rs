@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
-use crate::engine::protocol::{Dialect, Request};
+use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
 use crate::game::NotAMove;
 use crate::game::clock::{Clock, TimeControl, brief};
@@ -42,6 +42,7 @@ impl Engine {
         })?;
         Ok(Self {
             channel,
+            words: param_words(&spec.as_started().params),
             dialect: Dialect::of(spec),
             startup: spec.startup,
             bad_option: None,
@@ -53,6 +54,7 @@ impl Engine {
         spec: &EngineSpec,
         timer: &mut Timer,
     ) -> Result<(), MoveError> {
+        let spec = &*spec.as_started();
         if let Some(hello) = self.dialect.hello() {
             self.shake_hands(spec, &hello, timer).await?;
         } else {
@@ -85,7 +87,10 @@ impl Engine {
         let dialect = self.dialect;
         self.channel
             .send(
-                |out| dialect.write_request(&request, spec.startup, out),
+                |out| {
+                    dialect.write_request(&request, spec.startup, out);
+                    add_words(&self.words, out);
+                },
                 spec.startup,
                 timer,
             )
@@ -136,7 +141,7 @@ impl Engine {
             }
             Fault::Crash => format!(
                 "run `{}` by hand to see why; an engine has to keep reading requests until its input ends",
-                spec.command_line()
+                spec.as_started().command_line()
             ),
             _ if heard.trim().is_empty() => format!(
                 "flush standard output after every reply (in Python, `print(column, flush=True)`); \

@@ -23,6 +23,7 @@ mod library;
 mod merge;
 mod options;
 mod oracle;
+mod params;
 mod report;
 mod slurm;
 mod snapshots;

@@ -3,6 +3,7 @@
 
 use super::board::{Board, centrality, centre_first, column_of, pick};
 use super::effort::{Effort, tighter};
+use super::parameter::{Parameter, parameter};
 use super::{Answer, Bot, luck};
 use crate::engine::protocol::Request;
 use crate::game::CELLS;
@@ -16,7 +17,10 @@ const MOST_PLAYOUTS: u64 = 1 << 30;
 /// What each ply of a requested depth is worth when nothing else counts the playouts.
 const PLAYOUTS_A_PLY: u64 = 1000;
 const CLOCK_STRIDE: u64 = 512;
-const EXPLORATION: f32 = 0.27;
+
+/// How much a move is favoured for having been tried seldom, and for each column that it lies from
+/// the edge.
+pub const PARAMETERS: [Parameter; 2] = [parameter("explore", 0.27), parameter("centre", 0.1)];
 
 /// A result in half points.
 type Points = u8;
@@ -54,13 +58,13 @@ impl Node {
 
     /// How much the move deserves the next playout. Square roots, unlike the usual logarithm,
     /// round alike on every machine.
-    fn urgency(&self, curiosity: f32) -> f32 {
+    fn urgency(&self, curiosity: f32, centre: f32) -> f32 {
         match self.proven {
             Some(LOSS) => -1.0,
             Some(_) => self.mean(),
             None => {
                 let visits = self.visits as f32 + 1.0;
-                let prior = 0.1 * centrality(self.cell()) as f32;
+                let prior = centre * centrality(self.cell()) as f32;
                 self.mean() + curiosity / visits.sqrt() + prior / visits
             }
         }
@@ -69,6 +73,8 @@ impl Node {
 
 pub struct Mcts {
     playouts: Option<u64>,
+    explore: f32,
+    centre: f32,
     /// The root comes first. Only the allocation outlives a move.
     tree: Vec<Node>,
     random: Random,
@@ -78,6 +84,10 @@ pub struct Mcts {
 }
 
 impl Bot for Mcts {
+    fn set_values(&mut self, values: &[f64]) {
+        [self.explore, self.centre] = std::array::from_fn(|index| values[index] as f32);
+    }
+
     fn choose(&mut self, request: &Request) -> Answer {
         let board = Board::from(request.moves.position());
         let by_depth = request.depth.map(|depth| u64::from(depth) * PLAYOUTS_A_PLY);
@@ -118,8 +128,11 @@ impl Bot for Mcts {
 
 impl Mcts {
     pub fn new(playouts: Option<u64>) -> Self {
+        let [explore, centre] = PARAMETERS.map(|it| it.default as f32);
         Self {
             playouts,
+            explore,
+            centre,
             tree: Vec::new(),
             random: Random::new(&[]),
             most_depth: 0,
@@ -179,10 +192,10 @@ impl Mcts {
     }
 
     fn select(&self, parent: &Node) -> usize {
-        let curiosity = EXPLORATION * (parent.visits as f32 + 1.0).sqrt().sqrt().min(6.0);
+        let curiosity = self.explore * (parent.visits as f32 + 1.0).sqrt().sqrt().min(6.0);
         let mut best = (0, f32::MIN);
         for index in parent.child_range() {
-            let urgency = self.tree[index].urgency(curiosity);
+            let urgency = self.tree[index].urgency(curiosity, self.centre);
             if urgency > best.1 {
                 best = (index, urgency);
             }

@@ -4,6 +4,7 @@ mod alphabeta;
 mod board;
 mod effort;
 mod mcts;
+mod parameter;
 mod perfect;
 mod serve;
 mod simple;
@@ -15,6 +16,7 @@ use std::io::{BufRead, Write};
 use bytesize::ByteSize;
 use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 
+use self::parameter::Parameter;
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result, WriteError};
 use crate::game::{Column, Notation};
@@ -29,6 +31,9 @@ pub const REVISION: u32 = 1;
 /// A player. Unless time runs out, its answer depends on the request alone.
 trait Bot {
     fn choose(&mut self, request: &Request) -> Answer;
+
+    /// Takes a value for each of its parameters.
+    fn set_values(&mut self, _values: &[f64]) {}
 }
 
 /// A legal move. Words such as `proven=0` go into the report's `other`.
@@ -97,11 +102,19 @@ enum Kind {
 }
 
 impl Kind {
+    fn parameters(&self) -> &'static [Parameter] {
+        match self {
+            Self::Alphabeta { .. } => &alphabeta::PARAMETERS,
+            Self::Mcts { .. } => &mcts::PARAMETERS,
+            Self::Random | Self::Greedy | Self::Perfect { .. } => &[],
+        }
+    }
+
     fn bot(&self) -> Result<Box<dyn Bot>> {
         Ok(match *self {
             Self::Random => Box::new(simple::Uniform),
             Self::Greedy => Box::new(simple::Greedy),
-            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta { depth }),
+            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta::new(depth)),
             Self::Mcts { playouts } => Box::new(mcts::Mcts::new(playouts)),
             Self::Perfect { memory } => Box::new(perfect::Perfect::new(memory)?),
         })
@@ -112,7 +125,7 @@ impl Settings {
     /// Answers `line`, UGI or UCI requests until the input ends.
     pub fn serve(&self, input: impl BufRead, output: impl Write) -> Result<(), WriteError> {
         let bot = self.kind.bot()?;
-        serve::Server::new(bot, self.notation, self.seed).run(input, output)
+        serve::Server::new(bot, self.kind.parameters(), self.notation, self.seed).run(input, output)
     }
 }
 
@@ -151,4 +164,21 @@ pub fn validate(name: &str, args: &[String]) -> Result<()> {
         ))
         .remedy(format!("`fourney engine {name} --help` lists its flags"))
     })
+}
+
+/// Refuses a parameter that `builtin:BOT` does not have. [`validate`] refuses an unknown bot.
+pub fn validate_parameter(bot: &str, name: &str) -> Result<()> {
+    let Ok(Builtin { settings }) = Builtin::try_parse_from([bot]) else {
+        return Ok(());
+    };
+    let parameters = settings.kind.parameters();
+    let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
+    if names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    let cause = format!("builtin:{bot} ignores the parameter `{name}`");
+    Err(Error::new(cause).remedy(match names[..] {
+        [] => "it has none; builtin:alphabeta and builtin:mcts have some".to_owned(),
+        _ => suggest(name, &names),
+    }))
 }

@@ -51,6 +51,7 @@ pub enum Role {
 
 /// Every file that is known to decide how the engine plays.
 pub fn program_files(spec: &EngineSpec) -> Result<Program> {
+    let spec = &*spec.as_started();
     let mut files = Vec::new();
     let mut add = |name: &str, path, role| {
         files.push(ProgramFile {

@@ -5,11 +5,20 @@ use std::time::Duration;
 use super::Request;
 use super::words::{self, allowance, millis, push};
 use crate::game::{NotAMove, Notation};
-use crate::storage::schema::MoveReport;
+use crate::storage::schema::{MoveReport, Params, Protocol};
 
 /// Bounds on the unknown words kept with a move, so that an engine cannot swell the journal.
 const MOST_OTHER_WORDS: usize = 8;
 const LONGEST_OTHER_WORD: usize = 100;
+
+/// Whether a request, or the configuration that a Kaggle agent gets, has a key of this name.
+pub fn is_reserved(protocol: Protocol, name: &str) -> bool {
+    const KEYS: &str = "new budget clock inc oppclock nodes depth limit seed";
+    const KAGGLE_KEYS: &str =
+        "columns rows inarow actTimeout timeout agentTimeout episodeSteps runTimeout __raw_path__";
+    let has = |keys: &str| keys.split(' ').any(|key| key.eq_ignore_ascii_case(name));
+    has(KEYS) || protocol == Protocol::Kaggle && has(KAGGLE_KEYS)
+}
 
 pub fn write_request(
     request: &Request,
@@ -47,6 +56,23 @@ pub fn write_request(
     push(out, " limit=", limit.map(allowance));
     push(out, " seed=", Some(request.seed.into()));
     out.push(b'\n');
+}
+
+/// Parameters as words of a request, each with a space before it.
+pub fn param_words(params: &Params) -> String {
+    let words = params
+        .iter()
+        .flat_map(|(name, value)| [" ", name, "=", value]);
+    words.collect()
+}
+
+/// Adds `words` to the request at the end of `out`.
+pub fn add_words(words: &str, out: &mut Vec<u8>) {
+    if !words.is_empty() {
+        out.pop();
+        out.extend_from_slice(words.as_bytes());
+        out.push(b'\n');
+    }
 }
 
 /// The word that stands for the move, or `None` for a comment or a blank line.

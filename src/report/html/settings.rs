@@ -209,6 +209,8 @@ impl Toml {
         self.unless_default("options", options.collect(), Vec::new());
         let hidden = engine.hidden_options.clone().unwrap_or_default();
         self.unless_default("hidden-options", hidden, Vec::new());
+        let params = (engine.params.iter()).map(|(name, value)| format!("{name}={value}"));
+        self.unless_default("params", params.collect(), Vec::new());
         self.unless_default("files", engine.files.clone(), default.files);
         self.duration("startup", engine.startup, default.startup);
         self.key_if("memory", engine.memory.map(|bytes| format!("{bytes}B")));

@@ -39,7 +39,13 @@ fn program(engine: &EngineSpec) -> impl PartialEq {
         !engine.hashes.contains_key(*word) || word.starts_with(EngineSpec::BUILTIN)
     };
     let arguments: Vec<_> = engine.command.iter().filter(is_argument).collect();
-    (files, arguments, &engine.options, &engine.env)
+    (
+        files,
+        arguments,
+        &engine.options,
+        &engine.env,
+        &engine.params,
+    )
 }
 
 fn budget(engine: &EngineSpec) -> impl PartialEq {

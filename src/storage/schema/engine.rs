@@ -57,6 +57,9 @@ pub struct EngineSpec {
     /// checked when it began, which a wrong one does not stop.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hidden_options: Option<Vec<String>>,
+    /// Numbers that reach the engine by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub params: BTreeMap<String, String>,
     /// Patterns for more files that decide how the engine plays, relative to `dir`.
     pub files: Vec<String>,
     #[serde(with = "humantime_serde")]
@@ -115,6 +118,7 @@ impl EngineSpec {
             env: BTreeMap::new(),
             options: Vec::new(),
             hidden_options: Some(Vec::new()),
+            params: BTreeMap::new(),
             files: Vec::new(),
             startup: Duration::from_secs(60),
             memory: None,

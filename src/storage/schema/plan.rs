@@ -142,7 +142,8 @@ impl Plan {
 
     /// The lowest format whose readers do not misread a run of this plan.
     pub fn format_version(&self) -> u32 {
-        if self.schedule.is_adaptive() || !self.contest.excluded.is_empty() {
+        let has_params = self.engines.iter().any(|engine| !engine.params.is_empty());
+        if self.schedule.is_adaptive() || !self.contest.excluded.is_empty() || has_params {
             2
         } else {
             1

@@ -11,7 +11,12 @@ impl Plan {
         let engines: Vec<_> = self
             .engines
             .iter()
-            .map(|engine| json!([engine.name, essentials(engine), engine.hashes]))
+            .map(|engine| {
+                let mut settings = essentials(engine).to_vec();
+                settings
+                    .extend((!engine.params.is_empty()).then(|| ("params", json!(engine.params))));
+                json!([engine.name, settings, engine.hashes])
+            })
             .collect();
         let essence = json!([
             self.schedule,
@@ -62,6 +67,10 @@ impl Plan {
                     let key = keys.find_map(|((key, from), (_, to))| {
                         changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
                     });
+                    let params = || {
+                        let what = format!("the params of engine `{}`", ours.name);
+                        changed(&what, &json!(ours.params), &json!(theirs.params))
+                    };
                     let mut files = ours.hashes.keys().chain(theirs.hashes.keys());
                     let build = || match (&ours.git, &theirs.git) {
                         (Some(git), Some(other)) => git.difference(other, &ours.name),
@@ -71,7 +80,7 @@ impl Plan {
                             ours.name
                         )),
                     };
-                    key.or_else(build).or_else(|| {
+                    key.or_else(params).or_else(build).or_else(|| {
                         files
                             .find(|&file| ours.hashes.get(file) != theirs.hashes.get(file))
                             .map(String::as_str)

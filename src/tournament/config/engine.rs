@@ -4,11 +4,11 @@ use std::path::{Component, Path};
 
 use bytesize::ByteSize;
 
-use super::file;
 use super::key::{self, Key, put};
 use super::limits::{LIMITS, LimitLayer};
 use super::pattern::Match;
 use super::setting::{Setting, Value, absolute};
+use super::{file, params};
 use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
 use crate::game::Notation;
@@ -45,6 +45,9 @@ pub const KEYS: &[Key<EngineBuilder>] = &[
                 .get_or_insert_default()
                 .extend(names)
         })
+    }),
+    Key::plain("params", |engine, it| {
+        params::read(it).map(|params| engine.spec.params.extend(params))
     }),
     Key::plain("files", |engine, it| {
         it.texts()
@@ -152,7 +155,7 @@ impl EngineBuilder {
         Ok(engine)
     }
 
-    /// Sets a key from `--set`, where `env.X` and `options.X` reach into those tables.
+    /// Sets a key from `--set`, where `env.X`, `options.X` and `params.X` reach into those tables.
     pub fn override_with(&mut self, setting: &Setting) -> Result<()> {
         match setting.key.split_once('.') {
             Some((table, key)) => {
@@ -257,7 +260,7 @@ impl EngineBuilder {
                 *path = self.home.join(&*path).display().to_string();
             }
         }
-        match check(spec) {
+        match params::check(spec).and_then(|()| check(&spec.as_started())) {
             Ok(()) => Ok(EngineConfig {
                 spec: self.spec,
                 place: self.command_place,

@@ -12,6 +12,7 @@ mod key;
 mod league;
 mod limits;
 mod names;
+mod params;
 mod pattern;
 mod run;
 mod scope;

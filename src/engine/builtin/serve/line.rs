@@ -31,7 +31,8 @@ fn word(out: &mut Vec<u8>, key: &str, value: Option<impl Display>) {
 }
 
 /// The clocks are left out: `budget` always comes with them.
-fn read(text: &str, server: &Server) -> Result<Request> {
+fn read(text: &str, server: &mut Server) -> Result<Request> {
+    server.values.reset();
     let mut words = text.split_ascii_whitespace();
     let game = words.next().filter(|&game| game != "-").unwrap_or_default();
     let width = if server.notation == Notation::Drops {
@@ -50,7 +51,7 @@ fn read(text: &str, server: &Server) -> Result<Request> {
             "nodes" => request.nodes = Some(number(key, value)?),
             "depth" => request.depth = Some(number(key, value)?),
             "seed" => request.seed = number(key, value)?,
-            _ => {}
+            _ => server.values.set(key, value)?,
         }
     }
     Ok(request)

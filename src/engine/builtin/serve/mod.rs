@@ -6,6 +6,7 @@ mod ugi;
 use std::io::{BufRead, Read, Write};
 use std::str::FromStr;
 
+use super::parameter::{Parameter, Values};
 use super::{Answer, Bot};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result, WriteError};
@@ -17,14 +18,21 @@ const LONGEST_LINE: usize = 1 << 16;
 
 pub struct Server {
     bot: Box<dyn Bot>,
+    values: Values,
     notation: Notation,
     seed: u32,
 }
 
 impl Server {
-    pub fn new(bot: Box<dyn Bot>, notation: Notation, seed: u32) -> Self {
+    pub fn new(
+        bot: Box<dyn Bot>,
+        parameters: &'static [Parameter],
+        notation: Notation,
+        seed: u32,
+    ) -> Self {
         Self {
             bot,
+            values: Values::new(parameters),
             notation,
             seed,
         }
@@ -52,7 +60,9 @@ impl Server {
             match (text, &mut session) {
                 ("", _) => continue,
                 ("quit", _) => return Ok(()),
-                ("ugi" | "uci", _) => session = Some(ugi::Session::greet(text, &mut reply)),
+                ("ugi" | "uci", _) => {
+                    session = Some(ugi::Session::greet(text, &mut self, &mut reply))
+                }
                 (_, Some(session)) => session.obey(text, &mut self, &mut reply),
                 (_, None) => {
                     line::answer(text, &mut self, &mut reply).map_err(|why| refusal(why, text))?;
@@ -68,6 +78,7 @@ impl Server {
             return Err(Error::new("the game is already over"));
         }
         request.seed ^= self.seed;
+        self.bot.set_values(self.values.get());
         Ok(self.bot.choose(&request))
     }
 

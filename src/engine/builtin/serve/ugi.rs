@@ -4,6 +4,7 @@ use std::str::SplitAsciiWhitespace as Words;
 use std::time::Duration;
 
 use super::{Server, number, put};
+use crate::engine::builtin::parameter::Parameter;
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit};
@@ -20,12 +21,21 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn greet(protocol: &str, out: &mut Vec<u8>) -> Self {
+    pub fn greet(protocol: &str, server: &mut Server, out: &mut Vec<u8>) -> Self {
         let version = env!("CARGO_PKG_VERSION");
         put(
             out,
-            format_args!("id name fourney {version}\nid author fourney\n{protocol}ok\n"),
+            format_args!("id name fourney {version}\nid author fourney\n"),
         );
+        server.values.reset();
+        for Parameter { name, default } in server.values.parameters {
+            // A `spin` could not be a fraction.
+            put(
+                out,
+                format_args!("option name {name} type string default {default}\n"),
+            );
+        }
+        put(out, format_args!("{protocol}ok\n"));
         Self {
             moves: Some(Moves::default()),
             held: Vec::new(),
@@ -60,6 +70,11 @@ impl Session {
         match command {
             "isready" => out.extend(b"readyok\n"),
             "uginewgame" | "ucinewgame" => self.moves = Some(Moves::default()),
+            "setoption" => {
+                if let ["name", name, "value", value] = words.collect::<Vec<_>>()[..] {
+                    server.values.set(name, value)?;
+                }
+            }
             "position" => self.set_position(words, server)?,
             "go" => self.go(words, server, out)?,
             "stop" => out.append(&mut self.held),

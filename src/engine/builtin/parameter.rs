@@ -1,0 +1,53 @@
+//! The numbers of a bundled bot that a request or an option can set.
+
+use crate::error::{Error, Result};
+
+/// Larger values play as this one does, so that no score overflows.
+const LARGEST: f64 = 1000.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub default: f64,
+}
+
+/// The values of one bot's parameters, in their order.
+pub struct Values {
+    pub parameters: &'static [Parameter],
+    values: Vec<f64>,
+}
+
+impl Values {
+    pub fn new(parameters: &'static [Parameter]) -> Self {
+        Self {
+            parameters,
+            values: parameters.iter().map(|it| it.default).collect(),
+        }
+    }
+
+    pub fn get(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub fn reset(&mut self) {
+        for (value, parameter) in self.values.iter_mut().zip(self.parameters) {
+            *value = parameter.default;
+        }
+    }
+
+    /// Skips a name that it does not know, as both protocols ask.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let is_named = |it: &Parameter| it.name.eq_ignore_ascii_case(name);
+        if let Some(index) = self.parameters.iter().position(is_named) {
+            let number = value.parse().ok().filter(|it: &f64| it.is_finite());
+            let number = number.ok_or_else(|| Error::new(format!("`{name}` needs a number")))?;
+            self.values[index] = number.clamp(-LARGEST, LARGEST);
+        }
+        Ok(())
+    }
+}
+
+/// A name with its default.
+pub const fn parameter(name: &'static str, default: f64) -> Parameter {
+    Parameter { name, default }
+}
