@@ -82,7 +82,7 @@ pub fn fill(mut engine: EngineBuilder) -> Result<EngineBuilder> {
         false => whole.clone(),
     };
     let path = path.to_string_lossy();
-    for word in spec.command.iter_mut().filter(|word| has(word)) {
+    for word in spec.command.iter_mut().filter(|word| has(word.as_str())) {
         // A word with spaces is a script, as after `sh -c`, which would take the path apart.
         if word.contains(char::is_whitespace) && shell_words::quote(&path) != path {
             return Err(Error::new(format!(
@@ -99,7 +99,7 @@ pub fn fill(mut engine: EngineBuilder) -> Result<EngineBuilder> {
         *value = value.replace(PLACEHOLDER, &path);
     }
     let exact = glob::Pattern::escape(path.strip_prefix("./").unwrap_or(&path));
-    for files in spec.files.iter_mut().filter(|files| has(files)) {
+    for files in spec.files.iter_mut().filter(|files| has(files.as_str())) {
         *files = files.replace(PLACEHOLDER, &exact);
         is_identified = true;
     }
