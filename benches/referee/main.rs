@@ -1,7 +1,8 @@
 //! Times the whole `fourney run` process against the least that any referee could do: one write,
 //! one poll and one read for each move. Both play the same games against the same instant engine.
 //!
-//! `cargo bench --bench referee -- [SLOTS] [PAIRS]`
+//! `cargo bench --bench referee -- [SLOTS] [PAIRS] [OTHER]`, where OTHER is another build of fourney
+//! to time beside this one.
 
 #![expect(clippy::print_stdout, reason = "the figures are this program's result")]
 
@@ -23,7 +24,7 @@ fn main() {
     match arguments.first().map(String::as_str) {
         Some("engine") => instant::serve(),
         #[cfg(target_os = "linux")]
-        _ => measure::compare(number(0, 2), number(1, 15_000)),
+        _ => measure::compare(number(0, 2), number(1, 15_000), arguments.get(2)),
         #[cfg(not(target_os = "linux"))]
         _ => println!("This benchmark pins its slots, which needs Linux."),
     }

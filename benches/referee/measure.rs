@@ -27,7 +27,7 @@ struct Timing {
     moves: f64,
 }
 
-pub fn compare(slots: usize, pairs: usize) {
+pub fn compare(slots: usize, pairs: usize, other: Option<&String>) {
     let book = String::from_utf8(
         Command::new(FOURNEY)
             .args(["openings", BOOK])
@@ -40,15 +40,21 @@ pub fn compare(slots: usize, pairs: usize) {
         .lines()
         .map(|opening| (opening, length_of_game(opening)))
         .collect();
-    let rounds: Vec<_> = (0..ROUNDS)
-        .map(|_| (bare_loop(&book, slots, pairs), fourney(slots, pairs)))
+    let programs: Vec<_> = [("fourney", FOURNEY)]
+        .into_iter()
+        .chain(other.map(|path| ("other", path.as_str())))
+        .collect();
+    // In each round, the bare loop and then each program.
+    let rounds: Vec<Vec<_>> = (0..ROUNDS)
+        .map(|_| {
+            let bare = bare_loop(&book, slots, pairs);
+            let runs = programs.iter().map(|(_, path)| fourney(path, slots, pairs));
+            [bare].into_iter().chain(runs).collect()
+        })
         .collect();
 
-    let spread = |figure: &dyn Fn(&Timing, &Timing) -> f64, decimals: usize| {
-        let mut values: Vec<_> = rounds
-            .iter()
-            .map(|(bare, ours)| figure(bare, ours))
-            .collect();
+    let spread = |figure: &dyn Fn(&[Timing]) -> f64, decimals: usize| {
+        let mut values: Vec<_> = rounds.iter().map(|round| figure(round)).collect();
         values.sort_by(f64::total_cmp);
         format!(
             "{:.decimals$} ({:.decimals$} to {:.decimals$})",
@@ -63,25 +69,20 @@ pub fn compare(slots: usize, pairs: usize) {
     let pace = |timing: &Timing| timing.moves / timing.wall.as_secs_f64();
     println!(
         "{games} games of {:.1} moves after the opening, on {slots} pinned slots",
-        rounds[0].1.moves / games
+        rounds[0][1].moves / games
     );
     println!("Median (and range) of {ROUNDS} rounds");
+    let names = programs.iter().map(|&(name, _)| name);
+    for (index, name) in ["bare loop"].into_iter().chain(names).enumerate() {
+        println!(
+            "{name:<10} games a second {}, % of the floor {}, referee µs a move {}",
+            spread(&|round| rate(&round[index]), 0),
+            spread(&|round| 100.0 * pace(&round[index]) / pace(&round[0]), 1),
+            spread(&|round| cpu(&round[index]), 2)
+        );
+    }
     println!(
-        "bare loop  games a second {}, referee µs a move {}",
-        spread(&|bare, _| rate(bare), 0),
-        spread(&|bare, _| cpu(bare), 2)
-    );
-    println!(
-        "fourney    games a second {}, referee µs a move {}",
-        spread(&|_, ours| rate(ours), 0),
-        spread(&|_, ours| cpu(ours), 2)
-    );
-    println!(
-        "share of the floor, %     {}",
-        spread(&|bare, ours| 100.0 * pace(ours) / pace(bare), 1)
-    );
-    println!(
-        "fourney's peak memory, MB {:.1}",
+        "peak memory, MB {:.1}",
         getrusage(UsageWho::RUSAGE_CHILDREN).unwrap().max_rss() as f64 * 1024e-6
     );
 }
@@ -162,11 +163,11 @@ fn bare_slot<'a>(core: usize, games: impl Iterator<Item = (&'a str, usize)>) -> 
     )
 }
 
-fn fourney(slots: usize, pairs: usize) -> Timing {
+fn fourney(program: &str, slots: usize, pairs: usize) -> Timing {
     let dir = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let engine = shell_words::join([std::env::current_exe().unwrap().to_str().unwrap(), "engine"]);
     let start = Instant::now();
-    let child = Command::new(FOURNEY)
+    let child = Command::new(program)
         .args([
             "run",
             &format!("a={engine}"),
