@@ -62,6 +62,7 @@ pub use library::{
     Standings, Tournament, Warning, analyze, check, report,
 };
 pub use report::Format;
+pub use results::contest::Placing;
 pub use results::event::{Event, Game, Notice, Progress, Start};
 pub use results::standings::{Forecast, Goal, Verdict, WarningKind};
 #[doc(hidden)]

@@ -83,6 +83,7 @@ macro_rules! groups {
 groups! {
     SeriesFlags: config::SERIES, Some("One ENGINE, entered several times");
     FieldFlags: config::FIELD, None;
+    ScheduleFlags: config::SCHEDULES, Some("A contest");
     EntryFlags: config::ENTRIES, Some("A contest");
     GameFlags: config::GAMES, None;
     LeagueAddFlags: &config::league_add_keys(), None;

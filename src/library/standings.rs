@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::error::Result;
 use crate::report::{self, Format};
+use crate::results::contest::Placing;
 use crate::results::standings::{Forecast, Summary, Verdict, WarningKind};
 use crate::storage::schema::Excluded;
 use crate::tournament::Ended;
@@ -101,6 +102,14 @@ impl Standings {
             forfeits: engine.forfeits,
         });
         ratings.collect()
+    }
+
+    /// Who came where in a Swiss, a knockout or against a panel; empty for any other schedule.
+    pub fn placings(&self) -> &[Placing] {
+        self.summary
+            .contest
+            .as_ref()
+            .map_or(&[], |contest| &contest.placings)
     }
 
     /// The entries that were left out, in a run that keeps going.

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::gate_files;
-use super::words;
+use super::{contest, gate_files, words};
 use crate::results::standings::{
     Advice, Conclusion, Duel, Elo, Finding, Forecast, GateConclusion, GateFinding, Goal,
     IDENTICAL_PAIRS, Summary, Sweep, Verdict,
@@ -15,6 +14,13 @@ const LARGER_BOOK: &str = "Replaying these openings adds little; it takes more o
 
 /// The answer in plain words, with engines' names unescaped.
 pub fn conclusion(summary: &Summary) -> String {
+    match contest::outcome(summary) {
+        Some(outcome) => format!("{outcome} {}", strength(summary)),
+        None => strength(summary),
+    }
+}
+
+fn strength(summary: &Summary) -> String {
     match &summary.conclusion {
         Conclusion::NoGames => "No game has finished yet.".into(),
         Conclusion::Duel(games) => duel(games),
@@ -98,18 +104,16 @@ fn duel(Duel { a, b, finding }: &Duel) -> String {
         ),
         Finding::ShortSweep {
             won,
-            advice: Advice::LargerBook,
-        } => format!(
-            "{}, but the games cannot tell yet that it is stronger. {LARGER_BOOK}",
-            swept(won)
-        ),
-        Finding::ShortSweep {
-            won,
             advice: Advice::Play(forecast),
         } => format!(
             "{}, but so few games cannot tell yet that it is stronger. {} like them would.",
             swept(won),
             count(forecast.games, "more game")
+        ),
+        Finding::ShortSweep { won, advice } => format!(
+            "{}, but the games cannot tell yet that it is stronger. {}",
+            swept(won),
+            advise(advice)
         ),
         Finding::SingleTrial { replayed } => format!(
             "The games cannot tell yet whether {a} or {b} is stronger: they amount to a single trial. {}",
@@ -151,8 +155,10 @@ fn undecided((a, b): (&str, &str), lead: &str, advice: Advice) -> String {
 }
 
 fn advise(advice: Advice) -> String {
-    let Advice::Play(Forecast { games, goal }) = advice else {
-        return LARGER_BOOK.into();
+    let Forecast { games, goal } = match advice {
+        Advice::LargerBook => return LARGER_BOOK.into(),
+        Advice::NewRun => return "A longer run between those two would tell more.".into(),
+        Advice::Play(forecast) => forecast,
     };
     let (pairs, games) = (count(games / 2, "more pair"), count(games, "more game"));
     match goal {

@@ -23,6 +23,7 @@ pub const RESULTS: &str = "Results";
 pub fn of(summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(title(summary))];
     if summary.games > 0 {
+        blocks.extend(contest::blocks(summary));
         blocks.push(Block::Table(standings(summary)));
         match summary.duel() {
             Some(matchup) => blocks.extend(head_to_head(summary, matchup)),

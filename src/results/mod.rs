@@ -2,6 +2,7 @@
 
 pub mod analysis;
 pub mod calculator;
+pub mod contest;
 pub mod event;
 mod import;
 pub mod outcomes;

@@ -160,6 +160,10 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
         })
         && plan.league.is_some() == is_league
         && plan.book.size > 0
+        && plan.match_pairs() <= MAX_GAMES / 2
+        && plan.schedule.has_matches() == (plan.match_pairs() > 0)
+        && (plan.schedule == Schedule::Panel) == (plan.contest.panel > 0)
+        && plan.contest.panel < plan.engines.len()
         && (u64::from(!plan.schedule.is_adaptive())..=MAX_GAMES).contains(&plan.games())
         && (manifest.shard.is_none() || !plan.schedule.is_adaptive());
     if sound {

@@ -29,9 +29,10 @@ impl Broken {
 pub fn obstacle(plan: &Plan, broken: &[Broken]) -> Option<String> {
     let is_broken = |name: &&String| broken.iter().any(|entry| entry.name == **name);
     let names = || plan.engines.iter().map(|engine| &engine.name);
-    let (leading, role) = match plan.schedule {
-        Schedule::Gauntlet => (1, "the engine that runs the gauntlet"),
-        _ => (0, ""),
+    let leading = plan.references();
+    let role = match plan.schedule {
+        Schedule::Gauntlet => "the engine that runs the gauntlet",
+        _ => "on the panel",
     };
     let anchor = plan
         .anchor

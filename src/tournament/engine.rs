@@ -7,7 +7,9 @@ use crate::storage::schema::EngineSpec;
 
 /// The engine, if it can be started.
 pub fn identified(
-    EngineConfig { mut spec, place }: EngineConfig,
+    EngineConfig {
+        mut spec, place, ..
+    }: EngineConfig,
     context: &Context,
 ) -> Result<EngineSpec> {
     engine::identify(&mut spec, context).map_err(|error| error.or_at(place))?;

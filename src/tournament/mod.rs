@@ -3,8 +3,10 @@
 mod analyze;
 mod broken;
 pub mod config;
+mod contest;
 mod derived;
 mod engine;
+mod first_pass;
 mod git;
 pub mod league;
 mod merge;

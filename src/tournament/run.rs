@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::config::{RunConfig, Setting};
-use super::git;
 use super::outputs::{Ended, Outputs};
 use super::runner::{self, FailedStart, Job};
+use super::scheduler::Scheduler;
 use super::screening::Screening;
+use super::{contest, git};
 use crate::engine::{Context, Launcher};
 use crate::error::Result;
 use crate::results::event::Event;
@@ -30,6 +31,7 @@ pub fn run(
         out,
         ..
     } = config;
+    let mut scheduler = contest::scheduler(&plan);
     let failed_start = if plan.contest.keep_going {
         FailedStart::Forfeit
     } else {
@@ -55,7 +57,7 @@ pub fn run(
         options,
         launcher: &launcher,
         cancel: &context.cancel,
-        scheduler: None,
+        scheduler: scheduler.as_mut().map(|it| it as &mut dyn Scheduler),
         failed_start,
         absent: Vec::new(),
     };
@@ -133,5 +135,6 @@ pub(super) fn prepare(
     context.cancel.check()?;
     let trees = built?;
     screening.finish(plan, *options, context, on_event)?;
+    plan.settle_rounds();
     Ok((trees, screening))
 }

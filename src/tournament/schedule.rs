@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::game::{BySide, Moves};
 use crate::storage::schema::{Fixture, Numbering, Plan, Rounds, Shard, colours, games_of};
+use crate::tournament::first_pass::FirstPass;
 use crate::tournament::openings::Book;
 use crate::util::random::Random;
 
@@ -16,6 +17,8 @@ pub struct Pairing {
     pub b: usize,
     pub opening: Moves,
     seed: u64,
+    /// What tells its seeds from those of other pairs.
+    stream: u64,
 }
 
 impl Pairing {
@@ -26,7 +29,7 @@ impl Pairing {
 
     /// The seed of the move after `plies` discs: the same in both games, so that luck cancels.
     pub fn seed_at(&self, plies: usize) -> u32 {
-        (Random::new(&[self.seed, self.number, plies as u64]).next() >> 33) as u32
+        (Random::new(&[self.seed, self.stream, plies as u64]).next() >> 33) as u32
     }
 }
 
@@ -53,11 +56,13 @@ impl<'a> Pairings<'a> {
 
     /// A pair of a fixed schedule.
     pub fn get(&self, number: u64) -> Pairing {
-        self.pairing(
-            number,
-            self.numbering.engines(number),
-            self.numbering.fixture(number).round,
-        )
+        let round = self.numbering.fixture(number).round;
+        let mut pairing = self.pairing(number, self.numbering.engines(number), round);
+        // Every entry gets the same seeds, so its games owe nothing to who else has entered.
+        if let panel @ 1.. = self.plan.contest.panel as u64 {
+            pairing.stream = round * panel + pairing.a as u64;
+        }
+        pairing
     }
 
     /// A pair of an adaptive schedule, if it has been decided on.
@@ -76,6 +81,7 @@ impl<'a> Pairings<'a> {
             b,
             opening,
             seed: self.plan.seed,
+            stream: number,
         }
     }
 
@@ -97,19 +103,38 @@ impl<'a> Pairings<'a> {
         let numbering = self.numbering.clone();
         let shards = shard.map_or(1, Shard::count);
         let block = tiling.rounds * shards;
-        (0..rounds).step_by(block as usize).flat_map(move |first| {
-            let (by_tile, numbering) = (by_tile.clone(), numbering.clone());
+        let first_pass = FirstPass::new(
+            self.plan,
+            numbering.matchups(),
+            &by_tile,
+            block,
+            tiling.group,
+        );
+        let early = first_pass
+            .matchups
+            .clone()
+            .into_iter()
+            .flat_map(move |matchup| {
+                let own = shard.map_or(0, |shard| shard.first_round(matchup))..first_pass.rounds;
+                own.step_by(shards as usize)
+                    .map(move |round| Fixture { round, matchup })
+            });
+        let all = (0..rounds).step_by(block as usize).flat_map(move |first| {
+            let by_tile = by_tile.clone();
             (0..matchups)
                 .map(move |position| by_tile[position])
                 .flat_map(move |matchup| {
                     // A block starts at a multiple of the number of shards, so the offset stays the same.
                     let own = first + shard.map_or(0, |shard| shard.first_round(matchup))
                         ..rounds.min(first + block);
-                    let numbering = numbering.clone();
                     own.step_by(shards as usize)
-                        .map(move |round| numbering.pair(Fixture { round, matchup }))
+                        .map(move |round| Fixture { round, matchup })
                 })
-        })
+        });
+        let rest = all.filter(move |&fixture| !first_pass.has(fixture));
+        early
+            .chain(rest)
+            .map(move |fixture| numbering.pair(fixture))
     }
 }
 
@@ -191,6 +216,45 @@ mod tests {
         );
         assert_eq!(openings[..75].iter().collect::<HashSet<_>>().len(), 25);
         assert_eq!(openings[75], openings[0]);
+    }
+
+    #[test]
+    fn the_first_quarter_has_games_for_every_engine() {
+        let book = Book::load("none", Path::new("")).unwrap();
+        for (engines, pairs) in
+            (4..=30).flat_map(|it| [1, 2, 4, 9, 20, 70].map(|pairs| (it, pairs)))
+        {
+            for (schedule, panel) in [
+                (Schedule::RoundRobin, 0),
+                (Schedule::Gauntlet, 0),
+                (Schedule::Panel, 2),
+            ] {
+                let mut plan = plan(engines, pairs, &book);
+                (plan.schedule, plan.contest.panel) = (schedule, panel);
+                let (pairings, all) = (Pairings::new(&plan, &book), plan.games() as usize / 2);
+                // A quarter may be fewer pairs than it takes.
+                let needed = match plan.references() {
+                    0 => engines.div_ceil(2),
+                    references => engines - references,
+                };
+                for alive in [2, 5, 12] {
+                    let mut order: Vec<_> = pairings
+                        .order(None, Tiling::new(engines, alive, 2))
+                        .collect();
+                    let early = order[..needed.max(all / 4)]
+                        .iter()
+                        .map(|&pair| pairings.numbering.engines(pair));
+                    let seen: HashSet<_> = early.flat_map(|(a, b)| [a, b]).collect();
+                    assert_eq!(
+                        seen.len(),
+                        engines,
+                        "{schedule:?}, {pairs} pairs, {alive} alive"
+                    );
+                    order.sort_unstable();
+                    assert!(order.into_iter().eq(1..=all as u64));
+                }
+            }
+        }
     }
 
     proptest! {

@@ -25,6 +25,7 @@ mod options;
 mod oracle;
 mod params;
 mod report;
+mod schedules;
 mod slurm;
 mod snapshots;
 mod starters;

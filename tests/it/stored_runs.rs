@@ -85,6 +85,29 @@ fn version_1_resumes_to_the_games_that_it_had() {
     assert_eq!(sandbox.games("run"), games);
 }
 
+/// This also holds the pairing, the tie-breaks and a panel's seeds to what they were.
+#[test]
+fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
+    for schedule in ["swiss", "knockout", "panel"] {
+        let sandbox = copy_of(&format!("v2-{schedule}"));
+        let stored: serde_json::Value =
+            serde_json::from_str(&sandbox.read("run/expected.json")).unwrap();
+        let games = sandbox.games("run");
+        let reported = sandbox.fourney("report run --json").exits(0).json();
+        for file in ["run/games.jsonl", "run/rounds.jsonl"] {
+            if sandbox.path(file).exists() {
+                let first = sandbox.read(file).lines().next().unwrap().to_owned();
+                sandbox.write(file, first + "\n");
+            }
+        }
+        let resumed = sandbox.fourney("resume run --json").exits(0).json();
+        assert_eq!(sandbox.games("run"), games);
+        for (key, value) in stored.as_object().unwrap() {
+            assert_eq!([&reported[key], &resumed[key]], [value; 2], "{key}");
+        }
+    }
+}
+
 #[test]
 fn the_same_plan_has_the_run_id_that_format_1_gave_it() {
     let sandbox = Sandbox::new();

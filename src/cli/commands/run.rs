@@ -1,7 +1,9 @@
 //! `fourney run`
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags, SeriesFlags};
+use crate::cli::flags::{
+    ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags, ScheduleFlags, SeriesFlags,
+};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -24,6 +26,8 @@ pub struct Args {
     #[command(flatten)]
     flags: MatchFlags,
     #[command(flatten)]
+    schedule: ScheduleFlags,
+    #[command(flatten)]
     contest: EntryFlags,
     #[command(flatten)]
     series: SeriesFlags,
@@ -32,6 +36,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
     builder.set_run(&args.field.0)?;
+    builder.set_run(&args.schedule.0)?;
     builder.set_run(&args.contest.0)?;
     builder.set_run(&args.series.0)?;
     let config = builder.into_tournament()?;

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 pub const STYLE: &str = concat!(
     include_str!("style/page.css"),
     include_str!("style/charts.css"),
+    include_str!("style/contest.css"),
     include_str!("style/games.css"),
 );
 

@@ -233,10 +233,14 @@ fn whole(number: u64) -> Value {
 fn configuration(plan: &Plan) -> String {
     let mut toml = Toml::default();
     toml.key_if("name", plan.name.clone());
-    toml.key_if(
-        "schedule",
-        (plan.schedule == Schedule::Gauntlet).then_some("gauntlet"),
-    );
+    if Schedule::CHOICES[1..].contains(&plan.schedule) {
+        toml.key("schedule", <&str>::from(plan.schedule));
+    }
+    toml.key_if("rounds", plan.contest.rounds.map(whole));
+    let panel = plan.engines[..plan.contest.panel]
+        .iter()
+        .map(|engine| engine.name.clone());
+    toml.unless_default("panel", panel.collect(), Vec::new());
     toml.unless_default("keep-going", plan.contest.keep_going, false);
     toml.key("pairs", whole(plan.pairs));
     toml.key("openings", plan.book.name.as_str());

@@ -6,7 +6,7 @@ use crate::game::clock::brief;
 use crate::report::warnings::time_loss_remedy;
 use crate::report::words;
 use crate::results::event::{Event, Game, Notice, Progress, Start, Status};
-use crate::storage::schema::{Modules, Plan};
+use crate::storage::schema::{Modules, Plan, Schedule};
 use crate::util::text::{count, printable, printable_lines, thousands};
 
 impl Display for Event {
@@ -218,8 +218,26 @@ fn title(start: &Start) -> String {
         [first, second] => format!("{} against {}", first.name, second.name),
         engines => count(engines.len() as u64, "engine"),
     };
+    let who = match plan.schedule {
+        Schedule::Swiss => format!(
+            "{who} in a Swiss of {}",
+            count(plan.contest.rounds.unwrap_or(0), "round")
+        ),
+        Schedule::Knockout => format!("{who} in a knockout"),
+        Schedule::Panel => {
+            let (panel, entries) = plan.engines.split_at(plan.contest.panel);
+            let panel = words::list(panel.iter().map(|engine| engine.name.clone()));
+            format!(
+                "{} against the panel of {}",
+                count(entries.len() as u64, "engine"),
+                panel.unwrap_or_default()
+            )
+        }
+        _ => who,
+    };
     let at_most = match plan.gate {
         Some(_) => "up to ",
+        None if plan.schedule == Schedule::Swiss => "",
         None if plan.schedule.is_adaptive() => "about ",
         None => "",
     };

@@ -140,7 +140,9 @@ impl Sources {
         }
         let parts = self
             .runs()
-            .filter(|run| run.manifest.run_id == longest.run_id);
+            .filter(|run| run.manifest.run_id == longest.run_id)
+            // Timed engines can take one plan through different rounds.
+            .filter(|run| run.manifest.rounds.all() == longest.rounds.all());
         (parts.count() == self.sources.len()).then_some(longest)
     }
 }

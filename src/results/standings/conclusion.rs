@@ -94,6 +94,8 @@ pub enum Sweep {
 pub enum Advice {
     /// Replays of the same openings add little.
     LargerBook,
+    /// This run cannot be extended.
+    NewRun,
     Play(Forecast),
 }
 
@@ -177,6 +179,18 @@ pub enum GateFinding {
 }
 
 impl Conclusion {
+    /// For a run that can get no more games than it has planned.
+    pub(super) fn advise_new_run(&mut self) {
+        if let Self::UnclearLeader { advice, .. }
+        | Self::Duel(Duel {
+            finding: Finding::ShortSweep { advice, .. } | Finding::Undecided { advice, .. },
+            ..
+        }) = self
+        {
+            *advice = Advice::NewRun;
+        }
+    }
+
     pub(super) fn forecast(&self) -> Option<Forecast> {
         let advice = match self {
             Self::Duel(duel) => match duel.finding {
@@ -192,7 +206,7 @@ impl Conclusion {
         };
         match advice {
             Advice::Play(forecast) => Some(forecast),
-            Advice::LargerBook => None,
+            Advice::LargerBook | Advice::NewRun => None,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Every figure that a report shows. `report` serializes it as the JSON that scripts rely on: add
 //! keys freely, and rename none. `None` is a value that does not exist or is unbounded.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::conclusion::{Conclusion, Forecast};
@@ -9,6 +11,7 @@ use super::gate::GateSummary;
 use super::lead::Lead;
 use super::league::LeagueGoal;
 use super::warning::Warning;
+use crate::results::contest::Contest;
 use crate::stats::{Pentanomial, Proportion};
 use crate::storage::schema::{Anchor, Excluded, Shard};
 
@@ -66,6 +69,8 @@ pub struct Summary {
     pub engines: Vec<Standing>,
     /// Those with games, in the order in which their engines were listed.
     pub matchups: Vec<Matchup>,
+    #[serde(flatten)]
+    pub contest: Option<Contest>,
     /// The entries that did not get as far as a game.
     pub excluded: Vec<Excluded>,
     /// For two engines, the estimate as it grew, in at most 200 points.
@@ -174,6 +179,15 @@ impl Summary {
     pub fn rated_groups(&self) -> usize {
         let last = self.engines.iter().rfind(|engine| engine.record.games > 0);
         last.map_or(0, |engine| engine.group)
+    }
+
+    /// The score of each engine that has met the engine `name`, against it.
+    pub fn scores_against(&self, name: &str) -> HashMap<&str, f64> {
+        let scores = self.matchups.iter().filter_map(|met| match met.score? {
+            score if met.b == name => Some((met.a.as_str(), score)),
+            score => (met.a == name).then_some((met.b.as_str(), 1.0 - score)),
+        });
+        scores.collect()
     }
 
     /// The games of two engines, by their places in `engines`, from the first one's side.

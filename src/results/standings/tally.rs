@@ -14,6 +14,8 @@ use super::summary::{Standing, Summary};
 use super::warning::{TimeLossCause, Warning};
 use super::{anchor, conclude, draws, hosts, matchups, warn};
 use crate::error::Result;
+use crate::game::Side;
+use crate::results::contest::ContestTally;
 use crate::stats::Proportion;
 use crate::storage::Run;
 use crate::storage::schema::{
@@ -31,6 +33,7 @@ pub struct Tally {
     gate: Option<Gate>,
     unequal_hosts: Option<Warning>,
     excluded: Vec<Excluded>,
+    contest: Option<ContestTally>,
 }
 
 /// What is known only when all the games belong to one run.
@@ -77,6 +80,7 @@ impl Tally {
             }),
             anchor: plan.anchor.clone(),
             excluded: plan.contest.excluded.clone(),
+            contest: ContestTally::new(manifest),
             gate: Gate::new(plan, shard.is_some()),
             unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
@@ -100,6 +104,7 @@ impl Tally {
             gate: None,
             unequal_hosts: None,
             excluded: Vec::new(),
+            contest: None,
         }
     }
 
@@ -140,6 +145,9 @@ impl Tally {
 
     /// Takes note of the rounds that this tally's run has by now.
     pub fn set_rounds(&mut self, manifest: &Manifest) {
+        if let Some(contest) = &mut self.contest {
+            contest.rounds = Arc::clone(&manifest.rounds);
+        }
         let schedule = manifest.plan.schedule;
         if let Some(run) = self.run.as_mut().filter(|_| schedule != Schedule::League) {
             run.planned_games = Some(manifest.planned_games());
@@ -170,6 +178,9 @@ impl Tally {
         let players = entry.players.map(|name| self.enrol(name));
         self.counts.add(entry, players);
         let whole = self.pairs.add(entry, players);
+        if let Some((contest, id)) = self.contest.as_mut().zip(entry.id) {
+            contest.add(id.game, entry.half_points(Side::Red));
+        }
         if let Some(gate) = &mut self.gate {
             if let (Some(id), Some((loser, fault))) = (entry.id, entry.forfeit()) {
                 gate.add_forfeit(id.game, players[loser] == 0, fault);
@@ -282,6 +293,10 @@ impl Tally {
                 .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
+            contest: self.contest.as_ref().map(|contest| {
+                let scores: Vec<_> = counts.engines.iter().map(|it| it.record.score()).collect();
+                contest.contest(&self.names, &scores)
+            }),
             excluded: self.excluded.clone(),
             trend: if self.names.len() == 2 {
                 matchups::trend(&sorted)
@@ -305,6 +320,9 @@ impl Tally {
         );
         let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
         summary.conclusion = conclude::draw(&summary, &ratings, challenger);
+        if run.is_some_and(|run| run.schedule.has_matches()) {
+            summary.conclusion.advise_new_run();
+        }
         summary
     }
 

@@ -10,6 +10,12 @@ pub struct Contest {
     pub keep_going: bool,
     /// They are not among the plan's engines.
     pub excluded: Vec<Excluded>,
+    /// Of a Swiss.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<u64>,
+    /// How many of the plan's first engines are its panel.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub panel: usize,
 }
 
 /// An entry that was left out of a run.
@@ -47,7 +53,30 @@ impl Stage {
     }
 }
 
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
 impl Contest {
+    /// After so many rounds of a Swiss every engine has met every other.
+    pub fn most_rounds(engines: usize) -> u64 {
+        engines.next_multiple_of(2) as u64 - 1
+    }
+
+    /// By default, the rounds that leave at most one engine unbeaten and two more to sort the rest,
+    /// but no more than it takes to meet half the field.
+    pub(super) fn settle_rounds(&mut self, engines: usize) {
+        let enough = u64::from(engines.next_power_of_two().ilog2()) + 2;
+        let rounds = self
+            .rounds
+            .unwrap_or(enough.min(engines.div_ceil(2) as u64));
+        self.rounds = Some(rounds.min(Self::most_rounds(engines)));
+    }
+
+    pub(super) fn needs_format_2(&self) -> bool {
+        self.panel > 0 || !self.excluded.is_empty()
+    }
+
     pub(super) fn is_default(&self) -> bool {
         *self == Self::default()
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, Numbering, Plan, Rounds};
+use super::{Fixture, Numbering, Plan, Rounds, Schedule};
 use crate::error::Error;
 
 /// The latest version of the stored formats.
@@ -49,13 +49,23 @@ impl Manifest {
     /// adaptive schedule, as far as is known.
     pub fn planned_games(&self) -> u64 {
         match self.shard {
-            None => self.plan.games().max(2 * self.rounds.pairs()),
+            None => {
+                let pairs = self.plan.match_pairs() + self.tie_break_pairs();
+                self.plan.games().max(2 * pairs.max(self.rounds.pairs()))
+            }
             Some(shard) => {
                 let matchups = 0..Numbering::new(&self.plan).matchups().len();
                 matchups
                     .map(|matchup| 2 * shard.rounds(matchup, self.plan.pairs))
                     .sum()
             }
+        }
+    }
+
+    fn tie_break_pairs(&self) -> u64 {
+        match self.plan.schedule {
+            Schedule::Knockout => self.rounds.rematches(),
+            _ => 0,
         }
     }
 }

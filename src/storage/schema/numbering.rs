@@ -38,8 +38,14 @@ impl Numbering {
         let engines = plan.engines.len();
         let firsts = match plan.schedule {
             Schedule::RoundRobin => engines,
-            Schedule::Gauntlet => 1,
-            Schedule::League => 0,
+            Schedule::Gauntlet | Schedule::Panel => {
+                let references = plan.references();
+                let of_entry = |b| (0..references).map(move |a| (a, b));
+                return Self {
+                    matchups: (references..engines).flat_map(of_entry).collect(),
+                };
+            }
+            Schedule::Swiss | Schedule::Knockout | Schedule::League => 0,
         };
         let matchups = (0..firsts).flat_map(|a| (a + 1..engines).map(move |b| (a, b)));
         Self {

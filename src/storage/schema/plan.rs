@@ -26,17 +26,34 @@ pub enum Schedule {
     RoundRobin,
     /// The first engine against each of the rest.
     Gauntlet,
+    /// Rounds in which engines with like results meet, and no two meet twice.
+    Swiss,
+    /// A bracket, in which the loser of a match is out.
+    Knockout,
+    /// Every entry against the same few reference engines.
+    Panel,
     /// The pairs that tell most about the ratings. Only `fourney league` plays it.
     League,
 }
 
 impl Schedule {
     /// Those that the key `schedule` takes.
-    pub(crate) const CHOICES: &[Self] = &[Self::RoundRobin, Self::Gauntlet];
+    pub(crate) const CHOICES: &[Self] = &[
+        Self::RoundRobin,
+        Self::Gauntlet,
+        Self::Swiss,
+        Self::Knockout,
+        Self::Panel,
+    ];
+
+    /// Whether it is decided by matches of a set length, so that a run of it cannot be extended.
+    pub(crate) fn has_matches(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
+    }
 
     /// Whether its pairs depend on results, and so are kept as rounds.
     pub(crate) fn is_adaptive(self) -> bool {
-        matches!(self, Self::League)
+        self.has_matches() || matches!(self, Self::League)
     }
 }
 
@@ -140,10 +157,36 @@ impl Plan {
         stem(name, self.entries())
     }
 
+    /// How many of the first engines are there for the others to play against.
+    pub fn references(&self) -> usize {
+        match self.schedule {
+            Schedule::Gauntlet => 1,
+            _ => self.contest.panel,
+        }
+    }
+
+    /// The pairs of a Swiss or a knockout, without tie-breaks; 0 for any other schedule.
+    pub fn match_pairs(&self) -> u64 {
+        let engines = self.engines.len() as u64;
+        let matches = match self.schedule {
+            Schedule::Swiss => (engines / 2).saturating_mul(self.contest.rounds.unwrap_or(0)),
+            Schedule::Knockout => engines.saturating_sub(1),
+            _ => 0,
+        };
+        matches.saturating_mul(self.pairs)
+    }
+
+    /// Fixes the rounds of a Swiss, once it is known who plays.
+    pub fn settle_rounds(&mut self) {
+        if self.schedule == Schedule::Swiss {
+            self.contest.settle_rounds(self.engines.len());
+        }
+    }
+
     /// The lowest format whose readers do not misread a run of this plan.
     pub fn format_version(&self) -> u32 {
         let has_params = self.engines.iter().any(|engine| !engine.params.is_empty());
-        if self.schedule.is_adaptive() || !self.contest.excluded.is_empty() || has_params {
+        if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_params {
             2
         } else {
             1

@@ -1,5 +1,7 @@
 //! The decisions of an adaptive schedule, each written down before its games start.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 /// Pairs in a row between two engines, on openings in a row.
@@ -47,6 +49,16 @@ impl Rounds {
     /// How many pairs have been decided on.
     pub fn pairs(&self) -> u64 {
         self.pairs
+    }
+
+    /// The pairs of those matches whose engines have had one before.
+    pub fn rematches(&self) -> u64 {
+        let mut met = HashSet::new();
+        let matches = self.rounds.iter().flat_map(|round| &round.matches);
+        matches
+            .filter(|game| !met.insert((game.a, game.b)))
+            .map(|game| game.pairs)
+            .sum()
     }
 
     /// Whether the schedule has said that no round follows.

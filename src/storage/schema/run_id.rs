@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{EngineSpec, Plan};
+use super::{EngineSpec, Plan, Schedule};
 use crate::util::digest;
 
 impl Plan {
@@ -19,7 +19,7 @@ impl Plan {
             })
             .collect();
         let essence = json!([
-            self.schedule,
+            self.shape(),
             self.seed,
             self.book.sha256,
             self.gate,
@@ -27,6 +27,17 @@ impl Plan {
         ]);
         // The letter keeps a spreadsheet from taking it for a number and rounding it.
         format!("r{:.16}", digest::of_json(essence))
+    }
+
+    /// The schedule, with those of its settings that decide who plays whom.
+    fn shape(&self) -> Value {
+        let (schedule, pairs) = (self.schedule, self.pairs);
+        match schedule {
+            Schedule::Swiss => json!([schedule, "rounds", self.contest.rounds, "pairs", pairs]),
+            Schedule::Knockout => json!([schedule, "pairs", pairs]),
+            Schedule::Panel => json!([schedule, "of", self.contest.panel]),
+            _ => json!(schedule),
+        }
     }
 
     /// The first thing that would make `other` play or judge games differently.
@@ -48,13 +59,7 @@ impl Plan {
         };
         let mut engines = self.engines.iter().zip(&other.engines);
         changed("the engines", &names(self), &names(other))
-            .or_else(|| {
-                changed(
-                    "the schedule",
-                    &json!(self.schedule),
-                    &json!(other.schedule),
-                )
-            })
+            .or_else(|| changed("the schedule", &self.shape(), &other.shape()))
             .or_else(|| changed("the seed", &self.seed, &other.seed))
             .or_else(|| {
                 changed("the book of openings", &book(self), &book(other))

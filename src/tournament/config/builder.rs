@@ -349,10 +349,11 @@ impl ConfigBuilder {
 
     fn into_config(
         self,
-        engines: Vec<EngineConfig>,
+        mut engines: Vec<EngineConfig>,
         gate: Option<GatePlan>,
         git: Option<GitSource>,
     ) -> Result<RunConfig> {
+        let field = self.run.contest.arrange(self.run.schedule, &mut engines)?;
         let (engines, places): (Vec<_>, _) = engines
             .into_iter()
             .map(|engine| (engine.spec, engine.place))
@@ -387,7 +388,7 @@ impl ConfigBuilder {
             .map(|setting| setting.parse(|anchor| Anchor::find(anchor, &names)))
             .transpose()?;
         let mut plan = Plan {
-            contest: Default::default(),
+            contest: field,
             name,
             schedule,
             pairs,
@@ -449,6 +450,14 @@ impl RunConfig {
             .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
         keys.contest.apply(&mut plan)?;
+        if plan.schedule.has_matches() && keys.pairs.is_some_and(|pairs| pairs != plan.pairs) {
+            let error = Error::new(
+                "longer matches could change who has met whom, so this run cannot be extended",
+            );
+            return Err(error
+                .at_argument("--pairs")
+                .remedy("start a new run with more pairs"));
+        }
         plan.pairs = keys.pairs.unwrap_or(plan.pairs);
         check_size(&plan)?;
         // The plan is brought up to date, and the store refuses it if anything has changed.
@@ -468,10 +477,13 @@ impl RunConfig {
 }
 
 fn check_size(plan: &Plan) -> Result<()> {
-    if plan.games() > MAX_GAMES {
+    let mut settled = plan.clone();
+    settled.settle_rounds();
+    let games = plan.games().max(settled.match_pairs().saturating_mul(2));
+    if games > MAX_GAMES {
         return Err(Error::new(format!(
             "that makes {} games, above the limit of {}",
-            thousands(plan.games()),
+            thousands(games),
             thousands(MAX_GAMES)
         ))
         .remedy("lower --pairs"));

@@ -83,6 +83,8 @@ pub struct EngineConfig {
     pub spec: EngineSpec,
     /// Where its command was given.
     pub place: Place,
+    /// Whether `each` entered it.
+    pub is_one_of_many: bool,
 }
 
 /// An engine whose settings are still being gathered.
@@ -264,6 +266,7 @@ impl EngineBuilder {
             Ok(()) => Ok(EngineConfig {
                 spec: self.spec,
                 place: self.command_place,
+                is_one_of_many: self.shared_name.is_some(),
             }),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }

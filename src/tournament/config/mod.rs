@@ -19,7 +19,7 @@ mod scope;
 mod setting;
 
 pub use builder::{ConfigBuilder, RunConfig};
-pub use contest::ENTRIES;
+pub use contest::{ENTRIES, SCHEDULES};
 pub use engine::{EngineBuilder, EngineConfig};
 pub use gate::{GIT, GitSource, TEST};
 pub use key::{Flag, Key};

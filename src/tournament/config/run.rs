@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::contest::{ContestKeys, ENTRIES};
+use super::contest::{ContestKeys, ENTRIES, SCHEDULES};
 use super::key::{self, Key, put};
 use super::limits::{LIMITS, LimitLayer};
 use super::setting::Setting;
@@ -18,7 +18,7 @@ pub const FIELD: &[Key<RunKeys>] = &[
     Key::value(
         "schedule",
         "KIND",
-        "round-robin, or gauntlet: the first engine against the rest [default: round-robin]",
+        "round-robin, gauntlet (the first engine against the rest), swiss, knockout, or panel (each entry against a few references) [default: round-robin]",
         |run, it| put(&mut run.schedule, it.one_of(Schedule::CHOICES)?),
     ),
     Key::value(
@@ -128,6 +128,7 @@ pub fn keys() -> Vec<&'static str> {
     [
         ALL.map(key::names).concat(),
         key::names(LIMITS),
+        key::names(SCHEDULES),
         key::names(ENTRIES),
         vec!["engine", "gate"],
     ]
@@ -169,7 +170,10 @@ impl RunKeys {
         let mut layer = LimitLayer::default();
         for setting in settings {
             self.given.push(setting.clone());
-            if !layer.accept(setting)? && !key::accept(ENTRIES, &mut self.contest, setting)? {
+            if !layer.accept(setting)?
+                && !key::accept(SCHEDULES, &mut self.contest, setting)?
+                && !key::accept(ENTRIES, &mut self.contest, setting)?
+            {
                 self.set(setting)?;
             }
         }
