@@ -81,7 +81,7 @@ macro_rules! groups {
 }
 
 groups! {
-    SeriesFlags: config::SERIES, Some("One ENGINE, entered several times");
+    SeriesFlags: config::SERIES, Some("Many entries at once");
     FieldFlags: config::FIELD, None;
     ScheduleFlags: config::SCHEDULES, Some("A contest");
     EntryFlags: config::ENTRIES, Some("A contest");

@@ -2,9 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 
 use super::builtin::REVISION;
+use super::private::Private;
 use crate::error::{Error, ErrorKind, Result};
+use crate::os::{Sandbox, View};
+use crate::storage::schema::EngineSpec;
 use crate::util::cancel::CancelToken;
 
 /// What can stop a job, and which executable plays its `builtin:` engines.
@@ -13,6 +17,8 @@ use crate::util::cancel::CancelToken;
 pub struct Context {
     pub(crate) cancel: CancelToken,
     bundled: Bundled,
+    sandbox: Arc<OnceLock<Sandbox>>,
+    pub(super) private: Arc<Private>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -52,6 +58,28 @@ impl Context {
             bundled: Bundled::ThisExecutable,
             ..Self::default()
         }
+    }
+
+    /// The sandbox, which is set up and tried when it is first needed.
+    pub(crate) fn sandbox(&self) -> Result<&Sandbox> {
+        match self.sandbox.get() {
+            Some(sandbox) => Ok(sandbox),
+            None => Sandbox::open().map(|sandbox| self.sandbox.get_or_init(|| sandbox)),
+        }
+    }
+
+    /// A context whose sandboxes also hide `engines` from each other, and the folder of their run.
+    pub(crate) fn keeping_apart(&self, engines: &[EngineSpec], run: Option<&Path>) -> Self {
+        let mut context = self.clone();
+        Arc::make_mut(&mut context.private).add(engines, run);
+        context
+    }
+
+    /// Hides all that is kept apart, unless `view` has been shown that very path.
+    pub(crate) fn hide_private(&self, view: &mut View) -> Result<()> {
+        let fourney = self.bundled_program().ok();
+        self.private.hide_in(view, self.sandbox()?, fourney);
+        Ok(())
     }
 
     /// Absolute, as engines start in folders of their own.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Context;
-use super::launcher::{find_program, program_word};
-use super::program::{ProgramFile, Role, may_be_output, program_files};
+use super::executable::{find_program, program_word};
+use super::program::{ProgramFile, Role, matches, may_be_output, program_files};
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{EngineSpec, Modules};
+use crate::storage::schema::{EngineSpec, Entry, Modules};
 use crate::util::digest;
 
 const GIT: &str = "git";
@@ -17,6 +17,9 @@ pub fn identify(spec: &mut EngineSpec, context: &Context) -> Result<()> {
 }
 
 fn record(spec: &mut EngineSpec, context: &Context) -> Result<()> {
+    if spec.entry.is_some() {
+        return record_submission(spec);
+    }
     let program = program_files(spec)?;
     let files = program.files.into_iter();
     let (modules, mut named): (Vec<_>, Vec<_>) = files.partition(|file| file.role == Role::Module);
@@ -41,6 +44,23 @@ fn record(spec: &mut EngineSpec, context: &Context) -> Result<()> {
     Ok(())
 }
 
+/// A submission is what was handed in, and the `files` that the user adds. The words of its command
+/// are its author's, so nothing that they name is read.
+fn record_submission(spec: &mut EngineSpec) -> Result<()> {
+    find_program(spec)?;
+    for pattern in &spec.files {
+        let listed = matches(&spec.dir, pattern)?.into_iter();
+        let added = listed.filter(|path| !path.starts_with(&spec.dir));
+        let added = added.map(|path| ProgramFile {
+            name: path.display().to_string(),
+            path,
+            role: Role::Listed,
+        });
+        spec.hashes.extend(hash(added.collect())?);
+    }
+    Ok(())
+}
+
 fn hash(files: Vec<ProgramFile>) -> Result<BTreeMap<String, String>> {
     let hashed = files.into_iter().map(|ProgramFile { name, path, .. }| {
         let hash = digest::of_file(&path);
@@ -58,8 +78,10 @@ pub fn changed_program(spec: &EngineSpec) -> Result<Option<String>> {
     let executable = executable
         .transpose()
         .map_err(|error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine))?;
-    let is_file =
-        |name: &str| !name.starts_with(EngineSpec::BUILTIN) && (spec.git.is_none() || name != GIT);
+    let is_build = |name: &str| {
+        (spec.git.is_some() && name == GIT) || (spec.entry.is_some() && name == Entry::HASH)
+    };
+    let is_file = |name: &str| !name.starts_with(EngineSpec::BUILTIN) && !is_build(name);
     let is_output = |name: &String| spec.command[1..].contains(name) && may_be_output(spec, name);
     let named = spec.hashes.iter();
     let mut files = named

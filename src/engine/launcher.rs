@@ -1,10 +1,12 @@
 //! From an engine's settings to a process.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
 use super::Context;
+use super::confinement::confine;
+use super::executable::find_program;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Notation;
 use crate::os::{self, Output, Process, Supervisor};
@@ -49,8 +51,12 @@ impl Launcher {
             .env("PWD", &spec.dir)
             .envs(&spec.env)
             .envs(spec.git.iter().flat_map(|git| &git.redirected));
+        if spec.sandbox {
+            command = confine(&command, spec, &self.context)
+                .map_err(|error| error.of_engine(&spec.name))?;
+        }
         self.supervisor
-            .spawn(&mut command, spec.memory)
+            .spawn(&mut command, spec.memory, spec.sandbox)
             .map_err(|error| {
                 let program = Path::new(command.get_program()).display();
                 Error::new(format!("cannot start {program}: {error}"))
@@ -87,50 +93,4 @@ impl Launcher {
         command.args(&spec.command[1..]);
         Ok(command)
     }
-}
-
-/// The word that names an engine's executable.
-pub(super) fn program_word(spec: &EngineSpec) -> &str {
-    match spec.protocol {
-        Protocol::Kaggle => spec.python.as_deref().unwrap_or("python3"),
-        _ => &spec.command[0],
-    }
-}
-
-/// The executable of an engine that is not bundled, found as a shell in its folder would find it.
-pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
-    if !spec.dir.is_dir() {
-        return Err(
-            Error::new(format!("its folder {} does not exist", spec.dir.display()))
-                .remedy("check its `dir`"),
-        );
-    }
-    let word = program_word(spec);
-    let redirected = spec.git.as_ref().and_then(|git| git.redirected.get("PATH"));
-    let path = redirected
-        .cloned()
-        .or_else(|| spec.env.get("PATH").map(Into::into))
-        .or_else(|| std::env::var_os("PATH"));
-    which::which_in(word, path, &spec.dir).map(|program| spec.dir.join(program)).map_err(|_| {
-        let local = spec.dir.join(word);
-        let (cause, remedy) = if local.is_dir() {
-            (format!("`{word}` is a folder"), "name the program in it".to_owned())
-        } else if which::which(&local).is_ok() {
-            (format!("the program `{word}` is not on the PATH"), format!("write `./{word}` for the file in {}", spec.dir.display()))
-        } else if local.exists() {
-            (format!("`{word}` is not executable"), format!("put its interpreter first, as in \"python3 {word}\", or run `chmod +x {word}`"))
-        } else if spec.dir.join(spec.command.join(" ")).is_file() {
-            (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
-        } else if word.contains('/') {
-            (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
-        } else if crate::engine::builtin::validate(word, &[]).is_ok() {
-            (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
-        } else if spec.command.len() > 1 {
-            let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";
-            (format!("the program `{word}` is not on the PATH"), remedy.to_owned())
-        } else {
-            (format!("the program `{word}` is not on the PATH"), "install it, or give its path".to_owned())
-        };
-        Error::new(cause).remedy(remedy)
-    })
 }

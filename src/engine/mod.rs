@@ -3,12 +3,15 @@
 pub mod builtin;
 mod channel;
 pub mod check;
+mod confinement;
 mod context;
+mod executable;
 mod failure;
 mod handshake;
 mod identity;
 mod launcher;
 mod player;
+mod private;
 pub mod program;
 pub mod protocol;
 mod session;

@@ -67,7 +67,7 @@ impl Engine {
         if position.after(column).is_err() {
             return Err(dialect.refuse_full(self.channel.line()).into());
         }
-        self.channel.process.usage().check_memory();
+        self.channel.process.usage().check_memory_after(elapsed);
         self.channel.check_memory()?;
         Ok(Answer {
             column,

@@ -9,9 +9,9 @@ use crate::report;
 use crate::results::analysis::{self, Analysis, each_move_list};
 use crate::results::pool;
 use crate::results::standings::{Summary, Tally};
-use crate::storage::schema::{GameRecord, Plan};
+use crate::storage::schema::{EngineSpec, GameRecord, Plan};
 use crate::storage::{JOURNAL, MANIFEST, Run};
-use crate::tournament::config::{ConfigBuilder, Setting};
+use crate::tournament::config::{ConfigBuilder, Recipe, Setting};
 use crate::tournament::openings::Book;
 
 pub const SOUND_MANIFEST: &[u8] = include_bytes!("../../tests/data/runs/v1/run.json");
@@ -54,6 +54,15 @@ pub fn configuration(data: &[u8], scratch: &Path) {
             let json = serde_json::to_string(&config.plan).unwrap();
             assert_eq!(serde_json::from_str::<Plan>(&json).unwrap(), config.plan);
         }
+    }
+}
+
+/// A submission's own file is refused, or names no bundled bot.
+pub fn entry(data: &[u8], scratch: &Path) {
+    let spec = EngineSpec::new("a".into(), Vec::new(), scratch.into());
+    let path = write(scratch, "entry.toml", data);
+    if let Some(Recipe { command, .. }) = accepted(Recipe::blank(&spec).with_file(&path)) {
+        assert_eq!(EngineSpec { command, ..spec }.builtin(), None);
     }
 }
 

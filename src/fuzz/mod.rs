@@ -30,6 +30,7 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("time", |data, _| time_control(data)),
     ("argument", |data, _| argument(data)),
     ("configuration", files::configuration),
+    ("entry", files::entry),
     ("book", files::book),
     ("games", files::games),
     ("manifest", files::manifest),

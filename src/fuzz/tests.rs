@@ -60,6 +60,11 @@ proptest! {
     }
 
     #[test]
+    fn entry_files(data in damaged(b"build = 'make'\ncommand = \"ugi:./bot -q\"\nnotation = '0-6'\n")) {
+        in_scratch(files::entry, &data);
+    }
+
+    #[test]
     fn announced_options(data in bytes_regex("(option name (A|a b|) type (spin|combo|check|)( (default|min|max|var|type|-?[0-9.]{1,3}|nan|(?s-u:.))){0,8}\n){0,3}").unwrap()) {
         super::reply(&data);
     }

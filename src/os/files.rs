@@ -1,13 +1,19 @@
 //! What files can be beyond their contents.
 
-use std::fs::{File, Metadata};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::Path;
 
 pub fn is_executable(file: &Metadata) -> bool {
     file.mode() & 0o100 != 0
+}
+
+/// Lets every user read a file or folder, whatever the umask, and its owner alone change it.
+pub fn open_to_all(path: &Path, is_executable: bool) -> io::Result<()> {
+    let mode = if is_executable { 0o755 } else { 0o644 };
+    fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
 /// Makes `at` a symbolic link to `target`.

@@ -102,23 +102,38 @@ pub fn cpu_time(processes: &[Pid]) -> Option<Duration> {
 /// never touch.
 pub fn memory_above(processes: &[Pid], limit: u64) -> Option<u64> {
     let (mut peak, mut sum) = (0, 0);
-    for status in processes
-        .iter()
-        .filter_map(|&pid| read::<Status>(pid, "status"))
-    {
+    for (_, status) in processes.iter().filter_map(|&pid| live_thread(pid)) {
         peak = peak.max(status.vmhwm.unwrap_or(0) << 10);
         sum += status.vmrss.unwrap_or(0) << 10;
     }
     if peak <= limit && sum > limit {
         // Forked workers share pages. Counting those once is slow, so it is done only now.
-        sum = processes
-            .iter()
-            .filter_map(|&pid| read::<SmapsRollup>(pid, "smaps_rollup"))
-            .flat_map(|rollup| rollup.memory_map_rollup)
-            .filter_map(|map| map.extension.map.get("Pss").copied())
-            .sum();
+        sum = processes.iter().filter_map(|&pid| own_share(pid)).sum();
     }
     Some(peak.max(sum)).filter(|&used| used > limit)
+}
+
+/// A thread that shows the memory of `process`. Its first does not once it has ended.
+fn live_thread(process: Pid) -> Option<(Pid, Status)> {
+    let with_memory = |thread| {
+        let status: Status = read(thread, "status")?;
+        status.vmrss.map(|_| (thread, status))
+    };
+    with_memory(process).or_else(|| {
+        let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?;
+        let threads = threads.filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
+        threads.map(Pid::from_raw).find_map(with_memory)
+    })
+}
+
+/// The memory of `process` with shared pages divided up, or all of it if the system hides that.
+fn own_share(process: Pid) -> Option<u64> {
+    let (thread, _) = live_thread(process)?;
+    let rollup = read::<SmapsRollup>(thread, "smaps_rollup");
+    let maps = rollup.into_iter().flat_map(|it| it.memory_map_rollup);
+    let mut shares = maps.filter_map(|map| map.extension.map.get("Pss").copied());
+    let whole = || Some(live_thread(process)?.1.vmrss? << 10);
+    shares.next().or_else(whole)
 }
 
 /// `procfs` refuses a process whose name is not UTF-8, which would let it escape its limit.

@@ -1,13 +1,11 @@
 //! The thread that drains standard error and measures engines, so that no game's thread has to.
 
-use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use nix::unistd::Pid;
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 use tokio::runtime::Builder;
@@ -39,8 +37,8 @@ impl Monitor {
         })
     }
 
-    pub fn watch(&self, group: Pid, errors: File, memory_limit: Option<u64>) -> Arc<Usage> {
-        let usage = Arc::new(Usage::new(group, errors, memory_limit));
+    pub fn watch(&self, usage: Usage) -> Arc<Usage> {
+        let usage = Arc::new(usage);
         if let Some((sender, _)) = &self.running {
             // The thread lives until `self` is dropped.
             let _ = sender.send(usage.clone());
@@ -82,7 +80,7 @@ async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
         for (usage, _) in &watched {
             usage.sample_cpu();
             if round % MEMORY_ROUNDS == 0 {
-                usage.check_memory();
+                usage.sample_memory();
             }
         }
         tokio::time::sleep(ROUND).await;

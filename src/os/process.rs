@@ -36,11 +36,13 @@ impl Supervisor {
         }))
     }
 
-    /// Starts `command` on the calling thread's cores.
+    /// Starts `command` on the calling thread's cores. One that `is_confined` comes from
+    /// `Sandbox::confine`, and is paused whenever it is off turn.
     pub fn spawn(
         self: &Arc<Self>,
         command: &mut Command,
         memory_limit: Option<u64>,
+        is_confined: bool,
     ) -> io::Result<(Process, Output)> {
         let (their_input, input) = io::pipe()?;
         let (output, their_output) = io::pipe()?;
@@ -54,10 +56,10 @@ impl Supervisor {
             .stdin(their_input)
             .stdout(their_output)
             .stderr(their_errors);
-        let child = command
-            .env(self.reaper.marker(), "1")
-            .process_group(0)
-            .spawn();
+        if !is_confined {
+            command.process_group(0);
+        }
+        let child = command.env(self.reaper.marker(), "1").spawn();
         // While the command holds the child's ends of the pipes, we would never see them close.
         command
             .stdin(Stdio::null())
@@ -66,7 +68,8 @@ impl Supervisor {
         let child = child?;
         let group = Pid::from_raw(child.id() as i32);
         self.reaper.add(group);
-        let usage = self.monitor.watch(group, errors, memory_limit);
+        let usage = Usage::new(group, errors, memory_limit, is_confined);
+        let usage = self.monitor.watch(usage);
         Ok((
             Process {
                 child,
@@ -104,7 +107,7 @@ pub fn is_shortage(error: &io::Error) -> bool {
     )
 }
 
-fn nonblocking(pipe: impl Into<OwnedFd>) -> io::Result<File> {
+pub(super) fn nonblocking(pipe: impl Into<OwnedFd>) -> io::Result<File> {
     let pipe = pipe.into();
     fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
     Ok(pipe.into())
@@ -130,19 +133,16 @@ impl Process {
 
     pub fn close_input(&mut self) {
         self.input = None;
+        self.usage.set_on_turn(true);
     }
 
     pub fn usage(&self) -> &Usage {
         &self.usage
     }
 
-    /// How the process ended, if it has. It is not reaped, so its group's number stays ours.
+    /// How the process ended, if it has.
     pub fn ended(&self) -> Option<Ended> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        let id = WaitId::Pid(rustix::process::Pid::from_child(&self.child));
-        let status = waitid(id, options).ok()??;
-        let code = status.exit_status().map(Ended::Code);
-        code.or(status.terminating_signal().map(Ended::Signal))
+        Ended::of(&self.child, self.usage.is_confined)
     }
 
     /// Waits a moment for a process whose pipe has closed: that comes just before its exit.
@@ -191,6 +191,19 @@ pub enum Ended {
 }
 
 impl Ended {
+    /// How `child` ended, if it has. It is not reaped, so its group's number stays ours.
+    pub(super) fn of(child: &Child, is_confined: bool) -> Option<Self> {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let id = WaitId::Pid(rustix::process::Pid::from_child(child));
+        let status = waitid(id, options).ok()??;
+        match status.exit_status() {
+            // The sandbox passes a signal on as a shell does.
+            Some(code @ 129..=159) if is_confined => Some(Self::Signal(code - 128)),
+            Some(code) => Some(Self::Code(code)),
+            None => status.terminating_signal().map(Self::Signal),
+        }
+    }
+
     /// Whether this is how a process ends when someone stops it, directly or behind a shell.
     pub fn looks_stopped(self) -> bool {
         let signal = match self {

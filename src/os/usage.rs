@@ -14,6 +14,8 @@ use super::platform::{self, ProcessTree};
 
 /// How much of the end of standard error is kept.
 const TAIL: usize = 8 << 10;
+/// Measuring the processes of a sandbox would be a noticeable part of a move shorter than this.
+const SHORT_MOVE: Duration = Duration::from_millis(10);
 
 /// Shared between an engine's owner and the monitor.
 pub struct Usage {
@@ -28,6 +30,10 @@ pub struct Usage {
     /// Odd while the engine has been asked to work; every change makes it a new number.
     turn: AtomicU64,
     off_turn: Mutex<OffTurn>,
+    /// A confined engine is paused while it is off turn.
+    pub(super) is_confined: bool,
+    /// The turn in which the monitor last measured memory.
+    measured_turn: AtomicU64,
 }
 
 #[derive(Default)]
@@ -51,7 +57,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Usage {
-    pub(super) fn new(group: Pid, errors: File, memory_limit: Option<u64>) -> Self {
+    pub(super) fn new(
+        group: Pid,
+        errors: File,
+        memory_limit: Option<u64>,
+        is_confined: bool,
+    ) -> Self {
         Self {
             errors,
             tail: Mutex::default(),
@@ -61,6 +72,8 @@ impl Usage {
             excess: AtomicU64::new(0),
             turn: AtomicU64::new(1),
             off_turn: Mutex::default(),
+            is_confined,
+            measured_turn: AtomicU64::new(0),
         }
     }
 
@@ -93,7 +106,12 @@ impl Usage {
     pub(super) fn update_family(&self, tree: &ProcessTree) {
         let group = *lock(&self.group);
         if let Some(group) = group {
-            *lock(&self.family) = tree.family(group);
+            let mut family = tree.family(group);
+            // The leader of a sandbox is outside it.
+            family.drain(..usize::from(self.is_confined));
+            if family != std::mem::replace(&mut *lock(&self.family), family.clone()) {
+                self.measured_turn.store(0, Relaxed);
+            }
         }
     }
 
@@ -120,6 +138,22 @@ impl Usage {
         }
     }
 
+    /// The same after a move that took `elapsed`, unless that is better left to the monitor.
+    pub fn check_memory_after(&self, elapsed: Duration) {
+        if !self.is_confined || elapsed > SHORT_MOVE {
+            self.check_memory();
+        }
+    }
+
+    /// The same for the monitor, which passes over an engine that has been paused since last time.
+    pub(super) fn sample_memory(&self) {
+        let turn = self.turn.load(Relaxed);
+        let is_same_turn = self.measured_turn.swap(turn, Relaxed) == turn;
+        if !(self.is_confined && is_same_turn && turn.is_multiple_of(2)) {
+            self.check_memory();
+        }
+    }
+
     /// The memory used and the limit, if the limit was broken.
     pub fn excess_memory(&self) -> Option<(u64, u64)> {
         Some(self.excess.load(Relaxed))
@@ -131,6 +165,17 @@ impl Usage {
         let turn = self.turn.load(Relaxed);
         self.turn
             .store(((turn | 1) + 1) | u64::from(on_turn), Relaxed);
+        if self.is_confined
+            && let Some(group) = *lock(&self.group)
+        {
+            let signal = if on_turn {
+                Signal::SIGCONT
+            } else {
+                Signal::SIGSTOP
+            };
+            // Failure means that the group is already empty.
+            let _ = killpg(group, signal);
+        }
     }
 
     /// Counts the CPU time since the last sample, if the engine had nothing to do throughout.

@@ -28,6 +28,10 @@ pub enum Event {
     /// So many `bytes` of `engine` are being copied into a league, which will take a while.
     #[non_exhaustive]
     Freezing { engine: String, bytes: u64 },
+    /// So many submissions, `entries`, are being unpacked and built, `unconfined` of them outside
+    /// the sandbox.
+    #[non_exhaustive]
+    Submissions { entries: usize, unconfined: usize },
     /// Games are about to be played. A run with none left to play has no such event.
     Started(Start),
     /// A game has been added to the journal.

@@ -12,6 +12,9 @@ pub fn identified(
     }: EngineConfig,
     context: &Context,
 ) -> Result<EngineSpec> {
+    if spec.sandbox {
+        context.sandbox()?;
+    }
     engine::identify(&mut spec, context).map_err(|error| error.or_at(place))?;
     Ok(spec)
 }

@@ -1,7 +1,9 @@
 //! From settings to a played run.
 
 mod analyze;
+mod archive;
 mod broken;
+mod build;
 pub mod config;
 mod contest;
 mod derived;
@@ -18,6 +20,7 @@ mod runner;
 mod schedule;
 mod scheduler;
 mod screening;
+mod submissions;
 
 pub use analyze::{AnalyzeOptions, Analyzed, analyze};
 pub use engine::identified;

@@ -7,6 +7,7 @@ use super::outputs::{Ended, Outputs};
 use super::runner::{self, FailedStart, Job};
 use super::scheduler::Scheduler;
 use super::screening::Screening;
+use super::submissions::{self, Copies};
 use super::{contest, git};
 use crate::engine::{Context, Launcher};
 use crate::error::Result;
@@ -22,7 +23,7 @@ pub fn run(
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Ended> {
     let outputs = Outputs::prepare(config.junit.take())?;
-    let (_trees, screening) = prepare(&mut config, context, on_event)?;
+    let prepared = prepare(&mut config, context, on_event)?;
     let RunConfig {
         plan,
         book,
@@ -38,7 +39,6 @@ pub fn run(
         FailedStart::Stop
     };
 
-    let launcher = Launcher::new(context)?;
     let manifest = Manifest::new(plan, shard);
     let dir = out.map_or_else(|| storage::new_folder(Path::new("results"), &manifest), Ok)?;
     let hides_from_git = manifest.plan.engines.iter().any(|spec| spec.git.is_some())
@@ -46,7 +46,9 @@ pub fn run(
             .read_dir()
             .is_ok_and(|mut entries| entries.next().is_some());
     let mut store = Store::open(&dir, manifest)?;
-    screening.save_logs(&store)?;
+    let engines = &store.run().manifest.plan.engines;
+    let launcher = Launcher::new(&context.keeping_apart(engines, Some(&dir)))?;
+    prepared.screening.save_logs(&store)?;
     book.notices
         .iter()
         .for_each(|notice| on_event(notice.clone().into()));
@@ -100,13 +102,19 @@ pub fn resume(
     )
 }
 
+/// Engines that are ready to play, for as long as this lives.
+pub(super) struct Prepared {
+    screening: Screening,
+    _trees: git::Trees,
+    _copies: Option<Copies>,
+}
+
 /// Builds the engines of `config`, records what each is made of, and deals with those that fail.
-/// Builds from git last as long as the first value that it returns.
 pub(super) fn prepare(
     config: &mut RunConfig,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
-) -> Result<(git::Trees, Screening)> {
+) -> Result<Prepared> {
     let RunConfig {
         plan,
         shard,
@@ -116,7 +124,11 @@ pub(super) fn prepare(
         places,
         ..
     } = config;
+    if plan.engines.iter().any(|spec| spec.sandbox) {
+        context.sandbox()?;
+    }
     let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
+    let copies = submissions::prepare(plan, out, *options, &mut screening, context, on_event)?;
     let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
     // A league's games are not planned when its engines are added.
     let preflight = |plan: &Plan| match plan.league {
@@ -134,7 +146,12 @@ pub(super) fn prepare(
     // A cancelled build fails in a way of its own, which is not the cause.
     context.cancel.check()?;
     let trees = built?;
-    screening.finish(plan, *options, context, on_event)?;
+    let apart = context.keeping_apart(&plan.engines, out.as_deref());
+    screening.finish(plan, *options, &apart, on_event)?;
     plan.settle_rounds();
-    Ok((trees, screening))
+    Ok(Prepared {
+        screening,
+        _trees: trees,
+        _copies: copies,
+    })
 }

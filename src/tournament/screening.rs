@@ -42,7 +42,6 @@ impl Screening {
     }
 
     /// Keeps what an entry's build printed, for the run's folder.
-    #[allow(dead_code)]
     pub fn log(&mut self, name: &str, text: String) {
         self.logs.push((name.to_owned(), text));
     }

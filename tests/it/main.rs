@@ -3,7 +3,9 @@
 mod architecture;
 mod background;
 mod check;
+mod class;
 mod configuration;
+mod confinement;
 mod dialects;
 mod each;
 mod faults;
@@ -30,5 +32,7 @@ mod slurm;
 mod snapshots;
 mod starters;
 mod stored_runs;
+mod submissions;
 mod support;
 mod tournament;
+mod users;

@@ -51,7 +51,7 @@ struct Add {
     /// The league's folder
     dir: PathBuf,
     /// A configuration file, engines, or both
-    #[arg(required = true, value_name = "CONFIG.toml | ENGINE")]
+    #[arg(required_unless_present = "each", value_name = "CONFIG.toml | ENGINE")]
     entries: Vec<String>,
     /// Take the name of an earlier engine, which is retired and keeps its games
     #[arg(long)]

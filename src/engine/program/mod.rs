@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub use kind::is_interpreter;
 
-use super::launcher::{find_program, program_word};
+use super::executable::{find_program, program_word};
 use crate::error::{Error, Result};
 use crate::storage::schema::{EngineSpec, Protocol};
 
@@ -101,7 +101,7 @@ pub(super) fn may_be_output(spec: &EngineSpec, word: &str) -> bool {
         && kind::script_in(&spec.command, &spec.dir) != Some(word)
 }
 
-fn matches(dir: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+pub(super) fn matches(dir: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let whole = Path::new(&glob::Pattern::escape(&dir.to_string_lossy())).join(pattern);
     let paths = glob::glob(&whole.to_string_lossy()).map_err(|error| {
         Error::new(format!("`{pattern}` is no pattern: {}", error.msg))

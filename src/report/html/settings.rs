@@ -215,6 +215,7 @@ impl Toml {
         self.duration("startup", engine.startup, default.startup);
         self.key_if("memory", engine.memory.map(|bytes| format!("{bytes}B")));
         self.unless_default("threads", engine.threads, default.threads);
+        self.unless_default("sandbox", engine.sandbox, default.sandbox);
         self.unless_default("restart", engine.restart, default.restart);
         self.unless_default("send-movetime", engine.send_movetime, default.send_movetime);
         self.key_if("python", engine.python.clone());

@@ -31,6 +31,18 @@ impl Display for Event {
                     printable(engine)
                 );
             }
+            Self::Submissions {
+                entries,
+                unconfined,
+            } => {
+                let entries = count(*entries as u64, "submission");
+                match unconfined {
+                    0 => format!("Preparing {entries} in the sandbox."),
+                    _ => format!(
+                        "Preparing {entries}. Without --sandbox, one can do all that you can."
+                    ),
+                }
+            }
             Self::Freezing { engine, bytes } => format!(
                 "Copying {} of {engine} into the league.",
                 bytesize::ByteSize(*bytes).display().si()

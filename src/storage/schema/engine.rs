@@ -87,6 +87,21 @@ pub struct EngineSpec {
     pub series: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub member: Option<Member>,
+    /// Whether it and its build are confined.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sandbox: bool,
+    /// For a submission. Its `dir` is then a built copy, and one hash stands for all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Entry>,
+}
+
+/// A submission: a folder, a file or an archive, of which a copy is built and played.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The original, absolute.
+    pub source: PathBuf,
+    #[serde(with = "humantime_serde")]
+    pub build_time: Duration,
 }
 
 /// The files that an engine's command leads to without naming them. They are no part of the
@@ -97,6 +112,11 @@ pub struct Modules {
     pub hashes: BTreeMap<String, String>,
     /// False if the search stopped at one of its limits.
     pub complete: bool,
+}
+
+impl Entry {
+    /// The key in `hashes` for the files as they were handed in.
+    pub const HASH: &str = "entry";
 }
 
 impl Modules {
@@ -132,6 +152,8 @@ impl EngineSpec {
             git: None,
             series: None,
             member: None,
+            sandbox: false,
+            entry: None,
         }
     }
 

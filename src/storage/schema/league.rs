@@ -12,6 +12,9 @@ pub const MAX_MEMBERS: usize = 1000;
 pub struct League {
     /// Those of every engine that has none of its own.
     pub limits: Limits,
+    /// Whether engines are confined unless they say otherwise.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sandbox: bool,
 }
 
 /// An engine's place in a league. Its `dir` is relative to a copy of its files.

@@ -14,7 +14,7 @@ mod round;
 mod run_id;
 
 pub use contest::{Contest, Excluded, Stage};
-pub use engine::{EngineSpec, Modules, Protocol};
+pub use engine::{EngineSpec, Entry, Modules, Protocol};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::{GitBuild, Observed};
 pub use league::{League, MAX_MEMBERS, Member};

@@ -185,8 +185,9 @@ impl Plan {
 
     /// The lowest format whose readers do not misread a run of this plan.
     pub fn format_version(&self) -> u32 {
-        let has_params = self.engines.iter().any(|engine| !engine.params.is_empty());
-        if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_params {
+        let is_new = |it: &EngineSpec| !it.params.is_empty() || it.sandbox || it.entry.is_some();
+        let has_new_engine = self.engines.iter().any(is_new);
+        if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2
         } else {
             1

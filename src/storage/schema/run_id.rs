@@ -15,6 +15,7 @@ impl Plan {
                 let mut settings = essentials(engine).to_vec();
                 settings
                     .extend((!engine.params.is_empty()).then(|| ("params", json!(engine.params))));
+                settings.extend(engine.sandbox.then_some(("sandbox", json!(true))));
                 json!([engine.name, settings, engine.hashes])
             })
             .collect();
@@ -68,7 +69,9 @@ impl Plan {
             .or_else(|| changed("the gate's test", &json!(self.gate), &json!(other.gate)))
             .or_else(|| {
                 engines.find_map(|(ours, theirs)| {
-                    let mut keys = essentials(ours).into_iter().zip(essentials(theirs));
+                    let sandbox = |engine: &EngineSpec| ("sandbox", json!(engine.sandbox));
+                    let keys = essentials(ours).into_iter().zip(essentials(theirs));
+                    let mut keys = [(sandbox(ours), sandbox(theirs))].into_iter().chain(keys);
                     let key = keys.find_map(|((key, from), (_, to))| {
                         changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
                     });

@@ -7,6 +7,7 @@ use super::gate::{GateKeys, GitSource};
 use super::run::{RunKeys, RunOptions};
 use super::scope::Scope;
 use super::setting::Setting;
+use super::submission::DEFAULT_BUILD_TIME;
 use super::{each, file, names};
 use crate::error::{Error, Place, Result};
 use crate::os;
@@ -129,7 +130,8 @@ impl ConfigBuilder {
     /// Enters every engine as often as `each` says.
     fn expand(&mut self) -> Result<()> {
         let engines = std::mem::take(&mut self.builders);
-        self.builders = each::expand(engines, &self.run.each, &self.overrides)?;
+        let build_time = self.run.build_time.unwrap_or(DEFAULT_BUILD_TIME);
+        self.builders = each::expand(engines, &self.run.each, &self.overrides, build_time)?;
         Ok(())
     }
 
@@ -290,7 +292,7 @@ impl ConfigBuilder {
         names::assign(&mut self.builders, roles)?;
         self.builders
             .drain(..)
-            .map(|engine| each::fill(engine)?.finish(self.run.limits))
+            .map(|engine| each::fill(engine)?.finish(self.run.limits, self.run.sandbox))
             .collect()
     }
 
@@ -373,6 +375,8 @@ impl ConfigBuilder {
             contest,
             given: _,
             each: _,
+            sandbox: _,
+            build_time: _,
         } = self.run;
         let book = match openings {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,

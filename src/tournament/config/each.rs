@@ -2,20 +2,24 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::time::Duration;
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
 use super::names;
 use super::pattern::{self, Match};
 use super::setting::Setting;
+use super::submission;
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
 
 /// Replaces every engine that has `{}`, itself or by one of `overrides`, with one for each match.
-/// Each keeps its `{}` until `fill`, so that an override may bring more.
+/// Each keeps its `{}` until `fill`, so that an override may bring more. If no engine has one,
+/// the matches are submissions.
 pub fn expand(
     engines: Vec<EngineBuilder>,
     patterns: &[Setting],
     overrides: &[String],
+    build_time: Duration,
 ) -> Result<Vec<EngineBuilder>> {
     let Some(first) = patterns.first() else {
         return engines.into_iter().map(expect_program).collect();
@@ -35,9 +39,8 @@ pub fn expand(
         has_placeholder(&engine.spec) || overrides.any(|it| is_alone || it.starts_with(&own))
     };
     if !engines.iter().any(is_template) {
-        return Err(first
-            .error("no engine has `{}` in its command, to take each match")
-            .remedy("add one, as in \"python3 agent.py --weights {}\", or \"{}\" if the matches are programs"));
+        let entries = submission::entries(first, &matches, build_time)?;
+        return Ok([engines, entries].concat());
     }
     let mut expanded = Vec::new();
     let mut owners = HashMap::new();

@@ -19,6 +19,7 @@ use crate::storage::schema::{EngineSpec, Protocol};
 const LONGEST_NAME: usize = 200;
 /// Marks an engine that is entered several times, and stands for what differs.
 pub const PLACEHOLDER: &str = "{}";
+const SANDBOX_MEMORY: u64 = 1 << 30;
 
 /// On the command line these go through `--set`.
 pub const KEYS: &[Key<EngineBuilder>] = &[
@@ -105,7 +106,7 @@ pub struct EngineBuilder {
 }
 
 impl EngineBuilder {
-    fn new(source: &Setting) -> Result<Self> {
+    pub(super) fn new(source: &Setting) -> Result<Self> {
         let home = absolute(&source.base)?;
         Ok(Self {
             spec: EngineSpec::new(String::new(), Vec::new(), home.clone()),
@@ -180,6 +181,11 @@ impl EngineBuilder {
     }
 
     pub fn set(&mut self, setting: &Setting) -> Result<()> {
+        if self.spec.entry.is_some() && ["command", "dir"].contains(&setting.name().as_str()) {
+            return Err(setting
+                .error(format!("a submission has its own `{}`", setting.key))
+                .remedy("mend a copy of it, or give that an entry.toml"));
+        }
         if key::accept(KEYS, self, setting)? || self.limits.accept(setting)? {
             Ok(())
         } else {
@@ -250,9 +256,14 @@ impl EngineBuilder {
         Ok(())
     }
 
-    pub fn finish(mut self, shared: Limits) -> Result<EngineConfig> {
+    pub fn finish(mut self, shared: Limits, sandbox: bool) -> Result<EngineConfig> {
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
+        let own = self.limits_from_flags.sandbox.or(self.limits.sandbox);
+        spec.sandbox = own.unwrap_or(sandbox);
+        if spec.sandbox && os::MEASURES_MEMORY {
+            spec.memory.get_or_insert(SANDBOX_MEMORY);
+        }
         let program = spec
             .command
             .first_mut()
@@ -264,9 +275,9 @@ impl EngineBuilder {
         }
         match params::check(spec).and_then(|()| check(&spec.as_started())) {
             Ok(()) => Ok(EngineConfig {
+                is_one_of_many: self.shared_name.is_some() || self.spec.entry.is_some(),
                 spec: self.spec,
                 place: self.command_place,
-                is_one_of_many: self.shared_name.is_some(),
             }),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }

@@ -95,9 +95,12 @@ impl ConfigBuilder {
         (run.schedule, run.pairs, run.shard) = (Schedule::League, Some(0), None);
         (run.contest, run.out) = (Default::default(), None);
         let (anchor, book, limits) = (run.anchor.take(), run.openings.clone(), run.limits);
+        let sandbox = stored.and_then(|it| it.league).map(|it| it.sandbox);
+        let sandbox = sandbox.unwrap_or(run.sandbox);
+        run.sandbox |= sandbox;
         let mut config = self.into_members()?;
         let plan = &mut config.plan;
-        plan.league = Some(League { limits });
+        plan.league = Some(League { limits, sandbox });
         if let Some(stored) = stored {
             if let Some(setting) = book.filter(|_| plan.book.sha256 != stored.book.sha256) {
                 return Err(clash(

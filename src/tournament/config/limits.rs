@@ -1,4 +1,4 @@
-//! Limits on moves, as one place gives them: a file, the flags, or an engine's own keys.
+//! Limits on engines, as one place gives them: a file, the flags, or an engine's own keys.
 
 use std::mem::discriminant;
 use std::time::Duration;
@@ -39,6 +39,11 @@ pub const LIMITS: &[Key<LimitLayer>] = &[
         "Grace before a loss on time [default: 25ms]",
         |layer, it| put(&mut layer.margin, Some(it.parse(parse_duration)?)),
     ),
+    Key::switch(
+        "sandbox",
+        "Confine engines and their builds: no network, no other files, no thinking off turn. Needs Linux and bubblewrap",
+        |layer, it| put(&mut layer.sandbox, Some(it.truth()?)),
+    ),
 ];
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -48,6 +53,7 @@ pub struct LimitLayer {
     depth: Option<u32>,
     timeout: Option<Duration>,
     margin: Option<Duration>,
+    pub sandbox: Option<bool>,
 }
 
 impl LimitLayer {
@@ -77,6 +83,7 @@ impl LimitLayer {
             depth,
             timeout,
             margin,
+            sandbox: _,
         } = self;
         let below = if time.is_some() || nodes.is_some() || depth.is_some() {
             Limits {

@@ -17,6 +17,7 @@ mod pattern;
 mod run;
 mod scope;
 mod setting;
+mod submission;
 
 pub use builder::{ConfigBuilder, RunConfig};
 pub use contest::{ENTRIES, SCHEDULES};
@@ -27,3 +28,4 @@ pub use league::{LEAGUE_PLAY, LeagueOptions, league_add_keys};
 pub use limits::LIMITS;
 pub use run::{FIELD, GAMES, MACHINE, OUTPUT, RunOptions, SERIES};
 pub use setting::{Setting, absolute};
+pub use submission::Recipe;

@@ -30,15 +30,23 @@ pub const FIELD: &[Key<RunKeys>] = &[
 ];
 
 /// What enters one engine several times.
-pub const SERIES: &[Key<RunKeys>] = &[Key::list(
-    "each",
-    "PATTERN",
-    "Enter the ENGINE that has {} once for each match, as of 'ckpt/*.pt'; may be repeated",
-    |run, it| {
-        run.each.extend_from_slice(it.items());
-        Ok(())
-    },
-)];
+pub const SERIES: &[Key<RunKeys>] = &[
+    Key::list(
+        "each",
+        "PATTERN",
+        "Enter the ENGINE that has {} once for each match, as of 'ckpt/*.pt'; with no {}, each match is a submission to build. May be repeated",
+        |run, it| {
+            run.each.extend_from_slice(it.items());
+            Ok(())
+        },
+    ),
+    Key::value(
+        "build-time",
+        "TIME",
+        "Time to build each submission [default: 2min]",
+        |run, it| put(&mut run.build_time, Some(it.duration()?)),
+    ),
+];
 
 pub const GAMES: &[Key<RunKeys>] = &[
     Key::value(
@@ -162,6 +170,8 @@ pub struct RunKeys {
     pub contest: ContestKeys,
     /// Every setting so far, to point at if a league has fixed it otherwise.
     pub given: Vec<Setting>,
+    pub sandbox: bool,
+    pub build_time: Option<Duration>,
 }
 
 impl RunKeys {
@@ -178,6 +188,7 @@ impl RunKeys {
             }
         }
         self.limits = layer.over(self.limits);
+        self.sandbox = layer.sandbox.unwrap_or(self.sandbox);
         Ok(())
     }
 

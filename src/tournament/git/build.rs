@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -15,8 +16,15 @@ use crate::error::{Error, Result};
 use crate::os::{self, OpenWatch};
 use crate::results::event::Event;
 use crate::storage::schema::{EngineSpec, GitBuild};
+use crate::tournament::archive::Quota;
+use crate::tournament::build::{self as bounded, Printable};
 
 const EACH_SIDE: &str = "a bot that was renamed takes a command for each side";
+const CONFINED_TIME: Duration = Duration::from_secs(30 * 60);
+const CONFINED_QUOTA: Quota = Quota {
+    bytes: 2 << 30,
+    files: 200_000,
+};
 
 /// What a build did with the files in which the trees differ.
 pub struct Build {
@@ -48,8 +56,14 @@ pub fn run(
         read: Some(BTreeSet::new()),
         strays: BTreeSet::new(),
     };
-    if let Some(command) = &git.command {
-        watch(tree, &mut build, || run_command(command, tree, context))?;
+    match &git.command {
+        Some(command) if spec.sandbox => {
+            // It reads a copy of its checkout, and nothing of the user's tree.
+            build.read = None;
+            run_confined(command, spec, tree, context)?;
+        }
+        Some(command) => watch(tree, &mut build, || run_command(command, tree, context))?,
+        None => {}
     }
     if let Some(git) = &mut spec.git {
         git.redirected = redirect(tree, &spec.env);
@@ -182,7 +196,7 @@ fn installed(tree: &Tree) -> Vec<PathBuf> {
     files
 }
 
-fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
+fn folder_to_build_in(tree: &Tree) -> Result<PathBuf> {
     let git = &tree.git;
     let dir = tree.root.join(&git.build_dir);
     if !dir.is_dir() {
@@ -193,6 +207,27 @@ fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
         ))
         .remedy("choose a later commit, or run the gate from a folder that both sides have"));
     }
+    Ok(dir)
+}
+
+fn run_confined(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context) -> Result<()> {
+    let build = bounded::Build {
+        script: command,
+        tree: &tree.root,
+        dir: &folder_to_build_in(tree)?,
+        time: CONFINED_TIME,
+        quota: CONFINED_QUOTA,
+        engine: spec,
+    };
+    let built = build.run(context, &mut Printable(io::stderr()));
+    built.map_err(|error| match error.help() {
+        Some(_) => error,
+        None => error.remedy("see its output above; in the sandbox it has no network and no home, so bring what it needs with --copy"),
+    })
+}
+
+fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
+    let (git, dir) = (&tree.git, folder_to_build_in(tree)?);
     let mut shell = os::shell(command);
     shell.current_dir(&dir).env("PWD", &dir);
     shell.envs(redirect(tree, &BTreeMap::new()));

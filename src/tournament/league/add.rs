@@ -71,7 +71,7 @@ fn add_with(
     if let Some(spec) = plan
         .engines
         .iter()
-        .find(|spec| spec.series.is_none() && namesake(spec).is_some())
+        .find(|spec| spec.series.is_none() && spec.entry.is_none() && namesake(spec).is_some())
     {
         return Err(taken(&spec.name, dir));
     }
@@ -80,6 +80,8 @@ fn add_with(
             .iter()
             .for_each(|notice| on_event(notice.clone().into()));
     }
+    // Submissions are built there, and go once they are frozen.
+    config.out = Some(dir.join(FROZEN).join("built"));
     let _built = prepare(&mut config, context, on_event)?;
     let RunConfig { mut plan, book, .. } = config;
     let engines = std::mem::take(&mut plan.engines);
@@ -174,6 +176,7 @@ fn program(spec: &EngineSpec) -> String {
         git: None,
         series: None,
         member: None,
+        entry: None,
         ..spec.clone()
     };
     digest::of_json(json!([settings, files]))

@@ -51,6 +51,9 @@ pub enum Executable {
 }
 
 pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
+    if spec.entry.is_some() {
+        return of_submission(plain(&spec.dir));
+    }
     let (dir, found) = (&plain(&spec.dir), program::program_files(spec)?);
     let (started, mut files): (Vec<_>, Vec<_>) = found
         .files
@@ -114,6 +117,22 @@ pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
     Ok(Contents {
         executable,
         ..contents
+    })
+}
+
+/// All of its built copy, and nothing that its author's command or code may name elsewhere.
+fn of_submission(home: PathBuf) -> Result<Contents> {
+    let (files, _) = gather(&home, NAMED_FOLDER, &|_| false).ok_or_else(|| {
+        let most = thousands(NAMED_FOLDER.files as u64);
+        Error::new(format!("once built, it has over 1 GB or {most} files"))
+            .remedy("let its build remove what the bot does not need")
+    })?;
+    Ok(Contents {
+        files: files.into_iter().collect(),
+        python: Vec::new(),
+        executable: Executable::Copied(home.clone()),
+        home,
+        left_out: Vec::new(),
     })
 }
 

@@ -60,7 +60,9 @@ pub fn freeze(
         retired: false,
         played_as: None,
     };
-    redirect(&mut spec, &contents, &dir);
+    if spec.entry.is_none() {
+        redirect(&mut spec, &contents, &dir);
+    }
 
     let inside = relative(&dir, root);
     spec.dir = freezer

@@ -103,7 +103,8 @@ impl Play<'_> {
             shortest_match: self.options.machine.max_loaded.map_or(1, |_| HEAVY_MATCH),
         };
         let _work = self.lay_out(&dir, store.engines_mut(), on_event)?;
-        let (launcher, stop) = (Launcher::new(self.context)?, self.context.cancel.child());
+        let apart = self.context.keeping_apart(&[], Some(&dir));
+        let (launcher, stop) = (Launcher::new(&apart)?, self.context.cancel.child());
         let (mut pairing, mut changes) = (Pairing::new(&plan, goal), Changes::new(&dir, &plan));
         let retired = (0..plan.engines.len()).filter(|&index| plan.engines[index].is_retired());
         let limit = self.options.machine.max_time;

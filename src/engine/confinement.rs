@@ -1,0 +1,43 @@
+//! From the command that starts an engine to one that starts it in the sandbox.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::Context;
+use super::executable::program_word;
+use super::private::installed_program;
+use crate::error::Result;
+use crate::os::Policy;
+use crate::storage::schema::{EngineSpec, Protocol};
+
+/// Threads count too, and a Java runtime starts several for each core.
+const MOST_PROCESSES: u32 = 256;
+
+pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Result<Command> {
+    let sandbox = context.sandbox()?;
+    let mut view = sandbox.system().clone();
+    let mut program = PathBuf::from(command.get_program());
+    if spec.builtin().is_some() {
+        program = program.canonicalize().unwrap_or(program);
+        sandbox.expect_readable(&program)?;
+        view.show(&program);
+    } else if spec.entry.is_some() && spec.protocol != Protocol::Kaggle {
+        program = program_word(spec).into();
+    } else if let Some(installed) = installed_program(spec) {
+        program = sandbox.behind_shim(&installed);
+        view.show_installed(&program);
+    }
+    for path in context.private.own_paths(spec) {
+        sandbox.expect_readable(&path)?;
+        view.show(&path);
+    }
+    context.hide_private(&mut view)?;
+
+    let mut inside = Command::new(program);
+    inside.args(command.get_args()).current_dir(&spec.dir);
+    inside.env("OMP_NUM_THREADS", spec.threads.to_string());
+    let variables = command.get_envs();
+    inside.envs(variables.filter_map(|(name, value)| Some((name, value?))));
+    let processes = MOST_PROCESSES.max(4 * spec.threads);
+    sandbox.confine(&inside, Policy { view, processes })
+}

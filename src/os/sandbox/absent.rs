@@ -1,0 +1,34 @@
+//! Systems that have no sandbox. `bubblewrap.rs` has the same items.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::view::{Policy, View};
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Debug)]
+pub enum Sandbox {}
+
+impl Sandbox {
+    pub fn open() -> Result<Self> {
+        Err(Error::new("the sandbox works on Linux only")
+            .remedy("run this on Linux, in a virtual machine or WSL 2 if need be")
+            .of_kind(ErrorKind::System))
+    }
+
+    pub fn system(&self) -> &View {
+        match *self {}
+    }
+
+    pub fn behind_shim(&self, _program: &Path) -> PathBuf {
+        match *self {}
+    }
+
+    pub fn expect_readable(&self, _path: &Path) -> Result<()> {
+        match *self {}
+    }
+
+    pub fn confine(&self, _command: &Command, _policy: Policy) -> Result<Command> {
+        match *self {}
+    }
+}

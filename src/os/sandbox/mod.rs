@@ -1,0 +1,13 @@
+//! Commands that can reach only what they are shown. `docs/contests.md` says what that stops.
+
+#[cfg(target_os = "linux")]
+mod filter;
+#[cfg_attr(target_os = "linux", path = "bubblewrap.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "absent.rs")]
+mod platform;
+#[cfg(target_os = "linux")]
+mod toolchains;
+mod view;
+
+pub use platform::Sandbox;
+pub use view::{Policy, View, is_shared_folder};

@@ -1,0 +1,189 @@
+//! Folders, zip files and tar files, into a [`Tree`].
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use flate2::read::MultiGzDecoder;
+use tar::EntryType;
+
+use super::tree::{Tree, unreadable};
+use crate::error::{Error, Result};
+use crate::os;
+use crate::util::text::thousands;
+
+/// Room for the headers that a tar file has for each of its files.
+const TAR_OVERHEAD: u64 = 4 << 10;
+/// The same for the list at the end of a zip file, which also has the files that are passed over.
+const LISTING_BYTES: u64 = 2 << 10;
+const LONGEST_LINK: u64 = 4 << 10;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    Zip,
+    Tar,
+    TarGz,
+}
+
+impl Packing {
+    /// How a file of this name is packed.
+    pub fn of(name: &str) -> Option<Self> {
+        let endings = [
+            (".zip", Self::Zip),
+            (".tar", Self::Tar),
+            (".tar.gz", Self::TarGz),
+            (".tgz", Self::TarGz),
+        ];
+        let name = name.to_lowercase();
+        let mut endings = endings.into_iter();
+        endings.find_map(|(ending, packing)| name.ends_with(ending).then_some(packing))
+    }
+
+    pub fn unpack(self, archive: &Path, tree: &mut Tree) -> Result<()> {
+        let name = Path::new(archive.file_name().unwrap_or_default());
+        let opened = File::open(archive).and_then(|file| Ok((file.metadata()?.len(), file)));
+        let (size, file) = opened.map_err(|error| unreadable(name, &error))?;
+        if size > tree.quota.bytes {
+            return Err(tree.too_large());
+        }
+        match self {
+            Self::Zip => add_zip(file, name, tree),
+            Self::Tar => add_tar(BufReader::new(file), name, tree),
+            Self::TarGz => add_tar(MultiGzDecoder::new(file), name, tree),
+        }
+    }
+}
+
+/// Adds what is in `folder`. No link is followed, and pipes and devices are passed over.
+pub fn add_folder(folder: &Path, tree: &mut Tree) -> Result<()> {
+    let mut waiting = vec![std::path::PathBuf::new()];
+    while let Some(inner) = waiting.pop() {
+        let failed = |error| unreadable(&Path::new(".").join(&inner), &error);
+        for item in fs::read_dir(folder.join(&inner)).map_err(failed)? {
+            let item = item.map_err(failed)?;
+            if !(tree.is_wanted)(&item.file_name().to_string_lossy()) {
+                continue;
+            }
+            let name = inner.join(item.file_name());
+            let failed = |error| unreadable(&name, &error);
+            let facts = item.metadata().map_err(failed)?;
+            if facts.is_symlink() {
+                tree.add_link(&name, &item.path().read_link().map_err(failed)?)?;
+            } else if facts.is_file() {
+                let mut file = File::open(item.path()).map_err(failed)?;
+                let modified = facts.modified().ok();
+                tree.add_file(&name, &mut file, os::is_executable(&facts), modified)?;
+            } else if facts.is_dir() {
+                tree.add_folder(&name)?;
+                waiting.push(name);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn add_zip(file: File, archive: &Path, tree: &mut Tree) -> Result<()> {
+    let failed = |error| unreadable(archive, &error);
+    // The list of files is held in memory, whole, before any of them can be counted.
+    let left = Cell::new(tree.quota.files * LISTING_BYTES);
+    let file = BufReader::new(file);
+    let zip = zip::ZipArchive::new(Metered { file, left: &left });
+    if left.replace(u64::MAX) == 0 {
+        // The search for a list that is not there reads on and on as well.
+        let most = thousands(tree.quota.files);
+        let why = format!("it is damaged, or lists far more than {most} files");
+        return Err(unreadable(archive, &why));
+    }
+    let mut zip = zip.map_err(failed)?;
+    for index in 0..zip.len() {
+        let mut item = zip.by_index(index).map_err(failed)?;
+        // Some packers on Windows write its own separator.
+        let text = item.name().map_err(failed)?.replace('\\', "/");
+        let name = Path::new(&text);
+        if text.ends_with('/') {
+            tree.add_folder(name)?;
+        } else if item.is_symlink() {
+            let mut target = String::new();
+            let read = item.take(LONGEST_LINK).read_to_string(&mut target);
+            read.map_err(|error| unreadable(name, &error))?;
+            tree.add_link(name, Path::new(&target))?;
+        } else {
+            let is_executable = item.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+            tree.add_file(name, &mut item, is_executable, None)?;
+        }
+    }
+    Ok(())
+}
+
+/// A file that seems to end when so many bytes have been read, from wherever.
+struct Metered<'a> {
+    file: BufReader<File>,
+    left: &'a Cell<u64>,
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = (&mut self.file).take(self.left.get()).read(buffer)?;
+        self.left.set(self.left.get() - length as u64);
+        Ok(length)
+    }
+}
+
+impl Seek for Metered<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+/// Adds the files of a tar stream, which errors call `archive`.
+pub fn add_tar(stream: impl Read, archive: &Path, tree: &mut Tree) -> Result<()> {
+    // This bounds headers, and files that are passed over, as well.
+    let most = tree.quota.bytes + tree.quota.files * TAR_OVERHEAD;
+    let mut tar = tar::Archive::new(stream.take(most));
+    let failed = |error| unreadable(archive, &error);
+    let added = tar.entries().map_err(failed).and_then(|mut items| {
+        items.try_for_each(|item| add_tar_item(&mut item.map_err(failed)?, archive, tree))
+    });
+    match tar.into_inner().limit() {
+        0 => Err(tree.too_large()),
+        _ => added,
+    }
+}
+
+fn add_tar_item(
+    item: &mut tar::Entry<'_, impl Read>,
+    archive: &Path,
+    tree: &mut Tree,
+) -> Result<()> {
+    let failed = |error| unreadable(archive, &error);
+    let name = item.path().map_err(failed)?.into_owned();
+    let target = item.link_name().map_err(failed)?.unwrap_or_default();
+    let target = target.into_owned();
+    if name.as_os_str().len().max(target.as_os_str().len()) as u64 > LONGEST_LINK {
+        return Err(Error::new("a path in it is too long").remedy("pack it again"));
+    }
+    match item.header().entry_type() {
+        EntryType::Directory => tree.add_folder(&name),
+        EntryType::Symlink => tree.add_link(&name, &target),
+        EntryType::Link => tree.add_twin(&name, &target),
+        EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+            let is_executable = item.header().mode().is_ok_and(|mode| mode & 0o100 != 0);
+            let modified = modified(item);
+            tree.add_file(&name, item, is_executable, modified)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// To the nanosecond where the archive has that, so that a file which a build left alone shows it.
+fn modified(item: &mut tar::Entry<'_, impl Read>) -> Option<SystemTime> {
+    let seconds = item.header().mtime().ok()?;
+    let extensions = item.pax_extensions().ok().flatten().into_iter().flatten();
+    let exact = extensions.flatten().find(|it| it.key() == Ok("mtime"));
+    let fraction = exact.and_then(|it| it.value().ok()?.split_once('.'));
+    let nanos = fraction.and_then(|(_, digits)| format!("{digits:0<9.9}").parse().ok());
+    let whole = UNIX_EPOCH.checked_add(Duration::from_secs(seconds))?;
+    whole.checked_add(Duration::from_nanos(nanos.unwrap_or(0)))
+}

@@ -1,0 +1,222 @@
+//! A folder that is filled from paths and contents that cannot be trusted.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
+
+use bytesize::ByteSize;
+
+use crate::error::{Error, Result};
+use crate::os;
+use crate::util::text::thousands;
+
+const DEEPEST: usize = 64;
+/// The endings of what is handed in beside a program, for people to read.
+const DOCUMENTS: [&str; 8] = ["doc", "docx", "html", "md", "odt", "pdf", "rtf", "txt"];
+
+#[derive(Debug, Clone, Copy)]
+pub struct Quota {
+    pub bytes: u64,
+    /// Folders and links count too.
+    pub files: u64,
+}
+
+/// An error of the kind `System` is ours, such as a full disk. Any other is the contents' fault.
+pub struct Tree {
+    root: PathBuf,
+    pub(super) quota: Quota,
+    used: Quota,
+    pub(super) is_wanted: fn(&str) -> bool,
+    /// They are made last, so that nothing is ever written through one.
+    links: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Tree {
+    /// Makes the folder `root`. A file or folder whose name is not wanted is passed over.
+    pub fn create(root: &Path, quota: Quota, is_wanted: fn(&str) -> bool) -> Result<Self> {
+        make_folder(root)?;
+        Ok(Self {
+            root: root.into(),
+            quota,
+            used: Quota { bytes: 0, files: 0 },
+            is_wanted,
+            links: Vec::new(),
+        })
+    }
+
+    pub(super) fn add_folder(&mut self, name: &Path) -> Result<()> {
+        match self.place(name)? {
+            Some(path) if !path.is_dir() => self.count().and_then(|()| make_folder(&path)),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn add_file(
+        &mut self,
+        name: &Path,
+        contents: &mut dyn Read,
+        is_executable: bool,
+        modified: Option<SystemTime>,
+    ) -> Result<()> {
+        let Some(path) = self.place(name)? else {
+            return Ok(());
+        };
+        self.count()?;
+        let failed = |error| write_error(&path, error);
+        let mut file = File::create(&path).map_err(failed)?;
+        let mut chunk = vec![0; 64 << 10];
+        loop {
+            let length = contents.read(&mut chunk);
+            let length = length.map_err(|error| unreadable(name, &error))?;
+            if length == 0 {
+                break;
+            }
+            self.used.bytes += length as u64;
+            if self.used.bytes > self.quota.bytes {
+                return Err(self.too_large());
+            }
+            file.write_all(&chunk[..length]).map_err(failed)?;
+        }
+        if let Some(time) = modified {
+            file.set_modified(time).map_err(failed)?;
+        }
+        os::open_to_all(&path, is_executable).map_err(failed)
+    }
+
+    /// Adds a file that is the same as an earlier one.
+    pub(super) fn add_twin(&mut self, name: &Path, earlier: &Path) -> Result<()> {
+        let Some(source) = self.place(earlier)?.filter(|_| name != earlier) else {
+            return Ok(());
+        };
+        let opened = File::open(source).and_then(|file| Ok((file.metadata()?, file)));
+        let (facts, mut file) = opened.map_err(|error| unreadable(name, &error))?;
+        let modified = facts.modified().ok();
+        self.add_file(name, &mut file, os::is_executable(&facts), modified)
+    }
+
+    pub(super) fn add_link(&mut self, name: &Path, target: &Path) -> Result<()> {
+        if let Some(path) = self.place(name)? {
+            self.count()?;
+            self.links.push((path, target.into()));
+        }
+        Ok(())
+    }
+
+    /// Makes the innermost folder that holds everything but documents the root.
+    pub fn unwrap_folders(&mut self) {
+        while let Some(only) = self.only_item().filter(|path| path.is_dir()) {
+            self.root = only;
+        }
+    }
+
+    /// The file or folder at the top, if there is just one besides documents and hidden files.
+    pub fn only_item(&self) -> Option<PathBuf> {
+        let is_aside = |path: &PathBuf| {
+            let ending = path.extension().unwrap_or_default();
+            let name = path.file_name().unwrap_or_default();
+            name.as_encoded_bytes().starts_with(b".")
+                || DOCUMENTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
+        };
+        let items = fs::read_dir(&self.root).ok()?.flatten();
+        let mut items = items.map(|it| it.path()).filter(|it| !is_aside(it));
+        let first = items.next()?;
+        items.next().is_none().then_some(first)
+    }
+
+    /// Makes the links that stay inside. Returns the root, and the links that were left out.
+    pub fn finish(self) -> (PathBuf, Vec<PathBuf>) {
+        let mut left_out = Vec::new();
+        for (path, target) in &self.links {
+            if let Ok(name) = path.strip_prefix(&self.root)
+                && !(stays_inside(name, target) && os::link(target, path).is_ok())
+            {
+                left_out.push(name.to_owned());
+            }
+        }
+        (self.root, left_out)
+    }
+
+    pub(super) fn too_large(&self) -> Error {
+        Error::new(format!(
+            "it holds more than the limit of {}",
+            ByteSize(self.quota.bytes)
+        ))
+        .remedy("leave out what the bot does not need, such as data and build products")
+    }
+
+    fn count(&mut self) -> Result<()> {
+        self.used.files += 1;
+        if self.used.files > self.quota.files {
+            return Err(Error::new(format!(
+                "it holds more than the limit of {} files and folders",
+                thousands(self.quota.files)
+            ))
+            .remedy("leave out what the bot does not need, such as data and build products"));
+        }
+        Ok(())
+    }
+
+    /// Where `name` goes, with the folders above it made. `None` if it is not wanted.
+    fn place(&mut self, name: &Path) -> Result<Option<PathBuf>> {
+        let refuse = |why| {
+            Error::new(format!("the path `{}` {why}", name.display()))
+                .remedy("pack the bot's folder again, from inside it")
+        };
+        let mut parts = Vec::new();
+        for part in name.components() {
+            match part {
+                Component::CurDir => {}
+                Component::Normal(part) => parts.push(part),
+                _ => return Err(refuse("leads out of its folder")),
+            }
+        }
+        let is_wanted = |part: &&std::ffi::OsStr| (self.is_wanted)(&part.to_string_lossy());
+        if parts.is_empty() || !parts.iter().all(is_wanted) {
+            return Ok(None);
+        } else if parts.len() > DEEPEST {
+            return Err(refuse("has too many folders"));
+        }
+        let mut path = self.root.clone();
+        for part in parts {
+            if !path.is_dir() {
+                self.count()?;
+                make_folder(&path)?;
+            }
+            path.push(part);
+        }
+        Ok(Some(path))
+    }
+}
+
+/// Whether a link at `name`, below real folders, cannot lead out. It may climb only at first:
+/// after a step through another link, there is no telling where `..` is.
+fn stays_inside(name: &Path, target: &Path) -> bool {
+    let steps = || target.components().filter(|it| *it != Component::CurDir);
+    let ups = steps().take_while(|it| *it == Component::ParentDir).count();
+    ups < name.components().count()
+        && steps()
+            .skip(ups)
+            .all(|step| matches!(step, Component::Normal(_)))
+}
+
+fn make_folder(path: &Path) -> Result<()> {
+    let made = fs::create_dir(path).and_then(|()| os::open_to_all(path, true));
+    made.map_err(|error| write_error(path, error))
+}
+
+fn write_error(path: &Path, error: io::Error) -> Error {
+    use io::ErrorKind::*;
+    match error.kind() {
+        AlreadyExists | IsADirectory | NotADirectory | InvalidFilename | InvalidInput => {
+            let name = path.file_name().unwrap_or_default().display();
+            Error::new(format!("cannot make `{name}`: {error}")).remedy("rename it")
+        }
+        _ => Error::io("write the copy", path, &error),
+    }
+}
+
+pub(super) fn unreadable(name: &Path, error: &dyn std::fmt::Display) -> Error {
+    Error::new(format!("cannot read `{}`: {error}", name.display()))
+        .remedy("check that it is whole and readable, and has no password")
+}

@@ -1,0 +1,99 @@
+//! Submissions: the matches of `each` when no engine has `{}`, and what one may say of itself.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::engine::EngineBuilder;
+use super::file;
+use super::pattern::Match;
+use super::setting::Setting;
+use crate::error::{Error, Result};
+use crate::game::Notation;
+use crate::storage::schema::{EngineSpec, Entry, Protocol};
+use crate::util::text::shorten;
+
+pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(120);
+/// None of these can widen a limit, or what the sandbox shows.
+const OWN_KEYS: [&str; 4] = ["build", "command", "protocol", "notation"];
+
+/// An engine for each match. Its command is known once it has been unpacked.
+pub fn entries(
+    pattern: &Setting,
+    matches: &[Match],
+    build_time: Duration,
+) -> Result<Vec<EngineBuilder>> {
+    let blank = EngineBuilder::new(pattern)?;
+    let matches = matches.iter().filter(|it| !it.path.ends_with("__MACOSX"));
+    let entry = |found: &Match| {
+        let namesakes = matches
+            .clone()
+            .filter(|it| it.name.trim() == found.name.trim());
+        let files = namesakes
+            .clone()
+            .filter(|it| it.path.file_name() == found.path.file_name());
+        let name = match (namesakes.count(), files.count(), found.path.file_name()) {
+            (1, ..) if !found.name.trim().is_empty() => found.name.clone(),
+            (_, 1, Some(file)) => file.to_string_lossy().into_owned(),
+            _ => found.path.display().to_string(),
+        };
+        let mut entry = blank.renamed(&shorten(&name, 190))?;
+        entry.spec.command = vec!["submission".into()];
+        entry.spec.entry = Some(Entry {
+            source: found.absolute(),
+            build_time,
+        });
+        Ok(entry)
+    };
+    matches.clone().map(entry).collect()
+}
+
+/// How a submission is built and started.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Recipe {
+    pub build: Option<String>,
+    /// Empty until it is known.
+    pub command: Vec<String>,
+    pub protocol: Protocol,
+    pub notation: Notation,
+}
+
+impl Recipe {
+    /// What holds for the submission of `spec` unless it says otherwise.
+    pub fn blank(spec: &EngineSpec) -> Self {
+        Self {
+            build: None,
+            command: Vec::new(),
+            protocol: spec.protocol,
+            notation: spec.notation,
+        }
+    }
+
+    /// This, with what the submission's own file says.
+    pub fn with_file(mut self, path: &Path) -> Result<Self> {
+        let settings = file::read(path)?;
+        file::expect_distinct(&settings)?;
+        let mut engine = EngineBuilder::new(&Setting::flag("each", path.display()))?;
+        (engine.spec.protocol, engine.spec.notation) = (self.protocol, self.notation);
+        for setting in &settings {
+            match setting.name().as_str() {
+                "build" => self.build = Some(setting.text()?.to_owned()),
+                name if OWN_KEYS.contains(&name) => engine.set(setting)?,
+                _ => {
+                    return Err(setting
+                        .error(format!("a submission cannot set `{}`", setting.key))
+                        .remedy(format!("use only {}", OWN_KEYS.join(", "))));
+                }
+            }
+        }
+        if engine.spec.builtin().is_some() {
+            return Err(Error::new("a submission cannot be a bundled bot")
+                .remedy("name a program of your own"));
+        }
+        Ok(Self {
+            command: engine.spec.command,
+            protocol: engine.spec.protocol,
+            notation: engine.spec.notation,
+            ..self
+        })
+    }
+}

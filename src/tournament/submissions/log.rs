@@ -1,0 +1,52 @@
+//! What a build printed, within a limit: the first error is near the start, the verdict at the end.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+
+use bytesize::ByteSize;
+
+const HEAD: usize = 48 << 10;
+const TAIL: usize = 16 << 10;
+
+#[derive(Default)]
+pub struct Log {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    dropped: u64,
+}
+
+impl Log {
+    pub fn line(&mut self, text: &str) {
+        self.add(text.as_bytes());
+        self.add(b"\n");
+    }
+
+    pub fn text(&self) -> String {
+        let gap = match self.dropped {
+            0 => String::new(),
+            bytes => format!("\n[{} left out]\n", ByteSize(bytes)),
+        };
+        let (older, newer) = self.tail.as_slices();
+        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), older, newer].concat()).into_owned()
+    }
+
+    fn add(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(bytes.len().min(HEAD - self.head.len()));
+        self.head.extend(head);
+        self.tail.extend(rest);
+        let surplus = self.tail.len().saturating_sub(TAIL);
+        self.tail.drain(..surplus);
+        self.dropped += surplus as u64;
+    }
+}
+
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.add(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,247 @@
+//! A class of 30 as a course system hands it out, from the one command to the standings.
+
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use crate::submissions::{by_name, contents, tar_gz, zip};
+use crate::support::{Output, Sandbox};
+use crate::users::User;
+
+const PYTHON: &str = include_str!("../../engines/python/bot.py");
+const JAVASCRIPT: &str = include_str!("../../engines/javascript/bot.mjs");
+const C: &str = include_str!("../../engines/c/bot.c");
+const JAVA: &str = include_str!("../../engines/java/Bot.java");
+const RUST: &str = include_str!("../../engines/rust/bot.rs");
+const KAGGLE: &str = "def agent(obs, config):\n    return obs.board.index(0)\n";
+
+/// The entries that answer the first request and fail at the next: how, and what they forfeit by.
+const FAULTY: [(&str, &str, &str); 4] = [
+    ("hang", "pause();", "timeout"),
+    (
+        "flood",
+        "for (int i = 0; i < 1 << 24; i++) putchar('x');",
+        "protocol",
+    ),
+    (
+        "leak",
+        "for (int i = 0; i < 64; i++) memset(kept = malloc(1 << 20), 1, 1 << 20); pause();",
+        "memory",
+    ),
+    ("crash", "abort();", "crash"),
+];
+/// It gives up if it cannot have 300 children, which end by themselves.
+const FORKS: &str = "for (int i = 0; i < 300; i++) {
+    int child = fork();
+    if (child < 0) { perror(\"fork\"); exit(1); }
+    if (child == 0) { sleep(5); _exit(0); }
+}";
+const EXCLUDED: [(&str, &str, &str); 7] = [
+    ("typo-c", "build", "error"),
+    ("typo-java", "build", "error"),
+    ("typo-python", "start", "SyntaxError"),
+    ("forks", "start", "fork: Resource temporarily unavailable"),
+    ("essay", "unpack", "no source"),
+    ("climber", "unpack", "leads out"),
+    ("lawyer", "unpack", "cannot set `sandbox`"),
+];
+
+fn in_c(at_start: &str, at_first_move: &str) -> String {
+    let headers = ["stdio", "stdlib", "string", "unistd"].map(|it| format!("#include <{it}.h>\n"));
+    let headers = headers.concat();
+    let read = "if (!fgets(line, sizeof line, stdin)) return 0;";
+    format!(
+        "{headers}char line[999], *volatile kept;
+         int main(void) {{ {at_start} {read} puts(\"4\"); fflush(stdout); {read} {at_first_move} }}"
+    )
+}
+
+/// The starter, which quits instead if any of `attempts` works.
+fn nosy(attempts: &[String]) -> String {
+    let tried = attempts.iter().map(|attempt| {
+        format!("try:\n    {attempt}\n    raise SystemExit('it worked')\nexcept (OSError, KeyError):\n    pass\n")
+    });
+    format!("import os, socket\n{}{PYTHON}", String::from_iter(tried))
+}
+
+fn hand_in(folder: &Sandbox, port: u16, has_rust: bool) {
+    let write = |name: &str, bytes: &[u8]| folder.write(&format!("submissions/{name}"), bytes);
+    let text = |name: &str, text: &str| write(name, text.as_bytes());
+    let init = |language, name| {
+        folder
+            .fourney(&format!("init {language} submissions/{name}"))
+            .exits(0)
+    };
+    write(
+        "Ada L_101_assignsubmission_file_/bot.zip",
+        &zip(&[("bot.py", PYTHON)]),
+    );
+    text("Ada L_101_assignsubmission_file_/report.pdf", "");
+    text("ben.py", PYTHON);
+    init("python", "cleo");
+    write(
+        "dan (late) [2].zip",
+        &zip(&[("hw/bot.mjs", JAVASCRIPT), ("__MACOSX/hw/._bot.mjs", "")]),
+    );
+    text("eve.mjs", JAVASCRIPT);
+    init("javascript", "finn");
+    write("gus.tar.gz", &tar_gz(&[("hw/bot.c", C)]));
+    init("c", "hana");
+    init("java", "ivo");
+    text("jo_4711_Bot-1.java", JAVA);
+    if has_rust {
+        init("rust", "kim");
+        text("lev.rs", RUST);
+    }
+    text("mia/src/four.c", C);
+    text(
+        "mia/entry.toml",
+        "build = 'cc -o four src/four.c'\ncommand = './four'",
+    );
+    text("noor.py", KAGGLE);
+
+    let top = folder.path("").display().to_string();
+    let read = [
+        "submissions/ben.py",
+        "run/entries/ben/bot.py",
+        "run/run.json",
+        "home/marks",
+    ];
+    text(
+        "reader.py",
+        &nosy(&read.map(|it| format!("open('{top}{it}')"))),
+    );
+    let changed = [
+        "submissions/ben.py",
+        "run/games.jsonl",
+        "run/entries/writer/bot.py",
+    ];
+    let mut writing = changed
+        .map(|it| format!("open('{top}{it}', 'r+')"))
+        .to_vec();
+    writing.push(format!("open('{top}home/new', 'w')"));
+    text("writer.py", &nosy(&writing));
+    text(
+        "caller.py",
+        &nosy(&[format!("socket.create_connection(('127.0.0.1', {port}))")]),
+    );
+    let spying = [
+        "os.environ['TOKEN']".into(),
+        format!("os.kill({}, 0)", std::process::id()),
+    ];
+    text("spy.py", &nosy(&spying));
+    let build =
+        format!("! cat {top}submissions/ben.py && ! touch {top}home/new && cc -o bot bot.c");
+    text("copier/entry.toml", &format!("build = '{build}'"));
+    text("copier/bot.c", C);
+
+    for (name, failure, _) in FAULTY {
+        text(&format!("{name}.c"), &in_c("", failure));
+    }
+    text("typo-c.c", &C.replacen(';', "", 1));
+    text("typo-java.java", &JAVA.replacen(';', "", 1));
+    text(
+        "typo-python.py",
+        &PYTHON.replacen("self) -> None:", "self)", 1),
+    );
+    text("forks.c", &in_c(FORKS, ""));
+    text("essay.pdf", "");
+    write("climber.zip", &zip(&[("../../../../home/new", "")]));
+    text(
+        "lawyer/entry.toml",
+        "command = 'python3 bot.py'\nsandbox = false",
+    );
+}
+
+/// The same seats, taken by plain engines: the starters all play alike, and a fault is a loss.
+fn expected(folder: &Sandbox) -> Value {
+    let manifest: Value = serde_json::from_str(&folder.read("run/run.json")).unwrap();
+    folder.write("plain/bot.c", C);
+    folder.write("plain/agent.py", KAGGLE);
+    let built = folder
+        .program("cc")
+        .args(["-o", "plain/bot", "plain/bot.c"])
+        .status();
+    assert!(built.unwrap().success());
+    let mut file = "pairs = 1\n".to_owned();
+    for engine in manifest["plan"]["engines"].as_array().unwrap() {
+        let command = match engine["name"].as_str().unwrap() {
+            "greedy" => "builtin:greedy",
+            "noor" => "kaggle:agent.py",
+            name if FAULTY.iter().any(|it| it.0 == name) => "sh -c 'read -r _; echo 4; read -r _'",
+            _ => "./bot",
+        };
+        file += &format!(
+            "[[engine]]\nname = {}\ncommand = {command:?}\n",
+            engine["name"]
+        );
+    }
+    folder.write("plain/class.toml", file);
+    folder
+        .fourney("run plain/class.toml --out plain/run --json")
+        .exits(0)
+        .json()
+}
+
+#[test]
+#[ignore = "needs bubblewrap, Python, Node, a C compiler and Java"]
+fn a_class_of_thirty_ends_with_the_right_standings() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    // The two limits of their own only shorten the test.
+    let line = "run --each 'submissions/*' builtin:greedy --sandbox --keep-going --movetime 1s \
+                --pairs 1 --set hang.movetime=20ms --set leak.memory=32MB --out run --json";
+    for user in User::each() {
+        // Root's Rust is out of another user's reach.
+        let (folder, has_rust) = (&user.folder, !user.is_nobody);
+        hand_in(folder, server.local_addr().unwrap().port(), has_rust);
+        let originals = contents(folder, "submissions");
+        let run: Output = match user.is_nobody {
+            true => user.run(&format!("./fourney {line}")),
+            false => folder
+                .command(line)
+                .env("TOKEN", "private")
+                .output()
+                .unwrap()
+                .into(),
+        };
+        let run = run.exits(0).json();
+
+        let stages: Value = EXCLUDED.iter().map(|it| (it.0, it.1)).collect();
+        assert_eq!(
+            by_name(&run["excluded"], "stage"),
+            stages,
+            "{}",
+            run["excluded"]
+        );
+        for (name, _, reason) in EXCLUDED {
+            let given = &by_name(&run["excluded"], "reason")[name];
+            assert!(given.as_str().unwrap().contains(reason), "{given}");
+        }
+        let entries = run["engines"].as_array().unwrap().len() - 1 + EXCLUDED.len();
+        assert_eq!(entries, if has_rust { 30 } else { 28 });
+        for game in folder.journal("run") {
+            let loser = if game["result"] == "red" {
+                "yellow"
+            } else {
+                "red"
+            };
+            match FAULTY.iter().find(|it| game[loser] == it.0) {
+                Some((_, _, fault)) => assert_eq!(game["ending"], *fault, "{game}"),
+                None => assert!(
+                    [json!("four"), json!("full")].contains(&game["ending"]),
+                    "{game}"
+                ),
+            }
+        }
+        let expected = expected(folder);
+        for key in ["wins", "draws", "losses", "elo"] {
+            assert_eq!(
+                by_name(&run["engines"], key),
+                by_name(&expected["engines"], key)
+            );
+        }
+        assert_eq!(contents(folder, "submissions"), originals);
+        assert!(!folder.path("home/new").exists() && server.accept().is_err());
+    }
+}

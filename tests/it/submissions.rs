@@ -1,0 +1,219 @@
+//! `--each` with no `{}`: folders, files and archives are copied, built and played.
+
+use std::collections::BTreeMap;
+use std::io::{Cursor, Write};
+
+use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+
+use crate::support::Sandbox;
+use crate::users::User;
+
+const BUILT: &str = "build = 'cp source bot.sh; echo compiling'\ncommand = 'sh bot.sh'";
+const SOURCE: &str = r#"exec "$FOURNEY" engine greedy"#;
+const RUN: &str = "run --each 'in/*' builtin:random --pairs 1";
+
+pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn tar_gz(files: &[(&str, &str)]) -> Vec<u8> {
+    let packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    let mut tar = tar::Builder::new(packed);
+    for (name, text) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        header.set_mode(0o600);
+        tar.append_data(&mut header, name, text.as_bytes()).unwrap();
+    }
+    tar.into_inner().unwrap().finish().unwrap()
+}
+
+/// Everything below `name`, with the contents of the files.
+pub fn contents(folder: &Sandbox, name: &str) -> BTreeMap<std::path::PathBuf, Option<Vec<u8>>> {
+    let pattern = glob::Pattern::escape(folder.path(name).to_str().unwrap());
+    let paths = glob::glob(&format!("{pattern}/**/*")).unwrap().flatten();
+    paths
+        .map(|it| (it.clone(), std::fs::read(it).ok()))
+        .collect()
+}
+
+/// The value of `key` in each of `rows`, by its `name`.
+pub fn by_name(rows: &Value, key: &str) -> Value {
+    let rows = rows.as_array().unwrap().iter();
+    rows.map(|row| (row["name"].as_str().unwrap(), row[key].clone()))
+        .collect()
+}
+
+fn hand_in(folder: &Sandbox, name: &str, entry: &str) {
+    folder.write(&format!("in/{name}/entry.toml"), entry);
+    folder.write(&format!("in/{name}/source"), SOURCE);
+}
+
+#[test]
+fn every_packing_gives_the_same_entry_and_the_originals_stay() {
+    let folder = Sandbox::new();
+    let wrapped = [("hw/entry.toml", BUILT), ("hw/source", SOURCE)];
+    let littered = [wrapped[0], wrapped[1], ("__MACOSX/hw/._source", "")];
+    hand_in(&folder, "ada", BUILT);
+    folder.write("in/ben (late) [2].ZIP", zip(&littered));
+    folder.write("in/cleo.tar.gz", tar_gz(&wrapped));
+    folder.write("in/Dan Ö_17_file_/upload.zip", zip(&wrapped));
+    folder.write("in/Dan Ö_17_file_/essay.pdf", "");
+    folder.write("in/__MACOSX/._ada", "");
+    folder.write("in/.DS_Store", "");
+    let originals = contents(&folder, "in");
+
+    let run = folder.fourney(&format!("{RUN} --out run --json")).exits(0);
+    let run = run.says("Without --sandbox").json();
+    let names = ["Dan Ö_17_file_", "ada", "ben (late) [2]", "cleo", "random"];
+    let games: Value = names.into_iter().map(|name| (name, 8)).collect();
+    assert_eq!(by_name(&run["engines"], "games"), games);
+    let manifest: Value = serde_json::from_str(&folder.read("run/run.json")).unwrap();
+    let hashes = by_name(&manifest["plan"]["engines"], "hashes");
+    assert!(names[..4].iter().all(|name| hashes[name] == hashes["ada"]));
+    assert!(folder.read("run/builds/ada.log").contains("\ncompiling\n"));
+    assert_eq!(contents(&folder, "in"), originals);
+
+    let inside = folder.fourney(&format!("{RUN} --out in/ada/run"));
+    inside.exits(2).says("would be inside this submission");
+}
+
+#[test]
+fn each_broken_entry_has_its_stage_and_reason() {
+    let folder = Sandbox::new();
+    let built_by = |build| format!("build = '{build}'\ncommand = 'sh source'");
+    hand_in(&folder, "sound", BUILT);
+    hand_in(&folder, "typo", &built_by("echo x.c:1: error: no; false"));
+    hand_in(&folder, "slow", &built_by("sleep 60"));
+    hand_in(&folder, "mute", "command = 'sh -c :'");
+    hand_in(&folder, "bold", &format!("{BUILT}\nsandbox = false"));
+    folder.write("in/essay.pdf", "");
+    folder.write("in/half.zip", &zip(&[("bot.py", SOURCE)])[..40]);
+    folder.write("in/out.zip", zip(&[("../../../../escaped", "")]));
+    let expected = [
+        ("bold", "unpack", "cannot set `sandbox`"),
+        ("essay", "unpack", "no source in a known language"),
+        ("half", "unpack", "cannot read `half.zip`"),
+        ("mute", "start", "exited"),
+        ("out", "unpack", "leads out of its folder"),
+        ("slow", "build", "took longer than 2"),
+        ("typo", "build", "x.c:1: error: no"),
+    ];
+
+    let run = format!("{RUN} --build-time 2s");
+    let refused = folder.fourney(&run).exits(2).says("--keep-going");
+    let left = folder.path("results").read_dir().into_iter().flatten();
+    assert_eq!(left.count(), 0);
+    let played = folder.fourney(&format!("{run} --keep-going --json"));
+    let played = played.exits(0).json();
+    let stages: Value = expected.iter().map(|it| (it.0, it.1)).collect();
+    assert_eq!(by_name(&played["excluded"], "stage"), stages);
+    assert_eq!(played["games"], 2);
+    for (name, stage, reason) in expected {
+        let given = &by_name(&played["excluded"], "reason")[name];
+        assert!(given.as_str().unwrap().contains(reason), "{given}");
+        let line = format!("{name} ({stage})");
+        assert!(refused.stderr.contains(&line), "{refused:?}");
+    }
+}
+
+#[test]
+fn the_engines_beside_the_submissions_are_the_panel() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada", BUILT);
+    hand_in(&folder, "ben", BUILT);
+    folder.script("own/bot", SOURCE);
+    let run = folder.fourney(&format!("{RUN} mine=own/bot --schedule panel --json"));
+    let places = by_name(&run.exits(0).json()["placings"], "place");
+    assert_eq!(places, json!({"ada": 1, "ben": 1}));
+}
+
+#[test]
+fn builds_run_side_by_side() {
+    let folder = Sandbox::new();
+    for (name, other) in [("a", "b"), ("b", "a")] {
+        let build = format!(": > begun; until [ -e ../{other}/begun ]; do sleep 0.01; done");
+        let entry = format!("build = '{build}'\ncommand = 'sh source'");
+        hand_in(&folder, name, &entry);
+    }
+    let run = format!("{RUN} --concurrency 2 --build-time 30s");
+    folder.fourney(&run).exits(0);
+}
+
+#[test]
+fn a_run_goes_on_with_its_own_copies() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada", BUILT);
+    hand_in(&folder, "ben", "command = 'sh -c :'");
+    let run = format!("{RUN} --keep-going --out run");
+    folder.fourney(&run).exits(0);
+    folder.write("run/entries/ada/kept", "");
+    folder
+        .fourney(&format!("{run} --pairs 2").replacen("--pairs 1", "", 1))
+        .exits(0);
+
+    folder.write("in/ada/source", "exit");
+    let again = folder.fourney(&run).exits(2);
+    again.says("the submission `ada` changed");
+    std::fs::rename(folder.path("run"), folder.path("moved")).unwrap();
+    let resumed = folder.fourney("resume moved --pairs 3 --json");
+    assert_eq!(resumed.exits(0).json()["games"], 6);
+    assert!(folder.path("moved/entries/ada/kept").exists());
+}
+
+#[test]
+fn an_entry_that_stops_starting_forfeits() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada", BUILT);
+    hand_in(&folder, "once", BUILT);
+    folder.write("in/once/source", format!("rm bot.sh; {SOURCE}"));
+    let run = folder.fourney(&format!("{RUN} --keep-going --json"));
+    let run = run.exits(0).json();
+    assert_eq!(run["games"], 6);
+    assert_eq!(by_name(&run["engines"], "losses")["once"], 4);
+}
+
+#[test]
+fn a_league_freezes_the_built_copies() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada", BUILT);
+    let add = "league add class --each 'in/*'";
+    folder.fourney(add).exits(0);
+    hand_in(&folder, "ben", BUILT);
+    folder.fourney(add).exits(0);
+    std::fs::remove_dir_all(folder.path("in")).unwrap();
+    let played = folder.fourney("league play class --pairs 2 --json");
+    let games = by_name(&played.exits(0).json()["engines"], "games");
+    assert_eq!(games, json!({"ada": 4, "ben": 4}));
+    assert!(!folder.path("class/files/built").exists());
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_build_reads_and_writes_only_its_own_copy() {
+    for user in User::each() {
+        let top = user.folder.path("").display().to_string();
+        let build = format!(
+            "cat {top}home/marks {top}in/rival/secret; echo $TOKEN; touch {top}home/built; \
+             ln -s {top}home/marks link; echo \"while read -r _; do echo 4; done\" > bot.sh"
+        );
+        let nosy = format!("build = '{build}'\ncommand = 'sh bot.sh'");
+        hand_in(&user.folder, "nosy", &nosy);
+        user.folder.write("in/rival/secret", "private");
+        for (out, flag, times) in [("a", "--sandbox", 0), ("b", "", 3)] {
+            let run = format!("./fourney {RUN} --keep-going --out {out} {flag}");
+            user.run(&run).exits(0);
+            let log = user.folder.read(&format!("{out}/builds/nosy.log"));
+            assert_eq!(log.matches("private").count(), times, "{log}");
+            for made in ["home/built", &format!("{out}/entries/nosy/link")] {
+                assert_eq!(user.folder.path(made).exists(), times > 0, "{made}");
+            }
+        }
+    }
+}
