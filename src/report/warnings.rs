@@ -139,6 +139,19 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "If they are meant to differ, check that their commands and options do.",
         ),
+        Warning::Contradictions(upsets) => (
+            format!(
+                "The crosstable contradicts the ratings: {}.",
+                list(upsets, |upset| format!(
+                    "{} is rated {:.0} above {} but their own games put {2} ahead at {}",
+                    upset.loser,
+                    upset.rated_below,
+                    upset.winner,
+                    words::estimate(upset.lead, words::lead)
+                ))
+            ),
+            "Who is stronger here depends on the opponent, as in rock, paper, scissors. Compare these engines by their own games, and rate them against varied opponents.",
+        ),
         Warning::ManyDraws { rate } => (
             format!(
                 "{} of the games were drawn, which hides differences in strength.",

@@ -13,7 +13,7 @@ pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
 pub use proportion::{ClusteredCount, Proportion};
 pub use ratings::{Bound, ClusterGames, Figure, Fit, Matrix, Noise, Totals, groups};
 pub use repeats::{Cluster, Sample};
-pub use scale::{ELO_LIMIT, ELO_PER_LOGIT, Z, bounded_elo, clamped_elo, expected_score};
+pub use scale::{ELO_LIMIT, ELO_PER_LOGIT, Z, bounded_elo, clamped_elo, expected_score, z_among};
 pub use sprt::{BadHypotheses, Hypotheses, Model, wald_bounds};
 
 /// The rows of a reference table, each a map from column to cell.

@@ -74,6 +74,18 @@ impl Sample {
         (between * g / (g - 1.0) / (within * n / (n - 1.0))).max(1.0)
     }
 
+    /// How far the score lies above `expected`, in standard errors taken around that expectation
+    /// with each cluster as one draw. It cannot exceed the root of their number, so a few lucky
+    /// openings are no surprise.
+    pub fn surprise(&self, expected: f64) -> f64 {
+        let mean = 4.0 * expected;
+        let counts = (0..5).zip(self.counts.0);
+        let excess = counts.map(|(points, count)| count as f64 * (f64::from(points) - mean));
+        let [kk, kt, tt] = self.products.map(|sum| sum as f64);
+        let squares = tt - 2.0 * mean * kt + mean * mean * kk;
+        excess.sum::<f64>() / squares.max(1.0).sqrt()
+    }
+
     /// The estimate, with intervals as wide as the repeats call for.
     pub fn estimate(&self) -> Option<Estimate> {
         self.counts.corrected_estimate(
@@ -106,6 +118,13 @@ mod tests {
     fn a_worked_example() {
         let sample = sample([vec![4, 4, 4], vec![2, 2, 0], vec![0, 1]]);
         assert!((sample.design_effect() - 3.008140).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_surprise_counts_each_opening_once() {
+        // The openings are 6, -2 and -3 half-points from even.
+        let sample = sample([vec![4, 4, 4], vec![2, 2, 0], vec![0, 1]]);
+        assert!((sample.surprise(0.5) - 1.0 / 7.0).abs() < 1e-12);
     }
 
     #[test]

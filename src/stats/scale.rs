@@ -1,5 +1,7 @@
 //! The Elo scale and the width of a 95% interval.
 
+use statrs::distribution::{ContinuousCDF, Normal};
+
 /// The normal quantile that leaves 2.5% in each tail.
 pub const Z: f64 = 1.959963984540054;
 
@@ -35,6 +37,12 @@ pub fn bounded_elo(score: f64) -> Option<f64> {
 /// One cluster says nothing about the spread, and gives `None`.
 pub fn widened_z(clusters: u64) -> Option<f64> {
     (clusters > 1).then(|| student((clusters - 1) as f64))
+}
+
+/// The normal quantile that any of so many one-sided tests passes by chance in at most 5% of runs:
+/// Bonferroni's bound, which holds however they depend on one another.
+pub fn z_among(tests: usize) -> f64 {
+    -Normal::standard().inverse_cdf(0.05 / tests as f64)
 }
 
 /// Student's quantile, by the first terms of its expansion in the degrees of freedom.

@@ -35,6 +35,14 @@ fn checkpoints_are_entered_in_natural_order_as_a_series() {
     let names = ["random", "best", "step-900", "step-1000"];
     assert_eq!(stored(&sandbox, "name"), names);
     assert_eq!(stored(&sandbox, "series"), ["-", "-", "c", "c"]);
+    let report = sandbox.fourney("report out --json").json();
+    let series = &report["series"][0];
+    assert_eq!(series["axis"], "number");
+    let points = series["points"].as_array().unwrap();
+    assert_eq!([&points[0]["x"], &points[1]["x"]], [900, 1000]);
+    assert_eq!(points[0]["elo"], 0.0);
+    let page = sandbox.read("out/report.html");
+    assert!(page.contains("Learning curve") && page.contains("title=\"step-1000: "));
     sandbox.write("c/step-900.pt", "trained on");
     let resumed = sandbox.fourney("resume out --pairs 2");
     resumed.exits(2).says("of engine `step-900` changed");

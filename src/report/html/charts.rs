@@ -56,6 +56,8 @@ pub struct Histogram {
 #[template(config = "src/report/html/askama.toml", path = "plot.html")]
 pub struct Plot {
     pub line: Vec<(Place, Place)>,
+    /// Points to mark, each with its description.
+    pub marks: Vec<((Place, Place), String)>,
     /// The outline of an area behind the line.
     pub band: Vec<(Place, Place)>,
     /// Levels to mark, each with a class of the style sheet.

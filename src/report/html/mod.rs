@@ -8,6 +8,7 @@ mod assets;
 mod charts;
 mod contest;
 mod crosstable;
+mod curve;
 mod details;
 mod games;
 mod labels;

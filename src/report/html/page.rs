@@ -12,6 +12,7 @@ use crate::report::sections;
 use crate::report::warnings::{WarningText, warning};
 use crate::results::replays::Replays;
 use crate::results::standings::{Summary, Verdict};
+use crate::storage::Run;
 use crate::util::text::{count, printable_lines};
 
 /// What the figures and the games may take together. With the style and the script, the file stays
@@ -42,7 +43,7 @@ struct Document<'a> {
 
 /// `summary` and `replays` are of the same games.
 pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::Result<()> {
-    let title = title(summary);
+    let title = title(summary, &replays.runs);
     let sections = [
         contest::section(summary),
         strength::section(summary),
@@ -74,7 +75,11 @@ pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::R
     document.write_into(out)
 }
 
-fn title(summary: &Summary) -> String {
+fn title(summary: &Summary, runs: &[Run]) -> String {
+    let kind = match runs {
+        [run] if run.manifest.plan.league.is_some() => "league",
+        _ => "tournament",
+    };
     match (
         &summary.name,
         summary.matchups.as_slice(),
@@ -82,6 +87,6 @@ fn title(summary: &Summary) -> String {
     ) {
         (Some(name), ..) => label(name),
         (None, [matchup], 2) => format!("{} against {}", label(&matchup.a), label(&matchup.b)),
-        (None, _, engines) => format!("A tournament of {}", count(engines as u64, "engine")),
+        (None, _, engines) => format!("A {kind} of {}", count(engines as u64, "engine")),
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use askama::Template;
 use toml::Value;
 
+use super::labels::label;
 use super::parts::{Card, Facts, Grid, Section};
 use crate::game::clock::{Limits, TimeLimit};
 use crate::report::document::Table;
@@ -13,7 +14,7 @@ use crate::report::words;
 use crate::results::standings::Summary;
 use crate::storage::Run;
 use crate::storage::schema::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
-use crate::util::text::{count, printable_lines};
+use crate::util::text::{count, printable_lines, shorten};
 
 /// A longer configuration, in bytes, is left out.
 const LONGEST: usize = 150_000;
@@ -32,6 +33,10 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
         return Section::new("Settings", [Some(pooled(runs))]);
     }
     let plan = &longest.plan;
+    if plan.league.is_some() {
+        let facts = Card::new("This league", "").with(Facts(facts(longest, summary)));
+        return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
+    }
     let command = if plan.gate.is_some() { "gate" } else { "run" };
     let toml = configuration(plan);
     let card = if toml.len() <= LONGEST {
@@ -73,10 +78,43 @@ fn pooled(runs: &[Run]) -> Card<'static> {
     Card::new("Runs", note).with(Grid(table))
 }
 
+/// No file plays a league again, as its engines are copies and its pairs follow from results.
+fn members(plan: &Plan) -> Card<'static> {
+    let cells = |cell: &dyn Fn(&EngineSpec) -> Option<String>| -> Vec<String> {
+        let cells = plan.engines.iter().map(cell);
+        cells.map(Option::unwrap_or_default).collect()
+    };
+    let command = |spec: &EngineSpec| Some(shorten(&spec.command_line(), 200).into_owned());
+    let added = |spec: &EngineSpec| Some(format!("{:.10}", spec.member.as_ref()?.added));
+    let commit = |spec: &EngineSpec| Some(format!("{:.10}", spec.git.as_ref()?.commit));
+    let own_limits = |spec: &EngineSpec| {
+        (Some(spec.limits) != shared_limits(plan)).then(|| spec.limits.to_string())
+    };
+    let retired = |spec: &EngineSpec| spec.is_retired().then(|| "yes".to_owned());
+    let mut table = Table::default();
+    table.words("Engine", cells(&|spec| Some(label(&spec.name).to_string())));
+    for (heading, cells) in [
+        ("Added", cells(&added)),
+        ("Command", cells(&command)),
+        ("Commit", cells(&commit)),
+        ("Own limits", cells(&own_limits)),
+        ("Retired", cells(&retired)),
+    ] {
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            table.words(heading, cells);
+        }
+    }
+    let note = "In the order of adding. Each plays from a copy of its files as they were then; run.json has every setting.";
+    Card::new("Engines", note).with(Grid(table)).wide(true)
+}
+
 fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> {
     let plan = &manifest.plan;
     let facts = [
-        ("Run", Some(manifest.run_id.clone())),
+        (
+            plan.league.map_or("Run", |_| "League"),
+            Some(manifest.run_id.clone()),
+        ),
         ("Shard", summary.shard.map(|shard| shard.to_string())),
         ("Started", Some(manifest.started.clone())),
         ("Limits", Some(limits(plan))),
@@ -114,6 +152,9 @@ fn host(host: &Host) -> String {
 }
 
 fn shared_limits(plan: &Plan) -> Option<Limits> {
+    if let Some(league) = plan.league {
+        return Some(league.limits);
+    }
     let first = plan.engines.first()?.limits;
     plan.engines
         .iter()
@@ -182,6 +223,20 @@ impl Toml {
             .keys()
             .map(|path| base.repository.join(path).display().to_string());
         self.unless_default("copy", copies.collect(), Vec::new());
+    }
+
+    /// An engine's table cannot name a commit, so this says what has to be added.
+    fn origin(&mut self, git: &GitBuild) {
+        let _ = write!(
+            self.0,
+            "# As written this is the working tree. It played as --ref {}",
+            git.commit
+        );
+        let build = git.command.iter().map(|command| ("build", command));
+        for (flag, value) in build.chain(git.copies.keys().map(|path| ("copy", path))) {
+            let _ = write!(self.0, " --{flag} {value:?}");
+        }
+        self.0 += "\n";
     }
 
     fn engine(&mut self, engine: &EngineSpec) {
@@ -276,6 +331,9 @@ fn configuration(plan: &Plan) -> String {
     }
     for engine in engines {
         toml.engine(engine);
+        if let Some(git) = engine.git.as_ref().filter(|_| plan.gate.is_none()) {
+            toml.origin(git);
+        }
         if shared.is_none() {
             toml.limits(engine.limits);
         }

@@ -1,10 +1,10 @@
 //! Who is stronger: ratings, the lead of one engine over another, and a gate's test.
 
 use super::charts::{Bar, Bars, Interval, Intervals, Plot};
-use super::crosstable;
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
+use super::{crosstable, curve};
 use crate::report::sections;
 use crate::report::words;
 use crate::results::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary};
@@ -34,7 +34,10 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
             matchups(summary),
         ],
     };
-    Section::new("Strength", cards)
+    // Two engines have one figure, that of their pairs.
+    let curves = summary.duel().is_none().then(|| curve::cards(summary));
+    let curves = curves.into_iter().flatten().map(Some);
+    Section::new("Strength", curves.chain(cards))
 }
 
 fn ends(elo: Elo) -> impl Iterator<Item = f64> {
@@ -226,6 +229,7 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
             .filter_map(|point| Some((across.at(point.pairs as f64), up.at(point.elo.value?))))
             .collect(),
         band: lower.chain(upper).collect(),
+        marks: Vec::new(),
         levels: vec![(
             Tick {
                 at: up.at(0.0),
@@ -280,6 +284,7 @@ fn path(gate: &GateSummary) -> Plot {
             .map(|&(pairs, llr)| (across.at(pairs as f64), up.at(llr)))
             .collect(),
         band: Vec::new(),
+        marks: Vec::new(),
         levels: vec![
             (level(gate.llr_upper, "Pass"), "pass"),
             (level(gate.llr_lower, "Fail"), "fail"),

@@ -97,11 +97,12 @@ impl Meeting {
     pub fn matchup(&self, (a, b): (&str, &str), places: (usize, usize), imported: bool) -> Matchup {
         let pairs = self.pairs.counts().pairs();
         let unpaired = self.record.games - 2 * pairs;
-        let (basis, sample) = if imported && unpaired * UNPAIRED_SHARE > self.record.games {
-            (Basis::Games, &self.singles)
+        let basis = if imported && unpaired * UNPAIRED_SHARE > self.record.games {
+            Basis::Games
         } else {
-            (Basis::Pairs, &self.pairs)
+            Basis::Pairs
         };
+        let sample = self.sample(basis);
         let estimate = sample.estimate();
         // Normalized Elo is defined by the spread of pairs.
         let of_pairs = estimate.filter(|_| basis == Basis::Pairs);
@@ -130,6 +131,13 @@ impl Meeting {
             los: estimate.and_then(|estimate| estimate.los),
             identical_play: basis == Basis::Pairs && pairs > 0 && self.identical_pairs == pairs,
             lead,
+        }
+    }
+
+    pub fn sample(&self, basis: Basis) -> &Sample {
+        match basis {
+            Basis::Games => &self.singles,
+            Basis::Pairs => &self.pairs,
         }
     }
 

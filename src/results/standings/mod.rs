@@ -6,6 +6,7 @@
 mod anchor;
 mod conclude;
 mod conclusion;
+mod contradictions;
 mod counts;
 mod draws;
 mod entry;
@@ -18,6 +19,7 @@ mod league;
 mod matchups;
 mod pairs;
 mod ratings;
+mod series;
 mod summary;
 mod tally;
 mod warn;
@@ -32,7 +34,7 @@ pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 pub use gate_files::GateFiles;
 pub use lead::Lead;
 pub use league::{LeagueGoal, Shortfall};
-pub use summary::{Basis, Matchup, Standing, Summary};
+pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{
     Duplicates, Excess, Lacking, NameClash, Portion, TimeLossCause, Unfinished, Warning,

@@ -71,6 +71,8 @@ pub struct Summary {
     pub matchups: Vec<Matchup>,
     #[serde(flatten)]
     pub contest: Option<Contest>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub series: Vec<Series>,
     /// The entries that did not get as far as a game.
     pub excluded: Vec<Excluded>,
     /// For two engines, the estimate as it grew, in at most 200 points.
@@ -154,6 +156,38 @@ pub struct Matchup {
 pub struct TrendPoint {
     pub pairs: u64,
     pub elo: Elo,
+}
+
+/// Versions of one engine, of which at least two have played.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Series {
+    /// `None` for those engines of a league that were added one by one.
+    pub name: Option<String>,
+    pub axis: Axis,
+    /// By rising `x`.
+    pub points: Vec<SeriesPoint>,
+}
+
+/// What a point's `x` is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    /// The number in its name.
+    Number,
+    /// Its turn among the versions, from 1.
+    Order,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct SeriesPoint {
+    pub name: String,
+    pub x: u64,
+    /// Where it stands in the summary's `engines`.
+    #[serde(skip)]
+    pub place: usize,
+    pub group: usize,
+    #[serde(flatten)]
+    pub rating: Rating,
 }
 
 impl Summary {

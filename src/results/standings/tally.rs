@@ -10,9 +10,10 @@ use super::figures::Record;
 use super::gate::{Gate, Reason, Verdict};
 use super::pairs::{Clustering, Pairs};
 use super::ratings::Ratings;
+use super::series::Members;
 use super::summary::{Standing, Summary};
 use super::warning::{TimeLossCause, Warning};
-use super::{anchor, conclude, draws, hosts, matchups, warn};
+use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::game::Side;
 use crate::results::contest::ContestTally;
@@ -28,6 +29,7 @@ pub struct Tally {
     anchor: Option<Anchor>,
     names: Vec<String>,
     indices: HashMap<String, usize>,
+    members: Members,
     counts: Counts,
     pairs: Pairs,
     gate: Option<Gate>,
@@ -99,6 +101,7 @@ impl Tally {
             anchor: None,
             names: Vec::new(),
             indices: HashMap::new(),
+            members: Members::default(),
             counts: Counts::new(),
             pairs: Pairs::default(),
             gate: None,
@@ -132,6 +135,7 @@ impl Tally {
     pub fn enrol_spec(&mut self, name: &str, engine: &EngineSpec) -> usize {
         let index = self.enrol(name);
         self.counts.engines[index].add_setup(engine);
+        self.members.add(index, engine);
         index
     }
 
@@ -297,6 +301,7 @@ impl Tally {
                 let scores: Vec<_> = counts.engines.iter().map(|it| it.record.score()).collect();
                 contest.contest(&self.names, &scores)
             }),
+            series: Vec::new(),
             excluded: self.excluded.clone(),
             trend: if self.names.len() == 2 {
                 matchups::trend(&sorted)
@@ -309,9 +314,12 @@ impl Tally {
                 matchup.lead.withhold_certainty();
             }
         }
+        summary.series = self.members.series(&summary.engines, &places);
         let unanchored = anchor::apply(&mut summary);
         summary.warnings = warn::find(&summary, counts, &ratings);
         summary.warnings.extend(unanchored);
+        let contradictions = contradictions::find(&summary, &meetings, &ratings);
+        summary.warnings.extend(contradictions);
         summary.warnings.extend(self.unequal_hosts.clone());
         // Games from elsewhere have no schedule, but may have a gauntlet's shape.
         let is_gauntlet = run.map_or_else(

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use strum::{EnumDiscriminants, IntoStaticStr};
 
+use super::figures::Elo;
 use super::league::Shortfall;
 use crate::storage::schema::{Fault, Shard};
 
@@ -47,6 +48,8 @@ pub enum Warning {
     UnevenColours(Vec<(String, String)>),
     /// Among three or more engines, two played the same games.
     IdenticalPlay(Vec<Twins>),
+    /// Engines clearly beat others that are rated above them. The clearest case is first.
+    Contradictions(Vec<Contradiction>),
     /// Most games were drawn.
     ManyDraws { rate: f64 },
     /// The ratings fall into groups that do not compare.
@@ -161,6 +164,17 @@ pub enum Lacking {
     Opening,
     /// Where all the games have one opening.
     Moves,
+}
+
+/// A matchup that goes against the rating list.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contradiction {
+    pub winner: String,
+    pub loser: String,
+    /// The winner's, in their own games.
+    pub lead: Elo,
+    /// How far the winner is rated below the loser, in Elo.
+    pub rated_below: f64,
 }
 
 /// Two engines that played alike on so many openings.

@@ -1,3 +1,4 @@
+mod contradictions;
 mod coverage;
 mod gate;
 mod limits;
