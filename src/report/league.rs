@@ -8,7 +8,7 @@ use bytesize::ByteSize;
 use super::words;
 use crate::results::roster::{Addition, Additions};
 use crate::results::standings::Shortfall;
-use crate::util::text::{count, printable, thousands};
+use crate::util::text::{count, printable};
 
 pub(super) fn shortfall(
     precision: f64,
@@ -86,13 +86,8 @@ pub fn write_additions(additions: &Additions, out: &mut dyn Write) -> io::Result
     }
     if !additions.unchanged.is_empty() {
         line(format!(
-            "{} of the series {} in the league already.",
-            thousands(additions.unchanged.len() as u64),
-            if additions.unchanged.len() == 1 {
-                "was"
-            } else {
-                "were"
-            }
+            "Passed over {}, which the league has already.",
+            list(&additions.unchanged)
         ))?;
     }
     line(format!(

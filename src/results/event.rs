@@ -124,6 +124,9 @@ pub enum Notice {
     /// Which files `engine`, which comes from git, loads could not be seen, for this `reason`.
     #[non_exhaustive]
     Unobserved { engine: String, reason: String },
+    /// While `engine` was built from git, the user's own version of `file` was read.
+    #[non_exhaustive]
+    ReadInOwnTree { engine: String, file: String },
     /// The user's tree has a `file` that the command of `engine` names, and its commit does not.
     #[non_exhaustive]
     MissingFile { engine: String, file: String },

@@ -13,7 +13,7 @@ pub struct Additions {
     #[serde(skip)]
     pub conditions: Option<(Limits, String)>,
     pub added: Vec<Addition>,
-    /// Engines of a series that the league has already, unchanged.
+    /// Engines that the league has already, unchanged, where a series is added again.
     pub unchanged: Vec<String>,
 }
 

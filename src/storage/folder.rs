@@ -154,6 +154,10 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
         MAX_ENGINES
     };
     let least_engines = if is_league { 1 } else { 2 };
+    let names: std::collections::HashSet<_> = plan.engines.iter().map(|it| &it.name).collect();
+    if is_league && names.len() < plan.engines.len() {
+        return Err(damaged(&"two engines have one name"));
+    }
     let sound = (least_engines..=most_engines).contains(&plan.engines.len())
         && plan.engines.iter().all(|engine| {
             !engine.command.is_empty() && engine.threads > 0 && engine.member.is_some() == is_league

@@ -55,9 +55,7 @@ impl Frozen {
         }
         for (name, file) in self.listing(listing)? {
             let (from, to) = (self.path(&file), root.join(name));
-            // Hashing every checkpoint would take minutes. Those in a command are hashed as they start.
-            let has_size = from.metadata().is_ok_and(|it| it.len() == file.bytes);
-            if !has_size || file.bytes < LARGE && !is_intact(&from, &file.sha256) {
+            if !self.has(&file) {
                 return Err(damaged(&from));
             }
             let copied = fs::create_dir_all(to.parent().unwrap_or(root)).and_then(|()| {
@@ -73,6 +71,13 @@ impl Frozen {
         let dir = root.join(dir);
         let made = fs::create_dir_all(&dir).and_then(|()| dir.canonicalize());
         made.map_err(|error| Error::io("make a working copy", &dir, &error))
+    }
+
+    fn has(&self, file: &FrozenFile) -> bool {
+        let path = self.path(file);
+        // Hashing every checkpoint would take minutes. Those in a command are hashed as they start.
+        path.metadata().is_ok_and(|it| it.len() == file.bytes)
+            && (file.bytes >= LARGE || is_intact(&path, &file.sha256))
     }
 
     fn path(&self, file: &FrozenFile) -> PathBuf {
@@ -135,7 +140,7 @@ impl Freezer {
     fn copy(&mut self, source: &Path) -> io::Result<FrozenFile> {
         let executable = os::is_executable(&source.metadata()?);
         let known = describe(source, executable)?;
-        if self.frozen.path(&known).exists() {
+        if self.frozen.has(&known) {
             return Ok(known);
         }
         // The copy is what counts, as the source may still be growing.
@@ -148,7 +153,7 @@ impl Freezer {
     fn take_in(&mut self, written: &Path, executable: bool) -> io::Result<FrozenFile> {
         let file = describe(written, executable)?;
         let path = self.frozen.path(&file);
-        if path.exists() {
+        if self.frozen.has(&file) {
             return fs::remove_file(written).map(|()| file);
         }
         File::open(written)?.sync_data()?;
@@ -157,8 +162,10 @@ impl Freezer {
             permissions.set_readonly(true);
             fs::set_permissions(written, permissions)?;
         }
+        // A damaged file that this mends belongs to other engines too.
+        let is_new = !path.exists();
         fs::rename(written, &path)?;
-        self.added.push(path);
+        self.added.extend(is_new.then_some(path));
         Ok(file)
     }
 }

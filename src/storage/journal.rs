@@ -14,6 +14,14 @@ pub(super) const LOG: Log = Log {
     remedy: "mend or delete that line; `fourney resume` plays any missing game again",
 };
 
+const LEAGUE_LOG: Log = Log {
+    remedy: "mend or delete that line; `fourney league play` plays any missing game again",
+    ..LOG
+};
+
+/// Where games and rounds disagree, deleting the games would lose what is most likely sound.
+const LOST_ROUNDS: &str = "restore rounds.jsonl and run.json from a copy, or undo any edit to them or to that line\n`fourney report` can still read games.csv";
+
 /// The games of a journal, each checked against the plan, and none twice.
 pub struct Games<'a> {
     pub(super) reader: Reader,
@@ -47,8 +55,9 @@ impl Iterator for Games<'_> {
             manifest,
             numbering,
         } = self;
+        let log = manifest.plan.league.map_or(&LOG, |_| &LEAGUE_LOG);
         let read = |line: Line<'_>| {
-            let Some(mut record) = line.json::<GameRecord>(&LOG)? else {
+            let Some(mut record) = line.json::<GameRecord>(log)? else {
                 return Ok(None);
             };
             // The run has gone on since it was opened, and what follows is left for the next reader.
@@ -59,9 +68,14 @@ impl Iterator for Games<'_> {
             {
                 return Ok(None);
             }
-            check(&mut record, manifest, numbering).map_err(|cause| LOG.damaged(cause))?;
+            check(&mut record, manifest, numbering).map_err(|cause| {
+                match manifest.plan.schedule.is_adaptive() {
+                    true => log.damaged(cause).remedy(LOST_ROUNDS),
+                    false => log.damaged(cause),
+                }
+            })?;
             if !seen.insert(record.game) {
-                return Err(LOG.damaged("an earlier line has the same game"));
+                return Err(log.damaged("an earlier line has the same game"));
             }
             Ok(Some(record))
         };

@@ -121,6 +121,7 @@ pub(super) fn prepare(
         options,
         out,
         git,
+        refs,
         places,
         ..
     } = config;
@@ -139,6 +140,7 @@ pub(super) fn prepare(
         if let Some(source) = git {
             git::resolve(source, &mut plan.engines)?;
         }
+        git::resolve_refs(refs, plan)?;
         screening.identify(&mut plan.engines, places, context);
         git::build(plan, preflight, context, on_event)
     };

@@ -96,6 +96,11 @@ fn a_mistake_is_named() {
         ("--each 'c/*' './agent {}'", "c/2.onnx and c/2.pt would"),
         ("--each 'c/*.pt' './a {}' './b {}'", "would both be `1`"),
         ("--each 'many/*' './agent {}'", "more than 500 paths"),
+        ("--ref a ./x ./y", "not clear which of the engines"),
+        ("--ref a builtin:greedy", "no engine to take from git"),
+        ("--ref a --ref a ./x", "two engines are named `a`"),
+        ("--ref a --each 'c/*' './x {}'", "cannot be given together"),
+        ("--build make ./x ./y", "no ref is named"),
         ("'{}' builtin:greedy", "there is no pattern for `{}`"),
     ] {
         let run = sandbox.fourney(&format!("run {arguments}"));

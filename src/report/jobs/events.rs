@@ -188,6 +188,10 @@ impl Display for Notice {
                 "cannot see which files {engine} loads ({reason}); make sure that it takes its code from \
                  its working folder, and not from an installed copy"
             ),
+            Self::ReadInOwnTree { engine, file } => format!(
+                "`{file}` was read in your own tree while {engine} was built; unless that was your editor, \
+                 the build takes it by an absolute path, and {engine} is not its commit's code"
+            ),
             Self::MissingFile { engine, file } => format!(
                 "{engine} has no `{file}`, though your tree does; --copy brings a file that git ignores, \
                  and a bot that was renamed takes a command for each side"

@@ -1,9 +1,12 @@
 //! Gathering the settings of a run, and checking them against each other.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::engine::{EngineBuilder, EngineConfig};
 use super::gate::{GateKeys, GitSource};
+use super::pattern::Match;
+use super::refs::Refs;
 use super::run::{RunKeys, RunOptions};
 use super::scope::Scope;
 use super::setting::Setting;
@@ -32,6 +35,10 @@ pub struct RunConfig {
     pub junit: Option<PathBuf>,
     /// For a new gate from git. A stored plan has its commits already.
     pub git: Option<GitSource>,
+    /// The same for the refs of a new run or league.
+    pub refs: Refs,
+    /// What `each` gave the engines of a new run or league, by their names.
+    pub matches: BTreeMap<String, Match>,
     /// Where each engine's command was given; empty for a stored plan.
     pub places: Vec<Place>,
 }
@@ -127,8 +134,17 @@ impl ConfigBuilder {
         self.overrides.extend_from_slice(assignments);
     }
 
-    /// Enters every engine as often as `each` says.
-    fn expand(&mut self) -> Result<()> {
+    /// Enters every engine as often as `each` or `ref` says.
+    fn expand(&mut self, is_league: bool) -> Result<()> {
+        if let (Some(each), Some(_)) = (self.run.each.first(), self.run.git.refs.first()) {
+            return Err(each
+                .error("`each` and `ref` cannot be given together")
+                .remedy(
+                    "add them to a league one after the other, or play two runs and pool them",
+                ));
+        }
+        self.gate.lend_build(&mut self.run.git);
+        self.run.git.expand(&mut self.builders, is_league)?;
         let engines = std::mem::take(&mut self.builders);
         let build_time = self.run.build_time.unwrap_or(DEFAULT_BUILD_TIME);
         self.builders = each::expand(engines, &self.run.each, &self.overrides, build_time)?;
@@ -137,17 +153,17 @@ impl ConfigBuilder {
 
     /// Refuses what enters an engine several times.
     fn expect_single_entries(&self) -> Result<()> {
-        match self.run.each.first() {
+        match self.run.each.iter().chain(&self.run.git.refs).next() {
             Some(setting) => Err(setting
                 .error(format!("`{}` belongs to a run or a league", setting.key))
-                .remedy("remove it, and write each engine out")),
-            None => Ok(()),
+                .remedy("remove it, and write each engine out; a gate takes `base-ref`")),
+            None => self.run.git.check(),
         }
     }
 
     /// Engines to add to a league: one is enough, and no name depends on the others.
     pub(super) fn into_members(mut self) -> Result<RunConfig> {
-        self.expand()?;
+        self.expand(true)?;
         if !(1..=MAX_ENGINES).contains(&self.builders.len()) {
             return Err(self
                 .miscounted(&format!("a league takes from 1 to {MAX_ENGINES} engines"))
@@ -159,7 +175,7 @@ impl ConfigBuilder {
     }
 
     pub fn into_tournament(mut self) -> Result<RunConfig> {
-        self.expand()?;
+        self.expand(false)?;
         if !(2..=MAX_ENGINES).contains(&self.builders.len()) {
             let remedy = match self.builders.len() {
                 ..2 => {
@@ -356,6 +372,9 @@ impl ConfigBuilder {
         git: Option<GitSource>,
     ) -> Result<RunConfig> {
         let field = self.run.contest.arrange(self.run.schedule, &mut engines)?;
+        let refs = self.run.git.of(&engines);
+        let matched = |it: &EngineConfig| Some((it.spec.name.clone(), it.matched.clone()?));
+        let matches = engines.iter().filter_map(matched).collect();
         let (engines, places): (Vec<_>, _) = engines
             .into_iter()
             .map(|engine| (engine.spec, engine.place))
@@ -377,6 +396,7 @@ impl ConfigBuilder {
             each: _,
             sandbox: _,
             build_time: _,
+            git: _,
         } = self.run;
         let book = match openings {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,
@@ -420,6 +440,8 @@ impl ConfigBuilder {
             out,
             junit,
             git,
+            refs,
+            matches,
             places,
         })
     }
@@ -475,6 +497,8 @@ impl RunConfig {
             out: Some(dir),
             junit: keys.junit,
             git: None,
+            refs: Refs::default(),
+            matches: BTreeMap::new(),
             places: Vec::new(),
         })
     }

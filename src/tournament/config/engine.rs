@@ -84,8 +84,28 @@ pub struct EngineConfig {
     pub spec: EngineSpec,
     /// Where its command was given.
     pub place: Place,
-    /// Whether `each` entered it.
+    /// Whether `each` or `ref` entered it.
     pub is_one_of_many: bool,
+    pub reference: Option<Reference>,
+    pub matched: Option<Match>,
+}
+
+/// The ref that an engine comes from, as it was written.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub setting: Setting,
+    /// A folder in the repository.
+    pub home: std::path::PathBuf,
+    /// In a league, where a name has to stay true when its ref moves on: the name with `{}` for
+    /// the ref.
+    pub template: Option<String>,
+}
+
+impl Reference {
+    /// The engine's name in a league, if its ref is written so.
+    pub fn name(&self, written: &str) -> Option<String> {
+        Some(self.template.as_ref()?.replace(PLACEHOLDER, written))
+    }
 }
 
 /// An engine whose settings are still being gathered.
@@ -99,8 +119,9 @@ pub struct EngineBuilder {
     pub home: std::path::PathBuf,
     /// For one of several entries of an engine, the name by which `--set` reaches them all.
     pub shared_name: Option<String>,
-    /// What its `{}` stands for, until that is filled in.
+    /// What its `{}` stands for.
     pub matched: Option<Match>,
+    pub reference: Option<Reference>,
     limits: LimitLayer,
     limits_from_flags: LimitLayer,
 }
@@ -115,6 +136,7 @@ impl EngineBuilder {
             home,
             shared_name: None,
             matched: None,
+            reference: None,
             limits: LimitLayer::default(),
             limits_from_flags: LimitLayer::default(),
         })
@@ -278,6 +300,8 @@ impl EngineBuilder {
                 is_one_of_many: self.shared_name.is_some() || self.spec.entry.is_some(),
                 spec: self.spec,
                 place: self.command_place,
+                reference: self.reference,
+                matched: self.matched,
             }),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }

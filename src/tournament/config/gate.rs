@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::key::{self, Key, put};
+use super::key::{self, Key, append, put};
+use super::refs::RefKeys;
 use super::setting::Setting;
 use crate::error::{Error, Place, Result};
 use crate::stats::{Hypotheses, Model};
@@ -87,10 +88,7 @@ pub const GIT: &[Key<GateKeys>] = &[
         "copy",
         "PATH",
         "Bring a file or folder that git ignores into both checkouts; may be repeated",
-        |gate, it| {
-            gate.copies.extend_from_slice(it.items());
-            Ok(())
-        },
+        |gate, it| append(&mut gate.copies, it),
     ),
 ];
 
@@ -150,6 +148,16 @@ impl GateKeys {
                 .at(place)
                 .remedy("give both bounds, as in `--elo0 -20 --elo1 0`")),
             _ => Ok(self.plan),
+        }
+    }
+
+    /// Lets refs be built as a file builds its gate, unless they have settings of their own.
+    pub fn lend_build(&self, keys: &mut RefKeys) {
+        if !keys.refs.is_empty() {
+            keys.build = keys.build.take().or(self.build.clone());
+            if keys.copies.is_empty() {
+                keys.copies.clone_from(&self.copies);
+            }
         }
     }
 

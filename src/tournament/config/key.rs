@@ -92,6 +92,12 @@ pub fn names<T>(keys: &[Key<T>]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
 }
 
+/// Keeps the items of a setting that may be repeated.
+pub fn append(list: &mut Vec<Setting>, setting: &Setting) -> Result<()> {
+    list.extend_from_slice(setting.items());
+    Ok(())
+}
+
 /// Keeps a value that has been checked.
 pub fn put<T>(place: &mut T, value: T) -> Result<()> {
     *place = value;

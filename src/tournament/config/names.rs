@@ -61,10 +61,15 @@ pub fn assign_independently(builders: &mut [EngineBuilder]) {
     }
 }
 
+/// The name of the program or script.
+pub fn stem(spec: &EngineSpec) -> String {
+    Parts::of(spec).stem
+}
+
 /// The name that was given, or else that of the program or script.
 pub fn as_entered(spec: &EngineSpec) -> String {
     match spec.name.as_str() {
-        "" => Parts::of(spec).stem,
+        "" => stem(spec),
         name => name.to_owned(),
     }
 }

@@ -17,6 +17,8 @@ pub struct Match {
     pub name: String,
     /// The folder above the last of those parts, as the pattern spells it.
     pub folder: String,
+    /// Whether its engine's `files` have more than the match, which is put there to identify it.
+    pub has_own_files: bool,
 }
 
 impl Match {
@@ -127,6 +129,7 @@ fn named(path: PathBuf, base: &Path, pattern: &[String], is_path: bool) -> Optio
         name: words.join("/"),
         folder: PathBuf::from_iter(&found[..last]).display().to_string(),
         base: base.to_owned(),
+        has_own_files: false,
         path,
     })
 }

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::contest::{ContestKeys, ENTRIES, SCHEDULES};
-use super::key::{self, Key, put};
+use super::key::{self, Key, append, put};
 use super::limits::{LIMITS, LimitLayer};
+use super::refs::RefKeys;
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::Limits;
@@ -35,16 +36,31 @@ pub const SERIES: &[Key<RunKeys>] = &[
         "each",
         "PATTERN",
         "Enter the ENGINE that has {} once for each match, as of 'ckpt/*.pt'; with no {}, each match is a submission to build. May be repeated",
-        |run, it| {
-            run.each.extend_from_slice(it.items());
-            Ok(())
-        },
+        |run, it| append(&mut run.each, it),
     ),
     Key::value(
         "build-time",
         "TIME",
         "Time to build each submission [default: 2min]",
         |run, it| put(&mut run.build_time, Some(it.duration()?)),
+    ),
+    Key::list(
+        "ref",
+        "REF",
+        "Enter your ENGINE as it is in this branch, tag or commit; may be repeated",
+        |run, it| append(&mut run.git.refs, it),
+    ),
+    Key::value(
+        "build",
+        "COMMAND",
+        "A shell command that builds the engine, run in a temporary checkout of each ref",
+        |run, it| put(&mut run.git.build, Some(it.clone())),
+    ),
+    Key::list(
+        "copy",
+        "PATH",
+        "Bring a file or folder that git ignores into every checkout; may be repeated",
+        |run, it| append(&mut run.git.copies, it),
     ),
 ];
 
@@ -157,6 +173,7 @@ pub struct RunOptions {
 pub struct RunKeys {
     pub name: Option<String>,
     pub each: Vec<Setting>,
+    pub git: RefKeys,
     pub schedule: Schedule,
     pub pairs: Option<u64>,
     pub openings: Option<Setting>,

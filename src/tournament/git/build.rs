@@ -19,7 +19,6 @@ use crate::storage::schema::{EngineSpec, GitBuild};
 use crate::tournament::archive::Quota;
 use crate::tournament::build::{self as bounded, Printable};
 
-const EACH_SIDE: &str = "a bot that was renamed takes a command for each side";
 const CONFINED_TIME: Duration = Duration::from_secs(30 * 60);
 const CONFINED_QUOTA: Quota = Quota {
     bytes: 2 << 30,
@@ -39,6 +38,7 @@ pub struct Build {
 pub fn run(
     tree: &Tree,
     spec: &mut EngineSpec,
+    is_gate: bool,
     context: &Context,
     tell: &mut dyn FnMut(Event),
 ) -> Result<Build> {
@@ -70,10 +70,15 @@ pub fn run(
     }
     engine::identify(spec, context).map_err(|error| {
         let program = &spec.command[0];
+        let (each, renamed) = match is_gate {
+            true => ("side", "a command for each side"),
+            false => ("ref", "a `league add` for each of its names"),
+        };
+        let renamed = format!("a bot that was renamed takes {renamed}");
         match git.command {
             _ if !program.contains('/') || spec.dir.join(program).exists() => error,
-            Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {EACH_SIDE}")),
-            None => error.remedy(format!("check the path; a program that git ignores has to be made for each side, with --build, and {EACH_SIDE}")),
+            Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {renamed}")),
+            None => error.remedy(format!("check the path; a program that git ignores has to be made for each {each}, with --build, and {renamed}")),
         }
     })?;
     outside.check(spec, git, &tree.root, tell)?;
@@ -205,7 +210,7 @@ fn folder_to_build_in(tree: &Tree) -> Result<PathBuf> {
             git.commit,
             git.build_dir.display()
         ))
-        .remedy("choose a later commit, or run the gate from a folder that both sides have"));
+        .remedy("choose a later commit, or run fourney from a folder that every commit has"));
     }
     Ok(dir)
 }

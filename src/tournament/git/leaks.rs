@@ -66,6 +66,12 @@ pub fn check_builds(builds: &[Build]) -> Result<()> {
     })
 }
 
+/// Code that was read in the user's tree during one build, which may have been an editor's doing.
+pub fn stray_code(build: &Build) -> Option<String> {
+    let is_code = |path: &&String| is_compiled(path) || is_script(path);
+    build.strays.iter().find(is_code).cloned()
+}
+
 /// Refuses `side` for what it loaded. `sides` are all of them, in the order of their builds.
 pub fn check(side: &Side, sides: &[Side], builds_ended: SystemTime) -> Result<()> {
     let is_other = |other: &&Side| other.tree.root != side.tree.root;
@@ -237,6 +243,14 @@ impl Side<'_> {
                 let is_made_from = |source: &&&str| {
                     let is_namesake = kinds::stem(source) == stem;
                     match inside {
+                        // What a commit holds ready-made owes nothing to the user's edits.
+                        Some(path)
+                            if self.tree.edited.contains(**source)
+                                && self.tree.own(file).is_some()
+                                && self.tree.sources.contains_key(path) =>
+                        {
+                            false
+                        }
                         Some(_) if is_binary => {
                             is_compiled(source) && (is_namesake || !runs_its_build && !runs_source)
                         }

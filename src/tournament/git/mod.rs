@@ -12,10 +12,14 @@ mod kinds;
 mod leaks;
 mod probe;
 mod pull_request;
+mod refs;
 mod repository;
 mod source;
 mod tree;
 
+pub use kinds::is_in_package;
+pub use probe::run as probe;
+pub use refs::resolve_refs;
 pub use source::resolve;
 use tree::Tree;
 
@@ -44,7 +48,7 @@ pub fn build(
     let trees = check_out(plan, context, tell).map_err(failed)?;
     if !trees.is_empty() {
         preflight(plan)?;
-        make(&trees, &mut plan.engines, context, tell).map_err(failed)?;
+        make(&trees, plan, context, tell).map_err(failed)?;
     }
     Ok(Trees { _trees: trees })
 }
@@ -63,6 +67,9 @@ fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) ->
         trees.pop();
     }
     Tree::compare(&mut trees);
+    if plan.gate.is_none() {
+        trees.iter_mut().for_each(Tree::compare_with_users);
+    }
     for (tree, spec) in trees.iter().zip(from_git(&mut plan.engines)) {
         leaks::check_links(tree).map_err(|error| error.about_engine(&spec.name))?;
     }
@@ -71,16 +78,25 @@ fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) ->
 
 fn make(
     trees: &[Tree],
-    engines: &mut [EngineSpec],
+    plan: &mut Plan,
     context: &Context,
     tell: &mut dyn FnMut(Event),
 ) -> Result<()> {
+    let (is_gate, engines) = (plan.gate.is_some(), &mut plan.engines);
     let mut builds = Vec::new();
     for (tree, spec) in trees.iter().zip(from_git(engines)) {
-        let built = build::run(tree, spec, context, tell);
+        let built = build::run(tree, spec, is_gate, context, tell);
         builds.push(built.map_err(|error| error.about_engine(&spec.name))?);
     }
     leaks::check_builds(&builds)?;
+    if !is_gate {
+        for (build, spec) in builds.iter().zip(from_git(engines)) {
+            if let Some(file) = leaks::stray_code(build) {
+                let engine = spec.name.clone();
+                tell(Notice::ReadInOwnTree { engine, file }.into());
+            }
+        }
+    }
 
     let builds_ended = tree::moment();
     let mut sides = Vec::new();

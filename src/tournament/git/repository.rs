@@ -25,7 +25,7 @@ impl Repository {
             output(git(dir).args(["rev-parse", "--show-toplevel"])).map_err(|error| match error
                 .help()
             {
-                Some(REMEDY) => error.remedy("run the gate inside the bot's repository"),
+                Some(REMEDY) => error.remedy("run fourney inside the bot's repository"),
                 _ => error,
             })?;
         Ok(Self {

@@ -144,7 +144,7 @@ fn uncommitted(repository: &Repository) -> Result<BTreeMap<String, String>> {
 fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
     if spec.builtin().is_some() {
         return Err(Error::new("a bundled bot does not come from git")
-            .remedy("name your own bot, or leave out --base-ref"));
+            .remedy("name your own bot, or leave out the ref"));
     }
     let dir = repository.locate(&spec.dir).ok_or_else(|| {
         Error::new(format!(

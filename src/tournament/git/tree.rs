@@ -26,6 +26,8 @@ pub struct Tree {
     pub differing: BTreeSet<String>,
     /// The paths that any of those trees took from the working tree.
     pub uncommitted: BTreeSet<String>,
+    /// Those among `differing` that only the user's tree has otherwise.
+    pub edited: BTreeSet<String>,
     pub copied: Copied,
     /// The user's `HEAD` file, which every git command there opens.
     pub head: PathBuf,
@@ -73,6 +75,7 @@ impl Tree {
             sources,
             differing: BTreeSet::new(),
             uncommitted: BTreeSet::new(),
+            edited: BTreeSet::new(),
             copied,
             head: repository.inside("HEAD")?,
             _folder: folder,
@@ -102,6 +105,20 @@ impl Tree {
                 peer.differing.clone_from(&differing);
             }
         }
+    }
+
+    /// Takes the user's tree for one more version, which no ref may play in place of its own. A
+    /// single ref has no other to differ from.
+    pub fn compare_with_users(&mut self) {
+        let is_edited = |path: &&String| {
+            let own = self.root.join(path);
+            !self.differing.contains(*path)
+                && own.is_file()
+                && !files::are_equal(&own, &self.git.repository.join(path))
+        };
+        self.edited = self.sources.keys().filter(is_edited).cloned().collect();
+        self.differing.extend(self.edited.iter().cloned());
+        self.uncommitted.extend(self.edited.iter().cloned());
     }
 
     fn agrees_on(&self, path: &str, other: &Self) -> bool {

@@ -1,14 +1,14 @@
 //! Adding engines to a league, all of them or none.
 
-use std::collections::{BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::contents::plain;
+use super::contents::{Surroundings, plain};
 use super::freeze::{Newcomer, freeze};
+use super::likeness::{self, Programs};
 use super::roster::{self, make_way};
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
@@ -68,11 +68,11 @@ fn add_with(
             .find(|member| member.name == spec.name)
             .filter(|_| !replace)
     };
-    if let Some(spec) = plan
-        .engines
-        .iter()
-        .find(|spec| spec.series.is_none() && spec.entry.is_none() && namesake(spec).is_some())
-    {
+    // A folder of checkpoints or a list of refs is added again as it grows.
+    let is_series = !config.matches.is_empty()
+        || !config.refs.engines.is_empty()
+        || plan.engines.iter().any(|it| it.entry.is_some());
+    if !is_series && let Some(spec) = plan.engines.iter().find(|it| namesake(it).is_some()) {
         return Err(taken(&spec.name, dir));
     }
     if stored.is_none() {
@@ -83,32 +83,34 @@ fn add_with(
     // Submissions are built there, and go once they are frozen.
     config.out = Some(dir.join(FROZEN).join("built"));
     let _built = prepare(&mut config, context, on_event)?;
-    let RunConfig { mut plan, book, .. } = config;
+    let RunConfig {
+        mut plan,
+        book,
+        matches,
+        ..
+    } = config;
     let engines = std::mem::take(&mut plan.engines);
 
-    let (league, total) = (plain(&absolute(dir)?), engines.len() as u64);
-    let mut programs: HashMap<_, _> = members
-        .iter()
-        .rev()
-        .map(|member| (program(member), member.clone()))
-        .collect();
+    let total = engines.len() as u64;
+    let around = Surroundings {
+        league: plain(&absolute(dir)?),
+        matches: &matches,
+    };
+    let mut programs = Programs::default();
+    members.iter().for_each(|member| _ = programs.enter(member));
     let (mut newcomers, mut unchanged) = (Vec::new(), Vec::new());
     for (spec, done) in engines.into_iter().zip(1..) {
         let name = spec.name.clone();
-        let mut new = freeze(spec, &league, &mut freezer, context, on_event)
+        let mut new = freeze(spec, &around, &mut freezer, context, on_event)
             .map_err(|error| error.about_engine(&name))?;
         match namesake(&new.spec) {
-            // A folder of checkpoints is added again as it grows.
-            Some(old) if program(old) == program(&new.spec) => unchanged.push(name),
-            Some(_) => return Err(taken(&name, dir)),
+            Some(old) if likeness::is_unchanged(old, &new.spec) => unchanged.push(name),
+            Some(_) => return Err(changed(&name, dir)),
             None => {
                 new.try_out(context)?;
-                let twin = programs
-                    .entry(program(&new.spec))
-                    .or_insert_with(|| new.spec.clone());
-                if twin.name != name {
-                    new.addition.differs_in = difference(&new.listing, twin, &freezer.frozen);
-                    new.addition.same_as = Some(twin.name.clone());
+                if let Some(twin) = programs.enter(&new.spec).filter(|twin| twin.name != name) {
+                    new.addition.differs_in = difference(&new.listing, &twin, &freezer.frozen);
+                    new.addition.same_as = Some(twin.name);
                 }
                 newcomers.push(new);
             }
@@ -155,31 +157,11 @@ fn taken(name: &str, dir: &Path) -> Error {
         .of_kind(ErrorKind::Conflict)
 }
 
-/// What makes two engines the same program, whatever they and their files are called.
-fn program(spec: &EngineSpec) -> String {
-    let by_contents = |word: &String| match spec.hashes.get(word) {
-        Some(hash) if !word.starts_with(EngineSpec::BUILTIN) => hash.clone(),
-        _ => word.clone(),
-    };
-    let modules = spec
-        .modules
-        .iter()
-        .flat_map(|modules| modules.hashes.values());
-    let files: BTreeSet<_> = spec.hashes.values().chain(modules).collect();
-    let settings = EngineSpec {
-        name: String::new(),
-        command: spec.command.iter().map(by_contents).collect(),
-        dir: PathBuf::new(),
-        files: Vec::new(),
-        hashes: Default::default(),
-        modules: None,
-        git: None,
-        series: None,
-        member: None,
-        entry: None,
-        ..spec.clone()
-    };
-    digest::of_json(json!([settings, files]))
+fn changed(name: &str, dir: &Path) -> Error {
+    Error::new(format!("the league already has an engine named `{name}`, with other files or settings"))
+        .in_file(dir)
+        .remedy("leave it out, or put a name in front, as in \"b=python3 agent.py {}\"; --replace would retire every engine that this command names again")
+        .of_kind(ErrorKind::Conflict)
 }
 
 /// A file that both have, in different versions.

@@ -1,7 +1,7 @@
 //! Which files a league copies of an engine: its program, what its settings name, and as much of
 //! what lies beside it as is small, since no reading of the code finds every file of data.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -9,6 +9,8 @@ use crate::engine::program::{self, ProgramFile, Role};
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
 use crate::storage::{FROZEN, MANIFEST};
+use crate::tournament::config::Match;
+use crate::tournament::git::is_in_package;
 use crate::util::text::thousands;
 
 /// For each file or folder beside the program, and for all of them.
@@ -25,6 +27,8 @@ const NAMED_FOLDER: Size = Size {
     files: 10_000,
     bytes: 1_000_000_000,
 };
+/// What marks the folder of a virtual environment.
+const ENVIRONMENTS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
 #[derive(Clone, Copy, Default)]
 struct Size {
@@ -50,7 +54,14 @@ pub enum Executable {
     Installed(PathBuf),
 }
 
-pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
+/// Where the engines of one `add` come from and go to.
+pub struct Surroundings<'a> {
+    pub league: PathBuf,
+    /// What `each` gave them, by their names.
+    pub matches: &'a BTreeMap<String, Match>,
+}
+
+pub fn of(spec: &EngineSpec, around: &Surroundings) -> Result<Contents> {
     if spec.entry.is_some() {
         return of_submission(plain(&spec.dir));
     }
@@ -71,14 +82,14 @@ pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
         Executable::Copied(path) => Some(path),
         _ => None,
     };
-    let arguments = files
+    let mut arguments = files
         .iter()
         .filter(|file| file.role == Role::Argument)
         .map(|file| &file.path);
     // A program from the PATH lies among strangers.
     let main = own
         .filter(|_| started[0].name.contains('/'))
-        .or(arguments.clone().next());
+        .or(arguments.next());
     let mut contents = Contents {
         files: files
             .iter()
@@ -98,19 +109,24 @@ pub fn of(spec: &EngineSpec, league: &Path) -> Result<Contents> {
         left_out: Vec::new(),
         executable: Executable::Bundled,
     };
-    if spec.builtin().is_none() && spec.files.is_empty() {
-        // The other checkpoints of a series are other engines.
-        let own_data: Vec<_> = arguments
-            .filter(|&file| {
-                spec.series.is_some() && (Some(file) != main || contents.files.len() == 1)
-            })
-            .collect();
-        let is_unwanted = |path: &Path| {
-            let is_rival = |own: &&PathBuf| {
+    let matched = around.matches.get(&spec.name);
+    let is_chosen = matched.map_or(!spec.files.is_empty(), |it| it.has_own_files);
+    if spec.builtin().is_none() && !is_chosen {
+        // The other checkpoints of a series are other engines, also those that were not matched.
+        let place = |found: &Match| plain(&found.absolute());
+        let (own, all): (_, BTreeSet<_>) = (
+            matched.map(place),
+            around.matches.values().map(place).collect(),
+        );
+        let is_rival = |path: &Path| {
+            let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+            let is_alike = |own: &PathBuf| {
                 (own.parent(), own.extension()) == (path.parent(), path.extension())
+                    && name.iter().any(u8::is_ascii_digit)
             };
-            path == league || is_clutter(path) || own_data.iter().any(is_rival)
+            own.as_deref() != Some(path) && (all.contains(path) || own.iter().any(is_alike))
         };
+        let is_unwanted = |path: &Path| path == around.league || is_clutter(path) || is_rival(path);
         contents.add_named_folders(spec, dir, &is_unwanted)?;
         contents.add_neighbours(dir, &is_unwanted);
     }
@@ -146,12 +162,17 @@ impl Contents {
         let values = spec.command[1..]
             .iter()
             .chain(spec.options.iter().map(|(_, value)| value));
-        for value in values.map(|word| word.split_once('=').map_or(&word[..], |(_, value)| value)) {
-            let folder = plain(&dir.join(value));
-            if folder.is_dir() && !dir.starts_with(&folder) && !spec.is_log(value) {
+        let values = values.map(|word| word.split_once('=').map_or(&word[..], |(_, value)| value));
+        let folders = values.map(|value| (value, plain(&dir.join(value))));
+        let folders = folders.filter(|(value, path)| path.is_dir() && !spec.is_log(value));
+        // What `--copy` brought to a checkout was asked for too.
+        let copies = spec.git.iter().flat_map(|git| git.copies.keys());
+        let copies = copies.filter_map(|path| Some((&path[..], checkout(spec)?.join(path))));
+        for (value, folder) in folders.chain(copies) {
+            if !dir.starts_with(&folder) {
                 let (files, _) = gather(&folder, NAMED_FOLDER, is_unwanted).ok_or_else(|| {
                     Error::new(format!(
-                        "the folder `{value}` has over 1 GB or {} files",
+                        "`{value}` has over 1 GB or {} files",
                         thousands(NAMED_FOLDER.files as u64)
                     ))
                     .remedy(format!(
@@ -255,18 +276,34 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 /// Hidden files, logs, caches, virtual environments, runs and leagues.
 fn is_clutter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let marks = [
-        "CACHEDIR.TAG",
-        "pyvenv.cfg",
-        "conda-meta",
-        MANIFEST,
-        &format!("{FROZEN}/lock"),
-    ];
+    let marks = ["CACHEDIR.TAG", MANIFEST, &format!("{FROZEN}/lock")];
+    let mut marks = marks.iter().chain(&ENVIRONMENTS);
     name.starts_with('.')
         || name.ends_with(".log")
         || name == "__pycache__"
         || crate::os::is_own_output(path)
-        || path.is_dir() && marks.iter().any(|mark| path.join(mark).exists())
+        || path.is_dir() && marks.any(|mark| path.join(mark).exists())
+}
+
+/// The temporary folder of an engine from git.
+pub fn checkout(spec: &EngineSpec) -> Option<PathBuf> {
+    let depth = spec.git.as_ref()?.engine_dir.components().count();
+    plain(&spec.dir).ancestors().nth(depth).map(Path::to_owned)
+}
+
+/// Whether `file` is the user's own work in `folder`, and no log or part of an installation.
+pub fn is_own_work(file: &Path, folder: &Path) -> bool {
+    let is_installation = |path: &Path| {
+        let name = path.file_name().unwrap_or_default();
+        name.as_encoded_bytes().starts_with(b".")
+            || ENVIRONMENTS.iter().any(|mark| path.join(mark).exists())
+    };
+    let mut below = file.ancestors().take_while(|&path| path != folder);
+    folder.parent().is_some()
+        && file.starts_with(folder)
+        && !is_in_package(file)
+        && !is_clutter(file)
+        && !below.any(is_installation)
 }
 
 fn is_installed(executable: &ProgramFile, others: &[ProgramFile]) -> bool {

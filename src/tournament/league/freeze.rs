@@ -1,15 +1,18 @@
 //! Making an engine independent of the files that it was added from.
 
 use std::env;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
-use super::contents::{self, Contents, Executable, plain};
+use super::contents::{self, Contents, Executable, Surroundings, plain};
+use super::origin::Origin;
 use crate::engine::{self, Context, Session, program};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::results::event::Event;
 use crate::results::roster::Addition;
-use crate::storage::schema::{EngineSpec, Member, Protocol};
+use crate::storage::schema::{EngineSpec, GitBuild, Member, Protocol};
 use crate::storage::{Freezer, Listing};
+use crate::tournament::git;
 
 /// A copy of this size is announced before it begins.
 const SLOW_COPY: u64 = 200_000_000;
@@ -23,17 +26,24 @@ pub struct Newcomer {
     pub addition: Addition,
     /// The folder of a working copy, until the next engine is frozen.
     trial: PathBuf,
+    origin: Origin,
 }
 
 /// Copies the engine's files into the league, and points its settings at the copy.
 pub fn freeze(
     mut spec: EngineSpec,
-    league: &Path,
+    around: &Surroundings,
     freezer: &mut Freezer,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Newcomer> {
-    let contents = contents::of(&spec, league)?;
+    // Without these, the variables would lead the copy back to the user's tree.
+    let redirected = spec.git.as_mut().map(|git| take(&mut git.redirected));
+    for (name, value) in redirected.into_iter().flatten() {
+        spec.env.insert(name, value.to_string_lossy().into_owned());
+    }
+    let contents = contents::of(&spec, around)?;
+    let origin = Origin::of(&spec, &contents, &around.league);
     let bytes = contents
         .files
         .iter()
@@ -69,14 +79,13 @@ pub fn freeze(
         .frozen
         .lay_out(&member.files, &freezer.trial_folder(), &inside)?;
     // Its files say what it is, and the commit only where it came from.
-    let git = spec.git.take();
+    let git = spec.git.take().map(|git| GitBuild {
+        observed: None,
+        ..git
+    });
     engine::identify(&mut spec, context)?;
     // An interpreter is upgraded with the system, and the ladder has to outlast that.
     spec.hashes.retain(|name, _| !program::is_interpreter(name));
-    let modules = spec
-        .modules
-        .iter()
-        .flat_map(|modules| modules.hashes.keys());
     let shown = |paths: &mut dyn Iterator<Item = &PathBuf>| {
         paths
             .map(|path| path.strip_prefix(&dir).unwrap_or(path).to_owned())
@@ -87,10 +96,6 @@ pub fn freeze(
         files: shown(&mut contents.files.iter()),
         bytes,
         left_out: shown(&mut contents.left_out.iter()),
-        not_frozen: modules
-            .filter(|name| Path::new(name).is_absolute())
-            .cloned()
-            .collect(),
         ..Addition::default()
     };
     let trial = std::mem::replace(&mut spec.dir, inside);
@@ -100,20 +105,35 @@ pub fn freeze(
         listing,
         addition,
         trial,
+        origin,
     })
 }
 
 impl Newcomer {
-    /// Starts the copy, and has it make a move.
-    pub fn try_out(&self, context: &Context) -> Result<()> {
+    /// Starts the copy and has it move, and takes note of what it still loads from elsewhere.
+    pub fn try_out(&mut self, context: &Context) -> Result<()> {
         let spec = EngineSpec {
             dir: self.trial.clone(),
             ..self.spec.clone()
         };
-        Session::start(spec, context).map(drop).map_err(|error| match self.addition.files.is_empty() {
+        // A sandbox hides the originals, and what a submission names is not ours to read.
+        let is_watched = spec.builtin().is_none() && spec.entry.is_none() && !spec.sandbox;
+        let probe = is_watched.then(|| git::probe(&spec, context));
+        match probe.transpose()?.filter(|probe| probe.failure.is_none()) {
+            Some(probe) => self.origin.guard(&probe.files, &mut self.spec)?,
+            None => _ = Session::start(spec, context).map_err(|error| self.explain(error))?,
+        }
+        let modules = self.spec.modules.iter().flat_map(|it| it.hashes.keys());
+        let outside = modules.filter(|name| Path::new(name).is_absolute());
+        self.addition.not_frozen = outside.cloned().collect();
+        Ok(())
+    }
+
+    fn explain(&self, error: Error) -> Error {
+        match self.addition.files.is_empty() {
             true => error,
             false => error.then("if it lacks a file, name that with --set '*.files=PATTERN', since the league starts a copy"),
-        })
+        }
     }
 }
 

@@ -21,6 +21,8 @@ pub fn open(dir: &Path) -> Result<Run> {
             .remedy("give the league a folder of its own")
             .of_kind(ErrorKind::Conflict));
     }
+    // A lost journal or lost rounds show at the first game, and reading them all would be slow.
+    run.games()?.next().transpose()?;
     Ok(run)
 }
 

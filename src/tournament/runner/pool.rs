@@ -53,14 +53,16 @@ impl<'a> Pool<'a> {
         }
         let spec = &self.shared.plan.engines[index];
         if let Some(file) = engine::changed_program(spec)? {
-            let cause = format!(
-                "{} during the run, so a new process would be another program",
-                spec.describe_change(&file)
-            );
-            return Err(Error::new(cause)
-                .remedy("put the file back, and let long runs play a copy")
-                .of_kind(ErrorKind::Engine)
-                .into());
+            let error = match spec.member {
+                Some(_) => Error::new(format!("`{file}` has changed since it was added"))
+                    .about_engine(&spec.name),
+                None => Error::new(format!(
+                    "{} during the run, so a new process would be another program",
+                    spec.describe_change(&file)
+                ))
+                .remedy("put the file back, and let long runs play a copy"),
+            };
+            return Err(error.of_kind(ErrorKind::Engine).into());
         }
         let ticket = (index, Instant::now());
         self.shared.starting().push(ticket);

@@ -1,0 +1,101 @@
+//! `ref`: one engine is entered once for each of several commits.
+
+use super::engine::{EngineBuilder, EngineConfig, PLACEHOLDER, Reference};
+use super::names;
+use super::setting::Setting;
+use crate::error::{Error, Result};
+
+/// The keys `ref`, `build` and `copy` of a run.
+#[derive(Debug, Default)]
+pub struct RefKeys {
+    pub refs: Vec<Setting>,
+    pub build: Option<Setting>,
+    pub copies: Vec<Setting>,
+}
+
+/// The engines of a new run that come from git. Only git can tell what the refs mean.
+#[derive(Debug, Default)]
+pub struct Refs {
+    /// By the engine's name.
+    pub engines: Vec<(String, Reference)>,
+    pub build: Option<Setting>,
+    pub copies: Vec<Setting>,
+}
+
+impl RefKeys {
+    /// Refuses `build` and `copy` where nothing comes from git.
+    pub fn check(&self) -> Result<()> {
+        match self.build.iter().chain(&self.copies).next() {
+            Some(other) if self.refs.is_empty() => Err(other
+                .error(format!(
+                    "`{}` belongs to engines from git, and no ref is named",
+                    other.key
+                ))
+                .remedy(
+                    "name one, as in `--ref main`; for a gate, put this key below a line `[gate]`",
+                )),
+            _ => Ok(()),
+        }
+    }
+
+    /// Replaces the engine that comes from git with one for each ref.
+    pub fn expand(&self, engines: &mut Vec<EngineBuilder>, is_league: bool) -> Result<()> {
+        self.check()?;
+        let Some(first) = self.refs.first() else {
+            return Ok(());
+        };
+        let at = from_git(engines, first)?;
+        let mut engine = engines[at].clone();
+        let named = names::without_placeholder(&engine.spec.name);
+        engine.spec.series = Some(named.unwrap_or_else(|| names::stem(&engine.spec)));
+        let template = names::entry(&engine, PLACEHOLDER)?.spec.name;
+        let entries = self.refs.iter().map(|setting| {
+            let mut entry = match setting.text()?.trim() {
+                "" => Err(setting
+                    .error("the ref is empty")
+                    .remedy("name a branch, a tag or a commit")),
+                reference => names::entry(&engine, reference),
+            }?;
+            entry.name_place = setting.place.clone();
+            entry.reference = Some(Reference {
+                setting: setting.clone(),
+                home: engine.home.clone(),
+                template: is_league.then(|| template.clone()),
+            });
+            Ok(entry)
+        });
+        let entries: Vec<_> = entries.collect::<Result<_>>()?;
+        engines.splice(at..=at, entries);
+        Ok(())
+    }
+
+    pub fn of(&self, engines: &[EngineConfig]) -> Refs {
+        let entry = |it: &EngineConfig| Some((it.spec.name.clone(), it.reference.clone()?));
+        Refs {
+            engines: engines.iter().filter_map(entry).collect(),
+            build: self.build.clone(),
+            copies: self.copies.clone(),
+        }
+    }
+}
+
+/// The only engine that is not bundled, or the only one with `{}` in its name. A guess between
+/// several could rate the commits of the wrong one.
+fn from_git(engines: &[EngineBuilder], first: &Setting) -> Result<usize> {
+    let own = (0..engines.len()).filter(|&at| engines[at].spec.builtin().is_none());
+    let own: Vec<_> = own.collect();
+    let marked = own
+        .iter()
+        .filter(|&&at| engines[at].spec.name.contains(PLACEHOLDER));
+    match (&own[..], &marked.collect::<Vec<_>>()[..]) {
+        (&[only], _) | (_, &[&only]) => Ok(only),
+        ([], _) => Err(first
+            .error("there is no engine to take from git")
+            .remedy("name your bot as it is run in a checkout, as in \"python3 bot.py\"")),
+        _ => Err(
+            Error::new("it is not clear which of the engines comes from git")
+                .at(first.place.clone())
+                .remedy("give that one a name with `{}` for the ref, as in \"{}=python3 bot.py\""),
+        ),
+    }
+}

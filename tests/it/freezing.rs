@@ -1,0 +1,139 @@
+//! What a league copies of bots and checkpoints, and what it does when its files change.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+/// Plays the first open column of the order in its weights, or else in `order.txt`.
+const AGENT: &str = r#"import importlib, sys
+choose = importlib.import_module(open("settings.txt").read()).choose
+weights = sys.argv[-1].split("=")[-1] if sys.argv[1:] else "order.txt"
+for line in sys.stdin:
+    print(choose(open(weights).read(), line.split()[0]), flush=True)
+"#;
+const SEARCH: &str = "def choose(order, moves):
+    return next(column for column in order if moves.count(column) < 6)
+";
+
+fn with_agent() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("agent.py", AGENT);
+    sandbox.write("search.py", SEARCH);
+    sandbox.write("settings.txt", "search");
+    sandbox
+}
+
+/// The column that `engine` opened its games with.
+fn first_moves(sandbox: &Sandbox, engine: &str) -> String {
+    let games = sandbox.journal("l").into_iter();
+    let games = games.filter(|game| game["red"] == engine);
+    let mut moves: Vec<_> = games
+        .map(|game| game["moves"].as_str().unwrap()[2..3].to_owned())
+        .collect();
+    moves.dedup();
+    moves.concat()
+}
+
+fn has_warning(summary: &Value, kind: &str) -> bool {
+    let mut warnings = summary["warnings"].as_array().unwrap().iter();
+    warnings.any(|warning| warning["kind"] == kind)
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn checkpoints_of_a_python_agent_become_a_curve() {
+    for weights in ["--weights {}", "--weights={}"] {
+        let sandbox = with_agent();
+        sandbox.write("ckpt/step-1000.pt", "4352617");
+        sandbox.write("ckpt/best.pt", "3452617");
+        let add = format!(
+            "league add l --each 'ckpt/*.pt' 'python3 agent.py {weights}' builtin:greedy --openings all:2 --json"
+        );
+        sandbox.fourney(&add).exits(0);
+        sandbox.write("ckpt/step-900.pt", "1234567");
+        let again = sandbox.fourney(&add).exits(0).json();
+        assert_eq!(again["unchanged"], json!(["best", "step-1000", "greedy"]));
+        assert_eq!(
+            again["added"][0]["files"],
+            json!(["agent.py", "ckpt/step-900.pt", "search.py", "settings.txt"])
+        );
+        sandbox.write("ckpt/best.pt", "7654321");
+        sandbox
+            .fourney(&add)
+            .exits(2)
+            .says("`best`, with other files");
+
+        fs::remove_dir_all(sandbox.path("ckpt")).unwrap();
+        fs::remove_file(sandbox.path("agent.py")).unwrap();
+        sandbox.write("search.py", "broken");
+        let played = sandbox.fourney("league play l --pairs 24 --json");
+        let series = &played.exits(0).json()["series"][0];
+        let points = &series["points"];
+        assert_eq!([&points[0]["x"], &points[1]["x"]], [900, 1000]);
+        let moves = ["step-900", "step-1000", "best"].map(|name| first_moves(&sandbox, name));
+        assert_eq!(moves, ["1", "4", "3"]);
+        let page = sandbox.read("l/report.html");
+        assert!(page.contains("Learning curve") && page.contains("This league"));
+        assert!(!page.contains("again.toml"));
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_copy_that_reads_an_original_stops_playing_when_that_changes() {
+    let sandbox = with_agent();
+    sandbox.write("order.txt", "4352617");
+    // No reading of the code finds a path that is put together as it runs.
+    let path = format!("{:?} + '/order' + '.txt'", sandbox.path("").display());
+    sandbox.write("agent.py", AGENT.replace("\"order.txt\"", &path));
+    sandbox
+        .fourney("league add l 'v1=python3 agent.py' builtin:greedy builtin:random")
+        .exits(0)
+        .says("order.txt from outside its copy");
+    let play = || {
+        sandbox
+            .fourney("league play l --pairs 6 --json")
+            .exits(0)
+            .json()
+    };
+    assert!(!has_warning(&play(), "set_aside"));
+    sandbox.write("order.txt", "1234567");
+    assert!(has_warning(&play(), "set_aside"));
+}
+
+#[test]
+fn a_damaged_league_takes_no_engine_and_is_not_told_to_drop_its_games() {
+    let sandbox = Sandbox::new();
+    let add = "league add l a=builtin:random b=builtin:greedy";
+    sandbox.fourney(add).exits(0);
+    sandbox.fourney("league play l --pairs 1").exits(0);
+    let plan = sandbox.read("l/run.json");
+    for (file, cause) in [
+        ("l/games.jsonl", "is missing"),
+        ("l/rounds.jsonl", "restore rounds.jsonl"),
+    ] {
+        fs::rename(sandbox.path(file), sandbox.path("kept")).unwrap();
+        for command in ["add l builtin:mcts", "retire l a", "play l"] {
+            let refused = sandbox.fourney(&format!("league {command}"));
+            assert!(!refused.exits(2).says(cause).stderr.contains("delete"));
+        }
+        assert_eq!(sandbox.read("l/run.json"), plan);
+        fs::rename(sandbox.path("kept"), sandbox.path(file)).unwrap();
+    }
+    sandbox.write("l/run.json", plan.replace("\"b\"", "\"a\""));
+    sandbox.fourney("report l").exits(2).says("one name");
+}
+
+#[test]
+fn adding_a_file_again_mends_its_damaged_copy() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bot", r#"exec "$FOURNEY" engine greedy"#);
+    sandbox.fourney("league add l a=./bot").exits(0);
+    let stored = glob::glob(&sandbox.path("l/files/*.x").to_string_lossy());
+    fs::write(stored.unwrap().next().unwrap().unwrap(), "").unwrap();
+    sandbox.fourney("league add l b=./bot").exits(0);
+    let played = sandbox.fourney("league play l --pairs 1 --json");
+    assert_eq!(played.exits(0).json()["games"], 2);
+}
