@@ -85,6 +85,7 @@ groups! {
     FieldFlags: config::FIELD, None;
     ScheduleFlags: config::SCHEDULES, Some("A contest");
     EntryFlags: config::ENTRIES, Some("A contest");
+    FeedbackFlags: config::FEEDBACK, Some("A contest");
     GameFlags: config::GAMES, None;
     LeagueAddFlags: &config::league_add_keys(), None;
     LeaguePlayFlags: config::LEAGUE_PLAY, None;

@@ -160,11 +160,15 @@ fn letter(game: &Match) -> char {
 }
 
 pub fn round_name(contest: &Contest, round: &Round) -> String {
-    match (contest.schedule, round.matches.len()) {
+    name_of_round(contest.schedule, round.round, round.matches.len())
+}
+
+pub fn name_of_round(schedule: Schedule, round: usize, matches: usize) -> String {
+    match (schedule, matches) {
         (Schedule::Knockout, 1) => "Final".into(),
         (Schedule::Knockout, 2) => "Semi-finals".into(),
         (Schedule::Knockout, 4) => "Quarter-finals".into(),
-        _ => format!("Round {}", round.round),
+        _ => format!("Round {round}"),
     }
 }
 

@@ -17,23 +17,25 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     missing_shards: Option<&'a [Shard]>,
     conclusion: String,
-    warnings: Vec<Warning>,
+    warnings: Vec<Warning<'a>>,
     forecast: Option<Forecast>,
     #[serde(flatten)]
     figures: &'a Summary,
 }
 
 #[derive(Serialize)]
-struct Warning {
+struct Warning<'a> {
     kind: &'static str,
     #[serde(flatten)]
     text: WarningText,
+    engines: Vec<&'a str>,
 }
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let warnings = summary.warnings.iter().map(|warning| Warning {
         kind: warning.kind().name(),
         text: warnings::warning(warning),
+        engines: warning.engines(),
     });
     let document = Document {
         name: summary.name.as_deref(),

@@ -4,6 +4,8 @@ mod abbreviate;
 mod conclusion;
 mod contest;
 mod document;
+mod faults_csv;
+mod feedback;
 mod format;
 mod games;
 mod gate_files;
@@ -21,6 +23,8 @@ pub mod words;
 
 pub use conclusion::conclusion;
 pub use document::Table;
+pub use faults_csv::FaultsCsv;
+pub use feedback::{GRADES_HEADER, grades_row};
 pub use format::{Format, write};
 pub use games::{GamesCsv, write_pgn};
 pub use warnings::warning;

@@ -79,13 +79,8 @@ fn or_none<T>(figure: Option<T>, spell: impl FnOnce(T) -> String) -> String {
     figure.map_or_else(|| NONE.to_owned(), spell)
 }
 
-/// Ratings around an anchor have no plus sign.
 pub fn rating_spelling(summary: &Summary) -> fn(f64) -> String {
-    if summary.is_anchored {
-        |elo| words::signed(elo).replace('+', "")
-    } else {
-        words::signed
-    }
+    words::rating(summary.is_anchored)
 }
 
 pub fn standings(summary: &Summary) -> Table {

@@ -66,7 +66,7 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Empty for a figure that does not exist, and never `-0.000`.
-fn decimal(figure: Option<f64>, places: i32) -> String {
+pub(super) fn decimal(figure: Option<f64>, places: i32) -> String {
     let scale = 10_f64.powi(places);
     let rounded = figure.map(|figure| (figure * scale).round() / scale + 0.0);
     rounded.map_or_else(String::new, |figure| {

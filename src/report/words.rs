@@ -56,6 +56,15 @@ pub fn signed(elo: f64) -> String {
     }
 }
 
+/// Ratings around an anchor have no plus sign.
+pub fn rating(is_anchored: bool) -> fn(f64) -> String {
+    if is_anchored {
+        |elo| signed(elo).replace('+', "")
+    } else {
+        signed
+    }
+}
+
 /// As [`signed`], for an Elo derived from a score, which stops at 1200.
 pub fn lead(elo: f64) -> String {
     if elo.abs() >= ELO_LIMIT {

@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod calculator;
 pub mod contest;
 pub mod event;
+pub mod feedback;
 mod import;
 pub mod outcomes;
 pub mod pool;

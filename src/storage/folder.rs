@@ -124,8 +124,13 @@ impl Run {
     }
 
     pub(super) fn fault_path(&self, game: u64) -> PathBuf {
-        self.dir.join(FAULTS).join(format!("game-{game}.txt"))
+        self.dir.join(fault_file(game))
     }
+}
+
+/// Where in a run's folder the log of a forfeit is.
+pub fn fault_file(game: u64) -> String {
+    format!("{FAULTS}/game-{game}.txt")
 }
 
 fn parse_manifest(json: &str) -> Result<Manifest> {

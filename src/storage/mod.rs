@@ -10,7 +10,7 @@ mod rounds;
 pub mod schema;
 mod writer;
 
-pub use folder::{JOURNAL, MANIFEST, Run};
+pub use folder::{JOURNAL, MANIFEST, Run, fault_file};
 pub use frozen::{FROZEN, Freezer, Frozen, Listing};
 pub use game_set::GameSet;
 pub use manifest::{amend, write_manifest};

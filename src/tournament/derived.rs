@@ -3,13 +3,14 @@
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::error::{Result, WriteError};
-use crate::report::{self, Format, GamesCsv};
+use crate::report::{self, FaultsCsv, Format, GamesCsv};
 use crate::results::replays::Collector;
 use crate::results::standings::{Entry, Summary};
 use crate::storage::Run;
 use crate::storage::schema::MAX_GAMES;
 use crate::util::atomic::write_atomically;
 
+const FAULTS_CSV: &str = "faults.csv";
 const GAMES_CSV: &str = "games.csv";
 const REPORT_HTML: &str = "report.html";
 const STANDINGS_CSV: &str = "standings.csv";
@@ -20,9 +21,16 @@ pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
         report::write(summary, Format::Csv, out)
     })?;
     let mut replays = Collector::new([run])?;
+    let mut faults = FaultsCsv::default();
     write_atomically(&run.dir.join(GAMES_CSV), |out| {
-        write_in_order(run, out, |game| replays.add(game))
+        write_in_order(run, out, |game| {
+            replays.add(game);
+            faults.add(game);
+        })
     })?;
+    if !faults.is_empty() {
+        write_atomically(&run.dir.join(FAULTS_CSV), |out| faults.write(out))?;
+    }
     write_atomically(&run.dir.join(REPORT_HTML), |out| {
         report::html::write(summary, &replays.finish(), out)
     })

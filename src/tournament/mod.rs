@@ -8,6 +8,7 @@ pub mod config;
 mod contest;
 mod derived;
 mod engine;
+mod feedback;
 mod first_pass;
 mod git;
 pub mod league;
@@ -24,6 +25,7 @@ mod submissions;
 
 pub use analyze::{AnalyzeOptions, Analyzed, analyze};
 pub use engine::identified;
+pub use feedback::write_feedback;
 pub use merge::merge;
 pub use outputs::Ended;
 pub use run::{resume, run};

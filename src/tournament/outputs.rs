@@ -4,9 +4,12 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::config::{FeedbackOptions, RunConfig};
 use super::derived::write_derived;
+use super::feedback;
 use crate::error::{Error, Result};
 use crate::report::{self, Format};
+use crate::results::pool::Sources;
 use crate::results::standings::Summary;
 use crate::storage::{JOURNAL, MANIFEST, Run};
 
@@ -16,10 +19,12 @@ pub struct Ended {
     pub summary: Summary,
     /// Whether its reports could be written. A full disk does not hide the result.
     pub written: Result<()>,
+    pub feedback: Option<FeedbackOptions>,
 }
 
 pub struct Outputs {
     junit: Option<PathBuf>,
+    feedback: Option<FeedbackOptions>,
 }
 
 impl Outputs {
@@ -43,16 +48,50 @@ impl Outputs {
                 });
             tried.map_err(|error| Error::io("write the JUnit file", path, &error))?;
         }
-        Ok(Self { junit })
+        Ok(Self {
+            junit,
+            feedback: None,
+        })
+    }
+
+    /// Likewise for the feedback that `config` asks for.
+    pub fn with_feedback(self, config: &RunConfig) -> Result<Self> {
+        let Some(options) = config.feedback.clone() else {
+            return Ok(self);
+        };
+        if config.shard.is_some_and(|shard| shard.count() > 1) {
+            return Err(Error::new("a shard has only a part of each entry's games")
+                .at_argument("--feedback")
+                .remedy(
+                    "leave it out, and give it to `fourney report`, once the shards are merged",
+                ));
+        }
+        let entries = config.plan.entries().skip(config.plan.contest.panel);
+        feedback::prepare(&options.dir, &entries.collect::<Vec<_>>())?;
+        Ok(Self {
+            feedback: Some(options),
+            ..self
+        })
     }
 
     pub fn write(&self, run: &Run, summary: Summary) -> Ended {
-        let written = write_derived(run, &summary).and_then(|()| self.write_junit(&summary));
+        let written = write_derived(run, &summary)
+            .and_then(|()| self.write_junit(&summary))
+            .and_then(|()| self.write_feedback(run));
         Ended {
             run: run.clone(),
             summary,
             written,
+            feedback: self.feedback.clone(),
         }
+    }
+
+    fn write_feedback(&self, run: &Run) -> Result<()> {
+        let Some(options) = &self.feedback else {
+            return Ok(());
+        };
+        let sources = Sources::open(std::slice::from_ref(&run.dir))?;
+        feedback::write_feedback(&sources, None, options, &mut |_| {})
     }
 
     fn write_junit(&self, summary: &Summary) -> Result<()> {

@@ -22,7 +22,7 @@ pub fn run(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Ended> {
-    let outputs = Outputs::prepare(config.junit.take())?;
+    let outputs = Outputs::prepare(config.junit.take())?.with_feedback(&config)?;
     let prepared = prepare(&mut config, context, on_event)?;
     let RunConfig {
         plan,

@@ -15,11 +15,13 @@ pub fn stem<'a>(name: &str, all: impl IntoIterator<Item = &'a str>) -> String {
     };
     let mut stem: String = name.char_indices().map(safe).collect();
     stem.truncate(stem.floor_char_boundary(LONGEST));
-    let lower = name.to_lowercase();
+    // By way of capitals, since some file systems take ß for ss and ς for σ.
+    let folded = |name: &str| name.to_lowercase().to_uppercase().to_lowercase();
+    let lower = folded(name);
     let mut others = all.into_iter().filter(|&other| other != name);
-    if stem != name || is_device(&lower) || others.any(|other| other.to_lowercase() == lower) {
+    if stem != name || is_device(&lower) || others.any(|other| folded(other) == lower) {
         stem = format!(
-            "{}~{:.8}",
+            "{}~{:.12}",
             stem.replace('.', "_"),
             digest::of_json(name.into())
         );
@@ -46,6 +48,13 @@ mod tests {
     fn an_ordinary_name_stays() {
         for name in ["bot", "Zoë Müller (2)", "v1.2_final", "李"] {
             assert_eq!(stem(name, [name, "other"]), name);
+        }
+    }
+
+    #[test]
+    fn names_that_only_a_file_system_confuses_get_marks() {
+        for names in [["Weiß", "WEISS"], ["οδός", "οδόσ"]] {
+            assert!(names.iter().all(|name| stem(name, names).contains('~')));
         }
     }
 

@@ -9,6 +9,7 @@ mod confinement;
 mod dialects;
 mod each;
 mod faults;
+mod feedback;
 mod freezing;
 mod gate;
 mod git;

@@ -6,18 +6,21 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
-use crate::cli::ui::output;
+use crate::cli::flags::FeedbackFlags;
 use crate::cli::ui::progress::Progress;
+use crate::cli::ui::{output, results};
 use crate::error::{Error, Result, WriteError};
 use crate::report::{self, Format, GamesCsv};
 use crate::results::pool::{Headings, Selection, Sources};
 use crate::results::standings::{Entry, Warning};
+use crate::tournament::{self, config::FeedbackOptions};
 
 const EXAMPLES: &str = "\
 Examples:
   fourney report results/nightly
   fourney report results/monday results/tuesday --anchor greedy=1000
   fourney report results/* --exclude random --rename bot-2=bot
+  fourney report results/class --feedback notes --hide-names
   fourney report games.csv --format json
   fourney report results/nightly --format html > report.html
   fourney report results/nightly --format pgn > games.pgn";
@@ -47,6 +50,8 @@ pub struct Args {
     /// Rate an engine under another name, which may be that of another; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<String>,
+    #[command(flatten)]
+    feedback: FeedbackFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -77,6 +82,13 @@ pub fn run(args: Args) -> Result<Exit> {
             (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
         }
     };
+    let feedback = FeedbackOptions::from_settings(&args.feedback.0)?;
+    if feedback.is_some() && !args.rename.is_empty() {
+        let error = Error::new("feedback goes by the names under which the entries' logs are kept");
+        return Err(error
+            .at_argument("--rename")
+            .remedy("leave out --rename or --feedback"));
+    }
     let selection = Selection {
         exclude: args.exclude,
         rename: args.rename,
@@ -85,6 +97,11 @@ pub fn run(args: Args) -> Result<Exit> {
         .with_headings(headings)?
         .with_selection(selection);
     let anchor = args.anchor.as_deref();
+    if let Some(options) = &feedback {
+        Progress::during("rating", |on_event| {
+            tournament::write_feedback(sources, anchor, options, on_event)
+        })?;
+    }
     let summarise = |format| {
         let summary = Progress::during("rating", |on_event| sources.summary(anchor, on_event))?;
         // A CSV has no room for them.
@@ -114,6 +131,7 @@ pub fn run(args: Args) -> Result<Exit> {
             })
         }
     }?;
+    feedback.iter().for_each(results::mention_feedback);
     Ok(Exit::Done)
 }
 

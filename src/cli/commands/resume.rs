@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{EntryFlags, MachineFlags};
+use crate::cli::flags::{EntryFlags, FeedbackFlags, MachineFlags};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -30,10 +30,12 @@ pub struct Args {
     machine: MachineFlags,
     #[command(flatten)]
     contest: EntryFlags,
+    #[command(flatten)]
+    feedback: FeedbackFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut settings = [args.machine.0, args.contest.0].concat();
+    let mut settings = [args.machine.0, args.contest.0, args.feedback.0].concat();
     for (key, value) in [("pairs", args.pairs), ("junit", args.junit)] {
         settings.extend(value.map(|value| Setting::flag(key, value)));
     }

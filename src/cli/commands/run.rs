@@ -2,7 +2,7 @@
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{
-    ENGINE_HELP, EntryFlags, FieldFlags, MatchFlags, ScheduleFlags, SeriesFlags,
+    ENGINE_HELP, EntryFlags, FeedbackFlags, FieldFlags, MatchFlags, ScheduleFlags, SeriesFlags,
 };
 use crate::cli::ui::results;
 use crate::error::Result;
@@ -31,6 +31,8 @@ pub struct Args {
     #[command(flatten)]
     contest: EntryFlags,
     #[command(flatten)]
+    feedback: FeedbackFlags,
+    #[command(flatten)]
     series: SeriesFlags,
 }
 
@@ -39,6 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
     builder.set_run(&args.field.0)?;
     builder.set_run(&args.schedule.0)?;
     builder.set_run(&args.contest.0)?;
+    builder.set_run(&args.feedback.0)?;
     builder.set_run(&args.series.0)?;
     let config = builder.into_tournament()?;
     results::play(args.flags.json, |context, on_event| {

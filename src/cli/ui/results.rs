@@ -14,6 +14,7 @@ use crate::report::{self, Format};
 use crate::results::event::Event;
 use crate::results::standings::{Summary, Verdict};
 use crate::tournament::Ended;
+use crate::tournament::config::FeedbackOptions;
 
 /// Does `play` with progress and Ctrl-C, shows its result, and says how to go on.
 pub fn play(
@@ -30,7 +31,9 @@ pub fn play(
     let exit = show(&ended, json)?;
     let Ended { run, summary, .. } = &ended;
     if !summary.finished {
-        output::note(format_args!("To play the rest: {}", run.resume_command()));
+        let feedback = ended.feedback.iter().map(FeedbackOptions::flags);
+        let command: Vec<_> = [run.resume_command()].into_iter().chain(feedback).collect();
+        output::note(format_args!("To play the rest: {}", command.join(" ")));
         return Ok(interrupted().unwrap_or(exit));
     }
     let book = run.manifest.plan.book.size;
@@ -54,6 +57,7 @@ pub fn show(
         run,
         summary,
         written,
+        feedback,
     }: &Ended,
     json: bool,
 ) -> Result<Exit> {
@@ -65,6 +69,7 @@ pub fn show(
         "\nGames and report: {}",
         run.dir.join("report.html").display()
     ));
+    feedback.iter().for_each(mention_feedback);
     Ok(match summary.gate.as_ref().map(|gate| gate.verdict) {
         None | Some(Verdict::Pass) => Exit::Done,
         Some(Verdict::Fail) => Exit::Failed,
@@ -80,6 +85,11 @@ pub fn show(
             )));
         }
     })
+}
+
+pub fn mention_feedback(options: &FeedbackOptions) {
+    let dir = options.dir.display();
+    output::note(format_args!("A page for each entry, and grades.csv: {dir}"));
 }
 
 fn append_step_summary(summary: &Summary) {

@@ -2,7 +2,7 @@
 
 use super::charts::{Bar, Bars};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
-use super::parts::{Card, Grid, Section};
+use super::parts::{Card, Facts, Grid, Section};
 use crate::report::document::Table;
 use crate::report::words;
 use crate::results::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
@@ -49,6 +49,27 @@ pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<
         "Accuracy",
         cards.map(|card| (graded.games > 0).then_some(card)),
     )
+}
+
+/// All the figures of one engine.
+pub fn facts(engine: &EngineSummary) -> Facts<String> {
+    let phases = Phase::ALL.map(|phase| {
+        (
+            format!("In the {}", phase.in_words()),
+            share(engine.phases[&phase]),
+        )
+    });
+    let thrown = [
+        ("Wins thrown".into(), engine.wins_thrown),
+        ("Draws thrown".into(), engine.draws_thrown),
+    ];
+    let kinds = MistakeKind::ALL.map(|kind| (capitalised(kind.in_words()), engine.kinds[&kind]));
+    let counts = thrown
+        .into_iter()
+        .chain(kinds)
+        .map(|(name, times)| (name, thousands(times)));
+    let overall = [("Right moves".into(), bar(engine).text)].into_iter();
+    Facts(overall.chain(phases).chain(counts).collect())
 }
 
 fn share(accuracy: Accuracy) -> String {

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use super::details;
 use super::labels::label;
 use crate::game::{Column, End, Moves, ROWS, Side, bits};
-use crate::results::replays::{Choice, LOG_BYTES, Outline, Replays};
+use crate::results::replays::{Choice, LOG_BYTES, Outline, Replay, Replays};
 use crate::results::standings::Summary;
 use crate::storage::Run;
 use crate::storage::schema::Fault;
@@ -54,19 +54,45 @@ struct Game<'a> {
 }
 
 impl Games {
-    /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
     pub fn new(
         summary: &Summary,
         Replays { runs, choice, .. }: &Replays,
         budget: usize,
     ) -> io::Result<Self> {
-        let mut data = outlines(summary, runs, choice);
+        let names: Vec<_> = summary.engines.iter().map(|it| it.name.as_str()).collect();
+        let mut data = outlines(&names, runs, &choice.games);
+        data.first = (summary.gate.as_ref()).and_then(|gate| Some(gate.failed_game?.to_string()));
+        Self::fill(data, &choice.games, budget, |bare| {
+            note(summary, choice, bare)
+        })
+    }
+
+    /// Any `games` of the engines `names`, and the address of each in the page.
+    pub fn chosen(
+        names: &[&str],
+        games: &[Replay],
+        note: String,
+        budget: usize,
+    ) -> io::Result<(Self, Vec<String>)> {
+        let data = outlines(names, &[], games);
+        let ids = data.games.iter().map(|game| game.id.clone()).collect();
+        Ok((Self::fill(data, games, budget, |_| note)?, ids))
+    }
+
+    /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
+    /// `note` is told how many games got no details.
+    fn fill<'a>(
+        mut data: Data<'a>,
+        games: &'a [Replay],
+        budget: usize,
+        note: impl FnOnce(usize) -> String,
+    ) -> io::Result<Self> {
         let mut left = budget.saturating_sub(embed(&data)?.len());
         let mut left_for_logs = (left / 2).min(LOG_BYTES);
         let (forfeits, others): (Vec<_>, Vec<_>) = data
             .games
             .iter_mut()
-            .zip(&choice.games)
+            .zip(games)
             .partition(|(_, chosen)| chosen.for_forfeit);
         for (game, chosen) in forfeits.into_iter().chain(others) {
             let details = details::json(chosen)?;
@@ -90,7 +116,7 @@ impl Games {
         Ok(Self {
             json: embed(&data)?,
             is_empty: data.games.is_empty(),
-            note: note(summary, choice, bare),
+            note: note(bare),
         })
     }
 }
@@ -107,14 +133,9 @@ fn afford(left: &mut usize, json: &str) -> bool {
     left.checked_sub(cost).map(|rest| *left = rest).is_some()
 }
 
-fn outlines<'a>(summary: &Summary, runs: &[Run], choice: &'a Choice) -> Data<'a> {
-    let places: HashMap<_, _> = summary
-        .engines
-        .iter()
-        .map(|engine| engine.name.as_str())
-        .zip(0..)
-        .collect();
-    let outlines: Vec<_> = choice.games.iter().map(|chosen| &chosen.outline).collect();
+fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
+    let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
+    let outlines: Vec<_> = games.iter().map(|chosen| &chosen.outline).collect();
     let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
     let mut ordinals = HashMap::new();
     for run_id in folders.chain(outlines.iter().map(|game| game.run_id.as_deref())) {
@@ -155,15 +176,11 @@ fn outlines<'a>(summary: &Summary, runs: &[Run], choice: &'a Choice) -> Data<'a>
         }
     };
     Data {
-        engines: summary
-            .engines
+        engines: names
             .iter()
-            .map(|engine| printable(&label(&engine.name)).into_owned())
+            .map(|name| printable(&label(name)).into_owned())
             .collect(),
-        first: summary
-            .gate
-            .as_ref()
-            .and_then(|gate| Some(gate.failed_game?.to_string())),
+        first: None,
         games: outlines.iter().enumerate().map(game).collect(),
     }
 }

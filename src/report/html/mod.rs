@@ -10,6 +10,7 @@ mod contest;
 mod crosstable;
 mod curve;
 mod details;
+mod feedback;
 mod games;
 mod labels;
 mod page;
@@ -19,6 +20,7 @@ mod scale;
 mod settings;
 mod strength;
 
+pub use feedback::{FEEDBACK_END, write_feedback};
 pub use page::write;
 
 #[cfg(test)]

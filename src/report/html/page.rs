@@ -17,28 +17,28 @@ use crate::util::text::{count, printable_lines};
 
 /// What the figures and the games may take together. With the style and the script, the file stays
 /// under 5 MB.
-const BUDGET: usize = 4_500_000;
+pub const BUDGET: usize = 4_500_000;
 
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "figures.html")]
-struct Figures<'a> {
-    title: &'a str,
-    extent: String,
-    verdict: Option<Verdict>,
-    has_settings: bool,
-    conclusion: String,
-    warnings: Vec<WarningText>,
-    sections: Vec<Section<'a>>,
+pub struct Figures<'a> {
+    pub title: &'a str,
+    pub extent: String,
+    pub verdict: Option<Verdict>,
+    pub has_settings: bool,
+    pub conclusion: String,
+    pub warnings: Vec<WarningText>,
+    pub sections: Vec<Section<'a>>,
 }
 
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "page.html")]
-struct Document<'a> {
-    title: &'a str,
-    figures: String,
-    games: games::Games,
-    settings: Option<Section<'a>>,
-    script: assets::Script,
+pub struct Document<'a> {
+    pub title: &'a str,
+    pub figures: String,
+    pub games: games::Games,
+    pub settings: Option<Section<'a>>,
+    pub script: assets::Script,
 }
 
 /// `summary` and `replays` are of the same games.

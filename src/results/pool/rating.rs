@@ -7,6 +7,7 @@ use super::names::Names;
 use super::{Sources, programs};
 use crate::error::{Error, Result};
 use crate::results::event::Event;
+use crate::results::feedback;
 use crate::results::replays::{Collector, Replays};
 use crate::results::standings::{Entry, Summary, Tally, WarningKind};
 use crate::storage::Run;
@@ -54,6 +55,17 @@ impl Sources {
             accuracy
         });
         Ok((summary, replays))
+    }
+
+    /// As [`summarise`], with what the entries' feedback needs. No engine may have been renamed.
+    pub fn summary_and_feedback(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<(Summary, feedback::Collector)> {
+        let mut feedback = feedback::Collector::new(self.runs())?;
+        let summary = self.summary_visiting(anchor, on_event, |game| feedback.add(game))?;
+        Ok((summary, feedback))
     }
 
     /// Shards of one run are judged as that run. `visit` sees each game that counts.

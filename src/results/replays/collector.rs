@@ -38,25 +38,17 @@ impl Collector {
     /// `runs` are the folders among the sources, which hold analyses and the logs of forfeits.
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
         let runs: Vec<_> = runs.into_iter().cloned().collect();
-        let graded = match &runs[..] {
-            [run] => Analysis::read(run)?
-                .map(|analysis| (analysis, analysis::Summary::new(&run.manifest.plan))),
-            _ => None,
-        };
         Ok(Self {
+            graded: analysis::Summary::begin(&runs)?,
             runs,
-            graded,
             sample: Sample::default(),
         })
     }
 
     pub fn add(&mut self, game: &Entry) {
         let graded = self.graded.as_mut().zip(game.record);
-        let graded = graded.and_then(|((analysis, accuracy), record)| {
-            analysis
-                .of(record)
-                .inspect(|graded| accuracy.add(record, graded))
-        });
+        let graded =
+            graded.and_then(|((analysis, accuracy), record)| accuracy.grade(analysis, record));
         self.sample.add(game, graded);
     }
 
@@ -67,7 +59,7 @@ impl Collector {
         let mut bytes = 0;
         for game in games {
             if bytes < LOG_BYTES {
-                game.log = log(&self.runs, &game.outline);
+                game.log = fault_log(&self.runs, &game.outline);
                 bytes += game.log.as_ref().map_or(0, String::len);
             }
         }
@@ -83,7 +75,8 @@ impl Collector {
     }
 }
 
-fn log(runs: &[Run], game: &Outline) -> Option<String> {
+/// The start and the end of the log of the engine that forfeited a game.
+pub fn fault_log(runs: &[Run], game: &Outline) -> Option<String> {
     game.fault?;
     let mut folders = runs
         .iter()

@@ -110,6 +110,15 @@ impl Candidate {
         Some(Self { graded, ..self })
     }
 
+    /// Drops what one side said of its own search.
+    pub fn forget_reports_of(&mut self, side: Side) {
+        for (plies, report) in (self.outline.opening..).zip(&mut self.reports) {
+            if Side::at_ply(plies) == side {
+                *report = Report(None, None, None, None);
+            }
+        }
+    }
+
     pub fn replay(&self) -> Replay {
         Replay {
             outline: self.outline.clone(),

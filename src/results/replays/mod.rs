@@ -5,6 +5,6 @@ mod collector;
 mod game;
 mod sample;
 
-pub use collector::{Collector, LOG_BYTES, Replays};
-pub use game::{Outline, Replay};
+pub use collector::{Collector, LOG_BYTES, Replays, fault_log};
+pub use game::{Candidate, Outline, Replay};
 pub use sample::Choice;

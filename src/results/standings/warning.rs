@@ -1,5 +1,6 @@
 //! What a reader should know before trusting the figures. `report` words each, with a remedy.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use strum::{EnumDiscriminants, IntoStaticStr};
@@ -197,6 +198,57 @@ impl Warning {
         self.into()
     }
 
+    /// The engines that it names, however many.
+    pub fn engines(&self) -> Vec<&str> {
+        let mut names: Vec<&String> = match self {
+            Self::Forfeits(all) => all.iter().map(|(name, _)| name).collect(),
+            Self::TimeLosses(all, _) | Self::Overruns(all) => {
+                all.iter().map(|it| &it.engine).collect()
+            }
+            Self::LimitsExceeded(all) => all.iter().map(Excess::engine).collect(),
+            Self::OffTurnCpu(all) => all.iter().map(|(name, _)| name).collect(),
+            Self::UnevenColours(all) | Self::SimilarNames(all) => {
+                all.iter().flat_map(|(a, b)| [a, b]).collect()
+            }
+            Self::IdenticalPlay(all) => all.iter().flat_map(|it| [&it.a, &it.b]).collect(),
+            Self::Contradictions(all) => {
+                all.iter().flat_map(|it| [&it.winner, &it.loser]).collect()
+            }
+            Self::DifferentPrograms(all) | Self::DifferentSettings(all) => {
+                all.iter().map(|it| &it.name).collect()
+            }
+            Self::Bounds { engines, .. }
+            | Self::Anchor {
+                unrated: engines, ..
+            }
+            | Self::Imprecise { engines, .. }
+            | Self::SetAside(engines) => engines.iter().collect(),
+            _ => Vec::new(),
+        };
+        let mut seen = HashSet::new();
+        names.retain(|&name| seen.insert(name));
+        names.into_iter().map(String::as_str).collect()
+    }
+
+    /// What it says of how the engine `name` behaved, with no word of any other.
+    pub fn on_conduct_of(&self, name: &str) -> Option<Self> {
+        fn own<T: Clone>(all: &[T], name: &str, of: fn(&T) -> &String) -> Vec<T> {
+            all.iter().filter(|it| of(it) == name).cloned().collect()
+        }
+        match self {
+            Self::Forfeits(all) => Self::about(own(all, name, |it| &it.0), Self::Forfeits),
+            Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
+                Self::TimeLosses(own, *cause)
+            }),
+            Self::Overruns(all) => Self::about(own(all, name, |it| &it.engine), Self::Overruns),
+            Self::LimitsExceeded(all) => {
+                Self::about(own(all, name, Excess::engine), Self::LimitsExceeded)
+            }
+            Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
+            _ => None,
+        }
+    }
+
     /// The warning about `items`, unless there are none.
     pub fn about<T>(
         items: impl IntoIterator<Item = T>,
@@ -204,6 +256,13 @@ impl Warning {
     ) -> Option<Self> {
         let items: Vec<_> = items.into_iter().collect();
         (!items.is_empty()).then(|| warning(items))
+    }
+}
+
+impl Excess {
+    fn engine(&self) -> &String {
+        let (Self::Nodes { engine, .. } | Self::Depth { engine, .. }) = self;
+        engine
     }
 }
 

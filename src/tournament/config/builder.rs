@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::engine::{EngineBuilder, EngineConfig};
+use super::feedback::FeedbackOptions;
 use super::gate::{GateKeys, GitSource};
 use super::pattern::Match;
 use super::refs::Refs;
@@ -33,6 +34,7 @@ pub struct RunConfig {
     pub options: RunOptions,
     pub out: Option<PathBuf>,
     pub junit: Option<PathBuf>,
+    pub feedback: Option<FeedbackOptions>,
     /// For a new gate from git. A stored plan has its commits already.
     pub git: Option<GitSource>,
     /// The same for the refs of a new run or league.
@@ -392,6 +394,7 @@ impl ConfigBuilder {
             options,
             limits: _,
             contest,
+            feedback,
             given: _,
             each: _,
             sandbox: _,
@@ -439,6 +442,7 @@ impl ConfigBuilder {
             options,
             out,
             junit,
+            feedback: feedback.finish()?,
             git,
             refs,
             matches,
@@ -496,6 +500,7 @@ impl RunConfig {
             options: keys.options,
             out: Some(dir),
             junit: keys.junit,
+            feedback: keys.feedback.finish()?,
             git: None,
             refs: Refs::default(),
             matches: BTreeMap::new(),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::contest::{ContestKeys, ENTRIES, SCHEDULES};
+use super::feedback::{FEEDBACK, FeedbackKeys};
 use super::key::{self, Key, append, put};
 use super::limits::{LIMITS, LimitLayer};
 use super::refs::RefKeys;
@@ -154,6 +155,7 @@ pub fn keys() -> Vec<&'static str> {
         key::names(LIMITS),
         key::names(SCHEDULES),
         key::names(ENTRIES),
+        key::names(FEEDBACK),
         vec!["engine", "gate"],
     ]
     .concat()
@@ -185,6 +187,7 @@ pub struct RunKeys {
     pub options: RunOptions,
     pub limits: Limits,
     pub contest: ContestKeys,
+    pub feedback: FeedbackKeys,
     /// Every setting so far, to point at if a league has fixed it otherwise.
     pub given: Vec<Setting>,
     pub sandbox: bool,
@@ -200,6 +203,7 @@ impl RunKeys {
             if !layer.accept(setting)?
                 && !key::accept(SCHEDULES, &mut self.contest, setting)?
                 && !key::accept(ENTRIES, &mut self.contest, setting)?
+                && !key::accept(FEEDBACK, &mut self.feedback, setting)?
             {
                 self.set(setting)?;
             }

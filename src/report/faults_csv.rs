@@ -1,0 +1,43 @@
+//! A run's forfeits by engine, each with the file of its log.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use crate::results::standings::Entry;
+use crate::storage::fault_file;
+use crate::storage::schema::Fault;
+use crate::util::text::spreadsheet_cell;
+
+#[derive(Default)]
+pub struct FaultsCsv(BTreeMap<String, Vec<(u64, Fault)>>);
+
+impl FaultsCsv {
+    pub fn add(&mut self, game: &Entry) {
+        if let Some(((loser, fault), id)) = game.forfeit().zip(game.id) {
+            let own = self.0.entry(game.players[loser].to_owned()).or_default();
+            own.push((id.game, fault));
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
+        table.write_record(["engine", "game", "ending", "log"])?;
+        for (engine, mut faults) in self.0 {
+            faults.sort_unstable_by_key(|&(game, _)| game);
+            let engine = spreadsheet_cell(&engine);
+            for (game, fault) in faults {
+                table.write_record([
+                    &*engine,
+                    &game.to_string(),
+                    fault.name(),
+                    &fault_file(game),
+                ])?;
+            }
+        }
+        table.flush()
+    }
+}

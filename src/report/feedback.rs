@@ -1,0 +1,177 @@
+//! The words of an entry's feedback, and the entries' results as CSV.
+
+use super::contest;
+use super::standings_csv::decimal;
+use super::warnings::{WarningText, warning};
+use super::words;
+use crate::results::feedback::{Fate, Feedback, Place, Played};
+use crate::results::standings::{Warning, WarningKind};
+use crate::storage::schema::{Schedule, Stage};
+use crate::util::text::{count, gist, spreadsheet_cell};
+
+pub const GRADES_HEADER: [&str; 20] = [
+    "name",
+    "status",
+    "place",
+    "score",
+    "points",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "forfeits",
+    "elo",
+    "elo_low",
+    "elo_high",
+    "accuracy",
+    "mean_move_us",
+    "warnings",
+    "stage",
+    "reason",
+    "finished",
+    "page",
+];
+
+/// The cells under [`GRADES_HEADER`]. What an entry has no figure for stays empty.
+pub fn grades_row(feedback: &Feedback, page: &str) -> Vec<String> {
+    let text = |text: &str| spreadsheet_cell(text).into_owned();
+    let mut cells = vec![("name", text(&feedback.name)), ("page", text(page))];
+    match &feedback.fate {
+        Fate::Excluded(excluded) => cells.extend([
+            ("status", "excluded".into()),
+            ("games", "0".into()),
+            ("stage", excluded.stage.name().into()),
+            ("reason", text(&gist(&excluded.reason))),
+        ]),
+        Fate::Played(played) => {
+            let (standing, record) = (&played.standing, played.standing.record);
+            let elo = played.scale.map(|_| standing.shown).unwrap_or_default();
+            let points = played
+                .contest
+                .as_ref()
+                .and_then(|(_, placing)| placing.points);
+            let accuracy = played.accuracy.as_ref().and_then(|it| it.overall.accuracy);
+            let kinds: Vec<_> = played.warnings.iter().map(|it| it.kind().name()).collect();
+            cells.extend([
+                ("status", "played".into()),
+                (
+                    "place",
+                    played
+                        .place
+                        .map_or_else(String::new, |it| it.place.to_string()),
+                ),
+                ("score", decimal(standing.score, 6)),
+                ("points", decimal(points, 1)),
+                ("games", record.games.to_string()),
+                ("wins", record.wins.to_string()),
+                ("draws", record.draws.to_string()),
+                ("losses", record.losses.to_string()),
+                ("forfeits", standing.forfeits.to_string()),
+                ("elo", decimal(elo.value, 3)),
+                ("elo_low", decimal(elo.low, 3)),
+                ("elo_high", decimal(elo.high, 3)),
+                ("accuracy", decimal(accuracy, 6)),
+                (
+                    "mean_move_us",
+                    decimal(standing.time.map(|time| time.mean_us), 1),
+                ),
+                ("warnings", kinds.join(" ")),
+                ("finished", played.is_final.to_string()),
+            ]);
+        }
+    }
+    let cell = |heading| cells.iter().find(|(it, _)| *it == heading);
+    let cells = GRADES_HEADER.map(|heading| cell(heading).map(|(_, cell)| cell.clone()));
+    cells.into_iter().map(Option::unwrap_or_default).collect()
+}
+
+/// The result in a sentence.
+pub(super) fn result(fate: &Fate) -> String {
+    let played = match fate {
+        Fate::Played(played) => played,
+        Fate::Excluded(excluded) => {
+            let failed = match excluded.stage {
+                Stage::Unpack => "what was handed in could not be read as an entry",
+                Stage::Build => "it could not be built",
+                Stage::Start => "it did not start",
+            };
+            return format!("This entry played no game, because {failed}.");
+        }
+    };
+    let Some(score) = played.standing.score else {
+        return "This entry has not finished a game yet.".into();
+    };
+    let games = count(played.standing.record.games, "game");
+    let score = format!("a score of {} in {games}", words::percent(score));
+    let how = match &played.contest {
+        Some((Schedule::Swiss, placing)) => {
+            let points = placing.points.unwrap_or(0.0);
+            format!(
+                "{points} point{} and {score}",
+                if points == 1.0 { "" } else { "s" }
+            )
+        }
+        Some((Schedule::Panel, _)) => format!("{score} against the panel"),
+        _ => score,
+    };
+    let so_far = if played.is_final { "" } else { " so far" };
+    match played.place {
+        Some(Place {
+            place,
+            of,
+            is_shared,
+        }) => {
+            let shared = if is_shared { " (shared)" } else { "" };
+            format!("Place {place}{shared} of {of}{so_far}, with {how}.")
+        }
+        None => format!("This entry has {how}{so_far}."),
+    }
+}
+
+/// The warnings, with remedies for an author who has this page and not the run's folder.
+pub(super) fn warnings(played: &Played) -> Vec<WarningText> {
+    let own = |it: &Warning| {
+        let remedy = match it.kind() {
+            WarningKind::Forfeits => {
+                "Faults, below, shows what the program last said. fourney check tests an engine."
+            }
+            WarningKind::TimeLosses => {
+                "Look for an endless loop, output that is not flushed, or a search that ignores its limit. Faults, below, shows the positions."
+            }
+            WarningKind::OffTurnCpu => "Make the program wait until it is asked for a move.",
+            _ => "Make the program keep to the limit that comes with each request.",
+        };
+        WarningText {
+            remedy: remedy.into(),
+            ..warning(it)
+        }
+    };
+    let unfinished = (!played.is_final).then(|| WarningText {
+        message: "Not all the games have been played.".into(),
+        remedy: "These results may still change.".into(),
+    });
+    unfinished
+        .into_iter()
+        .chain(played.warnings.iter().map(own))
+        .collect()
+}
+
+/// A row for each round of a Swiss or a knockout: its name, the opponent and the result.
+pub(super) fn rounds(played: &Played) -> Option<super::Table> {
+    let (schedule, _) = played
+        .contest
+        .as_ref()
+        .filter(|_| !played.rounds.is_empty())?;
+    let (rounds, mut table) = (|| played.rounds.iter(), super::Table::default());
+    let names = (1..)
+        .zip(rounds())
+        .map(|(round, (_, matches))| contest::name_of_round(*schedule, round, *matches));
+    table
+        .words("Round", names)
+        .names(
+            "Against",
+            rounds().map(|(game, _)| game.b.clone().unwrap_or(words::NONE.into())),
+        )
+        .words("Result", rounds().map(|(game, _)| contest::result(game)));
+    Some(table)
+}

@@ -1,0 +1,309 @@
+//! The pages and the table that `--feedback` writes, from real runs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+const CLASS: &str = "'zelda=builtin:alphabeta --depth 4' quentin=builtin:greedy xavier=builtin:greedy ./wanda ./yusuf ./victor --depth 4 --keep-going --pairs 2";
+const NAMES: [&str; 6] = ["zelda", "quentin", "xavier", "wanda", "yusuf", "victor"];
+
+/// Wanda and Yusuf crash in every game, and Victor does not start.
+fn class() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["wanda", "yusuf"] {
+        let crash = format!("read -r _; echo 4; read -r _; echo '<b>secret of {name}' >&2; exit 3");
+        sandbox.script(name, &crash);
+    }
+    sandbox.script("victor", "echo 'secret of victor' >&2; exit 1");
+    sandbox
+}
+
+fn rows(sandbox: &Sandbox, file: &str) -> Vec<BTreeMap<String, String>> {
+    let mut table = csv::Reader::from_path(sandbox.path(file)).unwrap();
+    table.deserialize().map(Result::unwrap).collect()
+}
+
+/// The games in a page.
+fn data(page: &str) -> Value {
+    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+#[test]
+fn each_entry_gets_its_own_result_logs_and_losses() {
+    let sandbox = class();
+    let run = format!("run {CLASS} --out run --feedback notes --json");
+    let summary = sandbox.fourney(&run).exits(0).says("grades.csv").json();
+    let grades = rows(&sandbox, "notes/grades.csv");
+    let told: Vec<_> = grades
+        .iter()
+        .map(|row| {
+            ["name", "status", "place", "games", "stage"]
+                .map(|key| &*row[key])
+                .join(" ")
+        })
+        .collect();
+    assert_eq!(
+        told,
+        [
+            "zelda played 1 16 ",
+            "quentin played 2 16 ",
+            "xavier played 2 16 ",
+            "wanda played 4 16 ",
+            "yusuf played 4 16 ",
+            "victor excluded  0 start"
+        ]
+    );
+    for (row, engine) in grades.iter().zip(summary["engines"].as_array().unwrap()) {
+        assert_eq!(row["score"].parse().ok(), engine["score"].as_f64());
+    }
+
+    for name in NAMES {
+        sandbox.write(
+            &format!("run/builds/{name}.log"),
+            format!("build of {name}"),
+        );
+    }
+    sandbox.fourney("report run --feedback notes").exits(0);
+    let journal = sandbox.journal("run");
+    for name in NAMES {
+        let page = sandbox.read(&format!("notes/{name}.html"));
+        for other in NAMES {
+            let has_secret = other == name && NAMES[3..].contains(&name);
+            assert_eq!(
+                page.contains(&format!("secret of {other}")),
+                has_secret,
+                "{name}"
+            );
+            assert_eq!(page.contains(&format!("build of {other}")), other == name);
+        }
+        assert!(!page.contains("<b>secret"));
+        let lost = journal.iter().filter(|game| {
+            [("red", "yellow"), ("yellow", "red")]
+                .iter()
+                .any(|(own, winner)| game[own] == name && game["result"] == *winner)
+        });
+        let carried = data(&page)["games"].as_array().unwrap().clone();
+        assert!(
+            lost.map(|game| &game["moves"])
+                .eq(carried.iter().map(|game| &game["moves"]))
+        );
+    }
+    assert!(
+        sandbox
+            .read("notes/xavier.html")
+            .contains("Place 2 (shared) of 5, with")
+    );
+    assert!(
+        sandbox
+            .read("notes/victor.html")
+            .contains("because it did not start")
+    );
+
+    // Zelda reports her depth, and Quentin is not shown it.
+    let reports =
+        data(&sandbox.read("notes/quentin.html"))["games"][0]["details"]["reports"].clone();
+    let reports = reports.as_array().unwrap();
+    assert!(
+        !reports.is_empty()
+            && reports
+                .iter()
+                .all(|it| *it == json!([null, null, null, null]))
+    );
+}
+
+#[test]
+fn hidden_names_are_nowhere_in_a_page() {
+    for schedule in ["round-robin", "swiss", "knockout"] {
+        let sandbox = class();
+        let flags = format!("--schedule {schedule} --feedback notes --hide-names");
+        sandbox
+            .fourney(&format!("run {CLASS} builtin:random {flags}"))
+            .exits(0);
+        for name in NAMES {
+            let page = sandbox.read(&format!("notes/{name}.html"));
+            assert_eq!(
+                NAMES.map(|it| page.contains(it)),
+                NAMES.map(|it| it == name),
+                "{name}"
+            );
+        }
+        let engines = data(&sandbox.read("notes/wanda.html"))["engines"].to_string();
+        assert!(engines.contains("Rival 1"));
+        assert!(schedule != "round-robin" || engines.contains("random"));
+    }
+}
+
+#[test]
+fn any_name_stays_text_and_has_a_file_of_its_own() {
+    let sandbox = Sandbox::new();
+    let names = [
+        "../up",
+        "a/b",
+        "a_b",
+        "Bob",
+        "bob",
+        "=1+1",
+        "</script><img src=x>",
+        "nul",
+        "grades.csv",
+        "李, \"Jr\"",
+    ];
+    let engines = names.map(|name| {
+        format!(
+            "[[engine]]\nname = {}\ncommand = 'builtin:random'\n",
+            json!(name)
+        )
+    });
+    sandbox.write(
+        "class.toml",
+        format!("feedback = 'notes'\n{}", engines.concat()),
+    );
+    sandbox
+        .fourney(
+            "run class.toml builtin:greedy --schedule panel --panel greedy --pairs 2 --out run",
+        )
+        .exits(0);
+    let grades = rows(&sandbox, "notes/grades.csv");
+    let listed: BTreeSet<_> = grades.iter().map(|row| row["name"].as_str()).collect();
+    assert_eq!(
+        listed,
+        names
+            .map(|it| if it == "=1+1" { "'=1+1" } else { it })
+            .into()
+    );
+    let files: BTreeSet<_> = grades
+        .iter()
+        .map(|row| row["page"].to_lowercase())
+        .collect();
+    assert_eq!(files.len(), names.len());
+    assert_eq!(
+        sandbox.path("notes").read_dir().unwrap().count(),
+        names.len() + 1
+    );
+    for row in &grades {
+        let page = sandbox.read(&format!("notes/{}", row["page"]));
+        assert_eq!(
+            data(&page)["engines"][0],
+            row["name"].trim_start_matches('\'')
+        );
+        assert!(!page.contains("<img"));
+    }
+}
+
+#[test]
+fn a_file_that_is_not_feedback_is_never_replaced() {
+    let sandbox = Sandbox::new();
+    let run = "run index=builtin:greedy builtin:random --pairs 1 --out run";
+    sandbox.write("site/index.html", "mine");
+    sandbox
+        .fourney(&format!("{run} --feedback site"))
+        .exits(2)
+        .says("index.html");
+    assert!(sandbox.read("site/index.html") == "mine" && !sandbox.path("run").exists());
+
+    sandbox.fourney(&format!("{run} --feedback notes")).exits(0);
+    let marked = sandbox.read("notes/grades.csv").replace('\n', ",mark\n");
+    sandbox.write("notes/grades.csv", &marked);
+    sandbox
+        .fourney("resume run --feedback notes")
+        .exits(2)
+        .says("grades.csv");
+    assert_eq!(sandbox.read("notes/grades.csv"), marked);
+
+    for (command, cause) in [
+        (format!("{run} --hide-names"), "give --feedback DIR too"),
+        (
+            format!("{run} --feedback new --shard 1/2"),
+            "once the shards are merged",
+        ),
+        (
+            format!("{run} --feedback site/index.html"),
+            "folder for feedback",
+        ),
+        (
+            "report run --feedback new --rename index=x".into(),
+            "leave out --rename",
+        ),
+    ] {
+        sandbox.fourney(&command).exits(2).says(cause);
+    }
+}
+
+#[test]
+fn a_page_says_when_games_are_missing_and_carries_a_bounded_choice_of_losses() {
+    let sandbox = Sandbox::new();
+    let field = "builtin:random a=builtin:greedy b=builtin:greedy --schedule gauntlet";
+    sandbox
+        .fourney(&format!(
+            "run {field} --pairs 30 --out run --feedback notes"
+        ))
+        .exits(0);
+    let page = sandbox.read("notes/random.html");
+    let games = data(&page)["games"].as_array().unwrap().clone();
+    let against_first = games
+        .iter()
+        .filter(|game| game["red"] == 1 || game["yellow"] == 1);
+    assert_eq!((games.len(), against_first.count()), (50, 25));
+
+    let journal = sandbox.read("run/games.jsonl");
+    sandbox.write(
+        "run/games.jsonl",
+        journal.split_inclusive('\n').rev().collect::<String>(),
+    );
+    sandbox.fourney("report run --feedback notes").exits(0);
+    assert!(sandbox.read("notes/random.html") == page);
+
+    sandbox.write(
+        "run/games.jsonl",
+        journal.split_inclusive('\n').take(9).collect::<String>(),
+    );
+    sandbox.fourney("report run --feedback notes").exits(0);
+    assert!(sandbox.read("notes/random.html").contains("of 3 so far"));
+    assert_eq!(rows(&sandbox, "notes/grades.csv")[0]["finished"], "false");
+}
+
+#[test]
+fn an_analysed_run_shows_each_entry_its_mistakes() {
+    let sandbox = Sandbox::new();
+    // Late in the game, where solving takes no time.
+    sandbox.write("book.txt", "444444333333555555\n");
+    sandbox
+        .fourney("run builtin:random builtin:greedy --openings book.txt --pairs 8 --out run")
+        .exits(0);
+    let analysis = sandbox.fourney("analyze run --json").exits(0).json();
+    sandbox.fourney("report run --feedback notes").exits(0);
+    let grades = rows(&sandbox, "notes/grades.csv");
+    let own = grades.iter().find(|row| row["name"] == "random").unwrap();
+    let accuracy = analysis["engines"][0]["accuracy"].as_f64().unwrap();
+    assert!((own["accuracy"].parse::<f64>().unwrap() - accuracy).abs() < 1e-6);
+    assert!(
+        sandbox
+            .read("notes/random.html")
+            .contains("Where games were lost")
+    );
+}
+
+#[test]
+fn warnings_and_faults_can_be_looked_up_by_engine() {
+    let sandbox = class();
+    let summary = sandbox
+        .fourney(&format!("run {CLASS} --out run --json"))
+        .exits(0)
+        .json();
+    let mut warnings = summary["warnings"].as_array().unwrap().iter();
+    let forfeits = warnings.find(|it| it["kind"] == "forfeits").unwrap();
+    assert_eq!(forfeits["engines"], json!(["wanda", "yusuf"]));
+    let faults = rows(&sandbox, "run/faults.csv");
+    assert_eq!(
+        faults.len(),
+        sandbox.path("run/faults").read_dir().unwrap().count()
+    );
+    assert!(faults.is_sorted_by_key(|row| (&row["engine"], row["game"].parse::<u64>().unwrap())));
+    for row in faults {
+        let log = sandbox.read(&format!("run/{}", row["log"]));
+        assert!(log.contains(&format!("secret of {}", row["engine"])));
+    }
+}
