@@ -205,6 +205,35 @@ subprocess.run(['true'], start_new_session=True, check=True)";
 
 #[test]
 #[ignore = "needs bubblewrap and Python"]
+fn an_interpreter_in_the_home_brings_its_packages_and_no_more() {
+    for user in users() {
+        let install = "python3 -m venv --without-pip home/venv && cd home/venv/lib/python*/site-packages && : > own.py";
+        user.run(install).exits(0);
+        let attempt = "import own; assert not os.path.exists(f'{top}/home/marks')";
+        let engines = "'probe=home/venv/bin/python probe/bot.py' 'rival=sh rival/bot.sh'";
+        let log = probe(&user, engines, attempt, "--sandbox");
+        assert!(log.contains("it worked"), "{log}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn no_engine_outlives_a_referee_that_is_killed() {
+    for user in users() {
+        // One thinks for ever, and the other is paused.
+        let bot = "read -r _; echo 4; read -r _; sleep 60";
+        user.folder.write("probe/bot.sh", bot);
+        let script = r#"mark="$PWD/probe/bot.sh"
+            alive() { grep -lsF "$mark" /proc/[0-9]*/cmdline | while read -r it; do grep -qs bwrap "$it" && echo; done | wc -l; }
+            until_is() { for _ in $(seq 300); do [ "$(alive)" = "$1" ] && return; sleep 0.1; done; false; }
+            ./fourney run "a=sh $mark" "b=sh $mark" --sandbox --concurrency 1 --timeout 60s &
+            until_is 4; found=$?; sleep 0.2; kill -9 $!; [ $found = 0 ] && until_is 0"#;
+        user.run(script).exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
 fn check_and_grade_confine_their_engine() {
     let user = users().next().unwrap();
     let starter = include_str!("../../engines/python/bot.py");

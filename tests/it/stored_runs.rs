@@ -88,7 +88,7 @@ fn version_1_resumes_to_the_games_that_it_had() {
 /// This also holds the pairing, the tie-breaks and a panel's seeds to what they were.
 #[test]
 fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
-    for schedule in ["swiss", "knockout", "panel"] {
+    for schedule in ["swiss", "knockout", "panel", "submissions"] {
         let sandbox = copy_of(&format!("v2-{schedule}"));
         let stored: serde_json::Value =
             serde_json::from_str(&sandbox.read("run/expected.json")).unwrap();

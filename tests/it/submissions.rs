@@ -135,6 +135,18 @@ fn the_engines_beside_the_submissions_are_the_panel() {
 }
 
 #[test]
+fn a_match_that_links_to_a_rivals_files_is_left_out() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada/hw", BUILT);
+    folder.write("in/eve/notes", "");
+    std::os::unix::fs::symlink("../ada/hw", folder.path("in/eve/hw")).unwrap();
+    let run = "run --each 'in/*/hw' builtin:random --pairs 1 --keep-going --json";
+    let reasons = by_name(&folder.fourney(run).exits(0).json()["excluded"], "reason");
+    let reason = "it is behind a link that leads out of its folder";
+    assert_eq!(reasons, json!({"eve": reason}));
+}
+
+#[test]
 fn builds_run_side_by_side() {
     let folder = Sandbox::new();
     for (name, other) in [("a", "b"), ("b", "a")] {

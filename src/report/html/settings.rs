@@ -39,7 +39,13 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
     }
     let command = if plan.gate.is_some() { "gate" } else { "run" };
     let toml = configuration(plan);
-    let card = if toml.len() <= LONGEST {
+    let card = if plan.engines.iter().any(|spec| spec.entry.is_some()) {
+        // In a file their commands would pass for the user's, and open the sandbox to what they name.
+        Card::new(
+            "Configuration",
+            "Submissions say how they start; run.json has every setting.",
+        )
+    } else if toml.len() <= LONGEST {
         let note = format!(
             "Save it as again.toml, and fourney {command} again.toml plays the same schedule."
         );

@@ -100,6 +100,9 @@ pub struct EngineSpec {
 pub struct Entry {
     /// The original, absolute.
     pub source: PathBuf,
+    /// The author's folder, if the original is only a part of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<PathBuf>,
     #[serde(with = "humantime_serde")]
     pub build_time: Duration,
 }

@@ -17,6 +17,8 @@ pub struct Match {
     pub name: String,
     /// The folder above the last of those parts, as the pattern spells it.
     pub folder: String,
+    /// What the first wildcard matched, absolute.
+    pub top: PathBuf,
     /// Whether its engine's `files` have more than the match, which is put there to identify it.
     pub has_own_files: bool,
 }
@@ -128,6 +130,9 @@ fn named(path: PathBuf, base: &Path, pattern: &[String], is_path: bool) -> Optio
     Some(Match {
         name: words.join("/"),
         folder: PathBuf::from_iter(&found[..last]).display().to_string(),
+        top: base.join(PathBuf::from_iter(
+            &found[..=first.unwrap_or(last).min(last)],
+        )),
         base: base.to_owned(),
         has_own_files: false,
         path,

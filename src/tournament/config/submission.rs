@@ -40,6 +40,7 @@ pub fn entries(
         entry.spec.command = vec!["submission".into()];
         entry.spec.entry = Some(Entry {
             source: found.absolute(),
+            within: Some(found.top.clone()).filter(|top| *top != found.absolute()),
             build_time,
         });
         Ok(entry)

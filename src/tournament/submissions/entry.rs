@@ -72,7 +72,7 @@ fn record_of(
     let scratch = tempfile::TempDir::with_prefix_in(".unpacking-", &copies.folder)
         .map_err(|error| Error::io("make a folder", &copies.folder, &error))?;
     let mut log = Log::default();
-    let unpacked = unpack(&entry.source, scratch.path(), &mut log);
+    let unpacked = expect_own(entry).and_then(|()| unpack(&entry.source, scratch.path(), &mut log));
     let (digest, fresh) = match blame(unpacked, Stage::Unpack)? {
         Ok(fresh) => (digest_of(&fresh)?, Ok(fresh)),
         Err(failure) => (String::new(), Err(failure)),
@@ -125,6 +125,18 @@ fn blame<T>(result: Result<T>, stage: Stage) -> Result<Result<T, Failure>> {
             }))
         }
         Err(error) => Err(error),
+    }
+}
+
+/// Refuses a match, as of `repos/*/bot.py`, that its author has made a link to another's file.
+fn expect_own(entry: &Entry) -> Result<()> {
+    let within = entry.within.as_ref().and_then(|it| it.canonicalize().ok());
+    match within.zip(entry.source.canonicalize().ok()) {
+        Some((within, source)) if !source.starts_with(&within) => Err(Error::new(
+            "it is behind a link that leads out of its folder",
+        )
+        .remedy("hand in the files themselves")),
+        _ => Ok(()),
     }
 }
 

@@ -106,7 +106,10 @@ fn of_main_file(
         }
         "py" => (None, words(&["python3", &path])),
         "mjs" | "js" | "cjs" => (None, words(&["node", &path])),
-        "java" => java(&path, &source, spec.memory),
+        "java" => {
+            let helpers = resave_java(dir, files, file)?;
+            java(&path, &source, &helpers, spec.memory)
+        }
         "rs" => compiled(&[
             "rustc",
             "-O",
@@ -182,7 +185,21 @@ fn is_kaggle_agent(source: &str) -> bool {
     code().any(is_agent) && !code().any(reads)
 }
 
-fn java(path: &str, source: &str, memory: Option<u64>) -> Steps {
+/// Saves the copy's Java sources as plain UTF-8, since javac takes no byte-order mark and no stray
+/// byte, even in a comment. Returns those besides `main` that are no tests.
+fn resave_java(dir: &Path, files: &[String], main: &str) -> Result<Vec<String>> {
+    let mut helpers = Vec::new();
+    for file in files.iter().filter(|it| it.ends_with(".java")) {
+        let (text, path) = (read(dir, file)?, dir.join(file));
+        fs::write(&path, &text).map_err(|error| Error::io("write the copy", &path, &error))?;
+        if file != main && !text.contains("org.junit") {
+            helpers.push(as_path(file));
+        }
+    }
+    Ok(helpers)
+}
+
+fn java(path: &str, source: &str, helpers: &[String], memory: Option<u64>) -> Steps {
     let heads = || {
         let lines = source.lines().map(str::trim_start);
         lines.filter(|line| line.starts_with(char::is_alphabetic))
@@ -208,7 +225,7 @@ fn java(path: &str, source: &str, memory: Option<u64>) -> Steps {
     // A course system renames the file, and a public class has to be in one of its own name.
     let file = as_path(&format!("{class}.java"));
     let rename = (file != path).then(|| shell_words::join(["mv", path, &file]) + " && ");
-    let javac = [
+    let mut javac = vec![
         "javac",
         "-encoding",
         "UTF-8",
@@ -218,6 +235,8 @@ fn java(path: &str, source: &str, memory: Option<u64>) -> Steps {
         ".",
         &file,
     ];
+    // javac would look for those of a package in that package's folder.
+    javac.extend(package.iter().flat_map(|_| helpers).map(String::as_str));
     let mut command = vec!["java".to_owned()];
     if let Some(bytes) = memory {
         // Otherwise it sizes its heap for the machine, and garbage alone breaks the limit.
@@ -322,6 +341,23 @@ mod tests {
             "mv bot.java Player.java && javac -encoding UTF-8 -d classes -sourcepath . Player.java \
              > line:java -cp classes cs.four.Player"
         );
+    }
+
+    #[test]
+    fn java_from_windows_is_resaved_and_a_package_is_built_whole() {
+        let dir = tempfile::tempdir().unwrap();
+        let write = |name, bytes: &[u8]| fs::write(dir.path().join(name), bytes).unwrap();
+        write(
+            "Bot.java",
+            b"\xef\xbb\xbfpackage four; // caf\xe9\r\nclass Bot {}",
+        );
+        write("Board.java", b"package four;");
+        write("BoardTest.java", b"import org.junit.Test;");
+        let spec = EngineSpec::new("a".into(), Vec::new(), dir.path().into());
+        let build = recipe(dir.path(), &spec).unwrap().build.unwrap();
+        assert!(build.ends_with(". Bot.java Board.java"), "{build}");
+        let saved = fs::read_to_string(dir.path().join("Bot.java")).unwrap();
+        assert_eq!(saved, "package four; // caf\u{fffd}\r\nclass Bot {}");
     }
 
     #[test]
