@@ -90,7 +90,7 @@ pub fn placings(summary: &Summary, contest: &Contest) -> (&'static str, &'static
                     "Opponents' points",
                     each(|it| it.opponents_points.unwrap_or(0.0).to_string()),
                 );
-            "by points (1 for a match or a bye), then by the next columns"
+            "by points (1 for a match won or a bye), then by the next columns"
         }
         Schedule::Knockout => "those that go out in one round share a place",
         _ => "by the score against the panel",

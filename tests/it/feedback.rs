@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Output, Sandbox, repo};
 
 const CLASS: &str = "'zelda=builtin:alphabeta --depth 4' quentin=builtin:greedy xavier=builtin:greedy ./wanda ./yusuf ./victor --depth 4 --keep-going --pairs 2";
 const NAMES: [&str; 6] = ["zelda", "quentin", "xavier", "wanda", "yusuf", "victor"];
@@ -80,6 +80,9 @@ fn each_entry_gets_its_own_result_logs_and_losses() {
             assert_eq!(page.contains(&format!("build of {other}")), other == name);
         }
         assert!(!page.contains("<b>secret"));
+        // The script finds the parts of the replay by these.
+        let ids = page.split(" id=\"").skip(1).map(|it| it.split('"').next());
+        assert_eq!(ids.clone().count(), ids.collect::<BTreeSet<_>>().len());
         let lost = journal.iter().filter(|game| {
             [("red", "yellow"), ("yellow", "red")]
                 .iter()
@@ -306,4 +309,21 @@ fn warnings_and_faults_can_be_looked_up_by_engine() {
         let log = sandbox.read(&format!("run/{}", row["log"]));
         assert!(log.contains(&format!("secret of {}", row["engine"])));
     }
+}
+
+#[test]
+#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+fn the_pages_of_a_contest_work_in_a_browser() {
+    let sandbox = class();
+    let long = "a-name-as-long-as-those-that-a-course-system-hands-out_448812_file";
+    for schedule in ["swiss", "knockout"] {
+        let flags = format!("--schedule {schedule} --out {schedule} --feedback {schedule}-notes");
+        let field = format!("{CLASS} {long}=builtin:random {long}-2=./victor");
+        sandbox.fourney(&format!("run {field} {flags}")).exits(0);
+    }
+    let chromium = which::which("chromium").expect("chromium is on the PATH");
+    let mut node = sandbox.program("node");
+    node.arg(repo("tests/browser/contest.mjs"))
+        .env("CHROMIUM", chromium);
+    Output::from(node.output().expect("node is on the PATH")).exits(0);
 }

@@ -26,7 +26,8 @@ pub fn section(summary: &Summary) -> Option<Section<'_>> {
     let contest = summary.contest.as_ref().filter(|_| summary.games > 0);
     let card = |(title, note, table): (&str, &str, Table)| {
         let note = format!("{}{}.", note[..1].to_uppercase(), &note[1..]);
-        Card::new(title, note).with(Grid(table))
+        let is_swiss = contest.is_some_and(|it| it.schedule == Schedule::Swiss);
+        Card::new(title, note).with(Grid(table)).wide(is_swiss)
     };
     let of = |schedule| contest.filter(|contest| contest.schedule == schedule);
     Section::new(

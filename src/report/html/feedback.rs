@@ -56,7 +56,7 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
                 let card = Card::new("What went wrong", "").with(Log(&excluded.reason));
                 let remedy = excluded.remedy.as_ref();
                 let remedy = remedy.map(|it| Card::new("What to do", "").with(Log(it)).wide(true));
-                Section::new("Cause", [Some(card.wide(true)), remedy])
+                Section::new("Reason", [Some(card.wide(true)), remedy])
             }
         },
         played.and_then(|played| faults(played, &ids)),
@@ -143,7 +143,7 @@ fn result(played: &Played) -> Option<Section<'static>> {
         note += " Elo compares it with the other engines; the 95% interval is in brackets.";
     }
     Section::new(
-        "Result",
+        "Results",
         [
             Some(Card::new("All its games", note).with(Facts(facts.collect()))),
             Some(match feedback::rounds(played) {

@@ -1,0 +1,22 @@
+// Uses the contests that tests/it/feedback.rs leaves in the working directory.
+
+import assert from "node:assert/strict";
+
+import { visit } from "./visit.mjs";
+
+visit("a fault leads to its game in the replay", "swiss-notes/wanda.html", async (page) => {
+  const link = page.locator("#faults a").last();
+  await link.click();
+  await page.waitForSelector(`#game-name:text-is("${await link.textContent()}")`);
+  assert.match(await page.innerText("#log"), /<b>secret of wanda/);
+});
+
+visit("the bracket ends with its winner", "knockout/report.html", async (page) => {
+  assert.match(await page.locator(".bracket .won").last().innerText(), /^zelda/);
+});
+
+for (const file of ["swiss/report.html", "knockout/report.html", "swiss-notes/wanda.html", "swiss-notes/victor.html"]) {
+  visit(`${file} fits a phone`, file, async (page) => {
+    assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), 340);
+  }, { viewport: { width: 340, height: 700 } });
+}
