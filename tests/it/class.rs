@@ -1,5 +1,6 @@
-//! A class of 30 as a course system hands it out, from the one command to the standings.
+//! A class of 30 as a course system hands it out, from the one command to the marks.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::TcpListener;
 
 use serde_json::{Value, json};
@@ -183,14 +184,47 @@ fn expected(folder: &Sandbox) -> Value {
         .json()
 }
 
+/// Everyone has a row with the expected wins, and a page with their own failure and no other's.
+fn check_feedback(folder: &Sandbox, expected: &Value) {
+    let mut table = csv::Reader::from_path(folder.path("notes/grades.csv")).unwrap();
+    let rows: Vec<BTreeMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
+    let wins = by_name(&expected["engines"], "wins");
+    let played = wins.as_object().unwrap().keys().map(String::as_str);
+    let everyone: BTreeSet<_> = played.chain(EXCLUDED.map(|it| it.0)).collect();
+    assert_eq!(
+        BTreeSet::from_iter(rows.iter().map(|row| &*row["name"])),
+        everyone
+    );
+    let failures = [
+        ("typo-c", "bot.c:"),
+        ("typo-java", "Bot.java:"),
+        ("typo-python", "SyntaxError"),
+        ("forks", "fork: Resource"),
+        ("leak", "limit of 32.0 MiB"),
+        ("mia", "cc -o four"),
+    ];
+    for row in &rows {
+        let name = &*row["name"];
+        match EXCLUDED.iter().find(|it| it.0 == name) {
+            Some((_, stage, _)) => assert_eq!([&row["status"], &row["stage"]], ["excluded", stage]),
+            None => assert_eq!(row["wins"], wins[name].to_string(), "{name}"),
+        }
+        let page = folder.read(&format!("notes/{}", row["page"]));
+        assert!(page.contains(name), "{name}");
+        for (owner, text) in failures {
+            assert_eq!(page.contains(text), owner == name, "`{text}` for {name}");
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs bubblewrap, Python, Node, a C compiler and Java"]
-fn a_class_of_thirty_ends_with_the_right_standings() {
+fn a_class_of_thirty_ends_with_the_right_standings_and_a_page_for_everyone() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();
     // The two limits of their own only shorten the test.
     let line = "run --each 'submissions/*' builtin:greedy --sandbox --keep-going --movetime 1s \
-                --pairs 1 --set hang.movetime=20ms --set leak.memory=32MB --out run --json";
+                --feedback notes --pairs 1 --set hang.movetime=20ms --set leak.memory=32MiB --out run --json";
     for user in User::each() {
         // Root's Rust is out of another user's reach.
         let (folder, has_rust) = (&user.folder, !user.is_nobody);
@@ -241,6 +275,7 @@ fn a_class_of_thirty_ends_with_the_right_standings() {
                 by_name(&expected["engines"], key)
             );
         }
+        check_feedback(folder, &expected);
         assert_eq!(contents(folder, "submissions"), originals);
         assert!(!folder.path("home/new").exists() && server.accept().is_err());
     }
