@@ -43,7 +43,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::Imprecise { precision, engines, cause } => league::shortfall(*precision, engines, cause),
         Warning::SetAside(engines) => (
-            format!("{} could not start, and so did not play.", list(engines, String::clone)),
+            format!("{} could not start, and so had no more games.", list(engines, String::clone)),
             "Mend the cause and play again, or take it out with fourney league retire.",
         ),
         Warning::Shard(shard) => (

@@ -225,6 +225,8 @@ fn a_replaced_version_keeps_its_games_to_itself() {
         );
     }
     assert!(sandbox.read("l/games.csv").contains("a~1"));
+    let fewer = sandbox.fourney("report l --exclude c --json").json();
+    assert_eq!(engine(&fewer, "b")["retired"], true);
     sandbox.fourney("league retire l b --undo").exits(0);
     assert_eq!(
         engine(&sandbox.fourney("report l --json").json(), "b")["retired"],

@@ -1,6 +1,6 @@
 //! The fold that every report comes from.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::conclusion::Conclusion;
@@ -30,6 +30,7 @@ pub struct Tally {
     names: Vec<String>,
     indices: HashMap<String, usize>,
     members: Members,
+    retired: HashSet<usize>,
     counts: Counts,
     pairs: Pairs,
     gate: Option<Gate>,
@@ -48,8 +49,6 @@ struct RunFacts {
     /// An adaptive schedule has more rounds to decide on.
     is_open: bool,
     schedule: Schedule,
-    /// For each of the plan's engines.
-    retired: Vec<bool>,
 }
 
 /// How a run stands while it is going.
@@ -78,7 +77,6 @@ impl Tally {
                 planned_games: None,
                 is_open: false,
                 schedule: plan.schedule,
-                retired: plan.engines.iter().map(EngineSpec::is_retired).collect(),
             }),
             anchor: plan.anchor.clone(),
             excluded: plan.contest.excluded.clone(),
@@ -102,6 +100,7 @@ impl Tally {
             names: Vec::new(),
             indices: HashMap::new(),
             members: Members::default(),
+            retired: HashSet::new(),
             counts: Counts::new(),
             pairs: Pairs::default(),
             gate: None,
@@ -136,6 +135,7 @@ impl Tally {
         let index = self.enrol(name);
         self.counts.engines[index].add_setup(engine);
         self.members.add(index, engine);
+        self.retired.extend(engine.is_retired().then_some(index));
         index
     }
 
@@ -346,10 +346,7 @@ impl Tally {
         Standing {
             name: self.names[engine].clone(),
             rank: place + 1,
-            retired: self
-                .run
-                .as_ref()
-                .is_some_and(|run| run.retired.get(engine) == Some(&true)),
+            retired: self.retired.contains(&engine),
             group: ratings.group(engine) + 1,
             rating,
             shown: rating.shown(),

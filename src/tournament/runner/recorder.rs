@@ -146,7 +146,12 @@ impl<'a> Recorder<'a> {
                         .iter_mut()
                         .for_each(|adaptive| adaptive.absent.push(engine));
                     let engine = shared.plan.engines[engine].name.clone();
-                    let cause = error.cause().lines().next().unwrap_or_default().to_owned();
+                    let cause = error
+                        .bare_cause()
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .to_owned();
                     (self.observe)(Notice::SetAside { engine, cause }.into());
                 }
             }
