@@ -11,7 +11,8 @@ use crate::storage::schema::{MAX_GAMES, Match, Plan};
 use crate::tournament::scheduler::{History, Next, Scheduler};
 use crate::util::random::Random;
 
-/// Aiming a little inside the goal spares a second look at the standings.
+/// A rating that misses the goal is taken a little inside it, which spares a second look at the
+/// standings, and games for everyone whenever a newcomer moves the scale.
 const MARGIN: f64 = 0.99;
 /// A goal is out of reach when this share of it cannot be removed by any games.
 const HOPELESS: f64 = 0.9;
@@ -45,6 +46,8 @@ pub struct Pairing {
     read_at_fit: u64,
     /// For each engine, the variance that the standings show over the estimate's.
     correction: Vec<f64>,
+    /// For each engine, whether it has missed the goal and is not yet within the margin.
+    is_short: Vec<bool>,
     /// How many pairs there were when the standings were last looked at.
     checked: Option<u64>,
     lag: u64,
@@ -74,6 +77,7 @@ impl Pairing {
             read_at_start: 0,
             read_at_fit: 0,
             correction: vec![1.0; names.len()],
+            is_short: vec![false; names.len()],
             checked: None,
             lag: 0,
             pairs_left: 0,
@@ -132,11 +136,12 @@ impl Pairing {
         Z * (variance * self.estimate().design_effect * self.correction[engine]).sqrt()
     }
 
-    /// The variance that games can take from an engine's rating, and how much of it may stay. One
-    /// whose goal is out of reach is still measured that closely against those it can play.
-    fn excess(&self, engine: usize) -> (f64, f64) {
+    /// The variance that games can take from an engine's rating, and how much of it may stay at
+    /// this `share` of the goal. One whose goal is out of reach is still measured that closely
+    /// against those it can play.
+    fn excess(&self, engine: usize, share: f64) -> (f64, f64) {
         let estimate = self.estimate();
-        let goal = (MARGIN * self.goal.precision / self.half_width(engine, 1.0)).powi(2);
+        let goal = (share * self.goal.precision / self.half_width(engine, 1.0)).powi(2);
         let floor = estimate.floor[engine];
         let allowed = if floor < HOPELESS * goal {
             goal - floor
@@ -165,9 +170,12 @@ impl Pairing {
     /// The next match, unless the estimate has every engine as precise as it can be.
     fn choose(&mut self, round: usize) -> Option<Match> {
         let (mut ratios, mut pairs_left) = (vec![0.0; self.names.len()], Vec::new());
-        for engine in self.playing() {
-            let (excess, allowed) = self.excess(engine);
-            if excess > allowed {
+        for engine in self.playing().collect::<Vec<_>>() {
+            let ((excess, allowed), at_goal) =
+                (self.excess(engine, MARGIN), self.excess(engine, 1.0));
+            self.is_short[engine] =
+                excess > allowed && (self.is_short[engine] || excess > at_goal.1);
+            if self.is_short[engine] {
                 ratios[engine] = excess / allowed;
                 pairs_left.push((allowed.recip() - excess.recip()) / (0.85 * EVEN));
             }
@@ -196,7 +204,7 @@ impl Pairing {
         let (a, b) = checks
             .then(spot_check)
             .flatten()
-            .or_else(|| choice::best(estimate, target, &need))?;
+            .or_else(|| choice::best(estimate, &need))?;
         self.widest = Some((
             target,
             self.half_width(target, estimate.covariance[(target, target)]),
@@ -279,10 +287,7 @@ impl Scheduler for Pairing {
         }
         let is_idle = self.lag == 0;
         self.catch_up(history, needed, has_changed || is_idle);
-        let may_be_met = self
-            .playing()
-            .all(|engine| self.meetings.played[engine] > 0);
-        if is_idle && may_be_met && self.checked != Some(decided) && self.check(history) {
+        if is_idle && decided > 0 && self.checked != Some(decided) && self.check(history) {
             self.pairs_left = 0;
             return Next::Done;
         }

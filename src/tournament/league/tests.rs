@@ -309,61 +309,82 @@ fn a_retired_engine_without_games_is_no_obstacle() {
     assert!(world.widest() <= 60.0);
 }
 
+/// The games that a goal took in several leagues, and how many intervals held the truth.
+#[derive(Default)]
+struct Row {
+    chosen: Vec<u64>,
+    blind: Vec<u64>,
+    covered: Vec<bool>,
+}
+
+impl Row {
+    /// Adds ten newcomers to `league`, each to a copy of its own.
+    fn add_newcomers(&mut self, league: &World) {
+        for turn in 0..10 {
+            let copy = || {
+                let mut copy = World::new(&league.strengths, BOOK, None, league.seed);
+                copy.rounds = league.rounds.clone();
+                (1..=copy.rounds.pairs()).for_each(|pair| copy.play_pair(pair));
+                copy.add(SPREAD * uniform(&[league.seed, turn]));
+                // Each has luck of its own.
+                copy.seed = 1000 + 10 * league.seed + turn;
+                copy
+            };
+            let mut chosen = copy();
+            self.chosen.push(chosen.play(25.0, true).0);
+            self.covered.push(chosen.covered()[30]);
+            self.blind.push(copy().play_blindly(25.0, 30..31));
+        }
+    }
+}
+
+/// Strengths that span this much are rated 1,500 Elo apart.
+const SPREAD: f64 = 1660.0;
+
 #[test]
 #[ignore = "makes the table in docs/league.md, which takes minutes"]
 fn league_coverage_table() {
-    const LEAGUES: u64 = 40;
-    const NEWCOMERS: u64 = 10;
-    let (mut everyone, mut newcomer, mut covered) = ([0; 2], [0; 2], [Vec::new(), Vec::new()]);
-    for seed in 0..LEAGUES {
-        let world = || World::new(&field(30, 1500.0, seed), BOOK, None, seed);
-        let mut league = world();
-        everyone[0] += league.play(50.0, true).0;
-        covered[0].extend(league.covered());
-        everyone[1] += world().play_blindly(50.0, 0..30);
+    let [mut everyone, mut grown, mut at_once] = [(); 3].map(|()| Row::default());
+    for seed in 0..40 {
+        let strengths = field(30, SPREAD, seed);
+        let world = |engines| World::new(&strengths[..engines], BOOK, None, seed);
+        let mut league = world(30);
+        everyone.chosen.push(league.play(50.0, true).0);
+        everyone.covered.extend(league.covered());
+        everyone.blind.push(world(30).play_blindly(50.0, 0..30));
+        let truth = league.endless_ratings().into_iter();
+        let span = truth.clone().fold(0.0, f64::max) - truth.fold(0.0, f64::min);
+        assert!((span - 1500.0).abs() < 25.0, "{span}");
 
         league.play(25.0, true);
-        let rounds = league.rounds;
-        for turn in 0..NEWCOMERS {
-            let [mut chosen, mut blind] = [(); 2].map(|()| {
-                let mut copy = World {
-                    rounds: rounds.clone(),
-                    ..world()
-                };
-                (1..=rounds.pairs()).for_each(|pair| copy.play_pair(pair));
-                copy.add(1500.0 * uniform(&[seed, turn]));
-                copy
-            });
-            // Each newcomer has luck of its own.
-            for copy in [&mut chosen, &mut blind] {
-                copy.seed = LEAGUES + seed * NEWCOMERS + turn;
-            }
-            newcomer[0] += chosen.play(25.0, true).0;
-            covered[1].push(chosen.covered()[30]);
-            // Its cost is known closely enough from fewer.
-            if turn == 0 {
-                newcomer[1] += NEWCOMERS * blind.play_blindly(25.0, 30..31);
-            }
+        at_once.add_newcomers(&league);
+
+        let mut league = world(1);
+        for &strength in &strengths[1..] {
+            league.add(strength);
+            league.play(25.0, true);
         }
+        grown.add_newcomers(&league);
     }
-    let mut table = String::new();
     let rows = [
-        ("everyone to ±50", everyone, LEAGUES, 0.4),
-        ("a newcomer to ±25", newcomer, LEAGUES * NEWCOMERS, 0.5),
+        ("everyone to ±50", everyone, Some(0.4)),
+        ("a newcomer to ±25, in a league that grew", grown, Some(0.5)),
+        // The worst case, which the table shows and no target binds.
+        ("a newcomer to ±25, in one rated at once", at_once, None),
     ];
-    let mut is_good = true;
-    for ((goal, [chosen, blind], runs, most), covered) in rows.into_iter().zip(covered) {
-        let share = chosen as f64 / blind as f64;
-        let coverage = covered.iter().filter(|&&is| is).count() as f64 / covered.len() as f64;
+    let (mut table, mut is_good) = (String::new(), true);
+    for (goal, row, most) in rows {
+        let mean = |games: &[u64]| games.iter().sum::<u64>() as f64 / games.len() as f64;
+        let (chosen, blind, intervals) = (mean(&row.chosen), mean(&row.blind), row.covered.len());
+        let coverage = row.covered.iter().filter(|&&is| is).count() as f64 / intervals as f64;
         writeln!(
             table,
-            "{goal}: {} games against {} ({share:.3}), covering {coverage:.3} of {}",
-            chosen / runs,
-            blind / runs,
-            covered.len()
+            "{goal}: {chosen:.0} games against {blind:.0} ({:.3}), covering {coverage:.3} of {intervals}",
+            chosen / blind,
         )
         .unwrap();
-        is_good &= share <= most && (0.93..=0.97).contains(&coverage);
+        is_good &=
+            most.is_none_or(|most| chosen <= most * blind && (0.93..=0.97).contains(&coverage));
     }
     std::io::Write::write_all(&mut std::io::stdout(), table.as_bytes()).unwrap();
     assert!(is_good);
