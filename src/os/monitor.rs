@@ -74,7 +74,6 @@ async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
             tree.update();
             for (usage, _) in &watched {
                 usage.update_family(&tree);
-                usage.forget_sample();
             }
         }
         for (usage, _) in &watched {

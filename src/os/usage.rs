@@ -109,9 +109,13 @@ impl Usage {
             let mut family = tree.family(group);
             // The leader of a sandbox is outside it.
             family.drain(..usize::from(self.is_confined));
-            if family != std::mem::replace(&mut *lock(&self.family), family.clone()) {
+            let mut known = lock(&self.family);
+            if family != *known {
+                *known = family;
                 self.measured_turn.store(0, Relaxed);
             }
+            // Sampling starts afresh: a newly found child brings all its past CPU time along.
+            lock(&self.off_turn).last = None;
         }
     }
 
@@ -184,7 +188,9 @@ impl Usage {
         if turn % 2 == 1 {
             return;
         }
-        let Some(cpu) = platform::cpu_time(&lock(&self.family)) else {
+        // Held until the sample is kept, so that no two samples are of different families.
+        let family = lock(&self.family);
+        let Some(cpu) = platform::cpu_time(&family) else {
             return;
         };
         let now = Sample {
@@ -201,14 +207,37 @@ impl Usage {
         }
     }
 
-    /// Starts sampling afresh: a newly found child brings all its past CPU time along.
-    pub(super) fn forget_sample(&self) {
-        lock(&self.off_turn).last = None;
-    }
-
     /// The CPU time used off turn since the last call, and the time watched for it.
     pub fn take_off_turn(&self) -> (Duration, Duration) {
         let OffTurn { cpu, watched, .. } = std::mem::take(&mut *lock(&self.off_turn));
         (cpu, watched)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn the_start_of_a_child_that_is_found_off_turn_is_not_charged() {
+        let mut wrapper = Command::new("sh")
+            .args(["-c", "(echo; read -r _); :"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .process_group(0)
+            .spawn()
+            .unwrap();
+        wrapper.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+        let group = Pid::from_raw(wrapper.id() as i32);
+        let usage = Usage::new(group, tempfile::tempfile().unwrap(), Some(1 << 30), false);
+        usage.set_on_turn(false);
+        usage.sample_cpu();
+        usage.find_family();
+        usage.sample_cpu();
+        assert_eq!(usage.take_off_turn(), (Duration::ZERO, Duration::ZERO));
+        wrapper.wait().unwrap();
     }
 }
