@@ -109,6 +109,32 @@ fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
 }
 
 #[test]
+fn a_league_of_version_2_keeps_its_engines_and_plays_on() {
+    let sandbox = copy_of("v2-league");
+    let stored: serde_json::Value =
+        serde_json::from_str(&sandbox.read("run/expected.json")).unwrap();
+    let summary = sandbox.fourney("report run --json").exits(0).json();
+    for key in ["run_id", "games", "results"] {
+        assert_eq!(summary[key], stored[key], "{key}");
+    }
+    for engine in summary["engines"].as_array().unwrap() {
+        let then = &stored["engines"][engine["name"].as_str().unwrap()];
+        for key in ["retired", "wins", "draws", "losses"] {
+            assert_eq!(engine[key], then[key], "{key} of {}", engine["name"]);
+        }
+    }
+
+    // The games of the second play, which has the frozen script in it, are played again.
+    let (games, journal) = (sandbox.games("run"), sandbox.read("run/games.jsonl"));
+    let first_play: String = journal.split_inclusive('\n').take(16).collect();
+    sandbox.write("run/games.jsonl", first_play);
+    sandbox.fourney("league play run --pairs 1").exits(0);
+    let now = sandbox.games("run");
+    assert_eq!(now.len(), games.len() + 2);
+    assert!(games.iter().all(|game| now.contains(game)));
+}
+
+#[test]
 fn the_same_plan_has_the_run_id_that_format_1_gave_it() {
     let sandbox = Sandbox::new();
     let run_id = |arguments: &str| sandbox.fourney(arguments).json()["run_id"].clone();
