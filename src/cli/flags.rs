@@ -92,6 +92,7 @@ groups! {
     OutputFlags: config::OUTPUT, None;
     LimitFlags: config::LIMITS, Some("Limits");
     MachineFlags: config::MACHINE, Some("This machine");
+    TuneFlags: config::TUNE, None;
     TestFlags: config::TEST, Some("The test");
     GitFlags: config::GIT, Some("From git, where one ENGINE serves for both sides");
 }

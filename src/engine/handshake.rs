@@ -44,6 +44,7 @@ impl Engine {
                 }
             });
         }
+        self.option_names = settings.iter().map(|(name, _)| name.clone()).collect();
         // All of them, in case a second greeting has reset the first.
         self.take_step(&set_options(&settings), timer, |_| {}).await
     }

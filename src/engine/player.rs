@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{MoveError, Timer};
-use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, add_words, quote};
+use crate::engine::protocol::{
+    Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, add_words, param_words, quote, set_options,
+};
 use crate::game::{Column, NotAMove, Position};
 use crate::os::Process;
-use crate::storage::schema::{Fault, MoveReport, OffTurn};
+use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Route};
 use crate::util::text::printable_lines;
 
 /// An engine that has started. After any [`MoveError`] it has to be dropped, which kills it: a late
@@ -17,6 +19,11 @@ pub struct Engine {
     pub(super) channel: Channel,
     /// The parameters that go with each request.
     pub(super) words: String,
+    pub(super) params: Params,
+    /// The names of the options that it was sent, as it spells them. Parameters come last.
+    pub(super) option_names: Vec<String>,
+    /// Options to send before its next game.
+    pub(super) new_options: Option<Step>,
     pub(super) dialect: Dialect,
     pub(super) startup: Duration,
     pub(super) bad_option: Option<String>,
@@ -36,10 +43,34 @@ impl Engine {
         match self.dialect.new_game() {
             Some(step) => {
                 self.expect_silence()?;
+                if let Some(options) = self.new_options.take() {
+                    self.take_step(&options, timer, |_| {}).await?;
+                }
                 self.take_step(&step, timer, |_| {}).await
             }
             None => Ok(()),
         }
+    }
+
+    /// Gives its parameters other values from its next game on. It says no if only a new process
+    /// could have them.
+    pub fn set_params(&mut self, params: &Params, route: Route) -> bool {
+        match route {
+            _ if *params == self.params => return true,
+            Route::Placeholders => return false,
+            Route::Words => self.words = param_words(params),
+            Route::Options => {
+                let names = &self.option_names[self.option_names.len() - params.len()..];
+                let options: Vec<_> = names
+                    .iter()
+                    .cloned()
+                    .zip(params.values().cloned())
+                    .collect();
+                self.new_options = Some(set_options(&options));
+            }
+        }
+        self.params.clone_from(params);
+        true
     }
 
     pub async fn ask(

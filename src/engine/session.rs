@@ -7,7 +7,7 @@ use tokio::runtime::Runtime;
 use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Retries, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
-use crate::storage::schema::EngineSpec;
+use crate::storage::schema::{EngineSpec, Params};
 use crate::util::cancel::cancelled;
 
 /// An engine that is started again when it is next needed after a forfeit.
@@ -48,6 +48,16 @@ impl Session {
         self.spec.startup = startup;
         if let Some(engine) = &mut self.engine {
             engine.startup = startup;
+        }
+    }
+
+    /// Gives the engine's parameters other values, from its next game on.
+    pub fn set_params(&mut self, params: Params) -> Result<Result<(), Forfeit>> {
+        self.spec.params = params;
+        let engine = self.engine.as_mut().filter(|_| self.is_sound);
+        match engine.is_some_and(|it| it.set_params(&self.spec.params, self.spec.route())) {
+            true => Ok(Ok(())),
+            false => self.restart(),
         }
     }
 

@@ -43,6 +43,9 @@ impl Engine {
         Ok(Self {
             channel,
             words: param_words(&spec.as_started().params),
+            params: spec.params.clone(),
+            option_names: Vec::new(),
+            new_options: None,
             dialect: Dialect::of(spec),
             startup: spec.startup,
             bad_option: None,

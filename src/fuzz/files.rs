@@ -45,7 +45,11 @@ fn assert_sound(summary: &Summary) {
 /// A configuration is refused, or gives a plan that can be stored.
 pub fn configuration(data: &[u8], scratch: &Path) {
     let path = write(scratch, "fourney.toml", data);
-    for finish in [ConfigBuilder::into_tournament, ConfigBuilder::into_gate] {
+    for finish in [
+        ConfigBuilder::into_tournament,
+        ConfigBuilder::into_gate,
+        ConfigBuilder::into_tune,
+    ] {
         let config = ConfigBuilder::from_file(&path).and_then(|mut builder| {
             builder.set_run(&[Setting::flag("openings", "none")])?;
             finish(builder)
@@ -63,6 +67,40 @@ pub fn entry(data: &[u8], scratch: &Path) {
     let path = write(scratch, "entry.toml", data);
     if let Some(Recipe { command, .. }) = accepted(Recipe::blank(&spec).with_file(&path)) {
         assert_eq!(EngineSpec { command, ..spec }.builtin(), None);
+    }
+}
+
+/// A file of parameters is refused, or gives ranges that `--param` reads back.
+pub fn parameters(data: &[u8], scratch: &Path) {
+    let read = |settings: &[Setting]| {
+        let mut builder = ConfigBuilder::from_arguments(&["./bot".into()])?;
+        builder.set_run(&[Setting::flag("openings", "all:2")])?;
+        builder.set_tune(settings)?;
+        Ok(builder.into_tune()?.plan.tune.unwrap().parameters)
+    };
+    let path = write(scratch, "parameters.csv", data);
+    if let Some(parameters) = accepted(read(&[Setting::flag("params", path.display())])) {
+        let flags: Vec<_> = parameters
+            .iter()
+            .map(|it| Setting::flag("param", it))
+            .collect();
+        assert_eq!(accepted(read(&flags)), Some(parameters));
+    }
+}
+
+/// The rounds of a tuning are refused, or give values within their ranges.
+pub fn tuning(data: &[u8], scratch: &Path) {
+    write(scratch, "rounds.jsonl", data);
+    let manifest = include_bytes!("../../tests/data/runs/v2-tune/run.json");
+    let journal = include_bytes!("../../tests/data/runs/v2-tune/games.jsonl");
+    if let Some(tally) =
+        stored_run(manifest, journal, scratch).and_then(|it| accepted(Tally::of(&it)))
+    {
+        let summary = tally.summary();
+        assert_sound(&summary);
+        for found in summary.tuning.unwrap().parameters {
+            assert!((found.parameter.min..=found.parameter.max).contains(&found.value));
+        }
     }
 }
 

@@ -31,6 +31,8 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("argument", |data, _| argument(data)),
     ("configuration", files::configuration),
     ("entry", files::entry),
+    ("parameters", files::parameters),
+    ("tuning", files::tuning),
     ("book", files::book),
     ("games", files::games),
     ("manifest", files::manifest),

@@ -13,6 +13,9 @@ const GAMES: &[u8] = b"Club night\nrun_id,game,red,yellow,first,result,opening,m
 const ROUNDS: &[u8] = br#"{"first_pair":1,"matches":[{"a":0,"b":1,"pairs":2,"opening":0}]}
 {"first_pair":3,"matches":[{"a":0,"b":1,"pairs":1,"opening":2}]}
 "#;
+const PARAMETERS: &[u8] =
+    b"Centre, int, 30, 0, 100, 5, 0.002\nb=1.4:0.2..3:log\nTitle\nname;start;min;max\nc;1,5;-1;2\n";
+const TUNING: &[u8] = include_bytes!("../../tests/data/runs/v2-tune/rounds.jsonl");
 const CONFIGURATION: &[u8] = br#"pairs = 10
 time = "1s+10ms"
 anchor = "a=1500"
@@ -116,6 +119,16 @@ proptest! {
     #[test]
     fn journals(data in damaged(SOUND_JOURNAL)) {
         in_scratch(files::journal, &data);
+    }
+
+    #[test]
+    fn parameters(data in damaged(PARAMETERS)) {
+        in_scratch(files::parameters, &data);
+    }
+
+    #[test]
+    fn tunings(data in damaged(TUNING)) {
+        in_scratch(files::tuning, &data);
     }
 
     #[test]

@@ -14,6 +14,9 @@ const LARGER_BOOK: &str = "Replaying these openings adds little; it takes more o
 
 /// The answer in plain words, with engines' names unescaped.
 pub fn conclusion(summary: &Summary) -> String {
+    if let Some(tuning) = &summary.tuning {
+        return super::tuning::conclusion(summary, tuning);
+    }
     match contest::outcome(summary) {
         Some(outcome) => format!("{outcome} {}", strength(summary)),
         None => strength(summary),

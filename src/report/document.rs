@@ -15,6 +15,8 @@ pub enum Block {
     Caption(String),
     Table(Table),
     Facts(Vec<Fact>),
+    /// Lines to copy as they are.
+    Code(String),
     Warning(WarningText),
     Conclusion(String),
 }

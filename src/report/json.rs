@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::conclusion::conclusion;
 use super::warnings::{self, WarningText};
-use crate::results::standings::{Forecast, Summary};
+use crate::results::standings::{Elo, Forecast, Summary};
+use crate::results::tuning::Finding;
 use crate::storage::schema::Shard;
 
 #[derive(Serialize)]
@@ -20,7 +21,25 @@ struct Document<'a> {
     warnings: Vec<Warning<'a>>,
     forecast: Option<Forecast>,
     #[serde(flatten)]
+    tuning: Option<Tuned<'a>>,
+    #[serde(flatten)]
     figures: &'a Summary,
+}
+
+#[derive(Serialize)]
+struct Tuned<'a> {
+    parameters: &'a [Finding],
+    tuning_pairs: u64,
+    check: Option<Check>,
+}
+
+#[derive(Serialize)]
+struct Check {
+    pairs: u64,
+    #[serde(flatten)]
+    elo: Elo,
+    /// The values that it played are not those of `parameters`.
+    rejected: bool,
 }
 
 #[derive(Serialize)]
@@ -45,6 +64,15 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         conclusion: conclusion(summary),
         warnings: warnings.collect(),
         forecast: summary.forecast(),
+        tuning: summary.tuning.as_ref().map(|tuning| Tuned {
+            parameters: &tuning.parameters,
+            tuning_pairs: tuning.pairs,
+            check: summary.check().map(|check| Check {
+                pairs: check.pairs,
+                elo: check.lead.elo(),
+                rejected: tuning.rejected.is_some(),
+            }),
+        }),
         figures: summary,
     };
     serde_json::to_writer_pretty(&mut *out, &document)?;

@@ -1,7 +1,7 @@
 //! A report in GitHub's flavour of Markdown, for a job summary or a pull request.
 
 use super::document::{Block, Table};
-use crate::util::text::printable;
+use crate::util::text::{printable, printable_lines};
 
 pub fn render(blocks: &[Block]) -> String {
     // A page is read from the top, unlike a terminal, so the answer goes first.
@@ -21,6 +21,8 @@ pub fn render(blocks: &[Block]) -> String {
             .map(|(label, fact)| format!("- **{label}:** {}\n", escape(fact)))
             .collect::<Vec<_>>()
             .concat(),
+        // No text can close a block that is made by indenting.
+        Block::Code(lines) => format!("    {}\n", printable_lines(lines).replace('\n', "\n    ")),
         Block::Warning(warning) => format!("> **Warning:** {}\n", escape(&warning.to_string())),
         Block::Conclusion(line) => format!("**{}**\n", escape(line.trim())),
     });

@@ -9,6 +9,8 @@ mod feedback;
 mod format;
 mod games;
 mod gate_files;
+mod gate_line;
+mod hazard;
 pub mod html;
 pub mod jobs;
 mod json;
@@ -18,6 +20,7 @@ mod markdown;
 mod sections;
 mod standings_csv;
 mod text;
+mod tuning;
 mod warnings;
 pub mod words;
 

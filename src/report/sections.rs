@@ -5,7 +5,9 @@ use super::contest;
 use super::document::{Block, Fact, Table};
 use super::warnings::warning;
 use super::words::{self, NONE};
+use super::{gate_line, tuning};
 use crate::results::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
+use crate::results::tuning::Tuning;
 use crate::stats::Model;
 use crate::util::text::{count, thousands};
 
@@ -22,7 +24,9 @@ pub const RESULTS: &str = "Results";
 
 pub fn of(summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(title(summary))];
-    if summary.games > 0 {
+    if let Some(tuning) = &summary.tuning {
+        blocks.extend(tuned(summary, tuning));
+    } else if summary.games > 0 {
         blocks.extend(contest::blocks(summary));
         blocks.push(Block::Table(standings(summary)));
         match summary.duel() {
@@ -50,9 +54,30 @@ pub fn of(summary: &Summary) -> Vec<Block> {
     blocks
 }
 
+fn tuned(summary: &Summary, tuning: &Tuning) -> Vec<Block> {
+    let mut blocks = vec![Block::Table(tuning::table(tuning))];
+    if let Some(check) = summary.check() {
+        let caption = "The check: the result against the start, with 95% intervals";
+        blocks.extend([Block::Caption(caption.into()), Block::Facts(duel(check))]);
+        if summary.matchups.len() > 1 {
+            blocks.push(Block::Table(matchups(&summary.matchups)));
+        }
+    }
+    if tuning::is_worth_trying(summary, tuning) {
+        blocks.extend([
+            Block::Caption("The result, in OpenBench's form".into()),
+            Block::Code(tuning::openbench(tuning)),
+            Block::Caption("To gate it, best at the limit that you play at".into()),
+            Block::Code(gate_line::of(tuning)),
+        ]);
+    }
+    blocks
+}
+
 fn title(summary: &Summary) -> String {
     let name = summary.name.as_ref().map(|name| format!("{name}: "));
-    name.unwrap_or_default() + &extent(summary)
+    let tuning = summary.tuning.as_deref().map(tuning::title);
+    name.unwrap_or_default() + &tuning.unwrap_or_else(|| extent(summary))
 }
 
 /// How much the report rests on.

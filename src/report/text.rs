@@ -6,7 +6,7 @@ use console::{Alignment, measure_text_width, pad_str};
 
 use super::abbreviate::abbreviations;
 use super::document::{Block, FactList, Table};
-use crate::util::text::printable;
+use crate::util::text::{printable, printable_lines};
 
 /// What every table and list of facts keeps within.
 const WIDTH: usize = 80;
@@ -25,6 +25,7 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Caption(line) => format!("{}\n", printable(line)),
             Block::Table(table) => format!("{table}\n"),
             Block::Facts(facts) => format!("{}\n", FactList(facts)),
+            Block::Code(lines) => format!("{}\n\n", printable_lines(lines)),
             // Sentences are not wrapped, so that a search of a log finds them whole.
             Block::Warning(warning) => format!(
                 "warning: {}\n   help: {}\n\n",

@@ -221,6 +221,15 @@ pub fn warning(warning: &Warning) -> WarningText {
             format!("One name played under different limits, and is rated as one: {}.", list(names, clash)),
             "Pool only runs with the same limits, or give each setting its own name.",
         ),
+        Warning::BadValues(parameters, hazard) => super::hazard::warning(parameters, hazard),
+        Warning::RangeEdge(names) => (
+            format!("The tuning ended at the edge of the range for {}, so better values may lie beyond.", list(names, String::clone)),
+            "If the engine can take them, widen the range and tune again from this result.",
+        ),
+        Warning::TuningsLeftOut(runs) => (
+            format!("Left out, since a tuning's games are never pooled: {}.", paths(runs)),
+            "Report on a tuning alone. To rate its result, give an engine those params in a run.",
+        ),
         Warning::SimilarNames(names) => (
             format!(
                 "Some names differ only in letter case or spaces, and are rated as different engines: {}.",

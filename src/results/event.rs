@@ -102,6 +102,15 @@ pub enum Notice {
         engine: String,
         cause: TimeLossCause,
     },
+    /// In so many `positions`, no value of these `parameters` changed a move of `engine`. If it
+    /// `is_erratic`, its moves varied by themselves.
+    #[non_exhaustive]
+    NoResponse {
+        engine: String,
+        parameters: Vec<String>,
+        positions: u64,
+        is_erratic: bool,
+    },
     /// `engine` cannot be started, for this `cause`, and its pairs are left out.
     #[non_exhaustive]
     SetAside { engine: String, cause: String },
@@ -180,6 +189,11 @@ pub struct Progress {
 #[derive(Debug, Clone)]
 pub enum Status {
     Score(LiveScore),
+    /// A tuning's best values so far, by name.
+    Values {
+        values: Vec<(String, String)>,
+        is_checking: bool,
+    },
     /// The engine of a league that is furthest from the goal, with the reach of its interval.
     Widest {
         engine: String,

@@ -11,3 +11,4 @@ pub mod pool;
 pub mod replays;
 pub mod roster;
 pub mod standings;
+pub mod tuning;

@@ -14,6 +14,14 @@ pub struct Played {
     pub fault: Option<Fault>,
 }
 
+impl Played {
+    /// What the first engine did to forfeit, for `side` 0, or the second, for 1.
+    pub fn fault_of(self, side: usize) -> Option<Fault> {
+        self.fault
+            .filter(|_| (self.half_points == 0) == (side == 0))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Outcomes {
     games: Vec<Option<Played>>,

@@ -8,6 +8,7 @@ mod ratings;
 mod repeats;
 mod scale;
 mod sprt;
+pub mod tuning;
 
 pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
 pub use proportion::{ClusteredCount, Proportion};

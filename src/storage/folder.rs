@@ -9,7 +9,7 @@ use super::journal::Games;
 use super::rounds;
 use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{
-    FORMAT_VERSION, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule,
+    FORMAT_VERSION, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule, Tune,
 };
 use crate::util::file::read_file;
 
@@ -79,8 +79,21 @@ impl Run {
         )
     }
 
-    /// Streams the journal, in the order in which games ended.
+    /// Streams the games that may be rated, in the order in which they ended. Of a tuning those are
+    /// the games of its check, since in the others a name stands for changing values.
     pub fn games(&self) -> Result<Games<'_>> {
+        let Manifest { plan, rounds, .. } = &self.manifest;
+        let mut games = self.all_games()?;
+        if plan.tune.is_some() {
+            games.first_pair = rounds
+                .check(plan.pairs)
+                .map_or(u64::MAX, |it| it.first_pair);
+        }
+        Ok(games)
+    }
+
+    /// Streams the whole journal.
+    pub fn all_games(&self) -> Result<Games<'_>> {
         Games::open(&self.dir, &self.journal()?, &self.manifest)
     }
 
@@ -168,6 +181,8 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
             !engine.command.is_empty() && engine.threads > 0 && engine.member.is_some() == is_league
         })
         && plan.league.is_some() == is_league
+        && plan.tune.is_some() == (plan.schedule == Schedule::Tune)
+        && plan.tune.as_ref().is_none_or(Tune::is_sound)
         && plan.book.size > 0
         && plan.match_pairs() <= MAX_GAMES / 2
         && plan.schedule.has_matches() == (plan.match_pairs() > 0)

@@ -27,6 +27,8 @@ pub struct Games<'a> {
     pub(super) reader: Reader,
     /// The games read so far.
     pub(super) seen: GameSet,
+    /// The games of earlier pairs are passed over.
+    pub(super) first_pair: u64,
     dir: &'a Path,
     manifest: &'a Manifest,
     numbering: Numbering,
@@ -37,6 +39,7 @@ impl<'a> Games<'a> {
         Ok(Self {
             reader: Reader::open(&LOG, file)?,
             seen: GameSet::default(),
+            first_pair: 1,
             dir,
             manifest,
             numbering: Numbering::new(&manifest.plan),
@@ -51,12 +54,13 @@ impl Iterator for Games<'_> {
         let Self {
             reader,
             seen,
+            first_pair,
             dir,
             manifest,
             numbering,
         } = self;
         let log = manifest.plan.league.map_or(&LOG, |_| &LEAGUE_LOG);
-        let read = |line: Line<'_>| {
+        let mut read = |line: Line<'_>| {
             let Some(mut record) = line.json::<GameRecord>(log)? else {
                 return Ok(None);
             };
@@ -79,7 +83,8 @@ impl Iterator for Games<'_> {
             }
             Ok(Some(record))
         };
-        reader.next(read).transpose()
+        let mut records = std::iter::from_fn(|| reader.next(&mut read).transpose());
+        records.find(|record| !record.as_ref().is_ok_and(|it| it.pair() < *first_pair))
     }
 }
 

@@ -108,7 +108,7 @@ impl Store {
         };
         let Manifest { plan, rounds, .. } = &self.run.manifest;
         let planned = plan.games().max(2 * rounds.pairs());
-        let mut games = stored.games()?;
+        let mut games = stored.all_games()?;
         for record in &mut games {
             let record = record?;
             if record.game > planned {
@@ -219,6 +219,8 @@ impl Store {
 pub fn new_folder(parent: &Path, manifest: &Manifest) -> Result<PathBuf> {
     let kind = if manifest.plan.gate.is_some() {
         "gate"
+    } else if manifest.plan.tune.is_some() {
+        "tune"
     } else {
         "run"
     };
@@ -299,7 +301,22 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
             share(&wanted)
         )
     });
-    match stored.plan.difference(&wanted.plan).or(shard) {
+    let budget = || {
+        let decided = stored.rounds.tuning_pairs();
+        let allowed = (wanted.plan.pairs).next_multiple_of(wanted.plan.trial_pairs());
+        (stored.plan.tune.is_some() && decided > allowed).then(|| {
+            format!(
+                "it has {} pairs already, more than --pairs",
+                thousands(decided)
+            )
+        })
+    };
+    match stored
+        .plan
+        .difference(&wanted.plan)
+        .or(shard)
+        .or_else(budget)
+    {
         Some(difference) => Err(
             Error::new(format!("cannot resume the run here: {difference}"))
                 .remedy("undo the change, or start a new run with another --out")

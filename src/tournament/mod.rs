@@ -22,6 +22,7 @@ mod schedule;
 mod scheduler;
 mod screening;
 mod submissions;
+mod tune;
 
 pub use analyze::{AnalyzeOptions, Analyzed, analyze};
 pub use engine::identified;

@@ -8,10 +8,12 @@ use super::runner::{self, FailedStart, Job};
 use super::scheduler::Scheduler;
 use super::screening::Screening;
 use super::submissions::{self, Copies};
+use super::tune::{self, TuneSchedule};
 use super::{contest, git};
 use crate::engine::{Context, Launcher};
 use crate::error::Result;
 use crate::results::event::Event;
+use crate::results::standings::Tally;
 use crate::storage::schema::{Manifest, Plan};
 use crate::storage::{self, Run, Store};
 
@@ -39,6 +41,12 @@ pub fn run(
         FailedStart::Stop
     };
 
+    let mut tuner = TuneSchedule::new(&plan);
+    if tuner.is_some() && out.as_deref().and_then(Run::under_way).is_none() {
+        let apart = context.keeping_apart(&plan.engines, out.as_deref());
+        tune::expect_response(&plan, &book, &apart, on_event)?;
+    }
+
     let manifest = Manifest::new(plan, shard);
     let dir = out.map_or_else(|| storage::new_folder(Path::new("results"), &manifest), Ok)?;
     let hides_from_git = manifest.plan.engines.iter().any(|spec| spec.git.is_some())
@@ -59,7 +67,10 @@ pub fn run(
         options,
         launcher: &launcher,
         cancel: &context.cancel,
-        scheduler: scheduler.as_mut().map(|it| it as &mut dyn Scheduler),
+        scheduler: tuner
+            .as_mut()
+            .map(|it| it as &mut dyn Scheduler)
+            .or(scheduler.as_mut().map(|it| it as _)),
         failed_start,
         absent: Vec::new(),
     };
@@ -70,6 +81,8 @@ pub fn run(
     });
     drop(launcher);
     let summary = match played {
+        // Which of a tuning's games are rated is known only at its end.
+        Ok(_) if tuner.is_some() => Tally::of(store.run())?.summary(),
         Ok(summary) => summary,
         Err(error) => {
             let resume = store.run().resume_command();

@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use crate::game::{BySide, Moves};
-use crate::storage::schema::{Fixture, Numbering, Plan, Rounds, Shard, colours, games_of};
+use crate::storage::schema::{Fixture, Numbering, Params, Plan, Rounds, Shard, colours, games_of};
 use crate::tournament::first_pass::FirstPass;
 use crate::tournament::openings::Book;
 use crate::util::random::Random;
 
 /// One opening, to be played twice with colours exchanged.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Pairing {
     pub number: u64,
     /// Indices of engines. `a` is the lower, and red in the first game.
     pub a: usize,
     pub b: usize,
     pub opening: Moves,
+    /// In a tuning, the values of `a`, and then those of `b` unless it is an opponent.
+    values: Vec<Vec<f64>>,
     seed: u64,
     /// What tells its seeds from those of other pairs.
     stream: u64,
@@ -25,6 +27,14 @@ impl Pairing {
     /// The number and the players of each game.
     pub fn games(&self) -> [(u64, BySide<usize>); 2] {
         games_of(self.number).map(|game| (game, colours(game, (self.a, self.b))))
+    }
+
+    /// All parameters of one of its engines, if this pair gives some of them their values.
+    pub fn params(&self, plan: &Plan, engine: usize) -> Option<Params> {
+        let values = self.values.get(usize::from(engine == self.b))?;
+        let mut params = plan.engines[engine].params.clone();
+        params.extend(plan.tune.as_ref()?.params(values));
+        Some(params)
     }
 
     /// The seed of the move after `plies` discs: the same in both games, so that luck cancels.
@@ -68,7 +78,12 @@ impl<'a> Pairings<'a> {
     /// A pair of an adaptive schedule, if it has been decided on.
     pub fn on_record(&self, number: u64, rounds: &Rounds) -> Option<Pairing> {
         let (game, before) = rounds.find(number)?;
-        Some(self.pairing(number, (game.a, game.b), game.opening + before))
+        let mut pairing = self.pairing(number, (game.a, game.b), game.opening + before);
+        if self.plan.tune.is_some() {
+            // Both seats have the same luck against an opponent, and an earlier check changes none.
+            (pairing.values, pairing.stream) = (game.values.clone(), game.opening + before);
+        }
+        Some(pairing)
     }
 
     fn pairing(&self, number: u64, (a, b): (usize, usize), opening: u64) -> Pairing {
@@ -80,6 +95,7 @@ impl<'a> Pairings<'a> {
             a,
             b,
             opening,
+            values: Vec::new(),
             seed: self.plan.seed,
             stream: number,
         }
@@ -198,6 +214,7 @@ mod tests {
             gate: None,
             contest: Default::default(),
             league: None,
+            tune: None,
         }
     }
 

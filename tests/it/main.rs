@@ -38,4 +38,5 @@ mod stored_runs;
 mod submissions;
 mod support;
 mod tournament;
+mod tune;
 mod users;

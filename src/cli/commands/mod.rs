@@ -20,6 +20,7 @@ mod slurm;
 mod solve;
 mod stats;
 mod table;
+mod tune;
 
 use clap::Subcommand;
 
@@ -34,6 +35,7 @@ pub enum Command {
     Run(run::Args),
     Resume(resume::Args),
     Gate(gate::Args),
+    Tune(tune::Args),
     League(league::Args),
     Merge(merge::Args),
     Slurm(slurm::Args),
@@ -69,6 +71,7 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Resume(args) => resume::run(args),
             Self::Gate(args) => gate::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::League(args) => league::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Slurm(args) => slurm::run(args),

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::tournament;
 use crate::tournament::config::Setting;
 
-/// Finish a run or a gate that was stopped, or extend one
+/// Finish a run, a gate or a tuning that was stopped, or extend one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fourney resume results/nightly
@@ -17,7 +17,7 @@ use crate::tournament::config::Setting;
 pub struct Args {
     /// The run's folder
     dir: PathBuf,
-    /// Extend the run to this many pairs a matchup in all
+    /// Extend the run to this many pairs a matchup in all, or a tuning to this budget
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pairs: Option<String>,
     /// Also write the result as JUnit XML

@@ -19,6 +19,7 @@ mod play;
 mod scale;
 mod settings;
 mod strength;
+mod tuning;
 
 pub use feedback::{FEEDBACK_END, write_feedback};
 pub use page::write;

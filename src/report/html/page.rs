@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::labels::label;
 use super::parts::Section;
-use super::{accuracy, assets, contest, games, play, settings, strength};
+use super::{accuracy, assets, contest, games, play, settings, strength, tuning};
 use crate::report::conclusion::conclusion;
 use crate::report::sections;
 use crate::report::warnings::{WarningText, warning};
@@ -46,6 +46,7 @@ pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::R
     let title = title(summary, &replays.runs);
     let sections = [
         contest::section(summary),
+        tuning::section(summary),
         strength::section(summary),
         (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
         play::section(summary),
@@ -76,6 +77,9 @@ pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::R
 }
 
 fn title(summary: &Summary, runs: &[Run]) -> String {
+    if let (None, Some(tuning)) = (&summary.name, &summary.tuning) {
+        return label(&crate::report::tuning::title(tuning));
+    }
     let kind = match runs {
         [run] if run.manifest.plan.league.is_some() => "league",
         _ => "tournament",

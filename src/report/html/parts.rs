@@ -28,6 +28,11 @@ pub struct Card<'a> {
 #[template(config = "src/report/html/askama.toml", path = "table.html")]
 pub struct Grid(pub Table);
 
+/// Lines to copy.
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "code.html")]
+pub struct Code(pub String);
+
 /// Labelled figures.
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "facts.html")]

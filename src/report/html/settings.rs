@@ -13,7 +13,7 @@ use crate::report::document::Table;
 use crate::report::words;
 use crate::results::standings::Summary;
 use crate::storage::Run;
-use crate::storage::schema::{EngineSpec, GitBuild, Host, Manifest, Plan, Schedule};
+use crate::storage::schema::{EngineSpec, GitBuild, Host, Manifest, Plan, SEATS, Schedule};
 use crate::util::text::{count, printable_lines, shorten};
 
 /// A longer configuration, in bytes, is left out.
@@ -37,7 +37,11 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
         let facts = Card::new("This league", "").with(Facts(facts(longest, summary)));
         return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
     }
-    let command = if plan.gate.is_some() { "gate" } else { "run" };
+    let command = match plan.schedule {
+        Schedule::Tune => "tune",
+        _ if plan.gate.is_some() => "gate",
+        _ => "run",
+    };
     let toml = configuration(plan);
     let card = if plan.engines.iter().any(|spec| spec.entry.is_some()) {
         // In a file their commands would pass for the user's, and open the sandbox to what they name.
@@ -335,7 +339,21 @@ fn configuration(plan: &Plan) -> String {
         // A plan has the candidate first, and a file the base.
         engines.reverse();
     }
-    for engine in engines {
+    let subject = plan.tune.as_ref().map(|tune| {
+        toml.0 += "\n[tune]\n";
+        let ranges = tune.parameters.iter().map(ToString::to_string);
+        toml.key("param", ranges.collect::<Vec<_>>());
+        engines.drain(..SEATS.len());
+        let against = engines.iter().map(|engine| engine.name.as_str());
+        toml.unless_default("against", against.collect(), Vec::new());
+        toml.key_if("check-pairs", tune.check_pairs.map(whole));
+        let name = tune.engine.clone();
+        EngineSpec {
+            name,
+            ..plan.engines[0].clone()
+        }
+    });
+    for engine in subject.iter().chain(engines) {
         toml.engine(engine);
         if let Some(git) = engine.git.as_ref().filter(|_| plan.gate.is_none()) {
             toml.origin(git);

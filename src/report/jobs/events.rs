@@ -111,6 +111,25 @@ impl Display for Notice {
                 file.display(),
                 count(*lines, "line")
             ),
+            Self::NoResponse {
+                engine,
+                parameters,
+                positions,
+                is_erratic,
+            } => format!(
+                "{engine} may ignore {}: in {}, {}; check that it reads {}",
+                words::list(parameters.iter().cloned()).unwrap_or_default(),
+                count(*positions, "position"),
+                match is_erratic {
+                    true => "the ends of the range changed its moves no more than chance did",
+                    false => "the ends of the range changed no move",
+                },
+                if parameters.len() == 1 {
+                    "that name"
+                } else {
+                    "those names"
+                }
+            ),
             Self::BookRepeats { file, openings } => format!(
                 "{}: left out {} that an earlier line has",
                 file.display(),
@@ -223,6 +242,17 @@ pub fn score(progress: &Progress) -> String {
             format!("widest: {} ±{half_width:.0} Elo", printable(engine))
         }
         Some(Status::Widest { engine, .. }) => format!("placing {}", printable(engine)),
+        Some(Status::Values {
+            values,
+            is_checking,
+        }) => {
+            let words: Vec<_> = values
+                .iter()
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect();
+            let verb = if *is_checking { "checking " } else { "" };
+            format!("{verb}{}", printable(&words.join(" ")))
+        }
         Some(Status::Score(score)) => words::score_line(score),
     }
 }
@@ -251,7 +281,12 @@ fn title(start: &Start) -> String {
         }
         _ => who,
     };
+    let who = plan.tune.as_ref().map_or(who, |tune| {
+        let ranges = words::list(tune.parameters.iter().map(ToString::to_string));
+        format!("Tuning {} on {}", tune.engine, ranges.unwrap_or_default())
+    });
     let at_most = match plan.gate {
+        None if plan.tune.is_some() => "with the check ",
         Some(_) => "up to ",
         None if plan.schedule == Schedule::Swiss => "",
         None if plan.schedule.is_adaptive() => "about ",

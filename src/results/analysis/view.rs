@@ -33,7 +33,7 @@ impl GameView {
 
     pub fn stored(run: &Run, number: u64) -> Result<Self> {
         let mut games = 0;
-        for record in run.games()? {
+        for record in run.all_games()? {
             let record = record?;
             if record.game == number {
                 let analysis = Analysis::read(run)?.unwrap_or_default();

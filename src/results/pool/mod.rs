@@ -33,6 +33,8 @@ pub struct Sources {
     sources: Vec<Source>,
     /// Files that were left out because an earlier one has the same bytes.
     copies: Vec<PathBuf>,
+    /// Left out too: the names in a tuning's games mean nothing beside those of other games.
+    tunings: Vec<PathBuf>,
     headings: Headings,
     selection: Selection,
 }
@@ -59,9 +61,22 @@ impl Sources {
                 sources.push(Source::Csv(path.clone()));
             }
         }
+        let mut tunings = Vec::new();
+        sources.retain(|source| match source {
+            Source::Run(run) if paths.len() > 1 && run.manifest.plan.tune.is_some() => {
+                tunings.push(run.dir.clone());
+                false
+            }
+            _ => true,
+        });
+        if let Some(first) = tunings.first().filter(|_| sources.is_empty()) {
+            let error = Error::new("the games of tunings are never pooled").in_file(first);
+            return Err(error.remedy("report on one of them at a time"));
+        }
         Ok(Self {
             sources,
             copies,
+            tunings,
             headings: Headings::default(),
             selection: Selection::default(),
         })
@@ -204,6 +219,8 @@ impl Sources {
         let copies = Warning::about(self.copies.clone(), |files| {
             Warning::DuplicateGames(Duplicates::Files(files))
         });
-        Ok(seen.warnings().chain(copies).chain(unfinished).collect())
+        let tunings = Warning::about(self.tunings.clone(), Warning::TuningsLeftOut);
+        let left_out = seen.warnings().chain(copies).chain(tunings);
+        Ok(left_out.chain(unfinished).collect())
     }
 }

@@ -10,6 +10,7 @@ use crate::results::event::Event;
 use crate::results::feedback;
 use crate::results::replays::{Collector, Replays};
 use crate::results::standings::{Entry, Summary, Tally, WarningKind};
+use crate::results::tuning::Tuning;
 use crate::storage::Run;
 use crate::storage::schema::{Anchor, Manifest};
 
@@ -76,10 +77,12 @@ impl Sources {
         mut visit: impl FnMut(&Entry),
     ) -> Result<Summary> {
         let names = self.names();
-        let mut tally = self
-            .one_run()
-            .and_then(|manifest| renamed(&manifest, &names))
-            .map_or_else(Tally::pooled, |manifest| Tally::new(&manifest));
+        let one_run = self.one_run().and_then(|it| renamed(&it, &names));
+        let mut tally = one_run.as_ref().map_or_else(Tally::pooled, Tally::new);
+        if let Some((run, manifest)) = self.runs().next().zip(one_run) {
+            let plan = manifest.plan;
+            tally.set_tuning(Tuning::of(run)?.map(|tuning| Tuning { plan, ..tuning }));
+        }
         tally.set_hosts(self.runs().map(|run| &run.manifest));
         for (name, engine, _) in self.engines(&names) {
             tally.enrol_spec(name, engine);

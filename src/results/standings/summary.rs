@@ -12,6 +12,7 @@ use super::lead::Lead;
 use super::league::LeagueGoal;
 use super::warning::Warning;
 use crate::results::contest::Contest;
+use crate::results::tuning::Tuning;
 use crate::stats::{Pentanomial, Proportion};
 use crate::storage::schema::{Anchor, Excluded, Shard};
 
@@ -39,6 +40,9 @@ pub struct Summary {
     /// From playing a league alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub league: Option<LeagueGoal>,
+    /// For a tuning, all else is about the games of its check.
+    #[serde(skip)]
+    pub tuning: Option<Box<Tuning>>,
     pub games: u64,
     /// For a gate, the cap.
     pub planned_games: Option<u64>,
@@ -207,6 +211,13 @@ impl Summary {
     pub fn duel(&self) -> Option<&Matchup> {
         let matchup = self.matchups.first().filter(|_| self.engines.len() == 2)?;
         (!matchup.has_uneven_colours() || self.first_mover.elo.value.is_none()).then_some(matchup)
+    }
+
+    /// The games of a tuning's result against its start, from the result's side.
+    pub fn check(&self) -> Option<&Matchup> {
+        let seats = &self.tuning.as_ref()?.plan.engines;
+        let is_check = |it: &&Matchup| it.a == seats[0].name && it.b == seats[1].name;
+        self.matchups.iter().find(is_check)
     }
 
     /// How many groups have games.

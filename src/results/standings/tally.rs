@@ -17,6 +17,7 @@ use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::game::Side;
 use crate::results::contest::ContestTally;
+use crate::results::tuning::Tuning;
 use crate::stats::Proportion;
 use crate::storage::Run;
 use crate::storage::schema::{
@@ -34,6 +35,7 @@ pub struct Tally {
     counts: Counts,
     pairs: Pairs,
     gate: Option<Gate>,
+    tuning: Option<Box<Tuning>>,
     unequal_hosts: Option<Warning>,
     excluded: Vec<Excluded>,
     contest: Option<ContestTally>,
@@ -104,6 +106,7 @@ impl Tally {
             counts: Counts::new(),
             pairs: Pairs::default(),
             gate: None,
+            tuning: None,
             unequal_hosts: None,
             excluded: Vec::new(),
             contest: None,
@@ -113,6 +116,7 @@ impl Tally {
     /// Everything in a run's journal.
     pub fn of(run: &Run) -> Result<Self> {
         let mut tally = Self::new(&run.manifest);
+        tally.set_tuning(Tuning::of(run)?);
         for record in run.games()? {
             tally.add(&record?);
         }
@@ -147,6 +151,10 @@ impl Tally {
         self.anchor = Some(anchor);
     }
 
+    pub fn set_tuning(&mut self, tuning: Option<Tuning>) {
+        self.tuning = tuning.map(Box::new);
+    }
+
     /// Takes note of the rounds that this tally's run has by now.
     pub fn set_rounds(&mut self, manifest: &Manifest) {
         if let Some(contest) = &mut self.contest {
@@ -156,6 +164,8 @@ impl Tally {
         if let Some(run) = self.run.as_mut().filter(|_| schedule != Schedule::League) {
             run.planned_games = Some(manifest.planned_games());
             run.is_open = schedule.is_adaptive() && !manifest.rounds.is_complete();
+            // A tuning that is given more pairs has another check to come.
+            run.is_open |= schedule == Schedule::Tune && run.planned_games == Some(0);
         }
     }
 
@@ -274,6 +284,7 @@ impl Tally {
             warnings: Vec::new(),
             gate: self.gate.as_ref().map(Gate::summary),
             league: None,
+            tuning: self.tuning.clone(),
             games: counts.games,
             planned_games: run.and_then(|run| run.planned_games),
             finished: self.verdict().is_some()

@@ -29,6 +29,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
             anchor: None,
             gate,
             league: None,
+            tune: None,
         },
         shard: None,
         hosts: Vec::new(),

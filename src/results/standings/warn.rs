@@ -6,6 +6,7 @@ use super::counts::{Counts, Setup};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
 use super::warning::{Excess, Lacking, Portion, TimeLossCause, Twins, Unfinished, Warning};
+use crate::results::tuning::Hazard;
 use crate::storage::schema::Fault;
 
 /// Off-turn CPU use is worth a word from this many cores and this much time in all. Less is a
@@ -45,13 +46,23 @@ pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warnin
         no_fit(summary, ratings),
         bounds(summary),
     ]);
+    if let Some(tuning) = &summary.tuning {
+        let ranges = || tuning.parameters.iter().map(|it| it.parameter.clone());
+        let bad = |hazard: &Hazard| Some(Warning::BadValues(ranges().collect(), hazard.clone()));
+        warnings.extend(tuning.hazards.iter().map(bad));
+        let cramped = (tuning.parameters.iter()).filter(|it| it.matters && it.edge.is_some());
+        let names = cramped.map(|it| it.parameter.name.clone());
+        warnings.push(Warning::about(names, Warning::RangeEdge));
+    }
     warnings.into_iter().flatten().collect()
 }
 
 fn unfinished(summary: &Summary) -> Option<Warning> {
     Some(Warning::Unfinished(Unfinished::Run {
         games: summary.games,
-        planned: summary.planned_games.filter(|_| !summary.finished)?,
+        planned: summary
+            .planned_games
+            .filter(|&planned| !summary.finished && planned > 0)?,
         is_gate: summary.gate.is_some(),
     }))
 }

@@ -7,7 +7,8 @@ use strum::{EnumDiscriminants, IntoStaticStr};
 
 use super::figures::Elo;
 use super::league::Shortfall;
-use crate::storage::schema::{Fault, Shard};
+use crate::results::tuning::Hazard;
+use crate::storage::schema::{Fault, Shard, Tunable};
 
 /// A caveat with its figures. No list in one is empty.
 #[derive(Debug, Clone, PartialEq, EnumDiscriminants)]
@@ -88,6 +89,12 @@ pub enum Warning {
     },
     /// These engines of a league could not start, and were left out of its play.
     SetAside(Vec<String>),
+    /// An engine forfeited games of a tuning, which has these parameters.
+    BadValues(Vec<Tunable>, Hazard),
+    /// These parameters matter, and a tuning left them at the edge of their ranges.
+    RangeEdge(Vec<String>),
+    /// These folders were left out of a pool, as those of tunings.
+    TuningsLeftOut(Vec<PathBuf>),
     /// Some names differ only in letter case or spaces.
     SimilarNames(Vec<(String, String)>),
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fixture, Numbering, Plan, Rounds, Schedule};
+use super::{Fixture, Numbering, Plan, Round, Rounds, Schedule};
 use crate::error::Error;
 
 /// The latest version of the stored formats.
@@ -48,6 +48,10 @@ impl Manifest {
     /// The games that this folder holds when it is finished; for a gate, at most; for an
     /// adaptive schedule, as far as is known.
     pub fn planned_games(&self) -> u64 {
+        if self.plan.tune.is_some() {
+            // No other game of a tuning is rated.
+            return 2 * self.rounds.check(self.plan.pairs).map_or(0, Round::pairs);
+        }
         match self.shard {
             None => {
                 let pairs = self.plan.match_pairs() + self.tie_break_pairs();

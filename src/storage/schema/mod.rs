@@ -12,6 +12,7 @@ mod params;
 mod plan;
 mod round;
 mod run_id;
+mod tune;
 
 pub use contest::{Contest, Excluded, Stage};
 pub use engine::{EngineSpec, Entry, Modules, Protocol};
@@ -23,3 +24,4 @@ pub use numbering::{Fixture, Numbering, colours, games_of, pair_of};
 pub use params::{Params, Route, is_param_name, placeholders};
 pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};
 pub use round::{Match, Round, Rounds};
+pub use tune::{LARGEST_VALUE, SEATS, Tunable, Tune};

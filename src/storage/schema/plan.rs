@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::contest::Contest;
-use super::{EngineSpec, League};
+use super::{EngineSpec, League, SEATS, Tune};
 use crate::error::{Error, Result};
 pub use crate::stats::Model;
 use crate::util::file_name::stem;
@@ -34,6 +34,8 @@ pub enum Schedule {
     Panel,
     /// The pairs that tell most about the ratings. Only `fourney league` plays it.
     League,
+    /// One engine with changing parameters, and then a check. Only `fourney tune` plays it.
+    Tune,
 }
 
 impl Schedule {
@@ -53,7 +55,7 @@ impl Schedule {
 
     /// Whether its pairs depend on results, and so are kept as rounds.
     pub(crate) fn is_adaptive(self) -> bool {
-        self.has_matches() || matches!(self, Self::League)
+        self.has_matches() || matches!(self, Self::League | Self::Tune)
     }
 }
 
@@ -142,6 +144,8 @@ pub struct Plan {
     pub contest: Contest,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub league: Option<League>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Tune>,
 }
 
 impl Plan {
@@ -150,6 +154,15 @@ impl Plan {
         let excluded = self.contest.excluded.iter().map(|entry| &entry.name);
         let engines = self.engines.iter().map(|engine| &engine.name);
         engines.chain(excluded).map(String::as_str)
+    }
+
+    /// The pairs in which a tuning compares two sets of values.
+    pub fn trial_pairs(&self) -> u64 {
+        if self.engines.len() > SEATS.len() {
+            2
+        } else {
+            1
+        }
     }
 
     /// What an entry's files are called, without their extension.

@@ -13,6 +13,12 @@ pub struct Match {
     pub pairs: u64,
     /// The first pair's place in the shuffled book, which starts again at its end.
     pub opening: u64,
+    /// In a tuning, the values of `a`, and then those of `b` unless it is an opponent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<Vec<f64>>,
+    /// Whether it is part of a tuning's check.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub check: bool,
 }
 
 /// One decision. One without matches says that the schedule was complete at that point.

@@ -19,13 +19,16 @@ impl Plan {
                 json!([engine.name, settings, engine.hashes])
             })
             .collect();
-        let essence = json!([
+        let mut essence = json!([
             self.shape(),
             self.seed,
             self.book.sha256,
             self.gate,
             engines
         ]);
+        if let Some(tune) = &self.tune {
+            essence = json!([essence, tune.parameters, tune.check_pairs, tune.lag]);
+        }
         // The letter keeps a spreadsheet from taking it for a number and rounding it.
         format!("r{:.16}", digest::of_json(essence))
     }
@@ -58,9 +61,17 @@ impl Plan {
             let (from, to) = (from.to_string(), to.to_string());
             (from != to).then(|| format!("{what} changed from {from} to {to}"))
         };
+        let tuning = |plan: &Self| {
+            let tune = plan.tune.iter();
+            let ranges = tune.clone().flat_map(|tune| &tune.parameters);
+            let check = tune.filter_map(|tune| Some(format!("check-pairs {}", tune.check_pairs?)));
+            let words = ranges.map(ToString::to_string).chain(check);
+            words.collect::<Vec<_>>().join(", ")
+        };
         let mut engines = self.engines.iter().zip(&other.engines);
         changed("the engines", &names(self), &names(other))
             .or_else(|| changed("the schedule", &self.shape(), &other.shape()))
+            .or_else(|| changed("the tuning", &tuning(self), &tuning(other)))
             .or_else(|| changed("the seed", &self.seed, &other.seed))
             .or_else(|| {
                 changed("the book of openings", &book(self), &book(other))

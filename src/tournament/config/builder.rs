@@ -12,6 +12,7 @@ use super::run::{RunKeys, RunOptions};
 use super::scope::Scope;
 use super::setting::Setting;
 use super::submission::DEFAULT_BUILD_TIME;
+use super::tune_keys::TuneKeys;
 use super::{each, file, names};
 use crate::error::{Error, Place, Result};
 use crate::os;
@@ -20,9 +21,11 @@ use crate::storage::schema::{
     Anchor, EngineSpec, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule, Shard,
 };
 use crate::tournament::openings::{self, Book};
-use crate::util::text::thousands;
+use crate::util::text::{count, thousands};
 
 const DEFAULT_PAIRS: u64 = 100;
+/// A tuning's pairs times its parameters. Every value that is played stays in memory.
+const MOST_TUNED_VALUES: u64 = 5_000_000;
 const GATE_ROLES: [&str; 2] = ["base", "candidate"];
 
 /// Everything needed to play a run.
@@ -51,9 +54,11 @@ pub struct ConfigBuilder {
     file: Option<PathBuf>,
     pub(super) run: RunKeys,
     /// Whether `pairs` was given after the file.
-    has_own_pairs: bool,
+    pub(super) has_own_pairs: bool,
     gate: GateKeys,
-    builders: Vec<EngineBuilder>,
+    pub(super) tune: TuneKeys,
+    pub(super) has_tune_table: bool,
+    pub(super) builders: Vec<EngineBuilder>,
     /// Each `--set NAME.KEY=VALUE`, which has to wait until the engines have names.
     overrides: Vec<String>,
 }
@@ -93,6 +98,15 @@ impl ConfigBuilder {
         file::expect_distinct(&rest)?;
         let (gate, run): (Vec<_>, Vec<_>) =
             rest.iter().partition(|setting| setting.name() == "gate");
+        let (tune, run): (Vec<_>, Vec<_>) = run
+            .into_iter()
+            .partition(|setting| setting.name() == "tune");
+        for table in tune {
+            file::expect_distinct(table.table()?)?;
+            Scope::Tune.expect(table.table()?)?;
+            builder.tune.apply(table.table()?)?;
+            builder.has_tune_table = true;
+        }
         Scope::Run.expect(run.iter().copied())?;
         builder.run.apply(run)?;
         for table in gate {
@@ -154,7 +168,7 @@ impl ConfigBuilder {
     }
 
     /// Refuses what enters an engine several times.
-    fn expect_single_entries(&self) -> Result<()> {
+    pub(super) fn expect_single_entries(&self) -> Result<()> {
         match self.run.each.iter().chain(&self.run.git.refs).next() {
             Some(setting) => Err(setting
                 .error(format!("`{}` belongs to a run or a league", setting.key))
@@ -285,7 +299,7 @@ impl ConfigBuilder {
         Ok(engine)
     }
 
-    fn miscounted(&self, rule: &str) -> Error {
+    pub(super) fn miscounted(&self, rule: &str) -> Error {
         let error = Error::new(format!(
             "{rule}, and there {}",
             match self.builders.len() {
@@ -301,13 +315,18 @@ impl ConfigBuilder {
         }
     }
 
-    fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineConfig>> {
+    /// Names the engines, and gives them what `--set` has for them.
+    pub(super) fn apply_overrides(&mut self, roles: &[&str]) -> Result<()> {
         names::assign(&mut self.builders, roles)?;
         for assignment in std::mem::take(&mut self.overrides) {
             self.override_engines(&assignment, roles)?;
         }
         // An override may have renamed one.
-        names::assign(&mut self.builders, roles)?;
+        names::assign(&mut self.builders, roles)
+    }
+
+    pub(super) fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineConfig>> {
+        self.apply_overrides(roles)?;
         self.builders
             .drain(..)
             .map(|engine| each::fill(engine)?.finish(self.run.limits, self.run.sandbox))
@@ -367,7 +386,7 @@ impl ConfigBuilder {
             .try_for_each(|(_, engine)| engine.override_with(&setting))
     }
 
-    fn into_config(
+    pub(super) fn into_config(
         self,
         mut engines: Vec<EngineConfig>,
         gate: Option<GatePlan>,
@@ -425,6 +444,7 @@ impl ConfigBuilder {
             anchor,
             gate,
             league: None,
+            tune: None,
         };
         contest.apply(&mut plan)?;
         check_size(&plan)?;
@@ -509,7 +529,19 @@ impl RunConfig {
     }
 }
 
-fn check_size(plan: &Plan) -> Result<()> {
+pub(super) fn check_size(plan: &Plan) -> Result<()> {
+    let parameters = plan
+        .tune
+        .as_ref()
+        .map_or(0, |it| it.parameters.len() as u64);
+    if plan.pairs * parameters > MOST_TUNED_VALUES {
+        let most = thousands(MOST_TUNED_VALUES / parameters);
+        let cause = format!(
+            "a tuning of {} has at most {most} pairs",
+            count(parameters, "parameter")
+        );
+        return Err(Error::new(cause).remedy("lower --pairs"));
+    }
     let mut settled = plan.clone();
     settled.settle_rounds();
     let games = plan.games().max(settled.match_pairs().saturating_mul(2));

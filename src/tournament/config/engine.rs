@@ -79,7 +79,7 @@ pub fn keys() -> Vec<&'static str> {
 }
 
 /// An engine whose settings fit together. Its files have not been looked at, and need not exist yet.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct EngineConfig {
     pub spec: EngineSpec,
     /// Where its command was given.
@@ -144,8 +144,21 @@ impl EngineBuilder {
 
     /// Reads `[NAME=][PROTOCOL:]COMMAND`.
     pub fn from_argument(argument: &str) -> Result<Self> {
-        let setting = |key, value| Setting::argument(key, value, format!("`{argument}`"));
-        let mut engine = Self::new(&setting("engine", argument))?;
+        Self::from_setting(&Setting::argument(
+            "engine",
+            argument,
+            format!("`{argument}`"),
+        ))
+    }
+
+    /// The same, as the value of a key.
+    pub fn from_setting(source: &Setting) -> Result<Self> {
+        let setting = |key: &str, value: &str| Setting {
+            key: key.into(),
+            value: Value::Text(value.into()),
+            ..source.clone()
+        };
+        let (argument, mut engine) = (source.text()?, Self::new(source)?);
         let is_name = |name: &str| {
             !name.is_empty()
                 && name

@@ -156,7 +156,7 @@ pub fn keys() -> Vec<&'static str> {
         key::names(SCHEDULES),
         key::names(ENTRIES),
         key::names(FEEDBACK),
-        vec!["engine", "gate"],
+        vec!["engine", "gate", "tune"],
     ]
     .concat()
 }

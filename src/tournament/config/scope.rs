@@ -1,7 +1,7 @@
 //! A key that stands in the wrong part of a configuration, and where it belongs.
 
 use super::setting::Setting;
-use super::{engine, gate, run};
+use super::{engine, gate, key, run, tune_keys};
 use crate::error::Result;
 
 /// A part of a configuration file.
@@ -9,6 +9,7 @@ use crate::error::Result;
 pub enum Scope {
     Run,
     Gate,
+    Tune,
     Engine,
 }
 
@@ -17,6 +18,7 @@ impl Scope {
         let keys = match self {
             Self::Run => run::keys(),
             Self::Gate => gate::keys(),
+            Self::Tune => key::names(tune_keys::TUNE),
             Self::Engine => engine::keys(),
         };
         keys.contains(&name)
@@ -26,10 +28,10 @@ impl Scope {
     pub fn expect<'a>(self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
         for setting in settings {
             let name = setting.name();
-            if self.has(&name) || ["engine", "gate"].contains(&name.as_str()) {
+            if self.has(&name) || ["engine", "gate", "tune"].contains(&name.as_str()) {
                 continue;
             }
-            let home = [Self::Run, Self::Engine, Self::Gate]
+            let home = [Self::Run, Self::Engine, Self::Gate, Self::Tune]
                 .into_iter()
                 .find(|scope| scope.has(&name));
             let (owner, remedy) = match (self, home) {
@@ -39,6 +41,12 @@ impl Scope {
                 (Self::Run, Some(Self::Gate)) => ("the gate", "put it below a line `[gate]`"),
                 (Self::Gate, Some(Self::Run)) => {
                     ("the run", "move it to the top of the file, above `[gate]`")
+                }
+                (Self::Run | Self::Engine, Some(Self::Tune)) => {
+                    ("a tuning", "put it below a line `[tune]`")
+                }
+                (Self::Tune, Some(Self::Run)) => {
+                    ("the run", "move it to the top of the file, above `[tune]`")
                 }
                 (Self::Engine, Some(Self::Run)) => (
                     "the run, not of an engine",

@@ -76,6 +76,7 @@ impl Scheduler for RoundByRound {
             b,
             pairs,
             opening,
+            ..Match::default()
         });
         match matches.collect::<Vec<_>>() {
             none if none.is_empty() => Next::Done,

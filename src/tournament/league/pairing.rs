@@ -230,6 +230,7 @@ impl Pairing {
             b,
             pairs: pairs.min(openings - used),
             opening: (first + used) % openings,
+            ..Match::default()
         })
     }
 

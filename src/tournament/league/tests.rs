@@ -144,6 +144,7 @@ impl World {
                     b: own.max(other),
                     pairs: 1,
                     opening,
+                    ..Match::default()
                 }]);
                 self.play_pair(self.rounds.pairs());
             }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::shared::Shared;
 use crate::engine::{self, Engine, Interrupt, Timer};
 use crate::error::{Error, ErrorKind};
+use crate::storage::schema::{EngineSpec, Params, Route};
 
 pub struct Pool<'a> {
     shared: &'a Shared<'a>,
@@ -44,15 +45,62 @@ impl<'a> Pool<'a> {
 
     /// An engine that is ready for a game, started if need be.
     pub async fn take(&mut self, index: usize, timer: &mut Timer) -> Result<Engine, Interrupt> {
-        if let Some(position) = self.position(index) {
-            let mut engine = self.idle.remove(position).1;
-            match engine.lapse() {
-                None => return Ok(engine),
-                Some(lapse) => self.lapses.push((index, lapse)),
-            }
+        match self.take_idle(index) {
+            Some(engine) => Ok(engine),
+            None => Ok(self
+                .start(index, &self.shared.plan.engines[index], timer)
+                .await??),
         }
+    }
+
+    /// As [`Self::take`], with other values of its parameters. The inner error is that of an engine
+    /// that has to be started with them, and does not start.
+    pub async fn take_with(
+        &mut self,
+        index: usize,
+        params: Params,
+        timer: &mut Timer,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
         let spec = &self.shared.plan.engines[index];
-        if let Some(file) = engine::changed_program(spec)? {
+        let route = spec.route();
+        let engine = match route {
+            Route::Placeholders => self.take_idle(index),
+            _ => Some(self.take(index, timer).await?),
+        };
+        if let Some(mut engine) = engine {
+            if engine.set_params(&params, route) {
+                return Ok(Ok(engine));
+            }
+            Engine::quit_all([engine]);
+        }
+        let spec = EngineSpec {
+            params,
+            ..spec.clone()
+        };
+        let started = self.start(index, &spec, timer).await?;
+        if started.is_err() {
+            // The signal that is ending the run may be what killed the engine.
+            timer.check()?;
+        }
+        Ok(started)
+    }
+
+    fn take_idle(&mut self, index: usize) -> Option<Engine> {
+        let mut engine = self.idle.remove(self.position(index)?).1;
+        let lapse = engine.lapse();
+        self.lapses
+            .extend(lapse.clone().map(|lapse| (index, lapse)));
+        lapse.is_none().then_some(engine)
+    }
+
+    /// The inner error is the engine's own failure to start.
+    async fn start(
+        &self,
+        index: usize,
+        spec: &EngineSpec,
+        timer: &mut Timer,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
+        if let Some(file) = engine::changed_program(&self.shared.plan.engines[index])? {
             let error = match spec.member {
                 Some(_) => Error::new(format!("`{file}` has changed since it was added"))
                     .about_engine(&spec.name),
@@ -68,7 +116,10 @@ impl<'a> Pool<'a> {
         self.shared.starting().push(ticket);
         let engine = Engine::start(spec, self.shared.launcher, timer).await;
         self.shared.starting().retain(|&other| other != ticket);
-        engine
+        match engine {
+            Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => Ok(Err(error)),
+            engine => engine.map(Ok),
+        }
     }
 
     pub fn has(&self, index: usize) -> bool {

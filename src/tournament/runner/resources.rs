@@ -127,7 +127,8 @@ impl Resources {
                 cores,
                 fitting,
             }),
-            (pairs > openings).then_some(Notice::BookUsedUp { openings, pairs }),
+            (pairs > openings && plan.tune.is_none())
+                .then_some(Notice::BookUsedUp { openings, pairs }),
         ];
         let large = plan
             .engines

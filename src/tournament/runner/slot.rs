@@ -141,7 +141,14 @@ impl Slot<'_> {
     }
 
     /// An engine that is ready for a game, or the error for which it forfeits that game.
-    async fn seat(&mut self, index: usize) -> Result<Result<Engine, Error>, Interrupt> {
+    async fn seat(
+        &mut self,
+        index: usize,
+        pairing: &Pairing,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
+        if let Some(params) = pairing.params(self.shared.plan, index) {
+            return self.pool.take_with(index, params, &mut self.timer).await;
+        }
         let Shared {
             failures,
             failed_start,
@@ -209,11 +216,11 @@ impl Slot<'_> {
                 record: Box::new(record),
             }
         };
-        let mut red = match self.seat(players.red).await? {
+        let mut red = match self.seat(players.red, pairing).await? {
             Ok(engine) => engine,
             Err(error) => return Ok(walkover(Side::Red, error)),
         };
-        let mut yellow = match self.seat(players.yellow).await? {
+        let mut yellow = match self.seat(players.yellow, pairing).await? {
             Ok(engine) => engine,
             Err(error) => {
                 self.pool.put_back(players.red, red);

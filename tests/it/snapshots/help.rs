@@ -4,9 +4,10 @@ use super::Transcript;
 fn help() {
     let mut session = Transcript::new();
     session.run("--help");
-    for command in "run resume gate merge slurm openings report stats init check engine show solve \
+    for command in
+        "run resume gate tune merge slurm openings report stats init check engine show solve \
                     analyze grade play table completions man"
-        .split_whitespace()
+            .split_whitespace()
     {
         session.run(&format!("{command} --help"));
     }

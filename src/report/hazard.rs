@@ -1,0 +1,45 @@
+//! The words for the values at which an engine forfeits.
+
+use super::words;
+use crate::results::tuning::Hazard;
+use crate::stats::tuning::Region;
+use crate::storage::schema::{Tunable, games_of};
+
+/// A message and a remedy.
+pub fn warning(parameters: &[Tunable], hazard: &Hazard) -> (String, &'static str) {
+    let faults = hazard
+        .faults
+        .iter()
+        .map(|(&fault, &times)| words::faults(fault, times));
+    let faults = words::list(faults).unwrap_or_default();
+    let (values, pair) = &hazard.example;
+    let [first, second] = games_of(*pair);
+    let games = format!("first in game {first} or {second}");
+    let Some((index, region)) = hazard.cause else {
+        let values = parameters.iter().zip(values);
+        let values: Vec<_> = values
+            .map(|(it, &value)| format!("{}={}", it.name, it.spell(value)))
+            .collect();
+        return (
+            format!(
+                "The tuning had {faults} that no one parameter explains, {games}, at {}.",
+                values.join(",")
+            ),
+            "They counted as losses. The folder faults/ has what the engine did.",
+        );
+    };
+    let (side, value) = match region {
+        Region::Above(bound) => ("above", bound),
+        Region::Below(bound) => ("below", bound),
+        Region::At(value) => ("at", value),
+    };
+    let parameter = &parameters[index];
+    (
+        format!(
+            "With {} {side} {} the engine had {faults}, {games}, so no such value is chosen.",
+            parameter.name,
+            parameter.spell(value)
+        ),
+        "Mend the engine, or leave those values out of the range. The folder faults/ has what it did.",
+    )
+}

@@ -1,0 +1,128 @@
+//! The words and tables of a tuning, for every format.
+
+use std::cmp::Ordering;
+
+use super::document::Table;
+use super::words;
+use crate::results::standings::{Matchup, Summary};
+use crate::results::tuning::{Edge, Finding, Tuning};
+use crate::storage::schema::Tunable;
+use crate::util::text::{count, thousands};
+
+pub fn title(tuning: &Tuning) -> String {
+    let opponents = tuning.plan.engines[2..].iter().map(|it| it.name.clone());
+    let how = words::list(opponents).map_or("of self-play".into(), |it| format!("against {it}"));
+    format!(
+        "{}, tuned on {} {how}",
+        tuning.engine,
+        count(tuning.pairs, "pair")
+    )
+}
+
+pub fn table(tuning: &Tuning) -> Table {
+    let each = |cell: fn(&Finding, &Tunable) -> String| {
+        (tuning.parameters.iter()).map(move |it| cell(it, &it.parameter))
+    };
+    let mut table = Table::default();
+    table
+        .names("Parameter", each(|_, it| it.name.clone()))
+        .figures(
+            "Range",
+            each(|_, it| format!("{}..{}", it.spell(it.min), it.spell(it.max))),
+        )
+        .figures("Start", each(|_, it| it.spell(it.start)))
+        .figures("Result", each(|found, it| it.spell(found.value)))
+        .words(
+            "Matters",
+            each(|found, _| if found.matters { "yes" } else { "no sign" }.into()),
+        );
+    if tuning.parameters.iter().any(|it| it.edge.is_some()) {
+        table.words(
+            "At the edge",
+            each(|found, _| match found.edge {
+                Some(Edge::Min) => "lower".into(),
+                Some(Edge::Max) => "upper".into(),
+                None => String::new(),
+            }),
+        );
+    }
+    table
+}
+
+/// `centre=30,explore=1.4`, as the key `params` takes it.
+pub fn assignments(tuning: &Tuning, values: impl IntoIterator<Item = f64>) -> String {
+    let parameters = tuning.parameters.iter().map(|it| &it.parameter).zip(values);
+    let words = parameters.map(|(it, value)| format!("{}={}", it.name, it.spell(value)));
+    words.collect::<Vec<_>>().join(",")
+}
+
+/// The result as OpenBench gives its own.
+pub fn openbench(tuning: &Tuning) -> String {
+    let line = |it: &Finding| format!("{}, {}", it.parameter.name, it.parameter.spell(it.value));
+    tuning
+        .parameters
+        .iter()
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Whether there are new values that the check does not speak against.
+pub fn is_worth_trying(summary: &Summary, tuning: &Tuning) -> bool {
+    summary.finished
+        && tuning.has_moved()
+        && summary.check().is_some_and(|it| it.lead.clear.is_ge())
+}
+
+pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
+    const KEEP: &str = "Keep the starting values.";
+    let Some(check) = summary.check().filter(|_| summary.finished) else {
+        return format!(
+            "The tuning is unfinished, with {} of {} and {} of the check, so no gain is shown yet.",
+            thousands(tuning.pairs),
+            count(tuning.plan.pairs.max(tuning.pairs), "pair"),
+            if summary.games == 0 { "none" } else { "part" }
+        );
+    };
+    if let Some((values, forfeits)) = &tuning.rejected {
+        return format!(
+            "No gain: the values that the tuning ended on, {}, forfeited {} of the check, so they are not chosen. {KEEP}",
+            assignments(tuning, values.iter().copied()),
+            count(*forfeits, "game")
+        );
+    }
+    if !tuning.has_moved() {
+        return format!("No gain: the tuning found nothing better than the start. {KEEP}");
+    }
+    let pairs = format!("{} on fresh openings", count(check.pairs, "pair"));
+    if check.identical_play {
+        return format!(
+            "No gain: the tuned values played the same moves as the starting ones in {pairs}."
+        );
+    }
+    let lead = |check: &Matchup| match check.lead.elo() {
+        elo if elo.value.is_some() && elo.low.is_some() => format!(
+            "{} Elo (95% interval {})",
+            words::lead(elo.value.unwrap_or_default()),
+            words::interval(elo, words::lead).unwrap_or_default()
+        ),
+        elo if elo.low.or(elo.high).is_some() => {
+            format!("{} Elo", words::estimate(elo, words::lead))
+        }
+        _ => words::percent(check.score.unwrap_or_default()),
+    };
+    let lead = lead(check);
+    match check.lead.clear {
+        Ordering::Greater => {
+            format!("The tuned values are stronger than the starting ones: {lead} in {pairs}.")
+        }
+        Ordering::Less => {
+            format!(
+                "No gain: the tuned values are weaker than the starting ones, at {lead} in {pairs}. {KEEP}"
+            )
+        }
+        Ordering::Equal => format!(
+            "No gain is shown: the tuned values scored {lead} against the starting ones in {pairs}, which could be chance."
+        ),
+    }
+}

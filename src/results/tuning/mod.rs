@@ -1,0 +1,10 @@
+//! What the games of a tuning say about its parameters.
+
+mod hazards;
+mod scale;
+mod search;
+mod summary;
+
+pub use hazards::Hazard;
+pub use search::Search;
+pub use summary::{Edge, Finding, Tuning};

@@ -1,0 +1,386 @@
+//! `fourney tune`, on real processes.
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+use crate::background::until;
+use crate::support::{Output, Sandbox, repo};
+
+/// `centre` is worth hundreds of Elo to `mcts` at so few nodes.
+const QUICK: &str = "--nodes 10 --openings all:4";
+const SPOILT: &str = "builtin:mcts --param centre=-0.1:-1..1";
+
+fn tune(sandbox: &Sandbox, arguments: &str) -> Output {
+    sandbox.fourney(&format!("tune {arguments} {QUICK}"))
+}
+
+/// `mcts` behind a filter, which gets each request as `$line`.
+fn filtered(sandbox: &Sandbox, before: &str, filter: &str) {
+    let body = format!("{before}\nwhile read -r line; do {filter}; done | $FOURNEY engine mcts");
+    sandbox.script("bot", &body);
+}
+
+fn warning<'a>(result: &'a Value, kind: &str) -> &'a str {
+    let mut warnings = result["warnings"].as_array().unwrap().iter();
+    let found = warnings.find(|warning| warning["kind"] == kind);
+    found.unwrap_or_else(|| panic!("no {kind} in {result:#}"))["message"]
+        .as_str()
+        .unwrap()
+}
+
+#[test]
+fn spoilt_values_are_mended_and_the_gate_line_passes() {
+    let sandbox = Sandbox::new();
+    let flags = "--pairs 200 --check-pairs 50 --set 'env.A=b c' --set params.explore=0.3 --out r";
+    let text = tune(&sandbox, &format!("{SPOILT} {flags}")).exits(0);
+    let text = text.prints("are stronger than the starting ones").stdout;
+    let result = sandbox.fourney("report r --json").exits(0).json();
+    let (centre, check) = (&result["parameters"][0], &result["check"]);
+    assert_eq!(
+        [&centre["name"], &centre["start"], &centre["matters"]],
+        [&json!("centre"), &json!(-0.1), &json!(true)]
+    );
+    assert!(text.contains(&format!("\ncentre, {}\n", centre["value"])));
+    let [low, elo, high] = ["elo_low", "elo", "elo_high"].map(|key| check[key].as_f64().unwrap());
+    assert!(0.0 < low && low < elo && elo < high && check["pairs"] == 50);
+
+    // Only the check is rated or exported, and its openings are its own.
+    let games = sandbox.journal("r");
+    assert_eq!((games.len(), &result["games"]), (500, &json!(100)));
+    assert_eq!(sandbox.read("r/games.csv").lines().count(), 101);
+    let is_fresh = |game: &Value| {
+        games[..400]
+            .iter()
+            .all(|it| it["opening"] != game["opening"])
+    };
+    assert!(games[400..].iter().all(is_fresh));
+    assert!(sandbox.read("r/report.html").contains("centre ends at"));
+
+    let line = text
+        .split("\nfourney ")
+        .nth(1)
+        .unwrap()
+        .split("\n\n")
+        .next();
+    sandbox
+        .fourney(&format!("{} --out g", line.unwrap()))
+        .exits(0);
+    let gate: Value = serde_json::from_str(&sandbox.read("g/run.json")).unwrap();
+    let candidate = &gate["plan"]["engines"][0];
+    assert_eq!(
+        candidate["params"],
+        json!({"centre": centre["value"].to_string(), "explore": "0.3"})
+    );
+    assert_eq!(candidate["env"], json!({"A": "b c"}));
+
+    let [alone, pool] =
+        ["g", "g r"].map(|runs| sandbox.fourney(&format!("report {runs} --json")).json());
+    assert_eq!(pool["games"], alone["games"]);
+    assert!(warning(&pool, "tunings_left_out").ends_with(": r."));
+    sandbox.fourney("report r r").exits(2).says("never pooled");
+}
+
+#[test]
+fn every_route_and_any_concurrency_give_the_same_tuning() {
+    let sandbox = Sandbox::new();
+    filtered(&sandbox, "", r#"echo "$line centre=${1:-$C}""#);
+    let ways = [
+        "builtin:mcts --concurrency 1",
+        "builtin:mcts --concurrency 5",
+        "uci:builtin:mcts",
+        "'./bot {centre}'",
+        "./bot --set 'env.C={centre}'",
+    ];
+    let played = [0, 1, 2, 3, 4].map(|way| {
+        let flags = "--param centre=-1.0:-1..1 --pairs 56 --check-pairs 2";
+        tune(&sandbox, &format!("{} {flags} --out r{way}", ways[way])).exits(0);
+        (
+            sandbox.read(&format!("r{way}/rounds.jsonl")),
+            sandbox.games(&format!("r{way}")),
+        )
+    });
+    for (way, own) in ways
+        .iter()
+        .zip(&played)
+        .filter(|(way, _)| !way.starts_with("uci"))
+    {
+        assert!(*own == played[0], "{way}");
+    }
+    // UCI has no seeds, so its games differ; but each pair's two sides do too.
+    let games = sandbox.journal("r2");
+    let unlike = games
+        .chunks(2)
+        .filter(|it| it[0]["moves"] != it[1]["moves"]);
+    assert!(unlike.count() > 30);
+}
+
+#[test]
+fn a_kill_and_more_pairs_end_as_one_straight_tuning_does() {
+    let sandbox = Sandbox::new();
+    // It stops answering once the journal has some games, for as long as `hold` is there.
+    let hold = r#"while [ -e hold ] && [ -s r/games.jsonl ]; do sleep 0.05; done; echo "$line""#;
+    filtered(&sandbox, "", hold);
+    let flags = "./bot --param centre=-1.0:-1..1 --check-pairs 5 --timeout 5min --json";
+    let straight = tune(&sandbox, &format!("{flags} --pairs 120 --out s"))
+        .exits(0)
+        .json();
+
+    sandbox.write("hold", "");
+    let run = sandbox.start(&format!("tune {flags} {QUICK} --pairs 77 --out r"));
+    until("a game is stored", || sandbox.games_so_far("r") > 0);
+    run.signal(Signal::SIGKILL);
+    run.finish();
+    sandbox
+        .fourney("report r")
+        .exits(0)
+        .prints("The tuning is unfinished");
+    std::fs::remove_file(sandbox.path("hold")).unwrap();
+    assert_eq!(
+        sandbox.fourney("resume r --json").exits(0).json()["tuning_pairs"],
+        77
+    );
+    sandbox
+        .fourney("resume r --pairs 50")
+        .exits(2)
+        .says("77 pairs already");
+    let extended = sandbox
+        .fourney("resume r --pairs 120 --json")
+        .exits(0)
+        .json();
+    for key in ["parameters", "check", "tuning_pairs", "games", "finished"] {
+        assert_eq!(extended[key], straight[key], "{key}");
+    }
+    assert_eq!(sandbox.journal("r").len(), 2 * (120 + 5 + 5));
+    let other = "./bot --param centre=-1.0:-1..2 --check-pairs 5 --timeout 5min --out r";
+    tune(&sandbox, other)
+        .exits(2)
+        .says("the tuning changed from centre=-1.0:-1.0..1.0");
+}
+
+#[test]
+fn a_file_holds_the_ranges_and_names_an_opponent() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "t.toml",
+        "pairs = 400\n[tune]\nparam = { centre = '-0.3:-1..1' }\nagainst = 'other'\ncheck-pairs = 30\n\
+         [[engine]]\ncommand = 'builtin:mcts'\n[[engine]]\nname = 'other'\ncommand = 'builtin:mcts --seed 1'\n",
+    );
+    let result = tune(&sandbox, "t.toml --out r --json").exits(0).json();
+    assert!(result["parameters"][0]["value"].as_f64() > Some(0.0));
+    assert_eq!(
+        (&result["check"]["pairs"], &result["games"]),
+        (&json!(30), &json!(180))
+    );
+    let games = sandbox.journal("r");
+    assert!(
+        games[..800]
+            .iter()
+            .all(|it| it["red"] == "other" || it["yellow"] == "other")
+    );
+
+    // The page's configuration is that of the same run.
+    let page = sandbox.read("r/report.html");
+    let toml = page
+        .split("id=\"configuration\" tabindex=\"0\">")
+        .nth(1)
+        .unwrap();
+    sandbox.write(
+        "again.toml",
+        toml.split("</pre>").next().unwrap().replace("&#34;", "\""),
+    );
+    let again = sandbox.fourney("tune again.toml --out r --json").exits(0);
+    assert_eq!(again.json()["check"], result["check"]);
+}
+
+#[test]
+fn an_engine_that_ignores_its_parameters_is_found_before_any_game() {
+    let sandbox = Sandbox::new();
+    filtered(&sandbox, "", r#"echo "$line""#);
+    let flags = "--param center=0.1:-1..1 --pairs 8 --check-pairs 1";
+    tune(&sandbox, &format!("./bot {flags}"))
+        .exits(2)
+        .says("ignores its parameters")
+        .says("`center=0.1`");
+    assert!(!sandbox.path("results").exists());
+    let result = tune(&sandbox, &format!("./bot {flags} --param explore=1.0:0..9")).exits(0);
+    result.says("bot may ignore center:").prints("No gain");
+
+    filtered(&sandbox, "n=0", r#"n=$((n + 1)); echo "$line seed=$n""#);
+    tune(&sandbox, &format!("./bot {flags}"))
+        .exits(0)
+        .says("no more than chance did");
+}
+
+#[test]
+fn values_that_crash_are_named_and_not_chosen() {
+    let sandbox = Sandbox::new();
+    let in_play =
+        r#"case "$line" in *level=[6-9]*) exit;; esac; echo "$line centre=0.${line##*=}""#;
+    for (engine, before, filter) in [
+        ("./bot", "", in_play),
+        (
+            "'./bot {level}'",
+            "[ $1 -le 5 ] || exit",
+            r#"echo "$line centre=0.$1""#,
+        ),
+    ] {
+        filtered(&sandbox, before, filter);
+        let flags = "--param level=3:0..9 --pairs 100 --check-pairs 10 --json";
+        let result = tune(&sandbox, &format!("{engine} {flags}")).exits(0).json();
+        let message = warning(&result, "bad_values");
+        assert!(
+            message.starts_with("With level above 5 the engine had"),
+            "{message}"
+        );
+        assert!(result["parameters"][0]["value"].as_f64() <= Some(5.0));
+        assert_eq!(result["forfeits_by_kind"]["crash"], 0);
+    }
+}
+
+#[test]
+fn a_result_that_forfeits_in_the_check_is_not_chosen() {
+    let sandbox = Sandbox::new();
+    let late = r#"case "$line" in *centre=-1.0) ;; *) [ -e broken ] && exit;; esac; echo "$line""#;
+    filtered(&sandbox, "", late);
+    tune(
+        &sandbox,
+        "./bot --param centre=-1.0:-1..1 --pairs 150 --check-pairs 5 --out r",
+    )
+    .exits(0);
+    let journal = sandbox.read("r/games.jsonl");
+    sandbox.write(
+        "r/games.jsonl",
+        journal.split_inclusive('\n').take(300).collect::<String>(),
+    );
+    sandbox.write("broken", "");
+    let result = sandbox.fourney("resume r").exits(0);
+    assert!(
+        !result
+            .prints("forfeited 10 games of the check")
+            .stdout
+            .contains("fourney gate")
+    );
+    let result = sandbox.fourney("report r --json").json();
+    assert_eq!(result["parameters"][0]["value"], -1.0);
+    assert_eq!(result["check"]["rejected"], true);
+}
+
+#[test]
+fn an_optimum_beyond_the_range_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let flags = "builtin:mcts --param centre=-0.5:-0.6..0 --pairs 600 --check-pairs 2 --json";
+    let result = tune(&sandbox, flags).exits(0).json();
+    assert_eq!(result["parameters"][0]["edge"], "max");
+    assert!(warning(&result, "range_edge").contains("centre"));
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_ranges() {
+    let sandbox = Sandbox::new();
+    for text in [
+        "threat, int, 8, 0, 40, 2, 0.002\ncentre, float, 1.5, 0, 9, 0.5, 0.002",
+        "\u{feff}# Weights\r\nthreat,8,0,40\r\n,,,\r\ncentre,1.5,0,9\r\n",
+        "threat;8;0;40\ncentre;1,5;0,0;9,0\n",
+        "threat   8   0  40\ncentre 1.5 0 9 linear\n",
+        "My weights\n\nMin\tMax\tName\tStart\tNote\n0\t40\tthreat\t8\tx\n0\t9\tcentre\t1,5\n",
+        "| name | start | min | max |\n|---|---|---|---|\n| threat | 8 | 0 | 40 |\n| centre | 1.5 | 0 | 9 |",
+        "threat=8:0..40\ncentre=1.5:0..9\n",
+    ] {
+        sandbox.write("p.txt", text);
+        tune(
+            &sandbox,
+            "builtin:alphabeta --params p.txt --pairs 1 --check-pairs 1",
+        )
+        .exits(0)
+        .says("on threat=8:0..40 and centre=1.5:0.0..9.0:");
+    }
+}
+
+#[test]
+fn bad_input_is_refused_before_any_game() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.txt", "a, int, 1, 0, 9, 1, 0.002\nb, int, 1, 0\n");
+    sandbox.write("half.txt", "a, int, 1.5, 0, 9, 1, 0.002\n");
+    sandbox.write("commas.txt", "a,1,5,0,9,1\n");
+    sandbox.write("empty.txt", "# Nothing\n");
+    let spin = "option name a type spin default 1 min 0 max 5\\nuciok";
+    sandbox.script("bot", &format!("while read -r it; do case $it in uci) printf '{spin}\\n';; isready) echo readyok;; esac; done"));
+    for (arguments, cause) in [
+        ("./bot", "no parameter to tune"),
+        ("./bot --param a=1", "START:MIN..MAX"),
+        ("./bot --param a=1:0...5", "START:MIN..MAX"),
+        ("./bot --param a=10:0..9", "outside its range"),
+        ("./bot --param a=1:1..1", "empty range"),
+        ("./bot --param a=1:2..0", "empty range"),
+        ("./bot --param a=1,5:0..9", "needs a number"),
+        ("./bot --param a=1:0..inf", "keep within"),
+        ("./bot --param a=nan:0..1", "cannot be `nan`"),
+        ("./bot --param a=1:0..9:log", "logarithmic scale from 0"),
+        ("./bot --param a=1:0..9:ln", "the scale `ln`"),
+        ("./bot --param a=1:0..9 --param A=1:0..9", "given twice"),
+        ("./bot --param depth=1:0..9", "already uses the name"),
+        ("./bot --param =1:0..9", "cannot be the name"),
+        (
+            "'./bot {a}' --param a=1:0..9 --param b=1:0..9",
+            "`b` is unused",
+        ),
+        (
+            "'./bot {center}' --param centre=1:0..9",
+            "did you mean `centre`",
+        ),
+        (
+            "builtin:mcts --param explor=1:0..9",
+            "did you mean `explore`",
+        ),
+        ("uci:./bot --param a=1:0..9", "from 0 to 5"),
+        ("uci:./bot --param b=1:0..9", "has no option `b`"),
+        ("./bot --params bad.txt", "bad.txt:2"),
+        ("./bot --params half.txt", "has a fraction"),
+        ("./bot --params commas.txt", "commas.txt:1"),
+        ("./bot --params empty.txt", "has no parameter"),
+        ("./bot --params none.txt", "none.txt"),
+        ("./bot builtin:greedy --param a=1:0..9", "--against"),
+        (
+            "./bot --against start=./bot --param a=1:0..9",
+            "keeps the name",
+        ),
+        ("./bot --param a=1:0..9 --shard 1/2", "cannot be split"),
+        (
+            "./bot --param a=1:0..9 --pairs 6000000",
+            "at most 5,000,000 pairs",
+        ),
+    ] {
+        tune(&sandbox, arguments).exits(2).says(cause);
+    }
+    sandbox
+        .fourney("tune ./bot --param a=1:0..9 --openings none")
+        .exits(2)
+        .says("at least 20 openings");
+    assert!(!sandbox.path("results").exists());
+}
+
+#[test]
+fn the_stored_tuning_reports_and_resumes_as_it_did() {
+    let sandbox = Sandbox::new();
+    for file in ["run.json", "rounds.jsonl", "games.jsonl"] {
+        let stored = std::fs::read(repo("tests/data/runs/v2-tune").join(file));
+        sandbox.write(&format!("r/{file}"), stored.unwrap());
+    }
+    let (games, rounds) = (sandbox.games("r"), sandbox.read("r/rounds.jsonl"));
+    let stored = sandbox.fourney("report r --json").exits(0).json();
+    let check: Value = serde_json::from_str(rounds.lines().nth_back(1).unwrap()).unwrap();
+    assert_eq!(
+        stored["parameters"][0]["value"],
+        check["matches"][0]["values"][0][0]
+    );
+    assert_eq!(stored["check"]["pairs"], 4);
+
+    let first = |text: &str, lines| text.split_inclusive('\n').take(lines).collect::<String>();
+    sandbox.write("r/games.jsonl", first(&sandbox.read("r/games.jsonl"), 9));
+    sandbox.write("r/rounds.jsonl", first(&rounds, 4));
+    sandbox.fourney("resume r").exits(0);
+    assert_eq!(
+        (sandbox.games("r"), sandbox.read("r/rounds.jsonl")),
+        (games, rounds)
+    );
+}
