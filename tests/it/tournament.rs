@@ -125,7 +125,7 @@ fn without_a_limit_an_overrun_is_reported_but_forfeits_nothing() {
     sandbox
         .fourney("run ./slow builtin:greedy --pairs 1 --out run")
         .exits(0)
-        .prints("overrun");
+        .prints("longer than the advised 100ms for slow");
     assert!(
         sandbox
             .journal("run")
