@@ -167,3 +167,14 @@ fn one_identical_pair_is_no_pass() {
         50
     );
 }
+
+#[test]
+fn identical_play_from_the_empty_board_is_on_one_opening() {
+    let twins = "a=builtin:greedy b=builtin:greedy --openings none";
+    for command in ["gate", "run --pairs 6", "run --pairs 6 builtin:random"] {
+        Sandbox::new()
+            .fourney(&format!("{command} {twins}"))
+            .exits(0)
+            .prints("identical play on 1 opening");
+    }
+}

@@ -27,13 +27,13 @@ const GAP_SHARE: u64 = 10;
 /// `challenger` is the place of a gauntlet's first engine.
 pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> Conclusion {
     if let Some(gate) = &summary.gate {
-        return Conclusion::Gate(verdict(gate, summary.matchups.first()));
+        return Conclusion::Gate(verdict(summary, gate));
     }
     if summary.games == 0 {
         return Conclusion::NoGames;
     }
     match (summary.duel(), challenger) {
-        (Some(matchup), _) => Conclusion::Duel(duel(matchup)),
+        (Some(matchup), _) => Conclusion::Duel(duel(summary, matchup)),
         (None, Some(place)) => gauntlet(summary, place),
         (None, None) => field(summary, ratings),
     }
@@ -55,25 +55,25 @@ fn gauntlet(summary: &Summary, place: usize) -> Conclusion {
     }
 }
 
-fn duel(matchup: &Matchup) -> Duel {
+fn duel(summary: &Summary, matchup: &Matchup) -> Duel {
     if (matchup.lead.estimate).is_some_and(|estimate| estimate.score < 0.5 - 1e-9) {
-        return duel(&matchup.reversed());
+        return duel(summary, &matchup.reversed());
     }
     Duel {
         a: matchup.a.clone(),
         b: matchup.b.clone(),
-        finding: finding(matchup),
+        finding: finding(summary, matchup),
     }
 }
 
 /// For a matchup told from the side that is not behind.
-fn finding(matchup: &Matchup) -> Finding {
+fn finding(summary: &Summary, matchup: &Matchup) -> Finding {
     let Some(estimate) = matchup.lead.estimate else {
         return Finding::NoPair;
     };
     if matchup.identical_play {
         return Finding::IdenticalPlay {
-            openings: matchup.clusters,
+            openings: summary.openings_in(matchup.clusters),
         };
     }
     if estimate.score == 1.0 {
@@ -196,7 +196,8 @@ fn advise(noise: f64, games: u64, replayed: bool) -> Advice {
     })
 }
 
-fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
+fn verdict(summary: &Summary, gate: &GateSummary) -> GateConclusion {
+    let matchup = summary.matchups.first();
     let twins = matchup.filter(|matchup| matchup.identical_play);
     let finding = match gate.reason {
         Reason::Bound => GateFinding::Crossed {
@@ -209,7 +210,7 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
             clear: matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear),
         },
         Reason::IdenticalPlay => GateFinding::IdenticalPlay {
-            openings: gate.clusters,
+            openings: summary.openings_in(gate.clusters),
         },
         Reason::CandidateForfeit => {
             let failure = gate.failed_game.zip(gate.failed_by);
@@ -226,7 +227,7 @@ fn verdict(gate: &GateSummary, matchup: Option<&Matchup>) -> GateConclusion {
             identical_play: twins.is_some(),
         },
         Reason::Unfinished if let Some(twins) = twins => GateFinding::IdenticalSoFar {
-            openings: twins.clusters,
+            openings: summary.openings_in(twins.clusters),
         },
         Reason::Cap if twins.is_some() => GateFinding::IdenticalTooBriefly { pairs: gate.pairs },
         Reason::Unfinished if gate.pairs == 0 => GateFinding::NoPair,

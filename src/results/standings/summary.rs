@@ -220,6 +220,15 @@ impl Summary {
         self.matchups.iter().find(is_check)
     }
 
+    /// The openings behind so many clusters. Under a single opening, a cluster is a distinct pair.
+    pub fn openings_in(&self, clusters: u64) -> u64 {
+        if self.openings == Some(1) {
+            1
+        } else {
+            clusters
+        }
+    }
+
     /// How many groups have games.
     pub fn rated_groups(&self) -> usize {
         let last = self.engines.iter().rfind(|engine| engine.record.games > 0);

@@ -204,7 +204,7 @@ fn identical_play(summary: &Summary) -> Option<Warning> {
     let twins = twins.map(|matchup| Twins {
         a: matchup.a.clone(),
         b: matchup.b.clone(),
-        openings: matchup.clusters,
+        openings: summary.openings_in(matchup.clusters),
     });
     Warning::about(twins, Warning::IdenticalPlay)
 }
