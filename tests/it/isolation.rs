@@ -170,6 +170,24 @@ fn an_installed_package_is_refused_with_a_remedy_that_works() {
 
 #[test]
 #[ignore = "needs git and Python"]
+fn the_python_of_a_virtual_environment_gets_remedies_that_work() {
+    let project = python();
+    let gate = "PYTHONPATH=src gate --base-ref main";
+    project
+        .sh(&format!("{gate} '.venv/bin/python bot.py'"))
+        .exits(2)
+        .says("activate yours and write `python`")
+        .says("`--copy .venv`");
+    for mended in [
+        format!("{gate} '.venv/bin/python bot.py' --copy .venv"),
+        format!("PATH=$PWD/.venv/bin:$PATH; {gate} 'python bot.py'"),
+    ] {
+        project.sh(&mended).exits(1).prints(WEAKER);
+    }
+}
+
+#[test]
+#[ignore = "needs git and Python"]
 fn a_committed_archive_of_scripts_is_refused() {
     let project = python();
     project.ok("git stash -q; cp bot.py src/__main__.py; python3 -m zipapp src -o bot.pyz; commit; git stash pop");

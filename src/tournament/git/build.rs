@@ -77,6 +77,7 @@ pub fn run(
         let renamed = format!("a bot that was renamed takes {renamed}");
         match git.command {
             _ if !program.contains('/') || spec.dir.join(program).exists() => error,
+            _ if let Some(folder) = virtual_environment(program, git) => error.remedy(format!("a checkout has no virtual environment; activate yours and write `python` in place of `{program}`, or bring it along with `--copy {}`", folder.display())),
             Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {renamed}")),
             None => error.remedy(format!("check the path; a program that git ignores has to be made for each {each}, with --build, and {renamed}")),
         }
@@ -84,6 +85,15 @@ pub fn run(
     outside.check(spec, git, &tree.root, tell)?;
     tree.copied.check(spec)?;
     Ok(build)
+}
+
+/// The folder of `program`, if in the user's tree that is a virtual environment's Python.
+fn virtual_environment<'a>(program: &'a str, git: &GitBuild) -> Option<&'a Path> {
+    let program = Path::new(program);
+    let folder = program.parent()?.parent()?;
+    let theirs = git.repository.join(&git.engine_dir).join(folder);
+    let is_python = program.file_name()?.to_str()?.starts_with("python");
+    (is_python && theirs.join("pyvenv.cfg").exists()).then_some(folder)
 }
 
 /// Makes the differing files the newest, in the order that they had. A build that goes by times
