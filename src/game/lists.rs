@@ -77,8 +77,14 @@ impl MoveLists {
                 return Ok(None);
             }
         }
-        self.has_begun = true;
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
         if let Some(column) = &self.column {
+            if is_first && column.may_give_units(line) {
+                let error = Error::new("this could be a row of units, or the empty board");
+                return Err(error.remedy(
+                    "remove a row of units; for the empty board, leave the other cells empty",
+                ));
+            }
             return parse(&column.cell(line)?).map(Some);
         }
         let scored = self.before_scores(line);
@@ -178,6 +184,25 @@ impl Column {
         (names.iter().filter(|name| !name.is_empty()).count() > 1).then_some(index)
     }
 
+    /// Whether a row has a dash for its moves, and beside it no more than dashes and units.
+    fn may_give_units(&self, line: &str) -> bool {
+        let cells = self.header.cells(line);
+        let is_unit = |(cell, name): (&String, &String)| {
+            let is_unit =
+                cell == "-" || cell.starts_with(['(', '[']) || name.eq_ignore_ascii_case("score");
+            is_unit && !cell.contains(char::is_numeric)
+        };
+        let filled = || {
+            cells
+                .iter()
+                .zip(&self.header.names)
+                .filter(|(cell, _)| !cell.is_empty())
+        };
+        cells.get(self.index).is_some_and(|cell| cell == "-")
+            && filled().count() > 1
+            && filled().all(is_unit)
+    }
+
     fn cell(&self, line: &str) -> Result<String> {
         let cell = self
             .header
@@ -243,6 +268,9 @@ mod tests {
             ("4453 -2\n4455 18", "4453 4455"),
             ("position;score\n4453;−2\n44;1.0", "4453 44"),
             ("44 1", "44"),
+            ("moves,score\n-,1\n44,1\n-,-", "- 44 -"),
+            ("moves,name\n-,start", "-"),
+            ("moves,score\n-,", "-"),
             ("```\nmoves,score\n4.453E+03,-2\n４４,1\n```", "4453 44"),
             ("4453445321 2", "4453445321"),
             ("- 1 -2 -1 0 1 0 -1 -2\n1 2\n4 -1", "- 1 4"),
@@ -262,6 +290,9 @@ mod tests {
             ("1 2\n4 -1", "two moves, or a move and its score"),
             ("x,o,b,b,win", "no line is a move list"),
             ("moves,score\n,points", "the cell under `moves` is empty"),
+            ("moves,score\n-,-\n44,1", "a row of units"),
+            ("Moves;Score\n-;points\n44;1", "a row of units"),
+            ("id,moves,time\n,-,[ms]\n1,44,5", "a row of units"),
             ("44\n#NUM!", "its error `#NUM!`"),
             ("moves,score", "no line is a move list"),
         ] {
