@@ -22,17 +22,8 @@ impl Tabulator {
     pub fn resume(checkpoint: &Path) -> Result<Self> {
         let mut scores = HashMap::new();
         let checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
-            let (moves, score) = line.split_once(' ').unwrap_or((line, ""));
-            let moves: Moves = moves.parse().map_err(|cause| CHECKPOINT.damaged(cause))?;
-            let score = score
-                .parse::<i8>()
-                .map_err(|_| CHECKPOINT.damaged("it has no score"))?;
-            scores.insert(
-                moves.position().folded_key(),
-                score
-                    .try_into()
-                    .map_err(|cause| CHECKPOINT.damaged(cause))?,
-            );
+            let (moves, score) = parse(line)?;
+            scores.insert(moves.position().folded_key(), score);
             Ok(())
         })?;
         let mut waiting = Vec::new();
@@ -76,12 +67,48 @@ impl Tabulator {
     }
 }
 
+fn parse(line: &str) -> Result<(Moves, Score)> {
+    let (moves, score) = line.split_once(' ').unwrap_or((line, ""));
+    let moves = moves
+        .parse::<Moves>()
+        .map_err(|cause| CHECKPOINT.damaged(cause))?;
+    let score = score
+        .parse::<i8>()
+        .map_err(|_| CHECKPOINT.damaged("it has no score"))?;
+    let score = Score::try_from(score).map_err(|cause| CHECKPOINT.damaged(cause))?;
+    Ok((moves, score))
+}
+
 #[cfg(test)]
 mod tests {
     use std::fmt::Write;
 
+    use proptest::prelude::*;
+
     use super::*;
     use crate::solver::DEFAULT_MEMORY;
+    use crate::testing::{any_moves, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_checkpoints_line_reads_back_if_its_score_is_possible(moves in any_moves(), score in -30..=30_i8) {
+            let read = parse(&format!("{moves} {score}")).ok().map(|(moves, score)| (moves, score.get()));
+            prop_assert_eq!(read, (score.abs() <= 18).then_some((moves, score)));
+        }
+
+        #[test]
+        fn a_damaged_checkpoint_is_refused_or_loses_no_move(line in "[1-7]{0,8}[0-9é\0 -]{0,2} [0-9é -]{0,3}") {
+            match parse(&line) {
+                Ok((moves, _)) => {
+                    let digits = line.split(' ').next().unwrap().replace('-', "");
+                    prop_assert_eq!(moves.len(), digits.len());
+                }
+                Err(error) => prop_assert!(error.help().is_some()),
+            }
+        }
+    }
 
     #[test]
     fn resuming_a_torn_checkpoint_gives_the_embedded_table() {

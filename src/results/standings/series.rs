@@ -85,9 +85,12 @@ fn numbers(names: &[&str]) -> Option<Vec<u64>> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
     use crate::results::standings::testing::{manifest, pair, tally};
     use crate::storage::schema;
+    use crate::testing::seeded;
 
     #[test]
     fn a_number_is_read_only_where_it_is_beyond_doubt() {
@@ -120,5 +123,16 @@ mod tests {
         let points = &series(&league)[0].points;
         let points: Vec<_> = points.iter().map(|it| (&*it.name, it.x)).collect();
         assert_eq!(points, [("plain", 1), ("cached", 2)]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn steps_read_back_from_any_names(steps in prop::collection::hash_set(any::<u64>(), 2..5), before in "([aé_-]{1,2}[0-9]{0,2}[aé_-])?", after in "([aé_-][0-9]{0,2})?") {
+            let steps: Vec<_> = steps.into_iter().collect();
+            let names: Vec<_> = steps.iter().map(|step| format!("{before}{step}{after}")).collect();
+            prop_assert_eq!(numbers(&names.iter().map(String::as_str).collect::<Vec<_>>()), Some(steps));
+        }
     }
 }

@@ -89,7 +89,10 @@ fn filled(text: &str, params: &Params) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
 
     #[test]
     fn only_a_name_in_braces_is_filled() {
@@ -100,6 +103,17 @@ mod tests {
             ("${a} { a } {} {a", "${a} { a } {} {a"),
         ] {
             assert_eq!(filled(text, &params), expected);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_placeholder_is_filled_among_any_text(before in "[{}$b é]{0,6}", after in "[{}$b é]{0,6}") {
+            let params = Params::from([("a".into(), "1".into())]);
+            let value = if before.ends_with('$') { "{a}" } else { "1" };
+            prop_assert_eq!(filled(&format!("{before}{{a}}{after}"), &params), format!("{before}{value}{after}"));
         }
     }
 }

@@ -111,3 +111,29 @@ pub fn check_name(name: &str, spec: &EngineSpec) -> Result<()> {
     };
     Err(Error::new(cause).remedy(remedy))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn parameters_read_back(params in prop::collection::btree_map("[a-z_][a-z0-9_.é]{0,5}", "-?[0-9]{1,9}(\\.[0-9]{1,3})?(e-?[0-9])?", 0..5), gap in " ?, ?") {
+            let words: Vec<_> = params.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            prop_assert_eq!(read(&Setting::flag("params", words.join(&gap))).unwrap(), params);
+        }
+
+        #[test]
+        fn any_text_is_refused_or_gives_finite_numbers(text in "([ab]=|[0-9]|[,= .é-]|nan|inf|e999){1,8}") {
+            match read(&Setting::flag("params", text)) {
+                Ok(params) => prop_assert!(params.values().all(|it| it.parse().is_ok_and(f64::is_finite))),
+                Err(error) => prop_assert!(error.help().is_some()),
+            }
+        }
+    }
+}

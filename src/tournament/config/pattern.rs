@@ -158,7 +158,10 @@ fn stem<'a>(file: &'a str, pattern: &str, is_file: bool) -> &'a str {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
 
     fn names(pattern: &str, files: &[&str]) -> String {
         let folder = tempfile::tempdir().unwrap();
@@ -200,5 +203,27 @@ mod tests {
             "a.b bot-1.2 j.doe m.ckpt-7"
         );
         assert_eq!(names("a [1].pt", &["a [1].pt"]), "a [1]");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn any_pattern_is_refused_or_names_what_it_matches(text in "(c/|\\./|)(\\*|\\*\\*/|\\?|\\[[0-9é!-]{0,3}\\]?|[aé1]|\\.pt|\\.tar){1,4}/?") {
+            let folder = tempfile::tempdir().unwrap();
+            std::fs::create_dir_all(folder.path().join("c/é")).unwrap();
+            for file in ["a", ".pt", "a.tar.pt", "c/1.pt", "c/é.pt", "c/é/.a", "c/é/a1"] {
+                std::fs::write(folder.path().join(file), "").unwrap();
+            }
+            let pattern = Setting { base: folder.path().into(), ..Setting::flag("each", text) };
+            match matches(&pattern) {
+                Ok(found) => {
+                    for found in found {
+                        prop_assert!(!found.name.is_empty() && found.absolute().exists(), "{found:?}");
+                    }
+                }
+                Err(error) => prop_assert!(error.help().is_some()),
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use super::listing::{self, Entry};
 use super::repository::{Repository, input, output};
 use crate::error::{Error, Result};
 
@@ -14,41 +15,31 @@ pub struct Change {
 
 /// What is modified, deleted, or new and not ignored, even if git was told not to look.
 pub fn of(repository: &Repository) -> Result<Vec<Change>> {
-    let listing = repository.ask_lossily(&["ls-files", "-v", "--stage", "-z"])?;
-    let entries: Vec<_> = listing
-        .split('\0')
-        .filter_map(|it| it.split_once('\t'))
-        .collect();
+    let index = repository.ask_lossily(&["ls-files", "-v", "--stage", "-z"])?;
+    let entries: Vec<_> = listing::entries(&index).collect();
     // A lower-case tag is `assume-unchanged`, and `S` is `skip-worktree`. A file with that which
     // is not there was left out by a sparse checkout, and not deleted.
-    let is_hidden = |facts: &str, path: &str| match facts.starts_with(['S', 's']) {
+    let is_hidden = |Entry { facts, path }: &&Entry<'_>| match facts.starts_with(['S', 's']) {
         true => repository.root().join(path).symlink_metadata().is_ok(),
         false => facts.starts_with('h'),
     };
-    let hidden = entries
-        .iter()
-        .filter(|(facts, path)| is_hidden(facts, path));
-    let hidden: String = hidden.flat_map(|&(_, path)| [path, "\0"]).collect();
+    let hidden = entries.iter().filter(is_hidden);
+    let hidden: String = hidden.flat_map(|entry| [entry.path, "\0"]).collect();
     let status = status(repository, &hidden)?;
-    let mut changed: Vec<_> = status
-        .split('\0')
-        .filter_map(|entry| entry.split_at_checked(3))
-        .collect();
-    for &(facts, path) in &entries {
-        if facts.contains(" 160000 ")
-            && !changed.iter().any(|&(_, known)| known == path)
+    let mut changed: Vec<_> = listing::statuses(&status).collect();
+    for &Entry { path, .. } in entries.iter().filter(|entry| entry.is_submodule()) {
+        if !changed.iter().any(|&(known, _)| known == path)
             && let Some(submodule) = repository.nested(path)
             && !of(&submodule)?.is_empty()
         {
-            changed.push((" M ", path));
+            changed.push((path, true));
         }
     }
 
     let mut changes = Vec::new();
-    for (state, path) in changed {
+    for (path, is_tracked) in changed {
         let mut paths = Vec::new();
         list(repository, path, &mut paths)?;
-        let is_tracked = state != "?? ";
         changes.extend(paths.into_iter().map(|path| Change { path, is_tracked }));
     }
     Ok(changes)

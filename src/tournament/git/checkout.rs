@@ -8,11 +8,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
+use super::listing::{self, Entry};
 use super::repository::{Repository, git, input, output};
 use crate::error::{Error, Result};
 use crate::results::event::{Event, Notice};
-
-const SUBMODULE_MODE: &str = "160000 ";
 
 /// Each file's path, with a text that is the same for the same contents.
 pub type Sources = BTreeMap<String, String>;
@@ -40,9 +39,9 @@ pub fn of(
 
     let mut sources = Sources::new();
     let entries = repository.ask_lossily(&["ls-tree", "-r", "-z", commit])?;
-    for (facts, path) in entries.split('\0').filter_map(|it| it.split_once('\t')) {
+    for entry @ Entry { facts, path } in listing::entries(&entries) {
         let object = facts.rsplit(' ').next().unwrap_or_default();
-        if !facts.starts_with(SUBMODULE_MODE) {
+        if !entry.is_submodule() {
             sources.insert(path.into(), object.into());
         } else if let Some(module) = submodule(repository, commit, path, object, tell)? {
             let files = of(&module, object, &tree.join(path), tell)?.into_iter();
@@ -66,10 +65,8 @@ fn submodule(
         return Ok(Some(module));
     }
     let index = repository.ask_lossily(&["ls-files", "--stage", "-z"])?;
-    let present: Vec<_> = index
-        .split('\0')
-        .filter_map(|entry| Some(entry.strip_prefix(SUBMODULE_MODE)?.split_once('\t')?.1))
-        .collect();
+    let present = listing::entries(&index).filter(Entry::is_submodule);
+    let present: Vec<_> = present.map(|entry| entry.path).collect();
     let settings = repository.ask(&[
         "config",
         "-z",

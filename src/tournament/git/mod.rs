@@ -10,6 +10,7 @@ mod first;
 mod isolation;
 mod kinds;
 mod leaks;
+mod listing;
 mod probe;
 mod pull_request;
 mod refs;

@@ -266,7 +266,10 @@ fn cargo(dir: &Path) -> Result<Steps> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::testing::seeded;
 
     fn steps(files: &[(&str, &str)]) -> String {
         let dir = tempfile::tempdir().unwrap();
@@ -384,6 +387,30 @@ mod tests {
                 own(command),
                 "Entry.toml: a submission cannot be a bundled bot"
             );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn any_source_gives_a_build_that_is_only_its_compiler(
+            file in "[-a é$;'&]{0,4}a\\.(java|c|py)",
+            source in "(package |public |class |static |def |agent|\\(obs|int main|[A$.;é'#&\n -]){0,16}",
+        ) {
+            let dir = tempfile::tempdir().unwrap();
+            fs::write(dir.path().join(&file), source).unwrap();
+            let spec = EngineSpec::new("a".into(), vec!["a".into()], dir.path().into());
+            let build = recipe(dir.path(), &spec).unwrap().build;
+            let words = shell_words::split(&build.unwrap_or_default()).unwrap();
+            let words: Vec<_> = words.iter().map(String::as_str).collect();
+            let path = as_path(&file);
+            match words[..] {
+                [] => prop_assert!(file.ends_with(".py")),
+                ["cc", .., source, "-lm"] | ["javac", .., source] => prop_assert_eq!(source, path),
+                ["mv", old, new, "&&", "javac", .., source] => prop_assert_eq!((old, new), (&*path, source)),
+                _ => prop_assert!(false, "{words:?}"),
+            }
         }
     }
 }
