@@ -101,7 +101,7 @@ impl Sandbox {
             "root's sandbox runs as another user, who may not read {}",
             path.display()
         ))
-        .remedy("allow it with `chmod -R o+rX`, or run fourney as an ordinary user"))
+        .remedy("run fourney as an ordinary user; or allow it with `chmod -R o+rX`, and with `umask 022` for the copies that fourney makes"))
     }
 
     /// `command` in the sandbox, with only the variables that are set on it. What is returned leads
