@@ -16,6 +16,7 @@ pub mod program;
 pub mod protocol;
 mod session;
 mod startup;
+mod ticker;
 mod timer;
 mod transcript;
 

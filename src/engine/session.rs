@@ -118,8 +118,7 @@ impl Session {
 
     /// Waits for `patience`, and fails if the engine printed a reply that nobody asked for.
     pub fn listen(&mut self, patience: Duration) -> Result<Result<(), Forfeit>> {
-        self.runtime
-            .block_on(async { tokio::time::sleep(patience).await });
+        self.runtime.block_on(self.timer.pause(patience));
         let silence = self
             .engine
             .as_mut()

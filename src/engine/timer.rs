@@ -1,13 +1,12 @@
 //! A thread's sense of time while it waits for engines.
 
-use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use tokio::runtime::{Builder, Runtime};
-use tokio::time::{Sleep, sleep};
 
 use super::Interrupt;
+use super::ticker::Ticker;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os;
 use crate::util::cancel::CancelToken;
@@ -23,25 +22,22 @@ const LONGEST_STALL: Duration = Duration::from_secs(1);
 pub struct Timer {
     stop: CancelToken,
     continuations: u32,
-    tick: Pin<Box<Sleep>>,
+    tick: Ticker,
     last_look: Instant,
 }
 
 impl Timer {
     /// A timer, and the runtime on which it and its engines must be used.
     pub fn with_runtime(stop: CancelToken) -> Result<(Self, Runtime)> {
-        let runtime = Builder::new_current_thread()
-            .enable_all()
+        let (runtime, tick) = Builder::new_current_thread()
+            .enable_io()
             .build()
+            .and_then(|runtime| Ok((runtime, Ticker::start(TICK)?)))
             .map_err(|error| {
                 Error::new(format!("cannot wait for engines: {error}"))
                     .remedy("lower --concurrency, or raise `ulimit -n`")
                     .of_kind(ErrorKind::System)
             })?;
-        let tick = {
-            let _inside = runtime.enter();
-            Box::pin(sleep(TICK))
-        };
         Ok((
             Self {
                 continuations: os::continuations(),
@@ -84,15 +80,18 @@ impl Timer {
     }
 
     pub(super) fn poll_tick(&mut self, context: &mut Context<'_>) -> Poll<()> {
-        self.tick
-            .as_mut()
-            .poll(context)
-            .map(|()| self.tick.as_mut().reset((Instant::now() + TICK).into()))
+        self.tick.poll(context)
+    }
+
+    /// Waits, and then lets the runtime notice what was printed meanwhile.
+    pub async fn pause(&mut self, time: Duration) {
+        std::thread::sleep(time);
+        tokio::task::yield_now().await;
     }
 
     /// Gives a signal that is on its way the time to arrive before an engine is blamed.
     pub(super) async fn hesitate(&mut self, patience: Duration) -> Result<(), Interrupt> {
-        sleep(patience).await;
+        self.pause(patience).await;
         self.check()
     }
 }

@@ -134,7 +134,7 @@ impl Slot<'_> {
             if self.shared.stop.is_cancelled() {
                 return Err(Interrupt::Stopped);
             }
-            tokio::time::sleep(Duration::from_millis(1)).await;
+            self.timer.pause(Duration::from_millis(1)).await;
         }
         let refusal = self.shared.failures.refusal(self.shared.plan);
         refusal.map_or(Ok(()), |error| Err(error.into()))

@@ -1,0 +1,57 @@
+//! A regular wake-up from a thread of its own. The runtime's timers would cost every wait two
+//! readings of the clock and a timer in the kernel.
+
+use std::io;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker};
+use std::thread;
+use std::time::Duration;
+
+pub struct Ticker {
+    state: Arc<Mutex<State>>,
+    /// Dropping it ends the thread.
+    _alive: Sender<()>,
+}
+
+struct State {
+    is_due: bool,
+    waker: Waker,
+}
+
+fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
+    state
+        .lock()
+        .expect("nothing panics while it holds this lock")
+}
+
+impl Ticker {
+    pub fn start(period: Duration) -> io::Result<Self> {
+        let state = Arc::new(Mutex::new(State {
+            is_due: false,
+            waker: Waker::noop().clone(),
+        }));
+        let (shared, (_alive, ended)) = (state.clone(), channel());
+        thread::Builder::new().name("tick".into()).spawn(move || {
+            while ended.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                let waker = {
+                    let mut state = lock(&shared);
+                    state.is_due = true;
+                    state.waker.clone()
+                };
+                waker.wake();
+            }
+        })?;
+        Ok(Self { state, _alive })
+    }
+
+    /// Ready once for all the ticks since it last was.
+    pub fn poll(&self, context: &mut Context<'_>) -> Poll<()> {
+        let mut state = lock(&self.state);
+        if std::mem::take(&mut state.is_due) {
+            return Poll::Ready(());
+        }
+        state.waker.clone_from(context.waker());
+        Poll::Pending
+    }
+}
