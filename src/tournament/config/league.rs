@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::builder::{ConfigBuilder, RunConfig};
+use super::builder::ConfigBuilder;
 use super::key::{self, Key, put};
 use super::run::{self, RunKeys, RunOptions};
+use super::run_config::RunConfig;
 use super::setting::Setting;
 use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{Anchor, League, MAX_GAMES, Plan, Schedule};

@@ -1,7 +1,8 @@
 //! From an engine and its ranges to the plan of a tuning.
 
-use super::builder::{ConfigBuilder, RunConfig, check_size};
+use super::builder::ConfigBuilder;
 use super::engine::EngineBuilder;
+use super::run_config::{RunConfig, check_size};
 use super::setting::Setting;
 use super::{names, params};
 use crate::error::{Error, Place, Result};
