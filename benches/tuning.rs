@@ -84,7 +84,7 @@ fn recovery(program: &Path) {
 
 /// The ranges are narrow, so that both commands play games of the same cost.
 fn speed(program: &Path) {
-    for (nodes, pairs) in [(20, 4000), (200, 1500), (2000, 300)] {
+    for (nodes, pairs) in [(10, 2500), (200, 600)] {
         let tune = format!(
             "tune builtin:mcts --param explore=0.27:0.22..0.32 --param centre=0.1:0.05..0.15 --pairs {} --check-pairs {}",
             pairs * 4 / 5,

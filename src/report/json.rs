@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde_json::Value;
 
 use super::conclusion::conclusion;
 use super::warnings::{self, WarningText};
 use crate::results::standings::{Elo, Forecast, Summary};
-use crate::results::tuning::Finding;
+use crate::results::tuning::{Edge, Finding};
 use crate::storage::schema::Shard;
 
 #[derive(Serialize)]
@@ -28,9 +29,47 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Tuned<'a> {
-    parameters: &'a [Finding],
+    parameters: Vec<Parameter<'a>>,
     tuning_pairs: u64,
     check: Option<Check>,
+}
+
+#[derive(Serialize)]
+struct Parameter<'a> {
+    name: &'a str,
+    start: Value,
+    value: Value,
+    min: Value,
+    max: Value,
+    whole: bool,
+    log: bool,
+    matters: bool,
+    edge: Option<Edge>,
+}
+
+impl<'a> Parameter<'a> {
+    fn of(found: &'a Finding) -> Self {
+        let it = &found.parameter;
+        // Without a point, so that a script can hand a whole number on as it is.
+        let number = |value: f64| {
+            if it.whole {
+                (value as i64).into()
+            } else {
+                value.into()
+            }
+        };
+        Self {
+            name: &it.name,
+            start: number(it.start),
+            value: number(found.value),
+            min: number(it.min),
+            max: number(it.max),
+            whole: it.whole,
+            log: it.log,
+            matters: found.matters,
+            edge: found.edge,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -65,7 +104,7 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         warnings: warnings.collect(),
         forecast: summary.forecast(),
         tuning: summary.tuning.as_ref().map(|tuning| Tuned {
-            parameters: &tuning.parameters,
+            parameters: tuning.parameters.iter().map(Parameter::of).collect(),
             tuning_pairs: tuning.pairs,
             check: summary.check().map(|check| Check {
                 pairs: check.pairs,

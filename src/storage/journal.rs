@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use serde::Deserialize;
+
 use super::schema::{GameRecord, Manifest, Numbering, colours};
 use super::{GameSet, rounds};
 use crate::error::Result;
@@ -47,6 +49,11 @@ impl<'a> Games<'a> {
     }
 }
 
+#[derive(Deserialize)]
+struct Numbered {
+    pair: u64,
+}
+
 impl Iterator for Games<'_> {
     type Item = Result<GameRecord>;
 
@@ -61,6 +68,14 @@ impl Iterator for Games<'_> {
         } = self;
         let log = manifest.plan.league.map_or(&LOG, |_| &LEAGUE_LOG);
         let mut read = |line: Line<'_>| {
+            // Most of a tuning is passed over, and reading the number alone is far quicker.
+            if *first_pair > 1
+                && line
+                    .json::<Numbered>(log)?
+                    .is_some_and(|it| it.pair < *first_pair)
+            {
+                return Ok(Some(None));
+            }
             let Some(mut record) = line.json::<GameRecord>(log)? else {
                 return Ok(None);
             };
@@ -81,10 +96,9 @@ impl Iterator for Games<'_> {
             if !seen.insert(record.game) {
                 return Err(log.damaged("an earlier line has the same game"));
             }
-            Ok(Some(record))
+            Ok(Some(Some(record)))
         };
-        let mut records = std::iter::from_fn(|| reader.next(&mut read).transpose());
-        records.find(|record| !record.as_ref().is_ok_and(|it| it.pair() < *first_pair))
+        std::iter::from_fn(|| reader.next(&mut read).transpose()).find_map(Result::transpose)
     }
 }
 

@@ -232,7 +232,7 @@ fn values_that_crash_are_named_and_not_chosen() {
             message.starts_with("With level above 5 the engine had"),
             "{message}"
         );
-        assert!(result["parameters"][0]["value"].as_f64() <= Some(5.0));
+        assert!(result["parameters"][0]["value"].as_u64().unwrap() <= 5);
         assert_eq!(result["forfeits_by_kind"]["crash"], 0);
     }
 }
@@ -319,7 +319,8 @@ fn bad_input_is_refused_before_any_game() {
         ("./bot --param a=1:0..9:ln", "the scale `ln`"),
         ("./bot --param a=1:0..9 --param A=1:0..9", "given twice"),
         ("./bot --param depth=1:0..9", "already uses the name"),
-        ("./bot --param =1:0..9", "cannot be the name"),
+        ("./bot --param =1:0..9", "has no name"),
+        ("./bot --param 2x=1:0..9", "cannot be the name"),
         (
             "'./bot {a}' --param a=1:0..9 --param b=1:0..9",
             "`b` is unused",

@@ -31,9 +31,8 @@ pub struct Tuning {
 }
 
 /// What became of one parameter.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Finding {
-    #[serde(flatten)]
     pub parameter: Tunable,
     pub value: f64,
     /// False where the games show no effect, which does not prove that there is none.

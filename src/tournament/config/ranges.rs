@@ -32,6 +32,9 @@ fn checked([name, start, min, max, kind, scale]: [&str; 6]) -> Result<Tunable> {
     let refuse = |why: String, remedy: &str| {
         Error::new(format!("`{}` {}", shorten(name, 80), shorten(&why, 200))).remedy(remedy)
     };
+    if name.is_empty() {
+        return Err(Error::new("this parameter has no name").remedy("put one before its start"));
+    }
     let number = |text: &str| match text.replace('−', "-").parse::<f64>() {
         Ok(number) if number.abs() <= LARGEST_VALUE => Ok(number),
         Ok(_) => Err(refuse(format!("cannot be `{text}`"), "keep within ±1e15")),
