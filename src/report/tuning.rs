@@ -71,7 +71,9 @@ pub fn openbench(tuning: &Tuning) -> String {
 pub fn is_worth_trying(summary: &Summary, tuning: &Tuning) -> bool {
     summary.finished
         && tuning.has_moved()
-        && summary.check().is_some_and(|it| it.lead.clear.is_ge())
+        && summary
+            .check()
+            .is_some_and(|it| it.lead.clear.is_ge() && !it.identical_play)
 }
 
 pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {

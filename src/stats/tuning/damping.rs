@@ -7,7 +7,8 @@
 pub const NOISE: f64 = 1.8;
 /// How many standard deviations of disagreement count as a swing.
 const SWING: f64 = 0.8;
-const STRENGTH: f64 = 0.02;
+/// Times the root of the number of parameters, since more of them make a narrower valley.
+const STRENGTH: f64 = 0.005;
 
 pub struct Damping {
     /// What each gradient is multiplied by, row by row.
@@ -53,7 +54,8 @@ impl Damping {
             let swing: Vec<_> = both.map(|(now, before)| now - before).collect();
             // Sherman and Morrison's formula adds the swing's square to the inverse.
             let image = self.times(&swing);
-            let divisor = variance / STRENGTH + dot(&image, &swing);
+            let strength = STRENGTH * (swing.len() as f64).sqrt();
+            let divisor = variance / strength + dot(&image, &swing);
             for (row, left) in self.matrix.iter_mut().zip(&image) {
                 for (cell, right) in row.iter_mut().zip(&image) {
                     *cell -= left * right / divisor;

@@ -11,18 +11,18 @@ use crate::util::random::Random;
 /// The trials that make one step.
 const STEP_TRIALS: u64 = 8;
 /// For about so many trials the steps are short and most parameters are probed.
-const WARM_UP: f64 = 50.0;
+const WARM_UP: f64 = 40.0;
 /// How often a parameter is probed afterwards.
-const PROBE_SHARE: f64 = 0.05;
+const PROBE_SHARE: f64 = 0.04;
 /// A parameter that is less sensitive than this is first tried as if it were not.
 const LARGEST_SCALE: f64 = 0.45;
 /// Likewise for its steps.
-const LARGEST_STEP_SCALE: f64 = 0.7;
+const LARGEST_STEP_SCALE: f64 = 0.65;
 /// The share of a probe's distance that a leap covers.
 const LEAP: f64 = 0.7;
 const WIDEST: f64 = 0.32;
 /// The standard deviations of evidence against the start at which the whole move is kept.
-const CONVINCING: f64 = 1.5;
+const CONVINCING: f64 = 1.8;
 
 /// What one trial does with one parameter.
 #[derive(Clone, Copy)]

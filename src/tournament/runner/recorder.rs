@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::results::event::{Event, Game, Notice, Progress, Status};
 use crate::results::standings::{Summary, Tally};
 use crate::storage::Store;
-use crate::storage::schema::{Fault, GameRecord, Outcome};
+use crate::storage::schema::{Fault, GameRecord, Outcome, SEATS};
 use crate::tournament::config::RunOptions;
 
 /// Games are collected in batches, so that a slot never pays for waking this thread.
@@ -174,7 +174,11 @@ impl<'a> Recorder<'a> {
         else {
             return;
         };
-        let engine = record.players[*loser].clone();
+        let player = &record.players[*loser];
+        // Before a tuning's check, the name of a seat would mislead.
+        let tune = self.store.run().manifest.plan.tune.as_ref();
+        let tune = tune.filter(|_| SEATS.contains(&player.as_str()));
+        let engine = tune.map_or(player, |tune| &tune.engine).clone();
         let times = self.forfeits.entry((engine.clone(), *fault)).or_default();
         *times += 1;
         let notice = match (*times, *fault) {
@@ -185,7 +189,7 @@ impl<'a> Recorder<'a> {
                 detail: detail.clone(),
             },
             (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses {
-                cause: self.tally.time_loss_cause(&engine),
+                cause: self.tally.time_loss_cause(player),
                 engine,
             },
             _ => return,

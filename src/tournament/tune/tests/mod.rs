@@ -169,7 +169,8 @@ fn coverage_table_of_tuning() {
         });
         let four = [0, 1, 2, 3, 4].map(|it| rows[..4].iter().map(|row| row[it]).sum::<f64>() / 4.0);
         println!("{size} the first four shapes {four:.2?}");
-        assert!(four[3] <= four[1] && four[4] < 5.0);
+        // With two parameters they are level, and chance moves the difference by 0.1.
+        assert!(four[3] <= four[1] + 0.1 && four[4] < 5.0);
     }
 }
 
