@@ -222,7 +222,7 @@ fn whole_numbers_and_logarithms_find_their_optimum() {
 #[test]
 fn it_leaves_a_plateau() {
     let mut players = Players::new(Shape::Round, 2, 0);
-    let tuned = tune(&plan(&[0.0], 1000, 0), |game| {
+    let tuned = tune(&plan(&[0.0], 2000, 0), |game| {
         let [first, second] = [0, 1].map(|seat| {
             if game.values[seat][0] > 0.4 {
                 300.0
