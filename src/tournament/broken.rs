@@ -1,7 +1,7 @@
 //! Entries that cannot play, and the one error that names them all.
 
 use crate::error::Error;
-use crate::storage::schema::{Excluded, Plan, Schedule, Stage};
+use crate::storage::schema::{Excluded, Plan, SEATS, Schedule, Stage};
 use crate::util::text::{abridge, gist, printable};
 
 /// So many errors are shown whole, and so many in a line each. Of the rest there are only the names.
@@ -49,7 +49,9 @@ pub fn obstacle(plan: &Plan, broken: &[Broken]) -> Option<String> {
 /// `None` if no entry is broken.
 pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
     let first = broken.first()?;
-    let error = if broken.len() == 1 {
+    // Both seats of a tuning are the one engine that the user named.
+    let is_tuned = plan.tune.is_some() && SEATS.contains(&&*first.name);
+    let error = if broken.len() == 1 || is_tuned {
         first.error.clone()
     } else {
         let list = listed(broken).join("\n");
@@ -57,7 +59,7 @@ pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
             .error
             .widened(format!("{} engines cannot play:\n{list}", broken.len()))
     };
-    if plan.league.is_some() {
+    if plan.league.is_some() || plan.tune.is_some() {
         return Some(error);
     }
     let advice = match (obstacle(plan, broken), plan.contest.keep_going) {

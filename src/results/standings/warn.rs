@@ -197,9 +197,10 @@ fn uneven_colours(summary: &Summary) -> Option<Warning> {
 }
 
 fn identical_play(summary: &Summary) -> Option<Warning> {
-    // For two engines the conclusion says it.
-    let twins = summary.matchups.iter().filter(|matchup| {
-        matchup.identical_play && matchup.clusters > 1 && summary.engines.len() > 2
+    // For two engines the conclusion says it, and for the seats of a tuning.
+    let twins = summary.matchups.iter().filter(|&matchup| {
+        let is_said = summary.engines.len() <= 2 || summary.check() == Some(matchup);
+        matchup.identical_play && matchup.clusters > 1 && !is_said
     });
     let twins = twins.map(|matchup| Twins {
         a: matchup.a.clone(),

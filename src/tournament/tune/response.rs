@@ -20,6 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_BUDGET: Duration = Duration::from_millis(10);
 /// How often a difference has to come again, so that an engine's own chance does not explain it.
 const REPEATS: usize = 4;
+/// The same for an engine whose moves vary. It gets hundreds of tries, and a coin passes one in 4ⁿ.
+const ERRATIC_REPEATS: usize = 10;
 
 /// A move and its score. `None` for a forfeit.
 type Reply = Option<(Column, Option<serde_json::Number>)>;
@@ -191,7 +193,12 @@ impl Probe<'_> {
                     continue;
                 }
                 // A forfeit is a response, and may be slow to repeat.
-                for _ in 0..if reply.is_some() { REPEATS } else { 0 } {
+                let repeats = match reply {
+                    None => 0,
+                    Some(_) if self.is_erratic => ERRATIC_REPEATS,
+                    Some(_) => REPEATS,
+                };
+                for _ in 0..repeats {
                     if self.ask(&starts, request)? != *usual
                         || self.ask(&values, request)? == *usual
                     {
