@@ -28,17 +28,22 @@ pub fn warning(parameters: &[Tunable], hazard: &Hazard) -> (String, &'static str
             "They counted as losses. The folder faults/ has what the engine did.",
         );
     };
-    let (side, value) = match region {
-        Region::Above(bound) => ("above", bound),
-        Region::Below(bound) => ("below", bound),
-        Region::At(value) => ("at", value),
-    };
     let parameter = &parameters[index];
+    let [least, most] = hazard.span.map(|value| parameter.spell(value));
+    let span = if least == most {
+        format!("at {least}")
+    } else {
+        format!("from {least} to {most}")
+    };
+    let avoided = match region {
+        Region::Above(bound) => format!("value above {}", parameter.spell(bound)),
+        Region::Below(bound) => format!("value below {}", parameter.spell(bound)),
+        Region::At(_) => "such value".into(),
+    };
     (
         format!(
-            "With {} {side} {} the engine had {faults}, {games}, so no such value is chosen.",
-            parameter.name,
-            parameter.spell(value)
+            "With {} {span} the engine had {faults}, {games}, so no {avoided} is chosen.",
+            parameter.name
         ),
         "Mend the engine, or leave those values out of the range. The folder faults/ has what it did.",
     )

@@ -212,6 +212,47 @@ fn an_engine_that_ignores_its_parameters_is_found_before_any_game() {
 }
 
 #[test]
+fn an_engine_that_draws_lots_does_not_pass_for_reading_its_parameters() {
+    let sandbox = Sandbox::new();
+    // It tosses a coin between the first and the last free column.
+    let body = r#"n=$1
+while read -r moves rest; do
+  free=
+  for column in 1 2 3 4 5 6 7; do
+    c="*$column"
+    case $moves in $c$c$c$c$c$c*) ;; *) free=$free$column;; esac
+  done
+  n=$(((n * 1103515245 + 12345) % 2147483648))
+  [ $((n / 65536 % 2)) = 0 ] && echo "${free%"${free#?}"}" || echo "${free#"${free%?}"}"
+done"#;
+    sandbox.script("bot", body);
+    for seed in 1..=3 {
+        let flags = "--param centre=1:0..9 --pairs 1 --check-pairs 1";
+        tune(&sandbox, &format!("'./bot {seed}' {flags}"))
+            .exits(0)
+            .says("no more than chance did");
+    }
+}
+
+#[test]
+fn advice_for_a_tournament_is_not_given_to_a_tuning() {
+    let sandbox = Sandbox::new();
+    let missing = tune(&sandbox, "./gone --param centre=1:0..9").exits(2);
+    assert_eq!(missing.stderr.matches("there is no program").count(), 1);
+    let opponent = tune(&sandbox, &format!("{SPOILT} --against ./gone")).exits(2);
+    assert!(!opponent.says("engine `gone`").stderr.contains("keep-going"));
+
+    let flags = "--against builtin:greedy --pairs 2 --check-pairs 4";
+    let unmoved = tune(&sandbox, &format!("{SPOILT} {flags}")).exits(0);
+    assert!(
+        !unmoved
+            .prints("nothing better")
+            .stdout
+            .contains("identical")
+    );
+}
+
+#[test]
 fn values_that_crash_are_named_and_not_chosen() {
     let sandbox = Sandbox::new();
     let in_play =
@@ -229,7 +270,7 @@ fn values_that_crash_are_named_and_not_chosen() {
         let result = tune(&sandbox, &format!("{engine} {flags}")).exits(0).json();
         let message = warning(&result, "bad_values");
         assert!(
-            message.starts_with("With level above 5 the engine had"),
+            message.starts_with("With level from 6 to ") && message.ends_with("above 5 is chosen."),
             "{message}"
         );
         assert!(result["parameters"][0]["value"].as_u64().unwrap() <= 5);

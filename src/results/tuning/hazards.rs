@@ -14,6 +14,8 @@ pub struct Hazard {
     /// A parameter's index and the values that it is kept from. `None` for the forfeits that no
     /// one parameter explains.
     pub cause: Option<(usize, Region)>,
+    /// That parameter's least and greatest value in these games.
+    pub span: [f64; 2],
     pub faults: BTreeMap<Fault, u64>,
     /// Every parameter's value in the first of these games, and the number of its pair.
     pub example: (Vec<f64>, u64),
@@ -49,17 +51,21 @@ pub fn find(parameters: &[Tunable], samples: &[Sample]) -> Vec<Hazard> {
         let is_inside = |sample: &mut &Sample| {
             cause.is_none_or(|(index, region)| region.contains(sample.values[index]))
         };
-        let mut failed = (rest.extract_if(.., is_inside))
+        let failed: Vec<_> = (rest.extract_if(.., is_inside))
             .filter(|sample| sample.has_failed())
-            .peekable();
-        let first = failed.peek().expect("a region has failures");
+            .collect();
+        let first = failed.first().expect("a region has failures");
+        let index = cause.map_or(0, |(index, _)| index);
+        let values = || failed.iter().map(|sample| sample.values[index]);
+        let span = [f64::min, f64::max].map(|end| values().fold(first.values[index], end));
         let example = (first.values.clone(), first.pair);
         let mut faults = BTreeMap::new();
-        for fault in failed.flat_map(|sample| sample.faults).flatten() {
+        for fault in failed.iter().flat_map(|sample| sample.faults).flatten() {
             *faults.entry(fault).or_default() += 1;
         }
         hazards.push(Hazard {
             cause,
+            span,
             faults,
             example,
         });

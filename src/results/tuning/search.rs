@@ -17,11 +17,13 @@ pub struct Search {
     next_pair: u64,
     samples: Vec<Sample>,
     failures: usize,
-    /// How many failures the hazards follow from.
-    examined: usize,
+    /// How many failures the hazards follow from, and how many samples.
+    examined: (usize, usize),
     hazards: Vec<Hazard>,
     /// Each parameter's least and greatest value outside the hazards.
     limits: Vec<[f64; 2]>,
+    /// The same for trials, which also look for the place where a hazard begins.
+    trial_limits: Vec<[f64; 2]>,
 }
 
 impl Search {
@@ -35,9 +37,10 @@ impl Search {
             next_pair: 1,
             samples: Vec::new(),
             failures: 0,
-            examined: 0,
+            examined: (0, 0),
             hazards: Vec::new(),
             limits: parameters().map(|it| [it.min, it.max]).collect(),
+            trial_limits: parameters().map(|it| [it.min, it.max]).collect(),
         }
     }
 
@@ -95,7 +98,10 @@ impl Search {
         self.failures += seats.iter().filter(|seat| seat.has_failed()).count();
         self.samples.extend(seats);
         // Each search for hazards reads every sample, so they grow rarer.
-        if 4 * self.failures > 5 * self.examined {
+        let is_narrowing = self.trial_limits != self.limits;
+        if 4 * self.failures > 5 * self.examined.0
+            || is_narrowing && 8 * self.samples.len() > 9 * self.examined.1
+        {
             self.find_hazards();
         }
         Some(())
@@ -103,35 +109,61 @@ impl Search {
 
     /// Brings the hazards up to date with every forfeit.
     pub fn find_hazards(&mut self) {
-        self.examined = self.failures;
+        self.examined = (self.failures, self.samples.len());
         self.hazards = hazards::find(&self.parameters, &self.samples);
         for (index, parameter) in self.parameters.iter().enumerate() {
             let [mut least, mut most] = [parameter.min, parameter.max];
-            for region in self.regions(index) {
+            let [mut low, mut high] = [least, most];
+            for (region, [first, last]) in self.regions(index) {
                 match region {
-                    Region::Above(bound) => most = most.min(bound),
-                    Region::Below(bound) => least = least.max(bound),
+                    Region::Above(bound) => {
+                        most = most.min(bound);
+                        high = high.min(self.halfway(index, bound, first));
+                    }
+                    Region::Below(bound) => {
+                        least = least.max(bound);
+                        low = low.max(self.halfway(index, bound, last));
+                    }
                     Region::At(_) => {}
                 }
             }
-            self.limits[index] = [least, most];
-            let units = [least, most].map(|limit| to_unit(parameter, limit));
+            (self.limits[index], self.trial_limits[index]) = ([least, most], [low, high]);
+            let units = [low, high].map(|limit| to_unit(parameter, limit));
             self.tuner.limit(index, units);
         }
     }
 
-    fn regions(&self, index: usize) -> impl Iterator<Item = Region> {
-        let causes = self.hazards.iter().filter_map(|hazard| hazard.cause);
-        causes.filter_map(move |(parameter, region)| (parameter == index).then_some(region))
+    /// The value to try between one that played and one that forfeited. The first trials lie far
+    /// apart, so the best value may be in that gap. `good` once the gap is too narrow to matter.
+    fn halfway(&self, index: usize, good: f64, bad: f64) -> f64 {
+        let (parameter, near) = (&self.parameters[index], self.tuner.resolution(index));
+        let [from, to] = [good, bad].map(|value| to_unit(parameter, value));
+        let exact = from_unit(parameter, from.midpoint(to));
+        let middle = rounded(parameter, exact, near / 20.0);
+        let is_between = good.min(bad) < middle && middle < good.max(bad);
+        if is_between && (to - from).abs() > near {
+            middle
+        } else {
+            good
+        }
     }
 
-    /// The nearest value outside the hazards, looking first in the direction of `wanted`.
-    fn safe(&self, index: usize, value: f64, wanted: f64) -> f64 {
-        let [least, most] = self.limits[index];
+    /// Each with the span of its forfeits.
+    fn regions(&self, index: usize) -> impl Iterator<Item = (Region, [f64; 2])> {
+        self.hazards.iter().filter_map(move |hazard| {
+            let (parameter, region) = hazard.cause?;
+            (parameter == index).then_some((region, hazard.span))
+        })
+    }
+
+    /// The nearest value within the limits that is no hazard of its own, looking first in the
+    /// direction of `wanted`.
+    fn safe(&self, index: usize, [least, most]: [f64; 2], value: f64, wanted: f64) -> f64 {
         let (value, sign) = (value.clamp(least, most), 1_f64.copysign(wanted - value));
         let steps = (0..=self.hazards.len()).flat_map(|step| [step as f64, -(step as f64)]);
         let is_safe = |near: &f64| {
-            (least..=most).contains(near) && !self.regions(index).any(|it| it.contains(*near))
+            (least..=most).contains(near)
+                && !self.regions(index).any(|it| it.0 == Region::At(*near))
         };
         let mut near = steps.map(|step| value + sign * step);
         near.find(is_safe).unwrap_or(value)
@@ -150,8 +182,9 @@ impl Search {
                 let share = self.tuner.resolution(index) / 20.0;
                 exact.map(|value| rounded(parameter, value, share))
             };
+            let limits = self.trial_limits[index];
             for seat in [0, 1] {
-                seats[seat].push(self.safe(index, values[seat], exact[seat]));
+                seats[seat].push(self.safe(index, limits, values[seat], exact[seat]));
             }
         }
         seats
@@ -167,7 +200,7 @@ impl Search {
             } else {
                 rounded(parameter, exact, self.tuner.resolution(index) / 10.0)
             };
-            self.safe(index, value, exact)
+            self.safe(index, self.limits[index], value, exact)
         });
         best.collect()
     }

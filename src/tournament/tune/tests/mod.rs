@@ -294,3 +294,33 @@ fn rare_crashes_keep_it_from_the_strongest_values_and_random_ones_do_not() {
         );
     }
 }
+
+#[test]
+fn the_best_value_is_found_between_the_start_and_those_that_crash() {
+    // The first trials go from the start right past the optimum, to values that crash.
+    for (start, sound) in [(0.4, 0.0..=0.6), (0.6, 0.4..=1.0)] {
+        for seed in 0..3 {
+            let mut players = Players::new(Shape::Round, 1, seed);
+            let plan = plan(&[start], 1000, seed);
+            let tuned = tune(&plan, |game| {
+                let crashed = (game.values.iter()).position(|it| !sound.contains(&it[0]));
+                let Some(seat) = crashed else {
+                    let stretch = |it: &Vec<f64>| vec![OPTIMUM + 3.0 * (it[0] - OPTIMUM)];
+                    let values: Vec<_> = game.values.iter().map(stretch).collect();
+                    return play(&mut players, &values);
+                };
+                [Played {
+                    half_points: 2 * seat as u8,
+                    fault: Some(Fault::Crash),
+                }; 2]
+            });
+            let value = tuned.values[0];
+            assert!((value - OPTIMUM).abs() < 0.03, "{value} from {start}");
+            let search = search(&plan, &tuned);
+            let [hazard] = search.hazards() else {
+                panic!("{:?}", search.hazards());
+            };
+            assert!(!hazard.span.iter().any(|it| sound.contains(it)));
+        }
+    }
+}
