@@ -135,6 +135,18 @@ fn the_engines_beside_the_submissions_are_the_panel() {
 }
 
 #[test]
+fn no_submission_takes_the_name_of_an_engine_beside_it() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "mine", BUILT);
+    let files = [("entry.toml", BUILT), ("source", SOURCE)];
+    folder.write("in/random.zip", zip(&files));
+    let panel = "--schedule panel --panel random,mine --json";
+    let run = folder.fourney(&format!("{RUN} mine=builtin:greedy {panel}"));
+    let places = by_name(&run.exits(0).json()["placings"], "place");
+    assert_eq!(places, json!({"in/mine": 1, "random.zip": 1}));
+}
+
+#[test]
 fn a_match_that_links_to_a_rivals_files_is_left_out() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada/hw", BUILT);

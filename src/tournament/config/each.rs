@@ -39,7 +39,7 @@ pub fn expand(
         has_placeholder(&engine.spec) || overrides.any(|it| is_alone || it.starts_with(&own))
     };
     if !engines.iter().any(is_template) {
-        let entries = submission::entries(first, &matches, build_time)?;
+        let entries = submission::entries(first, &matches, &engines, build_time)?;
         return Ok([engines, entries].concat());
     }
     let mut expanded = Vec::new();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::engine::EngineBuilder;
 use super::file;
+use super::names;
 use super::pattern::Match;
 use super::setting::Setting;
 use crate::error::{Error, Result};
@@ -16,27 +17,24 @@ pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(120);
 /// None of these can widen a limit, or what the sandbox shows.
 const OWN_KEYS: [&str; 4] = ["build", "command", "protocol", "notation"];
 
-/// An engine for each match. Its command is known once it has been unpacked.
+/// An engine for each match, to play with those `beside` them. Its command is known once it has
+/// been unpacked.
 pub fn entries(
     pattern: &Setting,
     matches: &[Match],
+    beside: &[EngineBuilder],
     build_time: Duration,
 ) -> Result<Vec<EngineBuilder>> {
     let blank = EngineBuilder::new(pattern)?;
     let matches = matches.iter().filter(|it| !it.path.ends_with("__MACOSX"));
+    let matches: Vec<_> = matches.collect();
+    // Or else `--panel greedy` and `--set greedy.KEY` would reach somebody's `greedy.py`.
+    let taken: Vec<_> = beside
+        .iter()
+        .map(|it| names::as_entered(&it.spec))
+        .collect();
     let entry = |found: &Match| {
-        let namesakes = matches
-            .clone()
-            .filter(|it| it.name.trim() == found.name.trim());
-        let files = namesakes
-            .clone()
-            .filter(|it| it.path.file_name() == found.path.file_name());
-        let name = match (namesakes.count(), files.count(), found.path.file_name()) {
-            (1, ..) if !found.name.trim().is_empty() => found.name.clone(),
-            (_, 1, Some(file)) => file.to_string_lossy().into_owned(),
-            _ => found.path.display().to_string(),
-        };
-        let mut entry = blank.renamed(&shorten(&name, 190))?;
+        let mut entry = blank.renamed(&shorten(&name_of(found, &matches, &taken), 190))?;
         entry.spec.command = vec!["submission".into()];
         entry.spec.entry = Some(Entry {
             source: found.absolute(),
@@ -45,7 +43,28 @@ pub fn entries(
         });
         Ok(entry)
     };
-    matches.clone().map(entry).collect()
+    matches.iter().copied().map(entry).collect()
+}
+
+/// The shortest of its name, its file's name and its path that is its alone.
+fn name_of(found: &Match, matches: &[&Match], taken: &[String]) -> String {
+    let namesakes = || {
+        matches
+            .iter()
+            .filter(|it| it.name.trim() == found.name.trim())
+    };
+    let file = found.path.file_name();
+    let files = namesakes().filter(|it| it.path.file_name() == file);
+    let candidates = [
+        Some(found.name.clone()).filter(|_| namesakes().count() == 1),
+        file.filter(|_| files.count() == 1)
+            .map(|it| it.to_string_lossy().into_owned()),
+        Some(found.path.display().to_string()),
+    ];
+    let is_free =
+        |name: &String| !name.trim().is_empty() && !taken.iter().any(|it| it == name.trim());
+    let name = candidates.into_iter().flatten().find(is_free);
+    name.unwrap_or_else(|| format!("./{}", found.path.display()))
 }
 
 /// How a submission is built and started.
