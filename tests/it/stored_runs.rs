@@ -109,6 +109,15 @@ fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
 }
 
 #[test]
+fn equal_ratings_are_listed_by_score() {
+    let sandbox = copy_of("v2-knockout");
+    let report = sandbox.fourney("report run --json").exits(0).json();
+    let last = &report["engines"].as_array().unwrap()[2..];
+    let names: Vec<_> = last.iter().map(|engine| &engine["name"]).collect();
+    assert_eq!(names, ["twin", "greedy", "random"]);
+}
+
+#[test]
 fn a_league_of_version_2_keeps_its_engines_and_plays_on() {
     let sandbox = copy_of("v2-league");
     let stored: serde_json::Value =

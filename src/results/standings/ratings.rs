@@ -30,14 +30,16 @@ struct Group {
 }
 
 impl Ratings {
-    /// `anchor` is an engine with its fixed rating. `progress` hears what share of the work is done.
+    /// `scores` has each engine's, which orders equal ratings. `anchor` is an engine with its fixed
+    /// rating. `progress` hears what share of the work is done.
     pub fn new(
-        engines: usize,
+        scores: &[Option<f64>],
         meetings: &Meetings,
         sorted: &Sorted,
         anchor: Option<(usize, f64)>,
         progress: &mut dyn FnMut(f64),
     ) -> Self {
+        let engines = scores.len();
         let mut members = stats::groups(engines, meetings.keys().copied());
         members.sort_by_key(|group| group.len() == 1);
         let mut seats = vec![(0, 0); engines];
@@ -73,12 +75,11 @@ impl Ratings {
             steps += 1.0;
             progress(steps);
         });
-        // Rounded, so that equals stay in the order in which they were listed.
+        // Rounded, so that noise in the fit parts no equals. Scores sort as their bits do.
         let strength = |engine: usize| {
-            list.ratings[engine]
-                .elo
-                .value
-                .map(|elo| (elo * 1e3).round() as i64)
+            let elo = list.ratings[engine].elo.value;
+            let elo = elo.map(|elo| (elo * 1e3).round() as i64);
+            (elo, scores[engine].map(f64::to_bits))
         };
         list.ranking
             .sort_by_key(|&engine| (list.seats[engine].0, Reverse(strength(engine))));

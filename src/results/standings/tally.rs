@@ -256,7 +256,8 @@ impl Tally {
         let meetings = matchups::meetings(&sorted);
         let anchor = (self.anchor.as_ref())
             .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
-        let ratings = Ratings::new(self.names.len(), &meetings, &sorted, anchor, progress);
+        let scores: Vec<_> = counts.engines.iter().map(|it| it.record.score()).collect();
+        let ratings = Ratings::new(&scores, &meetings, &sorted, anchor, progress);
         let (draw_rate, draw_rates) = draws::rates(self.names.len(), &sorted);
         let mut places = vec![0; self.names.len()];
         for (place, &engine) in ratings.ranking.iter().enumerate() {
@@ -308,10 +309,7 @@ impl Tally {
                 .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
-            contest: self.contest.as_ref().map(|contest| {
-                let scores: Vec<_> = counts.engines.iter().map(|it| it.record.score()).collect();
-                contest.contest(&self.names, &scores)
-            }),
+            contest: (self.contest.as_ref()).map(|contest| contest.contest(&self.names, &scores)),
             series: Vec::new(),
             excluded: self.excluded.clone(),
             trend: if self.names.len() == 2 {
