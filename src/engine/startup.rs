@@ -142,10 +142,17 @@ impl Engine {
                 "mend the submission, or set `python` to an interpreter that has its packages"
                     .to_owned()
             }
-            Fault::Crash => format!(
-                "run `{}` by hand to see why; an engine has to keep reading requests until its input ends",
-                spec.as_started().command_line()
-            ),
+            Fault::Crash => {
+                // A bot that fails on the warm-up only waits for input when it is run by hand.
+                let request = match spec.protocol {
+                    Protocol::Line => format!(" and type `{}`", self.channel.sent().trim_end()),
+                    _ => String::new(),
+                };
+                format!(
+                    "run `{}` by hand{request} to see why; an engine has to keep reading requests until its input ends",
+                    spec.as_started().command_line()
+                )
+            }
             _ if heard.trim().is_empty() => format!(
                 "flush standard output after every reply (in Python, `print(column, flush=True)`); \
                  look for an endless loop; if the engine is only slow, raise its `startup`; if it does not speak `{}`, set its `protocol`",

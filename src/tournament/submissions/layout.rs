@@ -75,7 +75,7 @@ fn main_file(files: &[String]) -> Result<(&String, &'static str)> {
     let list = |names: Vec<&str>| shorten(&names.join(", "), 200).into_owned();
     let cause = match likeliest[..] {
         [(_, file, ending)] => return Ok((file, ending)),
-        [] if files.is_empty() => "it has no file at its top".to_owned(),
+        [] if files.is_empty() => "it is empty, or has only folders at its top".to_owned(),
         [] => format!(
             "it has no source in a known language, only {}",
             list(files.iter().map(String::as_str).collect())
