@@ -208,7 +208,7 @@ fn an_engine_that_ignores_its_parameters_is_found_before_any_game() {
     filtered(&sandbox, "n=0", r#"n=$((n + 1)); echo "$line seed=$n""#);
     tune(&sandbox, &format!("./bot {flags}"))
         .exits(0)
-        .says("no more than chance did");
+        .says("varied by themselves");
 }
 
 #[test]
@@ -230,7 +230,7 @@ done"#;
         let flags = "--param centre=1:0..9 --pairs 1 --check-pairs 1";
         tune(&sandbox, &format!("'./bot {seed}' {flags}"))
             .exits(0)
-            .says("no more than chance did");
+            .says("varied by themselves");
     }
 }
 

@@ -121,7 +121,7 @@ impl Display for Notice {
                 words::list(parameters.iter().cloned()).unwrap_or_default(),
                 count(*positions, "position"),
                 match is_erratic {
-                    true => "the ends of the range changed its moves no more than chance did",
+                    true => "its moves varied by themselves, which hides any effect",
                     false => "the ends of the range changed no move",
                 },
                 if parameters.len() == 1 {
