@@ -2,13 +2,25 @@
 
 import assert from "node:assert/strict";
 
-import { visit } from "./visit.mjs";
+import { cut, visit } from "./visit.mjs";
 
 visit("a fault leads to its game in the replay", "swiss-notes/wanda.html", async (page) => {
   const link = page.locator("#faults a").last();
   await link.click();
   await page.waitForSelector(`#game-name:text-is("${await link.textContent()}")`);
   assert.match(await page.innerText("#log"), /<b>secret of wanda/);
+});
+
+visit("feedback leads from a warning to a fault, and Back returns to that game", "swiss-notes/wanda.html", async (page) => {
+  await page.locator(".warning a").first().click();
+  assert.match(page.url(), /#faults$/);
+  const link = page.locator("#faults a").last();
+  await link.click();
+  await page.keyboard.press("p");
+  assert.notEqual(await page.textContent("#game-name"), await link.textContent());
+  await page.goBack();
+  await page.reload();
+  assert.equal(await page.textContent("#game-name"), await link.textContent());
 });
 
 visit("the bracket ends with its winner", "knockout/report.html", async (page) => {
@@ -18,5 +30,6 @@ visit("the bracket ends with its winner", "knockout/report.html", async (page) =
 for (const file of ["swiss/report.html", "knockout/report.html", "swiss-notes/wanda.html", "swiss-notes/victor.html"]) {
   visit(`${file} fits a phone`, file, async (page) => {
     assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), 340);
+    assert.deepEqual(await cut(page, ".name, .bracket span, td.words, #moves-scroll"), []);
   }, { viewport: { width: 340, height: 700 } });
 }

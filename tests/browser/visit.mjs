@@ -28,3 +28,7 @@ export function visit(name, address, body, options = {}) {
     assert.deepEqual(noise, []);
   });
 }
+
+/** The texts of the elements that are too narrow for them. */
+export const cut = (page, selector) =>
+  page.locator(selector).evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent.slice(0, 200)));

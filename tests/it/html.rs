@@ -124,10 +124,25 @@ fn the_page_works_in_a_browser() {
             .exits(0)
             .stdout,
     );
-    let mut node = sandbox.program("node");
-    node.arg(repo("tests/browser/report.mjs")).env(
-        "CHROMIUM",
-        which::which("chromium").expect("chromium is on the PATH"),
-    );
-    Output::from(node.output().expect("node is on the PATH")).exits(0);
+    sandbox
+        .fourney("gate builtin:random ./crash.sh --out crashed")
+        .exits(1);
+    let long = "a-network-with-a-long-name-".repeat(4);
+    let names = [
+        "alphabeta-depth-10",
+        "alphabeta-depth-11",
+        &format!("{long}1"),
+        &format!("{long}2"),
+    ];
+    let engines = names.map(|name| format!("{name}=builtin:random")).join(" ");
+    sandbox
+        .fourney(&format!("run {engines} --pairs 2 --out names"))
+        .exits(0);
+    let chromium = which::which("chromium").expect("chromium is on the PATH");
+    for script in ["report", "navigation"] {
+        let mut node = sandbox.program("node");
+        node.arg(repo(&format!("tests/browser/{script}.mjs")))
+            .env("CHROMIUM", &chromium);
+        Output::from(node.output().expect("node is on the PATH")).exits(0);
+    }
 }

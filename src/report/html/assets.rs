@@ -11,7 +11,7 @@ pub const STYLE: &str = concat!(
 );
 
 /// Each after those that it imports. They end up in one scope, so no two may declare the same name.
-const MODULES: [&str; 8] = [
+const MODULES: [&str; 10] = [
     include_str!("script/dom.js"),
     include_str!("script/data.js"),
     include_str!("script/words.js"),
@@ -19,6 +19,8 @@ const MODULES: [&str; 8] = [
     include_str!("script/moves.js"),
     include_str!("script/replay.js"),
     include_str!("script/list.js"),
+    include_str!("script/address.js"),
+    include_str!("script/keys.js"),
     include_str!("script/main.js"),
 ];
 

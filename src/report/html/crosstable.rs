@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use askama::Template;
 
-use super::labels::{CHARTED_ENGINES, cut_note, label};
+use super::labels::{BRIEF, CHARTED_ENGINES, brief_labels, cut_note, label};
 use super::parts::Card;
 use crate::report::words;
-use crate::results::standings::{Matchup, Standing, Summary};
+use crate::results::standings::{Matchup, Summary};
 use crate::util::text::thousands;
 
 /// More columns than this need the whole width of the page.
@@ -23,6 +23,7 @@ struct Crosstable {
 struct Heading {
     rank: usize,
     name: String,
+    brief: String,
 }
 
 struct Cell {
@@ -58,19 +59,22 @@ pub fn card(summary: &Summary) -> Card<'static> {
         Some(matchup) => Cell::new(matchup),
         None => Cell::new(&matchups.get(&(column, row))?.reversed()),
     };
-    let heading = |engine: &Standing| Heading {
-        rank: engine.rank,
-        name: label(&engine.name),
+    let engines = &summary.engines[rows.clone()];
+    let names = engines.iter().chain(&summary.engines[columns.clone()]);
+    let brief = brief_labels(names.map(|engine| &*engine.name), BRIEF);
+    let heading = |place: usize, brief: &String| Heading {
+        rank: summary.engines[place].rank,
+        name: label(&summary.engines[place].name),
+        brief: brief.clone(),
     };
     let table = Crosstable {
-        columns: summary.engines[columns.clone()]
-            .iter()
-            .map(heading)
+        columns: (columns.clone().zip(&brief[engines.len()..]))
+            .map(|(column, brief)| heading(column, brief))
             .collect(),
         rows: rows
             .map(|row| {
                 (
-                    heading(&summary.engines[row]),
+                    heading(row, &brief[row]),
                     columns.clone().map(|column| cell(row, column)).collect(),
                 )
             })

@@ -1,12 +1,12 @@
 //! The learning curve: the ratings of a series of versions, with their band.
 
 use super::charts::Plot;
-use super::labels::label;
+use super::labels::{brief_labels, label};
 use super::parts::Card;
 use super::scale::{Place, Scale, Tick};
 use crate::report::{sections, words};
 use crate::results::standings::{Axis, Elo, Series, SeriesPoint, Summary};
-use crate::util::text::{count, shorten, thousands};
+use crate::util::text::{count, thousands};
 
 const MOST_CURVES: usize = 20;
 /// Names along the axis, and their length, have to fit side by side on a phone.
@@ -78,9 +78,10 @@ fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale
     let words = |(point, elo): &(&SeriesPoint, Elo)| {
         format!("{}: {}", label(&point.name), words::estimate(*elo, spell))
     };
-    let name = |(point, _): &(&SeriesPoint, Elo)| Tick {
+    let names = brief_labels(points.iter().map(|(point, _)| &*point.name), NAME_LENGTH);
+    let name = |((point, _), label): (&(&SeriesPoint, Elo), String)| Tick {
         at: across.at(point.x as f64),
-        label: shorten(&point.name, NAME_LENGTH).into_owned(),
+        label,
     };
     let every = points.len().div_ceil(NAMES);
     Plot {
@@ -90,7 +91,13 @@ fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale
         levels: Vec::new(),
         across: match axis {
             Axis::Number => across.ticks(|x| thousands(x as u64)),
-            Axis::Order => points.iter().rev().step_by(every).map(name).collect(),
+            Axis::Order => points
+                .iter()
+                .zip(names)
+                .rev()
+                .step_by(every)
+                .map(name)
+                .collect(),
         },
         up: up.ticks(|elo| spell(elo).replace(".0", "")),
         description: format!(

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::labels::label;
+use super::links::{Linked, feedback_notice};
 use super::page::{BUDGET, Document, Figures};
 use super::parts::{Card, Facts, Grid, Section};
 use super::{accuracy, assets, games};
@@ -72,8 +73,10 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
         },
         verdict: None,
         has_settings: false,
-        conclusion: feedback::result(&feedback.fate),
-        warnings: played.map_or_else(Vec::new, feedback::warnings),
+        conclusion: Linked::plain(&feedback::result(&feedback.fate)),
+        warnings: (played.into_iter().flat_map(feedback::warnings))
+            .map(feedback_notice)
+            .collect(),
         sections: sections.into_iter().flatten().collect(),
     };
     let document = Document {

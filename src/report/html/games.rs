@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::details;
-use super::labels::label;
+use super::labels::{BRIEF, brief_labels, label};
 use crate::game::{Column, End, Moves, ROWS, Side, bits};
 use crate::results::replays::{Choice, LOG_BYTES, Outline, Replay, Replays};
 use crate::results::standings::Summary;
@@ -28,6 +28,8 @@ pub struct Games {
 struct Data<'a> {
     /// By rank.
     engines: Vec<String>,
+    /// Likewise, for where there is little room.
+    brief: Vec<String>,
     /// The game to open with.
     first: Option<String>,
     games: Vec<Game<'a>>,
@@ -179,6 +181,9 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
         engines: names
             .iter()
             .map(|name| printable(&label(name)).into_owned())
+            .collect(),
+        brief: (brief_labels(names.iter().copied(), BRIEF).iter())
+            .map(|name| printable(name).into_owned())
             .collect(),
         first: None,
         games: outlines.iter().enumerate().map(game).collect(),

@@ -13,6 +13,7 @@ mod details;
 mod feedback;
 mod games;
 mod labels;
+mod links;
 mod page;
 mod parts;
 mod play;

@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::labels::label;
+use super::links::{self, Linked, Notice};
 use super::parts::Section;
 use super::{accuracy, assets, contest, games, play, settings, strength, tuning};
-use crate::report::conclusion::conclusion;
 use crate::report::sections;
-use crate::report::warnings::{WarningText, warning};
 use crate::results::replays::Replays;
 use crate::results::standings::{Summary, Verdict};
 use crate::storage::Run;
@@ -26,8 +25,8 @@ pub struct Figures<'a> {
     pub extent: String,
     pub verdict: Option<Verdict>,
     pub has_settings: bool,
-    pub conclusion: String,
-    pub warnings: Vec<WarningText>,
+    pub conclusion: Linked,
+    pub warnings: Vec<Notice>,
     pub sections: Vec<Section<'a>>,
 }
 
@@ -56,8 +55,10 @@ pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::R
         extent: sections::extent(summary),
         verdict: summary.gate.as_ref().map(|gate| gate.verdict),
         has_settings: !replays.runs.is_empty(),
-        conclusion: conclusion(summary),
-        warnings: summary.warnings.iter().map(warning).collect(),
+        conclusion: links::conclusion(summary, &replays.choice),
+        warnings: (summary.warnings.iter())
+            .map(|warning| links::notice(warning, summary, &replays.choice))
+            .collect(),
         sections: sections.into_iter().flatten().collect(),
     };
     let figures = printable_lines(&figures.to_string()).into_owned();

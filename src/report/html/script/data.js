@@ -35,7 +35,7 @@ import { byId } from "./dom.js";
  * @property {number | null} deciding
  */
 
-/** @type {{engines: string[], first: string | null, games: Game[]}} */
+/** @type {{engines: string[], brief: string[], first: string | null, games: Game[]}} */
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 /**

@@ -18,34 +18,73 @@ export class GameList {
   #rows = [];
   #selects = FILTERS.map((id) => typed(id, HTMLSelectElement));
 
-  /** @param {(game: Game, isClicked: boolean) => void} choose */
-  constructor(choose) {
+  /**
+   * @param {(game: Game) => void} choose Called with a game that is clicked.
+   * @param {() => void} onFilter Called after the reader has changed a filter.
+   */
+  constructor(choose, onFilter) {
     this.choose = choose;
     const [engine, against, , ending] = this.#selects;
     for (const select of [engine, against]) {
-      select.append(...data.engines.map((name, index) => new Option(name, String(index + 1))));
+      select.append(...data.brief.map((name, index) => new Option(name, String(index + 1))));
     }
     const endings = Object.keys(ENDINGS).filter((key) => data.games.some((game) => game.ending === key));
     if (endings.some((key) => key in FORFEITS)) ending.append(new Option("Any forfeit", "forfeit"));
     ending.append(...endings.map((key) => new Option(capitalised(ENDINGS[key]), key)));
-    byId("filters").onchange = () => this.#filter();
+    byId("filters").onchange = () => {
+      this.#filter();
+      onFilter();
+    };
     byId("more").onclick = () => this.#extend(this.#rows.length + BATCH);
+  }
+
+  /** Those that are set. */
+  get filters() {
+    return new URLSearchParams(this.#selects.filter((select) => select.value).map((select) => [select.id, select.value]));
   }
 
   /** @param {URLSearchParams} filters Those that it lacks are cleared. */
   show(filters) {
+    const before = String(this.filters);
     for (const select of this.#selects) {
       select.value = filters.get(select.id) ?? "";
       select.selectedIndex = Math.max(select.selectedIndex, 0);
     }
-    this.#filter();
+    if (this.#rows.length === 0 || String(this.filters) !== before) this.#filter();
   }
 
-  /** @param {Game} game */
+  /** @param {Game | undefined} game The one in the replay. */
   mark(game) {
-    const index = this.games.indexOf(game);
-    this.#extend(index + 1);
+    byId("found").textContent = this.games.length > 0 ? counted(this.games.length, "game") : "No game in this page fits.";
+    const index = game ? this.games.indexOf(game) : -1;
+    const stop = game ? Math.max(0, Math.floor(this.#place(game))) : 0;
+    this.#extend(stop + 1);
     markCurrent(this.#rows, index, byId("list-frame"));
+    // The whole list is one stop for Tab.
+    this.#rows.forEach((row, at) => (row.tabIndex = at === stop ? 0 : -1));
+    if (document.activeElement?.matches(".game")) this.#rows[stop].focus({ preventScroll: true });
+  }
+
+  /**
+   * The game before or after `game`, or the one at that end of the list.
+   * @param {Game} game
+   * @param {number} offset -1 or 1.
+   * @returns {Game | undefined}
+   */
+  beside(game, offset) {
+    const index = (offset < 0 ? Math.ceil : Math.floor)(this.#place(game)) + offset;
+    return this.games[Math.max(0, Math.min(index, this.games.length - 1))];
+  }
+
+  /**
+   * A game that the filters leave out stands where its pair's other game does, or else between two rows.
+   * @param {Game} game
+   */
+  #place(game) {
+    const listed = [game, data.games[game.other ?? -1]].map((it) => this.games.indexOf(it)).find((index) => index >= 0);
+    if (listed !== undefined) return listed;
+    const earlier = new Set(data.games.slice(0, data.games.indexOf(game)));
+    return this.games.filter((it) => earlier.has(it)).length - 0.5;
   }
 
   #filter() {
@@ -56,18 +95,17 @@ export class GameList {
     }
     const values = this.#selects.map((select) => select.value);
     this.games = data.games.filter((game) => passes(game, values));
-    byId("found").textContent = this.games.length > 0 ? counted(this.games.length, "game") : "No game in this page fits.";
     this.#rows = [];
     byId("list").replaceChildren();
     this.#extend(BATCH);
-    if (this.games.length > 0) this.choose(this.games[0], false);
   }
 
   /** @param {number} length */
   #extend(length) {
     for (const game of this.games.slice(this.#rows.length, length)) {
       const row = gameRow(game);
-      row.onclick = () => this.choose(game, true);
+      row.tabIndex = -1;
+      row.onclick = () => this.choose(game);
       this.#rows.push(byId("list").appendChild(row));
     }
     byId("more").hidden = this.#rows.length === this.games.length;
@@ -95,7 +133,8 @@ function gameRow(game) {
   /** @param {Side} side */
   const player = (side) => {
     const points = game.result === "draw" ? "½" : String(Number(game.result === side));
-    const name = make("span", "name", data.engines[game[side]]);
+    const name = make("span", "name", data.brief[game[side]]);
+    name.title = data.engines[game[side]];
     return make("span", game.result === side ? "player winner" : "player", make("i", `disc ${side}`), name, make("span", "", points));
   };
   const isForfeit = game.ending in FORFEITS;

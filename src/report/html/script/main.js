@@ -1,85 +1,100 @@
 // Joins the list to the replay, and both to the keyboard and the address.
 
+import { Address } from "./address.js";
 import { data } from "./data.js";
 import { byId } from "./dom.js";
-import { FILTERS, GameList } from "./list.js";
+import { listenToKeys } from "./keys.js";
+import { GameList } from "./list.js";
 import { Replay } from "./replay.js";
 
-/**
- * Follows an address such as `#game=7&move=12` or `#engine=1&against=2`.
- * @param {GameList} list
- * @param {Replay} replay
- */
-function follow(list, replay) {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const id = address.get("game");
-  if (id !== null) {
-    const game = data.games.find((game) => game.id === id);
-    const plies = Number.parseInt(address.get("move") ?? "");
-    if (game) replay.open(game, Number.isNaN(plies) ? undefined : plies);
-    else byId("found").textContent = `This page does not carry game ${id}.`;
-    byId(game ? "replay" : "games").scrollIntoView({ block: game ? "nearest" : "start" });
-  } else if (FILTERS.some((filter) => address.has(filter))) {
-    list.show(address);
-    byId("games").scrollIntoView();
-  } else {
-    return;
-  }
-  byId("replay").focus({ preventScroll: true });
-}
+/** @import { Game } from "./data.js" */
 
-/**
- * @param {GameList} list
- * @param {Replay} replay
- */
-function listenToKeys(list, replay) {
+class Viewer {
+  #address = new Address();
+  replay = new Replay(
+    (game) => this.#choose(game),
+    () => this.#address.write(this.#view(), false),
+  );
+  #list = new GameList(
+    (game) => {
+      this.#choose(game);
+      byId("stage").scrollIntoView({ block: "nearest" });
+    },
+    () => this.#choose(this.#list.games.at(0)),
+  );
+
+  /**
+   * Shows what the address asks for.
+   * @param {URLSearchParams} [otherwise] The view after a link to a section.
+   */
+  follow(otherwise = this.#view()) {
+    const { named, kept } = this.#address;
+    const view = named ?? kept ?? otherwise;
+    this.#list.show(view);
+    const id = view.get("game");
+    const game = id === null ? this.#list.games.at(0) : data.games.find((game) => game.id === id);
+    const plies = Number.parseInt(view.get("move") ?? "");
+    this.#open(game, Number.isNaN(plies) ? undefined : plies);
+    if (id !== null && !game) byId("found").textContent = `This page does not carry game ${id}.`;
+    this.#address.keep(this.#view());
+    // After Back, Forward or a reload, the browser itself scrolls to where the reader was.
+    if (named && !kept) this.reveal();
+  }
+
+  /** Scrolls to what the address names, and gives the keys to the replay. */
+  reveal() {
+    const { named } = this.#address;
+    if (!named) return;
+    if (named.has("game") && this.replay.isOpen) byId("replay").scrollIntoView({ block: "nearest" });
+    else byId("games").scrollIntoView();
+    byId("replay").focus({ preventScroll: true });
+  }
+
   /** @param {number} offset */
-  const turn = (offset) => {
-    const game = list.games[list.games.indexOf(replay.game) + offset];
-    if (game) replay.open(game);
-  };
-  /** @type {Record<string, (() => void) | undefined>} */
-  const actions = {
-    arrowleft: () => replay.step(-1),
-    arrowright: () => replay.step(1),
-    home: () => replay.toStart(),
-    end: () => replay.go(Infinity),
-    d: () => replay.toDeciding(),
-    o: () => replay.toOther(),
-    p: () => turn(-1),
-    n: () => turn(1),
-  };
-  document.addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    if (event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
-    // With nothing in focus, Home and End still scroll the page.
-    const isOurs = target === document.body ? !["Home", "End"].includes(key) : target.closest("#browser") && !target.matches("select, pre, #move-list");
-    const action = actions[key.toLowerCase()];
-    if (!isOurs || !action) return;
-    event.preventDefault();
-    action();
-  });
+  turn(offset) {
+    const current = this.replay.isOpen ? this.replay.game : undefined;
+    const game = current ? this.#list.beside(current, offset) : this.#list.games.at(0);
+    if (game && game !== current) this.#choose(game);
+  }
+
+  /** @param {Game | undefined} game */
+  #choose(game) {
+    this.#open(game);
+    this.#address.write(this.#view(), true);
+  }
+
+  /**
+   * @param {Game | undefined} game
+   * @param {number} [plies]
+   */
+  #open(game, plies) {
+    if (game) this.replay.open(game, plies);
+    else this.replay.close();
+    this.#list.mark(game);
+  }
+
+  #view() {
+    const view = this.#list.filters;
+    if (this.replay.isOpen) {
+      view.set("game", this.replay.game.id);
+      view.set("move", String(this.replay.plies));
+    }
+    return view;
+  }
 }
 
 function start() {
   byId("no-script").hidden = true;
   byId("browser").hidden = false;
-  const replay = new Replay((game) => list.mark(game));
-  const list = new GameList((game, isClicked) => {
-    replay.open(game);
-    if (isClicked) byId("stage").scrollIntoView({ block: "nearest" });
+  const viewer = new Viewer();
+  const first = data.games.find((game) => game.id === data.first) ?? data.games[0];
+  viewer.follow(new URLSearchParams({ game: first.id }));
+  listenToKeys(viewer.replay, (offset) => viewer.turn(offset));
+  addEventListener("popstate", () => viewer.follow());
+  // A second click on the same link does not change the address.
+  document.addEventListener("click", ({ target, defaultPrevented }) => {
+    if (!defaultPrevented && target instanceof Element && target.closest("a")?.hash === location.hash) viewer.reveal();
   });
-  list.show(new URLSearchParams());
-  const first = data.games.find((game) => game.id === data.first);
-  if (first) replay.open(first);
-
-  listenToKeys(list, replay);
-  addEventListener("hashchange", () => follow(list, replay));
-  // A second click on the same cell does not change the address.
-  document.querySelector(".crosstable")?.addEventListener("click", ({ target }) => {
-    if (target instanceof Element && target.closest("a")?.hash === location.hash) follow(list, replay);
-  });
-  follow(list, replay);
 }
 
 if (data.games.length > 0) start();

@@ -11,15 +11,20 @@ import { FORFEITS, moveInWords, outcomeInWords } from "./words.js";
 export class Replay {
   game = data.games[0];
   plies = 0;
+  isOpen = false;
   /** @type {(plies: number) => void} */
   #markMove = () => {};
   #slider = typed("slider", HTMLInputElement);
   #link = typed("link", HTMLAnchorElement);
   #moveList = typed("move-list", HTMLInputElement);
 
-  /** @param {(game: Game) => void} onOpen */
-  constructor(onOpen) {
-    this.onOpen = onOpen;
+  /**
+   * @param {(game: Game) => void} choose Called when the reader asks for another game.
+   * @param {() => void} onMove Called after the reader has gone to another move.
+   */
+  constructor(choose, onMove) {
+    this.choose = choose;
+    this.onMove = onMove;
     byId("to-start").onclick = () => this.toStart();
     byId("back").onclick = () => this.step(-1);
     byId("forward").onclick = () => this.step(1);
@@ -43,6 +48,7 @@ export class Replay {
    */
   open(game, plies = Infinity) {
     this.game = game;
+    this.#setOpen(true);
     /** @param {Side} side */
     const player = (side) => make("span", "", make("i", `disc ${side}`), " ", data.engines[game[side]]);
     byId("game-name").textContent = `Game ${game.id}`;
@@ -53,12 +59,27 @@ export class Replay {
     showForfeit(game);
     this.#slider.max = String(game.moves.length);
     this.#markMove = drawMoves(game, (number) => this.go(number));
-    this.go(plies);
-    this.onOpen(game);
+    this.#draw(plies);
+  }
+
+  close() {
+    this.#setOpen(false);
+  }
+
+  /** @param {boolean} isOpen */
+  #setOpen(isOpen) {
+    this.isOpen = byId("no-game").hidden = isOpen;
+    byId("replay").hidden = !isOpen;
   }
 
   /** @param {number} plies */
   go(plies) {
+    this.#draw(plies);
+    this.onMove();
+  }
+
+  /** @param {number} plies */
+  #draw(plies) {
     const { game } = this;
     this.plies = Math.max(0, Math.min(Math.trunc(plies), game.moves.length));
     drawBoard(game, this.plies, (number) => this.go(number));
@@ -85,7 +106,7 @@ export class Replay {
   }
 
   toOther() {
-    if (this.game.other !== undefined) this.open(data.games[this.game.other]);
+    if (this.game.other !== undefined) this.choose(data.games[this.game.other]);
   }
 }
 
