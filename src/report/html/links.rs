@@ -2,7 +2,6 @@
 
 use askama::Template;
 
-use crate::report::conclusion;
 use crate::report::warnings::{self, WarningText};
 use crate::results::replays::{Choice, Outline};
 use crate::results::standings::{Summary, Warning};
@@ -70,7 +69,7 @@ fn carried(choice: &Choice, is_meant: impl Fn(&Outline) -> bool) -> usize {
 }
 
 pub fn conclusion(summary: &Summary, choice: &Choice) -> Linked {
-    let text = conclusion::conclusion(summary);
+    let text = crate::report::conclusion(summary);
     let Some(number) = summary.gate.as_ref().and_then(|gate| gate.failed_game) else {
         return Linked::plain(&text);
     };
