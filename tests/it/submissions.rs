@@ -56,6 +56,16 @@ fn hand_in(folder: &Sandbox, name: &str, entry: &str) {
 }
 
 #[test]
+fn what_a_killed_run_was_unpacking_is_cleared_away() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ash", BUILT);
+    folder.write("run/entries/.lock", "");
+    folder.write("run/entries/.unpacking-x1/source", SOURCE);
+    folder.fourney(&format!("{RUN} --out run")).exits(0);
+    assert!(!folder.path("run/entries/.unpacking-x1").exists());
+}
+
+#[test]
 fn every_packing_gives_the_same_entry_and_the_originals_stay() {
     let folder = Sandbox::new();
     let wrapped = [("hw/entry.toml", BUILT), ("hw/source", SOURCE)];

@@ -4,6 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::Stage;
@@ -15,6 +16,7 @@ const FOLDER: &str = "entries";
 /// No entry's files start with a dot. The lock also marks the folder as ours to empty.
 const LOCK: &str = ".lock";
 const RECORDS: &str = ".records";
+const UNPACKING: &str = ".unpacking-";
 
 /// Locked for as long as it lives. If no run comes of it, it goes when it is dropped.
 #[must_use]
@@ -75,12 +77,24 @@ impl Copies {
             }
             Err(TryLockError::Error(error)) => return Err(failed(error)),
         }
+        // A run that was killed left these. What cannot be removed is harmless.
+        for item in fs::read_dir(&folder).map_err(failed)?.flatten() {
+            if item.file_name().to_string_lossy().starts_with(UNPACKING) {
+                let _ = fs::remove_dir_all(item.path());
+            }
+        }
         Ok(Self {
             run: run.into(),
             folder: folder.canonicalize().map_err(failed)?,
             is_under_way: Run::under_way(run).is_some(),
             _lock: lock,
         })
+    }
+
+    /// Where an entry can be unpacked before it replaces its copy.
+    pub(super) fn scratch(&self) -> Result<TempDir> {
+        TempDir::with_prefix_in(UNPACKING, &self.folder)
+            .map_err(|error| Error::io("make a folder", &self.folder, &error))
     }
 
     /// The record of an entry in a run that has games, unless it or the copy has been lost.

@@ -69,8 +69,7 @@ fn record_of(
         Some(record) if Some(&record.digest) == planned => return Ok(record),
         stored => stored,
     };
-    let scratch = tempfile::TempDir::with_prefix_in(".unpacking-", &copies.folder)
-        .map_err(|error| Error::io("make a folder", &copies.folder, &error))?;
+    let scratch = copies.scratch()?;
     let mut log = Log::default();
     let unpacked = expect_own(entry).and_then(|()| unpack(&entry.source, scratch.path(), &mut log));
     let (digest, fresh) = match blame(unpacked, Stage::Unpack)? {
