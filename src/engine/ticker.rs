@@ -3,10 +3,12 @@
 
 use std::io;
 use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 use std::thread;
 use std::time::Duration;
+
+use crate::util::lock::lock;
 
 pub struct Ticker {
     state: Arc<Mutex<State>>,
@@ -17,12 +19,6 @@ pub struct Ticker {
 struct State {
     is_due: bool,
     waker: Waker,
-}
-
-fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
-    state
-        .lock()
-        .expect("nothing panics while it holds this lock")
 }
 
 impl Ticker {

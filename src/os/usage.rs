@@ -3,14 +3,15 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::platform::{self, ProcessTree};
+use crate::util::lock::lock;
 
 /// How much of the end of standard error is kept.
 const TAIL: usize = 8 << 10;
@@ -48,12 +49,6 @@ struct Sample {
     turn: u64,
     at: Instant,
     cpu: Duration,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .expect("nothing panics while it holds this lock")
 }
 
 impl Usage {

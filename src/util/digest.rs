@@ -11,6 +11,8 @@ use std::time::SystemTime;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use crate::util::lock::lock;
+
 /// The digest of a value's text with its keys sorted. They are sorted here, because any dependency
 /// can make `serde_json` keep them in another order, and stored runs are identified by this.
 pub fn of_json(mut value: Value) -> String {
@@ -30,9 +32,7 @@ pub fn of_file(path: &Path) -> io::Result<String> {
 
     let metadata = path.metadata()?;
     let version = (path.to_owned(), metadata.len(), metadata.modified()?);
-    let mut known = KNOWN
-        .lock()
-        .expect("nothing panics while it holds this lock");
+    let mut known = lock(&KNOWN);
     if let Some(hash) = known.get(&version) {
         return Ok(hash.clone());
     }

@@ -6,6 +6,7 @@ pub mod cell;
 pub mod digest;
 pub mod file;
 pub mod file_name;
+pub mod lock;
 pub mod log;
 pub mod lookalike;
 pub mod random;

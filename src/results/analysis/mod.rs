@@ -3,6 +3,7 @@
 mod export;
 mod game;
 mod grader;
+mod grading;
 mod mistake;
 mod solution;
 mod stored;
@@ -15,6 +16,7 @@ mod view;
 pub use export::export_positions;
 pub use game::{GradedGame, GradedMove};
 pub use grader::{Graded, grade};
+pub use grading::Grading;
 pub use mistake::{Mistake, MistakeKind, Phase};
 pub use solution::{Solution, each_move_list};
 pub use stored::{Analysis, Analyzer};

@@ -66,14 +66,6 @@ impl Summary {
         }
     }
 
-    /// The analysis of the only one of `runs`, if it has any, and a summary to add its games to.
-    pub fn begin(runs: &[Run]) -> Result<Option<(Analysis, Self)>> {
-        let [run] = runs else {
-            return Ok(None);
-        };
-        Ok(Analysis::read(run)?.map(|analysis| (analysis, Self::new(&run.manifest.plan))))
-    }
-
     /// Adds a game and returns its grades, if `analysis` has it.
     pub fn grade(&mut self, analysis: &Analysis, record: &GameRecord) -> Option<GradedGame> {
         analysis

@@ -10,7 +10,7 @@ use self::losses::Losses;
 use self::rivals::Rivals;
 use crate::error::Result;
 use crate::game::clock::Limits;
-use crate::results::analysis::{self, Analysis, EngineSummary};
+use crate::results::analysis::{EngineSummary, Grading};
 use crate::results::contest::{Match, Placing};
 use crate::results::replays::{Replay, fault_log};
 use crate::results::standings::{Entry, Matchup, Standing, Summary, Warning, WarningKind};
@@ -72,7 +72,7 @@ pub enum Scale {
 /// Sees every game once, and keeps what the entries' feedback needs of it.
 pub struct Collector {
     runs: Vec<Run>,
-    graded: Option<(Analysis, analysis::Summary)>,
+    grading: Grading,
     losses: HashMap<String, Losses>,
 }
 
@@ -81,16 +81,14 @@ impl Collector {
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
         let runs: Vec<_> = runs.into_iter().cloned().collect();
         Ok(Self {
-            graded: analysis::Summary::begin(&runs)?,
+            grading: Grading::of(&runs)?,
             runs,
             losses: HashMap::new(),
         })
     }
 
     pub fn add(&mut self, game: &Entry) {
-        let graded = self.graded.as_mut().zip(game.record);
-        let graded =
-            graded.and_then(|((analysis, accuracy), record)| accuracy.grade(analysis, record));
+        let graded = self.grading.add(game.record);
         if let Some(winner) = game.winner {
             let losses = self.losses.entry(game.players[!winner].to_owned());
             losses.or_default().add(game, !winner, graded);
@@ -142,7 +140,11 @@ impl Collector {
         for game in &mut losses {
             game.log = fault_log(&self.runs, &game.outline);
         }
-        let mut graded = self.graded.iter().flat_map(|(_, all)| &all.engines);
+        let mut graded = self
+            .grading
+            .summary()
+            .into_iter()
+            .flat_map(|all| &all.engines);
         let warnings = summary.warnings.iter();
         let mut played = Played {
             place: place(summary, standing),
@@ -170,15 +172,11 @@ impl Collector {
 
 /// Those that get feedback, by place, and then those that were left out. A panel is not among them.
 pub fn entries(summary: &Summary) -> Vec<&str> {
-    let playing: Vec<_> = match &summary.contest {
-        Some(contest) => contest.placings.iter().map(|it| &it.name).collect(),
-        None => summary.engines.iter().map(|it| &it.name).collect(),
-    };
-    let excluded = summary.excluded.iter().map(|entry| &entry.name);
-    playing
+    let excluded = summary.excluded.iter().map(|entry| entry.name.as_str());
+    summary
+        .names_by_place()
         .into_iter()
         .chain(excluded)
-        .map(String::as_str)
         .collect()
 }
 

@@ -3,7 +3,7 @@
 use super::game::Outline;
 use super::sample::{Choice, Sample};
 use crate::error::Result;
-use crate::results::analysis::{self, Analysis};
+use crate::results::analysis::{self, Grading};
 use crate::results::event::Notice;
 use crate::results::standings::Entry;
 use crate::storage::Run;
@@ -30,7 +30,7 @@ pub struct Replays {
 /// [`Replays`] in the making.
 pub struct Collector {
     runs: Vec<Run>,
-    graded: Option<(Analysis, analysis::Summary)>,
+    grading: Grading,
     sample: Sample,
 }
 
@@ -39,16 +39,14 @@ impl Collector {
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
         let runs: Vec<_> = runs.into_iter().cloned().collect();
         Ok(Self {
-            graded: analysis::Summary::begin(&runs)?,
+            grading: Grading::of(&runs)?,
             runs,
             sample: Sample::default(),
         })
     }
 
     pub fn add(&mut self, game: &Entry) {
-        let graded = self.graded.as_mut().zip(game.record);
-        let graded =
-            graded.and_then(|((analysis, accuracy), record)| accuracy.grade(analysis, record));
+        let graded = self.grading.add(game.record);
         self.sample.add(game, graded);
     }
 
@@ -64,12 +62,9 @@ impl Collector {
             }
         }
         Replays {
-            notice: self
-                .graded
-                .as_ref()
-                .and_then(|(analysis, _)| analysis.notice(&self.runs[0])),
             runs: self.runs,
-            accuracy: self.graded.map(|(_, accuracy)| accuracy),
+            accuracy: self.grading.summary().cloned(),
+            notice: self.grading.notice,
             choice,
         }
     }

@@ -229,6 +229,14 @@ impl Summary {
         }
     }
 
+    /// By a contest's places, which leave out a panel, or else by rating.
+    pub fn names_by_place(&self) -> Vec<&str> {
+        match &self.contest {
+            Some(contest) => contest.placings.iter().map(|it| &*it.name).collect(),
+            None => self.engines.iter().map(|it| &*it.name).collect(),
+        }
+    }
+
     /// How many groups have games.
     pub fn rated_groups(&self) -> usize {
         let last = self.engines.iter().rfind(|engine| engine.record.games > 0);

@@ -3,6 +3,8 @@
 //! Parameters that act together make a narrow valley, and with results that come late the steps
 //! swing across it. The gradients of two stretches in a row then point against each other.
 
+use crate::stats::ratings::dot;
+
 /// The variance of a pair's lead between equals who seldom draw. Gradients are scaled to it.
 pub const NOISE: f64 = 1.8;
 /// How many standard deviations of disagreement count as a swing.
@@ -70,8 +72,4 @@ impl Damping {
     fn times(&self, vector: &[f64]) -> Vec<f64> {
         self.matrix.iter().map(|row| dot(row, vector)).collect()
     }
-}
-
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
 }

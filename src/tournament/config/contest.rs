@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::engine::EngineConfig;
-use super::key::{Key, put};
+use super::key::{Key, append, put};
 use super::setting::Setting;
 use crate::error::{Error, Result};
 use crate::results::pool::summarise;
@@ -32,10 +32,7 @@ pub const SCHEDULES: &[Key<ContestKeys>] = &[
         "panel",
         "NAME",
         "An engine of the panel; may be repeated [default: those beside --each, or else the bundled bots]",
-        |keys, it| {
-            keys.panel.extend_from_slice(it.items());
-            Ok(())
-        },
+        |keys, it| append(&mut keys.panel, it),
     ),
 ];
 
@@ -153,11 +150,8 @@ impl ContestKeys {
 /// Engines that `run` does not have come last, in the order in which they were given.
 fn seed(engines: &mut [EngineConfig], run: &Path) -> Result<()> {
     let summary = summarise(&[run.to_owned()], None)?;
-    let order: Vec<_> = match &summary.contest {
-        Some(contest) => contest.placings.iter().map(|it| &it.name).collect(),
-        None => summary.engines.iter().map(|it| &it.name).collect(),
-    };
-    let place = |engine: &EngineConfig| order.iter().position(|&name| *name == engine.spec.name);
+    let order = summary.names_by_place();
+    let place = |engine: &EngineConfig| order.iter().position(|&name| name == engine.spec.name);
     if summary.games == 0 || engines.iter().all(|engine| place(engine).is_none()) {
         return Err(Error::new("none of these engines has a result in that run")
             .remedy("give the engines the names that they have there"));

@@ -1,6 +1,6 @@
 //! The keys of a tuning.
 
-use super::key::{self, Key, put};
+use super::key::{self, Key, append, put};
 use super::params::{MOST_PARAMS, given_twice};
 use super::ranges;
 use super::setting::{Setting, Value};
@@ -32,10 +32,7 @@ pub const TUNE: &[Key<TuneKeys>] = &[
         "against",
         "ENGINE",
         "Tune against this opponent, and not in self-play; may be repeated",
-        |tune, it| {
-            tune.against.extend_from_slice(it.items());
-            Ok(())
-        },
+        |tune, it| append(&mut tune.against, it),
     ),
     Key::value(
         "check-pairs",

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use crate::error::Error;
 use crate::storage::schema::{Plan, Stage};
 use crate::tournament::broken::{self, Broken};
+use crate::util::lock::lock;
 
 /// After so many failures in a row an engine is not tried again, since each may take its whole
 /// `startup`.
@@ -44,8 +45,6 @@ impl Failures {
     }
 
     fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, (u32, Error)>> {
-        self.0
-            .lock()
-            .expect("nothing panics while it holds this lock")
+        lock(&self.0)
     }
 }

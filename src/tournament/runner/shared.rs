@@ -14,6 +14,7 @@ use crate::storage::GameSet;
 use crate::storage::schema::{GameRecord, Plan, games_of};
 use crate::tournament::schedule::{Pairing, Pairings, Tiling};
 use crate::util::cancel::CancelToken;
+use crate::util::lock::lock;
 
 /// What all slots see.
 pub struct Shared<'a> {
@@ -40,9 +41,7 @@ pub struct Shared<'a> {
 
 impl Shared<'_> {
     pub fn starting(&self) -> MutexGuard<'_, Vec<(usize, Instant)>> {
-        self.starting
-            .lock()
-            .expect("nothing panics while it holds this lock")
+        lock(&self.starting)
     }
 
     pub fn next_pair(&self, is_alive: impl Fn(usize) -> bool) -> Option<Pairing> {
@@ -54,9 +53,7 @@ impl Shared<'_> {
     }
 
     pub fn absent(&self) -> MutexGuard<'_, Vec<usize>> {
-        self.absent
-            .lock()
-            .expect("nothing panics while it holds this lock")
+        lock(&self.absent)
     }
 }
 
