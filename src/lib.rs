@@ -24,7 +24,7 @@
 //! | `gate` | [`Gate`] gives standings with a [`Verdict`] |
 //! | `resume` | [`Resume`] |
 //! | `report` | [`report()`] |
-//! | `check` | [`check()`] |
+//! | `check` | [`check()`], and on other boards [`check_under`] |
 //! | `solve` | [`Solver`] |
 //! | `analyze` | [`analyze`] |
 //!
@@ -59,7 +59,7 @@ pub use engine::check::Status;
 pub use error::{Error, ErrorKind, Result};
 pub use library::{
     Accuracy, Analysis, Checkup, Engine, Finding, Gate, Limits, Rating, Resume, Solution, Solver,
-    Standings, Tournament, Warning, analyze, check, report,
+    Standings, Tournament, Warning, analyze, check, check_under, report,
 };
 pub use report::Format;
 pub use results::contest::Placing;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::game::{Column, Moves};
+use crate::game::{Column, History, Move, Moves, Rules};
 
 /// Property tests that try the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -20,6 +20,26 @@ pub fn any_moves() -> impl Strategy<Value = Moves> {
     prop::collection::vec(0..7_usize, 0..70).prop_map(|columns| {
         columns.into_iter().fold(Moves::default(), |moves, index| {
             moves.then(Column::ALL[index]).unwrap_or(moves)
+        })
+    })
+}
+
+/// Every size of board, with every length of line that it allows.
+pub fn every_rules(steal: bool) -> impl Iterator<Item = Rules> {
+    let sizes = (4..=9).flat_map(|width| (4..=12).map(move |height| (width, height)));
+    sizes.flat_map(move |(width, height)| {
+        (3..=12).filter_map(move |connect| Rules::new(width, height, connect, steal).ok())
+    })
+}
+
+/// As [`any_moves`], under any rules.
+pub fn any_history() -> impl Strategy<Value = History> {
+    let all: Vec<_> = every_rules(false).chain(every_rules(true)).collect();
+    let tries = prop::collection::vec(0..12_usize, 0..300);
+    (prop::sample::select(all), tries).prop_map(|(rules, tries)| {
+        tries.into_iter().fold(History::new(rules), |moves, index| {
+            let played = rules.column(index).map_or(Move::Steal, Move::Drop);
+            moves.then(played).unwrap_or(moves)
         })
     })
 }

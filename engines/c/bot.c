@@ -5,17 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COLUMNS = 7, ROWS = 6 };
+enum { MOST_COLUMNS = 9, MOST_ROWS = 12 };
 typedef enum { EMPTY, RED, YELLOW } Disc;
 
 /* Columns count from 0 on the left, rows from 0 at the bottom. Copy a board to try a move. */
 typedef struct {
-    Disc cells[COLUMNS][ROWS];
-    int heights[COLUMNS];
+    int columns, rows, connect;
+    Disc cells[MOST_COLUMNS][MOST_ROWS];
+    int heights[MOST_COLUMNS];
     Disc me, opponent; /* `me` is always the side to move */
 } Board;
 
-static bool legal(const Board *board, int column) { return board->heights[column] < ROWS; }
+static bool legal(const Board *board, int column) { return board->heights[column] < board->rows; }
+
+static Disc at(const Board *board, int x, int y) {
+    return x >= 0 && x < board->columns && y >= 0 && y < board->rows ? board->cells[x][y] : EMPTY;
+}
 
 static void play(Board *board, int column) {
     Disc mover = board->me;
@@ -27,19 +32,20 @@ static void play(Board *board, int column) {
 /* How many of `disc` lie in a row beyond the column's lowest empty cell, in one direction. */
 static int run(const Board *board, int column, Disc disc, int dx, int dy) {
     int length = 0, x = column + dx, y = board->heights[column] + dy;
-    for (; x >= 0 && x < COLUMNS && y >= 0 && y < ROWS && board->cells[x][y] == disc; length++) {
+    for (; at(board, x, y) == disc; length++) {
         x += dx;
         y += dy;
     }
     return length;
 }
 
-/* Would `disc`, dropped into this legal column, make four? */
+/* Would `disc`, dropped into this legal column, complete a line? */
 static bool wins(const Board *board, int column, Disc disc) {
     static const int lines[4][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     for (int i = 0; i < 4; i++) {
         int dx = lines[i][0], dy = lines[i][1];
-        if (run(board, column, disc, dx, dy) + run(board, column, disc, -dx, -dy) >= 3) return true;
+        int length = run(board, column, disc, dx, dy) + 1 + run(board, column, disc, -dx, -dy);
+        if (length >= board->connect) return true;
     }
     return false;
 }
@@ -54,15 +60,16 @@ static double number(const char *request, const char *key, double absent) {
 static int choose(const Board *board, const char *request) {
     const Disc discs[2] = {board->me, board->opponent}; /* win, or else block */
     for (int i = 0; i < 2; i++)
-        for (int column = 0; column < COLUMNS; column++)
+        for (int column = 0; column < board->columns; column++)
             if (legal(board, column) && wins(board, column, discs[i])) return column;
 
     /* A parameter, with its default. `fourney tune` can find a better value. */
     double centre = number(request, " centre=", 1);
     /* Draw lots, with more tickets near the centre. The seed makes games repeatable. */
-    long tickets[COLUMNS], count = 0;
-    for (int column = 0; column < COLUMNS; column++) {
-        tickets[column] = legal(board, column) ? 1 + (long)(centre * (3 - abs(column - 3))) : 0;
+    long tickets[MOST_COLUMNS], count = 0;
+    for (int column = 0; column < board->columns; column++) {
+        int from_edge = column < board->columns / 2 ? column : board->columns - 1 - column;
+        tickets[column] = legal(board, column) ? 1 + (long)(centre * from_edge) : 0;
         count += tickets[column];
     }
     int column = 0;
@@ -72,12 +79,18 @@ static int choose(const Board *board, const char *request) {
 }
 
 int main(void) {
-    /* A request looks like "4453 budget=100 seed=7"; "-" is the empty board. */
+    /* A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+       Other rules add words such as "columns=9 rows=7 connect=4 steal=1". */
     char request[32768];
     while (fgets(request, sizeof request, stdin)) {
-        Board board = {.me = RED, .opponent = YELLOW};
-        for (const char *move = request; *move >= '1' && *move <= '7'; move++)
-            play(&board, *move - '1');
+        Board board = {.columns = (int)number(request, " columns=", 7),
+                       .rows = (int)number(request, " rows=", 6),
+                       .connect = (int)number(request, " connect=", 4),
+                       .me = RED,
+                       .opponent = YELLOW};
+        /* A steal, "s", adds no disc: the players only exchange colours. */
+        for (const char *move = request; *move > ' '; move++)
+            if (*move >= '1' && *move <= '9') play(&board, *move - '1');
         /* Standard output is for moves alone: debug with fprintf(stderr, ...). */
         printf("%d\n", choose(&board, request) + 1);
         fflush(stdout);

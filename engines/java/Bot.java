@@ -14,20 +14,28 @@ public final class Bot {
 
     /** Columns count from 0 on the left, rows from 0 at the bottom. */
     static final class Board {
-        static final int COLUMNS = 7, ROWS = 6;
         static final int EMPTY = 0, RED = 1, YELLOW = 2;
 
-        final int[][] cells = new int[COLUMNS][ROWS];
-        final int[] heights = new int[COLUMNS];
+        final int columns, rows, connect;
+        final int[][] cells;
+        final int[] heights;
         /** Always the side to move. */
         int me = RED;
+
+        Board(int columns, int rows, int connect) {
+            this.columns = columns;
+            this.rows = rows;
+            this.connect = connect;
+            cells = new int[columns][rows];
+            heights = new int[columns];
+        }
 
         int opponent() {
             return me == RED ? YELLOW : RED;
         }
 
         int[] legal() {
-            return IntStream.range(0, COLUMNS).filter(column -> heights[column] < ROWS).toArray();
+            return IntStream.range(0, columns).filter(column -> heights[column] < rows).toArray();
         }
 
         void play(int column) {
@@ -40,10 +48,10 @@ public final class Bot {
             me = opponent();
         }
 
-        /** Would {@code disc}, dropped into this legal column, make four? */
+        /** Would {@code disc}, dropped into this legal column, complete a line? */
         boolean wins(int column, int disc) {
             for (int[] d : new int[][] {{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
-                if (run(column, disc, d[0], d[1]) + run(column, disc, -d[0], -d[1]) >= 3) {
+                if (run(column, disc, d[0], d[1]) + 1 + run(column, disc, -d[0], -d[1]) >= connect) {
                     return true;
                 }
             }
@@ -52,7 +60,7 @@ public final class Bot {
 
         private int run(int column, int disc, int dx, int dy) {
             int length = 0, x = column + dx, y = heights[column] + dy;
-            for (; x >= 0 && x < COLUMNS && y >= 0 && y < ROWS && cells[x][y] == disc; length++) {
+            for (; x >= 0 && x < columns && y >= 0 && y < rows && cells[x][y] == disc; length++) {
                 x += dx;
                 y += dy;
             }
@@ -74,7 +82,7 @@ public final class Bot {
         // Draw lots, with more tickets near the centre. The seed makes games repeatable.
         List<Integer> tickets = new ArrayList<>();
         for (int column : board.legal()) {
-            int share = 1 + (int) (centre * (3 - Math.abs(column - 3)));
+            int share = 1 + (int) (centre * Math.min(column, board.columns - 1 - column));
             tickets.addAll(Collections.nCopies(share, column));
         }
         return tickets.get(Integer.parseInt(request.getOrDefault("seed", "0")) % tickets.size());
@@ -83,16 +91,21 @@ public final class Bot {
     public static void main(String[] args) throws IOException {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
         // A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+        // Other rules add words such as "columns=9 rows=7 connect=4 steal=1".
         for (String line = input.readLine(); line != null; line = input.readLine()) {
             String[] words = line.trim().split(" ");
-            Board board = new Board();
-            for (char move : words[0].replace("-", "").toCharArray()) {
-                board.play(move - '1');
-            }
             Map<String, String> request = new HashMap<>();
             for (int i = 1; i < words.length; i++) {
                 String[] pair = words[i].split("=", 2);
                 request.put(pair[0], pair[1]);
+            }
+            Board board = new Board(
+                    Integer.parseInt(request.getOrDefault("columns", "7")),
+                    Integer.parseInt(request.getOrDefault("rows", "6")),
+                    Integer.parseInt(request.getOrDefault("connect", "4")));
+            // A steal, "s", adds no disc: the players only exchange colours.
+            for (char move : words[0].replaceAll("[-s]", "").toCharArray()) {
+                board.play(move - '1');
             }
             // Standard output is for moves alone: debug with System.err.
             System.out.println(choose(board, request) + 1);

@@ -3,21 +3,31 @@
 import { stdin } from "node:process";
 import { createInterface } from "node:readline";
 
-const [COLUMNS, ROWS] = [7, 6];
 const [RED, YELLOW] = [1, 2];
 const LINES = [[1, 0], [0, 1], [1, 1], [1, -1]];
 
 /** Columns count from 0 on the left, rows from 0 at the bottom. */
 class Board {
-  /** @type {number[][]} Each column's discs, bottom first. */
-  cells = Array.from({ length: COLUMNS }, () => []);
   /** Always the side to move. */
   me = RED;
   opponent = YELLOW;
 
+  /**
+   * @param {number} columns
+   * @param {number} rows
+   * @param {number} connect How many discs in a row win.
+   */
+  constructor(columns, rows, connect) {
+    this.columns = columns;
+    this.rows = rows;
+    this.connect = connect;
+    /** @type {number[][]} Each column's discs, bottom first. */
+    this.cells = Array.from({ length: columns }, () => []);
+  }
+
   /** @returns {number[]} */
   legal() {
-    return [...this.cells.keys()].filter((column) => this.cells[column].length < ROWS);
+    return [...this.cells.keys()].filter((column) => this.cells[column].length < this.rows);
   }
 
   /** @param {number} column */
@@ -33,7 +43,7 @@ class Board {
   }
 
   /**
-   * Would `disc`, dropped into this legal column, make four?
+   * Would `disc`, dropped into this legal column, complete a line?
    * @param {number} column
    * @param {number} disc
    * @returns {boolean}
@@ -46,7 +56,7 @@ class Board {
       while (this.cells[column + step * dx]?.[row + step * dy] === disc) step++;
       return step - 1;
     };
-    return LINES.some(([dx, dy]) => run(dx, dy) + run(-dx, -dy) >= 3);
+    return LINES.some(([dx, dy]) => run(dx, dy) + 1 + run(-dx, -dy) >= this.connect);
   }
 }
 
@@ -66,16 +76,19 @@ function choose(board, request) {
   const centre = Number(request.centre ?? 1);
   // Draw lots, with more tickets near the centre. The seed makes games repeatable.
   const tickets = board.legal().flatMap((column) =>
-    Array(1 + Math.trunc(centre * (3 - Math.abs(column - 3)))).fill(column));
+    Array(1 + Math.trunc(centre * Math.min(column, board.columns - 1 - column))).fill(column));
   return tickets[Number(request.seed ?? 0) % tickets.length];
 }
 
 // A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+// Other rules add words such as "columns=9 rows=7 connect=4 steal=1".
 for await (const line of createInterface({ input: stdin })) {
   const [moves, ...words] = line.trim().split(/\s+/);
-  const board = new Board();
-  for (const move of moves.replace("-", "")) board.play(Number(move) - 1);
   const request = Object.fromEntries(words.map((word) => word.split("=")));
+  const { columns = 7, rows = 6, connect = 4 } = request;
+  const board = new Board(Number(columns), Number(rows), Number(connect));
+  // A steal, "s", adds no disc: the players only exchange colours.
+  for (const move of moves.replace(/[-s]/, "")) board.play(Number(move) - 1);
   // Standard output is for moves alone: debug with console.error.
   console.log(String(choose(board, request) + 1));
 }

@@ -2,20 +2,24 @@
 
 import sys
 
-COLUMNS, ROWS = 7, 6
 EMPTY, RED, YELLOW = 0, 1, 2
 
 
 class Board:
     """Columns count from 0 on the left, rows from 0 at the bottom."""
 
-    def __init__(self) -> None:
-        self.cells = [[EMPTY] * ROWS for _ in range(COLUMNS)]
-        self.heights = [0] * COLUMNS
+    def __init__(self, columns: int, rows: int, connect: int) -> None:
+        self.columns, self.rows, self.connect = columns, rows, connect
+        self.cells = [[EMPTY] * rows for _ in range(columns)]
+        self.heights = [0] * columns
         self.me, self.opponent = RED, YELLOW  # `me` is always the side to move
 
     def legal(self) -> list[int]:
-        return [column for column in range(COLUMNS) if self.heights[column] < ROWS]
+        return [x for x in range(self.columns) if self.heights[x] < self.rows]
+
+    def at(self, x: int, y: int) -> int:
+        is_inside = 0 <= x < self.columns and 0 <= y < self.rows
+        return self.cells[x][y] if is_inside else EMPTY
 
     def play(self, column: int) -> None:
         self.cells[column][self.heights[column]] = self.me
@@ -28,16 +32,16 @@ class Board:
         self.me, self.opponent = self.opponent, self.me
 
     def wins(self, column: int, disc: int) -> bool:
-        """Would `disc`, dropped into this legal column, make four?"""
+        """Would `disc`, dropped into this legal column, complete a line?"""
 
         def run(dx: int, dy: int) -> int:
             x, y, length = column + dx, self.heights[column] + dy, 0
-            while 0 <= x < COLUMNS and 0 <= y < ROWS and self.cells[x][y] == disc:
+            while self.at(x, y) == disc:
                 x, y, length = x + dx, y + dy, length + 1
             return length
 
         lines = [(1, 0), (0, 1), (1, 1), (1, -1)]
-        return any(run(dx, dy) + run(-dx, -dy) >= 3 for dx, dy in lines)
+        return max(run(dx, dy) + 1 + run(-dx, -dy) for dx, dy in lines) >= self.connect
 
 
 def choose(board: Board, request: dict[str, str]) -> int:
@@ -51,18 +55,25 @@ def choose(board: Board, request: dict[str, str]) -> int:
     # Draw lots, with more tickets near the centre. The seed makes games repeatable.
     tickets = []
     for column in board.legal():
-        tickets += [column] * (1 + int(centre * (3 - abs(column - 3))))
+        from_edge = min(column, board.columns - 1 - column)
+        tickets += [column] * (1 + int(centre * from_edge))
     return tickets[int(request.get("seed", "0")) % len(tickets)]
 
 
 def main() -> None:
     # A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+    # Other rules add words such as "columns=9 rows=7 connect=4 steal=1".
     for line in sys.stdin:
         moves, *words = line.split()
-        board = Board()
-        for move in moves.strip("-"):
-            board.play(int(move) - 1)
         request = dict(word.split("=", 1) for word in words)
+        board = Board(
+            int(request.get("columns", "7")),
+            int(request.get("rows", "6")),
+            int(request.get("connect", "4")),
+        )
+        # A steal, "s", adds no disc: the players only exchange colours.
+        for move in moves.strip("-").replace("s", ""):
+            board.play(int(move) - 1)
         # Standard output is for moves alone: debug with print(..., file=sys.stderr).
         print(choose(board, request) + 1, flush=True)
 

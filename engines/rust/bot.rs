@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::{io, iter};
 
-const COLUMNS: usize = 7;
-const ROWS: usize = 6;
+const MOST_COLUMNS: usize = 9;
+const MOST_ROWS: usize = 12;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Disc {
@@ -16,8 +16,12 @@ enum Disc {
 /// Columns count from 0 on the left, rows from 0 at the bottom. Copy a board to try a move.
 #[derive(Clone, Copy, Default)]
 struct Board {
-    cells: [[Option<Disc>; ROWS]; COLUMNS],
-    heights: [usize; COLUMNS],
+    columns: usize,
+    rows: usize,
+    /// How many discs in a row win.
+    connect: usize,
+    cells: [[Option<Disc>; MOST_ROWS]; MOST_COLUMNS],
+    heights: [usize; MOST_COLUMNS],
     /// Always the side to move.
     me: Disc,
 }
@@ -31,7 +35,7 @@ impl Board {
     }
 
     fn legal(&self) -> impl Iterator<Item = usize> + '_ {
-        (0..COLUMNS).filter(|&column| self.heights[column] < ROWS)
+        (0..self.columns).filter(|&column| self.heights[column] < self.rows)
     }
 
     fn play(&mut self, column: usize) {
@@ -40,16 +44,16 @@ impl Board {
         self.me = self.opponent();
     }
 
-    /// Would `disc`, dropped into this legal column, make four?
+    /// Would `disc`, dropped into this legal column, complete a line?
     fn wins(&self, column: usize, disc: Disc) -> bool {
         let at = |dx: isize, dy: isize| {
             let cells = self.cells.get(column.checked_add_signed(dx)?)?;
             *cells.get(self.heights[column].checked_add_signed(dy)?)?
         };
-        let run = |dx, dy| (1..4).take_while(move |&n: &isize| at(n * dx, n * dy) == Some(disc));
+        let run = |dx, dy| (1..).take_while(move |&n: &isize| at(n * dx, n * dy) == Some(disc));
         [(1, 0), (0, 1), (1, 1), (1, -1)]
             .into_iter()
-            .any(|(dx, dy)| run(dx, dy).count() + run(-dx, -dy).count() >= 3)
+            .any(|(dx, dy)| run(dx, dy).count() + 1 + run(-dx, -dy).count() >= self.connect)
     }
 }
 
@@ -64,7 +68,8 @@ fn choose(board: &Board, request: &HashMap<&str, f64>) -> usize {
     // A parameter, with its default. `fourney tune` can find a better value.
     let centre = request.get("centre").unwrap_or(&1.0);
     // Draw lots, with more tickets near the centre. The seed makes games repeatable.
-    let share = |column: usize| 1 + (centre * (3 - column.abs_diff(3)) as f64) as usize;
+    let from_edge = |column: usize| column.min(board.columns - 1 - column);
+    let share = |column| 1 + (centre * from_edge(column) as f64) as usize;
     let tickets: Vec<usize> = board
         .legal()
         .flat_map(|column| iter::repeat_n(column, share(column)))
@@ -74,17 +79,26 @@ fn choose(board: &Board, request: &HashMap<&str, f64>) -> usize {
 
 fn main() -> io::Result<()> {
     // A request looks like "4453 budget=100 seed=7"; "-" is the empty board.
+    // Other rules add words such as "columns=9 rows=7 connect=4 steal=1".
     for line in io::stdin().lines() {
         let line = line?;
-        let mut board = Board::default();
-        for digit in line.bytes().take_while(u8::is_ascii_digit) {
-            board.play(usize::from(digit - b'1'));
-        }
-        let request = line
+        let request: HashMap<&str, f64> = line
             .split_whitespace()
             .filter_map(|word| word.split_once('='))
             .filter_map(|(key, value)| Some((key, value.parse().ok()?)))
             .collect();
+        let rule = |key, usual| request.get(key).map_or(usual, |&value| value as usize);
+        let mut board = Board {
+            columns: rule("columns", 7),
+            rows: rule("rows", 6),
+            connect: rule("connect", 4),
+            ..Board::default()
+        };
+        // A steal, "s", adds no disc: the players only exchange colours.
+        let moves = line.bytes().take_while(|&byte| byte != b' ');
+        for digit in moves.filter(u8::is_ascii_digit) {
+            board.play(usize::from(digit - b'1'));
+        }
         // Standard output, which println! flushes, is for moves alone: debug with eprintln!.
         println!("{}", choose(&board, &request) + 1);
     }

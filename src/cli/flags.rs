@@ -7,9 +7,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::engine::Context;
 use crate::error::{Error, Result};
-use crate::game::{Moves, MovesError};
+use crate::game::{History, Rules};
 use crate::storage::schema::EngineSpec;
-use crate::tournament::config::{self, ConfigBuilder, Flag, Key, Setting};
+use crate::tournament::config::{self, ConfigBuilder, Flag, Key, RuleKeys, Setting};
 use crate::tournament::identified;
 
 pub const ENGINE_HELP: &str = "An ENGINE is [NAME=][PROTOCOL:]COMMAND, such as ./bot, \"old=python3 bot.py\", ugi:./engine,\n\
@@ -26,6 +26,12 @@ fn declare<T>(keys: &[Key<T>], heading: Option<&'static str>, command: Command) 
             .help(flag.help)
             .help_heading(heading);
         match flag.value {
+            None if flag.toggles => arg
+                .action(ArgAction::Set)
+                .num_args(0..=1)
+                .require_equals(true)
+                .value_name("false")
+                .default_missing_value("true"),
             None => arg
                 .action(ArgAction::Set)
                 .num_args(0)
@@ -90,11 +96,29 @@ groups! {
     LeagueAddFlags: &config::league_add_keys(), None;
     LeaguePlayFlags: config::LEAGUE_PLAY, None;
     OutputFlags: config::OUTPUT, None;
+    RuleFlags: config::RULES, Some("Rules");
     LimitFlags: config::LIMITS, Some("Limits");
     MachineFlags: config::MACHINE, Some("This machine");
     TuneFlags: config::TUNE, None;
     TestFlags: config::TEST, Some("The test");
     GitFlags: config::GIT, Some("From git, where one ENGINE serves for both sides");
+}
+
+impl RuleFlags {
+    /// `None` if there is no such flag.
+    pub fn given(&self) -> Result<Option<Rules>> {
+        RuleKeys::of(&self.0)?.given()
+    }
+
+    pub fn get(&self) -> Result<Rules> {
+        RuleKeys::of(&self.0)?.finish()
+    }
+
+    /// For a command that takes these flags only to say that it needs the solver.
+    pub fn hide(arg: Arg) -> Arg {
+        let is_ours = config::RULES.iter().any(|key| arg.get_id() == key.name);
+        if is_ours { arg.hide(true) } else { arg }
+    }
 }
 
 /// The flags of both `run` and `gate`.
@@ -111,6 +135,8 @@ pub struct MatchFlags {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     machine: MachineFlags,
@@ -121,6 +147,8 @@ impl MatchFlags {
     pub fn builder(&self, arguments: &[String]) -> Result<ConfigBuilder> {
         let mut builder = ConfigBuilder::from_arguments(arguments)?;
         for settings in [
+            // First, so that the others override a preset.
+            &self.rules.0,
             &self.games.0,
             &self.output.0,
             &self.limits.0,
@@ -142,12 +170,15 @@ pub struct OneEngine {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl OneEngine {
     pub fn spec(&self) -> Result<EngineSpec> {
         let mut builder = ConfigBuilder::from_arguments(std::slice::from_ref(&self.engine))?;
+        builder.set_run(&self.rules.0)?;
         builder.set_run(&self.limits.0)?;
         builder.set_engines(&self.set);
         identified(builder.into_engine()?, &Context::of_this_executable())
@@ -174,9 +205,9 @@ impl Threads {
 }
 
 /// The move list that the words of a command line spell.
-pub fn moves_of(words: &[String]) -> Result<Moves> {
+pub fn moves_of(words: &[String], rules: Rules) -> Result<History> {
     let text = words.join(" ");
-    text.parse().map_err(|error: MovesError| {
+    History::parse(&text, rules).map_err(|error| {
         Error::new(error)
             .at_argument(text)
             .remedy("write the game's columns in order, as in `4453`, or `-` for the empty board")

@@ -39,7 +39,7 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
             (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
         } else if word.contains('/') {
             (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
-        } else if crate::engine::builtin::validate(word, &[]).is_ok() {
+        } else if crate::engine::builtin::validate(word, &[], Default::default()).is_ok() {
             (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
         } else if spec.command.len() > 1 {
             let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";

@@ -21,7 +21,7 @@ import traceback
 from collections.abc import Callable
 from typing import Any, TextIO
 
-COLUMNS, ROWS = 7, 6
+STANDARD = (7, 6, 4)
 KAGGLE_ACT_MS, KAGGLE_OVERAGE_MS = 2_000, 60_000
 # Any other word of a request is a parameter, which the agent finds in its configuration.
 KEYS = {"new", "budget", "clock", "inc", "oppclock", "nodes", "depth", "limit", "seed"}
@@ -58,12 +58,20 @@ def load(code: Any, path: str) -> Callable[..., Any]:
     return callables[-1]
 
 
-def board_after(moves: str) -> list[int]:
+def take_rules(words: dict[str, str]) -> tuple[int, int, int]:
+    """Columns, rows and the length of a line, taken out of a request's words."""
+    if "columns" not in words:
+        return STANDARD
+    words.pop("steal", None)
+    return int(words.pop("columns")), int(words.pop("rows")), int(words.pop("connect"))
+
+
+def board_after(moves: str, columns: int, rows: int) -> list[int]:
     """Kaggle's board: the top row first; 0 is empty, 1 red and 2 yellow."""
-    board = [0] * (ROWS * COLUMNS)
+    board = [0] * (rows * columns)
     for ply, move in enumerate(moves):
-        row = ROWS - 1 - moves.count(move, 0, ply)
-        board[row * COLUMNS + int(move) - 1] = 1 + ply % 2
+        row = rows - 1 - moves.count(move, 0, ply)
+        board[row * columns + int(move) - 1] = 1 + ply % 2
     return board
 
 
@@ -82,23 +90,25 @@ def number(text: str) -> float:
         return float(text)
 
 
-def ask(agent: Callable[..., Any], path: str, request: str) -> object:
-    """Call the agent on one request, as Kaggle would."""
+def ask(agent: Callable[..., Any], path: str, request: str) -> str:
+    """Call the agent on one request, as Kaggle would, and give the reply."""
     first, *rest = request.split()
-    moves = first.strip("-")
+    # Kaggle has no steal. Without it the discs are the same, with the marks exchanged.
+    moves = first.strip("-").replace("s", "")
     words = dict(word.split("=", 1) for word in rest)
+    columns, rows, inarow = take_rules(words)
     limit = int(words.get("limit", KAGGLE_ACT_MS + KAGGLE_OVERAGE_MS))
     budget = int(words.get("budget", min(KAGGLE_ACT_MS, limit)))
     observation = Struct(
-        board=board_after(moves),
+        board=board_after(moves, columns, rows),
         mark=1 + len(moves) % 2,
         step=len(moves),
         remainingOverageTime=max(limit - budget, 0) / 1000,
     )
     configuration = Struct(
-        columns=COLUMNS,
-        rows=ROWS,
-        inarow=4,
+        columns=columns,
+        rows=rows,
+        inarow=inarow,
         actTimeout=budget / 1000,
         timeout=budget / 1000,
         agentTimeout=observation["remainingOverageTime"],
@@ -109,17 +119,17 @@ def ask(agent: Callable[..., Any], path: str, request: str) -> object:
     )
     seed_libraries(int(words.get("seed", 0)))
     taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
-    return agent(*(observation, configuration)[:taken])
+    return reply(agent(*(observation, configuration)[:taken]), columns)
 
 
-def reply(action: Any) -> str:
+def reply(action: Any, columns: int) -> str:
     """The `line` reply for what the agent returned; column 0 is an illegal move."""
     with contextlib.suppress(TypeError):
         column = operator.index(action)
-        if 0 <= column < COLUMNS:
+        if 0 <= column < columns:
             return f"{column + 1} agent_returned={column}"
     shown = "".join(ascii(action).split())[:40]
-    return f"0 agent_returned={shown} expected=int(0..6)"
+    return f"0 agent_returned={shown} expected=int(0..{columns - 1})"
 
 
 def serve(path: str) -> None:
@@ -141,7 +151,7 @@ def serve(path: str) -> None:
                 ask(agent, path, request)
             answer = "1"
         else:
-            answer = reply(ask(agent, path, request))
+            answer = ask(agent, path, request)
         print(answer, file=replies, flush=True)
 
 

@@ -1,8 +1,9 @@
 //! From an engine's settings to a process.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Context;
 use super::confinement::confine;
@@ -11,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::game::Notation;
 use crate::os::{self, Output, Process, Supervisor};
 use crate::storage::schema::{EngineSpec, GitBuild, Protocol};
+use crate::util::lock::lock;
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 
@@ -18,6 +20,8 @@ const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 pub struct Launcher {
     supervisor: Arc<Supervisor>,
     context: Context,
+    /// The engines that have shown that they know the rules, which once in a run is enough.
+    tried: Mutex<HashSet<String>>,
 }
 
 impl Launcher {
@@ -32,7 +36,16 @@ impl Launcher {
         Ok(Self {
             supervisor,
             context: context.clone(),
+            tried: Mutex::default(),
         })
+    }
+
+    pub(super) fn has_tried(&self, spec: &EngineSpec) -> bool {
+        lock(&self.tried).contains(&spec.name)
+    }
+
+    pub(super) fn note_tried(&self, spec: &EngineSpec) {
+        lock(&self.tried).insert(spec.name.clone());
     }
 
     pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
@@ -83,6 +96,7 @@ impl Launcher {
                 {
                     command.args(["--notation", spec.notation.name()]);
                 }
+                command.args(spec.rules.flags());
                 command
             }
             None => Command::new(find_program(spec)?),

@@ -8,7 +8,7 @@ use super::{MoveError, Timer};
 use crate::engine::protocol::{
     Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, add_words, param_words, quote, set_options,
 };
-use crate::game::{Column, NotAMove, Position};
+use crate::game::{Grid, Move, NotAMove};
 use crate::os::Process;
 use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Route};
 use crate::util::text::printable_lines;
@@ -32,7 +32,7 @@ pub struct Engine {
 /// A legal move, made in time.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Answer {
-    pub column: Column,
+    pub played: Move,
     pub elapsed: Duration,
     pub report: MoveReport,
 }
@@ -94,14 +94,14 @@ impl Engine {
         let mut report = MoveReport::default();
         let heard = self.next_reply(position, &mut report, timer).await;
         let elapsed = self.channel.finish();
-        let column = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
-        if position.after(column).is_err() {
-            return Err(dialect.refuse_full(self.channel.line()).into());
+        let played = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
+        if let Err(why) = position.landing(played) {
+            return Err(dialect.refuse_illegal(self.channel.line(), why).into());
         }
         self.channel.process.usage().check_memory_after(elapsed);
         self.channel.check_memory()?;
         Ok(Answer {
-            column,
+            played,
             elapsed,
             report,
         })
@@ -114,7 +114,7 @@ impl Engine {
             let line = self.channel.line();
             if self
                 .dialect
-                .read(line, &Position::default(), &mut MoveReport::default())
+                .read(line, &Grid::default(), &mut MoveReport::default())
                 != Reply::Nothing
             {
                 let detail = format!("printed {} after its move{STRAY_OUTPUT_HINT}", quote(line));
@@ -188,15 +188,15 @@ impl Engine {
 
     pub(super) async fn next_reply(
         &mut self,
-        position: &Position,
+        position: &Grid,
         report: &mut MoveReport,
         timer: &mut Timer,
-    ) -> Result<Result<Column, NotAMove>, MoveError> {
+    ) -> Result<Result<Move, NotAMove>, MoveError> {
         loop {
             self.channel.next_line(timer).await?;
             match self.dialect.read(self.channel.line(), position, report) {
                 Reply::Nothing => {}
-                Reply::Move(column) => return Ok(Ok(column)),
+                Reply::Move(played) => return Ok(Ok(played)),
                 Reply::NotAMove(why) => return Ok(Err(why)),
             }
         }

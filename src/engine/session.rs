@@ -27,7 +27,27 @@ impl Session {
         session
             .restart()?
             .map_err(|forfeit| session.explain(&forfeit))?;
+        if let Err(forfeit) = session.try_rules()? {
+            let engine = session.engine().expect("only a started engine forfeits");
+            return Err(engine.explain_ignored_rules(&session.spec, &forfeit));
+        }
         Ok(session)
+    }
+
+    /// Fails if the engine shows that it ignores the rules.
+    pub fn try_rules(&mut self) -> Result<Result<(), Forfeit>> {
+        let mut retries = Retries::default();
+        loop {
+            if !self.is_sound {
+                self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
+            }
+            let engine = self.engine.as_mut().expect("it has just been started");
+            let tried = (self.runtime).block_on(engine.try_rules(&self.spec, &mut self.timer));
+            if let Some(result) = self.settle(tried)? {
+                return Ok(result);
+            }
+            retries.allow()?;
+        }
     }
 
     /// A session whose engine has not been started.

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
+use super::{Engine, Forfeit, Launcher, MoveError, Timer};
 use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
-use crate::game::NotAMove;
 use crate::game::clock::{Clock, TimeControl, brief};
+use crate::game::{History, NotAMove, Rules};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
 
@@ -15,24 +15,32 @@ use crate::util::text::shorten;
 const WARM_UP: &str = "46625377242715";
 const WARM_UP_BUDGET: Duration = Duration::from_millis(10);
 
-impl Engine {
-    /// Starts an engine and warms it up. One that cannot start is our error, never a forfeit.
-    pub async fn start(
-        spec: &EngineSpec,
-        launcher: &Launcher,
-        timer: &mut Timer,
-    ) -> Result<Self, Interrupt> {
-        let mut engine = Self::spawn(spec, launcher)?;
-        match engine.greet(spec, timer).await {
-            Ok(()) => Ok(engine),
-            Err(MoveError::Interrupt(interrupt)) => Err(interrupt),
-            Err(MoveError::Forfeit(forfeit)) => Err(engine
-                .explain_failed_start(spec, &forfeit)
-                .then("try it with `fourney check`")
-                .into()),
-        }
-    }
+fn warm_up_position(rules: Rules) -> History {
+    // No line is shorter than three, so these moves end no game.
+    let moves = if rules.is_standard() { WARM_UP } else { "2332" };
+    History::parse(moves, rules).expect("the warm-up position is legal")
+}
 
+/// The first request of a game, with limits of the engine's own kind that are soon used up.
+pub(super) fn quick_request(spec: &EngineSpec, moves: History) -> Request {
+    let clock = Clock::start(spec.limits).reading().map(|_| TimeControl {
+        base: 20 * WARM_UP_BUDGET,
+        increment: Duration::ZERO,
+    });
+    Request {
+        moves,
+        new_game: true,
+        budget: Some(WARM_UP_BUDGET),
+        // A bot written for these limits may count on the words being there.
+        clock,
+        opponent_clock: clock,
+        nodes: spec.limits.nodes.map(|nodes| nodes.min(10_000)),
+        depth: spec.limits.depth.map(|depth| depth.min(4)),
+        seed: 0,
+    }
+}
+
+impl Engine {
     pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
         let (process, output) = launcher.spawn(spec)?;
         let channel = Channel::new(&spec.name, process, output).map_err(|error| {
@@ -72,21 +80,7 @@ impl Engine {
     }
 
     async fn warm_up(&mut self, spec: &EngineSpec, timer: &mut Timer) -> Result<(), MoveError> {
-        let clock = Clock::start(spec.limits).reading().map(|_| TimeControl {
-            base: 20 * WARM_UP_BUDGET,
-            increment: Duration::ZERO,
-        });
-        let request = Request {
-            moves: WARM_UP.parse().expect("the warm-up position is legal"),
-            new_game: true,
-            budget: Some(WARM_UP_BUDGET),
-            // A bot written for these limits may count on the words being there.
-            clock,
-            opponent_clock: clock,
-            nodes: spec.limits.nodes.map(|nodes| nodes.min(10_000)),
-            depth: spec.limits.depth.map(|depth| depth.min(4)),
-            seed: 0,
-        };
+        let request = quick_request(spec, warm_up_position(spec.rules));
         let dialect = self.dialect;
         self.channel
             .send(
@@ -114,28 +108,42 @@ impl Engine {
         }
     }
 
-    pub(super) fn explain_failed_start(&self, spec: &EngineSpec, forfeit: &Forfeit) -> Error {
-        let (heard, stderr) = (self.heard(), self.stderr());
-        let mut cause = match forfeit.fault {
-            Fault::Timeout if self.dialect.is_line() => {
-                format!("it gave no move within {} of starting", brief(spec.startup))
-            }
-            _ => format!("at start-up it {}", forfeit.detail),
-        };
+    /// The end of its standard error, and perhaps of its output, to follow a cause.
+    pub(super) fn last_words(&self, with_output: bool) -> String {
+        let (heard, stderr) = (
+            if with_output {
+                self.heard()
+            } else {
+                String::new()
+            },
+            self.stderr(),
+        );
+        let mut words = String::new();
         for (title, text) in [("it printed", &heard), ("its standard error ends", &stderr)] {
             let lines: Vec<_> = text
                 .lines()
                 .filter(|line| !line.trim().is_empty())
                 .collect();
             if !lines.is_empty() {
-                cause += &format!("\n{title}:");
-                cause.extend(
+                words += &format!("\n{title}:");
+                words.extend(
                     lines[lines.len().saturating_sub(12)..]
                         .iter()
                         .map(|line| format!("\n    {}", shorten(line, 200))),
                 );
             }
         }
+        words
+    }
+
+    pub(super) fn explain_failed_start(&self, spec: &EngineSpec, forfeit: &Forfeit) -> Error {
+        let heard = self.heard();
+        let cause = match forfeit.fault {
+            Fault::Timeout if self.dialect.is_line() => {
+                format!("it gave no move within {} of starting", brief(spec.startup))
+            }
+            _ => format!("at start-up it {}", forfeit.detail),
+        };
         let remedy = match forfeit.fault {
             Fault::Memory => "raise its `memory` limit".to_owned(),
             Fault::Crash if spec.protocol == Protocol::Kaggle => {
@@ -163,7 +171,7 @@ impl Engine {
                 spec.protocol.name()
             ),
         };
-        Error::new(cause)
+        Error::new(cause + &self.last_words(true))
             .of_engine(&spec.name)
             .remedy(remedy)
             .of_kind(ErrorKind::Engine)

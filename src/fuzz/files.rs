@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::accepted;
-use crate::game::{Moves, Side};
+use crate::game::{History, Moves, Rules, Side};
 use crate::report;
 use crate::results::analysis::{self, Analysis, each_move_list};
 use crate::results::pool;
@@ -113,13 +113,16 @@ pub fn book(data: &[u8], scratch: &Path) {
         Ok(())
     });
     let read = accepted(read.map_err(|error| error.into_error("write", scratch)));
-    if let Some(book) = accepted(Book::load("book.txt", scratch)) {
+    if let Some(book) = accepted(Book::load("book.txt", scratch, Rules::STANDARD)) {
         assert!(
             book.openings()
                 .all(|moves| moves.position().end().is_none())
         );
         // Only `solve` has a limit on a line's length.
-        assert!(read.is_none() && data.len() > 1000 || book.openings().eq(solved));
+        assert!(
+            read.is_none() && data.len() > 1000
+                || book.openings().eq(solved.iter().map(History::from))
+        );
     }
 }
 

@@ -14,7 +14,7 @@ use crate::engine::builtin;
 use crate::engine::protocol::{Announced, Dialect, Reply};
 use crate::error::{Result, WriteError};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
-use crate::game::{Moves, Notation, Position};
+use crate::game::{Grid, History, Moves, Notation, Rules};
 use crate::results::pool::Headings;
 use crate::storage::schema::{Anchor, MoveReport, Protocol, Shard};
 use crate::tournament::config::ConfigBuilder;
@@ -71,8 +71,7 @@ pub fn reply(data: &[u8]) {
             };
             let mut report = MoveReport::default();
             for line in data.split(|&byte| byte == b'\n') {
-                if let Reply::NotAMove(why) = dialect.read(line, &Position::default(), &mut report)
-                {
+                if let Reply::NotAMove(why) = dialect.read(line, &Grid::default(), &mut report) {
                     assert!(dialect.refuse(line, why).1.len() < 600);
                 }
             }
@@ -92,6 +91,10 @@ pub fn move_list(data: &[u8]) {
         assert_eq!(moves.to_string().parse(), Ok(moves));
         assert_eq!(moves.pack().unpack(), moves);
     }
+    let rules = Rules::new(9, 12, 3, true).unwrap();
+    if let Ok(moves) = History::parse(&String::from_utf8_lossy(data), rules) {
+        assert_eq!(History::parse(&moves.to_string(), rules), Ok(moves));
+    }
 }
 
 /// A time control that is accepted reads back, and lasts a game without overflow.
@@ -105,8 +108,8 @@ pub fn time_control(data: &[u8]) {
             margin,
             ..Limits::default()
         });
-        for plies in 0..42 {
-            assert!(clock.budget(plies).unwrap() <= clock.deadline());
+        for empty_cells in (1..=108).rev() {
+            assert!(clock.budget(empty_cells).unwrap() <= clock.deadline());
             clock.charge(Duration::ZERO);
         }
     }
@@ -121,9 +124,10 @@ pub fn request(data: &[u8]) {
     }
 
     let mut output = Vec::new();
-    if let Err(WriteError::Source(error)) = Bot::parse_from(["bot", "random"])
-        .settings
-        .serve(data, &mut output)
+    if let Err(WriteError::Source(error)) =
+        Bot::parse_from(["bot", "random"])
+            .settings
+            .serve(Rules::STANDARD, data, &mut output)
     {
         accepted::<()>(Err(error));
     }
@@ -132,7 +136,7 @@ pub fn request(data: &[u8]) {
 }
 
 /// An argument is refused, or means something that can be used: as a shard, an anchor, the headings
-/// of a CSV, an engine or a `--set`.
+/// of a CSV, rules, an engine or a `--set`.
 pub fn argument(data: &[u8]) {
     let text = String::from_utf8_lossy(data);
     if let Some(shard) = accepted(text.parse::<Shard>()) {
@@ -140,6 +144,9 @@ pub fn argument(data: &[u8]) {
     }
     if let Some(anchor) = accepted(Anchor::find(&text, &["a", "a=1"])) {
         assert!(text.contains(&anchor.name) && anchor.elo.is_finite());
+    }
+    if let Some(rules) = accepted(text.parse::<Rules>()) {
+        assert_eq!(rules.to_string().parse::<Rules>().unwrap(), rules);
     }
     if let Some(headings) = accepted(text.parse::<Headings>()) {
         assert!(!headings.is_empty());

@@ -2,13 +2,13 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One of the seven columns. It displays as its number, 1 to 7 from the left.
+/// A column. It displays as its number, from 1 on the left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "u8", try_from = "u8")]
 pub struct Column(u8);
 
 impl Column {
-    /// Every column, from left to right.
+    /// Every column of the standard board, from left to right.
     pub const ALL: [Self; 7] = [
         Self(0),
         Self(1),
@@ -18,31 +18,23 @@ impl Column {
         Self(5),
         Self(6),
     ];
-    pub(crate) const CENTRE_FIRST: [Self; 7] = [
-        Self(3),
-        Self(2),
-        Self(4),
-        Self(1),
-        Self(5),
-        Self(0),
-        Self(6),
-    ];
 
+    /// A column of the standard board.
     pub(crate) fn from_index(index: usize) -> Option<Self> {
         Self::ALL.get(index).copied()
     }
 
-    /// The column that an ASCII digit from 1 to 7 names.
-    pub(crate) fn from_digit(digit: u8) -> Option<Self> {
-        Self::from_index(digit.wrapping_sub(b'1').into())
+    /// For an index that is known to lie on the board.
+    pub(super) const fn at(index: usize) -> Self {
+        Self(index as u8)
     }
 
-    /// 0 to 6.
+    /// From 0.
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
-    /// The column's number, 1 to 7 from the left.
+    /// The column's number, from 1 on the left.
     pub const fn number(self) -> u8 {
         self.0 + 1
     }
@@ -69,5 +61,48 @@ impl TryFrom<u8> for Column {
 
     fn try_from(number: u8) -> Result<Self, Self::Error> {
         Self::from_index(number.wrapping_sub(1).into()).ok_or("columns are numbered 1 to 7")
+    }
+}
+
+/// What a player does on its turn. It displays as a move list writes it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Move {
+    Drop(Column),
+    /// Takes over the first disc, and adds none.
+    Steal,
+}
+
+impl Move {
+    pub(super) const STEAL: u8 = b's';
+
+    pub fn column(self) -> Option<Column> {
+        match self {
+            Self::Drop(column) => Some(column),
+            Self::Steal => None,
+        }
+    }
+
+    pub(super) fn symbol(self) -> u8 {
+        self.column().map_or(Self::STEAL, Column::digit)
+    }
+
+    /// For a symbol from a legal move list.
+    pub(super) fn of_symbol(symbol: u8) -> Self {
+        match symbol {
+            Self::STEAL => Self::Steal,
+            digit => Self::Drop(Column(digit - b'1')),
+        }
+    }
+}
+
+impl From<Column> for Move {
+    fn from(column: Column) -> Self {
+        Self::Drop(column)
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        char::from(self.symbol()).fmt(f)
     }
 }

@@ -1,7 +1,7 @@
 //! Move lists in text, as people type them and as spreadsheets save them.
 
 use crate::error::{Error, Result};
-use crate::game::{Moves, MovesError, Position};
+use crate::game::{History, Moves, MovesError, Position, Rules};
 use crate::util::cell::{self, in_plain_digits};
 use crate::util::sheet::{CODE_FENCE, Header, SEPARATORS};
 
@@ -21,6 +21,7 @@ const BEST_SCORE: i8 = 18;
 /// columns.
 pub struct MoveLists {
     known_score: fn(&Position) -> Option<i8>,
+    rules: Rules,
     column: Option<Column>,
     has_header: bool,
     has_begun: bool,
@@ -36,6 +37,7 @@ impl MoveLists {
     pub fn new(known_score: fn(&Position) -> Option<i8>) -> Self {
         Self {
             known_score,
+            rules: Rules::STANDARD,
             column: None,
             has_header: false,
             has_begun: false,
@@ -43,6 +45,11 @@ impl MoveLists {
             has_two_moves: false,
             titles: 0,
         }
+    }
+
+    /// For [`Self::read_any`]. Only the standard game has scores.
+    pub fn under(self, rules: Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// Refuses a text that had lines to read, and no move list among them.
@@ -55,6 +62,11 @@ impl MoveLists {
 
     /// `None` for a line that is not meant to hold one.
     pub fn read(&mut self, line: &str) -> Result<Option<Moves>> {
+        Ok(self.read_any(line)?.and_then(|moves| moves.standard()))
+    }
+
+    /// The same under any rules.
+    pub fn read_any(&mut self, line: &str) -> Result<Option<History>> {
         let (line, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
         if words(line).next().is_none() || line.starts_with(CODE_FENCE) {
             if let Some(error) = cell::ERRORS
@@ -66,7 +78,7 @@ impl MoveLists {
             }
             return Ok(None);
         }
-        if !self.has_begun && is_title(line) {
+        if !self.has_begun && is_title(line, self.rules) {
             // Below a table's header, words are a bad cell and not another title.
             let is_header = words(line).any(|word| HEADERS.contains(&word.to_lowercase().as_str()));
             if is_header || !self.has_header {
@@ -85,10 +97,12 @@ impl MoveLists {
                     "remove a row of units; for the empty board, leave the other cells empty",
                 ));
             }
-            return parse(&column.cell(line)?).map(Some);
+            return parse(&column.cell(line)?, self.rules).map(Some);
         }
-        let scored = self.before_scores(line);
-        let moves = parse(scored.unwrap_or(line))?;
+        let scored = self
+            .before_scores(line)
+            .filter(|_| self.rules.is_standard());
+        let moves = parse(scored.unwrap_or(line), self.rules)?;
         self.has_scores |= scored.is_some();
         self.has_two_moves |= scored.is_none() && words(line).count() == 2;
         if self.has_scores && self.has_two_moves {
@@ -111,7 +125,7 @@ impl MoveLists {
         {
             return None;
         }
-        let could_be_moves = numbers(line).all(is_columns);
+        let could_be_moves = numbers(line).all(|word| is_columns(word, self.rules));
         let moves = first.parse::<Moves>().ok();
         let known = moves.and_then(|moves| (self.known_score)(moves.position()));
         let is_expected = self.has_scores || !could_be_moves;
@@ -130,8 +144,8 @@ fn as_score(word: &str) -> Option<i8> {
     score.filter(|score| (-BEST_SCORE..=BEST_SCORE).contains(score))
 }
 
-fn is_columns(word: &str) -> bool {
-    word.chars().all(|c| ('1'..='7').contains(&c))
+fn is_columns(word: &str, rules: Rules) -> bool {
+    (word.bytes()).all(|digit| rules.column(digit.wrapping_sub(b'1').into()).is_some())
 }
 
 /// A line's words, without the `.0` that a program may add to what it takes for a number.
@@ -148,11 +162,13 @@ fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// Whether a line has real words and does not start as a move list would, in any notation.
-fn is_title(line: &str) -> bool {
+fn is_title(line: &str, rules: Rules) -> bool {
     let is_real = |word: &str| {
         word.chars().count() > 2 && word.to_lowercase().contains(|c| !('a'..='g').contains(&c))
     };
-    let starts_with_moves = words(line).next().is_some_and(is_columns);
+    let starts_with_moves = words(line)
+        .next()
+        .is_some_and(|word| is_columns(word, rules));
     !starts_with_moves && line.split(|c: char| !c.is_alphabetic()).any(is_real)
 }
 
@@ -228,9 +244,9 @@ impl Column {
     }
 }
 
-fn parse(line: &str) -> Result<Moves> {
+fn parse(line: &str, rules: Rules) -> Result<History> {
     let digits = numbers(line).map(|word| in_plain_digits(word).unwrap_or(word.into()));
-    let moves: Moves = digits.collect::<String>().parse().map_err(|error| {
+    let moves = History::parse(&digits.collect::<String>(), rules).map_err(|error| {
         let remedy = match error {
             MovesError::NotAColumn { found: '0', .. } => "number the columns from 1, not from 0",
             MovesError::NotAColumn { found: '.' | 'E', .. } => "write digits alone; if a spreadsheet took the moves for a number, format their column as text",

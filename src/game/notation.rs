@@ -3,9 +3,12 @@
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{Column, Moves, Position};
+use super::rules::WIDTHS;
+use super::{Column, Grid, History, Move};
 
 /// How an engine writes a move. It is never guessed: a game without 0 or 7 fits two of them.
+///
+/// On a wider board the columns go on in the same way. A steal is `s` in all of them.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
 )]
@@ -56,49 +59,66 @@ impl Notation {
         }
     }
 
-    /// Appends a move whose disc lands on `row`, counted from 0.
-    pub fn write(self, column: Column, row: usize, out: &mut Vec<u8>) {
+    /// Appends a move, given the `heights` of the columns before it.
+    fn write_on(self, played: Move, heights: impl FnOnce(Column) -> usize, out: &mut Vec<u8>) {
+        let Move::Drop(column) = played else {
+            return out.push(Move::STEAL);
+        };
         let name = self.leftmost() + column.index() as u8;
-        match self {
-            Self::Drops => out.extend([b'P', b'@', name, b'1' + row as u8]),
-            _ => out.push(name),
+        if self == Self::Drops {
+            out.extend([b'P', b'@', name]);
+            out.extend(itoa::Buffer::new().format(heights(column) + 1).bytes());
+        } else {
+            out.push(name);
         }
+    }
+
+    /// Appends a move that is made on `grid`.
+    pub(crate) fn write(self, played: Move, grid: &Grid, out: &mut Vec<u8>) {
+        self.write_on(played, |column| grid.height(column), out);
     }
 
     /// Appends every move of a game, each after `separator`.
-    pub fn write_all(self, moves: &Moves, separator: &str, out: &mut Vec<u8>) {
-        let mut heights = [0; 7];
-        for column in moves.columns() {
+    pub(crate) fn write_all(self, moves: &History, separator: &str, out: &mut Vec<u8>) {
+        let mut heights = [0; *WIDTHS.end()];
+        for played in moves.iter() {
             out.extend(separator.bytes());
-            self.write(column, heights[column.index()], out);
-            heights[column.index()] += 1;
+            let stack = |column: Column| {
+                heights[column.index()] += 1;
+                heights[column.index()] - 1
+            };
+            self.write_on(played, stack, out);
         }
     }
 
-    /// The column that `word` names. Whether that column has room is for the position to say.
-    pub fn read(self, word: &[u8], position: &Position) -> Result<Column, NotAMove> {
+    /// The moves in what [`Self::write_all`] writes with no separator.
+    pub(crate) fn split(self, game: &[u8]) -> impl Iterator<Item = &[u8]> {
+        game.chunk_by(move |&last, &next| {
+            self == Self::Drops && (last == b'@' || next == b'@' || next.is_ascii_digit())
+        })
+    }
+
+    /// The move that `word` names. Whether it is legal is for the board to say.
+    pub(crate) fn read(self, word: &[u8], grid: &Grid) -> Result<Move, NotAMove> {
+        let rules = grid.rules();
         let column = |name: u8| {
-            Column::from_index(
-                name.to_ascii_lowercase()
-                    .wrapping_sub(self.leftmost())
-                    .into(),
-            )
-            .ok_or(NotAMove::NoSuchColumn)
+            let index = name.to_ascii_lowercase().wrapping_sub(self.leftmost());
+            rules.column(index.into()).ok_or(NotAMove::NoSuchColumn)
+        };
+        let drop = |name: u8, row: u8| match column(name)? {
+            column if usize::from(row) == grid.height(column) + 1 => Ok(column.into()),
+            _ => Err(NotAMove::WrongRow),
         };
         match (self, word) {
-            (Self::Drops, &[_, b'@', name, row]) => {
-                let column = column(name)?;
-                let lands = usize::from(row.wrapping_sub(b'1')) == position.height(column);
-                if lands {
-                    Ok(column)
-                } else {
-                    Err(NotAMove::WrongRow)
-                }
+            (_, b"s" | b"S") if rules.steal() => Ok(Move::Steal),
+            (Self::Drops, &[_, b'@', name, row]) => drop(name, row.wrapping_sub(b'0')),
+            (Self::Drops, &[_, b'@', name, b'1', units @ b'0'..=b'9']) if rules.height() > 9 => {
+                drop(name, 10 + units - b'0')
             }
             (Self::FromOne | Self::FromZero | Self::Letters, &[name])
                 if name.is_ascii_alphanumeric() =>
             {
-                column(name)
+                column(name).map(Move::Drop)
             }
             (_, [_, b'@', _, _] | [b'a'..=b'h']) => Err(NotAMove::NoSuchColumn),
             (_, [b'-', digits @ ..] | digits)
@@ -116,12 +136,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::testing::{any_moves, seeded};
+    use crate::testing::{any_history, seeded};
 
     #[test]
     fn tells_a_wrong_move_from_other_text() {
         let read =
-            |notation: Notation, word: &str| notation.read(word.as_bytes(), &Position::default());
+            |notation: Notation, word: &str| notation.read(word.as_bytes(), &Grid::default());
         for word in ["0", "8", "-1", "12", "d", "P@d1"] {
             assert_eq!(
                 read(Notation::FromOne, word),
@@ -133,19 +153,19 @@ mod tests {
             assert_eq!(read(Notation::FromOne, word), Err(NotAMove::Text), "{word}");
         }
         assert_eq!(read(Notation::Drops, "P@d2"), Err(NotAMove::WrongRow));
-        assert_eq!(read(Notation::Letters, "D").unwrap().number(), 4);
+        assert_eq!(read(Notation::Letters, "D"), Ok(Column::ALL[3].into()));
     }
 
     proptest! {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn every_notation_reads_what_it_writes(moves in any_moves()) {
+        fn every_notation_reads_what_it_writes(moves in any_history()) {
             for notation in Notation::ALL {
                 let mut text = Vec::new();
-                notation.write_all(&moves, " ", &mut text);
-                let mut read = Moves::default();
-                for word in text.split(|&byte| byte == b' ').skip(1) {
+                notation.write_all(&moves, "", &mut text);
+                let mut read = History::new(moves.rules());
+                for word in notation.split(&text) {
                     read.push(notation.read(word, read.position()).unwrap()).unwrap();
                 }
                 prop_assert_eq!(read, moves);

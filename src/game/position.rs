@@ -52,20 +52,25 @@ pub mod bits {
 /// How a game ends on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum End {
-    Four { winner: Side },
+    /// A line of four, or of as many as the rules ask.
+    Four {
+        winner: Side,
+    },
     Full,
 }
 
-/// The only two ways for a move to be illegal.
+/// The ways for a move to be illegal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum IllegalMove {
     #[error("column {0} is full")]
     FullColumn(Column),
     #[error("the game is already over")]
     GameOver,
+    #[error("only the second move of a game can be a steal")]
+    Steal,
 }
 
-/// A board that legal play can reach. The default is the empty board.
+/// A standard board that legal play can reach. The default is the empty board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     /// The discs of the side to move.
@@ -74,6 +79,10 @@ pub struct Position {
 }
 
 impl Position {
+    pub(super) fn from_bits(own: u64, occupied: u64) -> Self {
+        Self { own, occupied }
+    }
+
     pub fn plies(&self) -> usize {
         self.occupied.count_ones() as usize
     }
@@ -104,10 +113,6 @@ impl Position {
         Side::BOTH
             .into_iter()
             .find(|&side| self.discs(side) & bits::cell(column, row) != 0)
-    }
-
-    pub fn height(&self, column: Column) -> usize {
-        (self.occupied & bits::column(column)).count_ones() as usize
     }
 
     /// The lowest empty cell of every column.

@@ -1,6 +1,7 @@
 //! Trying an engine, from Rust.
 
 use super::engine::Engine;
+use super::settings::setting;
 use crate::engine::Context;
 use crate::engine::check::{self, Status};
 use crate::error::Result;
@@ -46,7 +47,30 @@ pub struct Finding {
 ///
 /// A wrong setting or a missing program. An engine that fails a trial is no error.
 pub fn check(engine: &Engine, context: &Context) -> Result<Checkup> {
+    check_under(engine, &[], context)
+}
+
+/// As [`check()`], under the rules that the keys `board`, `connect`, `steal` and `rules` give.
+///
+/// ```
+/// # let _folder = include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctest/setup.rs"));
+/// use fourney::{Context, Engine};
+///
+/// let rules = [("board", "8x8"), ("connect", "5")];
+/// assert!(fourney::check_under(&Engine::new("builtin:greedy"), &rules, &Context::new())?.passed);
+/// # Ok::<(), fourney::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`check()`].
+pub fn check_under(engine: &Engine, rules: &[(&str, &str)], context: &Context) -> Result<Checkup> {
     let mut builder = ConfigBuilder::default();
+    let settings: Vec<_> = rules
+        .iter()
+        .map(|(key, value)| setting(key, value))
+        .collect();
+    builder.set_run(&settings)?;
     builder.add(engine.builder()?);
     let spec = tournament::identified(builder.into_engine()?, context)?;
     let checkup = check::check(&spec, context, |_| Ok(()))?;

@@ -14,7 +14,7 @@ mod stored;
 mod tournament;
 
 pub use analysis::{Accuracy, Analysis, analyze};
-pub use check::{Checkup, Finding, check};
+pub use check::{Checkup, Finding, check, check_under};
 pub use engine::Engine;
 pub use gate::Gate;
 pub use limits::Limits;

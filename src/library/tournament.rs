@@ -62,7 +62,42 @@ impl Tournament {
         self.set("schedule", <&str>::from(schedule))
     }
 
-    /// `balanced`, which is the default, `sharp`, `all:N`, `none`, or the path of a book.
+    /// A board of 4 to 9 columns and 4 to 12 rows. The default is 7 by 6.
+    ///
+    /// ```
+    /// # let _folder = include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctest/setup.rs"));
+    /// let standings = fourney::Tournament::new()
+    ///     .engine("builtin:greedy")
+    ///     .engine("builtin:random")
+    ///     .board(8, 8)
+    ///     .connect(5)
+    ///     .pairs(10)
+    ///     .run("larger")?;
+    /// assert_eq!(standings.games(), 20);
+    /// # Ok::<(), fourney::Error>(())
+    /// ```
+    pub fn board(self, columns: usize, rows: usize) -> Self {
+        self.set("board", format!("{columns}x{rows}"))
+    }
+
+    /// How many discs in a row win. The default is 4.
+    pub fn connect(self, discs: usize) -> Self {
+        self.set("connect", discs)
+    }
+
+    /// Whether the second move may take over the first disc, in place of adding one.
+    pub fn steal(self, is_allowed: bool) -> Self {
+        self.set("steal", is_allowed)
+    }
+
+    /// The board, the time limit and the usual opening of `codingame` or `kaggle`. Other calls
+    /// override them, in any order.
+    pub fn rules(self, site: &str) -> Self {
+        self.set("rules", site)
+    }
+
+    /// `balanced`, `sharp`, `generated`, `all:N`, `none`, or the path of a book. The default is
+    /// `balanced` for the standard game, and `generated` for any other.
     pub fn openings(self, book: &str) -> Self {
         self.set("openings", book)
     }

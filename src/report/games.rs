@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::game::Side;
+use crate::game::{Rules, Side};
 use crate::results::standings::Entry;
 use crate::storage::schema::Fault;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
@@ -14,8 +14,11 @@ pub struct GamesCsv {
 }
 
 impl GamesCsv {
-    pub const HEADER: &str =
-        "run_id,game,pair,red,yellow,result,ending,plies,opening,moves,detail\n";
+    /// With its line break. Only other rules than the standard ones get a column.
+    pub fn header(rules: Rules) -> String {
+        let rules = if rules.is_standard() { "" } else { ",rules" };
+        format!("run_id,game,pair,red,yellow,result,ending,plies,opening,moves,detail{rules}\n")
+    }
 
     /// One line, with its line break.
     pub fn row(&mut self, game: &Entry) -> &[u8] {
@@ -28,9 +31,12 @@ impl GamesCsv {
         self.text(Some(game.winner.map_or("draw", Side::name)));
         self.text(game.ending);
         self.number(game.plies.map(|plies| plies as u64));
-        self.moves(game.opening);
-        self.moves(game.moves);
+        self.moves(game.opening, game.rules);
+        self.moves(game.moves, game.rules);
         self.text(game.detail);
+        if !game.rules.is_standard() {
+            self.text(Some(&game.rules.to_string()));
+        }
         self.row.pop();
         self.row.push('\n');
         self.row.as_bytes()
@@ -54,8 +60,8 @@ impl GamesCsv {
         self.row.push(',');
     }
 
-    fn moves(&mut self, moves: Option<&str>) {
-        match moves.filter(|moves| is_move_list(moves)) {
+    fn moves(&mut self, moves: Option<&str>, rules: Rules) {
+        match moves.filter(|moves| is_move_list(moves, rules)) {
             Some(digits) => {
                 self.row.extend(spaced(digits));
                 self.row.push(',');
@@ -65,8 +71,9 @@ impl GamesCsv {
     }
 }
 
-fn is_move_list(text: &str) -> bool {
-    text.bytes().all(|byte| matches!(byte, b'1'..=b'7'))
+fn is_move_list(text: &str, rules: Rules) -> bool {
+    let columns = b'1'..=b'0' + rules.width() as u8;
+    (text.bytes()).all(|byte| columns.contains(&byte) || byte == b's' && rules.steal())
 }
 
 /// Red is White. The moves go in a tag, since a chess program would refuse them as movetext.
@@ -82,6 +89,7 @@ pub fn write_pgn(game: &Entry, out: &mut dyn Write) -> io::Result<()> {
         Fault::Illegal | Fault::Protocol | Fault::Memory => "rules infraction",
     });
     let round = game.id.map(|id| id.game.to_string());
+    let rules = (!game.rules.is_standard()).then(|| game.rules.to_string());
     let tags = [
         ("Event", Some(game.id.map_or("?", |id| id.run_id))),
         ("Site", Some("?")),
@@ -90,6 +98,7 @@ pub fn write_pgn(game: &Entry, out: &mut dyn Write) -> io::Result<()> {
         ("White", Some(game.players.red)),
         ("Black", Some(game.players.yellow)),
         ("Result", Some(result)),
+        ("Rules", rules.as_deref()),
         ("Opening", game.opening),
         ("Moves", game.moves),
         ("Termination", termination),

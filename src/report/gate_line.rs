@@ -7,7 +7,7 @@ use humantime::format_duration;
 use super::tuning::assignments;
 use crate::game::clock::{Limits, TimeLimit};
 use crate::results::tuning::Tuning;
-use crate::storage::schema::{EngineSpec, Protocol, SEATS};
+use crate::storage::schema::{BookInfo, EngineSpec, Protocol, SEATS};
 
 /// For a POSIX shell, in lines that continue each other.
 pub fn of(tuning: &Tuning) -> String {
@@ -19,9 +19,10 @@ pub fn of(tuning: &Tuning) -> String {
     let [tuned, start] =
         SEATS.map(|name| quote(&format!("{name}={protocol}{}", spec.command_line())));
     let mut flags = vec!["--improve".to_owned()];
+    flags.extend(plan.rules.flags());
     let mut flag = |name: &str, value: String| flags.push(format!("--{name} {}", quote(&value)));
     limits(spec.limits, &mut flag);
-    if plan.book.name != "balanced" {
+    if plan.book.name != BookInfo::usual(plan.rules) {
         flag("openings", plan.book.name.clone());
     }
     // Another seed gives the gate other games than those that the values were chosen on.

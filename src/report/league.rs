@@ -58,8 +58,11 @@ pub(super) fn shortfall(
 pub fn write_additions(additions: &Additions, out: &mut dyn Write) -> io::Result<()> {
     let mut line = |text: String| writeln!(out, "{}", printable(&text));
     let dir = additions.dir.to_string_lossy();
-    if let Some((limits, book)) = &additions.conditions {
+    if let Some((limits, book, rules)) = &additions.conditions {
         line(format!("Made the league {dir}: openings {book}, {limits}."))?;
+        if !rules.is_standard() {
+            line(format!("Rules: {}.", rules.in_words()))?;
+        }
     }
     for Addition {
         name,

@@ -93,9 +93,11 @@ pub fn extent(summary: &Summary) -> String {
     } else {
         [None, None]
     };
+    let rules = (!summary.rules.is_standard()).then(|| format!(", rules {}", summary.rules));
     [Some(count(summary.games, "game"))]
         .into_iter()
         .chain(details)
+        .chain([rules])
         .flatten()
         .collect()
 }

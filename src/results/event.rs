@@ -59,6 +59,8 @@ pub enum Event {
     reason = "each variant's own line says what its fields are"
 )]
 pub enum Notice {
+    /// The rules have the steal, but every opening of the book is past it.
+    NoSteal,
     /// So many `lines` at the top of the book's `file` were taken for a title.
     #[non_exhaustive]
     BookTitles { file: PathBuf, lines: u64 },

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::game::Rules;
 use crate::game::clock::Limits;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Additions {
     pub dir: PathBuf,
-    /// Where this made the league: its limits and its book.
+    /// Where this made the league: its limits, its book and its rules.
     #[serde(skip)]
-    pub conditions: Option<(Limits, String)>,
+    pub conditions: Option<(Limits, String, Rules)>,
     pub added: Vec<Addition>,
     /// Engines that the league has already, unchanged, where a series is added again.
     pub unchanged: Vec<String>,

@@ -161,7 +161,10 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
     if format_version > FORMAT_VERSION {
         return Err(Error::new(format!("the run has format version {format_version}, and this fourney reads up to {FORMAT_VERSION}")).remedy("upgrade fourney").of_kind(ErrorKind::Damaged));
     }
-    let manifest: Manifest = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+    let mut manifest: Manifest = serde_json::from_str(json).map_err(|error| damaged(&error))?;
+    for engine in &mut manifest.plan.engines {
+        engine.rules = manifest.plan.rules;
+    }
     let plan = &manifest.plan;
     let is_league = plan.schedule == Schedule::League;
     let most_engines = if plan.gate.is_some() {

@@ -109,6 +109,9 @@ fn check(
     numbering: &Numbering,
 ) -> Result<(), &'static str> {
     let plan = &manifest.plan;
+    if record.moves.rules() != plan.rules {
+        return Err("the plan in run.json has other rules than this game");
+    }
     let players = if plan.schedule.is_adaptive() {
         let (game, _) = manifest
             .rounds

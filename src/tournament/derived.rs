@@ -61,7 +61,7 @@ fn write_in_order(
     index.sort_unstable();
     spool.rewind()?;
 
-    out.write_all(GamesCsv::HEADER.as_bytes())?;
+    out.write_all(GamesCsv::header(run.manifest.plan.rules).as_bytes())?;
     let mut spool = BufReader::with_capacity(1 << 12, spool.get_ref());
     let (mut row, mut position) = (Vec::new(), 0);
     for word in index {

@@ -4,7 +4,7 @@ use crate::engine::protocol::Request;
 use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
 use crate::error::Error;
 use crate::game::clock::Clock;
-use crate::game::{BySide, Side};
+use crate::game::{BySide, History, Side};
 use crate::storage::schema::{EngineSpec, Fault, GameRecord, MoveReport, Outcome};
 use crate::tournament::schedule::Pairing;
 use crate::util::text::gist;
@@ -24,7 +24,7 @@ pub async fn play(
 ) -> Result<GameRecord, Interrupt> {
     let mut sheet = Sheet {
         moves: pairing.opening,
-        times_us: Vec::with_capacity(crate::game::CELLS - pairing.opening.len()),
+        times_us: Vec::with_capacity(pairing.opening.position().empty_cells()),
         reports: Vec::new(),
         overruns: BySide::default(),
     };
@@ -86,7 +86,7 @@ pub fn walkover(
 
 /// The score sheet of a game in progress.
 struct Sheet {
-    moves: crate::game::Moves,
+    moves: History,
     times_us: Vec<u64>,
     /// Up to the last move that had one, so that silent engines cost nothing.
     reports: Vec<MoveReport>,
@@ -125,7 +125,7 @@ impl Sheet {
                 .await
                 .map_err(|error| (side, error))?;
             self.moves
-                .push(answer.column)
+                .push(answer.played)
                 .expect("an answer is a legal move");
             if answer.report != MoveReport::default() {
                 self.reports

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::game::{BySide, Moves};
+use crate::game::{BySide, History};
 use crate::storage::schema::{Fixture, Numbering, Params, Plan, Rounds, Shard, colours, games_of};
 use crate::tournament::first_pass::FirstPass;
 use crate::tournament::openings::Book;
@@ -15,7 +15,7 @@ pub struct Pairing {
     /// Indices of engines. `a` is the lower, and red in the first game.
     pub a: usize,
     pub b: usize,
-    pub opening: Moves,
+    pub opening: History,
     /// In a tuning, the values of `a`, and then those of `b` unless it is an opponent.
     values: Vec<Vec<f64>>,
     seed: u64,
@@ -37,7 +37,7 @@ impl Pairing {
         Some(params)
     }
 
-    /// The seed of the move after `plies` discs: the same in both games, so that luck cancels.
+    /// The seed of the move after `plies` others: the same in both games, so that luck cancels.
     pub fn seed_at(&self, plies: usize) -> u32 {
         (Random::new(&[self.seed, self.stream, plies as u64]).next() >> 33) as u32
     }
@@ -196,6 +196,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::game::Rules;
     use crate::storage::schema::{EngineSpec, Schedule};
     use crate::testing::seeded;
 
@@ -208,6 +209,7 @@ mod tests {
             schedule: Schedule::RoundRobin,
             pairs,
             seed: 0,
+            rules: Rules::STANDARD,
             book: book.info.clone(),
             engines,
             anchor: None,
@@ -220,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_round_has_one_opening_and_none_returns_before_the_book_is_used_up() {
-        let book = Book::load("all:2", Path::new("")).unwrap();
+        let book = Book::load("all:2", Path::new(""), Rules::STANDARD).unwrap();
         let plan = plan(3, 26, &book);
         let pairings = Pairings::new(&plan, &book);
         let openings: Vec<_> = (1..=78)
@@ -237,7 +239,7 @@ mod tests {
 
     #[test]
     fn the_first_quarter_has_games_for_every_engine() {
-        let book = Book::load("none", Path::new("")).unwrap();
+        let book = Book::load("none", Path::new(""), Rules::STANDARD).unwrap();
         for (engines, pairs) in
             (4..=30).flat_map(|it| [1, 2, 4, 9, 20, 70].map(|pairs| (it, pairs)))
         {
@@ -279,7 +281,7 @@ mod tests {
 
         #[test]
         fn shards_in_any_order_play_every_pair_once(engines in 2..12_usize, pairs in 1..40_u64, alive in 2..8_usize, shards in 1..7_u64) {
-            let book = Book::load("none", Path::new("")).unwrap();
+            let book = Book::load("none", Path::new(""), Rules::STANDARD).unwrap();
             let plan = plan(engines, pairs, &book);
             let pairings = Pairings::new(&plan, &book);
             let shard = |index| Some(format!("{index}/{shards}").parse().unwrap());

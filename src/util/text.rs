@@ -49,6 +49,12 @@ pub fn spaced(digits: &str) -> impl Iterator<Item = char> {
         .skip(1)
 }
 
+/// A number up to twelve as a word, and any other in digits.
+pub fn in_letters(number: usize) -> String {
+    let words = "zero one two three four five six seven eight nine ten eleven twelve";
+    (words.split(' ').nth(number)).map_or_else(|| number.to_string(), str::to_owned)
+}
+
 /// The first `limit` characters, with an ellipsis if there were more.
 pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {

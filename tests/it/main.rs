@@ -30,6 +30,7 @@ mod oracle;
 mod params;
 mod refs;
 mod report;
+mod rules;
 mod schedules;
 mod slurm;
 mod snapshots;

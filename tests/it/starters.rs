@@ -59,6 +59,19 @@ fn the_starters_play_alike_without_a_forfeit_and_beat_random() {
             assert_eq!(matchup["pentanomial"][2], 50, "{matchup}");
         }
     }
+
+    for rules in ["9x12 --connect 5 --steal", "4x4 --connect 3"] {
+        let flags = format!("--board {rules} --openings all:1 --pairs 2 --json");
+        let run = sandbox.fourney(&format!("run configs/starters.toml {flags}"));
+        let result = run.exits(0).json();
+        for engine in result["engines"].as_array().unwrap() {
+            assert_eq!(engine["forfeits"], 0, "{engine}");
+        }
+        for matchup in result["matchups"].as_array().unwrap() {
+            let is_alike = matchup["identical_play"] == true;
+            assert_eq!(is_alike, matchup["b"] != "random", "{matchup}");
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `fourney grade`.
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::OneEngine;
+use crate::cli::flags::{OneEngine, RuleFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::engine::Context;
@@ -14,7 +14,7 @@ use crate::results::analysis;
 /// An answer is right if it keeps the position's value: a win stays a win, and a draw a draw. It
 /// needs no opponent, and the suite never changes, so grades under the same limit always compare.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(mut_args = RuleFlags::hide, after_help = "Examples:
   fourney grade builtin:greedy
   fourney grade \"python3 bot.py\" --depth 6")]
 pub struct Args {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{
-    ENGINE_HELP, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, SeriesFlags,
+    ENGINE_HELP, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, RuleFlags, SeriesFlags,
 };
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
@@ -44,7 +44,7 @@ enum Command {
 
 /// Add engines, each with a frozen copy of its files
 ///
-/// The first one makes the folder, and fixes the league's limits, openings and seed.
+/// The first one makes the folder, and fixes the league's rules, limits, openings and seed.
 #[derive(clap::Args)]
 #[command(after_help = format!("{ENGINE_HELP}\n\n{EXAMPLES}"))]
 struct Add {
@@ -64,6 +64,8 @@ struct Add {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -129,6 +131,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn add(args: Add) -> Result<Exit> {
     let stored = league::conditions(&args.dir)?;
     let mut builder = ConfigBuilder::from_arguments(&args.entries)?;
+    builder.set_run(&args.rules.0)?;
     builder.set_run(&args.flags.0)?;
     builder.set_run(&args.limits.0)?;
     builder.set_run(&args.series.0)?;

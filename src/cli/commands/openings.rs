@@ -5,15 +5,18 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
+use crate::cli::flags::RuleFlags;
 use crate::cli::ui::output;
 use crate::error::Result;
-use crate::tournament::openings::{self, Book};
+use crate::storage::schema::BookInfo;
+use crate::tournament::openings::Book;
 
 /// Print a book of openings, a move list on each line
 #[derive(clap::Args)]
 #[command(after_help = "Books:
   balanced  The 7,344 positions of 8 discs that are drawn with best play
   sharp     The 21,639 positions of 8 discs that are won only at the very end
+  generated 5,000 random positions of 8 discs with no quick forced win, on any board
   all:N     Every position of N discs, mirror images counted once
   none      The empty board
   FILE      A move list on each line
@@ -21,16 +24,19 @@ use crate::tournament::openings::{self, Book};
 Example:
   fourney openings all:2")]
 pub struct Args {
-    /// The book
-    #[arg(default_value = openings::DEFAULT)]
-    book: String,
+    /// The book [default: balanced; under other rules, generated]
+    book: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let book = Book::load(&args.book, Path::new(""))?;
+    let rules = args.rules.get()?;
+    let name = args.book.as_deref().unwrap_or(BookInfo::usual(rules));
+    let book = Book::load(name, Path::new(""), rules)?;
     book.notices.iter().for_each(output::warn);
     if args.json {
         let openings: Vec<_> = book.openings().collect();

@@ -10,7 +10,7 @@ use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
 use crate::error::{Error, Result};
 use crate::game::clock::Clock;
-use crate::game::{Column, End, Moves, Side};
+use crate::game::{End, History, IllegalMove, Move, Rules, Side};
 use crate::report::jobs::board::{self, Board};
 use crate::report::jobs::{mistakes, solution};
 use crate::results::analysis::Solution;
@@ -18,13 +18,11 @@ use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::util::random::Random;
 use crate::util::text::printable;
 
-const HELP: &str =
-    "Type a column from 1 to 7, or u to undo, h for a hint, n for a new game, q to quit.";
 const LONGEST_LINE: u64 = 4096;
 
 /// Play against an engine in the terminal
 ///
-/// Type a column from 1 to 7, or u to undo, h for the solver's hint, n for a new game, q to quit.
+/// Type a column's number, or u to undo, h for the solver's hint, n for a new game, q to quit.
 /// Only the engine is on the clock.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,7 +50,7 @@ pub struct Args {
 /// All that an undo takes back.
 #[derive(Clone, Copy)]
 struct Turn {
-    moves: Moves,
+    moves: History,
     clock: Clock,
 }
 
@@ -71,13 +69,14 @@ struct Game {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let moves = moves_of(&[args.from])?;
+    let spec = args.engine.spec()?;
+    let rules = spec.rules;
+    let moves = moves_of(&[args.from], rules)?;
     if moves.position().end().is_some() {
         return Err(Error::new("that game is already over")
             .at_argument("--from")
             .remedy("leave out its last move"));
     }
-    let spec = args.engine.spec()?;
     let start = Turn {
         moves,
         clock: Clock::start(spec.limits),
@@ -98,10 +97,11 @@ pub fn run(args: Args) -> Result<Exit> {
         solver: None,
     };
     say(format_args!(
-        "You are {}, and {} is {}.\n{HELP}",
+        "You are {}, and {} is {}.\n{}",
         board::player(game.side),
         game.opponent,
-        board::player(!game.side)
+        board::player(!game.side),
+        help(rules)
     ))?;
     game.carry_on()?;
     while let Some(command) = prompt()? {
@@ -110,19 +110,39 @@ pub fn run(args: Args) -> Result<Exit> {
             "u" | "undo" => game.undo()?,
             "h" | "hint" => game.hint()?,
             "n" | "new" => game.begin_again()?,
-            word => match word.parse::<u8>().map(Column::try_from) {
-                Ok(Ok(column)) => game.drop_disc(column)?,
-                _ => say(HELP)?,
+            "s" | "steal" if rules.steal() => game.play(Move::Steal)?,
+            word => match word
+                .parse::<usize>()
+                .ok()
+                .and_then(|it| rules.column(it.wrapping_sub(1)))
+            {
+                Some(column) => game.play(column.into())?,
+                None => say(help(rules))?,
             },
         }
     }
     if !game.now.moves.is_empty() {
-        say(format_args!(
-            "To see its mistakes: fourney show {} --analyze",
-            game.now.moves
-        ))?;
+        let moves = game.now.moves;
+        say(match rules.is_standard() {
+            true => format!("To see its mistakes: fourney show {moves} --analyze"),
+            false => format!(
+                "To see it again: fourney show {moves} {}",
+                rules.flags().join(" ")
+            ),
+        })?;
     }
     Ok(Exit::Done)
+}
+
+fn help(rules: Rules) -> String {
+    let (title, hint) = match rules.is_standard() {
+        true => (String::new(), " h for a hint,"),
+        false => (format!("Rules: {}.\n", rules.in_words()), ""),
+    };
+    let width = rules.width();
+    format!(
+        "{title}Type a column from 1 to {width}, or u to undo,{hint} n for a new game, q to quit."
+    )
 }
 
 fn say(line: impl std::fmt::Display) -> Result<()> {
@@ -160,9 +180,12 @@ impl Game {
             };
             match self.session.ask(&request, clock.deadline())? {
                 Ok(answer) => {
-                    self.now.moves.push(answer.column).map_err(Error::new)?;
+                    self.now.moves.push(answer.played).map_err(Error::new)?;
                     self.now.clock.charge(answer.elapsed);
-                    say(format_args!("{} plays {}.", self.opponent, answer.column))?;
+                    say(match answer.played {
+                        Move::Drop(column) => format!("{} plays {column}.", self.opponent),
+                        Move::Steal => format!("{} steals your disc.", self.opponent),
+                    })?;
                 }
                 Err(forfeit) => {
                     say(format_args!(
@@ -178,10 +201,14 @@ impl Game {
                 }
             }
         }
+        let steal = match self.now.moves.position().may_steal() {
+            true => " Type s to steal the first disc, in place of adding one.",
+            false => "",
+        };
         let state = self
             .ending()
-            .unwrap_or_else(|| format!("Your move, as {}.", board::player(self.side)));
-        say(format_args!("\n{}\n{state}", Board::new(&self.now.moves)))
+            .unwrap_or_else(|| format!("Your move, as {}.{steal}", board::player(self.side)));
+        say(format_args!("\n{}\n{state}", Board::new(self.now.moves)))
     }
 
     /// What to say once the game is over.
@@ -199,10 +226,13 @@ impl Game {
         ))
     }
 
-    fn drop_disc(&mut self, column: Column) -> Result<()> {
-        match (self.ending(), self.now.moves.then(column)) {
+    fn play(&mut self, played: Move) -> Result<()> {
+        match (self.ending(), self.now.moves.then(played)) {
             (Some(ending), _) => say(ending),
-            (None, Err(_)) => say(format_args!("Column {column} is full.")),
+            (None, Err(IllegalMove::FullColumn(column))) => {
+                say(format_args!("Column {column} is full."))
+            }
+            (None, Err(_)) => say("Only the second move of a game can be a steal."),
             (None, Ok(moves)) => {
                 self.history.push(self.now);
                 self.now.moves = moves;
@@ -229,11 +259,14 @@ impl Game {
         if let Some(ending) = self.ending() {
             return say(ending);
         }
+        let Some(moves) = self.now.moves.standard() else {
+            return say("A hint needs the solver, which knows only the standard game.");
+        };
         let solver = match &mut self.solver {
             Some(solver) => solver,
             none => none.insert(Solver::new(DEFAULT_MEMORY)?),
         };
-        let solved = Solution::new(solver, self.now.moves, true);
+        let solved = Solution::new(solver, moves, true);
         say(format_args!(
             "{}With perfect play, {} is best.",
             solution::columns(&solved),

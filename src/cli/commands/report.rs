@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::FeedbackFlags;
+use crate::cli::flags::{FeedbackFlags, RuleFlags};
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
 use crate::error::{Error, Result, WriteError};
+use crate::game::Rules;
 use crate::report::{self, Format, GamesCsv};
 use crate::results::pool::{Headings, Selection, Sources};
 use crate::results::standings::{Entry, Warning};
@@ -50,6 +51,8 @@ pub struct Args {
     /// Rate an engine under another name, which may be that of another; may be repeated
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<String>,
+    #[command(flatten)]
+    rules: RuleFlags,
     #[command(flatten)]
     feedback: FeedbackFlags,
 }
@@ -95,6 +98,7 @@ pub fn run(args: Args) -> Result<Exit> {
     };
     let sources = &Sources::open(&args.sources)?
         .with_headings(headings)?
+        .with_rules(args.rules.given()?)?
         .with_selection(selection);
     let anchor = args.anchor.as_deref();
     if let Some(options) = &feedback {
@@ -123,10 +127,10 @@ pub fn run(args: Args) -> Result<Exit> {
             replays.notice.iter().for_each(output::warn);
             output::stream(|out| report::html::write(&summary, &replays, out))
         }
-        Form::Pgn => list_games(sources, "", report::write_pgn),
+        Form::Pgn => list_games(sources, |_| String::new(), report::write_pgn),
         Form::GamesCsv => {
             let mut csv = GamesCsv::default();
-            list_games(sources, GamesCsv::HEADER, |game, out| {
+            list_games(sources, GamesCsv::header, |game, out| {
                 out.write_all(csv.row(game))
             })
         }
@@ -137,12 +141,21 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn list_games(
     sources: &Sources,
-    header: &str,
+    header: fn(Rules) -> String,
     mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     output::try_stream(|out| {
-        out.write_all(header.as_bytes())?;
-        let warnings = sources.each_game(|game| write(game, out).map_err(WriteError::from))?;
+        // Only the first game tells the rules of a file.
+        let mut header = Some(header);
+        let mut begin = |rules, out: &mut dyn Write| match header.take() {
+            Some(header) => out.write_all(header(rules).as_bytes()),
+            None => Ok(()),
+        };
+        let warnings = sources.each_game(|game| {
+            begin(game.rules, out)?;
+            write(game, out).map_err(WriteError::from)
+        })?;
+        begin(Rules::STANDARD, out)?;
         warn(&warnings);
         Ok(())
     })

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::moves_of;
+use crate::cli::flags::{RuleFlags, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::report::jobs::game;
@@ -20,6 +20,7 @@ use crate::storage::Run;
     after_help = "Examples:
   fourney show 4455667
   fourney show 4455667 --analyze
+  fourney show 5s46 --board 9x7 --steal
   fourney show results/demo 7"
 )]
 pub struct Args {
@@ -35,15 +36,19 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut game = match &args.words[..] {
         [dir, number @ ..] if names_a_run(dir) => {
             let run = Run::open(Path::new(dir))?;
+            let own = run.manifest.plan.rules;
+            (own.expect_same(args.rules.given()?)).map_err(|error| error.in_file(&run.dir))?;
             GameView::stored(&run, game_number(&run, number)?)?
         }
-        words => GameView::of(moves_of(words)?),
+        words => GameView::of(moves_of(words, args.rules.get()?)?),
     };
     game.notice.iter().for_each(output::warn);
     if let Some(ply) = args.ply {

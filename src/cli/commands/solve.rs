@@ -6,7 +6,7 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::moves_of;
+use crate::cli::flags::{RuleFlags, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result, WriteError};
 use crate::game::Moves;
@@ -20,6 +20,7 @@ use crate::solver::{Solver, parse_memory};
 /// the moves, the score, and the score of each column (`.` where it is full).
 #[derive(clap::Args)]
 #[command(
+    mut_args = RuleFlags::hide,
     after_help = "A score is for the side to move: 0 is a draw, and a win is 22 less the winner's discs.
 
 Examples:
@@ -39,15 +40,19 @@ pub struct Args {
     /// Print the result as JSON; for standard input, an array
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    let rules = args.rules.get()?;
+    rules.expect_solver("`solve`")?;
     if args.moves.is_empty() && io::stdin().is_terminal() {
         return Err(Error::new("there is no position to solve").remedy(
             "give a move list such as `4453`, or `-` for the empty board, or pipe in one a line",
         ));
     }
-    let moves = moves_of(&args.moves)?;
+    let moves = moves_of(&args.moves, rules)?.for_solver("`solve`")?;
     let mut solver = Solver::new(args.memory)?;
     let mut solve = |moves| Solution::new(&mut solver, moves, !args.no_columns);
     match (args.moves.is_empty(), args.json) {

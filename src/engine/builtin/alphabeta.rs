@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::board::{Board, centre_first, column_of};
 use super::effort::{Effort, tighter};
 use super::parameter::{Parameter, parameter};
-use super::{Answer, Bot, luck};
+use super::{Answer, AnyBoard, Bot, luck};
 use crate::engine::protocol::Request;
-use crate::game::{CELLS, bits};
+use crate::game::WIDTHS;
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::Board;
 use crate::storage::schema::MoveReport;
 
 /// A win with the Nth disc of the game scores `WIN - N`, above every evaluation.
 const WIN: i32 = 10_000;
-const LAST_PLY: u32 = CELLS as u32;
 const CLOCK_STRIDE: u64 = 4096;
 
 /// Whatever the weights, an evaluation stays short of a win.
@@ -47,15 +47,23 @@ impl Bot for AlphaBeta {
     }
 
     fn choose(&mut self, request: &Request) -> Answer {
-        let board = Board::from(request.moves.position());
+        self.choose_by_rules(request)
+    }
+}
+
+impl AnyBoard for AlphaBeta {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
         let limit = tighter(self.depth, request.depth);
         let mut effort = Effort::new(request, request.nodes, limit.is_some(), CLOCK_STRIDE);
         // The first of equal moves is played, so the order breaks ties.
-        let mut moves: Vec<u64> = centre_first(board.sensible()).collect();
+        let mut moves: Vec<_> = board.centre_first(board.sensible()).collect();
         luck(request).shuffle(&mut moves);
 
         let (mut score, mut reached) = (None, 0);
-        for depth in 1..=limit.unwrap_or(LAST_PLY).min(LAST_PLY - board.plies()) {
+        for depth in 1..=limit
+            .unwrap_or(board.capacity())
+            .min(board.capacity() - board.discs())
+        {
             let Some(found) = search_root(board, &mut moves, depth, &self.weights, &mut effort)
             else {
                 break;
@@ -66,7 +74,7 @@ impl Bot for AlphaBeta {
             }
         }
         Answer {
-            column: column_of(moves[0]),
+            played: board.shape.column_of(moves[0]).into(),
             report: MoveReport {
                 score: score.map(Into::into),
                 mate: score.and_then(|score| mate(board, score)),
@@ -79,23 +87,23 @@ impl Bot for AlphaBeta {
 }
 
 /// The winner's moves to the end that `score` foresees, negative if that is the opponent.
-fn mate(board: Board, score: i32) -> Option<i32> {
+fn mate<S: Shape>(board: Board<S>, score: i32) -> Option<i32> {
     let end = WIN - score.abs();
-    (end <= LAST_PLY as i32).then(|| score.signum() * (end - board.plies() as i32 + 1) / 2)
+    (end <= board.capacity() as i32).then(|| score.signum() * (end - board.discs() as i32 + 1) / 2)
 }
 
 /// Moves the best of `moves` to the front, where it is sound even if the search is cut short.
-fn search_root(
-    board: Board,
-    moves: &mut [u64],
+fn search_root<S: Shape>(
+    board: Board<S>,
+    moves: &mut [S::Cells],
     depth: u32,
     weights: &Weights,
     effort: &mut Effort,
 ) -> Option<i32> {
-    if board.wins() != 0 {
-        return Some(WIN - (board.plies() as i32 + 1));
+    if board.wins().any() {
+        return Some(WIN - (board.discs() as i32 + 1));
     }
-    if board.safe() == 0 {
+    if !board.safe().any() {
         return Some(lost(board));
     }
     let mut best = -WIN;
@@ -117,13 +125,13 @@ fn search_root(
 }
 
 /// The score of a side whose every move lets the opponent win.
-fn lost(board: Board) -> i32 {
-    board.plies() as i32 + 2 - WIN
+fn lost<S: Shape>(board: Board<S>) -> i32 {
+    board.discs() as i32 + 2 - WIN
 }
 
 /// Negamax over safe moves alone, so the side to move never has a win at once.
-fn search(
-    board: Board,
+fn search<S: Shape>(
+    board: Board<S>,
     depth: u32,
     mut alpha: i32,
     beta: i32,
@@ -131,22 +139,22 @@ fn search(
     effort: &mut Effort,
 ) -> Option<i32> {
     effort.spend()?;
-    if board.plies() == LAST_PLY {
+    if board.discs() == board.capacity() {
         return Some(0);
     }
     let safe = board.safe();
-    if safe == 0 {
+    if !safe.any() {
         return Some(lost(board));
     }
-    if board.plies() >= LAST_PLY - 2 {
+    if board.discs() >= board.capacity() - 2 {
         return Some(0);
     }
     if depth == 0 {
         return Some(evaluate(board, weights));
     }
-    let (mut moves, mut count) = ([(0, 0); 7], 0);
-    for cell in centre_first(safe) {
-        moves[count] = (cell, board.after(cell).other_threats().count_ones());
+    let (mut moves, mut count) = ([(S::Cells::NONE, 0); *WIDTHS.end()], 0);
+    for cell in board.centre_first(safe) {
+        moves[count] = (cell, board.after(cell).other_threats().count());
         count += 1;
     }
     moves[..count].sort_by_key(|&(_, threats)| Reverse(threats));
@@ -167,31 +175,46 @@ fn search(
 }
 
 /// The standing of the side to move.
-fn evaluate(board: Board, weights: &Weights) -> i32 {
+fn evaluate<S: Shape>(board: Board<S>, weights: &Weights) -> i32 {
     // As the board fills, red is left the odd rows and yellow the even ones.
-    const ODD_ROWS: u64 = bits::BOTTOM * 0b01_0101;
-    let own_rows = ODD_ROWS << (board.plies() % 2);
-    let lead = worth(board.own, board.own_threats(), own_rows, weights)
-        - worth(board.other, board.other_threats(), !own_rows, weights);
+    let shape = board.shape;
+    let own_rows = shape.rows(0x5555) << (board.discs() as usize % 2);
+    let lead = worth(shape, board.own, board.own_threats(), own_rows, weights)
+        - worth(
+            shape,
+            board.other,
+            board.other_threats(),
+            !own_rows,
+            weights,
+        );
     lead.clamp(-HIGHEST_EVALUATION, HIGHEST_EVALUATION)
 }
 
-fn worth(discs: u64, threats: u64, good_rows: u64, weights: &Weights) -> i32 {
-    const MIDDLE_ROWS: u64 = bits::BOTTOM * 0b01_1110;
-    /// The columns that are at least `from_edge` away from both edges.
-    const fn inner(from_edge: u32) -> u64 {
-        bits::BOARD & (bits::BOARD << (7 * from_edge)) & (bits::BOARD >> (7 * from_edge))
-    }
+#[inline]
+fn worth<S: Shape>(
+    shape: S,
+    discs: S::Cells,
+    threats: S::Cells,
+    good_rows: S::Cells,
+    weights: &Weights,
+) -> i32 {
+    let (rules, all) = (shape.rules(), shape.all());
+    let middle_rows = shape.rows((1 << (rules.height() - 1)) - 2);
+    // The columns that are at most `reach` away from the one or two in the centre.
+    let central = |reach: usize| {
+        let margin = shape.stride() * ((rules.width() - 1) / 2).saturating_sub(reach);
+        all & (all << margin) & (all >> margin)
+    };
     let terms = [
         threats,
         threats & good_rows,
-        discs & inner(3),
-        discs & inner(2),
-        discs & inner(1) & MIDDLE_ROWS,
+        discs & central(0),
+        discs & central(1),
+        discs & central(2) & middle_rows,
     ];
     terms
         .into_iter()
         .zip(weights)
-        .map(|(cells, weight)| cells.count_ones() as i32 * weight)
+        .map(|(cells, weight)| cells.count() as i32 * weight)
         .sum()
 }

@@ -1,12 +1,12 @@
 //! `mcts`: Monte Carlo tree search that passes proven results up the tree, with playouts that
 //! never give away a win in one.
 
-use super::board::{Board, centrality, centre_first, column_of, pick};
 use super::effort::{Effort, tighter};
 use super::parameter::{Parameter, parameter};
-use super::{Answer, Bot, luck};
+use super::{Answer, AnyBoard, Bot, luck};
 use crate::engine::protocol::Request;
-use crate::game::CELLS;
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::{Board, pick};
 use crate::storage::schema::MoveReport;
 use crate::util::random::Random;
 
@@ -40,8 +40,8 @@ struct Node {
 }
 
 impl Node {
-    fn cell(&self) -> u64 {
-        1 << self.bit
+    fn cell<C: Cells>(&self) -> C {
+        C::bit(self.bit.into())
     }
 
     fn child_range(&self) -> std::ops::Range<usize> {
@@ -58,13 +58,13 @@ impl Node {
 
     /// How much the move deserves the next playout. Square roots, unlike the usual logarithm,
     /// round alike on every machine.
-    fn urgency(&self, curiosity: f32, centre: f32) -> f32 {
+    fn urgency<S: Shape>(&self, board: Board<S>, curiosity: f32, centre: f32) -> f32 {
         match self.proven {
             Some(LOSS) => -1.0,
             Some(_) => self.mean(),
             None => {
                 let visits = self.visits as f32 + 1.0;
-                let prior = centre * centrality(self.cell()) as f32;
+                let prior = centre * board.centrality(self.cell()) as f32;
                 self.mean() + curiosity / visits.sqrt() + prior / visits
             }
         }
@@ -89,7 +89,12 @@ impl Bot for Mcts {
     }
 
     fn choose(&mut self, request: &Request) -> Answer {
-        let board = Board::from(request.moves.position());
+        self.choose_by_rules(request)
+    }
+}
+
+impl AnyBoard for Mcts {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
         let by_depth = request.depth.map(|depth| u64::from(depth) * PLAYOUTS_A_PLY);
         let playouts = tighter(self.playouts, request.nodes).or(by_depth);
         let mut effort = Effort::new(request, playouts, false, CLOCK_STRIDE);
@@ -97,10 +102,10 @@ impl Bot for Mcts {
         (self.most_depth, self.depth) = (request.depth.unwrap_or(u32::MAX), 1);
         self.tree.clear();
         self.tree.push(Node::default());
-        self.expand(0, board.sensible());
+        self.expand(0, board, board.sensible());
 
-        if board.wins() != 0 || board.safe() == 0 {
-            let result = if board.wins() != 0 { WIN } else { LOSS };
+        if board.wins().any() || !board.safe().any() {
+            let result = if board.wins().any() { WIN } else { LOSS };
             for node in &mut self.tree[1..] {
                 node.proven = Some(result);
             }
@@ -115,7 +120,7 @@ impl Bot for Mcts {
 
         let best = self.best();
         Answer {
-            column: column_of(best.cell()),
+            played: board.shape.column_of(best.cell()).into(),
             report: MoveReport {
                 score: Some(((best.mean() * 200.0 - 100.0).round() as i32).into()),
                 depth: Some(self.depth),
@@ -151,26 +156,27 @@ impl Mcts {
             .expect("an unfinished game has a move")
     }
 
-    fn expand(&mut self, index: usize, moves: u64) {
+    fn expand<S: Shape>(&mut self, index: usize, board: Board<S>, moves: S::Cells) {
         self.tree[index].first_child = self.tree.len() as u32;
-        self.tree[index].children = moves.count_ones() as u8;
-        self.tree.extend(centre_first(moves).map(|cell| Node {
-            bit: cell.trailing_zeros() as u8,
+        self.tree[index].children = moves.count() as u8;
+        self.tree.extend(board.centre_first(moves).map(|cell| Node {
+            bit: cell.first_bit() as u8,
             ..Node::default()
         }));
     }
 
     /// Plays one game out through the node that led to `board`, and returns its points.
-    fn visit(&mut self, index: usize, board: Board, depth: u32) -> Points {
+    fn visit<S: Shape>(&mut self, index: usize, board: Board<S>, depth: u32) -> Points {
         self.depth = self.depth.max(depth);
         if self.tree[index].children == 0 && self.tree[index].proven.is_none() {
             let safe = board.safe();
-            let has_room = depth < self.most_depth && self.tree.len() + 7 <= MOST_NODES;
-            if safe == 0 {
-                let full = board.plies() == CELLS as u32;
+            let width = board.shape.rules().width();
+            let has_room = depth < self.most_depth && self.tree.len() + width <= MOST_NODES;
+            if !safe.any() {
+                let full = board.discs() == board.capacity();
                 self.tree[index].proven = Some(if full { DRAW } else { WIN });
             } else if self.tree[index].visits > 0 && has_room {
-                self.expand(index, safe);
+                self.expand(index, board, safe);
             }
         }
         let node = self.tree[index];
@@ -178,7 +184,7 @@ impl Mcts {
             Some(points) => points,
             None if node.children == 0 => WIN - playout(board, &mut self.random),
             None => {
-                let child = self.select(&node);
+                let child = self.select(&node, board);
                 let reply = self.visit(child, board.after(self.tree[child].cell()), depth + 1);
                 if self.tree[child].proven.is_some() {
                     self.prove(index);
@@ -191,11 +197,11 @@ impl Mcts {
         points
     }
 
-    fn select(&self, parent: &Node) -> usize {
+    fn select<S: Shape>(&self, parent: &Node, board: Board<S>) -> usize {
         let curiosity = self.explore * (parent.visits as f32 + 1.0).sqrt().sqrt().min(6.0);
         let mut best = (0, f32::MIN);
         for index in parent.child_range() {
-            let urgency = self.tree[index].urgency(curiosity, self.centre);
+            let urgency = self.tree[index].urgency(board, curiosity, self.centre);
             if urgency > best.1 {
                 best = (index, urgency);
             }
@@ -215,17 +221,17 @@ impl Mcts {
 }
 
 /// The points of the side to move, which has no win at once, after random safe moves.
-fn playout(mut board: Board, random: &mut Random) -> Points {
+fn playout<S: Shape>(mut board: Board<S>, random: &mut Random) -> Points {
     let mut if_stuck = LOSS;
     let mut own_threats = board.own_threats();
-    for _ in board.plies()..CELLS as u32 {
+    for _ in board.discs()..board.capacity() {
         let other_threats = board.other_threats();
         let safe = board.safe_from(other_threats);
         // A disc under one's own threat lets it be blocked. Waiting is what wins endgames.
         let moves = match safe & !(own_threats >> 1) {
-            0 if safe == 0 => return if_stuck,
-            0 => safe,
-            patient => patient,
+            patient if patient.any() => patient,
+            _ if safe.any() => safe,
+            _ => return if_stuck,
         };
         board = board.after(pick(moves, random));
         (own_threats, if_stuck) = (other_threats, WIN - if_stuck);

@@ -1,13 +1,13 @@
 //! The bundled players, and the loop that makes an engine of one.
 
 mod alphabeta;
-mod board;
 mod effort;
 mod mcts;
 mod parameter;
 mod perfect;
 mod serve;
 mod simple;
+mod steal;
 #[cfg(test)]
 mod tests;
 
@@ -19,7 +19,9 @@ use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
 use self::parameter::Parameter;
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result, WriteError};
-use crate::game::{Column, Notation};
+use crate::game::shape::{Shape, Standard};
+use crate::game::tactics::Board;
+use crate::game::{Move, Notation, Rules};
 use crate::solver::parse_memory;
 use crate::storage::schema::MoveReport;
 use crate::util::random::Random;
@@ -32,21 +34,41 @@ pub const REVISION: u32 = 1;
 trait Bot {
     fn choose(&mut self, request: &Request) -> Answer;
 
+    /// Refuses rules that it cannot play by.
+    fn expect(&self, _rules: Rules) -> Result<()> {
+        Ok(())
+    }
+
     /// Takes a value for each of its parameters.
     fn set_values(&mut self, _values: &[f64]) {}
+}
+
+/// A player for a board of any shape.
+trait AnyBoard {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer;
+
+    /// On the standard board it runs as code of its own, which is several times quicker.
+    fn choose_by_rules(&mut self, request: &Request) -> Answer {
+        let grid = request.moves.position();
+        match (steal::choose(grid, &mut luck(request)), grid.rules()) {
+            (Some(played), _) => played.into(),
+            (None, Rules::STANDARD) => self.choose_on(Board::new(Standard, grid), request),
+            (None, rules) => self.choose_on(Board::new(rules, grid), request),
+        }
+    }
 }
 
 /// A legal move. Words such as `proven=0` go into the report's `other`.
 #[derive(Debug, Clone, PartialEq)]
 struct Answer {
-    column: Column,
+    played: Move,
     report: MoveReport,
 }
 
-impl From<Column> for Answer {
-    fn from(column: Column) -> Self {
+impl<M: Into<Move>> From<M> for Answer {
+    fn from(played: M) -> Self {
         Self {
-            column,
+            played: played.into(),
             report: MoveReport::default(),
         }
     }
@@ -54,7 +76,8 @@ impl From<Column> for Answer {
 
 /// The luck of one move. The position is mixed in because UGI carries no seed.
 fn luck(request: &Request) -> Random {
-    Random::new(&[request.seed.into(), request.moves.position().key()])
+    let key = request.moves.position().key();
+    Random::new(&[request.seed.into(), key as u64 ^ (key >> 64) as u64])
 }
 
 /// A bundled bot with its settings.
@@ -123,9 +146,17 @@ impl Kind {
 
 impl Settings {
     /// Answers `line`, UGI or UCI requests until the input ends.
-    pub fn serve(&self, input: impl BufRead, output: impl Write) -> Result<(), WriteError> {
+    /// `rules` hold for a request that names none.
+    pub fn serve(
+        &self,
+        rules: Rules,
+        input: impl BufRead,
+        output: impl Write,
+    ) -> Result<(), WriteError> {
         let bot = self.kind.bot()?;
-        serve::Server::new(bot, self.kind.parameters(), self.notation, self.seed).run(input, output)
+        bot.expect(rules)?;
+        serve::Server::new(bot, self.kind.parameters(), self.notation, rules, self.seed)
+            .run(input, output)
     }
 }
 
@@ -143,7 +174,7 @@ struct Builtin {
 }
 
 /// Checks `builtin:NAME ARGS` without starting it.
-pub fn validate(name: &str, args: &[String]) -> Result<()> {
+pub fn validate(name: &str, args: &[String], rules: Rules) -> Result<()> {
     let command = Builtin::command();
     if command.find_subcommand(name).is_none() {
         let names: Vec<_> = command
@@ -155,7 +186,7 @@ pub fn validate(name: &str, args: &[String]) -> Result<()> {
         );
     }
     let words = std::iter::once(name).chain(args.iter().map(String::as_str));
-    Builtin::try_parse_from(words).map(drop).map_err(|error| {
+    let builtin = Builtin::try_parse_from(words).map_err(|error| {
         let message = error.to_string();
         let cause = message.lines().next().unwrap_or_default();
         Error::new(format!(
@@ -163,7 +194,11 @@ pub fn validate(name: &str, args: &[String]) -> Result<()> {
             cause.trim_start_matches("error: ")
         ))
         .remedy(format!("`fourney engine {name} --help` lists its flags"))
-    })
+    })?;
+    match builtin.settings.kind {
+        Kind::Perfect { .. } => perfect::expect(rules),
+        _ => Ok(()),
+    }
 }
 
 /// Refuses a parameter that `builtin:BOT` does not have. [`validate`] refuses an unknown bot.

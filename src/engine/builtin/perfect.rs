@@ -8,7 +8,7 @@ use super::effort::deadline;
 use super::{Answer, Bot, luck};
 use crate::engine::protocol::Request;
 use crate::error::Result;
-use crate::game::Column;
+use crate::game::{Column, Rules};
 use crate::solver::Solver;
 use crate::storage::schema::MoveReport;
 
@@ -29,7 +29,15 @@ impl Perfect {
     }
 }
 
+pub fn expect(rules: Rules) -> Result<()> {
+    rules.expect_solver("builtin:perfect")
+}
+
 impl Bot for Perfect {
+    fn expect(&self, rules: Rules) -> Result<()> {
+        expect(rules)
+    }
+
     fn choose(&mut self, request: &Request) -> Answer {
         let deadline = request.budget.and_then(deadline);
         // What earlier moves left in the table would make a node limit reach further on some runs.
@@ -48,7 +56,9 @@ impl Bot for Perfect {
         };
         let mut preference = Column::ALL;
         luck(request).shuffle(&mut preference);
-        let choice = solver.choose(request.moves.position(), preference, &stop);
+        let position = request.moves.position().standard();
+        let position = position.expect("other rules have been refused");
+        let choice = solver.choose(&position, preference, &stop);
         let choice = choice.expect("a request is never for a finished game");
         let mut report = MoveReport {
             nodes: Some(solver.nodes() - start),
@@ -62,7 +72,7 @@ impl Bot for Perfect {
             None => report.other.extend([("proven".into(), "0".into())]),
         }
         Answer {
-            column: choice.column,
+            played: choice.column.into(),
             report,
         }
     }

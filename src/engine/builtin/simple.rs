@@ -1,16 +1,23 @@
 //! The two bots that do not search.
 
-use super::board::{Board, centrality, centre_first, column_of, pick};
-use super::{Answer, Bot, luck};
+use super::{Answer, AnyBoard, Bot, luck};
 use crate::engine::protocol::Request;
+use crate::game::Move;
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::{Board, pick};
 
 /// `random`.
 pub struct Uniform;
 
 impl Bot for Uniform {
     fn choose(&mut self, request: &Request) -> Answer {
-        let moves = request.moves.position().playable();
-        column_of(pick(moves, &mut luck(request))).into()
+        let (grid, mut luck) = (request.moves.position(), luck(request));
+        let rules = grid.rules();
+        if grid.may_steal() && luck.below(rules.width() + 1) == 0 {
+            return Move::Steal.into();
+        }
+        let moves = Board::new(rules, grid).playable();
+        rules.column_of(pick(moves, &mut luck)).into()
     }
 }
 
@@ -19,9 +26,19 @@ pub struct Greedy;
 
 impl Bot for Greedy {
     fn choose(&mut self, request: &Request) -> Answer {
-        let moves = Board::from(request.moves.position()).sensible();
-        let best = centre_first(moves).map(centrality).next();
-        let nearest = centre_first(moves).filter(|&cell| Some(centrality(cell)) == best);
-        column_of(pick(nearest.sum(), &mut luck(request))).into()
+        self.choose_by_rules(request)
+    }
+}
+
+impl AnyBoard for Greedy {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+        let sensible = board.sensible();
+        let moves = || board.centre_first(sensible);
+        let best = moves().next().map(|cell| board.centrality(cell));
+        let nearest = moves()
+            .filter(|&cell| Some(board.centrality(cell)) == best)
+            .fold(S::Cells::NONE, |cells, cell| cells | cell);
+        let cell = pick(nearest, &mut luck(request));
+        board.shape.column_of(cell).into()
     }
 }

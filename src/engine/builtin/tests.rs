@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::game::{End, Moves, Side};
-use crate::testing::{any_moves, rows, seeded};
+use crate::game::{End, History, Side};
+use crate::testing::{any_history, rows, seeded};
 
 const LADDER: [&str; 4] = [
     "random",
@@ -31,14 +31,14 @@ fn request(moves: &str) -> Request {
 
 fn talk(words: &str, input: &str) -> Result<String, WriteError> {
     let mut output = Vec::new();
-    settings(words).serve(input.as_bytes(), &mut output)?;
+    settings(words).serve(Rules::STANDARD, input.as_bytes(), &mut output)?;
     Ok(String::from_utf8(output).unwrap())
 }
 
 /// A game from two random moves.
-fn game(red: &str, yellow: &str, seed: u32) -> Moves {
+fn game(red: &str, yellow: &str, seed: u32) -> History {
     let mut bots = [bot(red), bot(yellow), bot("random")];
-    let mut moves = Moves::default();
+    let mut moves = History::default();
     while moves.position().end().is_none() {
         let player = if moves.len() < 2 { 2 } else { moves.len() % 2 };
         let request = Request {
@@ -46,7 +46,7 @@ fn game(red: &str, yellow: &str, seed: u32) -> Moves {
             seed,
             ..Request::default()
         };
-        moves.push(bots[player].choose(&request).column).unwrap();
+        moves.push(bots[player].choose(&request).played).unwrap();
     }
     moves
 }
@@ -85,7 +85,14 @@ fn the_revision_covers_the_bots_moves() {
 
 #[test]
 fn greedy_wins_blocks_avoids_and_centres() {
-    let column = |moves| bot("greedy").choose(&request(moves)).column.number();
+    let column = |moves| {
+        bot("greedy")
+            .choose(&request(moves))
+            .played
+            .column()
+            .unwrap()
+            .number()
+    };
     assert_eq!(column("121212"), 1);
     assert_eq!(column("12121"), 1);
     assert_eq!(column("-"), 4);
@@ -108,7 +115,9 @@ fn the_searches_solve_late_positions() {
         for name in ["alphabeta --depth 42", "mcts --playouts 2000000"] {
             let answer = bot(name).choose(&request(row[0]));
             let claimed = answer.report.score.unwrap().as_i64().unwrap().signum() as i32;
-            let kept = scores[answer.column.index()].unwrap().signum();
+            let kept = scores[answer.played.column().unwrap().index()]
+                .unwrap()
+                .signum();
             assert_eq!((claimed, kept), (best, best), "{name} on {}", row[0]);
         }
         solved += 1;
@@ -150,7 +159,7 @@ fn every_limit_ends_a_search() {
 fn validation_names_the_mistake() {
     let brief = |name, args: &[&str]| {
         let args: Vec<String> = args.iter().map(|&word| word.into()).collect();
-        validate(name, &args).map_err(|error| error.brief())
+        validate(name, &args, Rules::STANDARD).map_err(|error| error.brief())
     };
     assert_eq!(brief("mcts", &["--playouts=5", "--seed", "2"]), Ok(()));
     for (name, args, expected) in [
@@ -200,7 +209,7 @@ proptest! {
 
     #[test]
     fn a_move_is_legal_and_owes_nothing_to_earlier_requests(
-        moves in any_moves(),
+        moves in any_history(),
         seed in 0..1000_u32,
         nodes in 0..300_u64,
     ) {
@@ -209,8 +218,8 @@ proptest! {
         for name in LADDER {
             let mut bot = bot(name);
             let answer = bot.choose(&asked);
-            prop_assert!(moves.then(answer.column).is_ok());
-            bot.choose(&Request { moves: Moves::default(), ..asked });
+            prop_assert!(moves.then(answer.played).is_ok());
+            bot.choose(&Request { moves: History::default(), ..asked });
             prop_assert_eq!(bot.choose(&asked), answer);
         }
     }

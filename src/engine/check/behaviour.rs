@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::finding::{Status, Verdict};
-use super::positions::after;
 use super::startup::greeting;
 use super::subject::{Subject, request};
 use crate::engine::Transcript;
 use crate::engine::protocol::{Dialect, Request};
 use crate::error::Result;
+use crate::game::Move;
 use crate::game::clock::{ADVISED_BUDGET, Clock, Limits, TimeControl, TimeLimit, brief};
-use crate::game::{Column, Moves};
+use crate::game::samples::after;
 use crate::storage::schema::Protocol;
 
 /// A late move is asked for again, since a busy machine can make any engine late once.
@@ -24,7 +24,7 @@ const DEPTH: u32 = 4;
 const REPEATED_REQUESTS: usize = 12;
 
 pub fn stray_output(subject: &mut Subject) -> Result<Verdict> {
-    let request = request(after(8));
+    let request = request(after(subject.spec.rules, 8));
     if let Err(verdict) = subject.ask(&request, "answer any position that is not finished")? {
         return Ok(verdict);
     }
@@ -43,7 +43,7 @@ pub fn budget(subject: &mut Subject) -> Result<Verdict> {
     };
     let mut slowest = Duration::ZERO;
     for (budget, status) in [(usual, Status::Fail), (SHORT_BUDGET, Status::Warn)] {
-        for moves in [after(0), after(9)] {
+        for moves in [after(subject.spec.rules, 0), after(subject.spec.rules, 9)] {
             let request = Request {
                 budget: Some(budget),
                 ..request(moves)
@@ -81,7 +81,7 @@ pub fn clock(subject: &mut Subject) -> Result<Verdict> {
     });
     let request = Request {
         opponent_clock: Some(control),
-        ..Request::under(&clock, after(6))
+        ..Request::under(&clock, after(subject.spec.rules, 6))
     };
     let remedy = match subject.spec.protocol {
         Protocol::Line => "keep to `budget`, and skip the `key=value` words that it does not know",
@@ -111,7 +111,7 @@ pub fn fixed_depth(subject: &mut Subject) -> Result<Verdict> {
     if limits.is_advisory() {
         limits.depth = Some(DEPTH);
     }
-    let request = Request::under(&Clock::start(limits), after(7));
+    let request = Request::under(&Clock::start(limits), after(subject.spec.rules, 7));
     let answer = subject.session.ask(&request, limits.timeout)?;
     Ok(match answer {
         Ok(_) => Verdict::pass(format!("it answers under {limits}, with no budget")),
@@ -125,8 +125,9 @@ pub fn fixed_depth(subject: &mut Subject) -> Result<Verdict> {
 }
 
 pub fn determinism(subject: &mut Subject) -> Result<Verdict> {
-    let games: Vec<Moves> = (1..=REPEATED_REQUESTS).map(after).collect();
-    let mut passes: Vec<Vec<Column>> = Vec::new();
+    let game = |plies| after(subject.spec.rules, plies);
+    let games: Vec<_> = (1..=REPEATED_REQUESTS).map(game).collect();
+    let mut passes: Vec<Vec<Option<Move>>> = Vec::new();
     // Once, then backwards in a fresh process, and then with other seeds.
     for (is_repeat, salt) in [(false, 0), (true, 0), (false, 0x2545_f491)] {
         let mut order: Vec<_> = games.iter().enumerate().collect();
@@ -134,13 +135,13 @@ pub fn determinism(subject: &mut Subject) -> Result<Verdict> {
             order.reverse();
             subject.session.quit();
         }
-        let mut columns = vec![Column::ALL[0]; games.len()];
+        let mut columns = vec![None; games.len()];
         for (index, &moves) in order {
             let mut request = request(moves);
             request.seed ^= salt;
             (request.depth, request.budget) = (Some(DEPTH), Some(ADVISED_BUDGET / 2));
             match subject.ask(&request, "skip the `key=value` words that it does not know")? {
-                Ok(answer) => columns[index] = answer.column,
+                Ok(answer) => columns[index] = Some(answer.played),
                 Err(verdict) => return Ok(verdict),
             }
         }

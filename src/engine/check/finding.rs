@@ -27,6 +27,7 @@ pub enum Mistake {
     StrayOutput,
     WrongProtocol,
     WrongNotation,
+    IgnoresRules,
 }
 
 impl Mistake {
@@ -38,6 +39,7 @@ impl Mistake {
             Self::StrayOutput => "debugging on standard output",
             Self::WrongProtocol => "wrong protocol",
             Self::WrongNotation => "wrong notation",
+            Self::IgnoresRules => "rules ignored",
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::finding::{Mistake, Verdict};
-use super::positions::{after, leaving};
 use super::subject::{Subject, request};
 use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
 use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
-use crate::game::{Column, NotAMove, Notation, Position};
+use crate::game::samples::{after, leaving};
+use crate::game::{Column, Grid, NotAMove, Notation};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 
 const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \
@@ -16,10 +16,10 @@ const STRAY_REMEDY: &str = "print only the move, a single digit, to standard out
 
 /// What the lines of `output` amount to, without comments and blank lines.
 pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Reply> + use<'a> {
-    let dialect = Dialect::of(spec);
+    let (dialect, grid) = (Dialect::of(spec), Grid::new(spec.rules));
     let lines = output.split(|&byte| byte == b'\n');
     lines
-        .map(move |line| dialect.read(line, &Position::default(), &mut MoveReport::default()))
+        .map(move |line| dialect.read(line, &grid, &mut MoveReport::default()))
         .filter(|&heard| heard != Reply::Nothing)
 }
 
@@ -69,7 +69,8 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
     } else {
         return Ok(None);
     };
-    let remedy = "columns are 1 to 7, so add 1 to the index that it prints";
+    let width = spec.rules.width();
+    let remedy = format!("columns are 1 to {width}, so add 1 to the index that it prints");
     Ok(Some(Verdict::of(Mistake::CountsFromZero, evidence, remedy)))
 }
 
@@ -132,7 +133,7 @@ pub fn other_notation(
 fn ever_says_zero(subject: &Subject) -> Result<bool> {
     let requests = (0..100).map(|seed| Request {
         seed,
-        ..request(after(1))
+        ..request(after(subject.spec.rules, 1))
     });
     let says_zero = |output: &[u8]| {
         let mut lines = output.split(|&byte| byte == b'\n');
@@ -156,6 +157,7 @@ fn holds_with_one_legal_column(
     patience: Duration,
     holds: impl Fn(&Session, Column, bool) -> bool,
 ) -> Result<bool> {
+    let rules = spec.rules;
     let mut session = Session::new(
         EngineSpec {
             startup: patience,
@@ -164,11 +166,13 @@ fn holds_with_one_legal_column(
         context,
     )?;
     let mut is_legal = false;
-    for open in Column::ALL {
+    for open in rules.columns() {
         if !is_legal && session.restart()?.is_err() {
             return Ok(false);
         }
-        is_legal = session.ask(&request(leaving(open)), patience)?.is_ok();
+        is_legal = session
+            .ask(&request(leaving(rules, open)), patience)?
+            .is_ok();
         if !holds(&session, open, is_legal) {
             return Ok(false);
         }

@@ -5,7 +5,6 @@ mod finding;
 mod judge;
 mod mistakes;
 mod moves;
-mod positions;
 mod startup;
 mod subject;
 
@@ -21,7 +20,7 @@ use crate::storage::schema::EngineSpec;
 
 type Trial = fn(&mut Subject) -> Result<Verdict>;
 
-/// What follows the start-up, in order. The names are stable: they are in the JSON.
+/// What follows the start-up, in order, after `rules` if they are not standard. The names are stable: they are in the JSON.
 const TRIALS: [(&str, Trial); 11] = [
     ("empty board", moves::empty_board),
     ("full columns", moves::full_columns),
@@ -63,7 +62,8 @@ pub fn check(
     let (verdict, mut subject) = startup::start(&spec, context)?;
     keep("start-up", verdict)?;
     let mut deterministic = None;
-    for (name, trial) in TRIALS {
+    let rules: Option<(_, Trial)> = (!spec.rules.is_standard()).then_some(("rules", moves::rules));
+    for (name, trial) in rules.into_iter().chain(TRIALS) {
         let verdict = match &mut subject {
             Some(subject) if !subject.is_hopeless => {
                 let verdict = trial(subject)?;

@@ -1,15 +1,21 @@
 //! Trials of whether an engine plays legal moves.
 
-use super::finding::Verdict;
-use super::positions::{after, extend, filled, leaving};
+use super::finding::{Mistake, Verdict};
+use super::mistakes;
 use super::subject::{Subject, request};
 use crate::engine::protocol::Request;
+use crate::engine::rules_trial::{evidence, remedy};
 use crate::error::Result;
-use crate::game::{Column, Moves, Side};
-use crate::storage::schema::Protocol;
+use crate::game::samples::{after, extend, filled, leaving};
+use crate::game::{Column, History, Rules, Side};
+use crate::storage::schema::{Fault, Protocol};
 use crate::util::random::Random;
+use crate::util::text::in_letters;
 
-const FULL_COLUMN: &str = "choose only among the columns that hold fewer than six discs";
+fn full_column_remedy(rules: Rules) -> String {
+    let height = in_letters(rules.height());
+    format!("choose only among the columns that hold fewer than {height} discs")
+}
 
 /// Asks each of `requests`, as far as the first bad answer.
 fn all_legal(
@@ -26,37 +32,73 @@ fn all_legal(
     Ok(Verdict::pass(success))
 }
 
+pub fn rules(subject: &mut Subject) -> Result<Verdict> {
+    let rules = subject.spec.rules;
+    let Err(forfeit) = subject.session.try_rules()? else {
+        return Ok(Verdict::pass(format!(
+            "it shows no sign of ignoring {rules}"
+        )));
+    };
+    subject.is_hopeless = true;
+    let log = subject.log();
+    // A bot that knows the rules fails here too if it counts from 0, or prints what it should not.
+    let classic = match forfeit.fault {
+        Fault::Protocol if !forfeit.detail.starts_with("printed") => None,
+        _ => mistakes::recognise(subject, &forfeit, &request(after(rules, 4)))?,
+    };
+    let ignored = || {
+        Verdict::of(
+            Mistake::IgnoresRules,
+            &evidence(&forfeit),
+            remedy(&subject.spec),
+        )
+    };
+    Ok(classic.unwrap_or_else(ignored).with_log(log))
+}
+
 pub fn empty_board(subject: &mut Subject) -> Result<Verdict> {
+    let rules = subject.spec.rules;
     let remedy = match subject.spec.protocol {
         Protocol::Line => "read `-` as a game with no moves, and keep reading until the input ends",
         Protocol::Ugi | Protocol::Uci => {
             "see that its `options` select Connect Four, and that it accepts `position startpos` with no moves"
         }
-        Protocol::Kaggle => "return a column from 0 to 6, as an integer",
+        Protocol::Kaggle => &format!(
+            "return a column from 0 to {}, as an integer",
+            rules.width() - 1
+        ),
     };
-    let requests = [request(Moves::default())];
+    let requests = [request(History::new(rules))];
     all_legal(subject, requests, remedy, "it opens a game")
 }
 
 pub fn full_columns(subject: &mut Subject) -> Result<Verdict> {
-    let order = Column::CENTRE_FIRST;
-    let sets = [&order[..1], &order[..3], &order[5..], &order[..5]];
-    let requests = sets.map(|columns| request(filled(columns)));
-    all_legal(subject, requests, FULL_COLUMN, "it avoids them")
+    let rules = subject.spec.rules;
+    let order: Vec<_> = rules.centre_first().collect();
+    let (inner, edges) = order.split_at(order.len() - 2);
+    let requests = [&order[..1], &order[..3], edges, inner].map(|it| request(filled(rules, it)));
+    all_legal(
+        subject,
+        requests,
+        &full_column_remedy(rules),
+        "it avoids them",
+    )
 }
 
 pub fn one_legal_column(subject: &mut Subject) -> Result<Verdict> {
-    let requests = Column::ALL.map(|open| request(leaving(open)));
-    let remedy = format!("{FULL_COLUMN}, and play one even when all of them lose");
-    all_legal(subject, requests, &remedy, "it finds each of the seven")
+    let rules = subject.spec.rules;
+    let requests = rules.columns().map(|open| request(leaving(rules, open)));
+    let remedy = full_column_remedy(rules) + ", and play one even when all of them lose";
+    let success = format!("it finds each of the {}", in_letters(rules.width()));
+    all_legal(subject, requests, &remedy, &success)
 }
 
 /// A whole game as each colour, against an opponent that puts off winning.
 pub fn both_colours(subject: &mut Subject) -> Result<Verdict> {
-    let mut random = Random::new(&[]);
+    let (rules, mut random) = (subject.spec.rules, Random::new(&[]));
     for side in Side::BOTH {
         let remedy = format!("it was playing {side}; send it the request below by hand to see why");
-        let mut game = Some(after(usize::from(side == Side::Yellow)));
+        let mut game = Some(after(rules, usize::from(side == Side::Yellow)));
         while let Some(moves) = game {
             let new_game = moves.len() < 2;
             let request = Request {
@@ -64,10 +106,10 @@ pub fn both_colours(subject: &mut Subject) -> Result<Verdict> {
                 ..request(moves)
             };
             let played = match subject.ask(&request, &remedy)? {
-                Ok(answer) => moves.then(answer.column).ok(),
+                Ok(answer) => moves.then(answer.played).ok(),
                 Err(verdict) => return Ok(verdict),
             };
-            game = played.and_then(|moves| extend(&moves, &Column::ALL, &mut random));
+            game = played.and_then(|moves| extend(&moves, rules.columns(), &mut random));
         }
     }
     Ok(Verdict::pass("it plays a game as red and one as yellow"))
@@ -76,8 +118,9 @@ pub fn both_colours(subject: &mut Subject) -> Result<Verdict> {
 pub fn unrelated_positions(subject: &mut Subject) -> Result<Verdict> {
     // Kaggle promises an agent that its globals last for one game and no longer.
     let new_game = subject.spec.protocol == Protocol::Kaggle;
-    let late_and_early = |open: Column| [leaving(open), after(2 + open.index())];
-    let games = Column::ALL.into_iter().step_by(2).flat_map(late_and_early);
+    let rules = subject.spec.rules;
+    let late_and_early = |open: Column| [leaving(rules, open), after(rules, 2 + open.index())];
+    let games = rules.columns().step_by(2).flat_map(late_and_early);
     all_legal(
         subject,
         games.map(|moves| Request {

@@ -4,12 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Mistake, Verdict};
 use super::mistakes::{self, replies};
-use super::positions::after;
 use super::subject::{Subject, request};
 use crate::engine::protocol::{Dialect, Reply};
 use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::clock::brief;
+use crate::game::samples::after;
 use crate::game::{NotAMove, Notation};
 use crate::storage::schema::{EngineSpec, Fault, Protocol};
 use crate::util::file::read_file;
@@ -108,7 +108,7 @@ pub fn greeting(spec: &EngineSpec) -> Vec<u8> {
     let mut input = Vec::new();
     match dialect.hello() {
         Some(hello) => input.extend(hello.send.bytes()),
-        None => dialect.write_request(&request(after(20)), spec.startup, &mut input),
+        None => dialect.write_request(&request(after(spec.rules, 20)), spec.startup, &mut input),
     }
     input.extend(dialect.farewell().bytes());
     input

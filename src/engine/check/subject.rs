@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
-use crate::game::Moves;
+use crate::game::History;
 use crate::storage::schema::EngineSpec;
 
 /// Short, because most trials are about legality alone.
@@ -22,7 +22,7 @@ pub struct Subject {
 }
 
 /// The first request of a game.
-pub fn request(moves: Moves) -> Request {
+pub fn request(moves: History) -> Request {
     Request {
         moves,
         new_game: true,

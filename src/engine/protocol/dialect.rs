@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Request, Step, line, ugi};
-use crate::game::{Column, NotAMove, Notation, Position};
+use crate::game::{Grid, IllegalMove, Move, NotAMove, Notation};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
 
@@ -25,7 +25,7 @@ pub enum Reply {
     /// A comment, a blank line or information.
     Nothing,
     /// Parsed, but not yet known to be legal.
-    Move(Column),
+    Move(Move),
     NotAMove(NotAMove),
 }
 
@@ -81,7 +81,7 @@ impl Dialect {
     }
 
     /// Reads a line, adding to `report` whatever it says about the move.
-    pub fn read(self, text: &[u8], position: &Position, report: &mut MoveReport) -> Reply {
+    pub fn read(self, text: &[u8], position: &Grid, report: &mut MoveReport) -> Reply {
         let word = if self.is_line() {
             line::read(text, report)
         } else {
@@ -90,7 +90,7 @@ impl Dialect {
         match word {
             Ok(None) => Reply::Nothing,
             Ok(Some(word)) => match self.notation.read(word, position) {
-                Ok(column) => Reply::Move(column),
+                Ok(played) => Reply::Move(played),
                 // After `bestmove` any word is meant as a move.
                 Err(NotAMove::Text) if !self.is_line() => Reply::NotAMove(NotAMove::NoSuchColumn),
                 Err(why) => Reply::NotAMove(why),
@@ -123,15 +123,15 @@ impl Dialect {
         }
     }
 
-    /// The forfeit for a move into a full column.
-    pub fn refuse_full(self, text: &[u8]) -> (Fault, String) {
+    /// The forfeit for a move that the board does not allow.
+    pub fn refuse_illegal(self, text: &[u8], why: IllegalMove) -> (Fault, String) {
+        let why = match why {
+            IllegalMove::FullColumn(_) => format!("that column is full{}", self.notation_hint()),
+            other => other.to_string(),
+        };
         (
             Fault::Illegal,
-            format!(
-                "replied {}, but that column is full{}",
-                quote(text),
-                self.notation_hint()
-            ),
+            format!("replied {}, but {why}", quote(text)),
         )
     }
 

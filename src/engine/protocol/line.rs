@@ -20,6 +20,9 @@ pub fn is_reserved(protocol: Protocol, name: &str) -> bool {
     has(KEYS) || protocol == Protocol::Kaggle && has(KAGGLE_KEYS)
 }
 
+/// The keys that a request has under other rules than the standard ones.
+pub const RULE_KEYS: [&str; 4] = ["columns", "rows", "connect", "steal"];
+
 pub fn write_request(
     request: &Request,
     notation: Notation,
@@ -30,6 +33,13 @@ pub fn write_request(
         _ if request.moves.is_empty() => out.push(b'-'),
         Notation::FromOne => out.extend_from_slice(request.moves.as_bytes()),
         _ => notation.write_all(&request.moves, "", out),
+    }
+    let rules = request.moves.rules();
+    if !rules.is_standard() {
+        push(out, " columns=", Some(rules.width() as u64));
+        push(out, " rows=", Some(rules.height() as u64));
+        push(out, " connect=", Some(rules.connect() as u64));
+        push(out, " steal=", rules.steal().then_some(1));
     }
     push(out, " new=", request.new_game.then_some(1));
     push(out, " budget=", request.budget.map(allowance));

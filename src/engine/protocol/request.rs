@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use crate::game::Moves;
+use crate::game::History;
 use crate::game::clock::{Clock, TimeControl};
 
 /// A request for one move.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Request {
-    /// The game so far, never a finished one.
-    pub moves: Moves,
+    /// The game so far with its rules, never a finished one.
+    pub moves: History,
     /// This engine's first request in the game.
     pub new_game: bool,
     pub budget: Option<Duration>,
@@ -24,11 +24,12 @@ pub struct Request {
 
 impl Request {
     /// Asks for a move under `clock`, as the first of a game and with seed 0.
-    pub fn under(clock: &Clock, moves: Moves) -> Self {
+    pub fn under(clock: &Clock, moves: impl Into<History>) -> Self {
+        let moves = moves.into();
         Self {
             moves,
             new_game: true,
-            budget: clock.budget(moves.len()),
+            budget: clock.budget(moves.position().empty_cells()),
             clock: clock.reading(),
             opponent_clock: None,
             nodes: clock.limits().nodes,

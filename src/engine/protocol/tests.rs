@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::game::{Column, NotAMove, Notation, Position};
+use crate::game::{Column, Grid, NotAMove, Notation};
 use crate::storage::schema::{MoveReport, Protocol};
 
 const LINE: Dialect = Dialect {
@@ -38,7 +38,7 @@ fn heard(dialect: Dialect, lines: &str) -> (Reply, String) {
     let mut report = MoveReport::default();
     let heard: Vec<_> = lines
         .split('\n')
-        .map(|line| dialect.read(line.as_bytes(), &Position::default(), &mut report))
+        .map(|line| dialect.read(line.as_bytes(), &Grid::default(), &mut report))
         .collect();
     (
         heard[heard.len() - 1],
@@ -72,7 +72,7 @@ fn requests_are_spelt_as_each_protocol_has_them() {
 #[test]
 fn a_line_reply_keeps_what_the_engine_said() {
     let (column, report) = heard(LINE, " 6  score=-1.5 depth=9 nodes=x proven=0 # sure\r");
-    assert_eq!(column, Reply::Move(Column::ALL[5]));
+    assert_eq!(column, Reply::Move(Column::ALL[5].into()));
     assert_eq!(
         report,
         r#"{"score":-1.5,"depth":9,"other":{"nodes":"x","proven":"0"}}"#
@@ -94,7 +94,7 @@ fn the_last_word_on_the_best_line_wins() {
     assert_eq!(
         (column, report.as_str()),
         (
-            Reply::Move(Column::ALL[3]),
+            Reply::Move(Column::ALL[3].into()),
             r#"{"mate":-3,"depth":2,"nodes":7}"#
         )
     );

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 pub use notation::{TimeControl, brief, parse_duration, parse_positive_duration};
 
-use crate::game::CELLS;
 use crate::util::text::count;
 
 /// What an engine is asked to keep to when no limit is set. Overrunning it forfeits nothing.
@@ -116,15 +115,15 @@ impl Clock {
         }
     }
 
-    /// What an engine can safely spend on its move when `plies` discs are down.
-    pub fn budget(&self, plies: usize) -> Option<Duration> {
+    /// What an engine can safely spend on its move when so many cells are empty.
+    pub fn budget(&self, empty_cells: usize) -> Option<Duration> {
         if let Some(TimeControl {
             base: left,
             increment,
         }) = self.reading()
         {
             // Late moves are quick, so plan for at most twelve more, with two in reserve.
-            let shares = (CELLS - plies).div_ceil(2).min(12) as u32 + 2;
+            let shares = empty_cells.div_ceil(2).min(12) as u32 + 2;
             return Some((left / shares + increment * 3 / 4).min(left / 2));
         }
         match self.limits.time {
@@ -183,8 +182,8 @@ mod tests {
     fn spending_every_budget_never_empties_the_clock() {
         for control in ["1s", "100ms+1s", "1s+10ms"] {
             let mut clock = running(control);
-            for plies in (0..CELLS).step_by(2) {
-                let budget = clock.budget(plies).unwrap();
+            for empty_cells in (1..=42).rev().step_by(2) {
+                let budget = clock.budget(empty_cells).unwrap();
                 assert!(budget > ms(5) && budget < clock.reading().unwrap().base);
                 clock.charge(budget);
             }
@@ -197,7 +196,7 @@ mod tests {
             depth: Some(4),
             ..Limits::default()
         });
-        assert_eq!((clock.budget(0), clock.deadline()), (None, ms(10_000)));
+        assert_eq!((clock.budget(42), clock.deadline()), (None, ms(10_000)));
         assert!(!clock.is_overrun(ms(900)));
         assert!(Clock::start(Limits::default()).is_overrun(ms(900)));
     }

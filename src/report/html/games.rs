@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use super::details;
 use super::labels::{BRIEF, brief_labels, label};
-use crate::game::{Column, End, Moves, ROWS, Side, bits};
+use crate::game::{End, History, Rules, Side};
 use crate::results::replays::{Choice, LOG_BYTES, Outline, Replay, Replays};
 use crate::results::standings::Summary;
 use crate::storage::Run;
@@ -32,6 +32,7 @@ struct Data<'a> {
     brief: Vec<String>,
     /// The game to open with.
     first: Option<String>,
+    rules: Rules,
     games: Vec<Game<'a>>,
 }
 
@@ -63,6 +64,7 @@ impl Games {
     ) -> io::Result<Self> {
         let names: Vec<_> = summary.engines.iter().map(|it| it.name.as_str()).collect();
         let mut data = outlines(&names, runs, &choice.games);
+        data.rules = summary.rules;
         data.first = (summary.gate.as_ref()).and_then(|gate| Some(gate.failed_game?.to_string()));
         Self::fill(data, &choice.games, budget, |bare| {
             note(summary, choice, bare)
@@ -186,19 +188,20 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
             .map(|name| printable(name).into_owned())
             .collect(),
         first: None,
+        rules: outlines
+            .first()
+            .map(|it| it.moves.rules())
+            .unwrap_or_default(),
         games: outlines.iter().enumerate().map(game).collect(),
     }
 }
 
 /// Cells count up each column, from the left.
-fn winning_cells(moves: &Moves) -> Vec<usize> {
-    let winning = moves.position().winning_cells();
-    let cells = Column::ALL
-        .into_iter()
-        .flat_map(|column| (0..ROWS).map(move |row| bits::cell(column, row)));
+fn winning_cells(moves: &History) -> Vec<usize> {
+    let height = moves.rules().height();
+    let cells = moves.position().winning_cells();
     cells
-        .enumerate()
-        .filter_map(|(index, cell)| (winning & cell != 0).then_some(index))
+        .map(|(column, row)| column.index() * height + row)
         .collect()
 }
 

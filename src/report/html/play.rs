@@ -4,7 +4,6 @@ use super::charts::{Bar, Bars, Histogram};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
 use super::scale::{Scale, Tick};
-use crate::game::CELLS;
 use crate::report::sections;
 use crate::report::words;
 use crate::results::standings::{Standing, Summary};
@@ -47,7 +46,8 @@ fn colours(summary: &Summary) -> Option<Card<'static>> {
 fn lengths(summary: &Summary) -> Option<Card<'static>> {
     let mean = summary.mean_length?;
     let up = Scale::up_to(*summary.lengths.iter().max()? as f64);
-    let across = Scale::up_to(CELLS as f64 + 1.0);
+    let cells = summary.rules.cells();
+    let across = Scale::up_to(cells as f64 + 1.0);
     let column = |(&games, discs): (&u64, u64)| {
         (
             up.at(games as f64),
@@ -56,8 +56,8 @@ fn lengths(summary: &Summary) -> Option<Card<'static>> {
     };
     let histogram = Histogram {
         columns: summary.lengths.iter().zip(0..).map(column).collect(),
-        across: (0..=CELLS)
-            .step_by(7)
+        across: (0..=cells)
+            .step_by(summary.rules.width() * cells.div_ceil(64))
             .map(|discs| Tick {
                 at: across.at(discs as f64 + 0.5),
                 label: discs.to_string(),

@@ -8,6 +8,7 @@ use toml::Value;
 
 use super::labels::label;
 use super::parts::{Card, Facts, Grid, Section};
+use crate::game::Rules;
 use crate::game::clock::{Limits, TimeLimit};
 use crate::report::document::Table;
 use crate::report::words;
@@ -127,6 +128,10 @@ fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> 
         ),
         ("Shard", summary.shard.map(|shard| shard.to_string())),
         ("Started", Some(manifest.started.clone())),
+        (
+            "Rules",
+            (!plan.rules.is_standard()).then(|| plan.rules.in_words()),
+        ),
         ("Limits", Some(limits(plan))),
         (
             "Openings",
@@ -210,6 +215,19 @@ impl Toml {
         self.key_if("depth", limits.depth);
         self.duration("timeout", limits.timeout, Limits::default().timeout);
         self.duration("margin", limits.margin, Limits::default().margin);
+    }
+
+    fn rules(&mut self, rules: Rules) {
+        let keys = |it: Rules| {
+            (
+                format!("{}x{}", it.width(), it.height()),
+                it.connect() as i64,
+            )
+        };
+        let (own, usual) = (keys(rules), keys(Rules::STANDARD));
+        self.unless_default("board", own.0, usual.0);
+        self.unless_default("connect", own.1, usual.1);
+        self.unless_default("steal", rules.steal(), false);
     }
 
     fn git(&mut self, candidate: &GitBuild, base: &GitBuild) {
@@ -309,6 +327,7 @@ fn configuration(plan: &Plan) -> String {
     toml.unless_default("panel", panel.collect(), Vec::new());
     toml.unless_default("keep-going", plan.contest.keep_going, false);
     toml.key("pairs", whole(plan.pairs));
+    toml.rules(plan.rules);
     toml.key("openings", plan.book.name.as_str());
     toml.key("seed", whole(plan.seed));
     toml.key_if(

@@ -3,7 +3,7 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::game::{BySide, Column, Moves, Side};
+use crate::game::{BySide, Column, History, Side};
 use crate::results::replays::Collector;
 use crate::results::standings::testing::manifest;
 use crate::results::standings::{Entry, Tally};
@@ -34,7 +34,7 @@ fn games(manifest: &Manifest, fault: impl Fn(u64) -> Option<Fault>) -> Vec<GameR
     let game = |number: u64| {
         let (a, b) = matchups[(number as usize - 1) / 2 % matchups.len()];
         let (red, yellow) = if number % 2 == 1 { (a, b) } else { (b, a) };
-        let (mut random, mut moves) = (Random::new(&[number]), Moves::default());
+        let (mut random, mut moves) = (Random::new(&[number]), History::default());
         let end = loop {
             match moves.position().end() {
                 Some(end) => break end,
@@ -59,7 +59,7 @@ fn games(manifest: &Manifest, fault: impl Fn(u64) -> Option<Fault>) -> Vec<GameR
         GameRecord {
             game: number,
             players: BySide { red, yellow }.map(|engine| plan.engines[engine].name.clone()),
-            opening: Moves::default(),
+            opening: History::default(),
             times_us: vec![1_234_567; moves.len()],
             reports: vec![report; moves.len()],
             moves,

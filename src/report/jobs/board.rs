@@ -4,19 +4,20 @@ use std::fmt::{self, Display};
 
 use console::{StyledObject, style};
 
-use crate::game::{Column, End, Moves, ROWS, Side, bits};
+use crate::game::shape::Shape;
+use crate::game::{Column, End, History, Move, Side};
 
 /// Draws red as `X` and yellow as `O`, with `[ ]` round a winning line and `( )` round the last move.
 pub struct Board<'a> {
-    moves: &'a Moves,
+    moves: History,
     blamed: Option<usize>,
     pointed: &'a [Column],
 }
 
 impl<'a> Board<'a> {
-    pub fn new(moves: &'a Moves) -> Self {
+    pub fn new(moves: impl Into<History>) -> Self {
         Self {
-            moves,
+            moves: moves.into(),
             blamed: None,
             pointed: &[],
         }
@@ -38,22 +39,23 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn cell_of_move(&self, number: usize) -> u64 {
+    fn cell_of_move(&self, number: usize) -> u128 {
+        let is_steal = self.moves.iter().take(number).next_back() == Some(Move::Steal);
         let occupied = |plies| self.moves.prefix(plies).position().occupied();
-        occupied(number) ^ occupied(number.saturating_sub(1))
+        occupied(number) ^ occupied(number.saturating_sub(1 + usize::from(is_steal)))
     }
 }
 
 impl Display for Board<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let position = self.moves.position();
+        let (position, rules) = (self.moves.position(), self.moves.rules());
         let last = self.cell_of_move(self.moves.len());
         let blamed = self.blamed.map_or(0, |number| self.cell_of_move(number));
-        for row in (0..ROWS).rev() {
+        for row in (0..rules.height()).rev() {
             f.write_str("|")?;
-            for column in Column::ALL {
-                let is = |cells: u64| cells & bits::cell(column, row) != 0;
-                let (left, right) = if is(position.winning_cells()) {
+            for column in rules.columns() {
+                let is = |cells: u128| cells & rules.cell(column, row) != 0;
+                let (left, right) = if position.is_winning(column, row) {
                     ('[', ']')
                 } else if is(last) && !is(blamed) {
                     ('(', ')')
@@ -66,16 +68,17 @@ impl Display for Board<'_> {
             }
             f.write_str("|\n")?;
         }
-        f.write_str("  1  2  3  4  5  6  7\n")?;
+        (rules.columns()).try_for_each(|column| write!(f, "  {column}"))?;
+        f.write_str("\n")?;
         if !self.pointed.is_empty() {
-            let marks = Column::ALL.map(|column| {
+            let marks = rules.columns().map(|column| {
                 if self.pointed.contains(&column) {
                     "  ^"
                 } else {
                     "   "
                 }
             });
-            writeln!(f, "{}", marks.concat().trim_end())?;
+            writeln!(f, "{}", marks.collect::<String>().trim_end())?;
         }
         Ok(())
     }
@@ -94,7 +97,8 @@ pub fn player(side: Side) -> String {
 }
 
 /// Who is to move, or how the game ended, as the start of a sentence.
-pub fn state(moves: &Moves) -> String {
+pub fn state(moves: impl Into<History>) -> String {
+    let moves = moves.into();
     let named = |side| {
         let player = player(side);
         player[..1].to_uppercase() + &player[1..]
@@ -114,7 +118,7 @@ mod tests {
 
     #[test]
     fn marks_read_without_colour() {
-        let moves = "4455661".parse().unwrap();
+        let moves: History = "4455661".parse().unwrap();
         let draw = |board: Board| {
             console::strip_ansi_codes(&board.to_string())
                 .lines()
@@ -124,13 +128,16 @@ mod tests {
         };
         assert_eq!(
             draw(
-                Board::new(&moves)
+                Board::new(moves)
                     .blaming(Some(4))
                     .pointing_at(&[Column::ALL[2], Column::ALL[5]])
             ),
             "| .  .  .  O  O? O  . |\n\
              |(X) .  .  X  X  X  . |\n  1  2  3  4  5  6  7\n        ^        ^"
         );
-        assert!(draw(Board::new(&"4455667".parse().unwrap())).contains("| .  .  . [X][X][X][X]|"));
+        assert!(
+            draw(Board::new("4455667".parse::<History>().unwrap()))
+                .contains("| .  .  . [X][X][X][X]|")
+        );
     }
 }

@@ -106,6 +106,11 @@ impl Display for Event {
 impl Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
+            Self::NoSteal => {
+                "no engine gets to steal, since the openings go past the second move; \
+                              --openings all:1 or --openings none leaves the choice to them"
+                    .to_owned()
+            }
             Self::BookTitles { file, lines } => format!(
                 "{}: skipped {} above the first move list; start a title with # to say so",
                 file.display(),
@@ -296,6 +301,10 @@ fn title(start: &Start) -> String {
         .manifest
         .shard
         .map(|shard| format!(" of shard {shard}"));
+    let who = match plan.rules.is_standard() {
+        true => who,
+        false => format!("{who} on {}", plan.rules.in_words()),
+    };
     format!(
         "{who}: {at_most}{}{}, openings {}, {}, {} at a time",
         count(start.total, "game"),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::board::{self, Board};
-use crate::game::{Column, Moves, ROWS, Side, bits};
+use crate::game::{Column, History, Rules, Side};
 use crate::results::analysis::{GameView, GradedMove};
 use crate::storage::schema::{GameRecord, Outcome};
 use crate::util::text::printable;
@@ -32,7 +32,11 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
             record.opening
         )?;
     }
-    let board = Board::new(&game.moves).blaming(game.deciding().map(|graded| graded.number));
+    let rules = game.moves.rules();
+    if !rules.is_standard() {
+        writeln!(out, "Rules: {}.\n", rules.in_words())?;
+    }
+    let board = Board::new(game.moves).blaming(game.deciding().map(|graded| graded.number));
     writeln!(out, "{board}\nMoves: {}", game.moves)?;
     match game
         .record
@@ -53,7 +57,7 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
                 printable(detail)
             )?;
         }
-        _ => writeln!(out, "{}.", board::state(&game.moves))?,
+        _ => writeln!(out, "{}.", board::state(game.moves))?,
     }
     game.graded_moves()
         .map_or(Ok(()), |moves| write_mistakes(game, moves, out))
@@ -100,7 +104,7 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
         write!(
             out,
             "{}",
-            Board::new(&moves)
+            Board::new(moves)
                 .blaming(Some(*number))
                 .pointing_at(&mistake.held)
         )?;
@@ -109,20 +113,23 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
 }
 
 pub fn json(game: &GameView) -> impl Serialize {
-    let position = game.moves.position();
-    let cells = Column::ALL
-        .into_iter()
-        .flat_map(|column| (0..ROWS).map(move |row| (column, row)));
+    let (position, rules) = (game.moves.position(), game.moves.rules());
+    let discs = |row| {
+        rules
+            .columns()
+            .map(move |column| position.disc(column, row))
+    };
     Json {
         moves: game.moves,
-        board: (0..ROWS)
+        rules,
+        board: (0..rules.height())
             .rev()
-            .map(|row| Column::ALL.map(|column| position.disc(column, row)))
+            .map(|row| discs(row).collect())
             .collect(),
         to_move: position.end().is_none().then(|| position.to_move()),
         result: position.end().map(|end| Outcome::Board(end).result()),
-        winning_cells: cells
-            .filter(|&(column, row)| position.winning_cells() & bits::cell(column, row) != 0)
+        winning_cells: position
+            .winning_cells()
             .map(|(column, row)| Cell {
                 column,
                 row: row + 1,
@@ -136,9 +143,11 @@ pub fn json(game: &GameView) -> impl Serialize {
 
 #[derive(Serialize)]
 struct Json<'a> {
-    moves: Moves,
+    moves: History,
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    rules: Rules,
     /// Top row first.
-    board: Vec<[Option<Side>; 7]>,
+    board: Vec<Vec<Option<Side>>>,
     to_move: Option<Side>,
     /// On the board as shown; a forfeit is in `record`.
     result: Option<&'static str>,

@@ -21,8 +21,11 @@ pub fn export_positions(
     let mut seen = HashSet::new();
     for record in run.games()? {
         let record = record?;
+        let Some(game) = record.moves.standard() else {
+            continue;
+        };
         for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
-            let moves = record.moves.prefix(graded.number - 1);
+            let moves = game.prefix(graded.number - 1);
             if seen.insert(moves.position().key()) {
                 let score = graded.before;
                 csv.serialize((

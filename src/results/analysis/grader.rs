@@ -29,6 +29,7 @@ pub fn grade(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Graded> {
+    spec.rules.expect_solver("`grade`")?;
     let (engine, limits) = (spec.name.clone(), spec.limits);
     let clock = Clock::start(limits);
     let mut session = Session::start(spec, context)?;
@@ -64,7 +65,12 @@ pub fn grade(
         answers.push((
             problem,
             answer
-                .map(|answer| answer.column)
+                .map(|answer| {
+                    answer
+                        .played
+                        .column()
+                        .expect("the standard game has no steal")
+                })
                 .map_err(|forfeit| forfeit.detail),
         ));
         on_event(Event::step(index + 1, problems.len() as u64));

@@ -31,11 +31,10 @@ struct Line {
 /// A game's moves, and how many of them follow the opening.
 type Key = (PackedMoves, usize);
 
-fn key(record: &GameRecord) -> Key {
-    (
-        record.moves.pack(),
-        record.moves.len() - record.opening.len(),
-    )
+/// `None` for a game that the solver cannot grade.
+fn key(record: &GameRecord) -> Option<Key> {
+    let moves = record.moves.standard()?;
+    Some((moves.pack(), moves.len() - record.opening.len()))
 }
 
 /// The games of a run that have been graded, which need not be all.
@@ -74,7 +73,11 @@ impl Analysis {
     }
 
     pub fn of(&self, record: &GameRecord) -> Option<GradedGame> {
-        Some(self.findings.get(&key(record))?.grade(&record.moves))
+        Some(
+            self.findings
+                .get(&key(record)?)?
+                .grade(&record.moves.standard()?),
+        )
     }
 
     fn admit(&mut self, line: Option<(Key, Findings)>) {
@@ -120,6 +123,8 @@ pub struct Analyzer {
 impl Analyzer {
     /// Removes any damaged line, so that its game is graded again.
     pub fn resume(run: &Run) -> Result<Self> {
+        let rules = run.manifest.plan.rules;
+        (rules.expect_solver("`analyze`")).map_err(|error| error.in_file(&run.dir))?;
         let mut analysis = Analysis::default();
         let admit = |line: &str| parse(line).map(|line| analysis.admit(line));
         let mut file = Writer::resume_checkpoint(&run.dir.join(FILE), admit)?;
@@ -136,7 +141,7 @@ impl Analyzer {
         }
         let mut waiting = Vec::new();
         for record in run.games()? {
-            waiting.extend(Some(key(&record?)).filter(|key| !analysis.findings.contains_key(key)));
+            waiting.extend(key(&record?).filter(|key| !analysis.findings.contains_key(key)));
         }
         waiting.sort_by_cached_key(|&(moves, graded)| (moves.unpack().as_str().to_owned(), graded));
         waiting.dedup();

@@ -3,7 +3,7 @@
 use super::game::{GradedGame, GradedMove};
 use super::stored::Analysis;
 use crate::error::{Error, Result};
-use crate::game::Moves;
+use crate::game::History;
 use crate::results::event::Notice;
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::storage::Run;
@@ -12,16 +12,16 @@ use crate::util::text::count;
 
 pub struct GameView {
     /// As far as they are shown.
-    pub moves: Moves,
+    pub moves: History,
     pub record: Option<GameRecord>,
     /// What is wrong with the analysis of its run.
     pub notice: Option<Notice>,
-    whole: Moves,
+    whole: History,
     graded: Option<GradedGame>,
 }
 
 impl GameView {
-    pub fn of(moves: Moves) -> Self {
+    pub fn of(moves: History) -> Self {
         Self {
             moves,
             record: None,
@@ -70,13 +70,14 @@ impl GameView {
     /// Solves the whole game, unless that has been done.
     pub fn grade(&mut self) -> Result<()> {
         if self.graded.is_none() {
+            let moves = self.whole.for_solver("--analyze")?;
             let opening = self
                 .record
                 .as_ref()
                 .map_or(0, |record| record.opening.len());
             self.graded = Some(GradedGame::solve(
                 &mut Solver::new(DEFAULT_MEMORY)?,
-                &self.whole,
+                &moves,
                 opening,
             ));
         }

@@ -1,6 +1,7 @@
 //! What the cells of a games file may say.
 
 use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::storage::schema::MAX_GAMES;
 use crate::util::cell::in_plain_digits;
 
@@ -38,6 +39,27 @@ pub fn line(cell: &str) -> Option<String> {
     } else {
         cell
     })
+}
+
+/// As [`line`], for a list that may have a steal as its second move.
+pub fn game(cell: &str, rules: Rules) -> Option<String> {
+    let text = line(cell)?;
+    let is_digits = |text: &String| text.bytes().all(|byte| byte.is_ascii_digit());
+    let stolen = || {
+        let (first, rest) = text.split_once('s').filter(|_| rules.steal())?;
+        let [first, rest] = [first, rest].map(|part| line(part).filter(is_digits));
+        Some(format!("{}s{}", first.filter(|it| it.len() == 1)?, rest?))
+    };
+    stolen().or(Some(text))
+}
+
+/// `None` unless it starts as our own spelling does: other programs have other uses for the heading.
+pub fn rules(cell: &str) -> Option<Result<Rules>> {
+    let is_ours = cell
+        .split_whitespace()
+        .nth(1)?
+        .eq_ignore_ascii_case("connect");
+    (is_ours && cell.starts_with(|c: char| c.is_ascii_digit())).then(|| cell.parse())
 }
 
 /// A game's number, which a spreadsheet may have given separators or decimals.

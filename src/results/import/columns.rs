@@ -29,6 +29,7 @@ enum Role {
     Detail,
     RunId,
     Game,
+    Rules,
 }
 
 impl Role {
@@ -74,6 +75,7 @@ impl Role {
             Self::Detail => &["detail"],
             Self::RunId => &["runid"],
             Self::Game => &["game"],
+            Self::Rules => &["rules"],
         }
     }
 }
@@ -181,6 +183,7 @@ pub struct Columns {
     pub detail: Option<usize>,
     pub run_id: Option<usize>,
     pub game: Option<usize>,
+    pub rules: Option<usize>,
 }
 
 impl Columns {
@@ -236,6 +239,7 @@ impl Columns {
             detail: column(Role::Detail)?,
             run_id: column(Role::RunId)?,
             game: column(Role::Game)?,
+            rules: column(Role::Rules)?,
         })
     }
 }

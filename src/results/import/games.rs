@@ -7,12 +7,15 @@ use super::columns::{Columns, Headings, NEEDS};
 use super::row::Game;
 use super::seats::Spelling;
 use crate::error::{Error, Result};
+use crate::game::Rules;
 use crate::util::sheet::Sheet;
 
 pub struct Games {
     sheet: Sheet,
     columns: Columns,
     any: bool,
+    /// For the games that name none.
+    rules: Option<Rules>,
     /// Whether the file has shown that its bare numbers are red's score.
     numbers_are_scores: bool,
     /// The complaint to make at the end if it never does.
@@ -20,7 +23,7 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn open(path: &Path, named: &Headings) -> Result<Self> {
+    pub fn open(path: &Path, named: &Headings, rules: Option<Rules>) -> Result<Self> {
         let sheet = Sheet::open(path, |cells| named.likeness(cells))?.ok_or_else(|| {
             Error::new("this is neither a run's folder nor a CSV of games: no header was found")
                 .in_file(path)
@@ -32,6 +35,7 @@ impl Games {
             sheet,
             columns,
             any: false,
+            rules,
             numbers_are_scores,
             doubt: None,
         })
@@ -48,8 +52,8 @@ impl Games {
             };
         }
         self.any = true;
-        let (game, spelling) =
-            Game::read(&self.sheet, &self.columns).map_err(|error| self.sheet.blame(error))?;
+        let (game, spelling) = Game::read(&self.sheet, &self.columns, self.rules)
+            .map_err(|error| self.sheet.blame(error))?;
         self.numbers_are_scores |= spelling == Spelling::HalfScore;
         if spelling == Spelling::WholeScore && self.doubt.is_none() {
             let doubt =
@@ -73,7 +77,7 @@ mod tests {
     fn read(bytes: &[u8], named: &Headings) -> Result<Read> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        let (mut games, mut read) = (Games::open(file.path(), named)?, Read::new());
+        let (mut games, mut read) = (Games::open(file.path(), named, None)?, Read::new());
         while let Some(game) = games.next()? {
             let game = game.entry();
             read.push((

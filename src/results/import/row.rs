@@ -4,7 +4,7 @@ use super::cells;
 use super::columns::Columns;
 use super::seats::{Seats, Spelling};
 use crate::error::{Error, Result};
-use crate::game::{BySide, Moves, Side};
+use crate::game::{BySide, History, Rules, Side};
 use crate::results::standings::{Entry, GameId};
 use crate::storage::schema::{Fault, Outcome};
 use crate::util::cell::is_missing;
@@ -17,6 +17,7 @@ const LONGEST_CELL: usize = 10_000;
 pub struct Game<'a> {
     id: Option<GameId<'a>>,
     players: BySide<String>,
+    rules: Rules,
     winner: Option<Side>,
     opening: Option<String>,
     moves: Option<String>,
@@ -25,7 +26,11 @@ pub struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn read(sheet: &'a Sheet, columns: &Columns) -> Result<(Self, Spelling)> {
+    pub fn read(
+        sheet: &'a Sheet,
+        columns: &Columns,
+        given: Option<Rules>,
+    ) -> Result<(Self, Spelling)> {
         let within = |column: Option<usize>, limit| {
             let cell = column.map(|column| sheet.cell(column, limit)).transpose()?;
             Ok::<_, Error>(cell.filter(|cell| !cell.is_empty()))
@@ -74,6 +79,11 @@ impl<'a> Game<'a> {
             winner = winner.map(|side| !side);
         }
 
+        let rules = match filled(columns.rules)?.and_then(cells::rules).transpose()? {
+            Some(own) => own.expect_same(given).map(|()| own)?,
+            None => given.unwrap_or_default(),
+        };
+        let line = |cell| cells::game(cell, rules);
         let id = match (within(columns.run_id, LONGEST_NAME)?, filled(columns.game)?) {
             (Some(run_id), Some(game)) => Some(GameId {
                 run_id,
@@ -81,15 +91,18 @@ impl<'a> Game<'a> {
             }),
             _ => None,
         };
-        // Many programs put a game's length under `moves`; no game is over in fewer than seven.
+        // Many programs put a game's length under `moves`; no game is over in so few.
+        let digits_of_a_length = if rules.cells() < 100 { 2 } else { 3 };
         let moves = match filled(columns.moves)? {
             Some(cell) if is_missing(cell) => None,
-            Some(cell) => cells::line(cell).filter(|moves| id.is_some() || moves.len() > 2),
+            Some(cell) => {
+                line(cell).filter(|moves| id.is_some() || moves.len() > digits_of_a_length)
+            }
             None => id.and(columns.moves).map(|_| String::new()),
         };
         let opening = match filled(columns.opening)? {
             Some(cell) if is_missing(cell) => None,
-            Some(cell) => Some(cells::line(cell).ok_or_else(|| {
+            Some(cell) => Some(line(cell).ok_or_else(|| {
                 Error::new(format!("a spreadsheet has rounded the opening to `{cell}`")).remedy(
                     "export it again with that column as text, or with spaces between the moves",
                 )
@@ -98,7 +111,7 @@ impl<'a> Game<'a> {
             None => columns.opening.and(moves.as_ref()).map(|_| String::new()),
         };
         if let Some(moves) = &moves {
-            check_result(opening.as_deref(), moves, winner)?;
+            check_result(opening.as_deref(), moves, winner, rules)?;
         }
         let ending = filled(columns.ending)?.map(str::to_lowercase);
         let detail = within(columns.detail, usize::MAX)
@@ -108,6 +121,7 @@ impl<'a> Game<'a> {
             Self {
                 id,
                 players,
+                rules,
                 winner,
                 opening,
                 moves,
@@ -123,11 +137,12 @@ impl<'a> Game<'a> {
         Entry {
             id: self.id,
             players: BySide::from_fn(|side| self.players[side].as_str()),
+            rules: self.rules,
             winner: self.winner,
             opening: self.opening.as_deref(),
             moves,
             plies: moves
-                .and_then(|moves| moves.parse::<Moves>().ok())
+                .and_then(|moves| History::parse(moves, self.rules).ok())
                 .map(|moves| moves.len()),
             ending,
             fault: Fault::ALL
@@ -140,9 +155,14 @@ impl<'a> Game<'a> {
 }
 
 /// Refuses a result that the board contradicts. Moves that finish no game prove nothing.
-fn check_result(opening: Option<&str>, moves: &str, winner: Option<Side>) -> Result<()> {
+fn check_result(
+    opening: Option<&str>,
+    moves: &str,
+    winner: Option<Side>,
+    rules: Rules,
+) -> Result<()> {
     let on_board = |moves: &str| {
-        let end = moves.parse::<Moves>().ok()?.position().end()?;
+        let end = History::parse(moves, rules).ok()?.position().end()?;
         Some(Outcome::Board(end).winner())
     };
     // Some programs list only the moves after the opening.

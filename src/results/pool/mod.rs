@@ -5,6 +5,7 @@ mod dedup;
 mod names;
 mod programs;
 mod rating;
+mod rules;
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
@@ -13,8 +14,9 @@ use self::dedup::Seen;
 use self::names::Names;
 pub use self::names::Selection;
 pub use self::rating::summarise;
+use self::rules::CommonRules;
 use crate::error::{Error, Result};
-use crate::game::BySide;
+use crate::game::{BySide, Rules};
 use crate::results::import;
 pub use crate::results::import::Headings;
 use crate::results::standings::{Duplicates, Entry, Unfinished, Warning};
@@ -37,6 +39,8 @@ pub struct Sources {
     tunings: Vec<PathBuf>,
     headings: Headings,
     selection: Selection,
+    /// For the games of files that name none.
+    rules: Option<Rules>,
 }
 
 impl Sources {
@@ -79,6 +83,7 @@ impl Sources {
             tunings,
             headings: Headings::default(),
             selection: Selection::default(),
+            rules: None,
         })
     }
 
@@ -89,6 +94,15 @@ impl Sources {
             return Err(error.remedy("leave the flag out: a run's folder needs none"));
         }
         Ok(Self { headings, ..self })
+    }
+
+    /// Reads files by these rules, and refuses a run with others.
+    pub fn with_rules(self, rules: Option<Rules>) -> Result<Self> {
+        for run in self.runs() {
+            let own = run.manifest.plan.rules;
+            own.expect_same(rules).map_err(|it| it.in_file(&run.dir))?;
+        }
+        Ok(Self { rules, ..self })
     }
 
     /// Leaves out and renames engines.
@@ -188,6 +202,10 @@ impl Sources {
                 Ok(())
             }
         };
+        let mut common = CommonRules::default();
+        for run in self.runs() {
+            common.admit(run.manifest.plan.rules, &run.dir)?;
+        }
         for source in &self.sources {
             match source {
                 Source::Run(run) => {
@@ -206,9 +224,11 @@ impl Sources {
                     }
                 }
                 Source::Csv(path) => {
-                    let mut games = import::Games::open(path, &self.headings)?;
+                    let mut games = import::Games::open(path, &self.headings, self.rules)?;
                     while let Some(game) = games.next()? {
-                        visit(&game.entry())?;
+                        let entry = game.entry();
+                        common.admit(entry.rules, path)?;
+                        visit(&entry)?;
                     }
                 }
             }

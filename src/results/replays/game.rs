@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Number;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::game::{BySide, Moves, Side};
+use crate::game::{BySide, History, Side};
 use crate::results::analysis::{GradedGame, Mistake};
 use crate::results::standings::Entry;
 use crate::storage::schema::Fault;
@@ -21,7 +21,7 @@ pub struct Outline {
     pub players: BySide<String>,
     /// How many of the moves are the opening.
     pub opening: usize,
-    pub moves: Moves,
+    pub moves: History,
     pub winner: Option<Side>,
     pub fault: Option<Fault>,
 }
@@ -70,7 +70,7 @@ struct Report(Option<Number>, Option<i32>, Option<u32>, Option<u64>);
 impl Candidate {
     /// `None` for an imported game without legal moves. One without a number gets `position`.
     pub fn fill(mut self, game: &Entry, position: u64, graded: Option<GradedGame>) -> Option<Self> {
-        let parse = |text: Option<&str>| text?.parse::<Moves>().ok();
+        let parse = |text: Option<&str>| History::parse(text?, game.rules).ok();
         let (moves, opening) = match game.record {
             Some(record) => (record.moves, Some(record.opening)),
             None => (parse(game.plies.and(game.moves))?, parse(game.opening)),

@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
 use crate::game::clock::{Limits, TimeLimit};
-use crate::game::{BySide, CELLS, Side};
+use crate::game::{BySide, Rules, Side};
 use crate::storage::schema::{EngineSpec, GameRecord, Protocol};
 
 /// Totals over all games.
@@ -11,7 +11,8 @@ pub struct Counts {
     pub games: u64,
     pub results: Results,
     pub forfeits: Forfeits,
-    pub lengths: [u64; CELLS + 1],
+    pub rules: Rules,
+    pub lengths: Vec<u64>,
     pub without_id: u64,
     pub without_opening: u64,
     pub without_moves: u64,
@@ -67,7 +68,8 @@ impl Counts {
             games: 0,
             results: Results::default(),
             forfeits: Forfeits::default(),
-            lengths: [0; CELLS + 1],
+            rules: Rules::STANDARD,
+            lengths: vec![0; Rules::STANDARD.cells() + 1],
             without_id: 0,
             without_opening: 0,
             without_moves: 0,
@@ -75,15 +77,22 @@ impl Counts {
         }
     }
 
+    /// Every game has the same.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.lengths.resize(rules.cells() + 1, 0);
+    }
+
     pub fn add(&mut self, entry: &Entry, players: BySide<usize>) {
+        self.set_rules(entry.rules);
         self.games += 1;
         *match entry.winner {
             Some(Side::Red) => &mut self.results.red,
             Some(Side::Yellow) => &mut self.results.yellow,
             None => &mut self.results.draw,
         } += 1;
-        if let Some(plies) = entry.plies {
-            self.lengths[plies] += 1;
+        if let Some(discs) = entry.discs() {
+            self.lengths[discs] += 1;
         }
         self.without_id += u64::from(entry.id.is_none());
         self.without_opening += u64::from(entry.opening.is_none());
@@ -104,7 +113,7 @@ impl Counts {
     pub fn mean_length(&self) -> Option<f64> {
         let games: u64 = self.lengths.iter().sum();
         let plies: u64 = (0..)
-            .zip(self.lengths)
+            .zip(&self.lengths)
             .map(|(plies, games)| plies * games)
             .sum();
         (games > 0).then(|| plies as f64 / games as f64)

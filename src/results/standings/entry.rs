@@ -1,6 +1,6 @@
 //! A game as the standings see it, whether we refereed it or not.
 
-use crate::game::{BySide, Side};
+use crate::game::{BySide, Rules, Side};
 use crate::storage::schema::{Fault, GameRecord, Outcome};
 
 /// What identifies a game that fourney refereed.
@@ -15,6 +15,7 @@ pub struct GameId<'a> {
 pub struct Entry<'a> {
     pub id: Option<GameId<'a>>,
     pub players: BySide<&'a str>,
+    pub rules: Rules,
     pub winner: Option<Side>,
     /// Digits, or any label that tells one opening from another.
     pub opening: Option<&'a str>,
@@ -44,6 +45,7 @@ impl<'a> Entry<'a> {
                 game: record.game,
             }),
             players: BySide::from_fn(|side| record.players[side].as_str()),
+            rules: record.moves.rules(),
             winner: record.outcome.winner(),
             opening: Some(record.opening.as_str()),
             moves: Some(record.moves.as_str()),
@@ -56,6 +58,12 @@ impl<'a> Entry<'a> {
             detail: record.outcome.detail(),
             record: Some(record),
         }
+    }
+
+    /// A steal is a move, but no disc.
+    pub fn discs(&self) -> Option<usize> {
+        let is_stolen = self.rules.steal() && self.moves?.contains('s');
+        Some(self.plies? - usize::from(is_stolen))
     }
 
     /// Who forfeited, and how.

@@ -11,6 +11,7 @@ use super::gate::GateSummary;
 use super::lead::Lead;
 use super::league::LeagueGoal;
 use super::warning::Warning;
+use crate::game::Rules;
 use crate::results::contest::Contest;
 use crate::results::tuning::Tuning;
 use crate::stats::{Pentanomial, Proportion};
@@ -43,6 +44,8 @@ pub struct Summary {
     /// For a tuning, all else is about the games of its check.
     #[serde(skip)]
     pub tuning: Option<Box<Tuning>>,
+    #[serde(skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
     pub games: u64,
     /// For a gate, the cap.
     pub planned_games: Option<u64>,
@@ -61,7 +64,7 @@ pub struct Summary {
     pub forfeits_by_kind: Forfeits,
     /// In discs, the opening included.
     pub mean_length: Option<f64>,
-    /// Games by their number of discs, from 0 to 42.
+    /// Games by their number of discs, from 0 to a full board.
     pub lengths: Vec<u64>,
     pub anchor: Option<Anchor>,
     /// Whether the ratings that are shown are on the anchor's scale.

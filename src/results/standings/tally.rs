@@ -87,6 +87,7 @@ impl Tally {
             unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
         };
+        tally.counts.set_rules(plan.rules);
         tally.set_rounds(manifest);
         for engine in &plan.engines {
             tally.enrol_spec(&engine.name, engine);
@@ -286,6 +287,7 @@ impl Tally {
             gate: self.gate.as_ref().map(Gate::summary),
             league: None,
             tuning: self.tuning.clone(),
+            rules: counts.rules,
             games: counts.games,
             planned_games: run.and_then(|run| run.planned_games),
             finished: self.verdict().is_some()
@@ -299,7 +301,7 @@ impl Tally {
             first_mover: ratings.first_mover(),
             forfeits_by_kind: counts.forfeits,
             mean_length: counts.mean_length(),
-            lengths: counts.lengths.to_vec(),
+            lengths: counts.lengths.clone(),
             anchor: self.anchor.clone(),
             is_anchored: false,
             groups: ratings.groups(),

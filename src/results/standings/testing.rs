@@ -20,6 +20,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
             schedule: Schedule::RoundRobin,
             pairs,
             seed: 0,
+            rules: Default::default(),
             book: BookInfo {
                 name: "test".into(),
                 size: book,
@@ -56,6 +57,7 @@ impl Game {
                 game: self.number,
             }),
             players: BySide::from_fn(|side| self.players[side].as_str()),
+            rules: Default::default(),
             winner: self.winner,
             opening: Some(&self.opening),
             moves: Some(&self.moves),

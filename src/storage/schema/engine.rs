@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{GitBuild, Member};
-use crate::game::Notation;
 use crate::game::clock::Limits;
+use crate::game::{Notation, Rules};
 
 /// The language that an engine speaks.
 #[derive(
@@ -74,6 +74,9 @@ pub struct EngineSpec {
     /// The interpreter of a Kaggle submission.
     pub python: Option<String>,
     pub limits: Limits,
+    /// What it is started for. A run stores them once, in its plan.
+    #[serde(skip)]
+    pub rules: Rules,
     /// What identifies the program: each of its files, as the command names it, with its SHA-256.
     pub hashes: BTreeMap<String, String>,
     /// `None` for a bundled bot, a build from git, and a run that has none on record.
@@ -150,6 +153,7 @@ impl EngineSpec {
             send_movetime: false,
             python: None,
             limits: Limits::default(),
+            rules: Rules::STANDARD,
             hashes: BTreeMap::new(),
             modules: None,
             git: None,

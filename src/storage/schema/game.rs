@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::pair_of;
-use crate::game::{BySide, End, Moves, Side};
+use crate::game::{BySide, End, History, Rules, Side};
 
 /// What an engine did to forfeit a game.
 #[derive(
@@ -122,9 +122,9 @@ pub struct GameRecord {
     /// Counts from 1; pair P is games 2P−1 and 2P.
     pub game: u64,
     pub players: BySide<String>,
-    pub opening: Moves,
+    pub opening: History,
     /// The whole game, opening included.
-    pub moves: Moves,
+    pub moves: History,
     pub outcome: Outcome,
     /// One for each move after the opening.
     pub times_us: Vec<u64>,
@@ -149,8 +149,10 @@ struct Line<'a> {
     pair: u64,
     red: Cow<'a, str>,
     yellow: Cow<'a, str>,
-    opening: Moves,
-    moves: Moves,
+    #[serde(default, skip_serializing_if = "Rules::is_standard")]
+    rules: Rules,
+    opening: Cow<'a, str>,
+    moves: Cow<'a, str>,
     result: Cow<'a, str>,
     ending: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -175,8 +177,9 @@ impl Serialize for GameRecord {
             pair: self.pair(),
             red: self.players.red.as_str().into(),
             yellow: self.players.yellow.as_str().into(),
-            opening: self.opening,
-            moves: self.moves,
+            rules: self.moves.rules(),
+            opening: self.opening.as_str().into(),
+            moves: self.moves.as_str().into(),
             result: self.outcome.result().into(),
             ending: self.outcome.ending().into(),
             detail: self.outcome.detail().map(Into::into),
@@ -190,18 +193,20 @@ impl Serialize for GameRecord {
 }
 
 impl TryFrom<Line<'_>> for GameRecord {
-    type Error = &'static str;
+    type Error = String;
 
     fn try_from(line: Line<'_>) -> Result<Self, Self::Error> {
         if line.game == 0 || line.pair != pair_of(line.game) {
-            return Err("the numbers of the game and the pair do not agree");
+            return Err("the numbers of the game and the pair do not agree".into());
         }
-        if !line.moves.starts_with(&line.opening) {
-            return Err("the moves do not start with the opening");
+        let parse = |text| History::parse(text, line.rules).map_err(|error| error.to_string());
+        let (opening, moves) = (parse(&line.opening)?, parse(&line.moves)?);
+        if !moves.starts_with(&opening) {
+            return Err("the moves do not start with the opening".into());
         }
-        let played = line.moves.len() - line.opening.len();
+        let played = moves.len() - opening.len();
         if line.times_us.len() != played || ![0, played].contains(&line.reports.len()) {
-            return Err("the times or reports do not match the number of moves");
+            return Err("the times or reports do not match the number of moves".into());
         }
         let fault = Fault::ALL
             .into_iter()
@@ -209,7 +214,7 @@ impl TryFrom<Line<'_>> for GameRecord {
         let winner = Side::BOTH
             .into_iter()
             .find(|side| side.name() == line.result);
-        let outcome = match (line.moves.position().end(), fault, winner) {
+        let outcome = match (moves.position().end(), fault, winner) {
             (Some(end), ..) => Some(Outcome::Board(end)),
             (None, Some(fault), Some(winner)) => Some(Outcome::Forfeit {
                 loser: !winner,
@@ -227,8 +232,8 @@ impl TryFrom<Line<'_>> for GameRecord {
                 red: line.red.into_owned(),
                 yellow: line.yellow.into_owned(),
             },
-            opening: line.opening,
-            moves: line.moves,
+            opening,
+            moves,
             outcome,
             times_us: line.times_us.into_owned(),
             reports: line.reports.into_owned(),

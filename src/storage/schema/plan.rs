@@ -6,6 +6,7 @@ use strum::IntoStaticStr;
 use super::contest::Contest;
 use super::{EngineSpec, League, SEATS, Tune};
 use crate::error::{Error, Result};
+use crate::game::Rules;
 pub use crate::stats::Model;
 use crate::util::file_name::stem;
 use crate::util::text::suggest;
@@ -62,10 +63,21 @@ impl Schedule {
 /// The openings of a run.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BookInfo {
-    /// `balanced`, `sharp`, `all:N`, `none` or an absolute path.
+    /// `balanced`, `sharp`, `generated`, `all:N`, `none` or an absolute path.
     pub name: String,
     pub size: u64,
     pub sha256: String,
+}
+
+impl BookInfo {
+    /// The name of the book that is played unless another is asked for.
+    pub fn usual(rules: Rules) -> &'static str {
+        if rules.is_standard() {
+            "balanced"
+        } else {
+            "generated"
+        }
+    }
 }
 
 /// An engine whose rating is fixed.
@@ -136,6 +148,8 @@ pub struct Plan {
     /// Pairs a matchup, which is the number of rounds; for a gate, the cap.
     pub pairs: u64,
     pub seed: u64,
+    #[serde(default, skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
     pub book: BookInfo,
     pub engines: Vec<EngineSpec>,
     pub anchor: Option<Anchor>,
@@ -200,7 +214,9 @@ impl Plan {
     pub fn format_version(&self) -> u32 {
         let is_new = |it: &EngineSpec| !it.params.is_empty() || it.sandbox || it.entry.is_some();
         let has_new_engine = self.engines.iter().any(is_new);
-        if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
+        if !self.rules.is_standard() {
+            3
+        } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2
         } else {
             1

@@ -29,6 +29,9 @@ impl Plan {
         if let Some(tune) = &self.tune {
             essence = json!([essence, tune.parameters, tune.check_pairs, tune.lag]);
         }
+        if !self.rules.is_standard() {
+            essence = json!([essence, self.rules]);
+        }
         // The letter keeps a spreadsheet from taking it for a number and rounding it.
         format!("r{:.16}", digest::of_json(essence))
     }
@@ -69,7 +72,8 @@ impl Plan {
             words.collect::<Vec<_>>().join(", ")
         };
         let mut engines = self.engines.iter().zip(&other.engines);
-        changed("the engines", &names(self), &names(other))
+        changed("the rules", &self.rules, &other.rules)
+            .or_else(|| changed("the engines", &names(self), &names(other)))
             .or_else(|| changed("the schedule", &self.shape(), &other.shape()))
             .or_else(|| changed("the tuning", &tuning(self), &tuning(other)))
             .or_else(|| changed("the seed", &self.seed, &other.seed))

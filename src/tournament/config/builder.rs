@@ -12,8 +12,8 @@ use super::submission::DEFAULT_BUILD_TIME;
 use super::tune_keys::TuneKeys;
 use super::{each, file, names};
 use crate::error::{Error, Place, Result};
-use crate::storage::schema::{Anchor, GatePlan, MAX_ENGINES, Plan};
-use crate::tournament::openings::{self, Book};
+use crate::storage::schema::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan};
+use crate::tournament::openings::Book;
 
 const DEFAULT_PAIRS: u64 = 100;
 
@@ -214,9 +214,10 @@ impl ConfigBuilder {
 
     pub(super) fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineConfig>> {
         self.apply_overrides(roles)?;
+        let rules = self.run.rules.finish()?;
         self.builders
             .drain(..)
-            .map(|engine| each::fill(engine)?.finish(self.run.limits, self.run.sandbox))
+            .map(|engine| each::fill(engine)?.finish(self.run.limits, self.run.sandbox, rules))
             .collect()
     }
 
@@ -239,6 +240,8 @@ impl ConfigBuilder {
             schedule,
             pairs,
             openings,
+            has_preset_openings: _,
+            rules,
             seed,
             anchor,
             shard,
@@ -254,9 +257,10 @@ impl ConfigBuilder {
             build_time: _,
             git: _,
         } = self.run;
+        let rules = rules.finish()?;
         let book = match openings {
-            Some(setting) => setting.parse(|book| Book::load(book, &setting.base))?,
-            None => Book::load(openings::DEFAULT, Path::new(""))?,
+            Some(setting) => setting.parse(|book| Book::load(book, &setting.base, rules))?,
+            None => Book::load(BookInfo::usual(rules), Path::new(""), rules)?,
         };
         let pairs = pairs.unwrap_or(if gate.is_some() {
             book.info.size.max(DEFAULT_PAIRS)
@@ -273,6 +277,7 @@ impl ConfigBuilder {
             schedule,
             pairs,
             seed,
+            rules,
             book: book.info.clone(),
             engines,
             anchor,

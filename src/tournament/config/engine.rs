@@ -11,8 +11,8 @@ use super::setting::{Setting, Value, absolute};
 use super::{file, params};
 use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
-use crate::game::Notation;
 use crate::game::clock::Limits;
+use crate::game::{Notation, Rules};
 use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
@@ -291,7 +291,8 @@ impl EngineBuilder {
         Ok(())
     }
 
-    pub fn finish(mut self, shared: Limits, sandbox: bool) -> Result<EngineConfig> {
+    pub fn finish(mut self, shared: Limits, sandbox: bool, rules: Rules) -> Result<EngineConfig> {
+        self.spec.rules = rules;
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
         let own = self.limits_from_flags.sandbox.or(self.limits.sandbox);
@@ -332,7 +333,7 @@ fn holds(dir: &Path, path: &str) -> bool {
 
 fn check(spec: &EngineSpec) -> Result<()> {
     if let Some(bot) = spec.builtin() {
-        builtin::validate(bot, &spec.command[1..])?;
+        builtin::validate(bot, &spec.command[1..], spec.rules)?;
     }
     let speaks_ugi = matches!(spec.protocol, Protocol::Ugi | Protocol::Uci);
     let is_kaggle = spec.protocol == Protocol::Kaggle;

@@ -19,6 +19,8 @@ pub struct Flag {
     /// What the help calls the value; `None` for a switch.
     pub value: Option<&'static str>,
     pub repeats: bool,
+    /// A switch that `=false` turns off.
+    pub toggles: bool,
     pub help: &'static str,
 }
 
@@ -49,6 +51,7 @@ impl<T> Key<T> {
         let flag = Some(Flag {
             value: Some(value),
             repeats: false,
+            toggles: false,
             help,
         });
         Self { name, flag, set }
@@ -64,6 +67,7 @@ impl<T> Key<T> {
         let flag = Some(Flag {
             value: Some(value),
             repeats: true,
+            toggles: false,
             help,
         });
         Self { name, flag, set }
@@ -73,6 +77,18 @@ impl<T> Key<T> {
         let flag = Some(Flag {
             value: None,
             repeats: false,
+            toggles: false,
+            help,
+        });
+        Self { name, flag, set }
+    }
+
+    /// A switch that a preset may have turned on.
+    pub const fn toggle(name: &'static str, help: &'static str, set: Set<T>) -> Self {
+        let flag = Some(Flag {
+            value: None,
+            repeats: false,
+            toggles: true,
             help,
         });
         Self { name, flag, set }

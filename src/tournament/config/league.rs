@@ -8,6 +8,7 @@ use super::run::{self, RunKeys, RunOptions};
 use super::run_config::RunConfig;
 use super::setting::Setting;
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Rules;
 use crate::storage::schema::{Anchor, League, MAX_GAMES, Plan, Schedule};
 
 const DEFAULT_PRECISION: f64 = 25.0;
@@ -96,6 +97,10 @@ impl ConfigBuilder {
         (run.schedule, run.pairs, run.shard) = (Schedule::League, Some(0), None);
         (run.contest, run.out) = (Default::default(), None);
         let (anchor, book, limits) = (run.anchor.take(), run.openings.clone(), run.limits);
+        if stored.is_some() {
+            // The league has its book, so the usual one need not be made.
+            (run.openings).get_or_insert_with(|| Setting::flag("openings", "none"));
+        }
         let sandbox = stored.and_then(|it| it.league).map(|it| it.sandbox);
         let sandbox = sandbox.unwrap_or(run.sandbox);
         run.sandbox |= sandbox;
@@ -130,6 +135,9 @@ fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
         stored.league.map(|it| it.limits).unwrap_or_default(),
     );
     let time = |time| humantime::format_duration(time);
+    run.rules.fill_in(stored.rules);
+    let rules = run.rules.finish()?;
+    let size = |rules: Rules| (rules.width(), rules.height());
     for setting in run.given.iter().rev() {
         let fixed = match setting.name().as_str() {
             "time" | "movetime" | "nodes" | "depth"
@@ -148,6 +156,9 @@ fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
             "margin" if ours.margin != theirs.margin => {
                 format!("a margin of {}", time(theirs.margin))
             }
+            "board" if size(rules) != size(stored.rules) => stored.rules.in_words(),
+            "connect" if rules.connect() != stored.rules.connect() => stored.rules.in_words(),
+            "steal" if rules.steal() != stored.rules.steal() => stored.rules.in_words(),
             "seed" if run.seed != stored.seed => format!("the seed {}", stored.seed),
             _ => continue,
         };

@@ -82,6 +82,7 @@ pub fn check_name(name: &str, spec: &EngineSpec) -> Result<()> {
         _ => is_param_name(name),
     };
     let is_option = |(option, _): &(String, String)| option.eq_ignore_ascii_case(name);
+    let is_rule = !spec.rules.is_standard() && protocol::RULE_KEYS.contains(&name);
     let (cause, remedy) = match route {
         _ if !is_sound || name.len() > LONGEST_WORD => (
             format!("`{name}` cannot be the name of a parameter"),
@@ -99,7 +100,7 @@ pub fn check_name(name: &str, spec: &EngineSpec) -> Result<()> {
             format!("`{name}` is both one of its `options` and a parameter"),
             "remove it from `options`".to_owned(),
         ),
-        Route::Words if protocol::is_reserved(spec.protocol, name) => (
+        Route::Words if is_rule || protocol::is_reserved(spec.protocol, name) => (
             format!("the protocol already uses the name `{name}`"),
             format!("give the parameter another name, such as `my_{name}`"),
         ),

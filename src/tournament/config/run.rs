@@ -8,6 +8,7 @@ use super::feedback::{FEEDBACK, FeedbackKeys};
 use super::key::{self, Key, append, put};
 use super::limits::{LIMITS, LimitLayer};
 use super::refs::RefKeys;
+use super::rules::{self, RULES, RuleKeys};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::Limits;
@@ -75,8 +76,11 @@ pub const GAMES: &[Key<RunKeys>] = &[
     Key::value(
         "openings",
         "BOOK",
-        "balanced, sharp, all:N, none, or a file with a move list on each line [default: balanced]",
-        |run, it| put(&mut run.openings, Some(it.clone())),
+        "balanced, sharp, generated, all:N, none, or a file with a move list on each line [default: balanced; under other rules, generated]",
+        |run, it| {
+            (run.openings, run.has_preset_openings) = (Some(it.clone()), false);
+            Ok(())
+        },
     ),
     Key::value(
         "seed",
@@ -153,6 +157,7 @@ pub fn keys() -> Vec<&'static str> {
     [
         ALL.map(key::names).concat(),
         key::names(LIMITS),
+        key::names(RULES),
         key::names(SCHEDULES),
         key::names(ENTRIES),
         key::names(FEEDBACK),
@@ -179,6 +184,8 @@ pub struct RunKeys {
     pub schedule: Schedule,
     pub pairs: Option<u64>,
     pub openings: Option<Setting>,
+    pub has_preset_openings: bool,
+    pub rules: RuleKeys,
     pub seed: u64,
     pub anchor: Option<Setting>,
     pub shard: Option<Shard>,
@@ -197,10 +204,19 @@ pub struct RunKeys {
 impl RunKeys {
     /// Takes the settings of one place, over those of any place before.
     pub fn apply<'a>(&mut self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
+        let settings: Vec<_> = settings.into_iter().collect();
+        let preset = rules::preset(&settings)?;
+        self.apply_layer(preset.iter().collect())?;
+        self.has_preset_openings |= preset.iter().any(|setting| setting.key == "openings");
+        self.apply_layer(settings)
+    }
+
+    fn apply_layer(&mut self, settings: Vec<&Setting>) -> Result<()> {
         let mut layer = LimitLayer::default();
         for setting in settings {
             self.given.push(setting.clone());
             if !layer.accept(setting)?
+                && !key::accept(RULES, &mut self.rules, setting)?
                 && !key::accept(SCHEDULES, &mut self.contest, setting)?
                 && !key::accept(ENTRIES, &mut self.contest, setting)?
                 && !key::accept(FEEDBACK, &mut self.feedback, setting)?

@@ -67,6 +67,7 @@ impl RunConfig {
             .concurrency
             .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
+        (plan.rules.expect_same(keys.rules.given()?)).map_err(|error| error.in_file(&dir))?;
         keys.contest.apply(&mut plan)?;
         if plan.schedule.has_matches() && keys.pairs.is_some_and(|pairs| pairs != plan.pairs) {
             let error = Error::new(
@@ -79,7 +80,7 @@ impl RunConfig {
         plan.pairs = keys.pairs.unwrap_or(plan.pairs);
         check_size(&plan)?;
         // The plan is brought up to date, and the store refuses it if anything has changed.
-        let book = Book::load(&plan.book.name, Path::new(""))?;
+        let book = Book::load(&plan.book.name, Path::new(""), plan.rules)?;
         plan.book = book.info.clone();
         Ok(Self {
             plan,

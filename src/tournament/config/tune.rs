@@ -33,9 +33,11 @@ impl ConfigBuilder {
             check_pairs: keys.check_pairs,
             lag: LAG,
         };
+        let rules = self.run.rules.finish()?;
         let starts = tune.params(&tune.starts());
         self.apply_overrides(&[])?;
         let subject = &mut self.builders[0].spec;
+        subject.rules = rules;
         subject.params.extend(starts);
         tune.engine.clone_from(&subject.name);
         // A misspelt name is more likely than a stray placeholder, so the engine's own check is first.
@@ -68,15 +70,19 @@ impl ConfigBuilder {
         let run = &mut self.run;
         (run.schedule, run.anchor, run.contest) = (Schedule::Tune, None, Default::default());
         run.pairs.get_or_insert(DEFAULT_PAIRS);
+        // A site's one opening is too few to tune on.
+        run.openings.take_if(|_| run.has_preset_openings);
         let book = run.openings.clone();
         let mut config = self.into_config(engines, None, None)?;
-        if let Some(setting) = book.filter(|_| config.plan.book.size < FEWEST_OPENINGS) {
-            let cause = format!(
+        if config.plan.book.size < FEWEST_OPENINGS {
+            let error = Error::new(format!(
                 "a tuning needs at least {FEWEST_OPENINGS} openings, to keep some fresh for its check"
-            );
-            return Err(setting
-                .error(cause)
-                .remedy("choose a larger book, such as all:4, or leave the choice out"));
+            ));
+            return Err(match book {
+                Some(setting) => (error.at(setting.place))
+                    .remedy("choose a larger book, such as all:4, or leave the choice out"),
+                None => error.remedy("choose a larger book, as with --openings all:4"),
+            });
         }
         config.plan.tune = Some(tune);
         check_size(&config.plan)?;

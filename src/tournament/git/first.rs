@@ -56,6 +56,7 @@ pub fn stand_in(
     let home = base.git.as_ref().map(|git| git.repository.clone());
     let mut spec = EngineSpec {
         limits: base.limits,
+        rules: base.rules,
         ..EngineSpec::new(
             name.into(),
             vec!["builtin:random".into()],

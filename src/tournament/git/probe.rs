@@ -10,6 +10,7 @@ use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
 use crate::error::Result;
 use crate::game::clock::Clock;
+use crate::game::{Column, History, Rules, samples};
 use crate::os;
 use crate::storage::schema::EngineSpec;
 
@@ -33,8 +34,7 @@ pub fn run(spec: &EngineSpec, context: &Context) -> Result<Probe> {
     let clock = Clock::start(spec.limits);
     let traced = os::trace_reads(|| {
         session.restart().ok()?.ok()?;
-        for plies in PLIES {
-            let moves = GAME[..plies].parse().expect("the game is legal");
+        for moves in positions(spec.rules) {
             let request = Request {
                 opponent_clock: clock.reading(),
                 ..Request::under(&clock, moves)
@@ -60,6 +60,14 @@ pub fn run(spec: &EngineSpec, context: &Context) -> Result<Probe> {
         failure,
         search_folders: search_folders(&spec.env),
     })
+}
+
+fn positions(rules: Rules) -> [History; 3] {
+    if rules.is_standard() {
+        return PLIES.map(|plies| GAME[..plies].parse().expect("the game is legal"));
+    }
+    let [early, middle] = [PLIES[0], PLIES[1]].map(|plies| samples::after(rules, plies));
+    [early, middle, samples::leaving(rules, Column::ALL[0])]
 }
 
 /// Python reads `__pycache__/NAME.VERSION.pyc` in place of an unchanged `NAME.py`.

@@ -121,7 +121,7 @@ fn add_with(
     let conditions = plan
         .league
         .filter(|_| stored.is_none())
-        .map(|league| (league.limits, plan.book.name.clone()));
+        .map(|league| (league.limits, plan.book.name.clone(), plan.rules));
     match stored {
         Some(_) => storage::amend(dir, |manifest| {
             enrol(&mut manifest.plan, &mut newcomers, &plan)
@@ -139,7 +139,7 @@ fn add_with(
 }
 
 fn check_fit(wanted: &Plan, stored: Option<&Plan>) -> Result<()> {
-    let conditions = |plan: &Plan| (plan.league, plan.seed, plan.book.sha256.clone());
+    let conditions = |plan: &Plan| (plan.league, plan.rules, plan.seed, plan.book.sha256.clone());
     if stored.is_some_and(|stored| conditions(stored) != conditions(wanted)) {
         return Err(
             Error::new("another fourney has just made the league, with other conditions")

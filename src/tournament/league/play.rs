@@ -64,7 +64,7 @@ pub fn play(
 
 fn load_book(league: &Run) -> Result<Book> {
     let stored = &league.manifest.plan.book;
-    let book = Book::load(&stored.name, &league.dir)
+    let book = Book::load(&stored.name, &league.dir, league.manifest.plan.rules)
         .ok()
         .filter(|book| book.info.sha256 == stored.sha256);
     book.ok_or_else(|| {

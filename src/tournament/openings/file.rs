@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::MOST_OPENINGS;
 use crate::error::{Error, Result};
-use crate::game::{MoveLists, PackedMoves};
+use crate::game::{MoveLists, Rules};
 use crate::results::event::Notice;
 use crate::solver::opening_table;
 use crate::util::file::read_file;
@@ -14,21 +14,21 @@ use crate::util::text::thousands;
 const LARGEST_FILE: u64 = 100 << 20;
 
 /// The distinct openings of a file in its order, and what the user should know about them.
-pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<Notice>)> {
+pub fn read(path: &Path, rules: Rules) -> Result<(Vec<Box<str>>, Vec<Notice>)> {
     let text = read_file("the book", path, LARGEST_FILE)?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut reader, mut repeats) = (MoveLists::new(opening_table::raw_score), 0);
+    let (mut reader, mut repeats) = (MoveLists::new(opening_table::raw_score).under(rules), 0);
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for (number, whole) in (1..).zip(lines) {
         let at_line = |error: Error| error.at_line(path, number, whole);
-        let Some(opening) = reader.read(whole).map_err(at_line)? else {
+        let Some(opening) = reader.read_any(whole).map_err(at_line)? else {
             continue;
         };
         if opening.position().end().is_some() {
             let finished = Error::new("this opening is a finished game");
             return Err(at_line(finished.remedy("shorten it, or remove the line")));
         }
-        if !lists.insert(opening.pack()) {
+        if !lists.insert(Box::<str>::from(opening.as_str())) {
             repeats += 1;
         } else if openings.len() == MOST_OPENINGS {
             let cause = format!(
@@ -40,7 +40,7 @@ pub fn read(path: &Path) -> Result<(Vec<PackedMoves>, Vec<Notice>)> {
                 .remedy("take a sample of it"));
         } else {
             positions.insert(opening.position().key());
-            openings.push(opening.pack());
+            openings.push(opening.as_str().into());
         }
     }
     reader.finish().map_err(|error| error.in_file(path))?;
@@ -75,10 +75,10 @@ mod tests {
     fn openings(text: &str) -> Result<String> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
-        Ok(read(file.path())?
+        Ok(read(file.path(), Rules::STANDARD)?
             .0
             .iter()
-            .map(|opening| opening.unpack().to_string())
+            .map(|opening| opening.to_string())
             .collect::<Vec<_>>()
             .join(" "))
     }

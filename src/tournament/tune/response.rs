@@ -6,7 +6,7 @@ use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::clock::{Clock, TimeControl};
-use crate::game::{Column, Moves};
+use crate::game::{History, Move};
 use crate::results::event::{Event, Notice};
 use crate::storage::schema::{EngineSpec, Plan, Protocol, Route, Tune};
 use crate::tournament::openings::Book;
@@ -24,7 +24,7 @@ const REPEATS: usize = 4;
 const ERRATIC_REPEATS: usize = 10;
 
 /// A move and its score. `None` for a forfeit.
-type Reply = Option<(Column, Option<serde_json::Number>)>;
+type Reply = Option<(Move, Option<serde_json::Number>)>;
 
 /// Asks for the same moves at the start and at the ends of each range. It refuses an engine that
 /// always answers alike, and warns of the parameters that show no effect.
@@ -144,13 +144,13 @@ impl Probe<'_> {
         }
         let deadline = Clock::start(self.spec.limits).deadline().min(PATIENCE);
         let answer = self.session.ask(request, deadline)?.ok();
-        Ok(answer.map(|answer| (answer.column, answer.report.score)))
+        Ok(answer.map(|answer| (answer.played, answer.report.score)))
     }
 
     /// A game of the starting values against themselves. `None` if that is too slow or is forfeited.
     fn game(
         &mut self,
-        mut moves: Moves,
+        mut moves: History,
         random: &mut Random,
     ) -> Result<Option<Vec<(Request, Reply)>>> {
         let (starts, mut game) = (self.tune.starts(), Vec::new());
@@ -168,10 +168,10 @@ impl Probe<'_> {
                 ..whole
             };
             let reply = self.ask(&starts, &request)?;
-            let Some((column, _)) = reply.as_ref().filter(|_| !self.is_late()) else {
+            let Some((played, _)) = reply.as_ref().filter(|_| !self.is_late()) else {
                 return Ok(None);
             };
-            moves.push(*column).expect("an answer is a legal move");
+            moves.push(*played).expect("an answer is a legal move");
             game.push((request, reply));
         }
         Ok(Some(game))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Server, number, put};
 use crate::engine::protocol::Request;
 use crate::error::Result;
-use crate::game::Notation;
+use crate::game::Rules;
 
 pub fn answer(text: &str, server: &mut Server, out: &mut Vec<u8>) -> Result<()> {
     let request = read(text, server)?;
@@ -35,17 +35,15 @@ fn read(text: &str, server: &mut Server) -> Result<Request> {
     server.values.reset();
     let mut words = text.split_ascii_whitespace();
     let game = words.next().filter(|&game| game != "-").unwrap_or_default();
-    let width = if server.notation == Notation::Drops {
-        4
-    } else {
-        1
-    };
-    let mut request = Request {
-        moves: server.read_moves(game.as_bytes().chunks(width))?,
-        ..Request::default()
-    };
+    let (mut request, usual) = (Request::default(), server.rules);
+    let (mut width, mut height) = (usual.width(), usual.height());
+    let (mut connect, mut steal) = (usual.connect(), usual.steal());
     for (key, value) in words.filter_map(|word| word.split_once('=')) {
         match key {
+            "columns" => width = number(key, value)?,
+            "rows" => height = number(key, value)?,
+            "connect" => connect = number(key, value)?,
+            "steal" => steal = value == "1",
             "new" => request.new_game = value == "1",
             "budget" => request.budget = Some(Duration::from_millis(number(key, value)?)),
             "nodes" => request.nodes = Some(number(key, value)?),
@@ -54,5 +52,7 @@ fn read(text: &str, server: &mut Server) -> Result<Request> {
             _ => server.values.set(key, value)?,
         }
     }
+    let rules = Rules::new(width, height, connect, steal)?;
+    request.moves = server.read_moves(rules, server.notation.split(game.as_bytes()))?;
     Ok(request)
 }

@@ -10,7 +10,7 @@ use super::parameter::{Parameter, Values};
 use super::{Answer, Bot};
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result, WriteError};
-use crate::game::{Moves, Notation};
+use crate::game::{History, Notation, Rules};
 use crate::util::text::shorten;
 
 /// Far more than the longest game takes in any notation.
@@ -20,6 +20,8 @@ pub struct Server {
     bot: Box<dyn Bot>,
     values: Values,
     notation: Notation,
+    /// For a request that names none, as no UGI request does.
+    rules: Rules,
     seed: u32,
 }
 
@@ -28,12 +30,14 @@ impl Server {
         bot: Box<dyn Bot>,
         parameters: &'static [Parameter],
         notation: Notation,
+        rules: Rules,
         seed: u32,
     ) -> Self {
         Self {
             bot,
             values: Values::new(parameters),
             notation,
+            rules,
             seed,
         }
     }
@@ -77,26 +81,30 @@ impl Server {
         if request.moves.position().end().is_some() {
             return Err(Error::new("the game is already over"));
         }
+        self.bot.expect(request.moves.rules())?;
         request.seed ^= self.seed;
         self.bot.set_values(self.values.get());
         Ok(self.bot.choose(&request))
     }
 
-    fn write_move(&self, moves: &Moves, answer: &Answer, out: &mut Vec<u8>) {
-        let row = moves.position().height(answer.column);
-        self.notation.write(answer.column, row, out);
+    fn write_move(&self, moves: &History, answer: &Answer, out: &mut Vec<u8>) {
+        self.notation.write(answer.played, moves.position(), out);
     }
 
-    fn read_moves<'a>(&self, words: impl Iterator<Item = &'a [u8]>) -> Result<Moves> {
-        let mut moves = Moves::default();
+    fn read_moves<'a>(
+        &self,
+        rules: Rules,
+        words: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<History> {
+        let mut moves = History::new(rules);
         for word in words {
             let number = moves.len() + 1;
-            let column = self.notation.read(word, moves.position()).map_err(|_| {
+            let played = self.notation.read(word, moves.position()).map_err(|_| {
                 let notation = self.notation.name();
                 Error::new(format!("move {number} is no move in notation {notation}"))
             })?;
             moves
-                .push(column)
+                .push(played)
                 .map_err(|why| Error::new(format!("move {number} is illegal: {why}")))?;
         }
         Ok(moves)

@@ -8,14 +8,14 @@ use crate::engine::builtin::parameter::Parameter;
 use crate::engine::protocol::Request;
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit};
-use crate::game::{BySide, End, Moves, Side};
+use crate::game::{BySide, End, History, Side};
 use crate::storage::schema::MoveReport;
 use crate::util::text::printable;
 
 /// What UGI makes an engine remember between commands.
 pub struct Session {
     /// None after a `position` that could not be read, so that no move answers another position.
-    moves: Option<Moves>,
+    moves: Option<History>,
     /// The `bestmove` of `go infinite`, kept until `stop`.
     held: Vec<u8>,
 }
@@ -37,7 +37,7 @@ impl Session {
         }
         put(out, format_args!("{protocol}ok\n"));
         Self {
-            moves: Some(Moves::default()),
+            moves: Some(History::new(server.rules)),
             held: Vec::new(),
         }
     }
@@ -69,7 +69,7 @@ impl Session {
     ) -> Result<()> {
         match command {
             "isready" => out.extend(b"readyok\n"),
-            "uginewgame" | "ucinewgame" => self.moves = Some(Moves::default()),
+            "uginewgame" | "ucinewgame" => self.moves = Some(History::new(server.rules)),
             "setoption" => {
                 if let ["name", name, "value", value] = words.collect::<Vec<_>>()[..] {
                     server.values.set(name, value)?;
@@ -84,7 +84,7 @@ impl Session {
         Ok(())
     }
 
-    fn moves(&self) -> Result<Moves> {
+    fn moves(&self) -> Result<History> {
         self.moves.ok_or_else(|| Error::new("no position is set"))
     }
 
@@ -96,7 +96,7 @@ impl Session {
         ) {
             return Err(Error::new("give a position as `startpos moves ...`"));
         }
-        self.moves = Some(server.read_moves(words.map(str::as_bytes))?);
+        self.moves = Some(server.read_moves(server.rules, words.map(str::as_bytes))?);
         Ok(())
     }
 
@@ -129,7 +129,7 @@ impl Session {
     }
 }
 
-fn read_go(words: Words<'_>, moves: Moves) -> Result<Request> {
+fn read_go(words: Words<'_>, moves: History) -> Result<Request> {
     let mut limits = Limits::default();
     let mut left = BySide::<Option<Duration>>::default();
     let mut increment = BySide::<Duration>::default();

@@ -1,11 +1,11 @@
 // The board at one position of a game.
 
-import { mistakeAt, sideOf } from "./data.js";
+import { data, mistakeAt, sideOf } from "./data.js";
 import { byId, make } from "./dom.js";
 
 /** @import { Game } from "./data.js" */
 
-const [COLUMNS, ROWS] = [7, 6];
+const { columns: COLUMNS, rows: ROWS } = data.rules;
 
 /**
  * The number of the move in each cell, or 0. Cells count up each column, from the left.
@@ -14,7 +14,9 @@ const [COLUMNS, ROWS] = [7, 6];
 function stack(moves) {
   /** @type {number[]} */
   const cells = Array(COLUMNS * ROWS).fill(0);
-  [...moves].forEach((digit, index) => (cells[cells.indexOf(0, (Number(digit) - 1) * ROWS)] = index + 1));
+  // A steal takes the cell of the first move.
+  const cellOf = (/** @type {string} */ move) => (move === "s" ? cells.indexOf(1) : cells.indexOf(0, (Number(move) - 1) * ROWS));
+  [...moves].forEach((move, index) => (cells[cellOf(move)] = index + 1));
   return cells;
 }
 
@@ -45,6 +47,8 @@ export function drawBoard(game, plies, go) {
     return cell;
   });
 
+  byId("stage").style.setProperty("--columns", String(COLUMNS));
+  byId("stage").style.setProperty("--rows", String(ROWS));
   const board = byId("board");
   board.replaceChildren(...elements);
   const columns = Array.from({ length: COLUMNS }, (_, column) => cells.slice(column * ROWS, (column + 1) * ROWS).filter(Boolean));

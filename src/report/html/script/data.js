@@ -10,7 +10,7 @@ import { byId } from "./dom.js";
  * @property {number} red An index into the engines.
  * @property {number} yellow
  * @property {number} opening How many of the moves came from the book.
- * @property {string} moves
+ * @property {string} moves A digit for each column, and `s` for a steal.
  * @property {Side | "draw"} result
  * @property {string} ending
  * @property {number[]} [line] The winning cells.
@@ -35,7 +35,9 @@ import { byId } from "./dom.js";
  * @property {number | null} deciding
  */
 
-/** @type {{engines: string[], brief: string[], first: string | null, games: Game[]}} */
+/** @typedef {{columns: number, rows: number, connect: number, steal: boolean}} Rules */
+
+/** @type {{engines: string[], brief: string[], first: string | null, rules: Rules, games: Game[]}} */
 export const data = JSON.parse(byId("data").textContent ?? "");
 
 /**

@@ -13,8 +13,10 @@ export const FORFEITS = {
   memory: "memory overrun",
 };
 
+const LINE = `${data.rules.connect === 4 ? "four" : data.rules.connect} in a row`;
+
 /** @type {Record<string, string>} */
-export const ENDINGS = { four: "four in a row", full: "full board", ...FORFEITS, unknown: "not recorded" };
+export const ENDINGS = { four: LINE, full: "full board", ...FORFEITS, unknown: "not recorded" };
 
 const SCORE = new Intl.NumberFormat("en", { signDisplay: "exceptZero", useGrouping: false });
 const THOUSANDS = new Intl.NumberFormat("en");
@@ -69,7 +71,7 @@ export function outcomeInWords(game) {
   if (game.result === "draw") return `Drawn ${after}.`;
   const won = `${data.engines[game[game.result]]} won as ${game.result}`;
   if (game.ending in FORFEITS) return `${won} by forfeit (${FORFEITS[game.ending]}) ${after}.`;
-  return game.ending === "four" ? `${won} with four in a row ${after}.` : `${won} ${after}.`;
+  return game.ending === "four" ? `${won} with ${LINE} ${after}.` : `${won} ${after}.`;
 }
 
 /**
@@ -79,7 +81,8 @@ export function outcomeInWords(game) {
  */
 export function moveInWords(game, number) {
   if (number === 0) return "The empty board.";
-  const played = `Move ${number}: ${sideOf(number)} in column ${game.moves[number - 1]}`;
+  const move = game.moves[number - 1];
+  const played = `Move ${number}: ${sideOf(number)} ${move === "s" ? "steals the first disc" : `in column ${move}`}`;
   const mistake = mistakeAt(game, number);
   if (mistake) {
     const decided = number === game.details?.grades?.deciding ? " This decided the game." : "";

@@ -170,6 +170,7 @@ impl World {
                         game,
                     }),
                     players: BySide { red, yellow }.map(|engine| self.names[engine].as_str()),
+                    rules: Default::default(),
                     winner: (past_even.abs() > draw_chance(score) / 2.0).then_some(winner),
                     opening: Some(&opening),
                     moves: Some(&opening),

@@ -33,6 +33,7 @@ fn plan(starts: &[f64], pairs: u64, seed: u64) -> Plan {
         schedule: Schedule::Tune,
         pairs,
         seed,
+        rules: Default::default(),
         book: BookInfo {
             name: String::new(),
             size: BOOK,

@@ -1,0 +1,142 @@
+//! Finding out whether an engine plays by the rules that it is given. One that took every game for
+//! the standard one would be rated on its forfeits, or on wins that it never saw.
+
+use super::startup::quick_request;
+use super::{Engine, Forfeit, MoveError, Timer};
+use crate::engine::protocol::Request;
+use crate::error::{Error, ErrorKind};
+use crate::game::clock::Clock;
+use crate::game::samples::{self, Puzzle};
+use crate::game::{History, Move};
+use crate::storage::schema::{EngineSpec, Fault, Protocol};
+
+/// An engine that takes so many wins in a row knows what wins.
+const CLEARING: usize = 10;
+/// One that makes every four in so many positions, yet misses [`MISSED`] of as many wins, plays for
+/// four. If it had the same chance of finding each, that would happen once in 10,000 tries at most.
+const PUZZLES: usize = 32;
+const MISSED: usize = 10;
+
+impl Engine {
+    /// A forfeit says how the engine shows that it ignores the rules.
+    pub(super) async fn try_rules(
+        &mut self,
+        spec: &EngineSpec,
+        timer: &mut Timer,
+    ) -> Result<(), MoveError> {
+        let rules = spec.rules;
+        if rules.is_standard() || spec.builtin().is_some() {
+            return Ok(());
+        }
+        for moves in samples::forced(rules) {
+            self.move_in(moves, spec, timer).await?;
+        }
+        if rules.connect() == 4 {
+            return Ok(());
+        }
+        let wins = || samples::wins_unlike_four(rules);
+        if self.misses(wins().take(CLEARING), 1, spec, timer).await? == 0 {
+            return Ok(());
+        }
+        let fours: Vec<_> = samples::fours(rules).take(PUZZLES).collect();
+        if fours.len() < PUZZLES
+            || self.misses(fours, 1, spec, timer).await? > 0
+            || self
+                .misses(wins().take(PUZZLES), MISSED, spec, timer)
+                .await?
+                < MISSED
+        {
+            return Ok(());
+        }
+        let detail = format!(
+            "made four in a row all {PUZZLES} times that it could, but passed over {MISSED} wins with {} in a row",
+            rules.connect()
+        );
+        Err((Fault::Protocol, detail).into())
+    }
+
+    /// How many of `puzzles` it gets wrong, counted as far as `enough`.
+    async fn misses(
+        &mut self,
+        puzzles: impl IntoIterator<Item = Puzzle>,
+        enough: usize,
+        spec: &EngineSpec,
+        timer: &mut Timer,
+    ) -> Result<usize, MoveError> {
+        let mut misses = 0;
+        for Puzzle { moves, cells } in puzzles {
+            let played = self.move_in(moves, spec, timer).await?;
+            let landing = moves.position().landing(played);
+            misses += usize::from(landing.is_ok_and(|cell| cell & cells == 0));
+            if misses == enough {
+                break;
+            }
+        }
+        Ok(misses)
+    }
+
+    async fn move_in(
+        &mut self,
+        moves: History,
+        spec: &EngineSpec,
+        timer: &mut Timer,
+    ) -> Result<Move, MoveError> {
+        let clock = Clock::start(spec.limits);
+        let deadline = clock.deadline().max(spec.limits.timeout);
+        self.new_game(timer).await?;
+        let mut request = Request {
+            seed: 7919 * moves.len() as u32,
+            ..quick_request(spec, moves)
+        };
+        if spec.protocol == Protocol::Kaggle {
+            // An agent may set itself up on a game's first step, and count on its usual time.
+            request.budget = Request::under(&clock, moves).budget;
+            let moves = History::new(spec.rules);
+            self.ask(&Request { moves, ..request }, deadline, timer)
+                .await?;
+        }
+        Ok(self.ask(&request, deadline, timer).await?.played)
+    }
+
+    /// The error for an engine that failed [`Self::try_rules`].
+    pub(super) fn explain_ignored_rules(&self, spec: &EngineSpec, forfeit: &Forfeit) -> Error {
+        let cause = format!(
+            "it does not play by the rules, which are {}: {}",
+            spec.rules.in_words(),
+            evidence(forfeit)
+        );
+        Error::new(cause + &self.last_words(false))
+            .of_engine(&spec.name)
+            .remedy(remedy(spec))
+            .of_kind(ErrorKind::Engine)
+    }
+}
+
+/// What the engine did, without the hint at a cause that is less likely here.
+pub fn evidence(forfeit: &Forfeit) -> String {
+    let what = forfeit.detail.split("; ").next().unwrap_or_default();
+    format!("in a test it {what}")
+}
+
+pub fn remedy(spec: &EngineSpec) -> String {
+    let rules = spec.rules;
+    let way = match spec.protocol {
+        Protocol::Kaggle => {
+            return "take `columns`, `rows` and `inarow` from the configuration".into();
+        }
+        Protocol::Ugi | Protocol::Uci => {
+            "its protocol has no words for the rules, so select them with its `options` or its command"
+                .to_owned()
+        }
+        _ => format!(
+            "read `columns={} rows={} connect={}` from each request, as the bots of `fourney init` do",
+            rules.width(),
+            rules.height(),
+            rules.connect()
+        ),
+    };
+    match rules.steal() {
+        true => way + "; an `s` among the moves is a steal, which adds no disc",
+        false => way,
+    }
+}

@@ -1,0 +1,155 @@
+use super::shape::{self, Shape};
+use super::{Column, End, IllegalMove, Move, Position, Rules, Side};
+
+/// A board that legal play can reach, under any rules. The default is the empty standard board.
+///
+/// Red is the side that moved first, also after a steal: that turns the first disc yellow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Grid {
+    /// The discs of the side to move.
+    own: u128,
+    occupied: u128,
+    rules: Rules,
+    plies: u8,
+    discs: u8,
+    is_won: bool,
+}
+
+impl Grid {
+    pub fn new(rules: Rules) -> Self {
+        Self {
+            rules,
+            ..Self::default()
+        }
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The same board for the solver, if the rules are the standard ones.
+    pub fn standard(&self) -> Option<Position> {
+        (self.rules.is_standard())
+            .then(|| Position::from_bits(self.own as u64, self.occupied as u64))
+    }
+
+    pub fn to_move(self) -> Side {
+        Side::at_ply(self.plies.into())
+    }
+
+    pub fn empty_cells(&self) -> usize {
+        self.rules.cells() - usize::from(self.discs)
+    }
+
+    pub fn occupied(&self) -> u128 {
+        self.occupied
+    }
+
+    pub fn discs(&self, side: Side) -> u128 {
+        if side == self.to_move() {
+            self.own
+        } else {
+            self.own ^ self.occupied
+        }
+    }
+
+    /// The disc in a cell, with row 0 at the bottom.
+    pub fn disc(&self, column: Column, row: usize) -> Option<Side> {
+        let cell = self.rules.cell(column, row);
+        (Side::BOTH.into_iter()).find(|&side| self.discs(side) & cell != 0)
+    }
+
+    pub fn height(&self, column: Column) -> usize {
+        (self.occupied & self.rules.cells_of(column)).count_ones() as usize
+    }
+
+    pub fn may_steal(&self) -> bool {
+        self.rules.steal() && self.plies == 1
+    }
+
+    /// The cell on which a move's disc would land; none for a steal.
+    #[inline]
+    pub fn landing(&self, played: Move) -> Result<u128, IllegalMove> {
+        match played {
+            _ if self.end().is_some() => Err(IllegalMove::GameOver),
+            Move::Steal if self.may_steal() => Ok(0),
+            Move::Steal => Err(IllegalMove::Steal),
+            Move::Drop(column) => {
+                let lowest = (self.occupied + self.rules.bottom()) & self.rules.cells_of(column);
+                match lowest {
+                    0 => Err(IllegalMove::FullColumn(column)),
+                    cell => Ok(cell),
+                }
+            }
+        }
+    }
+
+    /// The board after the side to move has played.
+    #[inline]
+    pub fn after(&self, played: Move) -> Result<Self, IllegalMove> {
+        let (cell, plies) = (self.landing(played)?, self.plies + 1);
+        if played == Move::Steal {
+            // The side to move has no disc before a steal, and the other has none after it.
+            return Ok(Self { plies, ..*self });
+        }
+        Ok(Self {
+            own: self.own ^ self.occupied,
+            occupied: self.occupied | cell,
+            rules: self.rules,
+            plies,
+            discs: self.discs + 1,
+            is_won: shape::lines(self.rules, self.own | cell) != 0,
+        })
+    }
+
+    /// Whether a cell lies in a winning line.
+    pub fn is_winning(&self, column: Column, row: usize) -> bool {
+        let lines = || shape::lines(self.rules, self.own ^ self.occupied);
+        self.is_won && lines() & self.rules.cell(column, row) != 0
+    }
+
+    /// The column and the row of each such cell, counting up each column from the left.
+    pub fn winning_cells(&self) -> impl Iterator<Item = (Column, usize)> {
+        let rows = |column| (0..self.rules.height()).map(move |row| (column, row));
+        (self.rules.columns().flat_map(rows)).filter(|&(column, row)| self.is_winning(column, row))
+    }
+
+    #[inline]
+    pub fn end(&self) -> Option<End> {
+        if self.is_won {
+            Some(End::Four {
+                winner: !self.to_move(),
+            })
+        } else {
+            (self.empty_cells() == 0).then_some(End::Full)
+        }
+    }
+
+    /// A number that only boards with the same discs for the side to move and its opponent share.
+    pub fn key(&self) -> u128 {
+        self.own + self.occupied
+    }
+
+    /// The key that a board shares with its mirror image.
+    pub fn folded_key(&self) -> u128 {
+        let (key, stride) = (self.key(), self.rules.stride());
+        let mirrored = (0..self.rules.width()).fold(0, |mirror, index| {
+            mirror << stride | (key >> (stride * index)) & ((1 << stride) - 1)
+        });
+        key.min(mirrored)
+    }
+}
+
+impl From<&Position> for Grid {
+    fn from(position: &Position) -> Self {
+        let discs = position.plies() as u8;
+        Self {
+            own: position.own().into(),
+            occupied: position.occupied().into(),
+            rules: Rules::STANDARD,
+            plies: discs,
+            discs,
+            is_won: position.winning_cells() != 0,
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! A book for any rules, made without the solver. Stored runs rely on every line of it, so neither
+//! the walk nor these numbers may change.
+
+use std::collections::HashSet;
+
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::{Board, pick};
+use crate::game::{History, Rules};
+use crate::util::random::Random;
+
+const PLIES: usize = 8;
+const SIZE: usize = 5_000;
+/// A small board, or a short line, has fewer than [`SIZE`] to find.
+const TRIES: usize = 100_000;
+/// Neither side can force a win with so many moves of its own.
+const QUIET_MOVES: u32 = 4;
+
+/// Random openings of [`PLIES`] discs with no quick forced win, mirror images counted once.
+pub fn openings(rules: Rules) -> impl Iterator<Item = History> {
+    let (mut random, mut seen) = (Random::new(&[]), HashSet::new());
+    (0..TRIES)
+        .filter_map(move |_| game(rules, &mut random))
+        .filter(move |moves| seen.insert(moves.position().folded_key()))
+        .filter(move |moves| !Board::new(rules, moves.position()).has_forced_win(QUIET_MOVES))
+        .take(SIZE)
+}
+
+/// A game in which no move lets the opponent win at once, and so none can win.
+fn game(rules: Rules, random: &mut Random) -> Option<History> {
+    (0..PLIES).try_fold(History::new(rules), |moves, _| {
+        let safe = Some(Board::new(rules, moves.position()).safe()).filter(|it| it.any())?;
+        moves.then(rules.column_of(pick(safe, random))).ok()
+    })
+}
