@@ -34,6 +34,7 @@
 //! A `builtin:` engine is a process like any other, so it needs a `fourney` executable: the one on
 //! the `PATH`, or the one given to [`Context::bundled_bots`].
 
+mod archive;
 mod cli;
 mod engine;
 mod error;

@@ -1,6 +1,6 @@
 //! From the command that starts an engine to one that starts it in the sandbox.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Context;
@@ -27,14 +27,18 @@ pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Resul
         program = sandbox.behind_shim(&installed);
         view.show_installed(&program);
     }
-    for path in context.private.own_paths(spec) {
+    let unpacked = context.unpacked.folder(spec)?;
+    let unpacked = unpacked.and_then(|folder| Some(folder.parent()?.to_owned()));
+    for path in context.private.own_paths(spec).into_iter().chain(unpacked) {
         sandbox.expect_readable(&path)?;
         view.show(&path);
     }
     context.hide_private(&mut view)?;
 
     let mut inside = Command::new(program);
-    inside.args(command.get_args()).current_dir(&spec.dir);
+    inside.args(command.get_args());
+    // A bundled bot needs no folder, and its `dir` may be hidden as another engine's.
+    inside.current_dir(spec.builtin().map_or(&*spec.dir, |_| Path::new("/")));
     inside.env("OMP_NUM_THREADS", spec.threads.to_string());
     let variables = command.get_envs();
     inside.envs(variables.filter_map(|(name, value)| Some((name, value?))));

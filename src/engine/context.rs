@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::builtin::REVISION;
 use super::private::Private;
+use super::unpacked::Unpacked;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os::{Sandbox, View};
 use crate::storage::schema::EngineSpec;
@@ -19,6 +20,7 @@ pub struct Context {
     bundled: Bundled,
     sandbox: Arc<OnceLock<Sandbox>>,
     pub(super) private: Arc<Private>,
+    pub(super) unpacked: Arc<Unpacked>,
 }
 
 #[derive(Debug, Clone, Default)]

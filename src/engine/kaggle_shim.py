@@ -2,7 +2,10 @@
 
 Started as `python -c THIS_SOURCE SUBMISSION`. Beyond `line`, a request carries
 `limit`, the milliseconds after which the move forfeits, and before each game the
-line `reload` is answered with `ready`.
+line `reload` is answered with `ready`. A comment before a forfeit is its likely cause.
+
+With FOURNEY_AS_ON_KAGGLE set, the agent gets nothing that Kaggle would deny it until
+it fails for the lack. Each reply then lists what it has needed, as `on_kaggle`.
 """
 
 from __future__ import annotations
@@ -14,17 +17,25 @@ import sys
 sys.path[:] = [folder for folder in sys.path if folder]
 
 import contextlib
+import dis
 import operator
 import os
 import random
+import re
+import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from types import CodeType
 from typing import Any, TextIO
 
 STANDARD = (7, 6, 4)
 KAGGLE_ACT_MS, KAGGLE_OVERAGE_MS = 2_000, 60_000
 # Any other word of a request is a parameter, which the agent finds in its configuration.
 KEYS = {"new", "budget", "clock", "inc", "oppclock", "nodes", "depth", "limit", "seed"}
+# As in `if observation.step < 2`.
+TEST_OF_FIRST_STEP = re.compile(rb"""step['"\])]*\s*(<=?|==|in)\s*[(\[]?[012]\b""")
 
 
 class Struct(dict):  # type: ignore[type-arg]
@@ -38,6 +49,117 @@ class Struct(dict):  # type: ignore[type-arg]
         self[name] = self.__dict__[name] = value
 
 
+class Request:
+    """One request for a move. Its times are in milliseconds."""
+
+    def __init__(self, line: str) -> None:
+        first, *rest = line.split()
+        # Kaggle has no steal. Without it the discs are the same, with the marks exchanged.
+        self.moves = first.strip("-").replace("s", "")
+        self.words = dict(word.split("=", 1) for word in rest)
+        self.columns, self.rows, self.inarow = take_rules(self.words)
+        self.limit = int(self.words.get("limit", KAGGLE_ACT_MS + KAGGLE_OVERAGE_MS))
+        self.budget = int(self.words.get("budget", min(KAGGLE_ACT_MS, self.limit)))
+        # After the seed come the parameters, and without a bank one may have this name.
+        self.has_bank = " overage=" in line.partition(" seed=")[0]
+        self.overage = max(self.limit - self.budget, 0)
+        if self.has_bank:
+            self.overage = int(self.words.pop("overage"))
+
+    def but(self, moves: str, budget: int) -> Request:
+        """The same request, for another position and time."""
+        other = object.__new__(Request)
+        vars(other).update(vars(self), moves=moves, budget=budget)
+        return other
+
+
+class Submission:
+    """A submission's file, and the agent that it defines."""
+
+    def __init__(self, path: str, is_strict: bool) -> None:
+        self.path, self.folder = path, os.path.dirname(path)
+        with open(path, "rb") as file:
+            source = file.read()
+        if b"\0" in source:
+            sys.exit(f"{path} is no Python source, and its name is not an archive's")
+        self.code = compile(source, path, "exec", dont_inherit=True)
+        self.needs_first_move = bool(TEST_OF_FIRST_STEP.search(source))
+        self.needs_time = False
+        self.is_strict = is_strict
+        self.refused_on_kaggle: set[str] = set()
+        self.names: dict[str, Any] = {}
+        self.agent: Callable[..., Any] | None = None
+        self.dropped_folder = self.folder
+        self.first_overage: int | None = None
+        if not is_strict:
+            sys.path.append(self.folder)
+        elif source.startswith(b"\xef\xbb\xbf"):
+            self.refused_on_kaggle.add("byte-order-mark")
+
+    def denies(self, what: str) -> bool:
+        """Whether the agent has to do without `what`, as on Kaggle."""
+        return self.is_strict and what not in self.refused_on_kaggle
+
+    def allow(self, error: Exception) -> bool:
+        """Give the agent what `error` shows it to lack, if only Kaggle denies that."""
+        if isinstance(error, NameError) and "'__file__'" in str(error):
+            if self.denies("file"):
+                self.refused_on_kaggle.add("file")
+                self.names["__file__"] = self.path
+                return True
+        elif isinstance(error, ModuleNotFoundError) and self.denies("sibling"):
+            folders = [self.folder, self.dropped_folder]
+            if PathFinder.find_spec(error.name or "", folders):
+                self.refused_on_kaggle.add("sibling")
+                sys.path.extend(folders)
+                return True
+        return False
+
+    def allowing(self, work: Callable[[], Any]) -> Any:
+        """Do `work`, and again after each failure that `allow` mends."""
+        while True:
+            try:
+                return work()
+            except Exception as error:
+                if not self.allow(error):
+                    raise
+
+    def run_file(self) -> None:
+        """Kaggle adds the folder to the path, and then drops whatever is last there."""
+        self.names = {} if self.denies("file") else {"__file__": self.path}
+        is_lent = self.denies("sibling")
+        if is_lent:
+            sys.path.append(self.folder)
+        try:
+            exec(self.code, self.names)  # noqa: S102
+        finally:
+            if is_lent:
+                self.dropped_folder = sys.path.pop()
+
+    def load(self) -> Callable[..., Any]:
+        """Run the file in fresh globals; the agent is the last callable there."""
+        self.allowing(self.run_file)
+        callables: list[Callable[..., Any]] = [*filter(callable, self.names.values())]
+        if not callables:
+            sys.exit(
+                f"{self.path} has no agent: define agent(observation, configuration)"
+            )
+        self.agent = callables[-1]
+        return self.agent
+
+    def ask(self, request: Request) -> object:
+        """Call the agent on one request, as Kaggle would."""
+        agent = self.load() if self.agent is None else self.agent
+        if self.first_overage is None or not request.has_bank:
+            self.first_overage = request.overage
+        whole_bank = self.first_overage
+        seed_libraries(int(request.words.get("seed", 0)))
+        taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
+        return self.allowing(
+            lambda: agent(*arguments(request, self.path, whole_bank)[:taken])
+        )
+
+
 def take_pipes() -> tuple[TextIO, TextIO]:
     """Keep the referee's pipes from the agent, its C libraries and its children."""
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
@@ -48,16 +170,6 @@ def take_pipes() -> tuple[TextIO, TextIO]:
     return requests, replies
 
 
-def load(code: Any, path: str) -> Callable[..., Any]:
-    """Run the submission in fresh globals; the agent is the last callable there."""
-    names: dict[str, Any] = {"__file__": path}
-    exec(code, names)  # noqa: S102
-    callables: list[Callable[..., Any]] = list(filter(callable, names.values()))
-    if not callables:
-        sys.exit(f"{path} has no agent: define agent(observation, configuration)")
-    return callables[-1]
-
-
 def take_rules(words: dict[str, str]) -> tuple[int, int, int]:
     """Columns, rows and the length of a line, taken out of a request's words."""
     if "columns" not in words:
@@ -66,8 +178,9 @@ def take_rules(words: dict[str, str]) -> tuple[int, int, int]:
     return int(words.pop("columns")), int(words.pop("rows")), int(words.pop("connect"))
 
 
-def board_after(moves: str, columns: int, rows: int) -> list[int]:
+def board_of(request: Request) -> list[int]:
     """Kaggle's board: the top row first; 0 is empty, 1 red and 2 yellow."""
+    moves, columns, rows = request.moves, request.columns, request.rows
     board = [0] * (rows * columns)
     for ply, move in enumerate(moves):
         row = rows - 1 - moves.count(move, 0, ply)
@@ -90,69 +203,182 @@ def number(text: str) -> float:
         return float(text)
 
 
-def ask(agent: Callable[..., Any], path: str, request: str) -> str:
-    """Call the agent on one request, as Kaggle would, and give the reply."""
-    first, *rest = request.split()
-    # Kaggle has no steal. Without it the discs are the same, with the marks exchanged.
-    moves = first.strip("-").replace("s", "")
-    words = dict(word.split("=", 1) for word in rest)
-    columns, rows, inarow = take_rules(words)
-    limit = int(words.get("limit", KAGGLE_ACT_MS + KAGGLE_OVERAGE_MS))
-    budget = int(words.get("budget", min(KAGGLE_ACT_MS, limit)))
+def seconds(ms: int) -> float:
+    """Whole seconds are an `int`, as Kaggle's are."""
+    return ms / 1000 if ms % 1000 else ms // 1000
+
+
+def arguments(request: Request, path: str, whole_bank: int) -> tuple[Struct, Struct]:
+    """The observation and the configuration."""
+    moves, words = request.moves, request.words
     observation = Struct(
-        board=board_after(moves, columns, rows),
+        board=board_of(request),
         mark=1 + len(moves) % 2,
         step=len(moves),
-        remainingOverageTime=max(limit - budget, 0) / 1000,
+        remainingOverageTime=seconds(request.overage),
     )
     configuration = Struct(
-        columns=columns,
-        rows=rows,
-        inarow=inarow,
-        actTimeout=budget / 1000,
-        timeout=budget / 1000,
-        agentTimeout=observation["remainingOverageTime"],
+        columns=request.columns,
+        rows=request.rows,
+        inarow=request.inarow,
+        actTimeout=seconds(request.budget),
+        timeout=seconds(request.budget),
+        agentTimeout=seconds(whole_bank),
         episodeSteps=1000,
         runTimeout=1200,
         __raw_path__=path,
         **{name: number(text) for name, text in words.items() if name not in KEYS},
     )
-    seed_libraries(int(words.get("seed", 0)))
-    taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
-    return reply(agent(*(observation, configuration)[:taken]), columns)
+    return observation, configuration
 
 
-def reply(action: Any, columns: int) -> str:
-    """The `line` reply for what the agent returned; column 0 is an illegal move."""
+def column_of(action: Any, request: Request) -> int | None:
+    """The column of the board that the agent returned, if it is one."""
     with contextlib.suppress(TypeError):
         column = operator.index(action)
-        if 0 <= column < columns:
-            return f"{column + 1} agent_returned={column}"
-    shown = "".join(ascii(action).split())[:40]
-    return f"0 agent_returned={shown} expected=int(0..{columns - 1})"
+        if 0 <= column < request.columns:
+            return column
+    return None
+
+
+def is_legal(action: Any, request: Request) -> bool:
+    """Whether the agent returned a column that has room."""
+    column = column_of(action, request)
+    return column is not None and board_of(request)[column] == 0
+
+
+def reply(action: Any, request: Request, submission: Submission) -> str:
+    """The `line` reply for what the agent returned; column 0 is an illegal move."""
+    column = column_of(action, request)
+    if column is None:
+        shown = "".join(ascii(action).split())[:40]
+        return f"0 agent_returned={shown} expected=int(0..{request.columns - 1})"
+    answer = f"{column + 1} agent_returned={column}"
+    if submission.is_strict:
+        if isinstance(action, bool):
+            submission.refused_on_kaggle.add("bool")
+        elif not isinstance(action, int):
+            submission.refused_on_kaggle.add("not-int")
+        answer += f" on_kaggle={','.join(sorted(submission.refused_on_kaggle))}"
+    return answer
+
+
+def late_imports(code: CodeType) -> Iterator[str]:
+    """The packages that the functions in `code` import."""
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            for step in dis.get_instructions(inner):
+                if step.opname == "IMPORT_NAME" and step.argval:
+                    yield step.argval.partition(".")[0]
+            yield from late_imports(inner)
+
+
+def warm_up(submission: Submission, request: Request) -> None:
+    """Have the agent move, and learn why if it cannot.
+
+    What this machine lacks is raised, since no game could be played. Any other
+    failure may be due to the warm-up's middle game or its short time, and a real
+    fault shows again in a real game.
+    """
+    end = time.monotonic() + request.limit / 4000
+    errors: list[Exception | None] = []
+
+    def works(moves: str, budget: int, *, is_fresh: bool = True) -> bool:
+        if errors and time.monotonic() + budget / 1000 > end:
+            return False
+        if errors and is_fresh:
+            submission.load()
+        errors.append(None)
+        trial = request.but(moves, budget)
+        try:
+            return is_legal(submission.ask(trial), trial)
+        except ImportError:
+            raise
+        except Exception as error:  # noqa: BLE001
+            errors[-1] = error
+            return False
+
+    if not works(request.moves, request.budget):
+        if works(request.moves, KAGGLE_ACT_MS):
+            submission.needs_time = True
+        elif works("", KAGGLE_ACT_MS):
+            submission.needs_first_move = True
+        elif isinstance(errors[-1], OSError) and not isinstance(
+            errors[-1], TimeoutError
+        ):
+            raise errors[-1]
+    names = set(late_imports(submission.code)) - sys.modules.keys()
+    if not all(map(find_spec, names)):
+        # It may never come to that import, or be able to do without.
+        budget = KAGGLE_ACT_MS if submission.needs_time else request.budget
+        for moves in ["", "1", *late_positions(request)]:
+            works(moves, budget, is_fresh=len(moves) < 2)
+
+
+def late_positions(request: Request) -> list[str]:
+    """Unfinished games. On other boards the test of the rules has such positions."""
+    if (request.columns, request.rows, request.inarow) != STANDARD:
+        return []
+    game = "44376534244542513673533255212777721611"
+    return [game[:plies] for plies in (9, 25, 37)]
+
+
+def likely_cause(submission: Submission, request: Request, first_step: int) -> str:
+    """Why the agent failed here though it may not on Kaggle, if anything suggests it."""
+    if submission.needs_time and request.budget < KAGGLE_ACT_MS:
+        return (
+            f"it was told that it has {seconds(request.budget)}s, and seems to need "
+            "more: add `--movetime 2s`, which is what Kaggle gives"
+        )
+    if submission.needs_first_move and first_step >= 2:
+        return (
+            "it seems to set itself up on a game's first move, and this game began "
+            "from an opening: add `--openings none`"
+        )
+    return ""
 
 
 def serve(path: str) -> None:
     """Answer requests until the input ends."""
-    requests, replies = take_pipes()
+    lines, replies = take_pipes()
+
+    def say(line: str) -> None:
+        print(line, file=replies, flush=True)
+
     sys.argv = [path]
-    sys.path.append(os.path.dirname(path))
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
-    agent = load(code, path)
-    warming_up = True
-    for request in requests:
-        if request.strip() == "reload":
-            agent, answer, warming_up = load(code, path), "ready", False
-        elif warming_up:
-            # An agent that sets itself up on a game's first step may well fail in
-            # the warm-up's middle game. A real fault shows again in a real game.
-            with contextlib.suppress(Exception):
-                ask(agent, path, request)
-            answer = "1"
-        else:
-            answer = ask(agent, path, request)
-        print(answer, file=replies, flush=True)
+    submission = Submission(path, bool(os.environ.pop("FOURNEY_AS_ON_KAGGLE", "")))
+    submission.load()
+    warming_up, has_bank, first_step = True, False, None
+    for line in lines:
+        if line.strip() == "reload":
+            warming_up, first_step = False, None
+            if has_bank:
+                # Kaggle runs the file as part of the first move.
+                submission.agent = None
+            else:
+                submission.load()
+            say("ready")
+            continue
+        request = Request(line)
+        if warming_up:
+            has_bank = request.has_bank
+            warm_up(submission, request)
+            say("1")
+            continue
+        first_step = len(request.moves) if first_step is None else first_step
+        try:
+            action = submission.ask(request)
+        except ModuleNotFoundError as error:
+            say(
+                f"# it lacks the module {error.name!a:.80}: install it, or set `python`"
+            )
+            raise
+        except Exception:
+            say(f"# {likely_cause(submission, request, first_step)}")
+            raise
+        if not is_legal(action, request):
+            say(f"# {likely_cause(submission, request, first_step)}")
+        say(reply(action, request, submission))
 
 
 def main() -> None:

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use super::Context;
 use super::confinement::confine;
 use super::executable::find_program;
+use super::unpacked::MAIN;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Notation;
 use crate::os::{self, Output, Process, Supervisor};
@@ -102,7 +103,9 @@ impl Launcher {
             None => Command::new(find_program(spec)?),
         };
         if spec.protocol == Protocol::Kaggle {
-            command.args(["-c", KAGGLE_SHIM, &spec.command[0]]);
+            let main = self.context.unpacked.folder(spec)?.map(|it| it.join(MAIN));
+            command.args(["-c", KAGGLE_SHIM]);
+            command.arg(main.as_deref().unwrap_or(Path::new(&spec.command[0])));
         }
         command.args(&spec.command[1..]);
         Ok(command)

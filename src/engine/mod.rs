@@ -21,6 +21,7 @@ mod startup;
 mod ticker;
 mod timer;
 mod transcript;
+mod unpacked;
 
 pub use context::Context;
 pub use failure::{Forfeit, Interrupt, MoveError, Retries};
@@ -30,3 +31,4 @@ pub use player::{Answer, Engine};
 pub use session::Session;
 pub use timer::Timer;
 pub use transcript::Transcript;
+pub use unpacked::packing;

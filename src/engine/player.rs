@@ -10,8 +10,8 @@ use crate::engine::protocol::{
 };
 use crate::game::{Grid, Move, NotAMove};
 use crate::os::Process;
-use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Route};
-use crate::util::text::printable_lines;
+use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Protocol, Route};
+use crate::util::text::{printable_lines, shorten};
 
 /// An engine that has started. After any [`MoveError`] it has to be dropped, which kills it: a late
 /// answer could otherwise reach another game.
@@ -74,6 +74,31 @@ impl Engine {
     }
 
     pub async fn ask(
+        &mut self,
+        request: &Request,
+        deadline: Duration,
+        timer: &mut Timer,
+    ) -> Result<Answer, MoveError> {
+        let mut answer = self.exchange(request, deadline, timer).await;
+        if let Err(MoveError::Forfeit(forfeit)) = &mut answer
+            && let Some(cause) = self.likely_cause()
+        {
+            forfeit.detail = format!("{}; {cause}", forfeit.detail);
+        }
+        answer
+    }
+
+    /// Why a Kaggle agent has just forfeited, if the shim can tell.
+    pub fn likely_cause(&self) -> Option<String> {
+        let heard = (self.dialect.protocol == Protocol::Kaggle).then(|| self.heard())?;
+        let cause = heard
+            .lines()
+            .find_map(|line| line.strip_prefix("# "))?
+            .trim();
+        (!cause.is_empty()).then(|| shorten(cause, 300).into_owned())
+    }
+
+    async fn exchange(
         &mut self,
         request: &Request,
         deadline: Duration,

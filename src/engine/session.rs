@@ -6,7 +6,7 @@ use tokio::runtime::Runtime;
 
 use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Retries, Timer};
 use crate::engine::protocol::Request;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::storage::schema::{EngineSpec, Params};
 use crate::util::cancel::cancelled;
 
@@ -52,6 +52,9 @@ impl Session {
 
     /// A session whose engine has not been started.
     pub fn new(spec: EngineSpec, context: &Context) -> Result<Self> {
+        // Now, since a caller may go on to watch or end all that its engine's start sets going.
+        let unpacked = context.unpacked.folder(&spec);
+        unpacked.map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         let (timer, runtime) = Timer::with_runtime(context.cancel.clone())?;
         Ok(Self {
             spec,

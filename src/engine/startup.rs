@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::{Engine, Forfeit, Launcher, MoveError, Timer};
+use crate::archive::KAGGLE_TOP;
 use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::{Clock, TimeControl, brief};
@@ -34,6 +35,7 @@ pub(super) fn quick_request(spec: &EngineSpec, moves: History) -> Request {
         // A bot written for these limits may count on the words being there.
         clock,
         opponent_clock: clock,
+        overage: Clock::start(spec.limits).overage(),
         nodes: spec.limits.nodes.map(|nodes| nodes.min(10_000)),
         depth: spec.limits.depth.map(|depth| depth.min(4)),
         seed: 0,
@@ -146,6 +148,13 @@ impl Engine {
         };
         let remedy = match forfeit.fault {
             Fault::Memory => "raise its `memory` limit".to_owned(),
+            Fault::Crash
+                if spec.protocol == Protocol::Kaggle && self.stderr().contains(KAGGLE_TOP) =>
+            {
+                format!(
+                    "pack it with its files, and name that archive, as in `kaggle:submission.tar.gz`; only then does {KAGGLE_TOP} lead to them"
+                )
+            }
             Fault::Crash if spec.protocol == Protocol::Kaggle => {
                 "mend the submission, or set `python` to an interpreter that has its packages"
                     .to_owned()

@@ -34,6 +34,11 @@ impl Limits {
         self.with("movetime", time(each))
     }
 
+    /// With a move time, a bank for each game that pays for longer moves, as on Kaggle.
+    pub fn overage(self, bank: Duration) -> Self {
+        self.with("overage", time(bank))
+    }
+
     /// Nodes for each move.
     pub fn nodes(self, nodes: u64) -> Self {
         self.with("nodes", nodes)

@@ -62,6 +62,7 @@ fn limits(limits: Limits, flag: &mut impl FnMut(&str, String)) {
         TimeLimit::MoveTime(time) => ("movetime", unless(time, Duration::ZERO)),
     });
     let others = [
+        ("overage", unless(limits.overage, usual.overage)),
         ("nodes", limits.nodes.map(|it| it.to_string())),
         ("depth", limits.depth.map(|it| it.to_string())),
         ("timeout", unless(limits.timeout, usual.timeout)),

@@ -71,7 +71,16 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Only the engine itself can keep to --nodes or --depth. Make it do so, or use --movetime, which the referee enforces.",
         ),
-        Warning::Overruns(culprits) => (
+        Warning::Overruns(culprits, Some(told)) => (
+            format!(
+                "With no limit set, a Kaggle agent is told that it has {} a move, and any other engine {}. More than {1} was taken by {}.",
+                brief(*told),
+                brief(ADVISED_BUDGET),
+                portions(culprits, "move")
+            ),
+            "For an even contest, give them all one limit, such as --movetime 2s.",
+        ),
+        Warning::Overruns(culprits, None) => (
             format!(
                 "Moves took longer than the advised {} for {}, which lost nothing by it.",
                 brief(ADVISED_BUDGET),

@@ -27,6 +27,8 @@ pub fn amend<T>(dir: &Path, change: impl FnOnce(&mut Manifest) -> Result<T>) -> 
     let stored = Run::open(dir)?.manifest;
     let mut manifest = stored.clone();
     let result = change(&mut manifest)?;
+    // A new engine may have a setting that the league's format lacks.
+    manifest.format_version = stored.format_version.max(manifest.plan.format_version());
     if manifest != stored {
         write_manifest(dir, &manifest)?;
     }

@@ -285,6 +285,7 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
         for (file, hash) in before.hashes.iter().filter(|(file, _)| before.is_log(file)) {
             engine.hashes.entry(file.clone()).or_insert(hash.clone());
         }
+        engine.limits.advised = before.limits.advised;
         if before.hidden_options.is_none() {
             engine.hidden_options.take_if(|names| names.is_empty());
         }

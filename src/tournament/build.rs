@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
-use super::archive::{self, Quota, Tree};
+use crate::archive::{self, Quota, Tree};
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::clock::brief;

@@ -1,7 +1,6 @@
 //! From settings to a played run.
 
 mod analyze;
-mod archive;
 mod broken;
 mod build;
 pub mod config;

@@ -21,6 +21,7 @@ mod install;
 mod interruptions;
 mod isolation;
 mod kaggle;
+mod kaggle_faults;
 mod keep_going;
 mod league;
 mod library;

@@ -10,7 +10,7 @@ use crate::report::jobs::check::{conclusion, write_finding};
 
 /// Try an engine on all that a tournament asks, and say what to mend
 ///
-/// The limit flags replace the budget, the clock and the depth that it is tried under.
+/// With --movetime or --time, every trial keeps to that limit.
 /// Exits 0 if the engine passes and 1 if it does not.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -29,6 +29,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let spec = args.engine.spec()?;
     let checkup = check(
         &spec,
+        args.engine.has_site(),
         &Context::of_this_executable(),
         |finding| match args.json {
             true => Ok(()),

@@ -8,9 +8,11 @@ use super::subject::{Subject, request};
 use crate::engine::Transcript;
 use crate::engine::protocol::{Dialect, Request};
 use crate::error::Result;
-use crate::game::Move;
-use crate::game::clock::{ADVISED_BUDGET, Clock, Limits, TimeControl, TimeLimit, brief};
+use crate::game::clock::{
+    ADVISED_BUDGET, Clock, KAGGLE_MOVETIME, KAGGLE_OVERAGE, Limits, TimeControl, TimeLimit, brief,
+};
 use crate::game::samples::after;
+use crate::game::{History, Move};
 use crate::storage::schema::Protocol;
 
 /// A late move is asked for again, since a busy machine can make any engine late once.
@@ -22,6 +24,9 @@ const CLOCK: TimeControl = TimeControl {
 };
 const DEPTH: u32 = 4;
 const REPEATED_REQUESTS: usize = 12;
+/// An engine that has taken this long of its own time gets fewer of those.
+const SLOW_MOVE: Duration = Duration::from_millis(500);
+const FEW_REQUESTS: usize = 3;
 
 pub fn stray_output(subject: &mut Subject) -> Result<Verdict> {
     let request = request(after(subject.spec.rules, 8));
@@ -37,12 +42,19 @@ pub fn stray_output(subject: &mut Subject) -> Result<Verdict> {
 pub fn budget(subject: &mut Subject) -> Result<Verdict> {
     const REMEDY: &str = "stop searching before the budget is used up; a default run only reports \
                           late moves, but under --time or --movetime they lose";
-    let usual = match subject.spec.limits.time {
-        Some(TimeLimit::MoveTime(time)) => time,
-        _ => ADVISED_BUDGET,
+    let limits = subject.spec.limits;
+    let usual = match limits.time {
+        Some(TimeLimit::Clock(_)) => return Ok(does_not_apply(limits)),
+        Some(TimeLimit::MoveTime(time)) if limits.overage.is_zero() => time,
+        Some(TimeLimit::MoveTime(time)) => return with_bank(subject, time, limits.overage),
+        None if subject.has_own_time() => {
+            return with_bank(subject, KAGGLE_MOVETIME.min(limits.timeout), KAGGLE_OVERAGE);
+        }
+        None => ADVISED_BUDGET,
     };
+    let short = (!subject.has_own_time()).then_some((SHORT_BUDGET, Status::Warn));
     let mut slowest = Duration::ZERO;
-    for (budget, status) in [(usual, Status::Fail), (SHORT_BUDGET, Status::Warn)] {
+    for (budget, status) in [(usual, Status::Fail)].into_iter().chain(short) {
         for moves in [after(subject.spec.rules, 0), after(subject.spec.rules, 9)] {
             let request = Request {
                 budget: Some(budget),
@@ -73,7 +85,51 @@ pub fn budget(subject: &mut Subject) -> Result<Verdict> {
     )))
 }
 
+/// Whether the bank lasts the longest game, if every move after the first is as slow as the second.
+fn with_bank(subject: &mut Subject, budget: Duration, bank: Duration) -> Result<Verdict> {
+    const REMEDY: &str = "stop searching before the time for a move is used up; the overage has to last the whole game";
+    let (mut moves, mut times) = (History::new(subject.spec.rules), Vec::new());
+    for new_game in [true, false] {
+        let answer = match subject.ask(
+            &Request {
+                new_game,
+                ..request(moves)
+            },
+            REMEDY,
+        )? {
+            Ok(answer) => answer,
+            Err(verdict) => return Ok(verdict),
+        };
+        times.push(answer.elapsed);
+        let played = moves
+            .then(answer.played)
+            .and_then(|it| it.then(answer.played));
+        moves = played.unwrap_or(moves);
+    }
+    let later_moves = subject.spec.rules.cells().div_ceil(2) as u32 - 1;
+    let excess = |time: Duration| time.saturating_sub(budget);
+    let needed = excess(times[0]) + excess(times[1]) * later_moves;
+    let detail = format!(
+        "given {} and {} of overage, it took {} and then {}",
+        brief(budget),
+        brief(bank),
+        brief(times[0]),
+        brief(times[1])
+    );
+    Ok(match needed <= bank + subject.spec.limits.margin {
+        true => Verdict::pass(detail),
+        false => Verdict::fail(format!("{detail}, too slow for a long game"), REMEDY),
+    })
+}
+
+fn does_not_apply(limits: Limits) -> Verdict {
+    Verdict::new(Status::Skip, format!("its limit is {limits}"))
+}
+
 pub fn clock(subject: &mut Subject) -> Result<Verdict> {
+    if subject.has_own_time() && Clock::start(subject.spec.limits).reading().is_none() {
+        return Ok(does_not_apply(subject.spec.limits));
+    }
     let control = Clock::start(subject.spec.limits).reading().unwrap_or(CLOCK);
     let clock = Clock::start(Limits {
         time: Some(TimeLimit::Clock(control)),
@@ -104,8 +160,15 @@ pub fn clock(subject: &mut Subject) -> Result<Verdict> {
 }
 
 pub fn fixed_depth(subject: &mut Subject) -> Result<Verdict> {
+    if subject.spec.protocol == Protocol::Kaggle {
+        return Ok(Verdict::new(
+            Status::Skip,
+            "a Kaggle agent is told no depth",
+        ));
+    }
     let mut limits = Limits {
         time: None,
+        overage: Duration::ZERO,
         ..subject.spec.limits
     };
     if limits.is_advisory() {
@@ -125,8 +188,14 @@ pub fn fixed_depth(subject: &mut Subject) -> Result<Verdict> {
 }
 
 pub fn determinism(subject: &mut Subject) -> Result<Verdict> {
+    let is_slow = subject.has_own_time() && subject.slowest > SLOW_MOVE;
+    let repeated = if is_slow {
+        FEW_REQUESTS
+    } else {
+        REPEATED_REQUESTS
+    };
     let game = |plies| after(subject.spec.rules, plies);
-    let games: Vec<_> = (1..=REPEATED_REQUESTS).map(game).collect();
+    let games: Vec<_> = (1..=repeated).map(game).collect();
     let mut passes: Vec<Vec<Option<Move>>> = Vec::new();
     // Once, then backwards in a fresh process, and then with other seeds.
     for (is_repeat, salt) in [(false, 0), (true, 0), (false, 0x2545_f491)] {
@@ -153,7 +222,10 @@ pub fn determinism(subject: &mut Subject) -> Result<Verdict> {
         .filter(|(a, b)| a != b)
         .count();
     subject.deterministic = Some(changed == 0);
-    let requests = format!("{REPEATED_REQUESTS} requests at depth {DEPTH}");
+    let requests = match subject.spec.protocol {
+        Protocol::Kaggle => format!("{repeated} requests"),
+        _ => format!("{repeated} requests at depth {DEPTH}"),
+    };
     Ok(Verdict::pass(match changed {
         0 if passes[0] == passes[2] => {
             format!("deterministic: {requests} got the same moves twice")

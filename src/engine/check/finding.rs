@@ -13,7 +13,7 @@ pub enum Status {
     Warn,
     /// It would forfeit games.
     Fail,
-    /// An earlier failure has to be mended first.
+    /// An earlier failure has to be mended first, or the trial is of a limit that does not apply.
     Skip,
 }
 
@@ -62,7 +62,18 @@ pub struct Verdict {
     pub log: Option<String>,
 }
 
+const PUT_OFF: &str = "not tried";
+
 impl Verdict {
+    /// For a trial that has to wait until an earlier failure is mended.
+    pub fn put_off() -> Self {
+        Self::new(Status::Skip, PUT_OFF)
+    }
+
+    pub fn is_put_off(&self) -> bool {
+        self.status == Status::Skip && self.detail == PUT_OFF
+    }
+
     pub fn new(status: Status, detail: impl Into<String>) -> Self {
         Self {
             status,

@@ -3,6 +3,7 @@
 mod behaviour;
 mod finding;
 mod judge;
+mod kaggle;
 mod mistakes;
 mod moves;
 mod startup;
@@ -16,7 +17,7 @@ use self::finding::Verdict;
 use self::subject::Subject;
 use crate::engine::Context;
 use crate::error::Result;
-use crate::storage::schema::EngineSpec;
+use crate::storage::schema::{EngineSpec, Protocol};
 
 type Trial = fn(&mut Subject) -> Result<Verdict>;
 
@@ -45,32 +46,42 @@ pub struct Checkup {
     pub checks: Vec<Finding>,
 }
 
-/// Runs every trial, and hands each finding to `found` as soon as it is made.
+/// Runs every trial, and hands each finding to `found` as soon as it is made. With
+/// `has_no_openings` the engine is meant for games that begin on the empty board.
 pub fn check(
     spec: &EngineSpec,
+    has_no_openings: bool,
     context: &Context,
     mut found: impl FnMut(&Finding) -> Result<()>,
 ) -> Result<Checkup> {
     // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
     let mut spec = spec.clone();
     spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
+    let mut trials = TRIALS.to_vec();
+    if spec.protocol == Protocol::Kaggle {
+        spec.env.insert(kaggle::VARIABLE.into(), "1".into());
+        trials.push(("kaggle", kaggle::on_kaggle));
+    }
     let mut checks = Vec::new();
     let mut keep = |name, verdict| {
         let finding = Finding { name, verdict };
         found(&finding).map(|()| checks.push(finding))
     };
     let (verdict, mut subject) = startup::start(&spec, context)?;
+    if let Some(subject) = &mut subject {
+        subject.has_no_openings = has_no_openings;
+    }
     keep("start-up", verdict)?;
     let mut deterministic = None;
     let rules: Option<(_, Trial)> = (!spec.rules.is_standard()).then_some(("rules", moves::rules));
-    for (name, trial) in rules.into_iter().chain(TRIALS) {
+    for (name, trial) in rules.into_iter().chain(trials) {
         let verdict = match &mut subject {
             Some(subject) if !subject.is_hopeless => {
                 let verdict = trial(subject)?;
                 deterministic = subject.deterministic;
                 verdict
             }
-            _ => Verdict::new(Status::Skip, "not tried"),
+            _ => Verdict::put_off(),
         };
         keep(name, verdict)?;
     }

@@ -32,9 +32,13 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
         session.set_startup(spec.startup);
         Result::Ok(outcome.map(|()| begun.elapsed()))
     };
-    let mut outcome = attempt(FIRST_WAIT)?;
+    // The shim holds nothing back, so its silence needs no looking into.
+    let is_shim = spec.protocol == Protocol::Kaggle;
+    let mut outcome = attempt(if is_shim { spec.startup } else { FIRST_WAIT })?;
     let mut mistake = None;
-    if let Err(forfeit) = &outcome {
+    if let Err(forfeit) = &outcome
+        && !is_shim
+    {
         let was_silent = forfeit.fault == Fault::Timeout;
         let transcript = greet_once(spec, context, spec.startup)?;
         if is_answer(spec, &transcript.output) {
@@ -63,6 +67,10 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
                 patience: patience(time),
                 is_hopeless: false,
                 deterministic: None,
+                has_no_openings: false,
+                needs_first_move: false,
+                slowest: Duration::ZERO,
+                refused_on_kaggle: Default::default(),
             };
             let verdict = Verdict::pass(format!("ready after {}", brief(time)));
             Ok((verdict, Some(subject)))
@@ -160,9 +168,6 @@ fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict
             format!("name the engine {engine}, or set `protocol = \"{name}\"`"),
         ))
     };
-    if spec.protocol == Protocol::Kaggle {
-        return Ok(None);
-    }
     for protocol in [Protocol::Ugi, Protocol::Uci, Protocol::Line] {
         let other = EngineSpec {
             protocol,

@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use super::kind::{self, Language};
 use super::search::Search;
 use super::{java, python, script};
+use crate::engine::unpacked::packing;
 use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The files that the engine's settings lead to, and whether they are all within the limits.
 pub fn modules(spec: &EngineSpec) -> (BTreeSet<PathBuf>, bool) {
     let search = &mut Search::new(spec);
     let program = &spec.command[0];
-    if spec.protocol == Protocol::Kaggle {
+    if spec.protocol == Protocol::Kaggle && packing(spec).is_none() {
         search.add_as(Path::new(program), Some(Language::Python));
     } else if program.contains('/') && !kind::is_interpreter(program) {
         search.add(Path::new(program));

@@ -5,19 +5,21 @@ use std::time::Duration;
 use super::Request;
 use super::words::{self, allowance, millis, push};
 use crate::game::{NotAMove, Notation};
-use crate::storage::schema::{MoveReport, Params, Protocol};
+use crate::storage::schema::{EngineSpec, MoveReport, Params, Protocol};
 
 /// Bounds on the unknown words kept with a move, so that an engine cannot swell the journal.
 const MOST_OTHER_WORDS: usize = 8;
 const LONGEST_OTHER_WORD: usize = 100;
 
 /// Whether a request, or the configuration that a Kaggle agent gets, has a key of this name.
-pub fn is_reserved(protocol: Protocol, name: &str) -> bool {
+pub fn is_reserved(spec: &EngineSpec, name: &str) -> bool {
     const KEYS: &str = "new budget clock inc oppclock nodes depth limit seed";
     const KAGGLE_KEYS: &str =
         "columns rows inarow actTimeout timeout agentTimeout episodeSteps runTimeout __raw_path__";
     let has = |keys: &str| keys.split(' ').any(|key| key.eq_ignore_ascii_case(name));
-    has(KEYS) || protocol == Protocol::Kaggle && has(KAGGLE_KEYS)
+    has(KEYS)
+        || !spec.limits.overage.is_zero() && has("overage")
+        || spec.protocol == Protocol::Kaggle && has(KAGGLE_KEYS)
 }
 
 /// The keys that a request has under other rules than the standard ones.
@@ -61,6 +63,7 @@ pub fn write_request(
             .and(request.opponent_clock)
             .map(|clock| allowance(clock.base)),
     );
+    push(out, " overage=", request.overage.map(millis));
     push(out, " nodes=", request.nodes);
     push(out, " depth=", request.depth.map(u64::from));
     push(out, " limit=", limit.map(allowance));

@@ -16,6 +16,8 @@ pub struct Request {
     /// The time left and the increment, under a running clock.
     pub clock: Option<TimeControl>,
     pub opponent_clock: Option<TimeControl>,
+    /// What is left of the bank that pays for moves beyond the budget.
+    pub overage: Option<Duration>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
     /// Below 2³¹.
@@ -32,6 +34,7 @@ impl Request {
             budget: clock.budget(moves.position().empty_cells()),
             clock: clock.reading(),
             opponent_clock: None,
+            overage: clock.overage(),
             nodes: clock.limits().nodes,
             depth: clock.limits().depth,
             seed: 0,

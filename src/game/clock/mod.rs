@@ -14,6 +14,10 @@ use crate::util::text::count;
 /// What an engine is asked to keep to when no limit is set. Overrunning it forfeits nothing.
 pub const ADVISED_BUDGET: Duration = Duration::from_millis(100);
 
+/// What Kaggle gives an agent for each move, and as its bank for a game.
+pub const KAGGLE_MOVETIME: Duration = Duration::from_secs(2);
+pub const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
+
 /// A strict limit on time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,6 +38,22 @@ pub struct Limits {
     /// Grace before a loss on time.
     #[serde(with = "humantime_serde")]
     pub margin: Duration,
+    /// A bank for each game, which pays for what a move takes beyond its move time. Zero under any
+    /// other limit.
+    #[serde(
+        default,
+        with = "humantime_serde",
+        skip_serializing_if = "Duration::is_zero"
+    )]
+    pub overage: Duration,
+    /// What the engine is told in place of [`ADVISED_BUDGET`]. It follows from the other settings,
+    /// so it is no part of the `run_id`, and a run that began without it goes on without.
+    #[serde(
+        default,
+        with = "humantime_serde",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub advised: Option<Duration>,
 }
 
 impl Default for Limits {
@@ -44,6 +64,8 @@ impl Default for Limits {
             depth: None,
             timeout: Duration::from_secs(10),
             margin: Duration::from_millis(25),
+            overage: Duration::ZERO,
+            advised: None,
         }
     }
 }
@@ -53,16 +75,34 @@ impl Limits {
     pub fn is_advisory(&self) -> bool {
         self.time.is_none() && self.nodes.is_none() && self.depth.is_none()
     }
+
+    /// Whether only format 3 can store them.
+    pub fn need_format_3(&self) -> bool {
+        !self.overage.is_zero()
+    }
+
+    fn advised_budget(&self) -> Duration {
+        self.advised.unwrap_or(ADVISED_BUDGET)
+    }
 }
 
 impl fmt::Display for Limits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_advisory() {
-            return write!(f, "{} a move, not enforced", brief(ADVISED_BUDGET));
+            return write!(f, "{} a move, not enforced", brief(self.advised_budget()));
         }
         let time = self.time.map(|time| match time {
             TimeLimit::Clock(control) => control.to_string(),
-            TimeLimit::MoveTime(time) => format!("{} a move", brief(time)),
+            TimeLimit::MoveTime(time) if self.overage.is_zero() => {
+                format!("{} a move", brief(time))
+            }
+            TimeLimit::MoveTime(time) => {
+                format!(
+                    "{} a move and {} of overage",
+                    brief(time),
+                    brief(self.overage)
+                )
+            }
         });
         let nodes = self.nodes.map(|nodes| count(nodes, "node"));
         let depth = self.depth.map(|depth| format!("depth {depth}"));
@@ -80,9 +120,12 @@ impl fmt::Display for Limits {
 #[derive(Debug, Clone, Copy)]
 pub struct Clock {
     limits: Limits,
-    /// How long the next move may take, margin included. Under a running clock the margin is
+    /// How long the next move may take, with the margin and without the bank.
+    /// Under a running clock the margin is
     /// lent, not given: otherwise an engine could live on it with no time left.
     deadline: Duration,
+    /// What is left of the bank.
+    overage: Duration,
 }
 
 impl Clock {
@@ -92,7 +135,11 @@ impl Clock {
             Some(TimeLimit::MoveTime(time)) => time + limits.margin,
             None => limits.timeout,
         };
-        Self { limits, deadline }
+        Self {
+            limits,
+            deadline,
+            overage: limits.overage,
+        }
     }
 
     pub fn limits(&self) -> &Limits {
@@ -101,7 +148,12 @@ impl Clock {
 
     /// How long the next move may take before it forfeits.
     pub fn deadline(&self) -> Duration {
-        self.deadline
+        self.deadline + self.overage
+    }
+
+    /// What is left of the bank, if there is one.
+    pub fn overage(&self) -> Option<Duration> {
+        (!self.limits.overage.is_zero()).then_some(self.overage)
     }
 
     /// The time left and the increment, under a running clock.
@@ -128,19 +180,29 @@ impl Clock {
         }
         match self.limits.time {
             Some(TimeLimit::MoveTime(time)) => Some(time),
-            _ => self.limits.is_advisory().then_some(ADVISED_BUDGET),
+            _ => self
+                .limits
+                .is_advisory()
+                .then(|| self.limits.advised_budget()),
         }
     }
 
-    /// Whether a move that took `elapsed` ignored a budget that was only advised.
+    /// Whether a move with no limit took longer than [`ADVISED_BUDGET`]. That goes for an engine
+    /// that is told more too, since its opponent may not be.
     pub fn is_overrun(&self, elapsed: Duration) -> bool {
         self.limits.is_advisory() && elapsed > ADVISED_BUDGET + self.limits.margin
     }
 
     /// Takes a move made in time off the clock.
     pub fn charge(&mut self, elapsed: Duration) {
-        if let Some(TimeLimit::Clock(control)) = self.limits.time {
-            self.deadline = self.deadline.saturating_sub(elapsed) + control.increment;
+        match self.limits.time {
+            Some(TimeLimit::Clock(control)) => {
+                self.deadline = self.deadline.saturating_sub(elapsed) + control.increment;
+            }
+            Some(TimeLimit::MoveTime(time)) => {
+                self.overage = self.overage.saturating_sub(elapsed.saturating_sub(time));
+            }
+            None => {}
         }
     }
 }
@@ -176,6 +238,24 @@ mod tests {
             (clock.reading().unwrap().base, clock.deadline()),
             (ms(0), ms(5))
         );
+    }
+
+    #[test]
+    fn the_bank_pays_for_what_is_beyond_the_move_time_and_never_grows() {
+        let mut clock = Clock::start(Limits {
+            time: Some(TimeLimit::MoveTime(KAGGLE_MOVETIME)),
+            overage: KAGGLE_OVERAGE,
+            ..Limits::default()
+        });
+        assert_eq!(
+            (clock.budget(0), clock.deadline()),
+            (Some(ms(2000)), ms(62_025))
+        );
+        for (elapsed, left) in [(2400, 59_600), (10, 59_600), (2000, 59_600), (61_620, 0)] {
+            clock.charge(ms(elapsed));
+            assert_eq!(clock.overage(), Some(ms(left)));
+            assert_eq!(clock.deadline(), ms(2025 + left));
+        }
     }
 
     #[test]

@@ -211,6 +211,7 @@ impl Toml {
             Some(TimeLimit::MoveTime(time)) => self.duration("movetime", time, Duration::ZERO),
             None => {}
         }
+        self.duration("overage", limits.overage, Duration::ZERO);
         self.key_if("nodes", limits.nodes.map(whole));
         self.key_if("depth", limits.depth);
         self.duration("timeout", limits.timeout, Limits::default().timeout);

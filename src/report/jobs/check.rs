@@ -47,7 +47,11 @@ pub fn conclusion(checkup: &Checkup) -> String {
     match (
         total(Status::Fail),
         total(Status::Warn),
-        total(Status::Skip),
+        checkup
+            .checks
+            .iter()
+            .filter(|it| it.verdict.is_put_off())
+            .count(),
     ) {
         (0, 0, _) => format!("{name} passed, and is ready to play."),
         (0, warnings, _) => format!("{name} passed, with {}.", count(warnings, "warning")),

@@ -74,7 +74,7 @@ fn version(git: &GitBuild) -> String {
 
 fn player(engine: &EngineSpec, git: &GitBuild) -> String {
     let limits = engine.limits;
-    digest::of_json(json!([
+    let player = json!([
         git.digest(),
         engine.command,
         engine.options,
@@ -83,5 +83,9 @@ fn player(engine: &EngineSpec, git: &GitBuild) -> String {
         limits.time,
         limits.nodes,
         limits.depth
-    ]))
+    ]);
+    digest::of_json(match limits.overage.as_millis() as u64 {
+        0 => player,
+        overage => json!([player, overage]),
+    })
 }

@@ -51,6 +51,7 @@ fn program(engine: &EngineSpec) -> impl PartialEq {
 fn budget(engine: &EngineSpec) -> impl PartialEq {
     (
         engine.limits.time,
+        engine.limits.overage,
         engine.limits.nodes,
         engine.limits.depth,
         engine.threads,

@@ -33,8 +33,8 @@ pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warnin
         forfeits(summary),
     ];
     warnings.extend(time_losses(&setups).map(Some));
+    warnings.extend(overruns(&setups).map(Some));
     warnings.extend([
-        overruns(summary),
         limits_exceeded(&setups),
         off_turn(summary),
         repeats(summary),
@@ -136,16 +136,22 @@ fn limits_exceeded(engines: &[(&Standing, Option<Setup>)]) -> Option<Warning> {
     Warning::about(excesses, Warning::LimitsExceeded)
 }
 
-fn overruns(summary: &Summary) -> Option<Warning> {
-    let culprits = summary.engines.iter().filter_map(|engine| {
-        let time = engine.time?;
-        (time.overruns * OVERRUN_SHARE >= time.moves).then(|| Portion {
-            engine: engine.name.clone(),
-            count: time.overruns,
-            of: time.moves,
-        })
-    });
-    Warning::about(culprits, Warning::Overruns)
+/// A warning for each time that engines were told, since only some of them ignored it.
+fn overruns(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = Warning> + use<> {
+    let mut by_told: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for &(engine, setup) in engines {
+        if let Some(time) = engine.time
+            && time.overruns * OVERRUN_SHARE >= time.moves
+        {
+            let told = setup.and_then(|setup| setup.limits.advised);
+            by_told.entry(told).or_default().push(Portion {
+                engine: engine.name.clone(),
+                count: time.overruns,
+                of: time.moves,
+            });
+        }
+    }
+    (by_told.into_iter()).map(|(told, culprits)| Warning::Overruns(culprits, told))
 }
 
 fn off_turn(summary: &Summary) -> Option<Warning> {

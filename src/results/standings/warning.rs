@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use strum::{EnumDiscriminants, IntoStaticStr};
 
@@ -28,8 +29,9 @@ pub enum Warning {
     Forfeits(Vec<(String, Vec<(Fault, u64)>)>),
     /// Engines lost some of their games on time.
     TimeLosses(Vec<Portion>, TimeLossCause),
-    /// Engines overran the advised budget on some of their moves.
-    Overruns(Vec<Portion>),
+    /// Engines overran the advised budget on some of their moves. The time is what they were told
+    /// in its place, if anything.
+    Overruns(Vec<Portion>, Option<Duration>),
     /// Engines reported far more nodes or depth than their limits.
     LimitsExceeded(Vec<Excess>),
     /// Engines kept cores busy on their opponents' turns.
@@ -209,7 +211,7 @@ impl Warning {
     pub fn engines(&self) -> Vec<&str> {
         let mut names: Vec<&String> = match self {
             Self::Forfeits(all) => all.iter().map(|(name, _)| name).collect(),
-            Self::TimeLosses(all, _) | Self::Overruns(all) => {
+            Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
                 all.iter().map(|it| &it.engine).collect()
             }
             Self::LimitsExceeded(all) => all.iter().map(Excess::engine).collect(),
@@ -247,7 +249,9 @@ impl Warning {
             Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
                 Self::TimeLosses(own, *cause)
             }),
-            Self::Overruns(all) => Self::about(own(all, name, |it| &it.engine), Self::Overruns),
+            Self::Overruns(all, told) => Self::about(own(all, name, |it| &it.engine), |own| {
+                Self::Overruns(own, *told)
+            }),
             Self::LimitsExceeded(all) => {
                 Self::about(own(all, name, Excess::engine), Self::LimitsExceeded)
             }

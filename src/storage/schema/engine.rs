@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{GitBuild, Member};
-use crate::game::clock::Limits;
+use crate::game::clock::{KAGGLE_MOVETIME, Limits};
 use crate::game::{Notation, Rules};
 
 /// The language that an engine speaks.
@@ -162,6 +162,12 @@ impl EngineSpec {
             sandbox: false,
             entry: None,
         }
+    }
+
+    /// With no limit, a Kaggle agent is told Kaggle's time: many keep back more than 100 ms of it.
+    pub fn settle_advised(&mut self) {
+        let is_told = self.protocol == Protocol::Kaggle && self.limits.is_advisory();
+        self.limits.advised = is_told.then(|| KAGGLE_MOVETIME.min(self.limits.timeout));
     }
 
     /// The name of the bundled bot, if this is one.

@@ -214,7 +214,9 @@ impl Plan {
     pub fn format_version(&self) -> u32 {
         let is_new = |it: &EngineSpec| !it.params.is_empty() || it.sandbox || it.entry.is_some();
         let has_new_engine = self.engines.iter().any(is_new);
-        if !self.rules.is_standard() {
+        let limits = self.engines.iter().map(|engine| engine.limits);
+        let mut limits = limits.chain(self.league.map(|league| league.limits));
+        if !self.rules.is_standard() || limits.any(|limits| limits.need_format_3()) {
             3
         } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2

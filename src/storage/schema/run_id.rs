@@ -16,6 +16,7 @@ impl Plan {
                 settings
                     .extend((!engine.params.is_empty()).then(|| ("params", json!(engine.params))));
                 settings.extend(engine.sandbox.then_some(("sandbox", json!(true))));
+                settings.extend((!engine.limits.overage.is_zero()).then(|| overage(engine)));
                 json!([engine.name, settings, engine.hashes])
             })
             .collect();
@@ -86,7 +87,10 @@ impl Plan {
                 engines.find_map(|(ours, theirs)| {
                     let sandbox = |engine: &EngineSpec| ("sandbox", json!(engine.sandbox));
                     let keys = essentials(ours).into_iter().zip(essentials(theirs));
-                    let mut keys = [(sandbox(ours), sandbox(theirs))].into_iter().chain(keys);
+                    let mut keys = [(sandbox(ours), sandbox(theirs))]
+                        .into_iter()
+                        .chain(keys)
+                        .chain([(overage(ours), overage(theirs))]);
                     let key = keys.find_map(|((key, from), (_, to))| {
                         changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
                     });
@@ -119,6 +123,11 @@ impl EngineSpec {
     pub fn describe_change(&self, file: &str) -> String {
         format!("the file `{file}` of engine `{}` changed", self.name)
     }
+}
+
+fn overage(engine: &EngineSpec) -> (&'static str, Value) {
+    let bank = humantime::format_duration(engine.limits.overage);
+    ("overage", json!(bank.to_string()))
 }
 
 /// The settings that can change an engine's games.

@@ -11,7 +11,7 @@ use super::setting::{Setting, Value, absolute};
 use super::{file, params};
 use crate::engine::builtin;
 use crate::error::{Error, Place, Result};
-use crate::game::clock::Limits;
+use crate::game::clock::{Limits, TimeLimit};
 use crate::game::{Notation, Rules};
 use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
@@ -295,6 +295,7 @@ impl EngineBuilder {
         self.spec.rules = rules;
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
+        spec.settle_advised();
         let own = self.limits_from_flags.sandbox.or(self.limits.sandbox);
         spec.sandbox = own.unwrap_or(sandbox);
         if spec.sandbox && os::MEASURES_MEMORY {
@@ -356,6 +357,13 @@ fn check(spec: &EngineSpec) -> Result<()> {
         (
             "a `kaggle` engine always returns a column from 0 to 6",
             "remove its `notation`",
+        )
+    } else if !spec.limits.overage.is_zero()
+        && !matches!(spec.limits.time, Some(TimeLimit::MoveTime(_)))
+    {
+        (
+            "`overage` pays for moves that are longer than `movetime`, which is not set",
+            "add `--movetime 2s`, or leave `overage` out",
         )
     } else if spec.memory.is_some() && !os::MEASURES_MEMORY {
         ("`memory` can be enforced on Linux only", "remove it")

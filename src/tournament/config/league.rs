@@ -150,6 +150,9 @@ fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
                 let remedy = format!("{}{own}", error.help().unwrap_or_default());
                 return Err(error.remedy(remedy));
             }
+            "overage" if ours.overage != theirs.overage => {
+                format!("an overage of {}", time(theirs.overage))
+            }
             "timeout" if ours.timeout != theirs.timeout => {
                 format!("a timeout of {}", time(theirs.timeout))
             }

@@ -21,6 +21,12 @@ pub const LIMITS: &[Key<LimitLayer>] = &[
         "Time for each move, as 50ms",
         |layer, it| layer.set_time(it, TimeLimit::MoveTime(it.duration()?)),
     ),
+    Key::value(
+        "overage",
+        "TIME",
+        "With --movetime, a bank for each game that pays for longer moves, as on Kaggle",
+        |layer, it| put(&mut layer.overage, Some(it.parse(parse_duration)?)),
+    ),
     Key::value("nodes", "N", "Nodes for each move", |layer, it| {
         put(&mut layer.nodes, Some(it.whole(1..=u64::MAX)?))
     }),
@@ -53,6 +59,7 @@ pub struct LimitLayer {
     depth: Option<u32>,
     timeout: Option<Duration>,
     margin: Option<Duration>,
+    overage: Option<Duration>,
     pub sandbox: Option<bool>,
 }
 
@@ -75,7 +82,8 @@ impl LimitLayer {
     }
 
     /// Time, nodes and depth replace those below as one, so that `--depth 4` does not leave a
-    /// file's clock running, nor an engine's own `movetime` leave it at the others' depth.
+    /// file's clock running, nor an engine's own `movetime` leave it at the others' depth. The
+    /// bank stays for as long as there is a move time.
     pub fn over(self, below: Limits) -> Limits {
         let Self {
             time,
@@ -83,6 +91,7 @@ impl LimitLayer {
             depth,
             timeout,
             margin,
+            overage,
             sandbox: _,
         } = self;
         let below = if time.is_some() || nodes.is_some() || depth.is_some() {
@@ -90,6 +99,11 @@ impl LimitLayer {
                 time,
                 nodes,
                 depth,
+                overage: match time {
+                    Some(TimeLimit::MoveTime(_)) => below.overage,
+                    _ if below.time.is_none() => below.overage,
+                    _ => Duration::ZERO,
+                },
                 ..below
             }
         } else {
@@ -98,6 +112,7 @@ impl LimitLayer {
         Limits {
             timeout: timeout.unwrap_or(below.timeout),
             margin: margin.unwrap_or(below.margin),
+            overage: overage.unwrap_or(below.overage),
             ..below
         }
     }

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path};
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
+use crate::archive::Packing;
+use crate::engine::packing;
 use crate::engine::program::is_interpreter;
 use crate::error::{Error, Result};
 use crate::storage::schema::EngineSpec;
@@ -177,7 +179,14 @@ impl Parts {
         Self {
             folders: folders.map(|part| text(Some(part.as_os_str()))).collect(),
             file: text(path.file_name()),
-            stem: text(if has_extension {
+            stem: text(if packing(spec) == Some(Packing::TarGz) {
+                let stem = path.file_stem().map(Path::new);
+                let tar = stem.filter(|it| {
+                    it.extension()
+                        .is_some_and(|end| end.eq_ignore_ascii_case("tar"))
+                });
+                tar.map_or(path.file_stem(), Path::file_stem)
+            } else if has_extension {
                 path.file_stem()
             } else {
                 path.file_name()

@@ -100,7 +100,7 @@ pub fn check_name(name: &str, spec: &EngineSpec) -> Result<()> {
             format!("`{name}` is both one of its `options` and a parameter"),
             "remove it from `options`".to_owned(),
         ),
-        Route::Words if is_rule || protocol::is_reserved(spec.protocol, name) => (
+        Route::Words if is_rule || protocol::is_reserved(spec, name) => (
             format!("the protocol already uses the name `{name}`"),
             format!("give the parameter another name, such as `my_{name}`"),
         ),

@@ -11,12 +11,12 @@ use super::files::modified;
 use super::isolation::Outside;
 use super::kinds::{is_compiled, is_object, stem};
 use super::tree::{self, Tree};
+use crate::archive::Quota;
 use crate::engine::{self, Context};
 use crate::error::{Error, Result};
 use crate::os::{self, OpenWatch};
 use crate::results::event::Event;
 use crate::storage::schema::{EngineSpec, GitBuild};
-use crate::tournament::archive::Quota;
 use crate::tournament::build::{self as bounded, Printable};
 
 const CONFINED_TIME: Duration = Duration::from_secs(30 * 60);

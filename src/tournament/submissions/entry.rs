@@ -8,11 +8,11 @@ use serde_json::json;
 use super::copies::{Copies, Failure, Record};
 use super::layout;
 use super::log::Log;
+use crate::archive::{self, KAGGLE_TOP, Packing, Quota, Tree};
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Entry, Stage};
-use crate::tournament::archive::{self, Packing, Quota, Tree};
+use crate::storage::schema::{EngineSpec, Entry, Protocol, Stage};
 use crate::tournament::build::{Build, left_out};
 use crate::tournament::config::Recipe;
 use crate::util::digest;
@@ -90,7 +90,10 @@ fn record_of(
         (Ok(_), Some(record)) if record.digest == digest => return Ok(record),
         (Ok(fresh), _) => {
             copies.replace(stem, &fresh)?;
-            match blame(layout::recipe(dir, spec), Stage::Unpack)? {
+            match blame(
+                layout::recipe(dir, spec).and_then(|it| settle_in(dir, it)),
+                Stage::Unpack,
+            )? {
                 Ok(recipe) => blame(
                     build(recipe, spec, entry, dir, &mut log, context),
                     Stage::Build,
@@ -110,6 +113,14 @@ fn record_of(
         copies.keep(stem, &record)?;
     }
     Ok(record)
+}
+
+/// A Kaggle agent names its files by where Kaggle unpacks them. Here they are in its working folder.
+fn settle_in(dir: &Path, recipe: Recipe) -> Result<Recipe> {
+    if recipe.protocol == Protocol::Kaggle {
+        archive::relocate(dir, &format!("{KAGGLE_TOP}/agent"), ".")?;
+    }
+    Ok(recipe)
 }
 
 /// Parts the submission's failures from ours.

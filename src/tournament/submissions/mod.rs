@@ -71,6 +71,7 @@ pub fn prepare(
             Ok(recipe) => {
                 (spec.protocol, spec.notation) = (recipe.protocol, recipe.notation);
                 spec.command = recipe.command;
+                spec.settle_advised();
                 spec.hashes = [(Entry::HASH.to_owned(), record.digest)].into();
             }
             Err(failure) => {

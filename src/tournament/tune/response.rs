@@ -160,8 +160,13 @@ impl Probe<'_> {
                 base: clock.base.min(20 * LONGEST_BUDGET),
                 increment: clock.increment.min(LONGEST_BUDGET / 2),
             });
+            // A Kaggle agent may keep back more than so short a time, and not search at all.
+            let longest = match self.spec.protocol {
+                Protocol::Kaggle => Duration::MAX,
+                _ => LONGEST_BUDGET,
+            };
             let request = Request {
-                budget: whole.budget.map(|budget| budget.min(LONGEST_BUDGET)),
+                budget: whole.budget.map(|budget| budget.min(longest)),
                 clock,
                 opponent_clock: clock,
                 seed: (random.next() >> 33) as u32,

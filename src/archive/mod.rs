@@ -1,9 +1,11 @@
 //! Copying a stranger's folder or archive, within limits, so that nothing lands outside the copy.
 
 mod read;
+mod relocate;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use read::{Packing, add_folder, add_tar};
+pub use relocate::{KAGGLE_TOP, relocate};
 pub use tree::{Quota, Tree};

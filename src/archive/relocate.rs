@@ -1,0 +1,63 @@
+//! Making a copy work in another folder than the one that its code names.
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// Kaggle unpacks a submission in the folder `agent` below this.
+pub const KAGGLE_TOP: &str = "/kaggle_simulations";
+
+/// The endings of code and settings. In any other file a change of length could do harm.
+const TEXTS: [&str; 9] = [
+    "cfg", "ini", "js", "json", "py", "sh", "toml", "yaml", "yml",
+];
+
+/// Replaces the absolute path `from` with `to`, in the code and settings below `folder`.
+pub fn relocate(folder: &Path, from: &str, to: &str) -> Result<()> {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(path) = waiting.pop() {
+        let failed = |error| Error::io("prepare the copy", &path, &error);
+        let facts = path.symlink_metadata().map_err(failed)?;
+        let ending = path.extension().unwrap_or_default();
+        if facts.is_dir() {
+            for item in fs::read_dir(&path).map_err(failed)? {
+                waiting.push(item.map_err(failed)?.path());
+            }
+        } else if facts.is_file()
+            && TEXTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
+            && let Ok(text) = String::from_utf8(fs::read(&path).map_err(failed)?)
+            && text.contains(from)
+        {
+            fs::write(&path, replaced(&text, from, to)).map_err(failed)?;
+        }
+    }
+    Ok(())
+}
+
+/// Leaves alone a longer path that merely has `from` in it.
+fn replaced(text: &str, from: &str, to: &str) -> String {
+    let is_of_name = |c: char| c.is_alphanumeric() || "_.-".contains(c);
+    let (mut result, mut done) = (String::new(), 0);
+    for (start, _) in text.match_indices(from) {
+        let end = start + from.len();
+        if !text[..start].ends_with(is_of_name) && !text[end..].starts_with(is_of_name) {
+            result.extend([&text[done..start], to]);
+            done = end;
+        }
+    }
+    result + &text[done..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_path_itself_is_replaced() {
+        assert_eq!(
+            replaced("'/a/b' \"/a\" ../a /x/a /ab dir: /a", "/a", "/é"),
+            "'/é/b' \"/é\" ../a /x/a /ab dir: /é"
+        );
+    }
+}

@@ -1,0 +1,437 @@
+//! Where Kaggle and fourney could treat an agent differently, each beside kaggle-environments.
+
+use serde_json::Value;
+
+use crate::support::{Output, Sandbox, repo};
+
+/// Needs most of Kaggle's two seconds to have a move at all, and uses none of them.
+const KEEPS_TIME_BACK: &str = "def agent(obs, config):
+    assert config.timeout - 0.34 > 0
+    assert repr([config.timeout, config.actTimeout]) == '[2, 2]'
+    return obs.board.index(0)
+";
+
+const SETS_ITSELF_UP: &str = "def agent(obs, config):
+    global seen
+    if obs.step < 2:
+        seen = []
+    seen.append(obs.board)
+    return obs.board.index(0)
+";
+
+/// The status with which each of `files` ends a game in kaggle-environments.
+fn on_kaggle(sandbox: &Sandbox, files: &[&str]) -> Vec<String> {
+    let mut judge = sandbox.program("python3");
+    judge.arg(repo("tests/kaggle/judge.py")).args(files);
+    Output::from(judge.output().unwrap()).exits(0);
+    serde_json::from_str(&sandbox.read("statuses.json")).unwrap()
+}
+
+/// One pair against `random`, in the folder `out`.
+fn run(sandbox: &Sandbox, file: &str, out: &str, flags: &str) -> Output {
+    sandbox.fourney(&format!(
+        "run it=kaggle:{file} builtin:random --pairs 1 --concurrency 1 --out {out} {flags}"
+    ))
+}
+
+fn endings(sandbox: &Sandbox, out: &str) -> Vec<String> {
+    let ending = |game: &Value| match game["detail"].is_null() {
+        true => "played".to_owned(),
+        false => game["ending"].as_str().unwrap().to_owned(),
+    };
+    sandbox.journal(out).iter().map(ending).collect()
+}
+
+fn manifest(sandbox: &Sandbox, out: &str) -> Value {
+    serde_json::from_str(&sandbox.read(&format!("{out}/run.json"))).unwrap()
+}
+
+fn trial(checked: &Output, name: &str) -> Value {
+    let checks = checked.json()["checks"].as_array().unwrap().clone();
+    checks.into_iter().find(|it| it["name"] == name).unwrap()
+}
+
+fn pack(sandbox: &Sandbox, arguments: &str) {
+    let mut tar = sandbox.program("tar");
+    Output::from(tar.args(arguments.split(' ')).output().unwrap()).exits(0);
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn an_agent_that_keeps_time_back_plays_with_no_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.py", KEEPS_TIME_BACK);
+    assert_eq!(on_kaggle(&sandbox, &["a.py"]), ["DONE"]);
+    run(&sandbox, "a.py", "free", "")
+        .exits(0)
+        .says("it at 2s a move, not enforced");
+    assert_eq!(endings(&sandbox, "free"), ["played"; 2]);
+    assert_eq!(manifest(&sandbox, "free")["format_version"], 1);
+    for flags in ["", "--movetime 2s", "--depth 3"] {
+        sandbox
+            .fourney(&format!("check kaggle:a.py {flags}"))
+            .exits(0)
+            .prints("ready to play");
+    }
+    run(&sandbox, "a.py", "short", "--movetime 300ms --margin 5s")
+        .exits(0)
+        .says("told that it has 0.3s, and seems to need more");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
+    let sandbox = Sandbox::new();
+    let source = "def agent(obs, config):\n    print(config.timeout, file=open('told', 'w'))\n    return obs.board.index(0)\n";
+    sandbox.write("a.py", source);
+    run(&sandbox, "a.py", "r", "").exits(0);
+    let mut stored = manifest(&sandbox, "r");
+    let limits = &mut stored["plan"]["engines"][0]["limits"];
+    limits.as_object_mut().unwrap().remove("advised").unwrap();
+    sandbox.write("r/run.json", stored.to_string());
+    for again in [
+        "resume r --pairs 2",
+        "run it=kaggle:a.py builtin:random --pairs 3 --out r",
+    ] {
+        sandbox.fourney(again).exits(0);
+        assert_eq!(sandbox.read("told"), "0.1\n");
+    }
+    assert_eq!(manifest(&sandbox, "r")["run_id"], stored["run_id"]);
+}
+
+#[test]
+fn check_asks_any_engine_under_the_time_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bot", r#"tee -a asked | "$FOURNEY" engine random"#);
+    for (limit, word) in [
+        ("--movetime 7s", " budget=7000 "),
+        ("--time 90s", " clock=90000 "),
+    ] {
+        sandbox.write("asked", "");
+        sandbox.fourney(&format!("check ./bot {limit}")).exits(0);
+        let asked = sandbox.read("asked");
+        let is_warm_up = |line: &&str| line.starts_with("46625377242715 ");
+        let timed = asked.lines().filter(|line| line.contains("budget="));
+        let timed: Vec<_> = timed.filter(|line| !is_warm_up(line)).collect();
+        // The last may be the greeting that tells a slow exit from none.
+        let (_, trials) = timed.split_last().unwrap();
+        assert!(trials.len() > 50, "{asked}");
+        assert!(trials.iter().all(|line| line.contains(word)), "{asked}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn the_bank_pays_for_a_slow_first_move_and_for_running_the_file() {
+    let sandbox = Sandbox::new();
+    let slow_move = "import time
+def agent(obs, config):
+    left = obs.remainingOverageTime
+    assert repr(config.agentTimeout) == '60' or obs.step == 14
+    if obs.step < 2:
+        assert repr(left) == '60'
+        time.sleep(2.4)
+    elif obs.step != 14:
+        assert 50 < left <= 59.6
+    return obs.board.index(0)
+";
+    let slow_file = "import time
+time.sleep(2.4)
+def agent(obs, config):
+    assert obs.step in (0, 1, 14) or 50 < obs.remainingOverageTime <= 59.6
+    return obs.board.index(0)
+";
+    sandbox.write("move.py", slow_move);
+    sandbox.write("file.py", slow_file);
+    assert_eq!(on_kaggle(&sandbox, &["move.py", "file.py"]), ["DONE"; 2]);
+    for file in ["move", "file"] {
+        let flags = "--rules kaggle";
+        run(&sandbox, &format!("{file}.py"), file, flags).exits(0);
+        assert_eq!(endings(&sandbox, file), ["played"; 2]);
+        assert_eq!(manifest(&sandbox, file)["format_version"], 3);
+    }
+}
+
+#[test]
+fn a_bank_runs_out_and_is_full_again_in_the_next_game() {
+    let sandbox = Sandbox::new();
+    let answer =
+        r#"echo "$line" >> asked; case $line in *new=1*) sleep 0.3;; *) sleep 9;; esac; echo 1"#;
+    sandbox.script("bot", &format!("while read -r line; do {answer}; done"));
+    let engines = "run it=./bot builtin:random --pairs 1 --concurrency 1 --openings none";
+    sandbox
+        .fourney(&format!("{engines} --movetime 100ms --overage 2s --out r"))
+        .exits(0)
+        .says("100ms a move and 2s of overage");
+    assert_eq!(endings(&sandbox, "r"), ["timeout"; 2]);
+    let asked = sandbox.read("asked");
+    let banks = asked.lines().filter(|line| !line.starts_with("46625377"));
+    let banks = banks.map(|line| line.split(' ').find_map(|it| it.strip_prefix("overage=")));
+    let banks: Vec<u32> = banks.map(|bank| bank.unwrap().parse().unwrap()).collect();
+    assert!(
+        matches!(banks[..], [2000, ..=1800, 2000, ..=1800]),
+        "{asked}"
+    );
+
+    sandbox
+        .fourney(&format!("{engines} --movetime 100ms --overage 3s --out r"))
+        .exits(2)
+        .says("the overage of engine `it` changed");
+    sandbox
+        .fourney(&format!("{engines} --overage 3s"))
+        .exits(2)
+        .says("add `--movetime 2s`");
+}
+
+#[test]
+fn the_bank_of_the_preset_stays_for_as_long_as_there_is_a_move_time() {
+    let sandbox = Sandbox::new();
+    for (flags, limits) in [
+        ("", ", 2s a move and 60s of overage, "),
+        ("--movetime 5s", ", 5s a move and 60s of overage, "),
+        ("--overage 0s", ", 2s a move, "),
+        ("--depth 2", ", depth 2, "),
+    ] {
+        let run = "run builtin:greedy builtin:random --pairs 1 --rules kaggle";
+        sandbox
+            .fourney(&format!("{run} {flags}"))
+            .exits(0)
+            .says(limits);
+    }
+}
+
+#[test]
+fn an_engine_with_a_bank_raises_the_format_of_its_league() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .fourney("league add l builtin:random --movetime 1s")
+        .exits(0);
+    assert_eq!(manifest(&sandbox, "l")["format_version"], 2);
+    sandbox
+        .fourney("league add l builtin:greedy --set greedy.overage=5s")
+        .exits(0);
+    assert_eq!(manifest(&sandbox, "l")["format_version"], 3);
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn check_warns_of_exactly_the_agents_that_kaggle_refuses() {
+    let sandbox = Sandbox::new();
+    let agent = |above: &str, inside: &str, column: &str| {
+        format!(
+            "{above}\ndef agent(obs, config):\n    c = obs.board.index(0)\n    {inside}\n    return {column}\n"
+        )
+    };
+    let guarded = "try:\n    here = __file__\nexcept NameError:\n    here = '.'";
+    let cases = [
+        (agent("import numpy", "", "numpy.int64(c)"), "int(column)"),
+        (agent("", "", "c if c > 1 else bool(c)"), "int(column)"),
+        (agent("here = __file__", "", "c"), "`__file__`"),
+        (agent("", "here = __file__", "c"), "`__file__`"),
+        (agent("", "import late", "c"), "at the top"),
+        (agent("\u{feff}", "", "c"), "byte-order mark"),
+        (agent(guarded, "", "c"), ""),
+        (agent("import early", "import early", "c"), ""),
+        (agent("import numpy", "", "int(numpy.int64(c))"), ""),
+    ];
+    sandbox.write("sub/late.py", "");
+    sandbox.write("sub/early.py", "");
+    let files: Vec<_> = (0..cases.len()).map(|it| format!("sub/a{it}.py")).collect();
+    for (file, (source, _)) in files.iter().zip(&cases) {
+        sandbox.write(file, source);
+    }
+    let statuses = on_kaggle(&sandbox, &Vec::from_iter(files.iter().map(String::as_str)));
+    for ((file, (source, remedy)), status) in files.iter().zip(&cases).zip(statuses) {
+        assert_eq!(status == "DONE", remedy.is_empty(), "{source}");
+        let checked = sandbox.fourney(&format!("check kaggle:{file} --json"));
+        let found = trial(&checked.exits(0), "kaggle");
+        let expected = if remedy.is_empty() { "pass" } else { "warn" };
+        assert_eq!(found["status"], expected, "{source}");
+        let advice = found["remedy"].as_str().unwrap_or_default();
+        assert!(advice.contains(remedy), "{found}");
+    }
+
+    sandbox.write(
+        "sub/all.py",
+        agent("here = __file__", "import late, numpy", "numpy.int8(c)"),
+    );
+    sandbox
+        .fourney("check kaggle:sub/all.py")
+        .exits(0)
+        .prints("NumPy integer")
+        .prints("uses `__file__`")
+        .prints("inside a function");
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn an_agent_that_lacks_a_package_or_a_file_cannot_start() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("import no_such_package", "no_such_package"),
+        ("if obs.step < 2: import no_such_package", "no_such_package"),
+        (
+            "if obs.step > 3 and obs.step != 14: import no_such_package",
+            "no_such_package",
+        ),
+        ("from os import no_such_name", "no_such_name"),
+        ("open('weights.npy')", "weights.npy"),
+        (
+            "open('/kaggle_simulations/agent/w')",
+            "kaggle:submission.tar.gz",
+        ),
+    ];
+    let agent = |line: &str| {
+        format!("def agent(obs, config):\n    {line}\n    return obs.board.index(0)\n")
+    };
+    for (line, cause) in cases {
+        sandbox.write("a.py", agent(line));
+        run(&sandbox, "a.py", "r", "").exits(2).says(cause);
+    }
+    sandbox.write("a.py", agent(cases[0].0));
+    sandbox
+        .fourney("gate builtin:random kaggle:a.py")
+        .exits(2)
+        .says("set `python`");
+
+    sandbox.write(
+        "never.py",
+        agent("if config.rows > 99: import no_such_package"),
+    );
+    sandbox.write(
+        "tries.py",
+        agent("try: import no_such_package\n    except ImportError: pass"),
+    );
+    let statuses = on_kaggle(&sandbox, &["a.py", "never.py", "tries.py"]);
+    assert_eq!(statuses, ["ERROR", "DONE", "DONE"]);
+    for name in ["never", "tries"] {
+        run(&sandbox, &format!("{name}.py"), name, "").exits(0);
+        assert_eq!(endings(&sandbox, name), ["played"; 2]);
+    }
+}
+
+/// Packs a submission that finds its files in each of the usual ways.
+fn write_archive(sandbox: &Sandbox) {
+    let main = "import json, os, sys
+sys.path.append('/kaggle_simulations/agent/lib')
+import columns
+settings = json.load(open(os.path.join('/kaggle_simulations/agent', 'settings.json')))
+def agent(obs, config):
+    assert open(settings['weights']).read() == '/kaggle_simulations/agent'.replace(HERE, THERE)
+    return columns.leftmost(obs.board)
+HERE, THERE = '/kaggle_simulations/agent', '/kaggle_' + 'simulations/agent'
+";
+    sandbox.write("s/main.py", main);
+    sandbox.write(
+        "s/lib/columns.py",
+        "def leftmost(board):\n    return board.index(0)\n",
+    );
+    sandbox.write(
+        "s/settings.json",
+        r#"{"weights": "/kaggle_simulations/agent/w.bin"}"#,
+    );
+    // Data stays as it is.
+    sandbox.write("s/w.bin", "/kaggle_simulations/agent");
+    pack(sandbox, "-czf submission.tar.gz -C s .");
+    std::fs::remove_dir_all(sandbox.path("s")).unwrap();
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_archive_plays_wherever_an_engine_does() {
+    let sandbox = Sandbox::new();
+    write_archive(&sandbox);
+    std::fs::create_dir(sandbox.path("tmp")).unwrap();
+    let (engine, pair) = (
+        "kaggle:submission.tar.gz",
+        "builtin:random --pairs 1 --json",
+    );
+    for command in [
+        format!("run {engine} {pair}"),
+        format!("run --each '*.tar.gz' {pair}"),
+        format!("league add l {engine} builtin:random --json"),
+        "league play l --pairs 1 --json".into(),
+        format!("check {engine} --json"),
+    ] {
+        let mut fourney = sandbox.command(&command);
+        let output = fourney.env("TMPDIR", sandbox.path("tmp")).output().unwrap();
+        let result = Output::from(output).exits(0).json();
+        if let Some(engines) = result["engines"]
+            .as_array()
+            .filter(|_| result["games"] == 2)
+        {
+            assert!(engines.iter().all(|it| it["forfeits"] == 0), "{command}");
+            assert!(
+                engines.iter().any(|it| it["name"] == "submission"),
+                "{result}"
+            );
+        } else {
+            assert!(!command.contains("--pairs"), "{result}");
+        }
+        assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs Python and bubblewrap"]
+fn an_archive_plays_in_the_sandbox() {
+    let sandbox = Sandbox::new();
+    write_archive(&sandbox);
+    let opened = sandbox.program("chmod").args(["-R", "a+rX", "."]).status();
+    assert!(opened.unwrap().success());
+    let flags = "--sandbox --set it.python=/usr/bin/python3";
+    run(&sandbox, "submission.tar.gz", "r", flags).exits(0);
+    assert_eq!(endings(&sandbox, "r"), ["played"; 2]);
+}
+
+#[test]
+fn an_archive_that_kaggle_could_not_use_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.script("python", "exit 1");
+    sandbox.write("mine/main.py", "");
+    pack(&sandbox, "-czf nested.tar.gz mine");
+    sandbox.write("cut.tar.gz", [0x1f, 0x8b, 8, 0]);
+    for (file, cause) in [
+        (
+            "nested.tar.gz",
+            "no main.py at its top, where Kaggle looks for it, only in `mine`",
+        ),
+        ("cut.tar.gz", "cannot read `cut.tar.gz`"),
+    ] {
+        run(&sandbox, file, "r", "--set it.python=./python")
+            .exits(2)
+            .says(cause);
+    }
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn an_agent_that_sets_itself_up_is_pointed_to_the_empty_board() {
+    let sandbox = Sandbox::new();
+    sandbox.write("step.py", SETS_ITSELF_UP);
+    sandbox.write(
+        "sum.py",
+        SETS_ITSELF_UP.replace("obs.step < 2", "sum(obs.board) < 2"),
+    );
+    assert_eq!(on_kaggle(&sandbox, &["step.py", "sum.py"]), ["DONE"; 2]);
+    for name in ["step", "sum"] {
+        let file = format!("{name}.py");
+        run(&sandbox, &file, &format!("{name}-book"), "")
+            .exits(0)
+            .says("add `--openings none`");
+        run(&sandbox, &file, name, "--openings none").exits(0);
+        assert_eq!(endings(&sandbox, name), ["played"; 2]);
+    }
+    sandbox
+        .fourney("check kaggle:step.py")
+        .exits(1)
+        .prints("add `--openings none`");
+    sandbox
+        .fourney("check kaggle:sum.py --rules kaggle")
+        .exits(0)
+        .prints("ready to play");
+
+    sandbox.write("broken.py", "def agent(obs, config):\n    return 1 // 0\n");
+    let output = run(&sandbox, "broken.py", "broken", "").exits(0);
+    assert!(!output.stderr.contains("--openings none"), "{output:?}");
+}
