@@ -2,12 +2,18 @@
 //! values on as text, so that a flag and the key of the same name are checked by the same code.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use crate::cli::ui::output;
 use crate::engine::Context;
 use crate::error::{Error, Result};
+use crate::game::read_board;
 use crate::game::{History, Rules};
+use crate::report;
+use crate::results::pool::{Headings, Sources};
+use crate::results::source::GameSource;
 use crate::storage::schema::EngineSpec;
 use crate::tournament::config::{self, ConfigBuilder, Flag, Key, RuleKeys, Setting};
 use crate::tournament::identified;
@@ -190,6 +196,35 @@ impl OneEngine {
     }
 }
 
+/// How `report`, `show` and `analyze` read their games.
+#[derive(clap::Args)]
+pub struct ColumnFlags {
+    /// Name the CSV files' columns, as in red=A_name,yellow=B_name,result=winner_agent
+    #[arg(long, value_name = "KEY=HEADING,...")]
+    columns: Vec<String>,
+}
+
+impl ColumnFlags {
+    pub fn open(&self, paths: &[PathBuf], rules: Option<Rules>) -> Result<Sources> {
+        let headings = match &self.columns[..] {
+            [] => Headings::default(),
+            named => {
+                (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
+            }
+        };
+        Sources::open(paths)?
+            .with_headings(headings)?
+            .with_rules(rules)
+    }
+
+    /// The games with their moves, after a warning of any that are left out.
+    pub fn games(&self, paths: &[PathBuf], rules: Option<Rules>) -> Result<Box<dyn GameSource>> {
+        let (games, warnings) = self.open(paths, rules)?.into_games()?;
+        warnings.iter().map(report::warning).for_each(output::warn);
+        Ok(games)
+    }
+}
+
 /// How many positions are solved at once.
 #[derive(clap::Args)]
 pub struct Threads {
@@ -207,6 +242,17 @@ impl Threads {
             .or_else(|| std::thread::available_parallelism().ok())
             .unwrap_or(NonZeroUsize::MIN)
     }
+}
+
+/// Moves that lead to the board that the words of a command line spell, if they spell one.
+pub fn board_of(words: &[String], rules: Rules) -> Result<Option<History>> {
+    let text = words.join(" ");
+    let moves = read_board(&text, rules).transpose();
+    let moves = moves.map_err(|error| error.at_argument(text))?;
+    if moves.is_some() {
+        output::note("A board does not tell its moves; those shown are one way to reach it.");
+    }
+    Ok(moves)
 }
 
 /// The move list that the words of a command line spell.

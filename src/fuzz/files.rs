@@ -9,7 +9,7 @@ use crate::report;
 use crate::results::analysis::{self, Analysis, each_move_list};
 use crate::results::pool;
 use crate::results::standings::{Summary, Tally};
-use crate::storage::schema::{EngineSpec, GameRecord, Plan};
+use crate::storage::schema::{EngineSpec, GameRecord, Outcome, Plan};
 use crate::storage::{JOURNAL, MANIFEST, Run};
 use crate::tournament::config::{ConfigBuilder, Recipe, Setting};
 use crate::tournament::openings::Book;
@@ -126,11 +126,32 @@ pub fn book(data: &[u8], scratch: &Path) {
     }
 }
 
-/// A CSV of games is refused, or gives sound figures.
+/// A CSV of games is refused, or gives sound figures and games.
 pub fn games(data: &[u8], scratch: &Path) {
-    if let Some(summary) = accepted(pool::summarise(&[write(scratch, "games.csv", data)], None)) {
+    source(&[write(scratch, "games.csv", data)]);
+}
+
+/// The same for one of Kaggle's replays.
+pub fn replay(data: &[u8], scratch: &Path) {
+    source(&[write(scratch, "replay.json", data)]);
+}
+
+fn source(paths: &[PathBuf]) {
+    if let Some(summary) = accepted(pool::summarise(paths, None)) {
         assert!(summary.games > 0);
         assert_sound(&summary);
+    }
+    if let Some((games, _)) =
+        accepted(pool::Sources::open(paths).and_then(pool::Sources::into_games))
+    {
+        let records: Vec<_> = games.records().unwrap().map(Result::unwrap).collect();
+        assert!(!records.is_empty());
+        for record in records {
+            assert!(record.game > 0 && record.moves.starts_with(&record.opening));
+            let end = record.moves.position().end().map(Outcome::Board);
+            assert_eq!(end.is_some(), matches!(record.outcome, Outcome::Board(_)));
+            assert!(end.is_none_or(|end| end == record.outcome));
+        }
     }
 }
 

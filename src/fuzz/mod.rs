@@ -35,6 +35,8 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("tuning", files::tuning),
     ("book", files::book),
     ("games", files::games),
+    ("replay", files::replay),
+    ("board", |data, _| board(data)),
     ("manifest", files::manifest),
     ("journal", files::journal),
     ("rounds", files::rounds),
@@ -94,6 +96,19 @@ pub fn move_list(data: &[u8]) {
     let rules = Rules::new(9, 12, 3, true).unwrap();
     if let Ok(moves) = History::parse(&String::from_utf8_lossy(data), rules) {
         assert_eq!(History::parse(&moves.to_string(), rules), Ok(moves));
+    }
+}
+
+/// A board that is accepted has a disc for each move of the game that is said to reach it.
+pub fn board(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    if let Some(moves) = crate::game::read_board(&text, Default::default()).and_then(accepted) {
+        let symbols = text
+            .to_lowercase()
+            .matches(['1', '2', 'x', 'o', 'r', 'y'])
+            .count();
+        assert!(moves.len() <= symbols);
+        assert_eq!(moves.to_string().parse(), Ok(moves));
     }
 }
 

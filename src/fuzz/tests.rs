@@ -10,6 +10,10 @@ use crate::testing::seeded;
 
 const ANALYSIS: &[u8] = include_bytes!("../../tests/data/runs/v1/analysis.jsonl");
 const GAMES: &[u8] = b"Club night\nrun_id,game,red,yellow,first,result,opening,moves\nr,1,ash,elm,ash,1-0,12,1212121\nr,2,elm,ash,1,draw,12,\n,,\"oak, old\",ash,2,ash,4 4,\n";
+const REPLAY: &[u8] = br#"{"name":"connectx","configuration":{"columns":4,"rows":4,"inarow":3},"info":{"EpisodeId":7,"TeamNames":["ash","elm"]},"rewards":[1,-1],"steps":[
+[{"action":0,"status":"ACTIVE"},{"action":0,"status":"INACTIVE"}],[{"action":1,"status":"INACTIVE","observation":{"board":[0,0,0,0,0,0,0,0,0,0,0,0,0,1,0,0]}},{"action":0,"status":"ACTIVE"}],
+[{"action":0,"status":"ACTIVE"},{"action":2,"status":"INACTIVE"}],[{"action":1,"status":"INACTIVE"},{"action":0,"status":"ACTIVE"}],
+[{"action":0,"status":"ACTIVE"},{"action":3,"status":"INACTIVE"}],[{"action":1,"status":"DONE"},{"action":0,"status":"DONE"}]]}"#;
 const ROUNDS: &[u8] = br#"{"first_pair":1,"matches":[{"a":0,"b":1,"pairs":2,"opening":0}]}
 {"first_pair":3,"matches":[{"a":0,"b":1,"pairs":1,"opening":2}]}
 "#;
@@ -78,6 +82,11 @@ proptest! {
     }
 
     #[test]
+    fn boards(data in bytes_regex("\\[?((0, ){21,30}([012], ){12,21}|(([xo]{0,2}b{4},){7})|\\.{28}[.ry]{13,15})(win|\\]|(?s-u:.))?").unwrap()) {
+        super::board(&data);
+    }
+
+    #[test]
     fn time_controls(data in bytes_regex("[0-9.e]{1,22}(ms|s|m|h|ns|y|)(\\+[0-9.\\-]{0,5}(ms|s|))?").unwrap()) {
         super::time_control(&data);
     }
@@ -109,6 +118,11 @@ proptest! {
     #[test]
     fn csv_files(data in damaged(GAMES)) {
         in_scratch(files::games, &data);
+    }
+
+    #[test]
+    fn replays(data in damaged(REPLAY)) {
+        in_scratch(files::replay, &data);
     }
 
     #[test]
@@ -166,6 +180,9 @@ fn the_samples_are_sound() {
             .games,
         3
     );
+    std::fs::write(&path, REPLAY).unwrap();
+    let replay = crate::results::pool::summarise(std::slice::from_ref(&path), None);
+    assert_eq!(replay.unwrap().results.red, 1);
     std::fs::write(&path, CONFIGURATION).unwrap();
     let builder = crate::tournament::config::ConfigBuilder::from_file(&path).unwrap();
     assert_eq!(builder.into_gate().unwrap().plan.pairs, 10);

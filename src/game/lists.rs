@@ -1,12 +1,12 @@
 //! Move lists in text, as people type them and as spreadsheets save them.
 
 use crate::error::{Error, Result};
-use crate::game::{History, Moves, MovesError, Position, Rules};
+use crate::game::{History, Moves, MovesError, Position, Rules, read_board};
 use crate::util::cell::{self, in_plain_digits};
 use crate::util::sheet::{CODE_FENCE, Header, SEPARATORS};
 
 /// Headers of the column that holds the openings, the likeliest first.
-const HEADERS: [&str; 3] = ["opening", "openings", "moves"];
+const HEADERS: [&str; 4] = ["opening", "openings", "moves", "board"];
 
 /// Headers that mark a run's `games.csv`, and the positions that `analyze` exports.
 const OURS: [&str; 2] = ["run_id", "board"];
@@ -18,7 +18,7 @@ const AS_DIGITS: &str =
 const BEST_SCORE: i8 = 18;
 
 /// Reads a move list from each line of a text, which may have comments, a title, scores and other
-/// columns.
+/// columns. For a board in its place, it gives moves that lead there.
 pub struct MoveLists {
     known_score: fn(&Position) -> Option<i8>,
     rules: Rules,
@@ -78,6 +78,16 @@ impl MoveLists {
             }
             return Ok(None);
         }
+        if self.column.is_none()
+            && let Some(moves) = read_board(line, self.rules)
+        {
+            self.has_begun = true;
+            return moves.map(Some);
+        }
+        if !self.has_begun && names_cells(line) {
+            self.has_header = true;
+            return Ok(None);
+        }
         if !self.has_begun && is_title(line, self.rules) {
             // Below a table's header, words are a bad cell and not another title.
             let is_header = words(line).any(|word| HEADERS.contains(&word.to_lowercase().as_str()));
@@ -97,7 +107,9 @@ impl MoveLists {
                     "remove a row of units; for the empty board, leave the other cells empty",
                 ));
             }
-            return parse(&column.cell(line)?, self.rules).map(Some);
+            let cell = column.cell(line)?;
+            let board = read_board(&cell, self.rules);
+            return board.unwrap_or_else(|| parse(&cell, self.rules)).map(Some);
         }
         let scored = self
             .before_scores(line)
@@ -172,6 +184,12 @@ fn is_title(line: &str, rules: Rules) -> bool {
     !starts_with_moves && line.split(|c: char| !c.is_alphabetic()).any(is_real)
 }
 
+/// Whether a line is the header that the UCI data set is often given: `a1,a2,...`.
+fn names_cells(line: &str) -> bool {
+    let first = words(line).take(2).map(str::to_lowercase);
+    first.eq(["a1", "a2"])
+}
+
 /// The column of openings in a table that has others too.
 struct Column {
     header: Header,
@@ -232,7 +250,8 @@ impl Column {
                 .header
                 .names
                 .iter()
-                .any(|name| OURS.contains(&name.as_str()))
+                .enumerate()
+                .any(|(index, name)| index != self.index && OURS.contains(&name.as_str()))
         {
             let error = Error::new(format!(
                 "the cell under `{}` is empty",

@@ -4,6 +4,7 @@
 //! [`Moves`] are the same for the standard game alone, which is all that the solver knows.
 //! [`History::standard`] leads from the one to the other.
 
+mod cells;
 pub mod clock;
 mod column;
 mod distinct;
@@ -18,6 +19,7 @@ pub mod shape;
 mod side;
 pub mod tactics;
 
+pub use cells::read_board;
 pub use column::{Column, Move};
 pub use distinct::{each_distinct, each_distinct_after};
 pub use grid::Grid;

@@ -7,6 +7,7 @@ use crate::engine::Context;
 use crate::error::Result;
 use crate::report::jobs::analysis;
 use crate::results::event::Event;
+use crate::results::pool::Sources;
 use crate::tournament::{self, AnalyzeOptions, Analyzed};
 
 /// What the solver made of a run. It displays as the tables that `fourney analyze` prints.
@@ -28,6 +29,7 @@ pub struct Accuracy {
 }
 
 /// Grades every move of the run in `dir` with the solver, on all cores, as `fourney analyze` does.
+/// `dir` may also be a CSV of games, one of Kaggle's replays or a folder of them.
 ///
 /// ```
 /// # let _folder = include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doctest/setup.rs"));
@@ -42,14 +44,15 @@ pub struct Accuracy {
 ///
 /// # Errors
 ///
-/// The folder holds no run, or the job is cancelled. What has been graded is kept for the next call.
+/// The folder holds no games, or the job is cancelled. What has been graded is kept for the next call.
 pub fn analyze(
     dir: impl AsRef<Path>,
     context: &Context,
     mut on_event: impl FnMut(Event),
 ) -> Result<Analysis> {
+    let (games, _) = Sources::open(&[dir.as_ref().into()])?.into_games()?;
     tournament::analyze(
-        dir.as_ref(),
+        &*games,
         &AnalyzeOptions::default(),
         &context.cancel,
         &mut on_event,

@@ -9,7 +9,8 @@ use super::league;
 use super::words;
 use crate::game::clock::{ADVISED_BUDGET, brief};
 use crate::results::standings::{
-    Duplicates, Excess, Lacking, NameClash, Portion, TimeLossCause, Unfinished, Warning,
+    Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause, Unfinished,
+    Warning,
 };
 use crate::util::text::{count, thousands};
 
@@ -50,7 +51,7 @@ pub fn warning(warning: &Warning) -> WarningText {
             format!("These are the games of shard {shard} alone."),
             "Join the shards with fourney merge.",
         ),
-        Warning::Forfeits(culprits) => (
+        Warning::Forfeits(culprits, referee) => (
             format!(
                 "Games were forfeited by {}. They count as losses.",
                 list(culprits, |(engine, kinds)| {
@@ -58,7 +59,10 @@ pub fn warning(warning: &Warning) -> WarningText {
                     format!("{engine} ({kinds})")
                 })
             ),
-            "The run's faults/ folder shows each one, and fourney check tests an engine.",
+            match referee {
+                Referee::Fourney => "The run's faults/ folder shows each one, and fourney check tests an engine.",
+                Referee::Kaggle => "fourney show on a replay says what happened, and fourney check tests an agent.",
+            },
         ),
         Warning::TimeLosses(culprits, cause) => (
             format!("Games were lost on time by {}.", portions(culprits, "game")),
@@ -218,7 +222,27 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Give each run its own --seed, so that all their games count.",
         ),
-        Warning::SelfPlay { games } => (
+        Warning::SelfPlay { games, is_renamed: false } => (
+            format!("Left out, as played by a team against itself: {}.", count(*games, "game")),
+            "If those are two of its agents, give them different TeamNames in the replay.",
+        ),
+        Warning::FilesLeftOut(files, why) => {
+            let (what, remedy) = match why {
+                LeftOut::NoReplay => ("no replay of ConnectX", "Move such files elsewhere to be rid of this warning."),
+                LeftOut::Unfinished => ("having no result", "Save a replay when its episode has ended."),
+                LeftOut::Conflicting => ("having the EpisodeId of an earlier replay but another game", "Download that episode again."),
+            };
+            (format!("Left out, as {what}: {}.", paths(files)), remedy)
+        }
+        Warning::UnnamedPlayers { games } => (
+            format!("No teams are named in {}, so what is rated there is the seat, whoever had it.", count(*games, "replay")),
+            "Set env.info[\"TeamNames\"] to the two names before you save a replay.",
+        ),
+        Warning::WithoutMoves { games } => (
+            format!("Left out, as having no moves: {}.", count(*games, "game")),
+            "Fill in their moves, as in 4 4 5 3.",
+        ),
+        Warning::SelfPlay { games, is_renamed: true } => (
             format!("Left out, as played between two engines that are rated as one: {}.", count(*games, "game")),
             "To see those games, report on their run alone, without --rename.",
         ),
@@ -263,6 +287,9 @@ pub(super) fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
         }
         TimeLossCause::IgnoresLimit => {
             "So many losses point to the engine: it hangs, or thinks for longer than it is told. The run's faults/ folder shows each position, and fourney check tests an engine."
+        }
+        TimeLossCause::OnKaggle => {
+            "On Kaggle the overage has to last a whole game, and pays for loading the file too. fourney check --rules kaggle tests an agent's pace, though on this machine."
         }
         TimeLossCause::Unknown => {
             "The engine may hang or think too long in some positions, which the run's faults/ folder shows. If it answers them in time when run alone, lower --concurrency or raise --margin."

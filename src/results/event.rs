@@ -248,7 +248,7 @@ impl Game {
     pub fn fault(&self) -> Option<Fault> {
         match self.0.outcome {
             Outcome::Forfeit { fault, .. } => Some(fault),
-            Outcome::Board(_) => None,
+            Outcome::Board(_) | Outcome::Unfinished { .. } => None,
         }
     }
 }

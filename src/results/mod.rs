@@ -10,5 +10,6 @@ pub mod outcomes;
 pub mod pool;
 pub mod replays;
 pub mod roster;
+pub mod source;
 pub mod standings;
 pub mod tuning;

@@ -42,7 +42,7 @@ impl Outcomes {
             .map_or(1, |winner| 2 * u8::from(winner == first));
         let fault = match record.outcome {
             Outcome::Forfeit { fault, .. } => Some(fault),
-            Outcome::Board(_) => None,
+            Outcome::Board(_) | Outcome::Unfinished { .. } => None,
         };
         self.set(record.game, Played { half_points, fault });
     }

@@ -1,14 +1,18 @@
-//! Grading a stored run with the solver, and bringing its reports up to date.
+//! Grading games with the solver, and bringing a run's reports up to date.
 
+use std::env::temp_dir;
+use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bytesize::ByteSize;
+use tempfile::TempDir;
 
 use super::derived::write_derived;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::results::analysis::{Analysis, Analyzer, Summary, export_positions};
 use crate::results::event::{Event, Notice};
+use crate::results::source::GameSource;
 use crate::results::standings::Tally;
 use crate::solver::Solver;
 use crate::storage::Run;
@@ -42,19 +46,24 @@ pub struct Analyzed {
     pub example: Option<u64>,
     /// The run is being played, so its own end will write the reports.
     pub is_live: bool,
+    /// False if there was no place beside the games to store the findings in.
+    pub is_kept: bool,
     /// How many positions were exported.
     pub exported: Option<u64>,
 }
 
 /// Grades the games that are not graded yet. What is graded is kept, however the call ends.
 pub fn analyze(
-    dir: &Path,
+    games: &dyn GameSource,
     options: &AnalyzeOptions,
     cancel: &CancelToken,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Analyzed> {
     cancel.check()?;
-    let analyzer = Analyzer::resume(&Run::open(dir)?)?;
+    let solvable = games.rules().expect_solver("`analyze`");
+    solvable.map_err(|error| error.in_file(games.path()))?;
+    let (file, scratch) = findings_file(games)?;
+    let analyzer = Analyzer::resume(games, &file)?;
     if let lines @ 1.. = analyzer.removed() {
         on_event(Notice::MendedAnalysis { lines }.into());
     }
@@ -71,20 +80,35 @@ pub fn analyze(
     })?;
 
     // The run may have been extended meanwhile.
-    let run = Run::open(dir)?;
-    let rewritten = run.if_idle(|| write_derived(&run, &Tally::of(&run)?.summary()))?;
-    let export = |path| write_atomically(path, |out| export_positions(&run, &analysis, out));
+    let run = games.run().map(|run| Run::open(&run.dir)).transpose()?;
+    let rewrite = |run: &Run| run.if_idle(|| write_derived(run, &Tally::of(run)?.summary()));
+    let is_live = matches!(run.as_ref().map(rewrite).transpose()?, Some(None));
+    let games = run.as_ref().map_or(games, |run| run);
+    let export = |path| write_atomically(path, |out| export_positions(games, &analysis, out));
     Ok(Analyzed {
         exported: options.export.as_deref().map(export).transpose()?,
-        summary: Summary::of(&run, &analysis)?,
-        example: decided_game(&run, &analysis),
-        is_live: rewritten.is_none(),
-        dir: run.dir,
+        summary: Summary::of(games, &analysis)?,
+        example: decided_game(games, &analysis),
+        is_live,
+        is_kept: scratch.is_none(),
+        dir: games.path().to_owned(),
     })
 }
 
-fn decided_game(run: &Run, analysis: &Analysis) -> Option<u64> {
-    let mut games = run.games().ok()?.flatten();
+/// Games in a pipe, or in a folder that is only to be read, get a temporary file.
+fn findings_file(games: &dyn GameSource) -> Result<(PathBuf, Option<TempDir>)> {
+    let can_write = |file: &PathBuf| File::options().append(true).create(true).open(file).is_ok();
+    if let Some(file) = (games.analysis_file()).filter(|it| games.run().is_some() || can_write(it))
+    {
+        return Ok((file, None));
+    }
+    let scratch = TempDir::new();
+    let scratch = scratch.map_err(|error| Error::io("keep the analysis", &temp_dir(), &error))?;
+    Ok((scratch.path().join("analysis.jsonl"), Some(scratch)))
+}
+
+fn decided_game(games: &dyn GameSource, analysis: &Analysis) -> Option<u64> {
+    let mut games = games.records().ok()?.flatten();
     let decided = games.find(|record| {
         analysis
             .of(record)

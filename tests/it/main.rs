@@ -35,6 +35,7 @@ mod rules;
 mod schedules;
 mod slurm;
 mod snapshots;
+mod sources;
 mod starters;
 mod stored_runs;
 mod submissions;

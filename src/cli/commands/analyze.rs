@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::Threads;
+use crate::cli::flags::{ColumnFlags, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
@@ -15,23 +15,27 @@ use crate::tournament::{self, AnalyzeOptions};
 use crate::util::cancel::CancelToken;
 use crate::util::text::count;
 
-/// Grade every move of a run with the solver
+/// Grade every move of a run, a CSV of games or Kaggle's replays with the solver
 ///
-/// The result is stored beside the journal, where `show` and the HTML report find it. Stop it at
+/// The result is stored beside the games, where `show` and the HTML report find it. Stop it at
 /// any time: the same command resumes, and later grades only the games that are new.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fourney analyze results/demo
+  fourney analyze replays
   fourney analyze results/demo --export positions.csv")]
 pub struct Args {
-    /// A run's folder
-    dir: PathBuf,
+    /// A run's folder, a CSV with a moves column, or Kaggle's replays: a file or a folder
+    #[arg(required = true, value_name = "SOURCE")]
+    sources: Vec<PathBuf>,
     /// Also write each position with its exact score to this CSV file, for training
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     /// The size of the hash table, which the threads share
     #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
     memory: ByteSize,
+    #[command(flatten)]
+    columns: ColumnFlags,
     #[command(flatten)]
     threads: Threads,
     /// Print the result as JSON
@@ -45,9 +49,15 @@ pub fn run(args: Args) -> Result<Exit> {
         threads: args.threads.get(),
         export: args.export,
     };
-    let analyzed = Progress::during("game", |on_event| {
-        tournament::analyze(&args.dir, &options, &CancelToken::new(), on_event)
+    let games = args.columns.games(&args.sources, None)?;
+    let mut analyzed = Progress::during("game", |on_event| {
+        tournament::analyze(&*games, &options, &CancelToken::new(), on_event)
     })?;
+    // `show` takes one source, and games are numbered within that.
+    analyzed.example.take_if(|_| args.sources.len() > 1);
+    if !analyzed.is_kept {
+        output::note("Nothing can be stored beside these games, so `show` needs --analyze.");
+    }
     if analyzed.is_live {
         output::note("The run is still going; its report.html gets the analysis when it ends.");
     }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{FeedbackFlags, RuleFlags};
+use crate::cli::flags::{ColumnFlags, FeedbackFlags, RuleFlags};
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
 use crate::error::{Error, Result, WriteError};
 use crate::game::Rules;
 use crate::report::{self, Format, GamesCsv};
-use crate::results::pool::{Headings, Selection, Sources};
+use crate::results::pool::{Selection, Sources};
 use crate::results::standings::{Entry, Warning};
 use crate::tournament::{self, config::FeedbackOptions};
 
@@ -23,14 +23,15 @@ Examples:
   fourney report results/* --exclude random --rename bot-2=bot
   fourney report results/class --feedback notes --hide-names
   fourney report games.csv --format json
+  fourney report replays
   fourney report results/nightly --format html > report.html
   fourney report results/nightly --format pgn > games.pgn";
 
-/// Report on a run, or pool runs and CSV files of games into one rating list
+/// Report on a run, or pool runs, CSV files of games and Kaggle's replays into one rating list
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A run's folder (the run may still be going), or a CSV with red, yellow and result columns
+    /// A run's folder (the run may still be going), a CSV with red, yellow and result columns, or Kaggle's replays: a file or a folder
     #[arg(required = true, value_name = "SOURCE")]
     sources: Vec<PathBuf>,
     /// What to write to standard output
@@ -42,9 +43,8 @@ pub struct Args {
     /// Fix this engine's rating, at 0 unless given, and rate the others against it
     #[arg(long, value_name = "NAME[=ELO]")]
     anchor: Option<String>,
-    /// Name the CSV files' columns, as in red=A_name,yellow=B_name,result=winner_agent
-    #[arg(long, value_name = "KEY=HEADING,...")]
-    columns: Vec<String>,
+    #[command(flatten)]
+    columns: ColumnFlags,
     /// Leave out an engine and all its games; may be repeated
     #[arg(long, value_name = "NAME")]
     exclude: Vec<String>,
@@ -79,12 +79,6 @@ enum Form {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let headings = match &args.columns[..] {
-        [] => Headings::default(),
-        named => {
-            (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
-        }
-    };
     let feedback = FeedbackOptions::from_settings(&args.feedback.0)?;
     if feedback.is_some() && !args.rename.is_empty() {
         let error = Error::new("feedback goes by the names under which the entries' logs are kept");
@@ -96,10 +90,8 @@ pub fn run(args: Args) -> Result<Exit> {
         exclude: args.exclude,
         rename: args.rename,
     };
-    let sources = &Sources::open(&args.sources)?
-        .with_headings(headings)?
-        .with_rules(args.rules.given()?)?
-        .with_selection(selection);
+    let sources =
+        &(args.columns.open(&args.sources, args.rules.given()?)?).with_selection(selection);
     let anchor = args.anchor.as_deref();
     if let Some(options) = &feedback {
         Progress::during("rating", |on_event| {

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{RuleFlags, moves_of};
+use crate::cli::flags::{ColumnFlags, RuleFlags, board_of, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
+use crate::game::{History, Rules};
 use crate::report::jobs::game;
 use crate::results::analysis::GameView;
-use crate::storage::Run;
 
 /// Draw a move list or a stored game as a board
 ///
@@ -16,16 +16,17 @@ use crate::storage::Run;
 /// ? marks the move that decided it, and ^ the columns that would have held.
 #[derive(clap::Args)]
 #[command(
-    override_usage = "fourney show [OPTIONS] <MOVES>\n       fourney show [OPTIONS] <DIR> <GAME>",
+    override_usage = "fourney show [OPTIONS] <MOVES>\n       fourney show [OPTIONS] <SOURCE> [GAME]",
     after_help = "Examples:
   fourney show 4455667
   fourney show 4455667 --analyze
   fourney show 5s46 --board 9x7 --steal
-  fourney show results/demo 7"
+  fourney show results/demo 7
+  fourney show episode.json --analyze"
 )]
 pub struct Args {
-    /// A move list such as 4453, or a run's folder and the number of a game
-    #[arg(required = true, value_name = "MOVES | DIR GAME")]
+    /// A move list such as 4453, or a board's cells; or a run's folder, a CSV of games or Kaggle's replays, and the number of a game
+    #[arg(required = true, value_name = "MOVES | SOURCE GAME")]
     words: Vec<String>,
     /// Solve the game now and mark its mistakes; after `fourney analyze` that is not needed
     #[arg(long)]
@@ -37,19 +38,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    columns: ColumnFlags,
+    #[command(flatten)]
     rules: RuleFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut game = match &args.words[..] {
-        [dir, number @ ..] if names_a_run(dir) => {
-            let run = Run::open(Path::new(dir))?;
-            let own = run.manifest.plan.rules;
-            (own.expect_same(args.rules.given()?)).map_err(|error| error.in_file(&run.dir))?;
-            GameView::stored(&run, game_number(&run, number)?)?
-        }
-        words => GameView::of(moves_of(words, args.rules.get()?)?),
-    };
+    let mut game = args.game()?;
     game.notice.iter().for_each(output::warn);
     if let Some(ply) = args.ply {
         game.show_only(ply)
@@ -66,17 +61,44 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// A run may well be in a folder such as `2027`, and a folder `4` must not hide a move list.
-fn names_a_run(word: &str) -> bool {
-    let is_path = word.contains(|c: char| c.is_alphabetic() || matches!(c, '/' | '.'));
-    Path::new(word).join(crate::storage::MANIFEST).exists()
-        || is_path && !word.starts_with(|c: char| c.is_ascii_digit())
+impl Args {
+    fn game(&self) -> Result<GameView> {
+        let (path, rest) = (Path::new(&self.words[0]), &self.words[1..]);
+        let rules = self.rules.get()?;
+        if !path.exists()
+            && let Some(moves) = board_of(&self.words, rules)?
+        {
+            if self.analyze || self.ply.is_some() {
+                return Err(Error::new("a board does not tell which moves were played")
+                    .remedy("give the game's moves, or ask `fourney solve` about the board"));
+            }
+            return Ok(GameView::of(moves));
+        } else if !names_a_source(&self.words[0], rules) {
+            return moves_of(&self.words, rules).map(GameView::of);
+        }
+        let games = self.columns.games(&[path.into()], self.rules.given()?)?;
+        let number = rest.join(" ").parse().ok();
+        if number.is_none() && !rest.is_empty() && games.run().is_none() {
+            let error = Error::new("this is not the number of a game").at_argument(rest.join(" "));
+            return Err(error.remedy("name one file or folder, and then a game's number"));
+        }
+        let game = GameView::stored(&*games, number)?;
+        let file = (game.record.as_ref()).and_then(|record| games.file_of(record.game));
+        if let Some(file) = file.filter(|&file| file != path) {
+            output::note(format_args!("From {}", file.display()));
+        }
+        Ok(game)
+    }
 }
 
-fn game_number(run: &Run, words: &[String]) -> Result<u64> {
-    words.join(" ").parse().map_err(|_| {
-        Error::new("the number of a game has to follow the folder")
-            .in_file(&run.dir)
-            .remedy(format!("as in `fourney show {} 1`", run.dir.display()))
-    })
+/// A run may well be in a folder such as `2027`, and a folder `4` must not hide a move list.
+fn names_a_source(word: &str, rules: Rules) -> bool {
+    let (path, is_moves) = (Path::new(word), History::parse(word, rules).is_ok());
+    let is_path = word.contains(|c: char| c.is_alphabetic() || matches!(c, '/' | '.'));
+    let has_ending = path
+        .extension()
+        .is_some_and(|it| it == "json" || it == "csv");
+    path.join(crate::storage::MANIFEST).exists()
+        || !is_moves && (path.exists() || has_ending)
+        || is_path && !word.starts_with(|c: char| c.is_ascii_digit())
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{RuleFlags, moves_of};
+use crate::cli::flags::{RuleFlags, board_of, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result, WriteError};
 use crate::game::Moves;
@@ -16,7 +16,7 @@ use crate::solver::{Solver, parse_memory};
 
 /// Say what perfect play makes of a position, column by column
 ///
-/// Without MOVES it reads a move list a line from standard input, and answers each with a line:
+/// Without MOVES it reads a move list or a board a line from standard input, and answers each with a line:
 /// the moves, the score, and the score of each column (`.` where it is full).
 #[derive(clap::Args)]
 #[command(
@@ -26,10 +26,11 @@ use crate::solver::{Solver, parse_memory};
 Examples:
   fourney solve -
   fourney solve 4453 --json
+  fourney solve < connect-4.data
   fourney openings all:2 | fourney solve"
 )]
 pub struct Args {
-    /// The game so far, such as 4453, or - for the empty board
+    /// The game so far, such as 4453, - for the empty board, or a board's 42 cells
     moves: Vec<String>,
     /// Solve only the position and not each column, which is several times quicker
     #[arg(long)]
@@ -52,7 +53,10 @@ pub fn run(args: Args) -> Result<Exit> {
             "give a move list such as `4453`, or `-` for the empty board, or pipe in one a line",
         ));
     }
-    let moves = moves_of(&args.moves, rules)?.for_solver("`solve`")?;
+    let board = board_of(&args.moves, rules)?;
+    let moves = board
+        .map_or_else(|| moves_of(&args.moves, rules), Ok)?
+        .for_solver("`solve`")?;
     let mut solver = Solver::new(args.memory)?;
     let mut solve = |moves| Solution::new(&mut solver, moves, !args.no_columns);
     match (args.moves.is_empty(), args.json) {

@@ -81,7 +81,7 @@ pub fn notice(warning: &Warning, summary: &Summary, choice: &Choice) -> Notice {
     let WarningText { message, remedy } = warnings::warning(warning);
     let forfeits = &summary.forfeits_by_kind;
     let remedy = match warning {
-        Warning::Forfeits(_) => {
+        Warning::Forfeits(..) => {
             let carried = carried(choice, |game| game.fault.is_some());
             Linked::to_replay(&remedy, "ending=forfeit", carried, forfeits.total())
         }

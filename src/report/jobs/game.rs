@@ -57,6 +57,14 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
                 printable(detail)
             )?;
         }
+        Some(Outcome::Unfinished {
+            result: Some(winner),
+        }) => {
+            let result = winner.map_or("a draw".into(), |side| {
+                format!("a win for {}", name(game, side))
+            });
+            writeln!(out, "The moves stop here, and the file records {result}.")?;
+        }
         _ => writeln!(out, "{}.", board::state(game.moves))?,
     }
     game.graded_moves()

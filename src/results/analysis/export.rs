@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use super::Analysis;
 use crate::error::WriteError;
 use crate::game::{Column, Position, ROWS, Side};
-use crate::storage::Run;
+use crate::results::source::GameSource;
 use crate::util::text::spaced;
 
 /// Writes each position in which an engine moved, once, and returns how many there were.
 pub fn export_positions(
-    run: &Run,
+    games: &dyn GameSource,
     analysis: &Analysis,
     out: impl Write,
 ) -> Result<u64, WriteError> {
@@ -19,7 +19,7 @@ pub fn export_positions(
     csv.write_record(["moves", "board", "to_move", "score", "value"])
         .map_err(io::Error::from)?;
     let mut seen = HashSet::new();
-    for record in run.games()? {
+    for record in games.records()? {
         let record = record?;
         let Some(game) = record.moves.standard() else {
             continue;

@@ -20,7 +20,7 @@ impl Grading {
             && let Some(analysis) = Analysis::read(run)?
         {
             notice = analysis.notice(run);
-            graded = Some((analysis, Summary::new(&run.manifest.plan)));
+            graded = Some((analysis, Summary::new(run)));
         }
         Ok(Self { graded, notice })
     }

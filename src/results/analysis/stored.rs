@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +11,11 @@ use super::game::Findings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Moves, PackedMoves};
 use crate::results::event::Notice;
+use crate::results::source::GameSource;
 use crate::solver::Solver;
-use crate::storage::Run;
 use crate::storage::schema::GameRecord;
 use crate::util::log::{CHECKPOINT, Reader, Writer};
 
-const FILE: &str = "analysis.jsonl";
 const VERSION: u32 = 1;
 
 /// A line names its game by the moves, so it serves every replay of that game and can never be
@@ -47,11 +47,10 @@ pub struct Analysis {
 
 impl Analysis {
     /// `None` if the run was never analysed. No line of the file is a reason to fail.
-    pub fn read(run: &Run) -> Result<Option<Self>> {
-        let path = run.dir.join(FILE);
-        if !path.exists() {
+    pub fn read(games: &dyn GameSource) -> Result<Option<Self>> {
+        let Some(path) = games.analysis_file().filter(|path| path.exists()) else {
             return Ok(None);
-        }
+        };
         let mut analysis = Self::default();
         let read = Reader::open(&CHECKPOINT, &path)?.each_whole_line(|line| {
             analysis.admit(parse(line).unwrap_or_default());
@@ -64,10 +63,10 @@ impl Analysis {
         Ok(Some(analysis))
     }
 
-    /// What the user should hear about the file of `run`.
-    pub fn notice(&self, run: &Run) -> Option<Notice> {
-        (self.unread > 0).then(|| Notice::UnreadAnalysis {
-            file: run.dir.join(FILE),
+    /// What the user should hear about the file of `games`.
+    pub fn notice(&self, games: &dyn GameSource) -> Option<Notice> {
+        Some(Notice::UnreadAnalysis {
+            file: games.analysis_file().filter(|_| self.unread > 0)?,
             lines: self.unread,
         })
     }
@@ -122,12 +121,10 @@ pub struct Analyzer {
 
 impl Analyzer {
     /// Removes any damaged line, so that its game is graded again.
-    pub fn resume(run: &Run) -> Result<Self> {
-        let rules = run.manifest.plan.rules;
-        (rules.expect_solver("`analyze`")).map_err(|error| error.in_file(&run.dir))?;
+    pub fn resume(games: &dyn GameSource, file: &Path) -> Result<Self> {
         let mut analysis = Analysis::default();
         let admit = |line: &str| parse(line).map(|line| analysis.admit(line));
-        let mut file = Writer::resume_checkpoint(&run.dir.join(FILE), admit)?;
+        let mut file = Writer::resume_checkpoint(file, admit)?;
         if analysis.unread > 0 {
             file.clear()?;
             for (&(moves, _), findings) in &analysis.findings {
@@ -140,7 +137,7 @@ impl Analyzer {
             file.finish()?;
         }
         let mut waiting = Vec::new();
-        for record in run.games()? {
+        for record in games.records()? {
             waiting.extend(key(&record?).filter(|key| !analysis.findings.contains_key(key)));
         }
         waiting.sort_by_cached_key(|&(moves, graded)| (moves.unpack().as_str().to_owned(), graded));

@@ -6,16 +6,16 @@ use serde::Serialize;
 
 use super::{Analysis, GradedGame, GradedMove, MistakeKind, Phase};
 use crate::error::Result;
+use crate::results::source::GameSource;
 use crate::solver::Value;
-use crate::storage::Run;
-use crate::storage::schema::{GameRecord, Plan};
+use crate::storage::schema::GameRecord;
 
 /// The analysis of a run in figures.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Summary {
     /// The games that are graded; the figures cover these alone.
     pub games: u64,
-    /// In the order of the plan.
+    /// In the order of a run's plan.
     pub engines: Vec<EngineSummary>,
     #[serde(skip)]
     index: HashMap<String, usize>,
@@ -57,8 +57,9 @@ impl Accuracy {
 }
 
 impl Summary {
-    pub fn new(plan: &Plan) -> Self {
-        let names = || plan.engines.iter().map(|engine| engine.name.clone());
+    pub fn new(games: &dyn GameSource) -> Self {
+        let names = games.names();
+        let names = || names.iter().cloned();
         Self {
             games: 0,
             engines: names().map(EngineSummary::new).collect(),
@@ -74,9 +75,9 @@ impl Summary {
     }
 
     /// Reads the journal once.
-    pub fn of(run: &Run, analysis: &Analysis) -> Result<Self> {
-        let mut summary = Self::new(&run.manifest.plan);
-        for record in run.games()? {
+    pub fn of(games: &dyn GameSource, analysis: &Analysis) -> Result<Self> {
+        let mut summary = Self::new(games);
+        for record in games.records()? {
             summary.grade(analysis, &record?);
         }
         Ok(summary)

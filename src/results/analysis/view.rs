@@ -5,8 +5,8 @@ use super::stored::Analysis;
 use crate::error::{Error, Result};
 use crate::game::History;
 use crate::results::event::Notice;
+use crate::results::source::GameSource;
 use crate::solver::{DEFAULT_MEMORY, Solver};
-use crate::storage::Run;
 use crate::storage::schema::GameRecord;
 use crate::util::text::count;
 
@@ -31,28 +31,53 @@ impl GameView {
         }
     }
 
-    pub fn stored(run: &Run, number: u64) -> Result<Self> {
-        let mut games = 0;
-        for record in run.all_games()? {
+    /// The game with this number. An imported game that is alone in its source needs none.
+    pub fn stored(games: &dyn GameSource, number: Option<u64>) -> Result<Self> {
+        let is_alone = number.is_none() && games.run().is_none() && games.records()?.count() == 1;
+        let (mut passed, mut first) = (0, None);
+        for record in games.all_records()? {
             let record = record?;
-            if record.game == number {
-                let analysis = Analysis::read(run)?.unwrap_or_default();
+            if is_alone || Some(record.game) == number {
+                let analysis = Analysis::read(games)?.unwrap_or_default();
                 let (graded, moves) = (analysis.of(&record), record.moves);
                 return Ok(Self {
                     record: Some(record),
                     graded,
-                    notice: analysis.notice(run),
+                    notice: analysis.notice(games),
                     ..Self::of(moves)
                 });
             }
-            games += 1;
+            passed += 1;
+            first = first.or(Some(record.game).filter(|_| games.run().is_none()));
+            if number.is_none() {
+                break;
+            }
         }
-        Err(Error::new(format!(
+        let path = games.path();
+        let example = format!(
+            "as in `fourney show {} {}`",
+            path.display(),
+            first.unwrap_or(1)
+        );
+        let Some(number) = number else {
+            let what = if path.is_file() && games.run().is_none() {
+                "file"
+            } else {
+                "folder"
+            };
+            let error = Error::new(format!("the number of a game has to follow the {what}"));
+            return Err(error.in_file(path).remedy(example));
+        };
+        let cause = format!(
             "there is no game {number} among its {}",
-            count(games, "game")
-        ))
-        .in_file(&run.dir)
-        .remedy("games count from 1, and games.csv lists them"))
+            count(passed, "game")
+        );
+        Err(Error::new(cause).in_file(path).remedy(match first {
+            Some(_) => {
+                format!("a game has its episode's number, its own, or else its place; {example}")
+            }
+            None => "games count from 1, and games.csv lists them".into(),
+        }))
     }
 
     pub fn show_only(&mut self, plies: usize) -> Result<()> {

@@ -22,7 +22,11 @@ pub fn unguarded(cell: &str) -> &str {
 
 /// An engine's name, with any no-break space as the plain one that it looks like.
 pub fn name(cell: &str) -> String {
-    unguarded(cell).replace(['\u{a0}', '\u{202f}'], " ")
+    plain_spaces(unguarded(cell))
+}
+
+pub fn plain_spaces(name: &str) -> String {
+    name.replace(['\u{a0}', '\u{202f}'], " ")
 }
 
 /// An opening or a game in one spelling: a list of columns as bare digits, a label in lower case.

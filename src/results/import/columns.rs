@@ -148,6 +148,33 @@ impl Headings {
         names
     }
 
+    /// The one column for `role`, if there is any.
+    fn column(&self, role: Role, header: &[String]) -> Result<Option<usize>> {
+        for name in self.candidates(role) {
+            let mut columns = (0..header.len()).filter(|&column| plain(&header[column]) == name);
+            match (columns.next(), columns.next()) {
+                (Some(column), None) => return Ok(Some(column)),
+                (Some(column), Some(_)) => {
+                    let cause = format!("two columns are named `{}`", header[column]);
+                    return Err(Error::new(cause).remedy("rename one of them"));
+                }
+                (None, _) => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// As [`Self::likeness`], for a file that is read for its moves.
+    pub(super) fn likeness_for_moves(&self, cells: &[String]) -> usize {
+        let has_moves = !matches!(self.column(Role::Moves, cells), Ok(None));
+        let has_words = |cell: &String| cell.contains(char::is_alphabetic);
+        // A line such as `4,4,5,3` is a game.
+        match cells.iter().filter(|cell| has_words(cell)).count() {
+            ..2 if !has_moves => 0,
+            _ => self.likeness(cells) + (usize::from(has_moves) << 20),
+        }
+    }
+
     /// How much a line looks like the header. Failing known headings, the widest line of text does.
     pub(super) fn likeness(&self, cells: &[String]) -> usize {
         const KNOWN: usize = usize::MAX / 4;
@@ -188,21 +215,7 @@ pub struct Columns {
 
 impl Columns {
     pub fn find(header: &[String], named: &Headings) -> Result<Self> {
-        let headings: Vec<_> = header.iter().map(|heading| plain(heading)).collect();
-        let column = |role: Role| {
-            for name in named.candidates(role) {
-                let mut columns = (0..headings.len()).filter(|&column| headings[column] == name);
-                match (columns.next(), columns.next()) {
-                    (Some(column), None) => return Ok(Some(column)),
-                    (Some(column), Some(_)) => {
-                        let cause = format!("two columns are named `{}`", header[column]);
-                        return Err(Error::new(cause).remedy("rename one of them"));
-                    }
-                    (None, _) => {}
-                }
-            }
-            Ok(None)
-        };
+        let column = |role| named.column(role, header);
         let mut missing = Vec::new();
         for &role in Role::VARIANTS {
             let is_named = named.of(role).is_some_and(|heading| !heading.is_empty());
@@ -241,6 +254,42 @@ impl Columns {
             game: column(Role::Game)?,
             rules: column(Role::Rules)?,
         })
+    }
+}
+
+/// The columns that are read even where a rating's are missing.
+pub struct MoveColumns {
+    pub moves: usize,
+    pub players: Option<BySide<usize>>,
+    pub rules: Option<usize>,
+    /// Whether the file has, or is said to have, all that a rating needs.
+    pub is_rated: bool,
+}
+
+impl MoveColumns {
+    /// `None` if no column has moves.
+    pub fn find(header: &[String], named: &Headings) -> Result<Option<Self>> {
+        let column = |role| named.column(role, header);
+        let Some(moves) = column(Role::Moves)? else {
+            return Ok(None);
+        };
+        let players = column(Role::Red)?.zip(column(Role::Yellow)?);
+        let is_rated = players.is_some() && column(Role::Result)?.is_some();
+        let may_swap =
+            column(Role::Starter)?.is_some() || header.iter().any(|it| tells_who_started(it));
+        for role in Role::NEEDED {
+            if named.of(role).is_some_and(|it| !it.is_empty()) && column(role)?.is_none() {
+                return Err(lacks(&[role], header, named));
+            }
+        }
+        Ok(Some(Self {
+            moves,
+            // Better no names than those of the wrong sides.
+            players: (players.filter(|_| is_rated || !may_swap))
+                .map(|(red, yellow)| BySide { red, yellow }),
+            rules: column(Role::Rules)?,
+            is_rated,
+        }))
     }
 }
 

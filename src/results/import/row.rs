@@ -150,6 +150,7 @@ impl<'a> Game<'a> {
                 .find(|fault| Some(fault.name()) == ending),
             detail: self.detail,
             record: None,
+            is_single: false,
         }
     }
 }

@@ -1,7 +1,9 @@
-//! Games from several runs and from CSV files, read as one collection with no game twice.
+//! Games from several runs from CSV files and from Kaggle's replays, read as one collection with no game twice.
 
+mod collected;
 mod commits;
 mod dedup;
+mod episodes;
 mod names;
 mod programs;
 mod rating;
@@ -11,6 +13,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use self::dedup::Seen;
+use self::episodes::Episodes;
 use self::names::Names;
 pub use self::names::Selection;
 pub use self::rating::summarise;
@@ -28,11 +31,15 @@ use crate::util::{digest, sheet};
 enum Source {
     Run(Box<Run>),
     Csv(PathBuf),
+    Replay(Box<import::Replay>),
 }
 
-/// What `fourney report` was pointed at.
+/// What `report`, `show` or `analyze` was pointed at.
 pub struct Sources {
     sources: Vec<Source>,
+    /// The first path that was named.
+    first: PathBuf,
+    episodes: Episodes,
     /// Files that were left out because an earlier one has the same bytes.
     copies: Vec<PathBuf>,
     /// Left out too: the names in a tuning's games mean nothing beside those of other games.
@@ -44,10 +51,21 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// A folder is a run, and so is its manifest or journal. Any other file is a CSV of games.
+    /// A folder is a run, and so is its manifest or journal, unless it holds replays. A file of
+    /// JSON is a replay, and any other a CSV of games.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
         let (mut sources, mut copies, mut digests) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut episodes = Episodes::default();
+        let boxed = |replay| Source::Replay(Box::new(replay));
         for path in paths {
+            let is_of_a_run = |name| path.join(name).exists();
+            if path.is_dir()
+                && ![MANIFEST, JOURNAL].into_iter().any(is_of_a_run)
+                && let Some(replays) = episodes.of_folder(path)?
+            {
+                sources.extend(replays.into_iter().map(boxed));
+                continue;
+            }
             let is_unknown_folder = !path.exists() && path.extension().is_none();
             if path.is_dir()
                 || path.ends_with(MANIFEST)
@@ -55,6 +73,8 @@ impl Sources {
                 || is_unknown_folder
             {
                 sources.push(Source::Run(Box::new(Run::open(path)?)));
+            } else if import::is_replay(path) {
+                sources.extend(episodes.of_file(path, paths.len() > 1)?.map(boxed));
             } else if paths.len() > 1
                 && path.is_file()
                 && !digests
@@ -77,8 +97,13 @@ impl Sources {
             let error = Error::new("the games of tunings are never pooled").in_file(first);
             return Err(error.remedy("report on one of them at a time"));
         }
+        if let Some(error) = episodes.refusal().filter(|_| sources.is_empty()) {
+            return Err(error);
+        }
         Ok(Self {
             sources,
+            first: paths.first().cloned().unwrap_or_default(),
+            episodes,
             copies,
             tunings,
             headings: Headings::default(),
@@ -89,7 +114,7 @@ impl Sources {
 
     /// Reads every CSV file by these headings.
     pub fn with_headings(self, headings: Headings) -> Result<Self> {
-        if !headings.is_empty() && self.runs().count() == self.sources.len() {
+        if !headings.is_empty() && !(self.sources.iter()).any(|it| matches!(it, Source::Csv(_))) {
             let error = Error::new("no source is a CSV file").at_argument("--columns");
             return Err(error.remedy("leave the flag out: a run's folder needs none"));
         }
@@ -101,6 +126,11 @@ impl Sources {
         for run in self.runs() {
             let own = run.manifest.plan.rules;
             own.expect_same(rules).map_err(|it| it.in_file(&run.dir))?;
+        }
+        for replay in self.replays() {
+            let own = replay.record.moves.rules();
+            own.expect_same(rules)
+                .map_err(|it| it.in_file(&replay.path))?;
         }
         Ok(Self { rules, ..self })
     }
@@ -114,8 +144,27 @@ impl Sources {
     fn runs(&self) -> impl Iterator<Item = &Run> {
         self.sources.iter().filter_map(|source| match source {
             Source::Run(run) => Some(&**run),
-            Source::Csv(_) => None,
+            Source::Csv(_) | Source::Replay(_) => None,
         })
+    }
+
+    fn replays(&self) -> impl Iterator<Item = &import::Replay> {
+        self.sources.iter().filter_map(|source| match source {
+            Source::Replay(replay) => Some(&**replay),
+            Source::Run(_) | Source::Csv(_) => None,
+        })
+    }
+
+    /// The warnings about the paths that are no sources after all.
+    fn left_out(&self) -> impl Iterator<Item = Warning> {
+        let copies = Warning::about(self.copies.clone(), |files| {
+            Warning::DuplicateGames(Duplicates::Files(files))
+        });
+        let tunings = Warning::about(self.tunings.clone(), Warning::TuningsLeftOut);
+        copies
+            .into_iter()
+            .chain(tunings)
+            .chain(self.episodes.warnings())
     }
 
     fn names(&self) -> Names<'_> {
@@ -178,13 +227,18 @@ impl Sources {
         names.check(&listed)?;
         if kept == 0 && excluded + against_itself > 0 {
             let error = Error::new("no game between two different engines is left");
-            return Err(error
-                .remedy("leave out fewer engines, or give fewer of them one name")
-                .into());
+            let remedy = match self.selection.is_empty() {
+                true => {
+                    "a team's games against itself give no rating; `fourney show` and `fourney analyze` take them"
+                }
+                false => "leave out fewer engines, or give fewer of them one name",
+            };
+            return Err(error.remedy(remedy).into());
         }
         warnings.splice(..0, programs::shared_names(self.engines(&names)));
         warnings.extend((against_itself > 0).then_some(Warning::SelfPlay {
             games: against_itself,
+            is_renamed: !self.selection.rename.is_empty(),
         }));
         Ok(warnings)
     }
@@ -223,6 +277,10 @@ impl Sources {
                         unfinished.push(run.dir.clone());
                     }
                 }
+                Source::Replay(replay) => {
+                    common.admit(replay.record.moves.rules(), &replay.path)?;
+                    visit(&replay.entry())?;
+                }
                 Source::Csv(path) => {
                     let mut games = import::Games::open(path, &self.headings, self.rules)?;
                     while let Some(game) = games.next()? {
@@ -236,11 +294,10 @@ impl Sources {
         let unfinished = Warning::about(unfinished, |runs| {
             Warning::Unfinished(Unfinished::Pool(runs))
         });
-        let copies = Warning::about(self.copies.clone(), |files| {
-            Warning::DuplicateGames(Duplicates::Files(files))
-        });
-        let tunings = Warning::about(self.tunings.clone(), Warning::TuningsLeftOut);
-        let left_out = seen.warnings().chain(copies).chain(tunings);
-        Ok(left_out.chain(unfinished).collect())
+        let left_out = seen.warnings().chain(self.left_out());
+        Ok(left_out
+            .chain(unfinished)
+            .chain(self.episodes.unnamed())
+            .collect())
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::results::event::Event;
 use crate::results::feedback;
 use crate::results::replays::{Collector, Replays};
-use crate::results::standings::{Entry, Summary, Tally, WarningKind};
+use crate::results::standings::{Entry, Summary, Tally, Warning, WarningKind};
 use crate::results::tuning::Tuning;
 use crate::storage::Run;
 use crate::storage::schema::{Anchor, Manifest};
@@ -87,6 +87,10 @@ impl Sources {
         for (name, engine, _) in self.engines(&names) {
             tally.enrol_spec(name, engine);
         }
+        if let Some(team) = self.own_team().and_then(|team| names.rated(None, team)) {
+            // The first engine, if it is in every matchup, is the one that the conclusion is about.
+            tally.enrol(team);
+        }
         let warnings = self.each_game(|game| {
             tally.add_entry(game);
             visit(game);
@@ -129,6 +133,9 @@ impl Sources {
             .filter(|entry| listed.insert(&entry.name))
             .cloned()
             .collect();
+        if self.replays().count() == self.sources.len() {
+            summary.warnings = Warning::for_replays(summary.warnings);
+        }
         for warning in warnings {
             let is_unfinished = warning.kind() == WarningKind::Unfinished;
             // The tally of a single run knows for itself what is missing.
@@ -141,6 +148,23 @@ impl Sources {
             .warnings
             .extend(programs::similar_names(tally.names()));
         Ok(summary)
+    }
+
+    /// The team that is in every replay, as it is when a player downloads their own.
+    fn own_team(&self) -> Option<&str> {
+        let rated = self.replays().map(|replay| &replay.record.players);
+        let rated: Vec<_> = rated
+            .filter(|players| players.red != players.yellow)
+            .collect();
+        let first = rated
+            .first()
+            .filter(|_| self.selection.exclude.is_empty())?;
+        let is_in_all =
+            |name: &&String| rated.iter().all(|it| [&it.red, &it.yellow].contains(name));
+        [&first.red, &first.yellow]
+            .into_iter()
+            .find(is_in_all)
+            .map(String::as_str)
     }
 
     /// The manifest that covers every source, if they are all folders of the same run.

@@ -29,6 +29,8 @@ pub struct Entry<'a> {
     pub detail: Option<&'a str>,
     /// The journal's record, for times and the like.
     pub record: Option<&'a GameRecord>,
+    /// Whether it is known to have been played by itself, and not as one of a pair.
+    pub is_single: bool,
 }
 
 impl GameId<'_> {
@@ -52,11 +54,12 @@ impl<'a> Entry<'a> {
             plies: Some(record.moves.len()),
             ending: Some(record.outcome.ending()),
             fault: match record.outcome {
-                Outcome::Board(_) => None,
+                Outcome::Board(_) | Outcome::Unfinished { .. } => None,
                 Outcome::Forfeit { fault, .. } => Some(fault),
             },
             detail: record.outcome.detail(),
             record: Some(record),
+            is_single: false,
         }
     }
 

@@ -37,8 +37,8 @@ pub use league::{LeagueGoal, Shortfall};
 pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{
-    Duplicates, Excess, Lacking, NameClash, Portion, TimeLossCause, Unfinished, Warning,
-    WarningKind,
+    Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause, Unfinished,
+    Warning, WarningKind,
 };
 
 #[cfg(test)]

@@ -152,7 +152,7 @@ impl Pairs {
         };
         pair.games[slot] = Some(played);
 
-        let key = match (entry.id, entry.opening) {
+        let key = match (entry.id, entry.opening.filter(|_| !entry.is_single)) {
             (_, None) => {
                 self.closed.push(pair);
                 return None;

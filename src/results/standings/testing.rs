@@ -66,6 +66,7 @@ impl Game {
             fault: self.fault,
             detail: None,
             record: None,
+            is_single: false,
         });
     }
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::counts::{Counts, Setup};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
-use super::warning::{Excess, Lacking, Portion, TimeLossCause, Twins, Unfinished, Warning};
+use super::warning::{
+    Excess, Lacking, Portion, Referee, TimeLossCause, Twins, Unfinished, Warning,
+};
 use crate::results::tuning::Hazard;
 use crate::storage::schema::Fault;
 
@@ -75,7 +77,7 @@ fn forfeits(summary: &Summary) -> Option<Warning> {
             .collect();
         (!kinds.is_empty()).then(|| (engine.name.clone(), kinds))
     });
-    Warning::about(culprits, Warning::Forfeits)
+    Warning::about(culprits, |all| Warning::Forfeits(all, Referee::Fourney))
 }
 
 /// For an engine that lost `count` `of` its games on time.

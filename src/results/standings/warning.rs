@@ -26,7 +26,7 @@ pub enum Warning {
     /// These are the games of one shard.
     Shard(Shard),
     /// Engines forfeited games, other than on time.
-    Forfeits(Vec<(String, Vec<(Fault, u64)>)>),
+    Forfeits(Vec<(String, Vec<(Fault, u64)>)>, Referee),
     /// Engines lost some of their games on time.
     TimeLosses(Vec<Portion>, TimeLossCause),
     /// Engines overran the advised budget on some of their moves. The time is what they were told
@@ -78,7 +78,13 @@ pub enum Warning {
     /// Games were left out, as having an earlier game's identity but another course.
     ConflictingGames { games: u64 },
     /// Games were left out, as both their players have one name in the pool.
-    SelfPlay { games: u64 },
+    SelfPlay { games: u64, is_renamed: bool },
+    /// Files among Kaggle's replays were left out.
+    FilesLeftOut(Vec<PathBuf>, LeftOut),
+    /// Replays do not say who played, so their seats are rated.
+    UnnamedPlayers { games: u64 },
+    /// Rows were left out of an analysis, as having no moves.
+    WithoutMoves { games: u64 },
     /// One name in a pool covers different programs.
     DifferentPrograms(Vec<NameClash>),
     /// One name in a pool played under different limits.
@@ -123,6 +129,23 @@ pub enum Duplicates {
     Overlap(u64),
 }
 
+/// Who judged the games, and so has the logs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Referee {
+    Fourney,
+    Kaggle,
+}
+
+/// Why a file of JSON gives no game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    /// It is something else, such as an agent's log or an episode of another game.
+    NoReplay,
+    /// It has an earlier replay's episode, but another game.
+    Conflicting,
+    Unfinished,
+}
+
 /// So many of an engine's games or moves.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Portion {
@@ -143,6 +166,8 @@ pub enum TimeLossCause {
     IgnoresLimit,
     /// It lost some: to its own fault, or to the machine's.
     Unknown,
+    /// It lost them on Kaggle, with its overage used up.
+    OnKaggle,
 }
 
 /// An engine's mean over its moves, beside its limit.
@@ -210,7 +235,7 @@ impl Warning {
     /// The engines that it names, however many.
     pub fn engines(&self) -> Vec<&str> {
         let mut names: Vec<&String> = match self {
-            Self::Forfeits(all) => all.iter().map(|(name, _)| name).collect(),
+            Self::Forfeits(all, _) => all.iter().map(|(name, _)| name).collect(),
             Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
                 all.iter().map(|it| &it.engine).collect()
             }
@@ -245,7 +270,9 @@ impl Warning {
             all.iter().filter(|it| of(it) == name).cloned().collect()
         }
         match self {
-            Self::Forfeits(all) => Self::about(own(all, name, |it| &it.0), Self::Forfeits),
+            Self::Forfeits(all, referee) => Self::about(own(all, name, |it| &it.0), |own| {
+                Self::Forfeits(own, *referee)
+            }),
             Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
                 Self::TimeLosses(own, *cause)
             }),
@@ -258,6 +285,26 @@ impl Warning {
             Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
             _ => None,
         }
+    }
+
+    /// `warnings` about games that were all played on Kaggle, whose remedies are others.
+    pub fn for_replays(warnings: Vec<Self>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for warning in warnings {
+            match (warning, all.last_mut()) {
+                (Self::TimeLosses(more, _), Some(Self::TimeLosses(culprits, _))) => {
+                    culprits.extend(more)
+                }
+                (Self::TimeLosses(culprits, _), _) => {
+                    all.push(Self::TimeLosses(culprits, TimeLossCause::OnKaggle))
+                }
+                (Self::Forfeits(culprits, _), _) => {
+                    all.push(Self::Forfeits(culprits, Referee::Kaggle))
+                }
+                (other, _) => all.push(other),
+            }
+        }
+        all
     }
 
     /// The warning about `items`, unless there are none.

@@ -58,6 +58,11 @@ pub enum Outcome {
         fault: Fault,
         detail: String,
     },
+    /// An imported game whose moves stop short, as after a resignation. No journal has one.
+    Unfinished {
+        /// The winner or a draw, if its file tells.
+        result: Option<Option<Side>>,
+    },
 }
 
 impl Outcome {
@@ -66,12 +71,16 @@ impl Outcome {
             Self::Board(End::Four { winner }) => Some(winner),
             Self::Board(End::Full) => None,
             Self::Forfeit { loser, .. } => Some(!loser),
+            Self::Unfinished { result } => result.flatten(),
         }
     }
 
     /// The journal's `result`: `red`, `yellow` or `draw`.
     pub fn result(&self) -> &'static str {
-        self.winner().map_or("draw", Side::name)
+        match self {
+            Self::Unfinished { result: None } => "unknown",
+            _ => self.winner().map_or("draw", Side::name),
+        }
     }
 
     /// The journal's `ending`: `four`, `full` or the fault.
@@ -80,12 +89,13 @@ impl Outcome {
             Self::Board(End::Four { .. }) => "four",
             Self::Board(End::Full) => "full",
             Self::Forfeit { fault, .. } => fault.name(),
+            Self::Unfinished { .. } => "unfinished",
         }
     }
 
     pub fn detail(&self) -> Option<&str> {
         match self {
-            Self::Board(_) => None,
+            Self::Board(_) | Self::Unfinished { .. } => None,
             Self::Forfeit { detail, .. } => Some(detail),
         }
     }
@@ -137,6 +147,26 @@ pub struct GameRecord {
 }
 
 impl GameRecord {
+    /// A game that another referee judged. It has no times, and no number yet.
+    pub fn imported(
+        players: BySide<String>,
+        opening: History,
+        moves: History,
+        outcome: Outcome,
+    ) -> Self {
+        Self {
+            game: 0,
+            players,
+            opening,
+            moves,
+            outcome,
+            times_us: Vec::new(),
+            reports: Vec::new(),
+            overruns: BySide::default(),
+            off_turn: BySide::default(),
+        }
+    }
+
     pub fn pair(&self) -> u64 {
         pair_of(self.game)
     }

@@ -179,6 +179,7 @@ impl World {
                     fault: None,
                     detail: None,
                     record: None,
+                    is_single: false,
                 });
             }
         }
