@@ -17,15 +17,21 @@ pub enum Exit {
     Interrupted(u8),
 }
 
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::Failed => 1,
+            Self::Error => 2,
+            Self::Inconclusive => 3,
+            Self::Incomplete => 4,
+            Self::Interrupted(code) => code,
+        }
+    }
+}
+
 impl From<Exit> for ExitCode {
     fn from(exit: Exit) -> Self {
-        Self::from(match exit {
-            Exit::Done => 0,
-            Exit::Failed => 1,
-            Exit::Error => 2,
-            Exit::Inconclusive => 3,
-            Exit::Incomplete => 4,
-            Exit::Interrupted(code) => code,
-        })
+        Self::from(exit.code())
     }
 }

@@ -4,17 +4,18 @@ mod commands;
 mod exit;
 mod flags;
 mod scaffold;
+mod switches;
 mod ui;
 mod usage;
 
 use std::process::ExitCode;
 
-use clap::{ArgAction, CommandFactory, Parser};
+use clap::{ArgAction, CommandFactory, FromArgMatches, Parser};
 use tracing_subscriber::EnvFilter;
 
 use self::commands::Command;
 use self::exit::Exit;
-use self::ui::output;
+use self::ui::{json_log, output};
 
 /// A tournament harness for Connect Four engines
 #[derive(Parser)]
@@ -25,11 +26,21 @@ struct Cli {
     /// Log more: -v each game, -vv every line exchanged (RUST_LOG works too)
     #[arg(short, long, action = ArgAction::Count, global = true, display_order = 900)]
     verbose: u8,
+    /// Write progress, warnings and errors as JSON lines; it goes before the command
+    #[arg(long, display_order = 901)]
+    json_log: bool,
 }
 
 /// Runs the `fourney` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    // Clap tells nothing of a line that it refuses, and its complaint has to be JSON too.
+    let mut leading =
+        (std::env::args_os().skip(1)).take_while(|word| word.as_encoded_bytes().starts_with(b"-"));
+    if leading.any(|word| word == "--json-log") {
+        json_log::turn_on();
+    }
+    let matches = switches::parse(Cli::command(), std::env::args_os().collect());
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => return usage::explain(&error).into(),
     };

@@ -3,10 +3,15 @@
 use clap::error::{ContextKind, ErrorKind};
 
 use crate::cli::exit::Exit;
-use crate::cli::ui::output;
+use crate::cli::ui::{json_log, output};
+use crate::error::Error;
 
 /// Prints clap's help, version or complaint, with our advice where we have any.
 pub fn explain(error: &clap::Error) -> Exit {
+    if json_log::is_on() && error.use_stderr() {
+        output::error(&as_ours(error));
+        return Exit::Error;
+    }
     // With the stream closed there is nowhere left to complain.
     let _ = error.print();
     let takes_engines = std::env::args_os().skip(1).any(|word| {
@@ -36,4 +41,20 @@ pub fn explain(error: &clap::Error) -> Exit {
     } else {
         Exit::Done
     }
+}
+
+/// Clap's complaint, without its advice for a shell.
+fn as_ours(error: &clap::Error) -> Error {
+    let text = error.render().to_string();
+    let cause = text.split("\n\n").next().unwrap_or_default();
+    let nearest = [
+        ContextKind::SuggestedArg,
+        ContextKind::SuggestedValue,
+        ContextKind::SuggestedSubcommand,
+    ];
+    let remedy = match nearest.into_iter().find_map(|kind| error.get(kind)) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => "`fourney help COMMAND` lists the arguments and flags of a command".to_owned(),
+    };
+    Error::new(cause.trim_start_matches("error: ").trim_end()).remedy(remedy)
 }

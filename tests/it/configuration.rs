@@ -219,3 +219,13 @@ fn a_name_is_never_a_path() {
         .exits(0)
         .says("results/x-y-");
 }
+
+#[test]
+fn any_switch_can_be_turned_off() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "keep-going = true\npairs = 1\n");
+    let run = "run a.toml builtin:greedy builtin:random ./nothing --json=false --pin=false";
+    sandbox.fourney(run).exits(0).prints("Wins");
+    let strict = format!("{run} --keep-going=false");
+    sandbox.fourney(&strict).exits(2).says("no program");
+}

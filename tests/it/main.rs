@@ -20,6 +20,7 @@ mod init;
 mod install;
 mod interruptions;
 mod isolation;
+mod json_log;
 mod kaggle;
 mod kaggle_faults;
 mod keep_going;

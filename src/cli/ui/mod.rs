@@ -1,5 +1,6 @@
 //! What reaches the terminal, and how.
 
+pub mod json_log;
 pub mod output;
 pub mod progress;
 pub mod results;

@@ -7,6 +7,7 @@ use std::path::Path;
 use console::style;
 use serde::Serialize;
 
+use super::json_log::{self, Line};
 use crate::error::{Error, Result, WriteError};
 use crate::util::text::printable_lines;
 
@@ -39,18 +40,31 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
 
 /// A line for the user that is not the result.
 pub fn note(text: impl Display) {
-    to_stderr(printable_lines(&text.to_string()));
+    let text = text.to_string();
+    let message = &*printable_lines(&text);
+    if json_log::is_on() {
+        let message = message.trim();
+        return json_log::write(&Line::Note { message });
+    }
+    to_stderr(message);
 }
 
 pub fn warn(text: impl Display) {
+    let text = text.to_string();
+    let message = &*printable_lines(&text);
+    if json_log::is_on() {
+        return json_log::write(&Line::Warning { message });
+    }
     to_stderr(format_args!(
-        "{} {}",
-        style("warning:").for_stderr().yellow().bold(),
-        printable_lines(&text.to_string())
+        "{} {message}",
+        style("warning:").for_stderr().yellow().bold()
     ));
 }
 
 pub fn error(error: &Error) {
+    if json_log::is_on() {
+        return json_log::write(&error.into());
+    }
     to_stderr(format_args!(
         "{} {error}",
         style("error:").for_stderr().red().bold()

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use super::json_log::{self, Line};
 use super::output;
 use crate::report::jobs::events;
 use crate::results::event::{self, Event};
@@ -104,6 +105,9 @@ struct Screen {
 
 impl Screen {
     fn show(&mut self, event: &Event) {
+        if let Event::Started(start) = event {
+            json_log::folder(&start.dir);
+        }
         match event {
             Event::Progress(progress) => self.advance(progress),
             Event::Notice(_) => self.bar.suspend(|| output::warn(event)),
@@ -128,19 +132,26 @@ impl Screen {
             format!("({:#} left)", HumanDuration(left))
         });
         let score = events::score(progress);
-        if !self.bar.is_hidden() {
+        let line = || {
+            let (done, total) = (thousands(done), count(total, self.noun));
+            let line = format!("{done} of {total} {left} {score}");
+            line.trim_end().to_owned()
+        };
+        if json_log::is_on() {
+            json_log::write(&Line::Progress {
+                message: &line(),
+                done,
+                total,
+                unit: self.noun,
+            });
+        } else if !self.bar.is_hidden() {
             self.bar.set_prefix(left);
             self.bar.set_message(score);
             self.bar.set_length(total);
             self.bar.set_position(done);
         } else if elapsed >= self.next_line {
             self.next_line = elapsed + elapsed.min(SLOWEST_LINES);
-            let line = format!(
-                "{} of {} {left} {score}",
-                thousands(done),
-                count(total, self.noun)
-            );
-            output::note(line.trim_end());
+            output::note(line());
         }
     }
 }

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::Path;
 
-use super::output;
 use super::progress::Progress;
+use super::{json_log, output};
 use crate::cli::exit::Exit;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
@@ -61,6 +61,7 @@ pub fn show(
     }: &Ended,
     json: bool,
 ) -> Result<Exit> {
+    json_log::folder(&run.dir);
     append_step_summary(summary);
     let format = if json { Format::Json } else { Format::Text };
     output::stream(|out| report::write(summary, format, out))?;

@@ -1,0 +1,91 @@
+//! `--json-log`: what goes to standard error, as a JSON object a line, for a program that runs us.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde::Serialize;
+
+use crate::cli::exit::Exit;
+use crate::error::{Error, ErrorKind};
+
+static IS_ON: AtomicBool = AtomicBool::new(false);
+
+/// Its first key tells it from the output of a build, which shares the stream.
+#[derive(Serialize)]
+#[serde(tag = "fourney", rename_all = "snake_case")]
+pub enum Line<'a> {
+    Note {
+        message: &'a str,
+    },
+    Warning {
+        message: &'a str,
+    },
+    Progress {
+        message: &'a str,
+        done: u64,
+        total: u64,
+        unit: &'a str,
+    },
+    Folder {
+        path: Cow<'a, str>,
+    },
+    Error {
+        message: String,
+        kind: &'static str,
+        cause: &'a str,
+        remedy: Option<&'a str>,
+        engine: Option<&'a str>,
+        path: Option<Cow<'a, str>>,
+        line: Option<u64>,
+    },
+}
+
+impl<'a> From<&'a Error> for Line<'a> {
+    fn from(error: &'a Error) -> Self {
+        Self::Error {
+            message: error.to_string(),
+            kind: match error.kind() {
+                ErrorKind::Input => "input",
+                ErrorKind::Engine => "engine",
+                ErrorKind::Build => "build",
+                ErrorKind::Conflict => "conflict",
+                ErrorKind::Damaged => "damaged",
+                ErrorKind::System => "system",
+                ErrorKind::Cancelled => "cancelled",
+            },
+            cause: error.cause(),
+            remedy: error.help(),
+            engine: error.engine(),
+            path: error.path().map(Path::to_string_lossy),
+            line: error.line(),
+        }
+    }
+}
+
+pub fn turn_on() {
+    IS_ON.store(true, Relaxed);
+}
+
+pub fn is_on() -> bool {
+    IS_ON.load(Relaxed)
+}
+
+/// Names the run's folder, which a person reads in the closing note.
+pub fn folder(dir: &Path) {
+    if is_on() {
+        write(&Line::Folder {
+            path: dir.to_string_lossy(),
+        });
+    }
+}
+
+pub fn write(line: &Line) {
+    let text = serde_json::to_string(line).expect("it holds only texts and numbers") + "\n";
+    let written = io::stderr().write_all(text.as_bytes());
+    // Whoever started us was killed, and nobody would stop us. Any job survives a sudden end.
+    if written.is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        std::process::exit(Exit::Error.code().into());
+    }
+}
