@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Result<Exit> {
         writeln!(out, "\nThen improve `choose` in {}.", starter.source)?;
         writeln!(
             out,
-            "For GitHub, fill in FOURNEY_GIT in .github/workflows/strength.yml."
+            "For GitHub, fill in FOURNEY_SOURCE in .github/workflows/strength.yml."
         )
     })?;
     Ok(Exit::Done)

@@ -4,9 +4,10 @@ on: pull_request
 permissions:
   contents: read
 env:
-  # Put here the git URL that you install fourney from. A repository variable will not do: a pull
+  # Put here where fourney comes from: the URL or path of a Linux wheel (.whl) or archive (.tar.gz),
+  # which takes seconds, or a git URL, which is compiled. A repository variable will not do: a pull
   # request from a fork gets none.
-  FOURNEY_GIT: ""
+  FOURNEY_SOURCE: ""
 
 jobs:
   gate:
@@ -17,7 +18,17 @@ jobs:
         with:
           fetch-depth: 0 # the gate builds the base from git history
       - name: Install fourney
-        run: cargo install --locked --git "${FOURNEY_GIT:?set it at the top of the workflow}" fourney
+        shell: bash
+        run: |
+          from=${FOURNEY_SOURCE:?set it at the top of the workflow} to=$RUNNER_TEMP/fourney
+          mkdir -p "$to/bin"
+          case $from in
+            *.whl) python3 -m pip install --no-deps --upgrade --target "$to" "$from" ;;
+            *://*.tar.gz) curl -fsSL "$from" | tar -xz -C "$to/bin" ;;
+            *.tar.gz) tar -xzf "$from" -C "$to/bin" ;;
+            *) cargo install --locked --root "$to" --git "$from" fourney ;;
+          esac
+          echo "$to/bin" >> "$GITHUB_PATH"
       # HEAD is the pull request merged into its target, so HEAD^1 is the target without it.
       # A depth, unlike a clock, gives the same games on a busy runner.
       - name: Play the change against its base
