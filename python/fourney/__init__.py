@@ -1,0 +1,63 @@
+"""Tournaments, ratings and a solver for Connect Four engines.
+
+Each function runs the `fourney` program and returns its JSON as a record. Keyword
+arguments are the program's flags: `max_time="5min"` is `--max-time 5min`.
+
+    import fourney
+
+    run = fourney.run({"mine": fourney.kaggle(agent), "ab": "builtin:alphabeta"})
+    run.engines[0].name, run.engines[0].elo
+"""
+
+from ._commands import (
+    League,
+    analyze,
+    call,
+    check,
+    gate,
+    grade,
+    load,
+    resume,
+    run,
+    show,
+    solve,
+    tune,
+)
+from ._engines import Engine, engine, kaggle
+from ._errors import Error, FourneyWarning, Interrupted
+from ._progress import Progress
+from ._record import Record
+from ._results import Analysis, Checkup, Gate, Grade, Run, Solution, Tuning, View
+from .hosting import Position
+
+__all__ = [
+    "Analysis",
+    "Checkup",
+    "Engine",
+    "Error",
+    "FourneyWarning",
+    "Gate",
+    "Grade",
+    "Interrupted",
+    "League",
+    "Position",
+    "Progress",
+    "Record",
+    "Run",
+    "Solution",
+    "Tuning",
+    "View",
+    "analyze",
+    "call",
+    "check",
+    "engine",
+    "gate",
+    "grade",
+    "kaggle",
+    "load",
+    "resume",
+    "run",
+    "show",
+    "solve",
+    "tune",
+]

@@ -1,0 +1,19 @@
+"""`python -m fourney`: the program, for when pip's scripts are not on the PATH."""
+
+import os
+import signal
+import subprocess
+import sys
+
+from ._errors import Error
+from ._program import executable
+
+try:
+    command = [executable(), *sys.argv[1:]]
+except Error as error:
+    sys.exit(f"error: {error}")
+if sys.platform == "win32":
+    # The program gets Ctrl-C too, and stops in its own time.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+os.execv(command[0], command)

@@ -1,0 +1,128 @@
+"""From Python's arguments to a command line. No flag is known here by name."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, Union
+
+from ._engines import Engine, EngineLike, as_engine
+from ._errors import Error
+
+Engines = Union[EngineLike, Iterable[EngineLike], Mapping[str, EngineLike]]
+
+# What may stand before the `=` of an ENGINE.
+PLAIN_NAME = re.compile(r"([A-Za-z0-9_.-]|\{\})+")
+
+
+class CommandLine:
+    """The arguments of one command."""
+
+    def __init__(self, *command: str) -> None:
+        self.command = command
+        self.flags: list[str] = []
+        self.operands: list[str] = []
+        self.names: set[str] = set()
+
+    def words(self, *more_flags: str) -> list[str]:
+        """After `--`, an operand may start with a dash."""
+        return [*self.command, *self.flags, *more_flags, "--", *self.operands]
+
+    def add(self, *operands: object) -> CommandLine:
+        self.operands += map(text_of, operands)
+        return self
+
+    def add_engines(self, *groups: Engines, roles: Sequence[str] = ()) -> CommandLine:
+        """`roles` name two engines that need names, if their own do not differ."""
+        entries = [entry for group in groups for entry in _entries(group)]
+        self.names |= {name for name, _ in entries if name}
+        alike = len({name or engine.default_name for name, engine in entries}) == 1
+        if alike and len(entries) == len(roles) and any(map(_needs_name, entries)):
+            entries = [(role, engine) for role, (_, engine) in zip(roles, entries)]
+        for name, engine in entries:
+            self.operands.append(self._enter(name, engine, len(entries) == 1))
+        return self
+
+    def add_flags(self, flags: Mapping[str, Any]) -> CommandLine:
+        for keyword, value in flags.items():
+            flag = "--" + keyword.rstrip("_").replace("_", "-")
+            if value is True:
+                self.flags.append(flag)
+            else:
+                texts = list(self._values(value))
+                self.flags += (f"{flag}={text}" for text in texts)
+        return self
+
+    def _values(self, value: object) -> Iterator[str]:
+        """A text for each time that a flag is given."""
+        if value is None:
+            return
+        if isinstance(value, Mapping):
+            for key, inner in value.items():
+                joint = "." if isinstance(inner, Mapping) else "="
+                yield from (f"{key}{joint}{text}" for text in self._values(inner))
+        elif isinstance(value, Engine) or callable(value):
+            yield self._enter(*_entry(value), is_alone=False)
+        elif isinstance(value, (str, bytes, os.PathLike)):
+            yield text_of(value)
+        elif isinstance(value, Iterable):
+            for item in value:
+                yield from self._values(item)
+        else:
+            yield text_of(value)
+
+    def _enter(self, name: str | None, engine: Engine, is_alone: bool) -> str:
+        """Give the engine's keys to `--set`, and return it as an ENGINE."""
+        command, keys = engine.prepare()
+        keys.pop("name", None)
+        if name is None and engine.default_name:
+            name = self._unused(engine.default_name)
+        if name is None:
+            if keys and not is_alone:
+                raise Error(
+                    f"the engine `{command}` has keys of its own, so it needs a name",
+                    'add name="mine", or give the engines as a dict',
+                )
+            self.add_flags({"set": keys})
+            return command
+        entered = name if PLAIN_NAME.fullmatch(name) else self._unused("engine")
+        self.names.add(entered)
+        if entered != name:
+            keys["name"] = name
+        self.add_flags({"set": {entered: keys}})
+        return f"{entered}={command}"
+
+    def _unused(self, name: str) -> str:
+        numbered = (f"{name}-{number}" for number in range(2, len(self.names) + 3))
+        return next(it for it in (name, *numbered) if it not in self.names)
+
+
+def _entry(source: EngineLike) -> tuple[str | None, Engine]:
+    engine = as_engine(source)
+    return text_of(engine.keys.get("name") or "") or None, engine
+
+
+def _entries(group: Engines) -> list[tuple[str | None, Engine]]:
+    if isinstance(group, Mapping):
+        return [(text_of(name), as_engine(it)) for name, it in group.items()]
+    if isinstance(group, str) or callable(group) or not isinstance(group, Iterable):
+        return [_entry(group)]
+    return [_entry(it) for it in group]
+
+
+def _needs_name(entry: tuple[str | None, Engine]) -> bool:
+    name, engine = entry
+    return not name and bool(engine.default_name or engine.keys)
+
+
+def text_of(value: object) -> str:
+    """A value as the program reads it."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, timedelta):
+        return f"{value // timedelta(microseconds=1)}us"
+    if isinstance(value, (bytes, os.PathLike)):
+        return os.fsdecode(value)
+    return str(value)

@@ -1,0 +1,206 @@
+"""A function for each command.
+
+Keyword arguments are flags. `progress` is ours: `False` shows nothing, and a function
+is called with each `Progress`.
+"""
+
+from __future__ import annotations
+
+import json
+import numbers
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, overload
+
+from ._arguments import CommandLine, Engines
+from ._engines import EngineLike, StrPath, as_engine
+from ._errors import Error, warn
+from ._program import Answer, execute
+from ._progress import Shown
+from ._record import Record, wrapped
+from ._results import Analysis, Checkup, Gate, Grade, Run, Solution, Tuning, View
+
+
+def run(*engines: Engines, progress: Shown = True, **flags: Any) -> Run:
+    """Play a tournament and rate the engines.
+
+    They may come one by one, in a list, or in a dict by their names. The path of a
+    TOML file may be among them.
+    """
+    return _play(CommandLine("run").add_engines(*engines), flags, progress)
+
+
+def gate(*engines: Engines, progress: Shown = True, **flags: Any) -> Gate:
+    """Test whether a candidate is weaker than its base, which comes first.
+
+    The result is true if it passed: `assert fourney.gate(old, new, depth=4)`.
+    """
+    line = CommandLine("gate").add_engines(*engines, roles=("base", "candidate"))
+    result = _play(line, flags, progress)
+    assert isinstance(result, Gate)
+    return result
+
+
+def tune(*engine: Engines, progress: Shown = True, **flags: Any) -> Tuning:
+    """Find stronger values for parameters, given as `param={"centre": "1.0:0..20"}`."""
+    result = _play(CommandLine("tune").add_engines(*engine), flags, progress)
+    assert isinstance(result, Tuning)
+    return result
+
+
+def resume(run: StrPath, /, *, progress: Shown = True, **flags: Any) -> Run:
+    """Finish a run, a gate or a tuning that was stopped, or extend it with `pairs`."""
+    return _play(CommandLine("resume").add(run), flags, progress)
+
+
+def load(*sources: StrPath, progress: Shown = True, **flags: Any) -> Run:
+    """Read a stored run, or pool several runs and files of games, as `report` does."""
+    paths = [Path(source).absolute() for source in sources]
+    answer = _ask(CommandLine("report").add(*paths), flags, progress)
+    # The pages are written once, and not again for each form of the report.
+    flags = {
+        key: it for key, it in flags.items() if key not in ("feedback", "hide_names")
+    }
+    return _standings(answer, paths, flags)
+
+
+class League:
+    """A ladder that lasts, in the folder `dir`, which the first `add` makes."""
+
+    def __init__(self, dir: StrPath) -> None:
+        self.dir = Path(dir).absolute()
+
+    def __fspath__(self) -> str:
+        return str(self.dir)
+
+    def __repr__(self) -> str:
+        return f"League({str(self.dir)!r})"
+
+    def add(self, *engines: Engines, progress: Shown = True, **flags: Any) -> Record:
+        """Add engines, each with a frozen copy of its files or its function."""
+        line = CommandLine("league", "add").add(self).add_engines(*engines)
+        return Record(json.loads(_ask(line, flags, progress).text))
+
+    def play(self, *, progress: Shown = True, **flags: Any) -> Run:
+        """Play the pairs that tell most, until every rating has its `precision`."""
+        return _play(CommandLine("league", "play").add(self), flags, progress)
+
+    def retire(self, *names: str, **flags: Any) -> Record:
+        """Take engines out of play; their games still count."""
+        line = CommandLine("league", "retire").add(self, *names)
+        return Record(json.loads(_ask(line, flags, False).text))
+
+    def load(self, *, progress: Shown = True, **flags: Any) -> Run:
+        """The standings so far."""
+        return load(self, progress=progress, **flags)
+
+
+def check(engine: EngineLike, /, **flags: Any) -> Checkup:
+    """Try an engine on all that a tournament asks. The result says what to mend."""
+    line = CommandLine("check").add_engines([as_engine(engine)])
+    checkup = Checkup(json.loads(_ask(line, flags, False).text))
+    for finding in checkup.checks:
+        if finding.status == "warn":
+            warn(f"{finding.name}: {finding.detail}\nhelp: {finding.remedy}")
+    return checkup
+
+
+def grade(*engines: Engines, progress: Shown = True, **flags: Any) -> Grade:
+    """Measure an engine on solved positions, or compare an old one and a new one."""
+    line = CommandLine("grade").add_engines(*engines, roles=("old", "new"))
+    answer = _ask(line, flags, progress)
+    return Grade(json.loads(answer.text), passed=answer.code == 0)
+
+
+def analyze(run: StrPath, /, *, progress: Shown = True, **flags: Any) -> Analysis:
+    """Grade every move of a run with the solver. Its page then shows the mistakes."""
+    result = json.loads(_ask(CommandLine("analyze").add(run), flags, progress).text)
+    # The grades are stored by now. Without the flags, no file is exported again.
+    again = CommandLine("analyze").add(Path(run).absolute())
+    return Analysis(result, again.words())
+
+
+def show(source: StrPath, game: int | None = None, /, **flags: Any) -> View:
+    """A move list or a game of a run as a board, or with `lost_by` a list of losses."""
+    line = CommandLine("show").add(source or "-", *([] if game is None else [game]))
+    view = View(json.loads(_ask(line, flags, False).text), line.words())
+    # Its path may be relative, so the text is fetched here and now.
+    repr(view)
+    return view
+
+
+@overload
+def solve(position: str | Sequence[int], /, **flags: Any) -> Solution: ...
+@overload
+def solve(
+    position: Iterable[str | Sequence[int]], /, **flags: Any
+) -> list[Solution]: ...
+def solve(position: Any, /, **flags: Any) -> Solution | list[Solution]:
+    """The exact value of a position and of each column.
+
+    A position is a move list, as "4453" or [4, 4, 5, 3], or Kaggle's list of 42 cells.
+    Many of them go through one process, and give a list in their order.
+    """
+    items = position if isinstance(position, (str, numbers.Real)) else list(position)
+    if not isinstance(items, list) or (items and isinstance(items[0], numbers.Real)):
+        line = CommandLine("solve").add(_position(items))
+        return Solution(json.loads(_ask(line, flags, False).text))
+    if not items:
+        return []
+    given = "".join(f"{_position(item)}\n" for item in items)
+    answers = json.loads(_ask(CommandLine("solve"), flags, False, given).text)
+    if len(answers) != len(items):
+        raise Error(
+            f"only {len(answers)} of the {len(items)} items are positions",
+            "leave out titles and comments",
+        )
+    return [Solution(answer) for answer in answers]
+
+
+def call(
+    command: str, /, *operands: object, progress: Shown = True, **flags: Any
+) -> Any:
+    """The JSON of any other command, as in `call("merge", "a", "b", out="all")`."""
+    line = CommandLine(*command.split()).add(*operands)
+    return wrapped(json.loads(_ask(line, flags, progress).text))
+
+
+def _position(position: Any) -> str:
+    """A position as one line."""
+    if isinstance(position, str):
+        # In a table, `44 1` could be a move list and its score.
+        is_move_list = re.fullmatch(r"[1-9\s]*", position)
+        return ("" if is_move_list else " ").join(position.split()) or "-"
+    cells: list[Any] = list(position) if isinstance(position, Iterable) else [None]
+    if not all(isinstance(it, numbers.Integral) and 0 <= int(it) <= 9 for it in cells):
+        raise Error(
+            f"{position!r:.60} is not a position",
+            'give a move list as text, such as "4453"; in pandas, read it with dtype=str',
+        )
+    if all(cells):
+        return "".join(str(it) for it in cells) or "-"
+    return str([int(it) for it in cells])
+
+
+def _ask(
+    line: CommandLine, flags: dict[str, Any], progress: Shown, given: str = ""
+) -> Answer:
+    return execute(
+        line.add_flags(flags).words("--json"), given=given, progress=progress
+    )
+
+
+def _play(line: CommandLine, flags: dict[str, Any], progress: Shown) -> Run:
+    answer = _ask(line, flags, progress)
+    assert answer.dir, "a command that plays names its folder"
+    return _standings(answer, [answer.dir], {})
+
+
+def _standings(answer: Answer, sources: list[Path], flags: dict[str, Any]) -> Run:
+    figures = json.loads(answer.text)
+    kind = Gate if "gate" in figures else Tuning if "parameters" in figures else Run
+    result = kind(figures, sources, flags)
+    for caveat in result.warnings:
+        warn(f"{caveat.message} {caveat.remedy}")
+    return result

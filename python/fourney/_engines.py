@@ -1,0 +1,121 @@
+"""Engines: commands, and functions of the caller's."""
+
+from __future__ import annotations
+
+import glob
+import inspect
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from shlex import quote
+from typing import Any, Union
+
+from ._errors import Error, warn
+from ._snapshot import Snapshot
+from .hosting import Position
+
+StrPath = Union[str, "os.PathLike[str]"]
+
+
+@dataclass(frozen=True, repr=False)
+class Engine:
+    """An engine with its keys, from `fourney.engine` or `fourney.kaggle`."""
+
+    _source: str | Snapshot
+    keys: dict[str, Any] = field(default_factory=dict)
+    default_name: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<fourney.Engine {self.default_name or self._source}>"
+
+    def prepare(self) -> tuple[str, dict[str, Any]]:
+        """Its command and keys, once a function's files are on the disk."""
+        keys = dict(self.keys)
+        if isinstance(self._source, str):
+            return self._source, keys
+        # Relative paths hold in a league's copy, and in a folder that was moved.
+        base = Path.cwd() if "dir" in keys else Path()
+        script, pickle = self._source.store(base)
+        keys["files"] = [glob.escape(pickle), keys.get("files")]
+        if self._source.python_path:
+            path = os.pathsep.join(str(base / it) for it in self._source.python_path)
+            keys["env"] = {"PYTHONPATH": path, **keys.get("env", {})}
+        if self._source.is_kaggle:
+            return f"kaggle:{quote(script)}", {"python": sys.executable, **keys}
+        return f"{quote(sys.executable)} {quote(script)}", keys
+
+
+EngineLike = Union[StrPath, Engine, Callable[[Position], object]]
+
+
+def engine(
+    source: StrPath | Sequence[StrPath] | Callable[[Position], object], /, **keys: Any
+) -> Engine:
+    """A command, its list of words, or a function from a `Position` to a column.
+
+    A function is taken as it is now, with the globals that it uses. `keys` are those
+    of an engine, such as `name`, `depth`, `params`, `env` and `files`.
+    """
+    if callable(source):
+        _expect_one_argument(source)
+        return Engine(Snapshot(source, is_kaggle=False), keys, _name_of(source))
+    if isinstance(source, str):
+        return Engine(source, keys)
+    if isinstance(source, os.PathLike):
+        path = os.fspath(source)
+        if path.lower().endswith(".toml"):
+            return Engine(path, keys)
+        return Engine(quote(os.path.join(os.curdir, path)), keys)
+    if isinstance(source, (list, tuple)):
+        words = [os.fspath(it) if isinstance(it, os.PathLike) else it for it in source]
+        return Engine(" ".join(quote(str(word)) for word in words), keys)
+    raise Error(
+        f"{source!r:.60} is not an engine",
+        'give a command such as "python3 bot.py", or a function without calling it',
+    )
+
+
+def kaggle(agent: StrPath | Callable[..., object], /, **keys: Any) -> Engine:
+    """A Kaggle ConnectX agent, or the path of a submission, run by this interpreter.
+
+    A function is taken as it is now, with the globals that it uses, and starts every
+    game in that state. `keys` are those of an engine.
+    """
+    if not callable(agent):
+        command = f"kaggle:{quote(os.fspath(agent))}"
+        stem = os.path.splitext(os.path.basename(agent))[0]
+        return Engine(command, {"python": sys.executable, **keys}, stem)
+    snapshot = Snapshot(agent, is_kaggle=True)
+    if snapshot.has_generator:
+        warn(
+            f"{_name_of(agent)} holds a random generator of its own, which will give the "
+            "same numbers in every game. If it draws on it, use the functions of "
+            "`random` or `numpy.random`, which the run seeds."
+        )
+    return Engine(snapshot, keys, _name_of(agent))
+
+
+def as_engine(source: EngineLike) -> Engine:
+    return source if isinstance(source, Engine) else engine(source)
+
+
+def _name_of(function: object) -> str:
+    function = getattr(function, "func", function)
+    return str(getattr(function, "__name__", type(function).__name__)).strip("<>")
+
+
+def _expect_one_argument(function: Callable[..., object]) -> None:
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        name = _name_of(function)
+        raise Error(
+            f"{name} cannot be called with a position alone",
+            f"for a Kaggle agent, write fourney.kaggle({name})",
+            kind="engine",
+            engine=name,
+        ) from None
+    except ValueError:
+        pass  # A compiled function need not have a signature.

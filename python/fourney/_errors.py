@@ -1,0 +1,56 @@
+"""Exceptions and warnings."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from pathlib import Path
+
+
+class Error(Exception):
+    """Why fourney could not do what it was asked.
+
+    `kind` is `input`, `engine`, `build`, `conflict`, `damaged` or `system`.
+    `engine`, `path` and `line` say where to look, if that is known.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        remedy: str | None = None,
+        *,
+        kind: str = "input",
+        engine: str | None = None,
+        path: str | None = None,
+        line: int | None = None,
+        message: str | None = None,
+    ) -> None:
+        super().__init__(message or (f"{cause}\nhelp: {remedy}" if remedy else cause))
+        self.cause = cause
+        self.remedy = remedy
+        self.kind = kind
+        self.engine = engine
+        self.path = None if path is None else Path(path)
+        self.line = line
+
+
+class Interrupted(KeyboardInterrupt):
+    """A job was stopped. If it was playing games, `dir` is their folder."""
+
+    dir: Path | None = None
+
+
+class FourneyWarning(UserWarning):
+    """Something casts doubt on a result, or went wrong while the job went on."""
+
+
+for _public in (Error, Interrupted, FourneyWarning):
+    _public.__module__ = "fourney"
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the caller's code that led here."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, FourneyWarning, stacklevel=level)

@@ -1,0 +1,294 @@
+"""cloudpickle, made to give the same bytes for the same function in any process.
+
+The user's own modules go by value, as they are in memory, and installed ones by name.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dis
+import functools
+import inspect
+import io
+import linecache
+import random
+import re
+import sys
+import sysconfig
+import threading
+import typing
+from collections.abc import Callable, Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from . import hosting
+from ._errors import Error
+
+Reduction = Any
+
+CACHED_FUNCTION = type(functools.cache(print))
+# cloudpickle draws one for each class, to know it again when it comes back.
+TRACKING_ID = re.compile("[0-9a-f]{32}")
+# What Python notes about a class or a module, which does not change its behaviour.
+BOOKKEEPING = {
+    *("__firstlineno__", "__static_attributes__", "__slotnames__"),
+    *("__builtins__", "__cached__", "__loader__", "__spec__", "__warningregistry__"),
+}
+GENERATORS = ("numpy.random.mtrand", "numpy.random._generator")
+OURS = ("fourney", "cloudpickle")
+# cloudpickle has one list of modules to take by value, for the whole process.
+REGISTRY = threading.Lock()
+
+
+class Pickled(NamedTuple):
+    data: bytes
+    # Modules that it will import when it is loaded or called.
+    imports: set[str]
+    # The lines of the user's functions in it.
+    source: list[str]
+    has_generator: bool
+
+
+def pickled(function: Callable[..., object]) -> Pickled:
+    """The function with all that it uses, or an error that names what is in the way."""
+    with REGISTRY, _by_value(_own_modules()) as own:
+        file = io.BytesIO()
+        pickler = _Pickler(file, own)
+        try:
+            pickler.dump(function)
+        except Exception as error:
+            raise Error(
+                f"{_culprit(pickler.variables, own)} cannot be sent to the engine's "
+                f"process: {error}",
+                "make it inside the function, on the first call, or put the bot in a "
+                "file and give its command",
+                kind="engine",
+            ) from error
+    return Pickled(
+        file.getvalue(), pickler.imports, pickler.source, pickler.has_generator
+    )
+
+
+class _Call:
+    """Is unpickled as the result of a call, which is made once."""
+
+    def __init__(self, function: Callable[..., object], *arguments: object) -> None:
+        self.reduction = function, arguments
+
+    def __reduce__(self) -> Reduction:
+        return self.reduction
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: io.BytesIO, own: dict[str, ModuleType]) -> None:
+        super().__init__(file, protocol=5)
+        self.own = own
+        self.imports: set[str] = set()
+        self.has_generator = False
+        self.variables: list[tuple[str, object]] = []
+        self.texts: dict[object, object] = {}
+        # These keep their keys' objects alive, so that no id is used twice.
+        self.sets: dict[int, tuple[object, _Call]] = {}
+        self.bare_code: dict[int, CodeType] = {}
+        self.functions = 0
+        self.source: list[str] = []
+        self.modules: dict[str, _Call] = {}
+        for name, module in own.items():
+            # The functions of a module see what another one assigns to it.
+            where = {
+                key: getattr(module, key)
+                for key in ("__package__", "__file__")
+                if hasattr(module, key)
+            }
+            self.modules[name] = _Call(hosting.new_module, name, where)
+            self.globals_ref[id(vars(module))] = _Call(vars, self.modules[name])
+
+    def persistent_id(self, value: object) -> object:
+        """A stand-in, for what would depend on interning or on the hash seed."""
+        if type(value) is str or (type(value) is bytes and len(value) < 10_000):
+            return self.texts.setdefault((type(value), value), value)
+        if type(value) is set or type(value) is frozenset:
+            if id(value) not in self.sets and all(map(_is_plain, value)):
+                self.sets[id(value)] = (
+                    value,
+                    _Call(type(value), sorted(value, key=repr)),
+                )
+            return self.sets.get(id(value), (None, None))[1]
+        return None
+
+    def reducer_override(self, value: Any) -> Reduction:
+        if isinstance(value, CodeType):
+            is_bare = id(value) in self.bare_code
+            return NotImplemented if is_bare else self.reduce_code(value)
+        if isinstance(value, ModuleType):
+            return self.reduce_module(value)
+        if isinstance(value, CACHED_FUNCTION) and self.is_own(value.__module__):
+            cached: Any = value
+            return hosting.cached, (cached.__wrapped__, cached.cache_parameters())
+        if isinstance(value, random.Random) or type(value).__module__ in GENERATORS:
+            return self.reduce_generator(value)
+        if isinstance(value, typing.TypeVar):
+            return _untracked(self.dispatch_table[typing.TypeVar](value))
+        reduction = super().reducer_override(value)
+        if isinstance(value, (type, FunctionType)) and reduction is NotImplemented:
+            self.note_import(value.__module__)
+        elif isinstance(value, FunctionType):
+            self.note_variables(value)
+            reduction[2][1]["_cloudpickle_submodules"].sort(key=lambda it: it.__name__)
+        elif isinstance(value, type) and len(reduction) > 2:
+            for key in BOOKKEEPING:
+                reduction[2][0].pop(key, None)
+            return _untracked(reduction)
+        return reduction
+
+    def reduce_code(self, code: CodeType) -> Reduction:
+        """Code without its place in a cell or a file, and its lines for tracebacks."""
+        first, last = code.co_firstlineno, code.co_firstlineno
+
+        def bare(code: CodeType) -> CodeType:
+            nonlocal last
+            last = max([last, *(line or 0 for _, line in dis.findlinestarts(code))])
+            for module in _imports_in(code):
+                self.note_import(module)
+            parts = [bare(it) if type(it) is CodeType else it for it in code.co_consts]
+            moved = code.replace(
+                co_filename="",
+                co_firstlineno=max(code.co_firstlineno - first, 0) + 1,
+                co_consts=tuple(parts),
+            )
+            self.bare_code[id(moved)] = moved
+            return moved
+
+        moved = bare(code)
+        self.functions += 1
+        lines = linecache.getlines(code.co_filename)[first - 1 : last]
+        self.source += "".join(lines).splitlines()
+        return hosting.with_source, (moved, f"{code.co_name}:{self.functions}", lines)
+
+    def reduce_module(self, module: ModuleType) -> Reduction:
+        name = module.__name__
+        if self.own.get(name) is not module:
+            self.note_import(name)
+            return NotImplemented
+        state = {key: it for key, it in vars(module).items() if key not in BOOKKEEPING}
+        self.variables += [(f"`{name}.{key}`", it) for key, it in state.items()]
+        return hosting.same, (self.modules[name],), state
+
+    def reduce_generator(self, generator: object) -> Reduction:
+        """After `from random import choice`, that still has to be the seeded one."""
+        for name, shared in [("random", "_inst"), ("numpy.random.mtrand", "_rand")]:
+            if generator is getattr(sys.modules.get(name), shared, None):
+                return getattr, (sys.modules[name], shared)
+        self.has_generator = True
+        return NotImplemented
+
+    def is_own(self, module: str) -> bool:
+        return module == "__main__" or module in self.own or module not in sys.modules
+
+    def note_import(self, module: str | None) -> None:
+        parts = (module or "").split(".")
+        if all(map(str.isidentifier, parts)) and parts[0] not in OURS:
+            self.imports.add(".".join(parts))
+
+    def note_variables(self, function: FunctionType) -> None:
+        values = {**function.__globals__}
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or ()
+        ):
+            with contextlib.suppress(ValueError):
+                values[name] = cell.cell_contents
+        self.variables += [
+            (f"`{name}`, which {function.__name__} uses,", values[name])
+            for name in dict.fromkeys(_names_in(function.__code__))
+            if name in values
+        ]
+
+
+def _untracked(reduction: Reduction) -> Reduction:
+    def is_id(argument: object) -> bool:
+        return isinstance(argument, str) and bool(TRACKING_ID.fullmatch(argument))
+
+    make, arguments, *rest = reduction
+    return make, tuple(None if is_id(it) else it for it in arguments), *rest
+
+
+def _is_plain(value: object) -> bool:
+    if type(value) is tuple:
+        return all(map(_is_plain, value))
+    return type(value) in (str, bytes, int, float, bool, type(None))
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    """The globals that code reads, and the variables of its closure."""
+    yield from code.co_freevars
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):
+            yield from _names_in(step.argval)
+
+
+def _imports_in(code: CodeType) -> Iterator[str]:
+    """`from a import b` gives `a.b`, as `b` may be a module."""
+    module = ""
+    for step in dis.get_instructions(code):
+        if step.opname == "IMPORT_NAME":
+            module = step.argval
+            yield module
+        elif step.opname == "IMPORT_FROM":
+            yield f"{module}.{step.argval}"
+
+
+def _own_modules() -> dict[str, ModuleType]:
+    """The modules of the user's, but not of a package that has a compiled part."""
+    standard = Path(sysconfig.get_paths()["stdlib"]).resolve()
+
+    @functools.cache
+    def is_installed(folder: str) -> bool:
+        path = Path(folder).resolve()
+        is_package = {"site-packages", "dist-packages"} & set(path.parts)
+        return bool(is_package) or path.is_relative_to(standard)
+
+    own, others = {}, {"__main__", *OURS}
+    for name, module in sys.modules.copy().items():
+        if type(module) is not ModuleType or module.__name__ != name:
+            continue
+        file = inspect.getattr_static(module, "__file__", None)
+        if not isinstance(file, str):
+            continue
+        if file.endswith((*EXTENSION_SUFFIXES,)) or is_installed(
+            str(Path(file).parent)
+        ):
+            others.add(name.partition(".")[0])
+        else:
+            own[name] = module
+    return {
+        name: it for name, it in own.items() if name.partition(".")[0] not in others
+    }
+
+
+@contextlib.contextmanager
+def _by_value(own: dict[str, ModuleType]) -> Iterator[dict[str, ModuleType]]:
+    added = own.keys() - cloudpickle.list_registry_pickle_by_value()
+    for name in added:
+        cloudpickle.register_pickle_by_value(own[name])
+    try:
+        yield own
+    finally:
+        for name in added:
+            cloudpickle.unregister_pickle_by_value(own[name])
+
+
+def _culprit(variables: list[tuple[str, object]], own: dict[str, ModuleType]) -> str:
+    """The innermost variable that cannot be pickled by itself."""
+    for description, value in reversed(variables):
+        if not isinstance(value, (FunctionType, ModuleType)):
+            try:
+                _Pickler(io.BytesIO(), own).dump(value)
+            except Exception:  # noqa: BLE001
+                return description
+    return "the function"

@@ -1,0 +1,212 @@
+"""Running the `fourney` program, and listening to its `--json-log`."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from ._errors import Error, Interrupted, warn
+from ._progress import Display, Progress, Shown, display_for
+
+MARK = '{"fourney":'
+# Done, failed, inconclusive and incomplete: each comes with a result.
+RESULT_CODES = (0, 1, 3, 4)
+INTERRUPTED_CODES = (130, -signal.SIGINT)
+SECONDS_TO_STOP = 30
+
+if sys.platform == "win32":
+    # Only a group of its own can be sent an interrupt.
+    CREATION_FLAGS, STOP = subprocess.CREATE_NEW_PROCESS_GROUP, signal.CTRL_BREAK_EVENT
+else:
+    # SIGINT is ignored in a shell's background jobs.
+    CREATION_FLAGS, STOP = 0, signal.SIGTERM
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a command printed, its exit code, and the folder of the run that it played."""
+
+    text: str
+    code: int
+    dir: Path | None
+
+
+def executable() -> str:
+    """The program that `FOURNEY_PROGRAM` names, or else the one from our wheel."""
+    found = os.environ.get("FOURNEY_PROGRAM") or _installed() or shutil.which("fourney")
+    if not found:
+        raise Error(
+            "the fourney program is not installed with this package",
+            "install the wheel, or set FOURNEY_PROGRAM to the program's path",
+            kind="system",
+        )
+    return found
+
+
+@functools.cache
+def _installed() -> str | None:
+    # It is slow to import, and an engine's process has no use for it.
+    from importlib import metadata
+
+    site = Path(__file__).parent.parent
+    for wheel in metadata.distributions(name="fourney", path=[str(site)]):
+        for file in wheel.files or ():
+            if file.name in ("fourney", "fourney.exe"):
+                return os.path.normpath(site / file)
+    return None
+
+
+def execute(
+    arguments: Sequence[str], *, given: str = "", progress: Shown = False
+) -> Answer:
+    """Run one command to its end, with `given` as its input."""
+    return _execute(arguments, given, _Log(display_for(progress), warn))
+
+
+def execute_again(arguments: Sequence[str]) -> str:
+    """Another form of a result, whose notes and warnings have been given already."""
+    return _execute(arguments, "", _Log(Display(), lambda _: None)).text
+
+
+def _execute(arguments: Sequence[str], given: str, log: _Log) -> Answer:
+    with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as result:
+        source.write(given.encode())
+        source.seek(0)
+        process = _start(arguments, source, result)
+        try:
+            for line in _lines(process):
+                log.read(line)
+            code = process.wait()
+        except KeyboardInterrupt:
+            raise log.interruption() from None
+        finally:
+            _stop(process)
+            log.display.close()
+        if code not in RESULT_CODES:
+            raise log.failure(code)
+        result.seek(0)
+        return Answer(result.read().decode(), code, log.dir)
+
+
+def _start(
+    arguments: Sequence[str], source: IO[bytes], result: IO[bytes]
+) -> subprocess.Popen[bytes]:
+    program = executable()
+    try:
+        return subprocess.Popen(
+            [program, "--json-log", *arguments],
+            stdin=source,
+            stdout=result,
+            stderr=subprocess.PIPE,
+            creationflags=CREATION_FLAGS,
+        )
+    except OSError as error:
+        raise Error(
+            f"cannot start {program}: {error.strerror}",
+            "install the wheel again, or correct FOURNEY_PROGRAM",
+            kind="system",
+            path=program,
+        ) from None
+
+
+def _lines(process: subprocess.Popen[bytes]) -> Iterator[str]:
+    """Its standard error. A thread reads it, as Windows cannot interrupt a read."""
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def read(pipe: IO[bytes]) -> None:
+        with pipe:
+            for line in pipe:
+                lines.put(line)
+        lines.put(b"")
+
+    threading.Thread(target=read, args=[process.stderr], daemon=True).start()
+    while True:
+        # A server that a build has started may keep the pipe open for good.
+        has_ended = process.poll() is not None
+        try:
+            line = lines.get(timeout=5 if has_ended else 0.1)
+        except queue.Empty:
+            if has_ended:
+                return
+            continue
+        if not line:
+            return
+        yield line.decode(errors="replace").rstrip("\r\n")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Ask it to stop, and insist at a second interrupt. Its engines end with it."""
+    try:
+        if process.poll() is None:
+            process.send_signal(STOP)
+            process.wait(SECONDS_TO_STOP)
+    except (OSError, subprocess.TimeoutExpired, KeyboardInterrupt):
+        process.kill()
+        process.wait()
+
+
+class _Log:
+    """Shows the lines of a log, and keeps what is needed at its end."""
+
+    def __init__(self, display: Display, warn: Callable[[str], None]) -> None:
+        self.display = display
+        self.warn = warn
+        self.dir: Path | None = None
+        self.error: Error | None = None
+        self.last_text: deque[str] = deque(maxlen=20)
+
+    def read(self, line: str) -> None:
+        text, mark, rest = line.partition(MARK)
+        try:
+            entry = json.loads(mark + rest)
+        except ValueError:
+            text, entry = line, None
+        if text:
+            self.last_text.append(text)
+            self.display.note(text)
+        if entry:
+            self.take(entry)
+
+    def take(self, entry: dict[str, Any]) -> None:
+        kind = entry["fourney"]
+        if kind == "progress":
+            keys = ("done", "total", "unit", "message")
+            self.display.advance(Progress(*(entry[key] for key in keys)))
+        elif kind == "folder":
+            self.dir = Path(entry["path"]).absolute()
+        elif kind == "note":
+            self.display.note(entry["message"])
+        elif kind == "warning":
+            self.display.make_room()
+            self.warn(entry["message"])
+        elif kind == "error":
+            facts = ("cause", "remedy", "kind", "engine", "path", "line", "message")
+            self.error = Error(**{fact: entry[fact] for fact in facts})
+
+    def interruption(self) -> Interrupted:
+        rest = f"; fourney.resume({str(self.dir)!r}) plays the rest" if self.dir else ""
+        interrupted = Interrupted(f"stopped{rest}")
+        interrupted.dir = self.dir
+        return interrupted
+
+    def failure(self, code: int) -> BaseException:
+        if code in INTERRUPTED_CODES:
+            return self.interruption()
+        ending = [f"the fourney program ended with code {code}", *self.last_text]
+        remedy = f"fourney.resume({str(self.dir)!r}) plays the rest"
+        return self.error or Error(
+            "\n".join(ending), remedy if self.dir else None, kind="system"
+        )

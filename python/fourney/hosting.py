@@ -1,0 +1,156 @@
+"""What runs in the process of an engine that is a Python function.
+
+Stored runs and leagues call these functions by name, so none may be renamed or removed.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import linecache
+import operator
+import os
+import pickle
+import random
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import CodeType, ModuleType
+from typing import Any
+
+PICKLE = "function.pickle"
+STEAL = "s"
+
+
+@dataclass(frozen=True)
+class Position:
+    """What an engine's function is asked. Columns count from 1, on the left."""
+
+    moves: str = ""
+    """The game so far, such as "4453". An `s` is a steal."""
+    columns: int = 7
+    rows: int = 6
+    connect: int = 4
+    can_steal: bool = False
+    """Whether the move may be "s", which takes over the first disc."""
+    budget: float | None = None
+    """The seconds to spend on this move."""
+    depth: int | None = None
+    nodes: int | None = None
+    seed: int = 0
+    words: Mapping[str, float] = field(default_factory=dict)
+    """Every word of the request: the engine's parameters, its clock, and the above."""
+
+    @property
+    def player(self) -> int:
+        """Who is to move: 1 for red, which moves first, or 2 for yellow."""
+        return 1 + len(self.moves) % 2
+
+    @property
+    def legal(self) -> list[int]:
+        """The columns that have room."""
+        columns = range(1, self.columns + 1)
+        return [it for it in columns if self.moves.count(str(it)) < self.rows]
+
+    @property
+    def board(self) -> list[list[int]]:
+        """New lists of the rows, the top one first: 0 is empty, 1 red and 2 yellow."""
+        board = [[0] * self.columns for _ in range(self.rows)]
+        for ply, move in enumerate(self.moves):
+            if move == STEAL:
+                board[-1][int(self.moves[0]) - 1] = 2
+            else:
+                row = self.rows - 1 - self.moves.count(move, 0, ply)
+                board[row][int(move) - 1] = 1 + ply % 2
+        return board
+
+
+def load(interpreter: str) -> Any:
+    """A new copy of the function that lies beside the script."""
+    if interpreter != sys.implementation.cache_tag:
+        sys.exit(
+            f"This function was saved by {interpreter}, and this Python is "
+            f"{sys.implementation.cache_tag}. Enter the function again."
+        )
+    # The interpreter's own hook cannot show source that is in no file.
+    sys.excepthook = traceback.print_exception
+    with open(os.path.join(os.path.dirname(sys.argv[0]), PICKLE), "rb") as file:
+        return _Unpickler(file).load()
+
+
+def serve(load: Callable[[], Callable[[Position], Any]]) -> None:
+    """Speak the `line` protocol for a function, which may print what it likes."""
+    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    function = load()
+    for request in requests:
+        position = _position(request)
+        random.seed(position.seed)
+        with contextlib.suppress(KeyError, AttributeError):
+            sys.modules["numpy"].random.seed(position.seed)
+        print(_reply(function(position)), file=replies, flush=True)
+
+
+def _position(request: str) -> Position:
+    moves, *rest = request.split()
+    words: dict[str, Any] = {}
+    for word in rest:
+        key, _, value = word.partition("=")
+        # A later release may send a word that is no number.
+        with contextlib.suppress(ValueError):
+            words[key] = int(value) if value.lstrip("-").isdigit() else float(value)
+    plain = ("columns", "rows", "connect", "depth", "nodes", "seed")
+    return Position(
+        moves.strip("-"),
+        can_steal="steal" in words and len(moves.strip("-")) == 1,
+        budget=words["budget"] / 1000 if "budget" in words else None,
+        words=words,
+        **{key: words[key] for key in plain if key in words},
+    )
+
+
+def _reply(move: Any) -> str:
+    """Column 0 is an illegal move, and the word after it shows in the forfeit."""
+    if isinstance(move, str) and len(move) == 1 and move in f"123456789{STEAL}":
+        return move
+    with contextlib.suppress(TypeError):
+        if 0 <= operator.index(move) <= 9:
+            return str(operator.index(move))
+    return f"0 returned={''.join(ascii(move).split())[:40]}"
+
+
+class _Unpickler(pickle.Unpickler):
+    def persistent_load(self, stand_in: Any) -> Any:
+        return stand_in
+
+
+def with_source(code: CodeType, name: str, lines: list[str]) -> CodeType:
+    """Code whose tracebacks show `lines`."""
+    file = f"<function {name}>"
+    linecache.cache[file] = (0, None, lines, file)
+    parts = [
+        with_source(part, name, lines) if isinstance(part, CodeType) else part
+        for part in code.co_consts
+    ]
+    return code.replace(co_filename=file, co_consts=tuple(parts))
+
+
+def new_module(name: str, attributes: dict[str, object]) -> ModuleType:
+    """A module for the user's functions to live in."""
+    module = ModuleType(name)
+    vars(module).update(attributes)
+    return module
+
+
+def same(value: object) -> object:
+    """Lets a pickle fill an object that it has made earlier."""
+    return value
+
+
+def cached(function: Callable[..., object], settings: dict[str, Any]) -> object:
+    """A function under `lru_cache`, which pickle would look up by its name."""
+    return functools.lru_cache(**settings)(function)
