@@ -9,8 +9,6 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use nix::time::{ClockId, clock_gettime};
-
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 type Solve = Box<dyn FnMut(&str) -> Option<i8>>;
 
@@ -81,6 +79,13 @@ fn mean_milliseconds(lines: &[&str], mut solve: Solve) -> Result<f64> {
     Ok((cpu_time()? - start).as_secs_f64() * 1e3 / lines.len() as f64)
 }
 
+#[cfg(not(unix))]
 fn cpu_time() -> Result<Duration> {
+    Err("this benchmark needs the CPU clocks of Unix".into())
+}
+
+#[cfg(unix)]
+fn cpu_time() -> Result<Duration> {
+    use nix::time::{ClockId, clock_gettime};
     Ok(clock_gettime(ClockId::CLOCK_THREAD_CPUTIME_ID)?.into())
 }

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use nix::sys::resource::{UsageWho, getrusage};
-use nix::sys::time::TimeValLike;
 use serde_json::Value;
 
 const ROUNDS: usize = 5;
@@ -34,10 +32,6 @@ const SPOILT: [(&str, &str, &[&str]); 2] = [
 
 /// The result, with the seconds on the clock and of CPU time.
 fn play(program: &Path, arguments: &str) -> (Value, [f64; 2]) {
-    let cpu = || {
-        let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
-        (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
-    };
     let folder = tempfile::tempdir().unwrap();
     let mut command = Command::new(program);
     command
@@ -128,4 +122,18 @@ fn main() {
     if !has("recovery") {
         speed(&program);
     }
+}
+
+/// The CPU time of our children so far, in seconds.
+#[cfg(unix)]
+fn cpu() -> f64 {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
+    (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e6
+}
+
+#[cfg(not(unix))]
+fn cpu() -> f64 {
+    panic!("this benchmark needs the CPU clocks of Unix")
 }

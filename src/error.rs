@@ -6,6 +6,7 @@ use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::os::is_in_use;
 use crate::util::lookalike::Lookalike;
 use crate::util::text::{abridge, printable, printable_lines, shorten};
 
@@ -84,6 +85,7 @@ impl Error {
     pub(crate) fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         use io::ErrorKind::*;
         let remedy = match error.kind() {
+            _ if is_in_use(error) => "close the program that has it open",
             NotFound | NotADirectory => "check the path",
             StorageFull | QuotaExceeded | FileTooLarge => "free some space on that disk",
             PermissionDenied | ReadOnlyFilesystem => {

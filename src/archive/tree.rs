@@ -176,6 +176,11 @@ impl Tree {
             return Ok(None);
         } else if parts.len() > DEEPEST {
             return Err(refuse("has too many folders"));
+        } else if !parts
+            .iter()
+            .all(|it| os::is_plain_name(&it.to_string_lossy()))
+        {
+            return Err(refuse("has a name that this system does not allow").remedy("rename it"));
         }
         let mut path = self.root.clone();
         for part in parts {

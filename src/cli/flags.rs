@@ -11,6 +11,7 @@ use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::read_board;
 use crate::game::{History, Rules};
+use crate::os;
 use crate::report;
 use crate::results::pool::{Headings, Sources};
 use crate::results::source::GameSource;
@@ -212,7 +213,7 @@ impl ColumnFlags {
                 (named.join(",").parse()).map_err(|error: Error| error.at_argument("--columns"))?
             }
         };
-        Sources::open(paths)?
+        Sources::open(&os::expand_wildcards(paths))?
             .with_headings(headings)?
             .with_rules(rules)
     }

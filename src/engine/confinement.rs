@@ -7,7 +7,7 @@ use super::Context;
 use super::executable::program_word;
 use super::private::installed_program;
 use crate::error::Result;
-use crate::os::Policy;
+use crate::os::{self, Policy};
 use crate::storage::schema::{EngineSpec, Protocol};
 
 /// Threads count too, and a Java runtime starts several for each core.
@@ -18,7 +18,7 @@ pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Resul
     let mut view = sandbox.system().clone();
     let mut program = PathBuf::from(command.get_program());
     if spec.builtin().is_some() {
-        program = program.canonicalize().unwrap_or(program);
+        program = os::real_path(&program).unwrap_or(program);
         sandbox.expect_readable(&program)?;
         view.show(&program);
     } else if spec.entry.is_some() && spec.protocol != Protocol::Kaggle {

@@ -1,8 +1,9 @@
 //! Finding the program that an engine's command starts.
 
-use std::path::PathBuf;
+use std::path::{PathBuf, is_separator};
 
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The word that names an engine's executable.
@@ -23,21 +24,25 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
     }
     let word = program_word(spec);
     let redirected = spec.git.as_ref().and_then(|git| git.redirected.get("PATH"));
+    let mut own = spec.env.iter();
+    let own = own.find(|(name, _)| os::variable_name(name) == "PATH");
     let path = redirected
         .cloned()
-        .or_else(|| spec.env.get("PATH").map(Into::into))
+        .or_else(|| own.map(|(_, value)| value.into()))
         .or_else(|| std::env::var_os("PATH"));
-    which::which_in(word, path, &spec.dir).map(|program| spec.dir.join(program)).map_err(|_| {
+    os::find_program(word, path, &spec.dir).ok_or_else(|| {
         let local = spec.dir.join(word);
         let (cause, remedy) = if local.is_dir() {
             (format!("`{word}` is a folder"), "name the program in it".to_owned())
-        } else if which::which(&local).is_ok() {
+        } else if os::find_program(&local.to_string_lossy(), None, &spec.dir).is_some() {
             (format!("the program `{word}` is not on the PATH"), format!("write `./{word}` for the file in {}", spec.dir.display()))
         } else if local.exists() {
-            (format!("`{word}` is not executable"), format!("put its interpreter first, as in \"python3 {word}\", or run `chmod +x {word}`"))
-        } else if spec.dir.join(spec.command.join(" ")).is_file() {
+            (format!("`{word}` is not executable"), os::interpreter_remedy(word))
+        } else if spec.protocol == Protocol::Kaggle && !word.contains(is_separator) {
+            (format!("the program `{word}` is not on the PATH"), "install Python 3, or give its path with --set \"*.python=PATH\"".to_owned())
+        } else if spec.protocol != Protocol::Kaggle && spec.dir.join(spec.command.join(" ")).is_file() {
             (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
-        } else if word.contains('/') {
+        } else if word.contains(is_separator) {
             (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
         } else if crate::engine::builtin::validate(word, &[], Default::default()).is_ok() {
             (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))

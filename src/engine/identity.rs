@@ -1,11 +1,13 @@
 //! Telling whether an engine is still the same program.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::Context;
 use super::executable::{find_program, program_word};
 use super::program::{ProgramFile, Role, matches, may_be_output, program_files};
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Entry, Modules};
 use crate::util::digest;
 
@@ -25,7 +27,7 @@ fn record(spec: &mut EngineSpec, context: &Context) -> Result<()> {
     let (modules, mut named): (Vec<_>, Vec<_>) = files.partition(|file| file.role == Role::Module);
     if let Some(git) = &spec.git {
         // A build is what went into it, since no two hosts need make the same bytes of that.
-        named.retain(|file| file.name.starts_with('/') && file.name != program_word(spec));
+        named.retain(|file| Path::new(&file.name).is_absolute() && file.name != program_word(spec));
         spec.hashes = hash(named)?;
         spec.hashes.insert(GIT.into(), git.digest());
     } else {
@@ -62,7 +64,10 @@ fn record_submission(spec: &mut EngineSpec) -> Result<()> {
 }
 
 fn hash(files: Vec<ProgramFile>) -> Result<BTreeMap<String, String>> {
-    let hashed = files.into_iter().map(|ProgramFile { name, path, .. }| {
+    let files = files
+        .into_iter()
+        .filter(|it| !os::is_program_alias(&it.path));
+    let hashed = files.map(|ProgramFile { name, path, .. }| {
         let hash = digest::of_file(&path);
         let hash = hash.map_err(|error| Error::io("read the engine's file", &path, &error))?;
         Ok((name, hash))

@@ -16,6 +16,8 @@ use crate::storage::schema::{EngineSpec, GitBuild, Protocol};
 use crate::util::lock::lock;
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
+// It is an argument, and on Windows those hold 32,767 characters in all, escapes included.
+const _: () = assert!(KAGGLE_SHIM.len() < 28_000);
 
 /// Starts engines. When it and they are dropped, nothing that they started is left.
 pub struct Launcher {

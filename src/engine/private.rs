@@ -2,7 +2,7 @@
 //! which are the user's, and none from the contents of the engine's files, which may be anyone's.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::executable::{find_program, program_word};
 use super::program::{is_interpreter, matches};
@@ -19,19 +19,19 @@ pub struct Private {
 
 impl Private {
     pub fn add(&mut self, engines: &[EngineSpec], run: Option<&Path>) {
-        self.run = run.and_then(|run| run.canonicalize().ok());
+        self.run = run.and_then(|run| os::real_path(run).ok());
         if engines.iter().all(|spec| !spec.sandbox) {
             return;
         }
         for spec in engines {
             match &spec.entry {
                 // Its copy is in the run's folder.
-                Some(entry) => self.originals.extend(entry.source.canonicalize()),
+                Some(entry) => self.originals.extend(os::real_path(&entry.source)),
                 None => {
                     let own = self.own_paths(spec).into_iter();
                     let own = own.filter(|path| !path.is_symlink());
                     self.engines
-                        .extend(own.flat_map(|path| path.canonicalize()));
+                        .extend(own.flat_map(|path| os::real_path(&path)));
                 }
             }
         }
@@ -41,7 +41,7 @@ impl Private {
     /// among the system's files stays, as other programs may need it.
     pub fn hide_in(&self, view: &mut View, sandbox: &Sandbox, fourney: Option<PathBuf>) {
         let is_apart = |path: &&PathBuf| !sandbox.system().shows(path);
-        let fourney = fourney.and_then(|path| path.canonicalize().ok());
+        let fourney = fourney.and_then(|path| os::real_path(&path).ok());
         let always = self.run.iter().chain(&self.originals).chain(&fourney);
         for path in self.engines.iter().filter(is_apart).chain(always) {
             view.hide(path);
@@ -79,19 +79,17 @@ impl Private {
         };
         paths.extend(named.iter().cloned());
         if let Some(folder) = folder
-            && let Ok(real) = folder.canonicalize()
+            && let Ok(real) = os::real_path(folder)
         {
             // The links on the way to the folder are the user's, and those in it are not.
             let is_plain = |rest: &Path| rest.iter().all(|part| part != "..");
             paths.retain(|path| {
                 !path.strip_prefix(folder).is_ok_and(is_plain)
-                    || path
-                        .canonicalize()
-                        .is_ok_and(|path| path.starts_with(&real))
+                    || os::real_path(path).is_ok_and(|path| path.starts_with(&real))
             });
             paths.push(real);
         }
-        paths.retain(|path| !os::is_shared_folder(path) && path.canonicalize().ok() != self.run);
+        paths.retain(|path| !os::is_shared_folder(path) && os::real_path(path).ok() != self.run);
         paths
     }
 }
@@ -100,6 +98,6 @@ impl Private {
 pub(super) fn installed_program(spec: &EngineSpec) -> Option<PathBuf> {
     let is_interpreter = |path: PathBuf| is_interpreter(&path.to_string_lossy());
     let program = find_program(spec).ok()?;
-    let is_on_path = !program_word(spec).contains('/');
+    let is_on_path = !program_word(spec).contains(is_separator);
     (is_on_path || View::hops(&program).all(is_interpreter)).then_some(program)
 }

@@ -9,6 +9,7 @@ use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::{Clock, TimeControl, brief};
 use crate::game::{History, NotAMove, Rules};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
 
@@ -167,7 +168,7 @@ impl Engine {
                 };
                 format!(
                     "run `{}` by hand{request} to see why; an engine has to keep reading requests until its input ends",
-                    spec.as_started().command_line()
+                    os::join(&spec.as_started().command)
                 )
             }
             _ if heard.trim().is_empty() => format!(

@@ -83,6 +83,5 @@ fn unpack(packing: Packing, path: &Path, top: &Path) -> Result<()> {
         )));
     }
     // Forward slashes need no escape in a quoted path, and Windows takes them too.
-    let top = top.to_string_lossy().replace('\\', "/");
-    archive::relocate(&folder, KAGGLE_TOP, top.trim_start_matches("//?/"))
+    archive::relocate(&folder, KAGGLE_TOP, &os::slashed(top))
 }

@@ -1,7 +1,8 @@
 //! Every line that depends on the platform. No process number, descriptor or signal leaks out.
+//!
+//! `unix/` and `windows/` offer the same items, as `sys`, and the rest is built on those.
 
 mod bounded;
-mod command;
 mod files;
 mod interrupts;
 mod machine;
@@ -9,25 +10,36 @@ mod monitor;
 #[cfg_attr(target_os = "linux", path = "opens_linux.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "opens_portable.rs")]
 mod opens;
-mod pipe;
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
-mod platform;
 mod process;
-mod reaper;
 mod sandbox;
-mod scratch;
+#[cfg(unix)]
+mod unix;
+#[cfg(not(target_os = "linux"))]
+mod unpinned;
 mod usage;
 mod wait;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use unix as sys;
+#[cfg(windows)]
+use windows as sys;
 
 pub use bounded::{Bounds, Finish, run_within};
-pub use command::{SHELL_REMEDY, run_to_end, shell};
-pub use files::{is_executable, is_own_output, link, open_to_all};
-pub use interrupts::{Interrupts, continuations};
-pub use machine::{allow_open_files, host_name, usable_cores};
+pub use files::{
+    is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
+    real_path, remove_folder, rename, set_modified, slashed, sync_file, try_lock,
+};
+pub use interrupts::Interrupts;
+pub use machine::{host_name, usable_cores};
 pub use opens::{OpenWatch, trace_reads};
-pub use pipe::{Output, OutputReader};
-pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
-pub use process::{Ended, Process, Supervisor, is_shortage, start_remedy};
+pub use process::{Process, Supervisor};
 pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
-pub use scratch::Scratch;
+pub use sys::{
+    C_COMPILER, CONTINUATION, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR, MEASURES_MEMORY, Output,
+    OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files, allowed_cores,
+    continuations, cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy,
+    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script,
+    run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
+};

@@ -1,19 +1,16 @@
 //! The thread that drains standard error and measures engines, so that no game's thread has to.
 
 use std::io;
-use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use tokio::io::Interest;
-use tokio::io::unix::AsyncFd;
 use tokio::runtime::Builder;
 use tokio::sync::mpsc::error::TryRecvError;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::JoinHandle as Task;
 
-use super::platform::ProcessTree;
+use super::sys::ProcessTree;
 use super::usage::Usage;
 
 /// CPU time is sampled every round; memory and children, which cost more, in some rounds only.
@@ -87,12 +84,5 @@ async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
 }
 
 async fn drain(usage: Arc<Usage>) -> io::Result<()> {
-    // SAFETY: the borrow keeps the pipe open for as long as it is registered.
-    let pipe =
-        unsafe { AsyncFd::register_with_interest(usage.errors.as_fd(), Interest::READABLE) }?;
-    while pipe.async_io(Interest::READABLE, |_| usage.drain()).await? > 0 {
-        // One engine's flood must not keep another's pipe full.
-        tokio::task::yield_now().await;
-    }
-    Ok(())
+    usage.errors.keep_reading(|| usage.drain()).await
 }

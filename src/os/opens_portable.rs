@@ -1,4 +1,4 @@
-//! Other Unix systems, which do not show what gets opened. `opens_linux.rs` has the same items.
+//! Other systems, which do not show what gets opened. `opens_linux.rs` has the same items.
 
 use std::collections::BTreeSet;
 use std::io;

@@ -1,16 +1,12 @@
 //! What is known about a running engine besides its moves.
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use nix::sys::signal::{Signal, killpg};
-use nix::unistd::Pid;
-
-use super::platform::{self, ProcessTree};
+use super::sys::{Family, Group, ProcessTree, Source};
 use crate::util::lock::lock;
 
 /// How much of the end of standard error is kept.
@@ -20,11 +16,11 @@ const SHORT_MOVE: Duration = Duration::from_millis(10);
 
 /// Shared between an engine's owner and the monitor.
 pub struct Usage {
-    pub(super) errors: File,
+    pub(super) errors: Source,
     tail: Mutex<VecDeque<u8>>,
     /// The process group, until its owner is about to give the number up.
-    group: Mutex<Option<Pid>>,
-    family: Mutex<Vec<Pid>>,
+    group: Mutex<Option<Group>>,
+    family: Mutex<Family>,
     memory_limit: Option<u64>,
     /// The memory use that broke the limit, or 0.
     excess: AtomicU64,
@@ -32,7 +28,7 @@ pub struct Usage {
     turn: AtomicU64,
     off_turn: Mutex<OffTurn>,
     /// A confined engine is paused while it is off turn.
-    pub(super) is_confined: bool,
+    is_confined: bool,
     /// The turn in which the monitor last measured memory.
     measured_turn: AtomicU64,
 }
@@ -53,16 +49,16 @@ struct Sample {
 
 impl Usage {
     pub(super) fn new(
-        group: Pid,
-        errors: File,
+        group: Group,
+        errors: Source,
         memory_limit: Option<u64>,
         is_confined: bool,
     ) -> Self {
         Self {
             errors,
             tail: Mutex::default(),
+            family: Mutex::new(Family::of(&group)),
             group: Mutex::new(Some(group)),
-            family: Mutex::new(vec![group]),
             memory_limit,
             excess: AtomicU64::new(0),
             turn: AtomicU64::new(1),
@@ -84,7 +80,7 @@ impl Usage {
     pub(super) fn drain(&self) -> io::Result<usize> {
         let mut chunk = [0; 64 << 10];
         let mut tail = lock(&self.tail);
-        let length = (&self.errors).read(&mut chunk)?;
+        let length = self.errors.read(&mut chunk)?;
         tail.extend(&chunk[length.saturating_sub(TAIL)..length]);
         let surplus = tail.len().saturating_sub(TAIL);
         tail.drain(..surplus);
@@ -94,16 +90,14 @@ impl Usage {
     /// The end of what the engine has written to standard error.
     pub fn stderr(&self) -> String {
         // An empty pipe is an error here, and means that the tail is up to date.
-        let _ = self.drain();
+        let _ = (0..Source::MOST_READS).try_for_each(|_| self.drain().map(drop));
         String::from_utf8_lossy(lock(&self.tail).make_contiguous()).into_owned()
     }
 
     pub(super) fn update_family(&self, tree: &ProcessTree) {
-        let group = *lock(&self.group);
+        let group = lock(&self.group).clone();
         if let Some(group) = group {
-            let mut family = tree.family(group);
-            // The leader of a sandbox is outside it.
-            family.drain(..usize::from(self.is_confined));
+            let family = Family::find(&group, tree, self.is_confined);
             let mut known = lock(&self.family);
             if family != *known {
                 *known = family;
@@ -129,11 +123,11 @@ impl Usage {
             return;
         };
         let family = lock(&self.family).clone();
-        if let Some(used) = platform::memory_above(&family, limit)
-            && let Some(group) = *lock(&self.group)
+        if let Some(used) = family.memory_above(limit)
+            && let Some(group) = &*lock(&self.group)
         {
             self.excess.store(used, Relaxed);
-            let _ = killpg(group, Signal::SIGKILL);
+            group.kill();
         }
     }
 
@@ -165,15 +159,9 @@ impl Usage {
         self.turn
             .store(((turn | 1) + 1) | u64::from(on_turn), Relaxed);
         if self.is_confined
-            && let Some(group) = *lock(&self.group)
+            && let Some(group) = &*lock(&self.group)
         {
-            let signal = if on_turn {
-                Signal::SIGCONT
-            } else {
-                Signal::SIGSTOP
-            };
-            // Failure means that the group is already empty.
-            let _ = killpg(group, signal);
+            group.set_paused(!on_turn);
         }
     }
 
@@ -185,7 +173,7 @@ impl Usage {
         }
         // Held until the sample is kept, so that no two samples are of different families.
         let family = lock(&self.family);
-        let Some(cpu) = platform::cpu_time(&family) else {
+        let Some(cpu) = family.cpu_time() else {
             return;
         };
         let now = Sample {
@@ -211,28 +199,28 @@ impl Usage {
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Command, Stdio};
-
-    use super::*;
-
     #[test]
+    #[cfg(unix)]
     fn the_start_of_a_child_that_is_found_off_turn_is_not_charged() {
-        let mut wrapper = Command::new("sh")
-            .args(["-c", "(echo; read -r _); :"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .process_group(0)
-            .spawn()
-            .unwrap();
-        wrapper.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
-        let group = Pid::from_raw(wrapper.id() as i32);
-        let usage = Usage::new(group, tempfile::tempfile().unwrap(), Some(1 << 30), false);
+        use super::super::sys::{Input, Reaper};
+        use super::super::wait::wait_until;
+        use super::*;
+
+        let reaper = Reaper::start().unwrap();
+        let (_input, their_input) = Input::new().unwrap();
+        let (output, their_output) = Source::new().unwrap();
+        let mut wrapper = crate::os::shell("(echo; read -r _); :");
+        let streams = [Some(their_input), Some(their_output), None];
+        let mut wrapper = reaper.spawn(&mut wrapper, streams, false).unwrap();
+        assert!(wait_until(Duration::from_secs(60), || output
+            .read(&mut [0])
+            .is_ok()));
+        let usage = Usage::new(wrapper.group(), output, Some(1 << 30), false);
         usage.set_on_turn(false);
         usage.sample_cpu();
         usage.find_family();
         usage.sample_cpu();
         assert_eq!(usage.take_off_turn(), (Duration::ZERO, Duration::ZERO));
-        wrapper.wait().unwrap();
+        reaper.end(&mut wrapper);
     }
 }

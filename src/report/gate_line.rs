@@ -6,10 +6,11 @@ use humantime::format_duration;
 
 use super::tuning::assignments;
 use crate::game::clock::{Limits, TimeLimit};
+use crate::os;
 use crate::results::tuning::Tuning;
 use crate::storage::schema::{BookInfo, EngineSpec, Protocol, SEATS};
 
-/// For a POSIX shell, in lines that continue each other.
+/// For this system's shell, in lines that continue each other.
 pub fn of(tuning: &Tuning) -> String {
     let (plan, spec) = (&tuning.plan, &tuning.plan.engines[0]);
     let protocol = match spec.protocol {
@@ -42,7 +43,7 @@ pub fn of(tuning: &Tuning) -> String {
     let values = assignments(tuning, tuning.parameters.iter().map(|it| it.value));
     lines.push(set(SEATS[1], &format!("params={starts}")));
     lines.push(set(SEATS[0], &format!("params={values}")));
-    lines.join(" \\\n  ")
+    lines.join(os::CONTINUATION)
 }
 
 /// Inside a word, a shell takes `=` and `,` as they are.
@@ -50,7 +51,7 @@ fn quote(word: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "=,._-+/:".contains(c);
     match word.chars().all(is_plain) {
         true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
+        false => os::in_quotes(word),
     }
 }
 

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use super::words;
+use crate::os;
 use crate::results::roster::{Addition, Additions};
 use crate::results::standings::Shortfall;
 use crate::util::text::{count, printable};
@@ -95,7 +96,7 @@ pub fn write_additions(additions: &Additions, out: &mut dyn Write) -> io::Result
     }
     line(format!(
         "To rate them: fourney league play {}",
-        shell_words::quote(&dir)
+        os::quote(&dir)
     ))
 }
 

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::journal::Games;
 use super::rounds;
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::storage::schema::{
     FORMAT_VERSION, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule, Tune,
 };
@@ -75,7 +76,7 @@ impl Run {
         format!(
             "fourney {} {}",
             if is_league { "league play" } else { "resume" },
-            shell_words::quote(&self.dir.to_string_lossy())
+            os::quote(&self.dir.to_string_lossy())
         )
     }
 
@@ -114,7 +115,7 @@ impl Run {
         let path = self.dir.join(JOURNAL);
         let journal =
             File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))?;
-        match journal.try_lock() {
+        match os::try_lock(&journal) {
             Err(TryLockError::WouldBlock) => Ok(None),
             // A file system that refuses the lock is no reason to refuse the work.
             _ => work().map(Some),

@@ -69,7 +69,7 @@ impl Frozen {
             copied.map_err(|error| Error::io("make a working copy", &to, &error))?;
         }
         let dir = root.join(dir);
-        let made = fs::create_dir_all(&dir).and_then(|()| dir.canonicalize());
+        let made = fs::create_dir_all(&dir).and_then(|()| os::real_path(&dir));
         made.map_err(|error| Error::io("make a working copy", &dir, &error))
     }
 
@@ -112,7 +112,7 @@ impl Freezer {
     pub fn trial_folder(&self) -> PathBuf {
         let folder = self.frozen.0.join("trial");
         // If it cannot be, making the copy says so.
-        let _ = fs::remove_dir_all(&folder);
+        let _ = os::remove_folder(&folder);
         folder
     }
 
@@ -156,7 +156,7 @@ impl Freezer {
         if self.frozen.has(&file) {
             return fs::remove_file(written).map(|()| file);
         }
-        File::open(written)?.sync_data()?;
+        os::sync_file(written)?;
         if file.bytes >= LARGE {
             let mut permissions = written.metadata()?.permissions();
             permissions.set_readonly(true);
@@ -164,7 +164,7 @@ impl Freezer {
         }
         // A damaged file that this mends belongs to other engines too.
         let is_new = !path.exists();
-        fs::rename(written, &path)?;
+        os::rename(written, &path)?;
         self.added.extend(is_new.then_some(path));
         Ok(file)
     }

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::{GameSet, JOURNAL, MANIFEST, Run, Store};
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::storage::schema::{GameRecord, Manifest, Numbering, Shard, pair_of};
 use crate::util::text::count;
 
@@ -132,7 +133,7 @@ impl Merge {
 
 /// Each folder once and without `out`, in an order that owes nothing to the order of `dirs`.
 fn open_sources(dirs: &[PathBuf], out: &Path) -> Result<(Vec<Run>, Vec<PathBuf>)> {
-    let mut seen: HashSet<_> = out.canonicalize().into_iter().collect();
+    let mut seen: HashSet<_> = os::real_path(out).into_iter().collect();
     let (mut runs, mut unstarted) = (Vec::new(), Vec::new());
     for dir in dirs {
         if is_unstarted(dir) {
@@ -140,7 +141,7 @@ fn open_sources(dirs: &[PathBuf], out: &Path) -> Result<(Vec<Run>, Vec<PathBuf>)
             continue;
         }
         let run = Run::open(dir)?;
-        let place = run.dir.canonicalize();
+        let place = os::real_path(&run.dir);
         let place = place.map_err(|error| Error::io("read the run", dir, &error))?;
         if seen.insert(place.clone()) {
             runs.push((run, place));
@@ -189,7 +190,7 @@ fn check_lengths(sources: &[Run]) -> Result<()> {
     .in_file(&short.dir)
     .remedy(format!(
         "extend each shorter one, as in `fourney resume {} --pairs {}`",
-        shell_words::quote(&short.dir.to_string_lossy()),
+        os::quote(&short.dir.to_string_lossy()),
         pairs(&long)
     )))
 }

@@ -204,8 +204,10 @@ impl Store {
                 self.rounds
                     .as_ref()
                     .map(|_| fs::remove_file(self.run.dir.join(ROUNDS))),
-                fs::remove_dir(&self.run.dir),
             );
+            // On some file systems a file stays until it is closed.
+            drop((self.journal, self.rounds));
+            let _ = fs::remove_dir(&self.run.dir);
         }
         is_empty
     }

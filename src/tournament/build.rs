@@ -28,7 +28,7 @@ const INSIDE: &str = r#"cd "$1" && find /.source -mindepth 1 -maxdepth 1 -exec c
 (cd "$2" && exec sh -c "$3" >&2) && exec tar --format=posix -cf - ."#;
 
 pub struct Build<'a> {
-    /// For `sh -c`.
+    /// For the system's shell.
     pub script: &'a str,
     /// The folder that it may change, and the one in there that it runs in.
     pub tree: &'a Path,
@@ -43,12 +43,12 @@ impl Build<'_> {
     /// An error of the kind `Build` is the build's own fault.
     pub fn run(&self, context: &Context, log: &mut dyn Write) -> Result<()> {
         if !self.engine.sandbox {
-            let mut shell = os::shell(&format!("exec >&2\n{}", self.script));
+            let mut shell = os::shell(self.script);
             shell.current_dir(self.dir).env("PWD", self.dir);
             for variable in GitBuild::SHARED_PLACES {
                 shell.env_remove(variable);
             }
-            return self.wait_for(shell, context, [&mut io::sink(), log]);
+            return self.wait_for(shell, context, None, log);
         }
         let beside = self.tree.parent().unwrap_or(self.tree);
         let failed = |error| Error::io("keep what the build made", beside, &error);
@@ -57,10 +57,10 @@ impl Build<'_> {
             room: 2 * self.quota.bytes,
         };
         let command = self.confined(context.sandbox()?, context)?;
-        self.wait_for(command, context, [&mut product, log])?;
+        self.wait_for(command, context, Some(&mut product), log)?;
 
         product.file.rewind().map_err(failed)?;
-        fs::remove_dir_all(self.tree).map_err(failed)?;
+        os::remove_folder(self.tree).map_err(failed)?;
         let mut tree = Tree::create(self.tree, self.quota, |_| true)?;
         let stream = BufReader::new(product.file);
         archive::add_tar(stream, Path::new("what the build made"), &mut tree)
@@ -84,18 +84,19 @@ impl Build<'_> {
         sandbox.confine(&shell, Policy { view, processes })
     }
 
-    fn wait_for(
+    fn wait_for<'a>(
         &self,
         command: Command,
         context: &Context,
-        sinks: [&mut dyn Write; 2],
+        product: Option<&'a mut dyn Write>,
+        log: &'a mut dyn Write,
     ) -> Result<()> {
         let bounds = Bounds {
             time: self.time,
             memory: LEAST_MEMORY.max(self.engine.memory.unwrap_or(0)),
             is_confined: self.engine.sandbox,
         };
-        let finish = os::run_within(command, &bounds, &context.cancel, sinks);
+        let finish = os::run_within(command, &bounds, &context.cancel, product, log);
         context.cancel.check()?;
         let what = match finish {
             Ok(Finish::Ended(Ended::Code(0))) => return Ok(()),

@@ -5,6 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use crate::error::{Result, WriteError};
+use crate::os::rename;
 
 pub fn write_atomically<T, E: Into<WriteError>>(
     path: &Path,
@@ -19,7 +20,7 @@ pub fn write_atomically<T, E: Into<WriteError>>(
         let written = write(&mut out).map_err(Into::into)?;
         out.flush()?;
         if !is_special {
-            fs::rename(&partial, path)?;
+            rename(&partial, path)?;
         }
         Ok(written)
     };

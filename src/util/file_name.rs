@@ -1,6 +1,7 @@
 //! A user's name for something, as the name of a file.
 
 use super::digest;
+use crate::os::is_plain_name;
 
 /// In bytes. It leaves room for a mark and extensions within the 255 of most file systems.
 const LONGEST: usize = 160;
@@ -19,7 +20,8 @@ pub fn stem<'a>(name: &str, all: impl IntoIterator<Item = &'a str>) -> String {
     let folded = |name: &str| name.to_lowercase().to_uppercase().to_lowercase();
     let lower = folded(name);
     let mut others = all.into_iter().filter(|&other| other != name);
-    if stem != name || is_device(&lower) || others.any(|other| folded(other) == lower) {
+    let is_plain = !is_device(&lower) && is_plain_name(&stem);
+    if stem != name || !is_plain || others.any(|other| folded(other) == lower) {
         stem = format!(
             "{}~{:.12}",
             stem.replace('.', "_"),

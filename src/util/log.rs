@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::os::try_lock;
 
 /// Far above the longest record that is ever written.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -210,7 +211,7 @@ impl Writer {
 
     /// Keeps other writers out. The system releases the lock however this process ends.
     pub fn try_lock(&self) -> Result<(), TryLockError> {
-        self.file.try_lock()
+        try_lock(&self.file)
     }
 
     /// Removes a torn line after the records that `reader` has read, and ends the last of them.
@@ -219,7 +220,7 @@ impl Writer {
         let mut mend = || {
             let mut last = [b'\n'];
             if length < file.metadata()?.len() {
-                file.set_len(length)?;
+                self.cut(length)?;
             }
             if length > 0 {
                 file.seek(SeekFrom::Start(length - 1))?;
@@ -236,7 +237,15 @@ impl Writer {
 
     /// Empties the file, and keeps its lock.
     pub fn clear(&mut self) -> Result<()> {
-        self.file.set_len(0).map_err(|error| self.failed(&error))
+        self.cut(0).map_err(|error| self.failed(&error))
+    }
+
+    /// Not every system shortens a file that is open for appending.
+    fn cut(&self, length: u64) -> io::Result<()> {
+        File::options()
+            .write(true)
+            .open(&self.path)?
+            .set_len(length)
     }
 
     /// Adds a record as JSON, which is written by the next [`Writer::flush`] at the latest.

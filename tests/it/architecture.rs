@@ -90,9 +90,12 @@ fn home(path: &[String], modules: &BTreeMap<Module, String>) -> Option<Module> {
 /// For each two modules in one folder of which the first imports the second, a file that does.
 fn imports() -> BTreeMap<(Module, Module), String> {
     let (modules, mut imports) = (modules(), BTreeMap::new());
-    // The error type quotes text safely, and the rest of `util` can fail.
+    // The error type quotes text safely, and the rest of `util` can fail. Both use `os/files`.
     let layered = |module: &Module| match module[0].as_str() {
         "error" => [vec!["util".to_owned()], module.clone()].concat(),
+        "os" if module.get(1).is_some_and(|name| name == "files") => {
+            [vec!["util".to_owned()], module.clone()].concat()
+        }
         _ => module.clone(),
     };
     for (module, code) in &modules {
@@ -177,6 +180,13 @@ fn only_os_depends_on_the_platform() {
         "(unix",
         "(windows",
         "target_os",
+        "windows_sys",
+        // `os` has its own of these, which hold on Windows too.
+        ".canonicalize()",
+        "fs::rename(",
+        "fs::remove_dir_all(",
+        "shell_words::quote",
+        "shell_words::split",
     ];
     for (module, code) in modules().iter().filter(|(module, _)| module[0] != "os") {
         let found = markers.iter().find(|&marker| code.contains(marker));

@@ -1,4 +1,8 @@
 //! Tests of the `fourney` binary, on real processes. They share one executable to link only once.
+//!
+//! They count on Linux: its shell, its tools and `/proc`. `tests/portable/` is for every system.
+
+#![cfg(target_os = "linux")]
 
 mod architecture;
 mod background;

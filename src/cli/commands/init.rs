@@ -8,6 +8,7 @@ use crate::cli::exit::Exit;
 use crate::cli::scaffold::{Language, Starter};
 use crate::cli::ui::output;
 use crate::error::Result;
+use crate::os;
 use crate::util::text::printable;
 
 /// Start a bot: write a starter, a configuration and a CI workflow
@@ -65,12 +66,12 @@ fn next_commands(starter: &Starter, dir: &Path) -> Vec<String> {
     let enter = (dir != Path::new(".")).then(|| {
         let dir = dir.to_string_lossy();
         let end_of_flags = if dir.starts_with('-') { "-- " } else { "" };
-        format!("cd {end_of_flags}{}", shell_words::quote(&dir))
+        format!("cd {end_of_flags}{}", os::quote(&dir))
     });
-    let check = format!("fourney check {}", shell_words::quote(starter.command));
+    let check = format!("fourney check {}", os::quote(starter.command));
     enter
         .into_iter()
-        .chain(starter.build.map(String::from))
+        .chain(starter.build.clone())
         .chain([check, "fourney run fourney.toml".into()])
         .collect()
 }

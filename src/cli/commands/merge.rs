@@ -6,6 +6,7 @@ use crate::cli::exit::Exit;
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
 use crate::error::Result;
+use crate::os;
 use crate::storage::schema::Shard;
 use crate::tournament;
 
@@ -37,7 +38,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let ended = Progress::during("game", |on_event| {
-        tournament::merge(&args.dirs, &args.out, args.junit, on_event)
+        tournament::merge(
+            &os::expand_wildcards(&args.dirs),
+            &args.out,
+            args.junit,
+            on_event,
+        )
     })?;
     let exit = results::show(&ended, args.json)?;
     if ended.summary.finished {

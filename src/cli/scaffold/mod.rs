@@ -7,6 +7,7 @@ use std::path::Path;
 use clap::ValueEnum;
 
 use crate::error::{Error, Result};
+use crate::os;
 
 /// A language that has a starter bot.
 #[derive(Debug, Clone, Copy, ValueEnum)]
@@ -27,9 +28,9 @@ pub struct Starter {
     pub source: &'static str,
     text: &'static str,
     manifest: Option<(&'static str, &'static str)>,
-    pub build: Option<&'static str>,
+    pub build: Option<String>,
     pub command: &'static str,
-    /// A line for .gitignore.
+    /// Lines for .gitignore.
     products: &'static str,
 }
 
@@ -73,15 +74,15 @@ impl Language {
                 source: "bot.c",
                 text: include_str!("../../../engines/c/bot.c"),
                 manifest: None,
-                build: Some("cc -O2 -o bot bot.c"),
+                build: Some(format!("{} -O2 -o bot bot.c", os::C_COMPILER)),
                 command: "./bot",
-                products: "/bot",
+                products: "/bot\n/bot.exe",
             },
             Self::Rust => Starter {
                 source: "src/main.rs",
                 text: include_str!("../../../engines/rust/bot.rs"),
                 manifest: Some(("Cargo.toml", include_str!("manifest.toml"))),
-                build: Some("cargo build --release"),
+                build: Some("cargo build --release".into()),
                 command: "target/release/bot",
                 products: "/target/",
             },
@@ -94,11 +95,13 @@ impl Starter {
     pub fn write(&self, dir: &Path) -> Result<Vec<Written>> {
         let gate = self
             .build
+            .as_ref()
             .map(|build| format!("\n[gate]\nbuild = \"{build}\"\n"));
         let configuration = include_str!("fourney.toml")
             .replace("{command}", self.command)
             .replace("{gate}", &gate.unwrap_or_default());
-        let build = self.build.into_iter().flat_map(|build| ["--build", build]);
+        let build = self.build.iter().flat_map(|build| ["--build", build]);
+        // The workflow runs on Linux.
         let gate_arguments = shell_words::join(build.chain([self.command]));
         let workflow = include_str!("workflow.yml").replace("{gate_arguments}", &gate_arguments);
         let ignored = format!("/results/\n{}\n", self.products);

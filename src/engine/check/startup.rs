@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::samples::after;
 use crate::game::{NotAMove, Notation};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Fault, Protocol};
 use crate::util::file::read_file;
 
@@ -161,7 +162,7 @@ fn held_back(spec: &EngineSpec) -> Verdict {
 fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
     let wrong = |evidence: String, protocol: Protocol, command: &str| {
         let (name, given) = (protocol.name(), spec.protocol.name());
-        let engine = shell_words::quote(&format!("{name}:{command}")).into_owned();
+        let engine = os::quote(&format!("{name}:{command}")).into_owned();
         Some(Verdict::of(
             Mistake::WrongProtocol,
             &format!("{evidence}, but was spoken to in `{given}`"),
@@ -190,7 +191,7 @@ fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict
     };
     Ok(spec.command.iter().find(is_submission).and_then(|file| {
         let evidence = format!("{file} looks like a Kaggle submission");
-        wrong(evidence, Protocol::Kaggle, &shell_words::quote(file))
+        wrong(evidence, Protocol::Kaggle, &os::quote(file))
     }))
 }
 

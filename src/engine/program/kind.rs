@@ -56,7 +56,7 @@ impl Language {
     pub fn of_file(path: &Path) -> Option<Self> {
         Some(match extension(path) {
             "py" => Self::Python,
-            "sh" | "bash" | "zsh" => Self::Shell,
+            "sh" | "bash" | "zsh" | "bat" | "cmd" => Self::Shell,
             "js" | "mjs" | "cjs" | "ts" | "mts" | "cts" => Self::JavaScript,
             "java" => Self::JavaSource,
             "class" => Self::JavaClass,

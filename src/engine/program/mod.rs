@@ -18,6 +18,7 @@ pub use kind::is_interpreter;
 
 use super::executable::{find_program, program_word};
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The files of one engine. A bundled bot has only its arguments and `files`.
@@ -76,7 +77,7 @@ pub fn program_files(spec: &EngineSpec) -> Result<Program> {
     for pattern in &spec.files {
         for path in matches(&spec.dir, pattern)? {
             let name = path.strip_prefix(&spec.dir).unwrap_or(&path);
-            add(&name.display().to_string(), path, Role::Listed);
+            add(&os::slashed(name), path, Role::Listed);
         }
     }
     let (modules, is_complete) = trace::modules(spec);
@@ -84,7 +85,7 @@ pub fn program_files(spec: &EngineSpec) -> Result<Program> {
         let path = spec.dir.join(&name);
         if files.iter().all(|file| file.path != path) {
             files.push(ProgramFile {
-                name: name.display().to_string(),
+                name: os::slashed(&name),
                 path,
                 role: Role::Module,
             });

@@ -1,12 +1,13 @@
 //! From a command to every file that it leads to.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::kind::{self, Language};
 use super::search::Search;
 use super::{java, python, script};
 use crate::engine::unpacked::packing;
+use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The files that the engine's settings lead to, and whether they are all within the limits.
@@ -15,8 +16,9 @@ pub fn modules(spec: &EngineSpec) -> (BTreeSet<PathBuf>, bool) {
     let program = &spec.command[0];
     if spec.protocol == Protocol::Kaggle && packing(spec).is_none() {
         search.add_as(Path::new(program), Some(Language::Python));
-    } else if program.contains('/') && !kind::is_interpreter(program) {
-        search.add(Path::new(program));
+    } else if program.contains(is_separator) && !kind::is_interpreter(program) {
+        let file = os::program_file(&spec.dir.join(program));
+        search.add(&Path::new(program).with_file_name(file.file_name().unwrap_or_default()));
     }
     if let Some(script) = kind::script_in(&spec.command, &spec.dir) {
         let mut words = spec.command.iter();
@@ -114,6 +116,8 @@ fn follow_interpreter(search: &mut Search, words: &[String], compiles: bool) {
 
 fn follow_shell(search: &mut Search, folder: &Path, text: &str) {
     let text = text.replace("\\\n", " ").replace(['"', '\''], "");
+    // In a batch file that is its own folder, which is looked in first anyway.
+    let text = text.replace("%~dp0\\", "").replace("%~dp0", "");
     let lines = text.lines().filter(|it| !it.trim_start().starts_with('#'));
     let commands: Vec<Vec<String>> = lines
         .flat_map(|line| line.split([';', '|', '&']))
@@ -135,7 +139,7 @@ fn follow_shell(search: &mut Search, folder: &Path, text: &str) {
                 Some((_, rest)) => rest.split_once('/').map_or("", |(_, name)| name),
                 None => word.rsplit('=').next().unwrap_or(word),
             };
-            if name.contains('.') || word.contains('/') {
+            if name.contains('.') || word.contains(is_separator) {
                 script::add_code(search, &folder, name, compiles);
             }
         }

@@ -7,6 +7,7 @@ mod filter;
 mod platform;
 #[cfg(target_os = "linux")]
 mod toolchains;
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod view;
 
 pub use platform::Sandbox;

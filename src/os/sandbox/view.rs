@@ -148,6 +148,7 @@ pub fn is_shared_folder(folder: &Path) -> bool {
     shared.any(|shared| real(&shared).starts_with(&folder))
 }
 
+#[cfg(unix)]
 #[cfg(test)]
 mod tests {
     use std::fs;

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::os;
 use crate::report::Table;
 use crate::report::words::percent;
 use crate::results::analysis::{Accuracy, EngineSummary, MistakeKind, Phase, Summary};
@@ -85,7 +86,7 @@ pub fn write(
         writeln!(
             out,
             "To see the move that decided a game: fourney show {} {game}",
-            printable(&shell_words::quote(&dir))
+            printable(&os::quote(&dir))
         )?;
     }
     Ok(())

@@ -8,6 +8,7 @@ use super::rules::CommonRules;
 use super::{Source, Sources};
 use crate::error::{Error, Result};
 use crate::game::{Rules, Side};
+use crate::os;
 use crate::results::import;
 use crate::results::source::{GameSource, Records};
 use crate::results::standings::{Entry, Warning};
@@ -135,7 +136,7 @@ impl GameSource for Collected {
 
     /// Findings go by a game's moves, so all the files of a folder can share them.
     fn analysis_file(&self) -> Option<PathBuf> {
-        let path = self.path.canonicalize().ok()?;
+        let path = os::real_path(&self.path).ok()?;
         let folder = if path.is_file() {
             path.parent()?
         } else {

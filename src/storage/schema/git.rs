@@ -18,7 +18,7 @@ pub struct GitBuild {
     pub changes: BTreeMap<String, String>,
     /// The paths of `--copy`, each with a digest of what it brought.
     pub copies: BTreeMap<String, String>,
-    /// The build, for `sh -c`.
+    /// The build, for the system's shell.
     pub command: Option<String>,
     pub build_dir: PathBuf,
     pub engine_dir: PathBuf,

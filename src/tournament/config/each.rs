@@ -10,6 +10,7 @@ use super::pattern::{self, Match};
 use super::setting::Setting;
 use super::submission;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::EngineSpec;
 
 /// Replaces every engine that has `{}`, itself or by one of `overrides`, with one for each match.
@@ -84,10 +85,10 @@ pub fn fill(mut engine: EngineBuilder) -> Result<EngineBuilder> {
         true => Path::new(".").join(&found.path),
         false => whole.clone(),
     };
-    let path = path.to_string_lossy();
+    let path = os::slashed(&path);
     for word in spec.command.iter_mut().filter(|word| has(word.as_str())) {
         // A word with spaces is a script, as after `sh -c`, which would take the path apart.
-        if word.contains(char::is_whitespace) && shell_words::quote(&path) != path {
+        if word.contains(char::is_whitespace) && os::quote(&path) != path {
             return Err(Error::new(format!(
                 "`{word}` may be read by a shell, for which `{path}` is not one plain word"
             ))

@@ -1,6 +1,6 @@
 //! One engine, from its table in a file or its argument on the command line.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, is_separator};
 
 use bytesize::ByteSize;
 
@@ -263,10 +263,10 @@ impl EngineBuilder {
 
     fn set_command(&mut self, setting: &Setting) -> Result<()> {
         let mut words = match &setting.value {
-            Value::Text(_) => shell_words::split(setting.text()?).map_err(|_| {
+            Value::Text(_) => os::split(setting.text()?).ok_or_else(|| {
                 setting
                     .error("the command has a quote that is not closed")
-                    .remedy("close it, or put a backslash before it")
+                    .remedy(os::QUOTE_REMEDY)
             })?,
             _ => setting.texts()?,
         };
@@ -287,6 +287,9 @@ impl EngineBuilder {
                 "name a program, such as `./bot`, or a bundled bot, such as `builtin:greedy`",
             ));
         }
+        if matches!(setting.value, Value::Text(_)) {
+            words = os::with_program_whole(words, &self.home);
+        }
         (self.spec.command, self.command_place) = (words, setting.place.clone());
         Ok(())
     }
@@ -304,7 +307,7 @@ impl EngineBuilder {
         let program = spec
             .command
             .first_mut()
-            .filter(|word| word.contains('/') || spec.protocol == Protocol::Kaggle);
+            .filter(|word| word.contains(is_separator) || spec.protocol == Protocol::Kaggle);
         for path in program.into_iter().chain(&mut spec.files) {
             if !holds(&spec.dir, path) && holds(&self.home, path) {
                 *path = self.home.join(&*path).display().to_string();
@@ -329,7 +332,7 @@ fn holds(dir: &Path, path: &str) -> bool {
     Path::new(path)
         .components()
         .find(|part| *part != Component::CurDir)
-        .is_some_and(|first| dir.join(first).exists())
+        .is_some_and(|first| os::program_file(&dir.join(first)).exists())
 }
 
 fn check(spec: &EngineSpec) -> Result<()> {
@@ -366,7 +369,7 @@ fn check(spec: &EngineSpec) -> Result<()> {
             "add `--movetime 2s`, or leave `overage` out",
         )
     } else if spec.memory.is_some() && !os::MEASURES_MEMORY {
-        ("`memory` can be enforced on Linux only", "remove it")
+        ("`memory` cannot be enforced on this system", "remove it")
     } else {
         return Ok(());
     };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::key::{self, Key, put};
 use super::setting::Setting;
 use crate::error::Result;
+use crate::os;
 
 /// These may be given to `run`, `resume` and `report`.
 pub const FEEDBACK: &[Key<FeedbackKeys>] = &[
@@ -67,6 +68,6 @@ impl FeedbackOptions {
         } else {
             ""
         };
-        format!("--feedback {}{hide}", shell_words::quote(&dir))
+        format!("--feedback {}{hide}", os::quote(&dir))
     }
 }

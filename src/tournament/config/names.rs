@@ -1,13 +1,14 @@
 //! Names for engines that were given none.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Component, Path};
+use std::path::{Component, Path, is_separator};
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
 use crate::archive::Packing;
 use crate::engine::packing;
 use crate::engine::program::is_interpreter;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::EngineSpec;
 use crate::util::text::shorten;
 
@@ -149,7 +150,11 @@ struct Parts {
 impl Parts {
     /// Takes a command apart at its main word: the script after an interpreter, or the program.
     fn of(spec: &EngineSpec) -> Self {
-        let is_interpreter = |word: &str| !word.contains('/') || word.contains("bin/");
+        let may_interpret = |word: &str| {
+            !word.contains(is_separator)
+                || word.contains("bin/")
+                || !os::HAS_BIN_FOLDERS && is_interpreter(word)
+        };
         let script = spec
             .command
             .iter()
@@ -158,7 +163,7 @@ impl Parts {
         let module = spec.command.windows(2).position(|words| words[0] == "-m");
         let main = script
             .or(module)
-            .filter(|_| is_interpreter(&spec.command[0]))
+            .filter(|_| may_interpret(&spec.command[0]))
             .map_or(0, |position| position + 1);
         let path = Path::new(spec.builtin().unwrap_or(&spec.command[main]));
         let text = |part: Option<&std::ffi::OsStr>| {

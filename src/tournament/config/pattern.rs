@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::setting::{Setting, absolute};
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::MAX_ENGINES;
 
 /// One file or folder. Nothing here depends on what else matches.
@@ -89,6 +90,8 @@ fn nothing(pattern: &Setting, text: &str, base: &Path) -> Error {
     };
     pattern.error(cause).remedy(if text.starts_with('~') {
         "write the home folder out; `~` means nothing in a pattern"
+    } else if text.starts_with('\'') {
+        "put it in double quotes; cmd.exe hands single ones on as part of the pattern"
     } else if text.contains('{') {
         "a pattern has `*`, `**`, `?` and `[0-9]`, and no braces; `{}` goes in the engine's command"
     } else {
@@ -129,7 +132,7 @@ fn named(path: PathBuf, base: &Path, pattern: &[String], is_path: bool) -> Optio
     }
     Some(Match {
         name: words.join("/"),
-        folder: PathBuf::from_iter(&found[..last]).display().to_string(),
+        folder: os::slashed(&PathBuf::from_iter(&found[..last])),
         top: base.join(PathBuf::from_iter(
             &found[..=first.unwrap_or(last).min(last)],
         )),

@@ -10,6 +10,7 @@ use super::pattern::Match;
 use super::setting::Setting;
 use crate::error::{Error, Result};
 use crate::game::Notation;
+use crate::os;
 use crate::storage::schema::{EngineSpec, Entry, Protocol};
 use crate::util::text::shorten;
 
@@ -59,12 +60,12 @@ fn name_of(found: &Match, matches: &[&Match], taken: &[String]) -> String {
         Some(found.name.clone()).filter(|_| namesakes().count() == 1),
         file.filter(|_| files.count() == 1)
             .map(|it| it.to_string_lossy().into_owned()),
-        Some(found.path.display().to_string()),
+        Some(os::slashed(&found.path)),
     ];
     let is_free =
         |name: &String| !name.trim().is_empty() && !taken.iter().any(|it| it == name.trim());
     let name = candidates.into_iter().flatten().find(is_free);
-    name.unwrap_or_else(|| format!("./{}", found.path.display()))
+    name.unwrap_or_else(|| format!("./{}", os::slashed(&found.path)))
 }
 
 /// How a submission is built and started.

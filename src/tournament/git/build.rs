@@ -1,9 +1,8 @@
 //! Building one engine in its checkout.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, SystemTime};
 
 use super::environment::{redirect, search_folders};
@@ -76,7 +75,7 @@ pub fn run(
         };
         let renamed = format!("a bot that was renamed takes {renamed}");
         match git.command {
-            _ if !program.contains('/') || spec.dir.join(program).exists() => error,
+            _ if !program.contains(is_separator) || os::program_file(&spec.dir.join(program)).exists() => error,
             _ if let Some(folder) = virtual_environment(program, git) => error.remedy(format!("a checkout has no virtual environment; activate yours and write `python` in place of `{program}`, or bring it along with `--copy {}`", folder.display())),
             Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {renamed}")),
             None => error.remedy(format!("check the path; a program that git ignores has to be made for each {each}, with --build, and {renamed}")),
@@ -107,9 +106,10 @@ fn freshen(tree: &Tree) {
     files.sort();
     let now = SystemTime::now();
     for (index, (_, file)) in (0..).zip(files) {
-        let time = now + Duration::from_nanos(index);
+        // Some file systems keep no finer time.
+        let time = now + Duration::from_nanos(100 * index);
         // Where that fails, the checks on what the engine loads still stand.
-        let _ = File::open(file).and_then(|file| file.set_modified(time));
+        let _ = os::set_modified(&file, time);
     }
 }
 

@@ -1,11 +1,12 @@
 //! How the working tree differs from `HEAD`.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use super::listing::{self, Entry};
 use super::repository::{Repository, input, output};
 use crate::error::{Error, Result};
+use crate::os;
 
 /// A path in which the working tree differs from `HEAD`.
 pub struct Change {
@@ -67,7 +68,7 @@ fn status(repository: &Repository, hidden: &str) -> Result<String> {
         // git rereads the files that are as new as its index.
         let copy = || {
             fs::copy(&theirs, &ours)?;
-            File::open(&ours)?.set_modified(theirs.metadata()?.modified()?)
+            os::set_modified(&ours, theirs.metadata()?.modified()?)
         };
         copy().map_err(failed)?;
         for unmark in ["--no-assume-unchanged", "--no-skip-worktree"] {

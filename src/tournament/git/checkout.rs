@@ -11,6 +11,7 @@ use std::path::Path;
 use super::listing::{self, Entry};
 use super::repository::{Repository, git, input, output};
 use crate::error::{Error, Result};
+use crate::os;
 use crate::results::event::{Event, Notice};
 
 /// Each file's path, with a text that is the same for the same contents.
@@ -96,7 +97,7 @@ fn submodule(
         ))
         .remedy(format!(
             "run `git -C {} fetch origin {wanted}`",
-            shell_words::quote(&root)
+            os::quote(&root)
         )));
     }
     let notice = match present.contains(&path) {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::repository::locate;
 use super::tree::Tree;
+use crate::os;
 
 /// Lists of folders with code. A folder in any other variable may be there for its ignored files,
 /// such as weights, which a checkout lacks.
@@ -36,7 +37,7 @@ pub fn redirect(tree: &Tree, own: &BTreeMap<String, String>) -> BTreeMap<String,
                 // Java's `lib/*` stands for the archives in a folder.
                 place.exists() || place.ends_with("*") && place.parent()?.exists()
             } else {
-                tree.sources.contains_key(inside.to_str()?)
+                tree.sources.contains_key(&os::slashed(&inside))
             };
             is_there.then_some(place)
         };
@@ -60,12 +61,13 @@ pub fn search_folders(own: &BTreeMap<String, String>) -> Vec<PathBuf> {
     lists
         .flat_map(env::split_paths)
         .filter(|folder| folder.is_absolute())
-        .filter_map(|folder| folder.canonicalize().ok())
+        .filter_map(|folder| os::real_path(&folder).ok())
         .collect()
 }
 
 fn variables(own: &BTreeMap<String, String>) -> BTreeMap<String, OsString> {
     let ours = env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
     ours.chain(own.iter().map(|(name, value)| (name.clone(), value.into())))
+        .map(|(name, value)| (os::variable_name(&name), value))
         .collect()
 }

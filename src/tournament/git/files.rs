@@ -1,6 +1,6 @@
 //! Bringing files from the user's tree into a checkout, and comparing them.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, Metadata};
 use std::io;
 use std::path::Path;
 use std::time::SystemTime;
@@ -15,7 +15,7 @@ use crate::util::digest;
 pub fn mirror(from: &Path, to: &Path) -> Result<String> {
     let attempt = || {
         match to.symlink_metadata() {
-            Ok(old) if old.is_dir() => fs::remove_dir_all(to)?,
+            Ok(old) if old.is_dir() => os::remove_folder(to)?,
             Ok(_) => fs::remove_file(to)?,
             Err(_) => {}
         }
@@ -75,7 +75,7 @@ fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>>
     }
     fs::copy(from, to)?;
     // Otherwise `make` would take an old product for newer than its sources.
-    File::open(to)?.set_modified(source.modified()?)?;
+    os::set_modified(to, source.modified()?)?;
     let mode = if os::is_executable(source) {
         ", executable"
     } else {

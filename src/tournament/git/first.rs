@@ -6,6 +6,7 @@ use super::kinds::is_document;
 use super::tree::Tree;
 use crate::engine::{self, Context};
 use crate::error::Result;
+use crate::os;
 use crate::storage::schema::EngineSpec;
 
 /// Whether `base` surely has no bot. A bot that was renamed, moved or written anew beside the old
@@ -13,7 +14,9 @@ use crate::storage::schema::EngineSpec;
 pub fn adds_the_bot(candidate: &Tree, base: &Tree, spec: &EngineSpec) -> bool {
     let named = |tree: &Tree| {
         let dir = tree.root.join(&tree.git.engine_dir);
-        spec.command.iter().any(|word| dir.join(word).is_file())
+        spec.command
+            .iter()
+            .any(|word| os::program_file(&dir.join(word)).is_file())
     };
     let code = |tree: &Tree| -> Vec<String> {
         tree.sources

@@ -1,11 +1,12 @@
 //! Noticing a command that reaches out of its checkout. Both sides would then be one program, and
 //! the gate would pass on identical play.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::SystemTime;
 
 use super::files::modified;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::results::event::{Event, Notice};
 use crate::storage::schema::{EngineSpec, GitBuild};
 
@@ -16,11 +17,11 @@ pub struct Outside(Vec<(PathBuf, Option<SystemTime>)>);
 
 impl Outside {
     pub fn note(spec: &EngineSpec, tree: &Path) -> Self {
-        let paths = spec.command.iter().map(|word| spec.dir.join(word));
+        let paths = named_paths(spec).map(|(_, path)| path);
         let outside = paths.filter(|path| !real(path).starts_with(tree) && !path.is_dir());
         Self(
             outside
-                .map(|path| (path.clone(), modified(&path)))
+                .map(|path| (path.clone(), modified(&os::program_file(&path))))
                 .collect(),
         )
     }
@@ -36,7 +37,7 @@ impl Outside {
         if let Some((path, _)) = self
             .0
             .iter()
-            .find(|(path, before)| modified(path) != *before)
+            .find(|(path, before)| modified(&os::program_file(path)) != *before)
         {
             return Err(Error::new(format!(
                 "the build writes {}, outside its checkout, so one side would overwrite the other",
@@ -57,15 +58,11 @@ impl Outside {
             }
         }
 
-        let is_own = |word: &String| {
-            spec.dir
-                .join(word)
-                .canonicalize()
-                .is_ok_and(|path| path.starts_with(tree))
-        };
+        let is_own =
+            |(_, path): (_, PathBuf)| os::real_path(&path).is_ok_and(|path| path.starts_with(tree));
         match &spec.command[..] {
-            words if words.iter().any(is_own) => {}
-            [program, arguments @ ..] if arguments.is_empty() || program.contains('/') => {
+            _ if named_paths(spec).any(is_own) => {}
+            [program, arguments @ ..] if arguments.is_empty() || program.contains(is_separator) => {
                 return Err(Error::new(format!(
                     "`{program}` is outside the repository, so both sides would be the same program"
                 ))
@@ -92,6 +89,7 @@ impl Copied {
         Ok(Self(
             files
                 .into_iter()
+                .map(|file| os::program_file(&file))
                 .filter_map(|file| modified(&file).map(|time| (file, time)))
                 .collect(),
         ))
@@ -104,9 +102,8 @@ impl Copied {
                 .iter()
                 .any(|(copy, time)| copy == file && modified(file) == Some(*time))
         };
-        let files = spec.command.iter().map(|word| (word, spec.dir.join(word)));
-        let (copies, own): (Vec<_>, Vec<_>) = files
-            .filter(|(word, file)| !word.starts_with('/') && file.is_file())
+        let (copies, own): (Vec<_>, Vec<_>) = named_paths(spec)
+            .filter(|(word, file)| !Path::new(word).is_absolute() && file.is_file())
             .partition(|(_, file)| is_copy(file));
         // A copied interpreter may load each side's own module.
         let loads_module = spec.command.iter().any(|word| word == "-m");
@@ -120,11 +117,20 @@ impl Copied {
     }
 }
 
+/// Each word of the command, and where it leads. That of the program may lack the file's ending.
+pub fn named_paths(spec: &EngineSpec) -> impl Iterator<Item = (&String, PathBuf)> {
+    let words = spec.command.iter().enumerate();
+    words.map(|(at, word)| match at {
+        0 => (word, os::program_file(&spec.dir.join(word))),
+        _ => (word, spec.dir.join(word)),
+    })
+}
+
 /// `path` without links, as far as it exists.
 fn real(path: &Path) -> PathBuf {
     let resolve = |known: &Path| {
         let rest = path.strip_prefix(known).ok()?;
-        Some(known.canonicalize().ok()?.join(rest).components().collect())
+        Some(os::real_path(known).ok()?.join(rest).components().collect())
     };
     path.ancestors()
         .find_map(resolve)

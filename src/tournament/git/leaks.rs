@@ -12,6 +12,7 @@ use super::probe::Probe;
 use super::repository::relative;
 use super::tree::Tree;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::Observed;
 
 const RELATIVE: &str =
@@ -34,7 +35,7 @@ pub fn check_links(tree: &Tree) -> Result<()> {
     for link in tree.sources.keys() {
         let at = tree.root.join(link);
         if at.is_symlink()
-            && let Ok(target) = at.canonicalize()
+            && let Ok(target) = os::real_path(&at)
             && let Some(inside) = tree.users(&target)
             && tree
                 .differing
@@ -292,7 +293,7 @@ impl Side<'_> {
         let setting = format!("*.env.PYTHONPATH={}", folder.display());
         format!(
             "for a package that pip installed, put each side's own first with `--set {}`; or else {RELATIVE}",
-            shell_words::quote(&setting)
+            os::quote(&setting)
         )
     }
 }

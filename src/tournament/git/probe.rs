@@ -74,8 +74,5 @@ fn positions(rules: Rules) -> [History; 3] {
 fn python_source(cached: &Path) -> Option<PathBuf> {
     let cache = cached.parent().filter(|it| it.ends_with("__pycache__"))?;
     let (name, _) = cached.file_name()?.to_str()?.split_once('.')?;
-    cache
-        .with_file_name(format!("{name}.py"))
-        .canonicalize()
-        .ok()
+    os::real_path(&cache.with_file_name(format!("{name}.py"))).ok()
 }

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::GitBuild;
 
 const REMEDY: &str = "check that `git status` works here, and that the commit has been fetched";
@@ -29,7 +30,8 @@ impl Repository {
                 _ => error,
             })?;
         Ok(Self {
-            root: root.into(),
+            // As the system spells it, which git need not.
+            root: os::real_path(root.as_ref()).unwrap_or(root.into()),
             is_bare: false,
         })
     }
@@ -125,8 +127,8 @@ pub fn locate(root: &Path, path: &Path) -> Option<PathBuf> {
             Component::ParentDir => _ = place.pop(),
             _ => place.push(part),
         }
-        if !place.starts_with(root) {
-            place = place.canonicalize().unwrap_or(place);
+        if place.has_root() && !place.starts_with(root) {
+            place = os::real_path(&place).unwrap_or(place);
         }
     }
     Some(place.strip_prefix(root).ok()?.to_owned())

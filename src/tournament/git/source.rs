@@ -65,8 +65,8 @@ impl Recipe {
             changes,
             copies: self.copies.clone(),
             command: self.command.clone(),
-            build_dir: self.build_dir.clone(),
-            engine_dir,
+            build_dir: os::slashed(&self.build_dir).into(),
+            engine_dir: os::slashed(&engine_dir).into(),
             observed: None,
             redirected: BTreeMap::new(),
         });
@@ -80,8 +80,8 @@ fn build(setting: Option<&Setting>, repository: &Repository) -> Result<(Option<S
     };
     let command = setting.text()?.trim();
     let mut words = command.split(|c: char| c.is_whitespace() || "\"'=;&|<>()".contains(c));
-    if let Some(path) =
-        words.find(|word| word.starts_with('/') && repository.locate(Path::new(word)).is_some())
+    if let Some(path) = words
+        .find(|word| Path::new(word).is_absolute() && repository.locate(Path::new(word)).is_some())
     {
         return Err(setting
             .error(format!(
@@ -111,7 +111,7 @@ fn copied(setting: &Setting, repository: &Repository) -> Result<String> {
         Some(_) if !path.exists() => Err(setting
             .error(format!("there is no {}", path.display()))
             .remedy("check the path")),
-        Some(inside) if inside.file_name().is_some() => Ok(inside.display().to_string()),
+        Some(inside) if inside.file_name().is_some() => Ok(os::slashed(&inside)),
         _ => Err(setting
             .error(format!(
                 "this is not a part of {}",
@@ -156,8 +156,8 @@ fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
     let rewrite = |path: &str| {
         let whole = spec.dir.join(path);
         match repository.locate(&whole) {
-            Some(inside) if path.starts_with('/') => Some(relative(&inside, &dir)),
-            None if path.starts_with("../") => Some(whole),
+            Some(inside) if Path::new(path).is_absolute() => Some(relative(&inside, &dir)),
+            None if os::slashed(path.as_ref()).starts_with("../") => Some(whole),
             _ => None,
         }
     };
@@ -173,10 +173,9 @@ fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
         let start = flag.map_or(0, |equals| equals + 1);
         // Or one of a list, as in `-cp /home/me/bot/lib:/home/me/bot/classes`.
         let is_list = !spec.dir.join(&word[start..]).exists();
-        let paths = word[start..].split(|c| c == ':' && is_list);
-        let paths =
-            paths.map(|path| rewrite(path).map_or(path.into(), |it| it.display().to_string()));
-        let paths = paths.collect::<Vec<_>>().join(":");
+        let paths = word[start..].split(|c| os::LIST_SEPARATOR.contains(c) && is_list);
+        let paths = paths.map(|path| rewrite(path).map_or(path.into(), |it| os::slashed(&it)));
+        let paths = paths.collect::<Vec<_>>().join(os::LIST_SEPARATOR);
         word.replace_range(start.., &paths);
     }
     Ok(dir)

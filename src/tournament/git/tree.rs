@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use super::checkout::{self, Sources};
 use super::files;
-use super::isolation::Copied;
+use super::isolation::{Copied, named_paths};
 use super::repository::Repository;
 use crate::error::{Error, Result};
 use crate::os::Scratch;
@@ -62,8 +62,9 @@ impl Tree {
         });
 
         spec.dir = root.join(&git.engine_dir).components().collect();
-        let named = spec.command.iter().map(|word| spec.dir.join(word));
-        let copied = Copied::during(named.collect(), || {
+        let named = named_paths(spec).map(|(_, path)| path).collect();
+        let git = spec.git.as_mut().expect("the engine comes from git");
+        let copied = Copied::during(named, || {
             for (path, digest) in &mut git.copies {
                 *digest = files::supplement(&git.repository.join(path), &root.join(path))?;
             }

@@ -1,6 +1,6 @@
 //! Adding engines to a league, all of them or none.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ use super::likeness::{self, Programs};
 use super::roster::{self, make_way};
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::results::event::Event;
 use crate::results::roster::Additions;
 use crate::storage::schema::{EngineSpec, MAX_MEMBERS, Manifest, Plan};
@@ -40,7 +41,7 @@ pub fn add(
         .and_then(|freezer| add_with(freezer, dir, config, replace, context, on_event));
     if added.is_err() && is_new && !dir.join(MANIFEST).exists() {
         // What cannot be removed does not keep a later league from being made here.
-        let _ = fs::remove_dir_all(if existed {
+        let _ = os::remove_folder(&if existed {
             dir.join(FROZEN)
         } else {
             dir.to_owned()

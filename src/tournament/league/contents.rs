@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 use crate::engine::program::{self, ProgramFile, Role};
 use crate::error::{Error, Result};
@@ -88,7 +88,7 @@ pub fn of(spec: &EngineSpec, around: &Surroundings) -> Result<Contents> {
         .map(|file| &file.path);
     // A program from the PATH lies among strangers.
     let main = own
-        .filter(|_| started[0].name.contains('/'))
+        .filter(|_| started[0].name.contains(is_separator))
         .or(arguments.next());
     let mut contents = Contents {
         files: files
@@ -307,7 +307,7 @@ pub fn is_own_work(file: &Path, folder: &Path) -> bool {
 }
 
 fn is_installed(executable: &ProgramFile, others: &[ProgramFile]) -> bool {
-    let is_on_path = !executable.name.contains('/');
+    let is_on_path = !executable.name.contains(is_separator);
     let is_systems = ["/usr/bin", "/bin"]
         .iter()
         .any(|folder| executable.path.starts_with(folder));

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, is_separator};
 
 use super::contents::{self, Contents, Executable, Surroundings, plain};
 use super::origin::Origin;
@@ -58,7 +58,8 @@ pub fn freeze(
     }
     let dir = plain(&spec.dir);
     let holds_all = |folder: &&Path| contents.files.iter().all(|file| file.starts_with(folder));
-    let root = dir.ancestors().find(holds_all).unwrap_or(&dir);
+    // Files on two drives have no folder in common.
+    let root = dir.ancestors().find(holds_all).unwrap_or(Path::new(""));
     let mut listing = Listing::new();
     for file in &contents.files {
         context.cancel.check()?;
@@ -152,12 +153,7 @@ fn redirect(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
             && is_copied(&plain(path))
             && (plain(path) == dir || !dir.starts_with(plain(path)))
     };
-    let moved = |path: &Path| {
-        Path::new(".")
-            .join(relative(&plain(path), dir))
-            .display()
-            .to_string()
-    };
+    let moved = |path: &Path| format!("./{}", relative(&plain(path), dir).display());
     for name in SEARCH_PATHS {
         let inherited = env::var(name)
             .ok()
@@ -177,7 +173,7 @@ fn redirect(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
         // The path may be the value of a flag, or one of a list.
         let start = word
             .find('=')
-            .filter(|&at| !word[..at].contains('/'))
+            .filter(|&at| !word[..at].contains(is_separator))
             .map_or(0, |at| at + 1);
         let paths: Vec<_> = env::split_paths(&word[start..]).collect();
         // A pattern is no file, but its folder has some.
@@ -204,8 +200,10 @@ fn redirect(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
         _ => spec.command.first_mut(),
     };
     match (word, &contents.executable) {
-        (Some(word), Executable::Copied(path)) if !word.contains('/') => *word = moved(path),
-        (Some(word), Executable::Installed(path)) if word.contains('/') => {
+        (Some(word), Executable::Copied(path)) if !word.contains(is_separator) => {
+            *word = moved(path)
+        }
+        (Some(word), Executable::Installed(path)) if word.contains(is_separator) => {
             *word = plain(path).display().to_string()
         }
         _ => {}
@@ -239,12 +237,22 @@ fn find_packages_in_copy(spec: &mut EngineSpec, contents: &Contents, dir: &Path)
     }
 }
 
-/// The way from the folder `from` to `path`.
+/// The way from the folder `from` to `path`, written so that every system can follow it. In a copy
+/// a drive is a folder like any other.
 fn relative(path: &Path, from: &Path) -> PathBuf {
-    let shared = path.iter().zip(from).take_while(|(a, b)| a == b).count();
-    from.iter()
-        .skip(shared)
-        .map(|_| "..".as_ref())
-        .chain(path.iter().skip(shared))
-        .collect()
+    let steps = |path: &Path| -> Vec<String> {
+        let parts = path.components().filter(|it| *it != Component::RootDir);
+        let step = |part: Component| {
+            let name = part.as_os_str().to_string_lossy();
+            match part {
+                Component::Prefix(_) => name.to_uppercase().replace(['\\', '/', ':', '?'], "_"),
+                _ => name.into_owned(),
+            }
+        };
+        parts.map(step).collect()
+    };
+    let (path, from) = (steps(path), steps(from));
+    let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
+    let up = vec!["..".to_owned(); from.len() - shared];
+    [&up, &path[shared..]].concat().join("/").into()
 }

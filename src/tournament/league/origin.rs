@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::contents::{self, Contents};
 use crate::error::{Error, Result};
+use crate::os;
 use crate::storage::schema::EngineSpec;
 use crate::util::digest;
 
@@ -19,7 +20,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn of(spec: &EngineSpec, contents: &Contents, league: &Path) -> Self {
-        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let real = |path: &Path| os::real_path(path).unwrap_or(path.to_owned());
         let folders = match &spec.git {
             Some(git) => vec![real(&git.repository)],
             None => vec![real(&spec.dir), real(&contents.home)],

@@ -1,6 +1,5 @@
 //! Playing a league toward its goal, and following its list of engines meanwhile.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -8,6 +7,7 @@ use super::pairing::{Goal, Pairing};
 use super::roster;
 use crate::engine::{self, Context, Launcher};
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::results::event::{Event, Notice};
 use crate::results::standings::{LeagueGoal, Shortfall, Summary, Warning};
 use crate::storage::schema::{Anchor, EngineSpec, Plan};
@@ -241,7 +241,7 @@ impl Work {
 
 impl Drop for Work {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+        let _ = os::remove_folder(&self.0);
     }
 }
 

@@ -72,7 +72,11 @@ impl Resources {
 
         let pinned = options.pin.then(os::allowed_cores).transpose();
         let pinned = pinned.map_err(|error| {
-            Error::new(format!("cannot pin on this system: {error}")).remedy("leave out --pin")
+            let cause = match error.kind() {
+                std::io::ErrorKind::Unsupported => "--pin works on Linux only".to_owned(),
+                _ => format!("cannot pin on this system: {error}"),
+            };
+            Error::new(cause).remedy("leave out --pin")
         })?;
         if let Some(cores) = pinned
             .as_ref()

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::storage::schema::Stage;
 use crate::storage::{MANIFEST, Run};
 use crate::tournament::config::{Recipe, absolute};
@@ -80,12 +81,12 @@ impl Copies {
         // A run that was killed left these. What cannot be removed is harmless.
         for item in fs::read_dir(&folder).map_err(failed)?.flatten() {
             if item.file_name().to_string_lossy().starts_with(UNPACKING) {
-                let _ = fs::remove_dir_all(item.path());
+                let _ = os::remove_folder(&item.path());
             }
         }
         Ok(Self {
             run: run.into(),
-            folder: folder.canonicalize().map_err(failed)?,
+            folder: os::real_path(&folder).map_err(failed)?,
             is_under_way: Run::under_way(run).is_some(),
             _lock: lock,
         })
@@ -109,8 +110,8 @@ impl Copies {
         let dir = self.folder.join(stem);
         // What is not there need not be removed, and what stays makes the renaming fail.
         let _ = fs::remove_file(self.record_path(stem));
-        let _ = fs::remove_dir_all(&dir);
-        fs::rename(fresh, &dir).map_err(|error| Error::io("replace the copy", &dir, &error))
+        let _ = os::remove_folder(&dir);
+        os::rename(fresh, &dir).map_err(|error| Error::io("replace the copy", &dir, &error))
     }
 
     pub(super) fn keep(&self, stem: &str, record: &Record) -> Result<()> {
@@ -128,7 +129,7 @@ impl Drop for Copies {
     fn drop(&mut self) {
         if !self.run.join(MANIFEST).exists() {
             // What cannot be removed is harmless, and a folder with other files stays.
-            let _ = (fs::remove_dir_all(&self.folder), fs::remove_dir(&self.run));
+            let _ = (os::remove_folder(&self.folder), fs::remove_dir(&self.run));
         }
     }
 }

@@ -140,8 +140,8 @@ fn blame<T>(result: Result<T>, stage: Stage) -> Result<Result<T, Failure>> {
 
 /// Refuses a match, as of `repos/*/bot.py`, that its author has made a link to another's file.
 fn expect_own(entry: &Entry) -> Result<()> {
-    let within = entry.within.as_ref().and_then(|it| it.canonicalize().ok());
-    match within.zip(entry.source.canonicalize().ok()) {
+    let within = entry.within.as_ref().and_then(|it| os::real_path(it).ok());
+    match within.zip(os::real_path(&entry.source).ok()) {
         Some((within, source)) if !source.starts_with(&within) => Err(Error::new(
             "it is behind a link that leads out of its folder",
         )
@@ -214,7 +214,7 @@ fn digest_of(root: &Path) -> Result<String> {
             json!([hash, os::is_executable(&facts)])
         };
         let name = path.strip_prefix(root).unwrap_or(&path);
-        files.insert(name.to_string_lossy().into_owned(), contents);
+        files.insert(os::slashed(name), contents);
     }
     Ok(digest::of_json(files.into()))
 }
@@ -255,7 +255,7 @@ fn build(
                 ))
         })?;
     }
-    let command = shell_words::join(&recipe.command);
+    let command = os::join(&recipe.command);
     log.line(&format!(
         "It plays as: {command} ({})",
         recipe.protocol.name()

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::os;
 use crate::storage::schema::{EngineSpec, Protocol};
 use crate::tournament::config::Recipe;
 use crate::util::file::read_file;
@@ -98,7 +99,7 @@ fn of_main_file(
     let source = read(dir, file)?;
     let path = as_path(file);
     let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
-    let compiled = |build: &[&str]| (Some(shell_words::join(build)), words(&["./bot"]));
+    let compiled = |build: &[&str]| (Some(os::join(build)), words(&["./bot"]));
     Ok(match ending {
         "py" if *protocol == Protocol::Kaggle || is_kaggle_agent(&source) => {
             *protocol = Protocol::Kaggle;
@@ -118,7 +119,7 @@ fn of_main_file(
             "--crate-name",
             "bot",
             "-o",
-            "bot",
+            &format!("bot{}", std::env::consts::EXE_SUFFIX),
             &path,
         ]),
         _ => {
@@ -131,7 +132,7 @@ fn of_main_file(
             let others = files.iter().filter(|it| *it != file).filter(is_part);
             let others: Vec<_> = others.map(|other| as_path(other)).collect();
             let mut build = vec![
-                if ending == "c" { "cc" } else { "c++" },
+                if ending == "c" { os::C_COMPILER } else { "c++" },
                 "-O2",
                 "-o",
                 "bot",
@@ -224,7 +225,7 @@ fn java(path: &str, source: &str, helpers: &[String], memory: Option<u64>) -> St
     };
     // A course system renames the file, and a public class has to be in one of its own name.
     let file = as_path(&format!("{class}.java"));
-    let rename = (file != path).then(|| shell_words::join(["mv", path, &file]) + " && ");
+    let rename = (file != path).then(|| os::rename_script(path, &file) + " && ");
     let mut javac = vec![
         "javac",
         "-encoding",
@@ -245,10 +246,7 @@ fn java(path: &str, source: &str, helpers: &[String], memory: Option<u64>) -> St
     }
     let class = package.map_or(class.to_owned(), |package| format!("{package}.{class}"));
     command.extend(["-cp".into(), "classes".into(), class]);
-    (
-        Some(rename.unwrap_or_default() + &shell_words::join(javac)),
-        command,
-    )
+    (Some(rename.unwrap_or_default() + &os::join(javac)), command)
 }
 
 fn cargo(dir: &Path) -> Result<Steps> {

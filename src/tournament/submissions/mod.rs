@@ -86,9 +86,9 @@ pub fn prepare(
 /// Refuses a run's folder that would be part of a submission.
 fn expect_outside(dir: &Path, plan: &Plan) -> Result<()> {
     let whole = std::path::absolute(dir).unwrap_or(dir.into());
-    let real = whole.ancestors().find_map(|it| it.canonicalize().ok());
+    let real = whole.ancestors().find_map(|it| os::real_path(it).ok());
     let holds_it = |entry: &&Entry| {
-        let both = real.as_ref().zip(entry.source.canonicalize().ok());
+        let both = real.as_ref().zip(os::real_path(&entry.source).ok());
         both.is_some_and(|(real, source)| real.starts_with(source))
     };
     let mut entries = plan.engines.iter().flat_map(|spec| &spec.entry);

@@ -1,6 +1,6 @@
-//! What Linux can tell about processes, and how it pins them. `portable.rs` has the same items.
+//! What Linux can tell about processes, and how it pins them. `macos.rs` and `other.rs` have the
+//! same items.
 
-use std::collections::HashMap;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -42,50 +42,18 @@ pub fn cpu_model() -> Option<String> {
     CpuInfo::current().ok()?.model_name(0).map(str::to_owned)
 }
 
-/// Who descends from whom, among all processes.
-#[derive(Default)]
-pub struct ProcessTree(HashMap<Pid, Lineage>);
-
-#[derive(Clone, Copy)]
-struct Lineage {
-    parent: Pid,
-    group: Pid,
+pub fn all_processes() -> Vec<Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .map(Pid::from_raw)
+        .collect()
 }
 
-impl ProcessTree {
-    /// Reads only the processes that are new, so an orphan is still counted with its first parent.
-    pub fn update(&mut self) {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        let pids = entries
-            .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-            .map(Pid::from_raw);
-        self.0 = pids
-            .filter_map(|pid| Some((pid, self.0.get(&pid).copied().or_else(|| lineage(pid))?)))
-            .collect();
-    }
-
-    /// `leader`, the group that it leads, and their descendants.
-    pub fn family(&self, leader: Pid) -> Vec<Pid> {
-        let mut family = vec![leader];
-        let mut visited = 0;
-        while let Some(&member) = family.get(visited) {
-            visited += 1;
-            for (&pid, lineage) in &self.0 {
-                if (lineage.parent == member || lineage.group == member) && !family.contains(&pid) {
-                    family.push(pid);
-                }
-            }
-        }
-        family
-    }
-}
-
-fn lineage(pid: Pid) -> Option<Lineage> {
+/// The parent and the group of a process.
+pub fn lineage(pid: Pid) -> Option<[Pid; 2]> {
     let stat: Stat = read(pid, "stat")?;
-    Some(Lineage {
-        parent: Pid::from_raw(stat.ppid),
-        group: Pid::from_raw(stat.pgrp),
-    })
+    Some([stat.ppid, stat.pgrp].map(Pid::from_raw))
 }
 
 /// The CPU time of all threads of `processes`.

@@ -7,6 +7,9 @@ use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
+use super::inherit::spawn;
+use crate::os::files::real_path;
+
 /// Waits for the end of its input. After a `kill -9` no line comes first, and the reaper needs a
 /// moment to end the processes that still write in the folder. Some builds leave read-only folders.
 const REMOVER: &str = r#"trap '' HUP INT TERM
@@ -21,16 +24,17 @@ pub struct Scratch {
 impl Scratch {
     pub fn new() -> io::Result<Self> {
         let folder = TempDir::with_prefix("fourney-")?;
-        let path = folder.path().canonicalize()?;
-        let remover = Command::new("/bin/sh")
-            .args(["-c", REMOVER, "sh"])
-            .arg(&path)
-            .current_dir("/")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
+        let path = real_path(folder.path())?;
+        let remover = spawn(
+            Command::new("/bin/sh")
+                .args(["-c", REMOVER, "sh"])
+                .arg(&path)
+                .current_dir("/")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .process_group(0),
+        )?;
         let _ = folder.keep();
         Ok(Self { path, remover })
     }

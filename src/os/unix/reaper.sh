@@ -17,9 +17,19 @@ for group in $groups; do
     kill -s KILL -- "-$group"
 done
 # The variable also finds a child that left its group, and an engine not yet announced.
+marked() {
+    if [ -d /proc/self ]; then
+        grep -l -s -F -e "$marker=" /proc/[0-9]*/environ | while IFS=/ read -r _ _ process _; do
+            echo "$process"
+        done
+    else
+        # This is macOS's ps. The brackets keep grep from finding itself.
+        ps -A -E -ww -o pid= -o command= | grep -e "${marker}[=]"
+    fi
+}
 for round in $rounds; do
     [ "$round" = at-once ] || sleep 0.2
-    grep -l -s -F -e "$marker=" /proc/[0-9]*/environ | while IFS=/ read -r _ _ process _; do
+    marked | while read -r process _; do
         kill -s KILL "$process"
     done
 done

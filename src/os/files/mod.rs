@@ -1,0 +1,17 @@
+//! Files and paths, beyond their contents. This imports nothing of the crate, so all of it may use this.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+
+use std::path::{MAIN_SEPARATOR, Path};
+
+pub use platform::{
+    is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
+    real_path, remove_folder, rename, set_modified, sync_file, try_lock,
+};
+
+/// `path` with `/` between its parts, which every system reads and git writes.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}

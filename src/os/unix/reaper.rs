@@ -1,0 +1,96 @@
+//! The process that cleans up after us.
+//!
+//! No handler runs on `kill -9`, and Linux's parent-death signal reaches only a direct child. A
+//! separate process that sees our end of a pipe close has neither weakness.
+
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command, Stdio};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use super::child::{Child, Group};
+use super::inherit::spawn;
+use crate::os::wait::wait_until;
+
+pub struct Reaper {
+    shell: process::Child,
+    marker: String,
+}
+
+impl Reaper {
+    pub fn start() -> io::Result<Self> {
+        let shell = spawn(
+            Command::new("/bin/sh")
+                .args(["-c", include_str!("reaper.sh")])
+                .current_dir("/")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .process_group(0),
+        )?;
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        let reaper = Self {
+            shell,
+            marker: format!("FOURNEY_RUN_{}_{}", process::id(), now.as_nanos()),
+        };
+        reaper.tell(&reaper.marker);
+        Ok(reaper)
+    }
+
+    /// Starts `command` as the leader of a group, with its three standard `streams`; `None` is the
+    /// null device. One that `is_confined` makes the group itself.
+    pub fn spawn(
+        &self,
+        command: &mut Command,
+        streams: [Option<OwnedFd>; 3],
+        is_confined: bool,
+    ) -> io::Result<Child> {
+        let connect = |command: &mut Command, streams: [Option<OwnedFd>; 3]| {
+            let [input, output, errors] = streams.map(|it| it.map_or(Stdio::null(), Stdio::from));
+            command.stdin(input).stdout(output).stderr(errors);
+        };
+        connect(command, streams);
+        if !is_confined {
+            command.process_group(0);
+        }
+        let leader = spawn(command.env(&self.marker, "1"));
+        // While the command holds the child's ends of the pipes, we would never see them close.
+        connect(command, [None, None, None]);
+        let child = Child::new(leader?, is_confined);
+        self.add(&child.group());
+        Ok(child)
+    }
+
+    /// Kills `child` with its group, and waits for it.
+    pub fn end(&self, child: &mut Child) {
+        child.group().kill();
+        // The leader may have moved to another group.
+        let _ = child.leader.kill();
+        self.tell(&format!("- {}", child.group().0));
+        let _ = child.leader.wait();
+    }
+
+    pub(super) fn add(&self, group: &Group) {
+        self.tell(&format!("+ {}", group.0));
+    }
+
+    fn tell(&self, line: &str) {
+        if let Some(mut pipe) = self.shell.stdin.as_ref() {
+            // If someone killed the reaper, the run is still worth finishing.
+            let _ = pipe.write_all(format!("{line}\n").as_bytes());
+        }
+    }
+}
+
+impl Drop for Reaper {
+    fn drop(&mut self) {
+        self.tell("finished");
+        self.shell.stdin = None;
+        wait_until(Duration::from_secs(2), || {
+            !matches!(self.shell.try_wait(), Ok(None))
+        });
+    }
+}

@@ -1,0 +1,202 @@
+//! Starting a process inside a job.
+//!
+//! `Command::spawn` could only add it afterwards, and if we were killed in between it would stay.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io;
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::path;
+use std::process::Command;
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{
+    HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation, WAIT_OBJECT_0,
+};
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    GetErrorMode, SEM_FAILCRITICALERRORS, SetErrorMode,
+};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NO_WINDOW, CREATE_UNICODE_ENVIRONMENT, CreateProcessW, DeleteProcThreadAttributeList,
+    EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, InitializeProcThreadAttributeList,
+    LPPROC_THREAD_ATTRIBUTE_LIST, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+    PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOEXW,
+    UpdateProcThreadAttribute, WaitForSingleObject,
+};
+
+use super::call::{check, owned, wide};
+use super::command_line;
+use super::ended::Ended;
+use super::job::Group;
+use crate::os::wait::wait_until;
+
+/// Jobs do all the cleaning up, so this is no process.
+pub struct Reaper(());
+
+impl Reaper {
+    pub fn start() -> io::Result<Self> {
+        // Children inherit this. Without it, one that lacks a DLL waits behind a dialog.
+        // SAFETY: neither call takes a pointer.
+        unsafe { SetErrorMode(GetErrorMode() | SEM_FAILCRITICALERRORS) };
+        Ok(Self(()))
+    }
+
+    /// It gets a hidden console of its own, so that Ctrl-C reaches only us.
+    pub fn spawn(
+        &self,
+        command: &mut Command,
+        streams: [Option<OwnedHandle>; 3],
+        _is_confined: bool,
+    ) -> io::Result<Child> {
+        Child::start(command, streams, CREATE_NO_WINDOW)
+    }
+
+    pub fn end(&self, child: &mut Child) {
+        // Until they are gone, their files and their folder cannot be removed.
+        let processes = child.job.processes();
+        child.job.kill();
+        wait_until(Duration::from_secs(5), || processes.iter().all(has_ended));
+    }
+}
+
+pub struct Child {
+    process: OwnedHandle,
+    job: Group,
+}
+
+impl Child {
+    /// Of `command`, this takes the program's whole path, the arguments, the folder and the variables.
+    pub(super) fn start(
+        command: &Command,
+        streams: [Option<OwnedHandle>; 3],
+        flags: u32,
+    ) -> io::Result<Self> {
+        let (program, line) = command_line::of(command)?;
+        let (program, mut line, variables) = (wide(program)?, wide(line)?, variables(command)?);
+        let dir = command.get_current_dir().unwrap_or(".".as_ref());
+        let dir = wide(path::absolute(dir)?)?;
+        let job = Group::new()?;
+
+        let [input, output, errors] = streams.map(inheritable);
+        let streams = [input?, output?, errors?];
+        let handles = streams.each_ref().map(AsRawHandle::as_raw_handle);
+        let jobs = [job.handle()];
+        let mut attributes = Attributes::of([
+            (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs),
+            // Or else it would hold open the pipes of an engine that another thread is starting.
+            (PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &handles),
+        ])?;
+        let mut startup = STARTUPINFOEXW {
+            lpAttributeList: attributes.list(),
+            ..Default::default()
+        };
+        let info = &mut startup.StartupInfo;
+        (info.cb, info.dwFlags) = (size_of::<STARTUPINFOEXW>() as u32, STARTF_USESTDHANDLES);
+        [info.hStdInput, info.hStdOutput, info.hStdError] = handles;
+
+        let mut started = PROCESS_INFORMATION::default();
+        // SAFETY: every text ends in a zero, and all outlives the call, which makes two handles.
+        unsafe {
+            check(CreateProcessW(
+                program.as_ptr(),
+                line.as_mut_ptr(),
+                null(),
+                null(),
+                true.into(),
+                flags | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
+                variables.as_ptr().cast(),
+                dir.as_ptr(),
+                (&raw const startup).cast(),
+                &mut started,
+            ))?;
+            drop(owned(started.hThread));
+            let process = owned(started.hProcess)?;
+            Ok(Self { process, job })
+        }
+    }
+
+    pub fn group(&self) -> Group {
+        self.job.clone()
+    }
+
+    pub fn ended(&self) -> Option<Ended> {
+        let (process, mut code) = (self.process.as_raw_handle(), 0);
+        // SAFETY: the handle is open, and the call writes one number.
+        (has_ended(&self.process) && unsafe { GetExitCodeProcess(process, &mut code) } != 0)
+            .then_some(Ended::Code(code as i32))
+    }
+}
+
+fn has_ended(process: &OwnedHandle) -> bool {
+    // SAFETY: the handle is open.
+    unsafe { WaitForSingleObject(process.as_raw_handle(), 0) == WAIT_OBJECT_0 }
+}
+
+fn inheritable(stream: Option<OwnedHandle>) -> io::Result<OwnedHandle> {
+    let stream = match stream {
+        Some(stream) => stream,
+        None => File::options().read(true).write(true).open("NUL")?.into(),
+    };
+    let inherit = HANDLE_FLAG_INHERIT;
+    // SAFETY: the handle is open.
+    check(unsafe { SetHandleInformation(stream.as_raw_handle(), inherit, inherit) })?;
+    Ok(stream)
+}
+
+/// Our environment with the changes of `command`, in the order that the system wants.
+fn variables(command: &Command) -> io::Result<Vec<u16>> {
+    let entry = |name: &OsStr, value: &OsStr| [name, value].join("=".as_ref());
+    let mut entries: BTreeMap<OsString, OsString> = std::env::vars_os()
+        .map(|(name, value)| (name.to_ascii_uppercase(), entry(&name, &value)))
+        .collect();
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => entries.insert(name.to_ascii_uppercase(), entry(name, value)),
+            None => entries.remove(&name.to_ascii_uppercase()),
+        };
+    }
+    let entries = entries.into_values().map(wide);
+    let mut block = entries.collect::<io::Result<Vec<_>>>()?.concat();
+    block.extend([0, 0]);
+    Ok(block)
+}
+
+/// A new process's attributes. The system's list points into the handles, so it borrows them.
+struct Attributes<'a> {
+    buffer: Vec<usize>,
+    lists: [(u32, &'a [HANDLE]); 2],
+}
+
+impl<'a> Attributes<'a> {
+    fn of(lists: [(u32, &'a [HANDLE]); 2]) -> io::Result<Self> {
+        let (count, mut size) = (lists.len() as u32, 0);
+        // SAFETY: without a buffer, the call only gives the size.
+        unsafe { InitializeProcThreadAttributeList(null_mut(), count, 0, &mut size) };
+        let mut buffer = vec![0_usize; size.div_ceil(size_of::<usize>())];
+        let list = buffer.as_mut_ptr().cast();
+        // SAFETY: the buffer has that size.
+        check(unsafe { InitializeProcThreadAttributeList(list, count, 0, &mut size) })?;
+        let attributes = Self { buffer, lists };
+        for (kind, handles) in attributes.lists {
+            let (value, size) = (handles.as_ptr().cast(), size_of_val(handles));
+            // SAFETY: the list has room for each, and the handles outlive it.
+            check(unsafe {
+                UpdateProcThreadAttribute(list, 0, kind as usize, value, size, null_mut(), null())
+            })?;
+        }
+        Ok(attributes)
+    }
+
+    fn list(&mut self) -> LPPROC_THREAD_ATTRIBUTE_LIST {
+        self.buffer.as_mut_ptr().cast()
+    }
+}
+
+impl Drop for Attributes<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the list has been initialised.
+        unsafe { DeleteProcThreadAttributeList(self.list()) };
+    }
+}

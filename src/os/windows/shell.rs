@@ -1,0 +1,114 @@
+//! `cmd.exe`, for builds, and words as they are typed on Windows.
+
+use std::borrow::Cow;
+use std::io::{self, IsTerminal};
+use std::os::windows::io::AsHandle;
+use std::os::windows::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
+
+use super::child::{Child, Reaper};
+use super::command_line::{SHELL_FLAGS, in_quotes, shell_program};
+use super::ended::Ended;
+use crate::os::wait::wait_until;
+use crate::util::cancel::CancelToken;
+
+/// `cmd.exe` and PowerShell share no way to go on in the next line.
+pub const CONTINUATION: &str = " ";
+pub const QUOTE_REMEDY: &str = "close it, or put that word in the other kind of quotes";
+pub const SHELL_REMEDY: &str = "check that cmd.exe starts, and that no policy forbids it";
+
+/// `cmd.exe` would run only the first line of `script`, so its lines are joined.
+pub fn shell(script: &str) -> Command {
+    let lines = script.lines().map(str::trim).filter(|it| !it.is_empty());
+    let mut shell = Command::new(shell_program());
+    shell
+        .args(SHELL_FLAGS)
+        .arg(Vec::from_iter(lines).join("&& "));
+    shell
+}
+
+pub fn run_to_end(command: &mut Command, cancel: &CancelToken) -> io::Result<ExitStatus> {
+    let reaper = Reaper::start()?;
+    let errors = || io::stderr().as_handle().try_clone_to_owned().ok();
+    // To write on our console it has to share it. As a group of its own it still gets no Ctrl-C.
+    let flags = match io::stderr().is_terminal() {
+        true => CREATE_NEW_PROCESS_GROUP,
+        false => CREATE_NO_WINDOW,
+    };
+    let mut child = Child::start(command, [None, errors(), errors()], flags)?;
+    wait_until(Duration::MAX, || {
+        cancel.is_cancelled() || child.ended().is_some()
+    });
+    reaper.end(&mut child);
+    let Ended::Code(code) = child.ended().ok_or(io::ErrorKind::Interrupted)?;
+    Ok(ExitStatus::from_raw(code as u32))
+}
+
+/// As on Unix, but that a backslash is a character like any other.
+pub fn split(command: &str) -> Option<Vec<String>> {
+    // No command can hold a zero, so that stands in for it meanwhile.
+    let words = shell_words::split(&command.replace('\\', "\0")).ok()?;
+    Some(words.iter().map(|it| it.replace('\0', "\\")).collect())
+}
+
+/// For `cmd.exe` and PowerShell alike.
+pub fn quote(word: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_alphanumeric() || r"_-+./\:".contains(c);
+    match !word.is_empty() && word.chars().all(is_plain) {
+        true => word.into(),
+        false => in_quotes(word).into(),
+    }
+}
+
+pub fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let words = words.into_iter().map(|it| quote(it.as_ref()).into_owned());
+    Vec::from_iter(words).join(" ")
+}
+
+pub fn rename_script(from: &str, to: &str) -> String {
+    join(["ren", from, to].map(|word| word.trim_start_matches("./")))
+}
+
+/// No shell does that here. A pattern that matches nothing stays, as it does on Unix.
+pub fn expand_wildcards(arguments: &[PathBuf]) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_leading_dot: true,
+        ..glob::MatchOptions::new()
+    };
+    let expand = |argument: &PathBuf| {
+        let pattern = argument.to_str().filter(|it| it.contains(['*', '?']))?;
+        let matches = glob::glob_with(pattern, options).ok()?;
+        Some(Vec::from_iter(matches.flatten())).filter(|matches| !matches.is_empty())
+    };
+    (arguments.iter())
+        .flat_map(|argument| expand(argument).unwrap_or(vec![argument.clone()]))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn a_backslash_stays() {
+        let words = split(r#"..\bot.exe "C:\My Nets\" '\\host\a b'"#).unwrap();
+        assert_eq!(words, [r"..\bot.exe", r"C:\My Nets\", r"\\host\a b"]);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn the_paths_of_files_read_back(words in prop::collection::vec(r"[a\\ :'&#$é]{0,6}a", 0..4)) {
+            prop_assert_eq!(split(&join(&words)), Some(words));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Python bots, under whatever name this system has Python.
+
+use std::path::MAIN_SEPARATOR;
+
+use libtest_mimic::Trial;
+
+use crate::folder::Folder;
+use crate::{needing, tests};
+
+pub fn all() -> Vec<Trial> {
+    let mut tests = tests![the_starter_works_as_init_says, a_kaggle_agent_plays];
+    if cfg!(windows) {
+        tests.extend(tests![a_stub_is_passed_over_and_a_launcher_is_asked]);
+    }
+    needing("Python", tests)
+}
+
+const AGENT: &str = "def agent(observation, configuration):\r\n    print('thinking \u{1f914}')\r\n    return observation.board.index(0)\r\n";
+
+#[track_caller]
+fn expect_sound_games(folder: &Folder, count: usize) {
+    let games = folder.journal("run");
+    assert_eq!(games.len(), count);
+    assert!(
+        games.iter().all(|it| it.get("detail").is_none()),
+        "{games:?}"
+    );
+}
+
+fn the_starter_works_as_init_says() {
+    let folder = Folder::new();
+    folder.fourney("init python").exits(0);
+    folder.fourney("check 'python3 bot.py'").exits(0);
+    let run = "run fourney.toml --pairs 1 --depth 2 --out run";
+    folder.fourney(run).exits(0);
+    expect_sound_games(&folder, 6);
+}
+
+fn a_kaggle_agent_plays() {
+    let folder = Folder::new();
+    folder.write("my agents/left.py", AGENT);
+    let engine = format!("kaggle:'my agents{MAIN_SEPARATOR}left.py'");
+    let mut run = folder.command("run builtin:random --pairs 1 --out run");
+    folder.finish(run.arg(engine)).exits(0).prints("left");
+    expect_sound_games(&folder, 2);
+}
+
+/// The Store's stub ends with code 9009, as these do.
+fn a_stub_is_passed_over_and_a_launcher_is_asked() {
+    let folder = Folder::new();
+    let python = which::which("python").unwrap();
+    folder.write("stubs/python3.bat", "@exit /b 9009\r\n");
+    folder.write("stubs/python.bat", "@exit /b 9009\r\n");
+    folder.write("left.py", AGENT);
+    let run = || {
+        let mut run = folder.command("run kaggle:left.py builtin:random --pairs 1 --out run");
+        folder.finish(run.env("PATH", folder.path("stubs")))
+    };
+    run().exits(2).says("is not on the PATH");
+    folder.write("stubs/py.bat", format!("@\"{}\" %*\r\n", python.display()));
+    run().exits(0);
+    expect_sound_games(&folder, 2);
+}
