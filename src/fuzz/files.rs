@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::accepted;
-use crate::game::{History, Moves, Rules, Side};
+use crate::game::{History, Moves, Notation, Rules, Side};
 use crate::report;
-use crate::results::analysis::{self, Analysis, each_move_list};
+use crate::results::analysis::{self, Analysis, Graded, Row, Suite, each_move_list};
 use crate::results::pool;
 use crate::results::standings::{Summary, Tally};
 use crate::storage::schema::{EngineSpec, GameRecord, Outcome, Plan};
@@ -108,7 +108,7 @@ pub fn tuning(data: &[u8], scratch: &Path) {
 pub fn book(data: &[u8], scratch: &Path) {
     write(scratch, "book.txt", data);
     let mut solved = Vec::<Moves>::new();
-    let read = each_move_list(data, scratch, |moves| {
+    let read = each_move_list(data, scratch, |Row { moves, .. }| {
         solved.extend((!solved.contains(&moves)).then_some(moves));
         Ok(())
     });
@@ -123,6 +123,24 @@ pub fn book(data: &[u8], scratch: &Path) {
             read.is_none() && data.len() > 1000
                 || book.openings().eq(solved.iter().map(History::from))
         );
+    }
+}
+
+/// A table of answers is refused, or every position that it keeps can go wrong and is marked.
+pub fn answers(data: &[u8], scratch: &Path) {
+    // Damage can leave an early position without its scores, which would take long to solve.
+    let lines = data.split(|&byte| b"\r\n".contains(&byte));
+    let digits = |line: &[u8]| line.iter().take_while(|it| it.is_ascii_digit()).count();
+    if lines.map(digits).any(|digits| (8..16).contains(&digits)) {
+        return;
+    }
+    let path = write(scratch, "answers.csv", data);
+    let read = Suite::with_answers(&path, Notation::FromOne, &mut |_| {});
+    if let Some((suite, answers)) = accepted(read) {
+        let grade = Graded::elsewhere(&suite, answers).grade;
+        let wrong = (grade.misses.len() + grade.faults.len()) as u64;
+        assert_eq!(grade.overall.right + wrong, grade.overall.positions);
+        assert!(0.0 < grade.chance && grade.chance < 1.0);
     }
 }
 

@@ -34,6 +34,7 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("parameters", files::parameters),
     ("tuning", files::tuning),
     ("book", files::book),
+    ("answers", files::answers),
     ("games", files::games),
     ("replay", files::replay),
     ("board", |data, _| board(data)),

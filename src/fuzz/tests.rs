@@ -14,6 +14,11 @@ const REPLAY: &[u8] = br#"{"name":"connectx","configuration":{"columns":4,"rows"
 [{"action":0,"status":"ACTIVE"},{"action":0,"status":"INACTIVE"}],[{"action":1,"status":"INACTIVE","observation":{"board":[0,0,0,0,0,0,0,0,0,0,0,0,0,1,0,0]}},{"action":0,"status":"ACTIVE"}],
 [{"action":0,"status":"ACTIVE"},{"action":2,"status":"INACTIVE"}],[{"action":1,"status":"INACTIVE"},{"action":0,"status":"ACTIVE"}],
 [{"action":0,"status":"ACTIVE"},{"action":3,"status":"INACTIVE"}],[{"action":1,"status":"DONE"},{"action":0,"status":"DONE"}]]}"#;
+const ANSWERS: &[u8] = b"moves,col1,col2,col3,col4,col5,col6,col7,Answer
+1333166456273331726645411612555777447,,-2,,0,-1,,,4
+545332144437556366674122213625724577,0,,1,,,1,1,1.0
+3456367264637354473665317551122,,,,,,,,
+";
 const ROUNDS: &[u8] = br#"{"first_pair":1,"matches":[{"a":0,"b":1,"pairs":2,"opening":0}]}
 {"first_pair":3,"matches":[{"a":0,"b":1,"pairs":1,"opening":2}]}
 "#;
@@ -113,6 +118,11 @@ proptest! {
     #[test]
     fn configurations(data in damaged(CONFIGURATION)) {
         in_scratch(files::configuration, &data);
+    }
+
+    #[test]
+    fn tables_of_answers(data in damaged(ANSWERS)) {
+        in_scratch(files::answers, &data);
     }
 
     #[test]

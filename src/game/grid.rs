@@ -63,6 +63,12 @@ impl Grid {
         (self.occupied & self.rules.cells_of(column)).count_ones() as usize
     }
 
+    /// The empty cells, playable now or not, where `side` would connect; none once it is over.
+    pub fn threats(&self, side: Side) -> u128 {
+        let cells = self.rules.completions(self.discs(side)) & !self.occupied;
+        if self.is_won { 0 } else { cells }
+    }
+
     pub fn may_steal(&self) -> bool {
         self.rules.steal() && self.plies == 1
     }

@@ -52,6 +52,11 @@ impl MoveLists {
         Self { rules, ..self }
     }
 
+    /// Once it has been read, if the move lists are a column of a table.
+    pub fn header(&self) -> Option<&Header> {
+        self.column.as_ref().map(|column| &column.header)
+    }
+
     /// Refuses a text that had lines to read, and no move list among them.
     pub fn finish(&self) -> Result<()> {
         if self.has_begun || !(self.has_header || self.titles > 0) {

@@ -3,6 +3,7 @@
 mod cache;
 mod choose;
 mod follow_up;
+mod line;
 mod node;
 pub mod opening_table;
 mod order;

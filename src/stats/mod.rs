@@ -7,6 +7,7 @@ mod proportion;
 mod ratings;
 mod repeats;
 mod scale;
+mod sign;
 mod sprt;
 pub mod tuning;
 
@@ -15,6 +16,7 @@ pub use proportion::{ClusteredCount, Proportion};
 pub use ratings::{Bound, ClusterGames, Figure, Fit, Matrix, Noise, Totals, groups};
 pub use repeats::{Cluster, Sample};
 pub use scale::{ELO_LIMIT, ELO_PER_LOGIT, Z, bounded_elo, clamped_elo, expected_score, z_among};
+pub use sign::sign_test;
 pub use sprt::{BadHypotheses, Hypotheses, Model, wald_bounds};
 
 /// The rows of a reference table, each a map from column to cell.

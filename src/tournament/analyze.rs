@@ -3,14 +3,16 @@
 use std::env::temp_dir;
 use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytesize::ByteSize;
 use tempfile::TempDir;
 
 use super::derived::write_derived;
 use crate::error::{Error, Result};
-use crate::results::analysis::{Analysis, Analyzer, Summary, export_positions};
+use crate::results::analysis::{
+    Analysis, Analyzer, Mistakes, Summary, expect_engine, export_positions,
+};
 use crate::results::event::{Event, Notice};
 use crate::results::source::GameSource;
 use crate::results::standings::Tally;
@@ -26,6 +28,14 @@ pub struct AnalyzeOptions {
     pub threads: NonZeroUsize,
     /// A file for each position with its score.
     pub export: Option<PathBuf>,
+    pub mistakes: Option<MistakesFile>,
+}
+
+/// A file for the positions of the mistakes, of one engine or of all.
+#[derive(Debug, Clone)]
+pub struct MistakesFile {
+    pub path: PathBuf,
+    pub engine: Option<String>,
 }
 
 impl Default for AnalyzeOptions {
@@ -34,6 +44,7 @@ impl Default for AnalyzeOptions {
             memory: ByteSize::mib(256),
             threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             export: None,
+            mistakes: None,
         }
     }
 }
@@ -50,6 +61,8 @@ pub struct Analyzed {
     pub is_kept: bool,
     /// How many positions were exported.
     pub exported: Option<u64>,
+    /// For [`MistakesFile::write`], if the options have one.
+    pub mistakes: Option<Mistakes>,
 }
 
 /// Grades the games that are not graded yet. What is graded is kept, however the call ends.
@@ -62,6 +75,7 @@ pub fn analyze(
     cancel.check()?;
     let solvable = games.rules().expect_solver("`analyze`");
     solvable.map_err(|error| error.in_file(games.path()))?;
+    (options.mistakes.iter()).try_for_each(|file| file.check(games))?;
     let (file, scratch) = findings_file(games)?;
     let analyzer = Analyzer::resume(games, &file)?;
     if let lines @ 1.. = analyzer.removed() {
@@ -85,7 +99,9 @@ pub fn analyze(
     let is_live = matches!(run.as_ref().map(rewrite).transpose()?, Some(None));
     let games = run.as_ref().map_or(games, |run| run);
     let export = |path| write_atomically(path, |out| export_positions(games, &analysis, out));
+    let mistakes = |file: &MistakesFile| Mistakes::of(games, &analysis, file.engine.as_deref());
     Ok(Analyzed {
+        mistakes: options.mistakes.as_ref().map(mistakes).transpose()?,
         exported: options.export.as_deref().map(export).transpose()?,
         summary: Summary::of(games, &analysis)?,
         example: decided_game(games, &analysis),
@@ -93,6 +109,29 @@ pub fn analyze(
         is_kept: scratch.is_none(),
         dir: games.path().to_owned(),
     })
+}
+
+impl MistakesFile {
+    /// Fails now, and not after a long analysis, on a wrong name or folder.
+    fn check(&self, games: &dyn GameSource) -> Result<()> {
+        let folder = self.path.parent().filter(|it| !it.as_os_str().is_empty());
+        (folder.map(Path::read_dir).transpose())
+            .map_err(|error| Error::io("write the file", &self.path, &error))?;
+        (self.engine.as_ref()).map_or(Ok(()), |name| expect_engine(games, name))
+    }
+
+    /// A job of its own, since it solves every column. Returns how many positions there were.
+    pub fn write(
+        &self,
+        mistakes: &Mistakes,
+        options: &AnalyzeOptions,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<u64> {
+        let solver = Solver::new(options.memory)?;
+        write_atomically(&self.path, |out| {
+            mistakes.write(&solver, options.threads, out, on_event)
+        })
+    }
 }
 
 /// Games in a pipe, or in a folder that is only to be read, get a temporary file.

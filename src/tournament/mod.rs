@@ -23,7 +23,7 @@ mod screening;
 mod submissions;
 mod tune;
 
-pub use analyze::{AnalyzeOptions, Analyzed, analyze};
+pub use analyze::{AnalyzeOptions, Analyzed, MistakesFile, analyze};
 pub use engine::identified;
 pub use feedback::write_feedback;
 pub use merge::merge;

@@ -43,6 +43,15 @@ impl Header {
         first_best(rated)
     }
 
+    pub fn separator(&self) -> u8 {
+        self.separator
+    }
+
+    /// The index of the column with this name, in any case.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        (self.names.iter()).position(|own| own.eq_ignore_ascii_case(name))
+    }
+
     /// The cells of a line below this header.
     pub fn cells(&self, line: &str) -> Vec<String> {
         split(line.as_bytes(), self.separator)

@@ -6,6 +6,7 @@
 
 mod architecture;
 mod background;
+mod causes;
 mod check;
 mod class;
 mod configuration;
@@ -44,6 +45,7 @@ mod sources;
 mod starters;
 mod stored_runs;
 mod submissions;
+mod suites;
 mod support;
 mod tournament;
 mod tune;

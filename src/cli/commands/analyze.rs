@@ -11,7 +11,7 @@ use crate::cli::ui::progress::Progress;
 use crate::error::Result;
 use crate::report::jobs::analysis;
 use crate::solver::parse_memory;
-use crate::tournament::{self, AnalyzeOptions};
+use crate::tournament::{self, AnalyzeOptions, MistakesFile};
 use crate::util::cancel::CancelToken;
 use crate::util::text::count;
 
@@ -23,7 +23,8 @@ use crate::util::text::count;
 #[command(after_help = "Examples:
   fourney analyze results/demo
   fourney analyze replays
-  fourney analyze results/demo --export positions.csv")]
+  fourney analyze results/demo --export positions.csv
+  fourney analyze results/demo --mistakes mistakes.csv --engine mine")]
 pub struct Args {
     /// A run's folder, a CSV with a moves column, or Kaggle's replays: a file or a folder
     #[arg(required = true, value_name = "SOURCE")]
@@ -31,6 +32,12 @@ pub struct Args {
     /// Also write each position with its exact score to this CSV file, for training
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
+    /// Also write the positions of the mistakes to this CSV file, as a suite for `fourney grade`
+    #[arg(long, value_name = "FILE")]
+    mistakes: Option<PathBuf>,
+    /// Write only the mistakes of this engine
+    #[arg(long, value_name = "NAME", requires = "mistakes")]
+    engine: Option<String>,
     /// The size of the hash table, which the threads share
     #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
     memory: ByteSize,
@@ -48,6 +55,10 @@ pub fn run(args: Args) -> Result<Exit> {
         memory: args.memory,
         threads: args.threads.get(),
         export: args.export,
+        mistakes: args.mistakes.map(|path| MistakesFile {
+            path,
+            engine: args.engine,
+        }),
     };
     let games = args.columns.games(&args.sources, None)?;
     let mut analyzed = Progress::during("game", |on_event| {
@@ -61,7 +72,14 @@ pub fn run(args: Args) -> Result<Exit> {
     if analyzed.is_live {
         output::note("The run is still going; its report.html gets the analysis when it ends.");
     }
-    if let Some((path, positions)) = options.export.zip(analyzed.exported) {
+    let mut written = Vec::from_iter(options.export.as_ref().zip(analyzed.exported));
+    if let Some((file, mistakes)) = options.mistakes.as_ref().zip(analyzed.mistakes.as_ref()) {
+        let positions = Progress::during("position", |on_event| {
+            file.write(mistakes, &options, on_event)
+        })?;
+        written.push((&file.path, positions));
+    }
+    for (path, positions) in written {
         output::note(format_args!(
             "Wrote {} to {}",
             count(positions, "position"),

@@ -1,43 +1,177 @@
 //! `fourney grade`.
 
+use std::path::PathBuf;
+
+use serde::Serialize;
+
 use crate::cli::exit::Exit;
-use crate::cli::flags::{OneEngine, RuleFlags};
+use crate::cli::flags::{LimitFlags, RuleFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::engine::Context;
-use crate::error::Result;
-use crate::report::jobs::grade;
-use crate::results::analysis;
+use crate::error::{Error, Result};
+use crate::game::Notation;
+use crate::report::jobs::{comparison, grade};
+use crate::results::analysis::{self, Comparison, Graded, Suite};
+use crate::storage::schema::EngineSpec;
+use crate::tournament::config::ConfigBuilder;
+use crate::tournament::identified;
+use crate::util::text::suggest;
 
-/// Measure an engine on a fixed suite of 1,000 solved positions
+/// Measure an engine on solved positions, or compare two versions on them
 ///
 /// An answer is right if it keeps the position's value: a win stays a win, and a draw a draw. It
-/// needs no opponent, and the suite never changes, so grades under the same limit always compare.
+/// needs no opponent, and the bundled suite of 1,000 never changes, so grades under the same limit
+/// always compare. With two engines it says which positions the new one mended and which it broke.
 #[derive(clap::Args)]
-#[command(mut_args = RuleFlags::hide, after_help = "Examples:
+#[command(
+    mut_args = RuleFlags::hide,
+    override_usage = "fourney grade [OPTIONS] <ENGINE>\n       fourney grade [OPTIONS] <OLD> <NEW>\n       fourney grade [OPTIONS] --answers <FILE>",
+    after_help = "Examples:
   fourney grade builtin:greedy
-  fourney grade \"python3 bot.py\" --depth 6")]
+  fourney grade \"python3 bot.py\" --depth 6 --min-accuracy 80%
+  fourney grade ./old ./new --suite mistakes.csv
+  fourney grade --answers predictions.csv --notation 0-6"
+)]
 pub struct Args {
-    #[command(flatten)]
-    engine: OneEngine,
-    /// How many of the worst misses to list; JSON has them all
+    /// An engine or two, each as [NAME=][PROTOCOL:]COMMAND, or a TOML file with them
+    #[arg(value_name = "ENGINE", required_unless_present = "answers")]
+    engines: Vec<String>,
+    /// Set a key of the engine, as notation=0-6; with two engines, as new.notation=0-6
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Ask these positions: move lists, or a table from `analyze --mistakes` or `positions`
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    /// Start no engine, and mark the moves of a table with the columns `moves` and `answer`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["engines", "set", "suite"])]
+    answers: Option<PathBuf>,
+    /// How those answers are written: 1-7, 0-6, a-g or drops [default: 1-7]
+    #[arg(long, value_name = "NOTATION", conflicts_with = "engines", value_parser = parse_notation)]
+    notation: Option<Notation>,
+    /// Exit with 1 if the accuracy, of two engines the new one's, is below this, as in 90%
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    min_accuracy: Option<f64>,
+    /// How many of the worst misses, or of the changes, to list; JSON has them all
     #[arg(long, value_name = "N", default_value_t = 5)]
     misses: usize,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    #[serde(flatten)]
+    grades: Grades<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_accuracy: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<bool>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Grades<'a> {
+    One(&'a Graded),
+    Two {
+        old: &'a Graded,
+        new: &'a Graded,
+        #[serde(flatten)]
+        comparison: &'a Comparison,
+    },
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (spec, context) = (args.engine.spec()?, Context::of_this_executable());
-    let graded = Progress::during("position", |on_event| {
-        analysis::grade(spec, &context, on_event)
-    })?;
+    let (suite, mut all) = grade_all(&args)?;
+    let (new, old) = (all.pop().expect("there is a grade"), all.pop());
+    let compared = old.map(|old| (Comparison::of(&suite, &old.grade, &new.grade), old));
+    let passed = args.min_accuracy.map(|least| new.grade.reaches(least));
     if args.json {
-        output::print_json(&graded)?;
+        let two = compared.as_ref().map(|(comparison, old)| Grades::Two {
+            old,
+            new: &new,
+            comparison,
+        });
+        output::print_json(&Json {
+            grades: two.unwrap_or(Grades::One(&new)),
+            min_accuracy: args.min_accuracy,
+            passed,
+        })?;
     } else {
-        output::stream(|out| grade::write(&graded, args.misses, out))?;
+        output::stream(|out| {
+            match &compared {
+                Some((changes, old)) => comparison::write(old, &new, changes, args.misses, out)?,
+                None => grade::write(&new, args.misses, out)?,
+            }
+            (args.min_accuracy).map_or(Ok(()), |least| grade::write_verdict(&new, least, out))
+        })?;
     }
-    grade::warnings(&graded).for_each(output::warn);
-    Ok(Exit::Done)
+    match &compared {
+        Some((changes, old)) => comparison::warnings(old, &new, changes).for_each(output::warn),
+        None => grade::warnings(&new).for_each(output::warn),
+    }
+    Ok(match passed {
+        Some(false) => Exit::Failed,
+        _ => Exit::Done,
+    })
+}
+
+fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {
+    if let Some(path) = &args.answers {
+        args.rules.get()?.expect_solver("`grade`")?;
+        if !args.limits.0.is_empty() {
+            return Err(Error::new("no engine is started, so no limit applies")
+                .at_argument("--answers")
+                .remedy("leave the limits out"));
+        }
+        let notation = args.notation.unwrap_or_default();
+        let (suite, answers) = Progress::during("position", |on_event| {
+            Suite::with_answers(path, notation, on_event)
+        })?;
+        let graded = Graded::elsewhere(&suite, answers);
+        return Ok((suite, vec![graded]));
+    }
+    let context = Context::of_this_executable();
+    let specs = specs(args, &context)?;
+    let suite = match &args.suite {
+        Some(path) => Progress::during("position", |on_event| Suite::read(path, on_event))?,
+        None => Suite::bundled(),
+    };
+    let graded = specs.into_iter().map(|spec| {
+        Progress::during("position", |on_event| {
+            analysis::grade(spec, &suite, &context, on_event)
+        })
+    });
+    let graded = graded.collect::<Result<_>>()?;
+    Ok((suite, graded))
+}
+
+fn specs(args: &Args, context: &Context) -> Result<Vec<EngineSpec>> {
+    let mut builder = ConfigBuilder::from_arguments(&args.engines)?;
+    builder.set_run(&args.rules.0)?;
+    builder.set_run(&args.limits.0)?;
+    builder.set_engines(&args.set);
+    let engines = builder.into_versions()?.into_iter();
+    engines.map(|engine| identified(engine, context)).collect()
+}
+
+fn parse_notation(text: &str) -> Result<Notation, String> {
+    let found = Notation::ALL.into_iter().find(|it| it.name() == text);
+    found.ok_or_else(|| suggest(text, &Notation::ALL.map(Notation::name)))
+}
+
+/// `90%` or `0.9`.
+fn parse_share(text: &str) -> Result<f64, &'static str> {
+    // Dividing by 100 would round 60.1% to another number than 601 of 1,000 is.
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => format!("{}e-2", percent.trim()).parse(),
+        None => text.trim().parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("write a share from 0 to 1, or a percentage such as 90%")
 }

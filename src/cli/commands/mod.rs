@@ -12,6 +12,7 @@ mod man;
 mod merge;
 mod openings;
 mod play;
+mod positions;
 mod report;
 mod resume;
 mod run;
@@ -53,6 +54,7 @@ pub enum Command {
     Solve(solve::Args),
     Analyze(analyze::Args),
     Grade(grade::Args),
+    Positions(positions::Args),
     Play(play::Args),
     Table(table::Args),
     // Installation.
@@ -89,6 +91,7 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::Analyze(args) => analyze::run(args),
             Self::Grade(args) => grade::run(args),
+            Self::Positions(args) => positions::run(args),
             Self::Play(args) => play::run(args),
             Self::Table(args) => table::run(args),
             // Installation.

@@ -7,21 +7,23 @@ use crate::cli::flags::{ColumnFlags, RuleFlags, board_of, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::game::{History, Rules};
-use crate::report::jobs::game;
-use crate::results::analysis::GameView;
+use crate::report::jobs::{game, line, losses};
+use crate::results::analysis::{GameView, LossList};
 
 /// Draw a move list or a stored game as a board
 ///
-/// Red is X and yellow is O. [ ] marks the winning line and ( ) the last move. In an analysed game,
-/// ? marks the move that decided it, and ^ the columns that would have held.
+/// Red is X and yellow is O; x and o are the cells where they would connect four, and * where both
+/// would. [ ] marks the winning line and ( ) the last move. In an analysed game, ? marks the move
+/// that decided it, and ^ the columns that would have held.
 #[derive(clap::Args)]
 #[command(
-    override_usage = "fourney show [OPTIONS] <MOVES>\n       fourney show [OPTIONS] <SOURCE> [GAME]",
+    override_usage = "fourney show [OPTIONS] <MOVES>\n       fourney show [OPTIONS] <SOURCE> [GAME]\n       fourney show [OPTIONS] <SOURCE> --lost-by <NAME>",
     after_help = "Examples:
   fourney show 4455667
   fourney show 4455667 --analyze
   fourney show 5s46 --board 9x7 --steal
-  fourney show results/demo 7
+  fourney show results/demo 7 --line
+  fourney show results/demo --lost-by mine
   fourney show episode.json --analyze"
 )]
 pub struct Args {
@@ -34,6 +36,12 @@ pub struct Args {
     /// Show only the first N moves
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
+    /// Step through the perfect line that shows why move N was a mistake [default: the last mistake]
+    #[arg(long, value_name = "N")]
+    line: Option<Option<usize>>,
+    /// After `fourney analyze`, list the games that this engine lost, the most instructive first
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["analyze", "ply", "line"])]
+    lost_by: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -44,17 +52,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    if let Some(name) = &args.lost_by {
+        return args.list_losses(name);
+    }
     let mut game = args.game()?;
     game.notice.iter().for_each(output::warn);
     if let Some(ply) = args.ply {
         game.show_only(ply)
             .map_err(|error| error.at_argument("--ply"))?;
     }
-    if args.analyze {
+    if args.analyze || args.line.is_some() || game.lacks_causes() {
         game.grade()?;
     }
+    let mistake = args.line.map(|number| game.mistake(number)).transpose();
+    let mistake = mistake.map_err(|error| error.at_argument("--line"))?;
     if args.json {
         output::print_json(&game::json(&game))?;
+    } else if let Some(mistake) = mistake {
+        output::stream(|out| line::write(mistake, out))?;
     } else {
         output::stream(|out| game::write(&game, out))?;
     }
@@ -68,7 +83,7 @@ impl Args {
         if !path.exists()
             && let Some(moves) = board_of(&self.words, rules)?
         {
-            if self.analyze || self.ply.is_some() {
+            if self.analyze || self.line.is_some() || self.ply.is_some() {
                 return Err(Error::new("a board does not tell which moves were played")
                     .remedy("give the game's moves, or ask `fourney solve` about the board"));
             }
@@ -88,6 +103,26 @@ impl Args {
             output::note(format_args!("From {}", file.display()));
         }
         Ok(game)
+    }
+
+    fn list_losses(&self, name: &str) -> Result<Exit> {
+        let [source] = &self.words[..] else {
+            return Err(Error::new("it lists the games of a whole run or file")
+                .at_argument("--lost-by")
+                .remedy("name that alone, without the number of a game"));
+        };
+        let games = self.columns.games(&[source.into()], self.rules.given()?)?;
+        let list = LossList::of(&*games, name)?;
+        list.notice.iter().for_each(output::warn);
+        if list.is_partial() {
+            output::warn("some of these games have no cause yet; `fourney analyze` adds it");
+        }
+        if self.json {
+            output::print_json(&list)?;
+        } else {
+            output::stream(|out| losses::write(&list, Path::new(source), out))?;
+        }
+        Ok(Exit::Done)
     }
 }
 

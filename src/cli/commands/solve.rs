@@ -1,23 +1,25 @@
 //! `fourney solve`.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Write};
 use std::path::Path;
 
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{RuleFlags, board_of, moves_of};
-use crate::cli::ui::output;
+use crate::cli::ui::output::{self, JsonArray};
 use crate::error::{Error, Result, WriteError};
 use crate::game::Moves;
 use crate::report::jobs::solution;
-use crate::results::analysis::{Solution, each_move_list};
+use crate::results::analysis::{Row, Solution, SolvedTable, each_move_list};
 use crate::solver::{Solver, parse_memory};
 
 /// Say what perfect play makes of a position, column by column
 ///
 /// Without MOVES it reads a move list or a board a line from standard input, and answers each with a line:
-/// the moves, the score, and the score of each column (`.` where it is full).
+/// the moves, the score, and the score of each column (`.` where it is full). A FILE, or
+/// standard input with --csv, comes back as a table with those scores added as columns.
 #[derive(clap::Args)]
 #[command(
     mut_args = RuleFlags::hide,
@@ -27,10 +29,12 @@ Examples:
   fourney solve -
   fourney solve 4453 --json
   fourney solve < connect-4.data
+  fourney solve positions.csv > solved.csv
   fourney openings all:2 | fourney solve"
 )]
 pub struct Args {
-    /// The game so far, such as 4453, - for the empty board, or a board's 42 cells
+    /// The game so far, such as 4453, - for the empty board, or a board's 42 cells; or a file of positions
+    #[arg(value_name = "MOVES | FILE")]
     moves: Vec<String>,
     /// Solve only the position and not each column, which is several times quicker
     #[arg(long)]
@@ -38,7 +42,10 @@ pub struct Args {
     /// The size of the hash table
     #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = parse_memory)]
     memory: ByteSize,
-    /// Print the result as JSON; for standard input, an array
+    /// Print the result as CSV; a table keeps its own columns
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print the result as JSON; for a file or standard input, an array
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -53,46 +60,90 @@ pub fn run(args: Args) -> Result<Exit> {
             "give a move list such as `4453`, or `-` for the empty board, or pipe in one a line",
         ));
     }
-    let board = board_of(&args.moves, rules)?;
-    let moves = board
-        .map_or_else(|| moves_of(&args.moves, rules), Ok)?
-        .for_solver("`solve`")?;
+    let file = file_named(&args.moves);
+    let given = || {
+        let board = board_of(&args.moves, rules)?;
+        (board.map_or_else(|| moves_of(&args.moves, rules), Ok)?).for_solver("`solve`")
+    };
+    let moves = (file.is_none() && !args.moves.is_empty())
+        .then(given)
+        .transpose()?;
     let mut solver = Solver::new(args.memory)?;
     let mut solve = |moves| Solution::new(&mut solver, moves, !args.no_columns);
-    match (args.moves.is_empty(), args.json) {
-        (true, json) => output::try_stream(|out| answer_each(solve, json, out))?,
-        (false, true) => output::print_json(&solve(moves))?,
-        (false, false) => output::stream(|out| solution::write(&solve(moves), out))?,
+    match moves {
+        None => output::try_stream(|out| answer_each(solve, file, &args, out))?,
+        Some(moves) if args.json => output::print_json(&solve(moves))?,
+        Some(moves) if args.csv => output::stream(|out| {
+            let mut table = SolvedTable::new(out, !args.no_columns);
+            table.start(&[])?;
+            table.push(&solve(moves), &[])
+        })?,
+        Some(moves) => output::stream(|out| solution::write(&solve(moves), out))?,
     }
     Ok(Exit::Done)
 }
 
-/// Answers each line as it comes, so that another program can converse with it.
+/// A file named `4` must not hide a move list.
+fn file_named(words: &[String]) -> Option<&Path> {
+    let [word] = words else {
+        return None;
+    };
+    let path = Path::new(word);
+    let is_table = path
+        .extension()
+        .is_some_and(|it| it == "csv" || it == "txt");
+    (word.parse::<Moves>().is_err() && (is_table || path.exists())).then_some(path)
+}
+
+/// Answers each line of `file` or standard input as it comes, so that a program can converse.
 fn answer_each(
     mut solve: impl FnMut(Moves) -> Solution,
-    json: bool,
+    file: Option<&Path>,
+    args: &Args,
     out: &mut dyn Write,
 ) -> Result<(), WriteError> {
-    let mut first = true;
-    let answered = each_move_list(io::stdin().lock(), Path::new("standard input"), |moves| {
-        let solution = solve(moves);
-        if json {
-            let lead = if first { '[' } else { ',' };
-            write!(out, "{lead}\n{}", serde_json::to_string(&solution)?)?;
-        } else {
-            writeln!(out, "{}", solution::line(&solution))?;
+    if args.json {
+        let mut array = JsonArray::new(out);
+        let answered = each_row(file, |row| Ok(array.push(&solve(row.moves))?));
+        // The answers before a bad line are still a whole document.
+        array.finish()?;
+        return answered;
+    }
+    if args.csv || file.is_some() {
+        let mut table = SolvedTable::new(out, !args.no_columns);
+        return each_row(file, |row| table.extend(&row, &solve(row.moves)));
+    }
+    let mut is_first = true;
+    each_row(file, |row| {
+        if std::mem::take(&mut is_first) && row.header.is_some() {
+            output::note("This is a table; `--csv` gives it back with the scores added.");
         }
-        first = false;
-        out.flush()
-    });
-    if first && answered.is_ok() {
-        output::warn("standard input had no move list");
+        writeln!(out, "{}", solution::line(&solve(row.moves)))?;
+        Ok(out.flush()?)
+    })
+}
+
+fn each_row(
+    file: Option<&Path>,
+    mut visit: impl FnMut(Row) -> Result<(), WriteError>,
+) -> Result<(), WriteError> {
+    let name = file.unwrap_or(Path::new("standard input"));
+    let input: Box<dyn BufRead> = match file.map(File::open) {
+        Some(opened) => {
+            Box::new(BufReader::new(opened.map_err(|error| {
+                Error::io("read the positions", name, &error)
+            })?))
+        }
+        None => Box::new(io::stdin().lock()),
+    };
+    let mut is_empty = true;
+    let notice = each_move_list(input, name, |row| {
+        is_empty = false;
+        visit(row)
+    })?;
+    if is_empty {
+        output::warn(format_args!("{} had no move list", name.display()));
     }
-    if json {
-        writeln!(out, "{}]", if first { '[' } else { '\n' })?;
-    }
-    // The answers before a bad line are still a whole document.
-    out.flush()?;
-    answered?.iter().for_each(output::warn);
+    notice.iter().for_each(output::warn);
     Ok(())
 }

@@ -38,6 +38,31 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     })
 }
 
+/// An array that is written as its items come, a line each.
+pub struct JsonArray<'a> {
+    out: &'a mut dyn Write,
+    is_empty: bool,
+}
+
+impl<'a> JsonArray<'a> {
+    pub fn new(out: &'a mut dyn Write) -> Self {
+        let is_empty = true;
+        Self { out, is_empty }
+    }
+
+    pub fn push(&mut self, item: &impl Serialize) -> io::Result<()> {
+        let lead = if self.is_empty { '[' } else { ',' };
+        self.is_empty = false;
+        write!(self.out, "{lead}\n{}", serde_json::to_string(item)?)?;
+        self.out.flush()
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        writeln!(self.out, "{}]", if self.is_empty { '[' } else { '\n' })?;
+        self.out.flush()
+    }
+}
+
 /// A line for the user that is not the result.
 pub fn note(text: impl Display) {
     let text = text.to_string();

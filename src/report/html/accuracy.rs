@@ -2,10 +2,12 @@
 
 use super::charts::{Bar, Bars};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
-use super::parts::{Card, Facts, Grid, Section};
+use super::parts::{Card, Facts, Grid, Section, Sentences};
 use crate::report::document::Table;
+use crate::report::jobs::advice::advice;
+use crate::report::jobs::analysis as tables;
 use crate::report::words;
-use crate::results::analysis::{self, Accuracy, EngineSummary, MistakeKind, Phase};
+use crate::results::analysis::{self, Accuracy, Cause, EngineSummary, MistakeKind, Phase};
 use crate::results::standings::Summary;
 use crate::util::text::{count, thousands};
 
@@ -38,17 +40,29 @@ pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<
             "Right moves among moves 1 to 14, 15 to 28 and 29 to 42.",
         )
         .with(Grid(phases(&engines))),
-        Card::new(
-            "Mistakes",
-            "Moves that threw away a win or a draw, and what a player would call them.",
-        )
-        .with(Grid(mistakes(&engines)))
-        .wide(true),
     ];
+    let has_mistakes = engines.iter().any(|engine| engine.overall.mistakes > 0);
+    let explained = has_mistakes.then(|| [mistakes(&engines), causes(&engines)]);
+    let cards = cards.into_iter().chain(explained.into_iter().flatten());
     Section::new(
         "Accuracy",
         cards.map(|card| (graded.games > 0).then_some(card)),
     )
+}
+
+fn mistakes(engines: &[&EngineSummary]) -> Card<'static> {
+    let mut thrown = named(engines);
+    tables::thrown(&mut thrown, engines);
+    tables::add_kinds(&mut thrown, engines, |kind| capitalised(kind.in_words()));
+    let note = "Moves that threw away a win or a draw, and what a player would call them.";
+    Card::new("Mistakes", note).with(Grid(thrown)).wide(true)
+}
+
+fn causes(engines: &[&EngineSummary]) -> Card<'static> {
+    Card::new("Why they lost", tables::causes_explained().join(" "))
+        .with(Grid(tables::causes(engines)))
+        .with(Sentences(engines.iter().map(|it| advice(it)).collect()))
+        .wide(true)
 }
 
 /// All the figures of one engine.
@@ -64,9 +78,18 @@ pub fn facts(engine: &EngineSummary) -> Facts<String> {
         ("Draws thrown".into(), engine.draws_thrown),
     ];
     let kinds = MistakeKind::ALL.map(|kind| (capitalised(kind.in_words()), engine.kinds[&kind]));
+    let causes =
+        Cause::ALL.map(|cause| (format!("Cause: {}", cause.name()), engine.causes[&cause]));
+    let weights = [
+        ("Blunders".into(), engine.blunders),
+        ("Only on the last discs".into(), engine.last_discs),
+    ];
     let counts = thrown
         .into_iter()
         .chain(kinds)
+        .chain(causes)
+        .chain(weights)
+        .filter(|&(_, times)| times > 0)
         .map(|(name, times)| (name, thousands(times)));
     let overall = [("Right moves".into(), bar(engine).text)].into_iter();
     Facts(overall.chain(phases).chain(counts).collect())
@@ -105,26 +128,6 @@ fn phases(engines: &[&EngineSummary]) -> Table {
         table.figures(
             &capitalised(phase.in_words()),
             engines.iter().map(|engine| share(engine.phases[&phase])),
-        );
-    }
-    table
-}
-
-fn mistakes(engines: &[&EngineSummary]) -> Table {
-    let mut table = named(engines);
-    table
-        .figures(
-            "Wins thrown",
-            engines.iter().map(|engine| thousands(engine.wins_thrown)),
-        )
-        .figures(
-            "Draws thrown",
-            engines.iter().map(|engine| thousands(engine.draws_thrown)),
-        );
-    for kind in MistakeKind::ALL {
-        table.figures(
-            &capitalised(kind.in_words()),
-            engines.iter().map(|engine| thousands(engine.kinds[&kind])),
         );
     }
     table

@@ -11,11 +11,13 @@ pub const STYLE: &str = concat!(
 );
 
 /// Each after those that it imports. They end up in one scope, so no two may declare the same name.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 12] = [
     include_str!("script/dom.js"),
     include_str!("script/data.js"),
     include_str!("script/words.js"),
+    include_str!("script/threats.js"),
     include_str!("script/board.js"),
+    include_str!("script/line.js"),
     include_str!("script/moves.js"),
     include_str!("script/replay.js"),
     include_str!("script/list.js"),

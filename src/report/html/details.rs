@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::game::Column;
+use crate::game::{Column, Grid, Moves, ROWS};
+use crate::results::analysis::{Effect, Mistake, Step};
 use crate::results::replays::Replay;
 use crate::util::text::printable;
 
@@ -31,6 +32,46 @@ struct Slip<'a> {
     number: usize,
     words: String,
     held: &'a [Column],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<Why<'a>>,
+}
+
+#[derive(Serialize)]
+struct Why<'a> {
+    words: String,
+    moves: &'a str,
+    steps: String,
+    cells: Vec<usize>,
+}
+
+fn why(mistake: &Mistake) -> Option<Why<'_>> {
+    let line = mistake.line.as_ref()?;
+    Some(Why {
+        words: mistake.cause_in_words()?,
+        moves: &line.as_str()[line.len() - mistake.horizon..],
+        steps: mistake.steps().iter().map(letter).collect(),
+        cells: four(line),
+    })
+}
+
+/// Words for every step would double the page. `script/line.js` has them.
+fn letter(step: &Step) -> char {
+    match (step.effect, step.blocks) {
+        (Effect::Four, _) => 'f',
+        (Effect::DoubleThreat, _) => 'd',
+        (Effect::Threat, true) => 'T',
+        (Effect::Threat, false) => 't',
+        (_, true) => 'b',
+        (Effect::UnderThreat, _) => 'u',
+        (Effect::Quiet, _) => '.',
+    }
+}
+
+/// Cells count up each column, from the left.
+fn four(line: &Moves) -> Vec<usize> {
+    let grid = Grid::from(line.position());
+    let index = |(column, row): (Column, usize)| column.index() * ROWS + row;
+    grid.winning_cells().map(index).collect()
 }
 
 pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {
@@ -39,6 +80,7 @@ pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {
             number: *number,
             words: mistake.in_words(),
             held: &mistake.held,
+            why: why(mistake),
         });
         Grades {
             values: &grades.values,

@@ -7,9 +7,11 @@ use askama::Template;
 use super::labels::label;
 use super::links::{Linked, feedback_notice};
 use super::page::{BUDGET, Document, Figures};
-use super::parts::{Card, Facts, Grid, Section};
+use super::parts::{Card, Facts, Grid, Section, Sentences};
 use super::{accuracy, assets, games};
 use crate::report::document::Table;
+use crate::report::jobs::advice::advice;
+use crate::report::jobs::analysis::causes_explained;
 use crate::report::{feedback, words};
 use crate::results::feedback::{Fate, Feedback, Played, Scale};
 use crate::results::replays::Replay;
@@ -216,7 +218,8 @@ fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
 }
 
 fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
-    let facts = accuracy::facts(played.accuracy.as_ref()?);
+    let engine = played.accuracy.as_ref()?;
+    let facts = accuracy::facts(engine);
     let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it.";
     let deciding = moments(played, ids, |game| {
         let grades = game
@@ -225,11 +228,18 @@ fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
             .filter(|_| game.outline.fault.is_none())?;
         let mut mistakes = grades.mistakes.iter();
         let (ply, mistake) = mistakes.find(|(ply, _)| Some(*ply) == grades.deciding)?;
-        Some((*ply, format!("move {ply} {}", mistake.in_words())))
+        let cause = mistake.cause_in_words().unwrap_or_default();
+        Some((*ply, format!("move {ply} {}. {cause}", mistake.in_words())))
     });
     Section::new(
         "Mistakes",
         [
+            Some(
+                Card::new("Why it lost", causes_explained().join(" "))
+                    .with(Sentences(vec![advice(engine)]))
+                    .wide(true),
+            )
+            .filter(|_| engine.losses.decided > 0),
             Some(Card::new("By a perfect player's measure", note).with(facts)),
             deciding.map(|it| Card::new("Where games were lost", "").with(it)),
         ],

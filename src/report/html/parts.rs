@@ -33,6 +33,11 @@ pub struct Grid(pub Table);
 #[template(config = "src/report/html/askama.toml", path = "code.html")]
 pub struct Code(pub String);
 
+/// A paragraph for each.
+#[derive(Template)]
+#[template(config = "src/report/html/askama.toml", path = "sentences.html")]
+pub struct Sentences(pub Vec<String>);
+
 /// Labelled figures.
 #[derive(Template)]
 #[template(config = "src/report/html/askama.toml", path = "facts.html")]

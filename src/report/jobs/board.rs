@@ -12,7 +12,12 @@ pub struct Board<'a> {
     moves: History,
     blamed: Option<usize>,
     pointed: &'a [Column],
+    shows_threats: bool,
 }
+
+/// Says what [`Board::with_threats`] draws.
+pub const THREATS: &str =
+    "x and o are the cells where red and yellow would connect, * where both would.";
 
 impl<'a> Board<'a> {
     pub fn new(moves: impl Into<History>) -> Self {
@@ -20,6 +25,15 @@ impl<'a> Board<'a> {
             moves: moves.into(),
             blamed: None,
             pointed: &[],
+            shows_threats: false,
+        }
+    }
+
+    /// Marks the empty cells where a side would connect.
+    pub fn with_threats(self) -> Self {
+        Self {
+            shows_threats: true,
+            ..self
         }
     }
 
@@ -63,7 +77,9 @@ impl Display for Board<'_> {
                     (' ', ' ')
                 };
                 let right = if is(blamed) { '?' } else { right };
-                let disc = position.disc(column, row).map_or(style('.').dim(), disc);
+                let threatens = |side| self.shows_threats && is(position.threats(side));
+                let empty = empty_cell(Side::BOTH.map(threatens));
+                let disc = position.disc(column, row).map_or(empty, disc);
                 write!(f, "{left}{disc}{right}")?;
             }
             f.write_str("|\n")?;
@@ -81,6 +97,16 @@ impl Display for Board<'_> {
             writeln!(f, "{}", marks.collect::<String>().trim_end())?;
         }
         Ok(())
+    }
+}
+
+/// By whether red and yellow would connect there.
+fn empty_cell(threats: [bool; 2]) -> StyledObject<char> {
+    match threats {
+        [true, true] => style('*').bold(),
+        [true, false] => style('x').red(),
+        [false, true] => style('o').yellow(),
+        [false, false] => style('.').dim(),
     }
 }
 

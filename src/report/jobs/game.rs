@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::board::{self, Board};
-use crate::game::{Column, History, Rules, Side};
+use super::line;
+use crate::game::shape::Shape;
+use crate::game::{BySide, Column, History, Rules, Side};
 use crate::results::analysis::{GameView, GradedMove};
 use crate::storage::schema::{GameRecord, Outcome};
 use crate::util::text::printable;
@@ -37,7 +39,7 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "Rules: {}.\n", rules.in_words())?;
     }
     let board = Board::new(game.moves).blaming(game.deciding().map(|graded| graded.number));
-    writeln!(out, "{board}\nMoves: {}", game.moves)?;
+    writeln!(out, "{}\nMoves: {}", board.with_threats(), game.moves)?;
     match game
         .record
         .as_ref()
@@ -68,7 +70,14 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
         _ => writeln!(out, "{}.", board::state(game.moves))?,
     }
     game.graded_moves()
-        .map_or(Ok(()), |moves| write_mistakes(game, moves, out))
+        .map_or(Ok(()), |moves| write_mistakes(game, moves, out))?;
+    let deciding = game.deciding().map(|it| game.moves.prefix(it.number));
+    let is_threatened =
+        |moves: History| Side::BOTH.map(|side| moves.position().threats(side)) != [0; 2];
+    if is_threatened(game.moves) || deciding.is_some_and(is_threatened) {
+        writeln!(out, "\n{}", board::THREATS)?;
+    }
+    Ok(())
 }
 
 fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) -> io::Result<()> {
@@ -94,6 +103,9 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
                 graded.side,
                 mistake.in_words()
             )?;
+            if let Some(cause) = mistake.cause_in_words() {
+                writeln!(out, "    {cause}")?;
+            }
         }
     }
     if let Some(GradedMove {
@@ -115,7 +127,9 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
             Board::new(moves)
                 .blaming(Some(*number))
                 .pointing_at(&mistake.held)
+                .with_threats()
         )?;
+        line::write_brief(mistake, out)?;
     }
     Ok(())
 }
@@ -136,17 +150,20 @@ pub fn json(game: &GameView) -> impl Serialize {
             .collect(),
         to_move: position.end().is_none().then(|| position.to_move()),
         result: position.end().map(|end| Outcome::Board(end).result()),
-        winning_cells: position
-            .winning_cells()
-            .map(|(column, row)| Cell {
-                column,
-                row: row + 1,
-            })
-            .collect(),
+        winning_cells: position.winning_cells().map(Cell::at).collect(),
+        threats: BySide::from_fn(|side| cells(rules, position.threats(side))),
         record: game.record.as_ref(),
         analysis: game.graded_moves(),
         deciding_move: game.deciding().map(|graded| graded.number),
     }
+}
+
+fn cells(rules: Rules, set: u128) -> Vec<Cell> {
+    let rows = |column| (0..rules.height()).map(move |row| (column, row));
+    (rules.columns().flat_map(rows))
+        .filter(|&(column, row)| set & rules.cell(column, row) != 0)
+        .map(Cell::at)
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -160,6 +177,7 @@ struct Json<'a> {
     /// On the board as shown; a forfeit is in `record`.
     result: Option<&'static str>,
     winning_cells: Vec<Cell>,
+    threats: BySide<Vec<Cell>>,
     record: Option<&'a GameRecord>,
     analysis: Option<&'a [GradedMove]>,
     deciding_move: Option<usize>,
@@ -170,4 +188,11 @@ struct Cell {
     column: Column,
     /// From 1 at the bottom.
     row: usize,
+}
+
+impl Cell {
+    fn at((column, row): (Column, usize)) -> Self {
+        let row = row + 1;
+        Self { column, row }
+    }
 }

@@ -1,11 +1,13 @@
-//! An engine's grade on the suite.
+//! An engine's grade on a suite.
 
 use std::io::{self, Write};
 
 use crate::report::Table;
-use crate::report::words::{percent, rate};
+use crate::report::words::{list, percent, rate};
 use crate::results::analysis::{Grade, Graded, Tally};
 use crate::util::text::{count, printable, thousands};
+
+pub const FLATTERY: &str = "a suite of one version's own mistakes flatters any other version: even a weaker one mends some, and there is little to break; grade without `--suite`, or run `fourney gate`, to learn which is better";
 
 /// The grade, with so many of its worst `misses`.
 pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<()> {
@@ -27,7 +29,12 @@ pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<
             each(|tally| rate(tally.accuracy)),
         );
     let name = printable(&graded.engine);
-    writeln!(out, "{name}, with {}\n\n{table}", graded.limits)?;
+    let heading = match (graded.limits, &graded.grade.source.file) {
+        (None, _) => format!("The answers in {name}"),
+        (Some(limits), None) => format!("{name}, with {limits}"),
+        (Some(limits), Some(file)) => format!("{name} on {}, with {limits}", printable(file)),
+    };
+    writeln!(out, "{heading}\n\n{table}")?;
     let worst = &graded.grade.misses[..misses.min(graded.grade.misses.len())];
     if !worst.is_empty() {
         writeln!(out, "The worst misses; `fourney solve MOVES` shows one")?;
@@ -42,6 +49,7 @@ pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<
         }
         writeln!(out)?;
     }
+    write_left_out(&graded.grade, out)?;
     writeln!(
         out,
         "{name} found a right move in {} of the positions; a random column scores {}.",
@@ -50,12 +58,57 @@ pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<
     )
 }
 
+/// The rows of the user's file that do not count.
+pub fn write_left_out(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
+    let reasons = [
+        (
+            grade.source.without_mistake,
+            "position",
+            " where no move can be wrong",
+        ),
+        (
+            grade.source.repeats,
+            "row",
+            " with the position of an earlier one",
+        ),
+    ];
+    let reasons = reasons.into_iter().filter(|&(rows, ..)| rows > 0);
+    let left_out = list(reasons.map(|(rows, noun, why)| count(rows, noun) + why));
+    left_out.map_or(Ok(()), |rows| writeln!(out, "Left out: {rows}."))
+}
+
+/// Whether the grade reaches the `least` accuracy that was asked for.
+pub fn write_verdict(graded: &Graded, least: f64, out: &mut dyn Write) -> io::Result<()> {
+    let (verdict, relation) = match graded.grade.reaches(least) {
+        true => ("Pass", "reaches"),
+        false => ("Fail", "is below"),
+    };
+    let [right, positions] =
+        [graded.grade.overall.right, graded.grade.overall.positions].map(thousands);
+    writeln!(
+        out,
+        "{verdict}: {right} of {positions} {relation} the minimum of {}.",
+        percent(least)
+    )
+}
+
 /// What makes the grade say less than it seems to.
 pub fn warnings(graded: &Graded) -> impl Iterator<Item = String> {
+    let flattery = graded
+        .grade
+        .source
+        .is_of_mistakes
+        .then(|| FLATTERY.to_owned());
+    conduct(graded).chain(flattery)
+}
+
+/// The warnings about the engine itself.
+pub fn conduct(graded: &Graded) -> impl Iterator<Item = String> {
+    let in_time = graded.limits.map_or("", |_| " in time");
     let faults = &graded.grade.faults;
     let unanswered = faults.first().map(|first| {
         format!(
-            "{} got no legal move in time, which counts as wrong; at {} the engine {}",
+            "{} got no legal move{in_time}, which counts as wrong; at {} the engine {}",
             count(faults.len() as u64, "position"),
             first.moves,
             first.detail

@@ -1,7 +1,7 @@
 //! What a player calls a score or a mistake.
 
 use crate::game::Column;
-use crate::results::analysis::{Mistake, MistakeKind, Phase};
+use crate::results::analysis::{Cause, Effect, Mistake, MistakeKind, Phase, Step, WinningCell};
 use crate::solver::Score;
 
 impl Score {
@@ -24,6 +24,66 @@ impl Mistake {
             kind => format!("{}, turning {change}", kind.in_words()),
         };
         format!("{what}; {} would have held", any_of(&self.held))
+    }
+
+    /// A sentence such as "Forcing, horizon 4, a blunder: red wins by an unbroken chain of threats."
+    pub fn cause_in_words(&self) -> Option<String> {
+        let (cause, winner) = (self.cause?, self.winner()?);
+        let (wins, runs_out) = match self.is_missed_win() {
+            true => ("could have won", "would have run out of safe moves and had"),
+            false => ("wins", "runs out of safe moves and has"),
+        };
+        let story = match (cause, self.cell) {
+            (_, Some(cell)) => format!(
+                "{} {runs_out} to play under {winner}'s winning cell in {}",
+                !winner,
+                cell.in_words()
+            ),
+            (Cause::Forcing, _) if self.horizon <= 2 => format!("{winner} {wins} at once"),
+            (Cause::Forcing, _) => format!("{winner} {wins} by an unbroken chain of threats"),
+            _ => format!("{winner} {wins} by quiet moves that prepare a double threat"),
+        };
+        let weight = self.weight().map_or(String::new(), |it| format!(", {it}"));
+        let (heading, horizon) = (cause.heading(), self.horizon);
+        Some(format!("{heading}, horizon {horizon}{weight}: {story}."))
+    }
+
+    pub fn weight(&self) -> Option<&'static str> {
+        let blunder = self.blunder.then_some("a blunder");
+        blunder.or(self.last_discs.then_some("on the last discs"))
+    }
+}
+
+impl Cause {
+    pub const fn heading(self) -> &'static str {
+        match self {
+            Self::Forcing => "Forcing",
+            Self::Attack => "Attack",
+            Self::Zugzwang => "Zugzwang",
+        }
+    }
+}
+
+impl WinningCell {
+    /// "column 3, row 6 (even)".
+    pub fn in_words(&self) -> String {
+        let parity: &str = self.parity.into();
+        format!("column {}, row {} ({parity})", self.column, self.row)
+    }
+}
+
+impl Step {
+    /// Such as "blocks and threatens"; empty for a quiet move.
+    pub const fn in_words(&self) -> &'static str {
+        match (self.effect, self.blocks) {
+            (Effect::Four, _) => "connects four",
+            (Effect::DoubleThreat, _) => "makes a double threat",
+            (Effect::Threat, true) => "blocks and threatens",
+            (Effect::Threat, false) => "threatens",
+            (_, true) => "blocks",
+            (Effect::UnderThreat, _) => "plays under a threat",
+            (Effect::Quiet, _) => "",
+        }
     }
 }
 

@@ -1,11 +1,15 @@
 //! The wording of everything but standings.
 
+pub mod advice;
 pub mod analysis;
 pub mod board;
 pub mod calculator;
 pub mod check;
+pub mod comparison;
 pub mod events;
 pub mod game;
 pub mod grade;
+pub mod line;
+pub mod losses;
 pub mod mistakes;
 pub mod solution;

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::board::{self, Board};
 use crate::game::Column;
 use crate::report::Table;
-use crate::results::analysis::Solution;
+use crate::results::analysis::{self, Solution};
 use crate::solver::Score;
 
 /// The moves, the score, and the score of each column.
@@ -18,6 +20,19 @@ pub fn line(solution: &Solution) -> String {
         solution.score,
         String::from_iter(columns)
     )
+}
+
+/// As JSON, with the board that a table of positions has.
+pub fn with_board(solution: &Solution) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Json<'a> {
+        #[serde(flatten)]
+        solution: &'a Solution,
+        board: String,
+    }
+
+    let board = analysis::board(solution.moves.position());
+    Json { solution, board }
 }
 
 pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Mistake;
+use super::mistake::horizon;
 use crate::game::{Column, Moves, Position, Side};
 use crate::solver::{Bounds, Score, Solver, Value};
 
@@ -32,7 +33,8 @@ pub struct GradedMove {
 impl GradedGame {
     /// Grades the moves that follow the first `opening`.
     pub fn solve(solver: &mut Solver, moves: &Moves, opening: usize) -> Self {
-        Findings::solve(solver, moves, opening).grade(moves)
+        let findings = Findings::solve(solver, moves, opening);
+        findings.with_lines(solver, moves).grade(moves)
     }
 
     /// The last mistake, after which the result never changed. A game that was forfeited or is
@@ -58,6 +60,9 @@ struct Slip {
     #[serde(rename = "move")]
     number: u8,
     held: Vec<Column>,
+    /// Earlier releases stored none, and pass over it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    line: Option<Moves>,
 }
 
 impl Findings {
@@ -78,7 +83,11 @@ impl Findings {
             if after.value() < value {
                 let holds = |&column: &Column| solver.secures(&position, column, value);
                 let held = others.into_iter().filter(holds).collect();
-                mistakes.push(Slip { number, held });
+                mistakes.push(Slip {
+                    number,
+                    held,
+                    line: None,
+                });
             } else if value > Value::Loss && any_fails(solver, &position, others, value) {
                 kept.push(number);
             }
@@ -91,6 +100,32 @@ impl Findings {
         }
     }
 
+    /// Adds each mistake's line, which is cheap while the hash table holds the game's scores.
+    pub fn with_lines(mut self, solver: &mut Solver, moves: &Moves) -> Self {
+        for index in (0..self.mistakes.len()).rev() {
+            let (mut line, score, _) = self.start_of_line(&self.mistakes[index], moves);
+            for column in solver.winning_line(line.position(), score) {
+                line.push(column).expect("the line is legal");
+            }
+            self.mistakes[index].line = Some(line);
+        }
+        self
+    }
+
+    pub fn has_lines(&self) -> bool {
+        self.mistakes.iter().all(|slip| slip.line.is_some())
+    }
+
+    /// The game up to the winner's turn in the line of `slip`, the winner's score, and the length
+    /// of the whole line.
+    fn start_of_line(&self, slip: &Slip, moves: &Moves) -> (Moves, Score, usize) {
+        let score = |plies: usize| self.scores[plies + self.scores.len() - 1 - moves.len()];
+        let plies = usize::from(slip.number) - 1;
+        let horizon = horizon(plies, score(plies), -score(plies + 1));
+        let start = plies + usize::from(horizon.is_multiple_of(2));
+        (moves.prefix(start), score(start), plies + horizon)
+    }
+
     /// The number of moves that were graded, if the findings can be those of `moves`.
     pub fn graded_moves(&self, moves: &Moves) -> Option<usize> {
         let graded = self.scores.len().checked_sub(1)?;
@@ -100,7 +135,15 @@ impl Findings {
             .filter(|(_, pair)| (-pair[1]).value() < pair[0].value());
         let listed = self.mistakes.iter().map(|slip| usize::from(slip.number));
         let never_rises = self.scores.windows(2).all(|pair| -pair[1] <= pair[0]);
-        (never_rises && drops.map(|(number, _)| number).eq(listed)).then_some(graded)
+        let fits = |slip: &Slip| {
+            slip.line.is_none_or(|line| {
+                let (start, _, length) = self.start_of_line(slip, moves);
+                let connects = line.position().winning_cells() != 0;
+                connects && line.starts_with(&start) && line.len() == length
+            })
+        };
+        let is_sound = never_rises && drops.map(|(number, _)| number).eq(listed);
+        (is_sound && self.mistakes.iter().all(fits)).then_some(graded)
     }
 
     pub fn grade(&self, moves: &Moves) -> GradedGame {
@@ -125,6 +168,7 @@ impl Findings {
                             after,
                             slip.held.clone(),
                         )
+                        .with_line(slip.line)
                     }),
                 }
             });

@@ -1,8 +1,8 @@
-//! Asking an engine every position of the suite.
+//! Asking an engine every position of a suite.
 
 use serde::Serialize;
 
-use super::suite::{Grade, Problem};
+use super::suite::{Answer, Grade, Suite};
 use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
 use crate::error::{Error, ErrorKind, Result};
@@ -17,15 +17,29 @@ const MOST_FAULTS_IN_A_ROW: usize = 10;
 #[derive(Serialize)]
 pub struct Graded {
     pub engine: String,
-    pub limits: Limits,
+    /// `None` for moves that were made elsewhere.
+    pub limits: Option<Limits>,
     /// Answers that took longer than a budget that was only advised.
     pub overruns: u64,
     #[serde(flatten)]
     pub grade: Grade,
 }
 
+impl Graded {
+    /// The answers that came in the file of `suite`.
+    pub fn elsewhere(suite: &Suite, answers: Vec<Answer>) -> Self {
+        Self {
+            engine: suite.source.file.clone().unwrap_or_default(),
+            limits: None,
+            overruns: 0,
+            grade: Grade::of(suite, answers),
+        }
+    }
+}
+
 pub fn grade(
     spec: EngineSpec,
+    suite: &Suite,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Graded> {
@@ -33,9 +47,9 @@ pub fn grade(
     let (engine, limits) = (spec.name.clone(), spec.limits);
     let clock = Clock::start(limits);
     let mut session = Session::start(spec, context)?;
-    let problems = Problem::all();
+    let problems = &suite.problems;
     let (mut answers, mut overruns, mut faults_in_a_row) = (Vec::new(), 0, 0);
-    for (index, problem) in (0..).zip(&problems) {
+    for (index, problem) in (0..).zip(problems) {
         let request = Request {
             seed: Random::new(&[index]).below(1 << 31) as u32,
             opponent_clock: clock.reading(),
@@ -62,8 +76,7 @@ pub fn grade(
                 .remedy("`fourney check` says what to mend")
                 .of_kind(ErrorKind::Engine));
         }
-        answers.push((
-            problem,
+        answers.push(
             answer
                 .map(|answer| {
                     answer
@@ -72,13 +85,13 @@ pub fn grade(
                         .expect("the standard game has no steal")
                 })
                 .map_err(|forfeit| forfeit.detail),
-        ));
+        );
         on_event(Event::step(index + 1, problems.len() as u64));
     }
     Ok(Graded {
         engine,
-        limits,
+        limits: Some(limits),
         overruns,
-        grade: Grade::of(answers),
+        grade: Grade::of(suite, answers),
     })
 }

@@ -3,8 +3,14 @@
 use serde::Serialize;
 use strum::VariantArray;
 
-use crate::game::{Column, Position};
+use super::{Cause, Step, WinningCell};
+use crate::game::{CELLS, Column, Moves, Position, Side};
 use crate::solver::{Score, Value};
+
+/// The longest horizon of a blunder: four moves of each side.
+pub const BLUNDER: usize = 8;
+/// The last two discs of each side.
+const LAST_DISCS: usize = 4;
 
 /// A move that turned a win into a draw or a loss, or a draw into a loss.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -15,6 +21,27 @@ pub struct Mistake {
     pub to: Value,
     /// Every column that would have kept the value.
     pub held: Vec<Column>,
+    /// The moves of both sides, from this one to the four that punishes it or that it missed.
+    pub horizon: usize,
+    pub blunder: bool,
+    /// It is no blunder, and that four takes one of the winner's last two discs.
+    pub last_discs: bool,
+    /// Known once `line` is.
+    pub cause: Option<Cause>,
+    pub cell: Option<WinningCell>,
+    /// The game up to the mistake, and then `horizon` moves to that four.
+    pub line: Option<Moves>,
+}
+
+/// The moves of both sides, for so many `moves` of the winner as [`Score::moves_left`] gives them.
+pub(super) fn moves_to_the_end(moves: i8) -> usize {
+    2 * usize::from(moves.unsigned_abs()) - usize::from(moves > 0)
+}
+
+/// Where a win became a loss, a search would find the nearer of the two ends first.
+pub(super) fn horizon(plies: usize, before: Score, after: Score) -> usize {
+    let ends = [before, after].map(|score| score.moves_left(plies).map(moves_to_the_end));
+    ends.into_iter().flatten().min().unwrap_or(0)
 }
 
 impl Mistake {
@@ -29,12 +56,45 @@ impl Mistake {
             (_, Some(-2)) => MistakeKind::AllowedDoubleThreat,
             _ => MistakeKind::Deep,
         };
+        let horizon = horizon(plies, before, after);
         Self {
             kind,
             from: before.value(),
             to: after.value(),
             held,
+            horizon,
+            blunder: horizon <= BLUNDER,
+            last_discs: horizon > BLUNDER && plies + horizon > CELLS - LAST_DISCS,
+            cause: None,
+            cell: None,
+            line: None,
         }
+    }
+
+    pub(super) fn with_line(self, line: Option<Moves>) -> Self {
+        let (cause, cell) = line.map(|line| Cause::of(&line, self.horizon)).unzip();
+        Self {
+            cause,
+            cell: cell.flatten(),
+            line,
+            ..self
+        }
+    }
+
+    /// Whether its line is the win that it missed, and not the one that punishes it.
+    pub fn is_missed_win(&self) -> bool {
+        self.horizon % 2 == 1
+    }
+
+    /// Who connects at the end of its line.
+    pub fn winner(&self) -> Option<Side> {
+        self.line.map(|line| !line.position().to_move())
+    }
+
+    /// The moves of its line, from its own turn on.
+    pub fn steps(&self) -> Vec<Step> {
+        self.line
+            .map_or_else(Vec::new, |line| Step::last(&line, self.horizon))
     }
 }
 

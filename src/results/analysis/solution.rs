@@ -1,6 +1,8 @@
 //! What perfect play makes of one position, and the positions that a stream asks about.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -10,6 +12,7 @@ use crate::error::{Error, Result, WriteError};
 use crate::game::{Column, MoveLists, Moves, Side};
 use crate::results::event::Notice;
 use crate::solver::{Score, Solver, Value, opening_table};
+use crate::util::sheet::Header;
 
 const LONGEST_LINE: u64 = 4096;
 
@@ -48,12 +51,68 @@ impl Solution {
     }
 }
 
+/// Solves on several threads, and hands on each solution with its index, in order.
+pub fn solve_in_order(
+    solver: &Solver,
+    threads: NonZeroUsize,
+    positions: impl Iterator<Item = Moves> + Send,
+    with_columns: bool,
+    mut visit: impl FnMut(usize, Solution) -> io::Result<()>,
+) -> Result<(), WriteError> {
+    let (mut early, mut next, mut failure) = (BTreeMap::new(), 0, None);
+    let solved = solver.in_parallel(
+        threads,
+        positions.enumerate().map(Ok),
+        |solver, (index, moves)| (index, Solution::new(solver, moves, with_columns)),
+        |(index, solution)| {
+            early.insert(index, solution);
+            while let Some(solution) = early.remove(&next) {
+                if let Err(error) = visit(next, solution) {
+                    failure = Some(error);
+                    return Err(Error::new("the output failed"));
+                }
+                next += 1;
+            }
+            Ok(())
+        },
+    );
+    Ok(failure.map_or(Ok(solved), Err)??)
+}
+
+/// A line that holds a move list.
+pub struct Row<'a> {
+    pub moves: Moves,
+    /// If the line is a row of a table.
+    pub header: Option<&'a Header>,
+    line: &'a str,
+}
+
+impl Row<'_> {
+    /// One for each name in the header.
+    pub fn cells(&self) -> Result<Vec<String>> {
+        let Some(header) = self.header else {
+            return Ok(Vec::new());
+        };
+        let (mut cells, width) = (header.cells(self.line), header.names.len());
+        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            let cause = format!(
+                "the row has {} cells, and the header only {width}",
+                cells.len()
+            );
+            return Err(Error::new(cause)
+                .remedy("put double quotes around any cell that holds the separator"));
+        }
+        cells.resize(width, String::new());
+        Ok(cells)
+    }
+}
+
 /// Reads a stream as a book is read, handing on each move list before it waits for the next.
 /// The notice is about lines that were skipped.
 pub fn each_move_list(
     mut stream: impl BufRead,
     name: &Path,
-    mut visit: impl FnMut(Moves) -> io::Result<()>,
+    mut visit: impl FnMut(Row) -> Result<(), WriteError>,
 ) -> Result<Option<Notice>, WriteError> {
     // The decoder waits for three bytes, which a first line of `-` would never give it.
     let mut input: Box<dyn BufRead> = if stream.fill_buf().is_ok_and(|start| start.is_ascii()) {
@@ -89,8 +148,20 @@ pub fn each_move_list(
                 Err(Error::new("the line is longer than any game")
                     .remedy("end each move list with a line feed"))
             };
-            let moves = moves.map_err(|error| error.at_line(name, number, line))?;
-            moves.map_or(Ok(()), &mut visit)?;
+            let at_line = |error: Error| error.at_line(name, number, line);
+            let Some(moves) = moves.map_err(at_line)? else {
+                continue;
+            };
+            let header = lists.header();
+            visit(Row {
+                moves,
+                header,
+                line,
+            })
+            .map_err(|error| match error {
+                WriteError::Source(error) => at_line(error).into(),
+                output => output,
+            })?;
         }
     }
 }

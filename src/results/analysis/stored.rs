@@ -138,7 +138,9 @@ impl Analyzer {
         }
         let mut waiting = Vec::new();
         for record in games.records()? {
-            waiting.extend(key(&record?).filter(|key| !analysis.findings.contains_key(key)));
+            // What an earlier release graded is graded again, and the later line counts.
+            let is_done = |key: &Key| analysis.findings.get(key).is_some_and(Findings::has_lines);
+            waiting.extend(key(&record?).filter(|key| !is_done(key)));
         }
         waiting.sort_by_cached_key(|&(moves, graded)| (moves.unpack().as_str().to_owned(), graded));
         waiting.dedup();
@@ -169,6 +171,7 @@ impl Analyzer {
         let grade = |solver: &mut Solver, key: Key| {
             let moves = key.0.unpack();
             let findings = Findings::solve(solver, &moves, moves.len() - key.1);
+            let findings = findings.with_lines(solver, &moves);
             (
                 key,
                 Line {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use super::{Analysis, GradedGame, GradedMove, MistakeKind, Phase};
+use super::{Analysis, Cause, GradedGame, GradedMove, Losses, MistakeKind, Phase};
 use crate::error::Result;
 use crate::results::source::GameSource;
 use crate::solver::Value;
@@ -36,6 +36,12 @@ pub struct EngineSummary {
     pub phases: BTreeMap<Phase, Accuracy>,
     /// Has every kind.
     pub kinds: BTreeMap<MistakeKind, u64>,
+    /// Has every cause.
+    pub causes: BTreeMap<Cause, u64>,
+    pub blunders: u64,
+    pub last_discs: u64,
+    pub shortest_horizon: Option<usize>,
+    pub losses: Losses,
 }
 
 /// How often a player kept a position's value when it could have gone wrong.
@@ -85,8 +91,17 @@ impl Summary {
 
     pub fn add(&mut self, record: &GameRecord, graded: &GradedGame) {
         self.games += 1;
-        for played in &graded.moves {
-            self.engines[self.index[&record.players[played.side]]].add(played);
+        let loser = record.outcome.winner().map(|winner| !winner);
+        let deciding = loser.and(graded.deciding()).map(|played| played.number);
+        for (index, played) in graded.moves.iter().enumerate() {
+            let engine = &mut self.engines[self.index[&record.players[played.side]]];
+            engine.add(played);
+            let lost = deciding == Some(played.number);
+            (engine.losses.sight).add(played, record.reports.get(index), lost);
+        }
+        if let Some(loser) = loser {
+            let engine = &mut self.engines[self.index[&record.players[loser]]];
+            engine.losses.add(record, graded);
         }
     }
 }
@@ -101,7 +116,17 @@ impl EngineSummary {
             draws_thrown: 0,
             phases: Phase::ALL.map(|phase| (phase, Accuracy::default())).into(),
             kinds: MistakeKind::ALL.map(|kind| (kind, 0)).into(),
+            causes: Cause::ALL.map(|cause| (cause, 0)).into(),
+            blunders: 0,
+            last_discs: 0,
+            shortest_horizon: None,
+            losses: Losses::new(),
         }
+    }
+
+    /// An analysis by an earlier release has none.
+    pub fn has_every_cause(&self) -> bool {
+        self.causes.values().sum::<u64>() == self.overall.mistakes
     }
 
     fn add(&mut self, played: &GradedMove) {
@@ -113,6 +138,13 @@ impl EngineSummary {
         }
         if let Some(mistake) = &played.mistake {
             *self.kinds.entry(mistake.kind).or_default() += 1;
+            if let Some(cause) = mistake.cause {
+                *self.causes.entry(cause).or_default() += 1;
+            }
+            self.blunders += u64::from(mistake.blunder);
+            self.last_discs += u64::from(mistake.last_discs);
+            let shortest = self.shortest_horizon.get_or_insert(mistake.horizon);
+            *shortest = mistake.horizon.min(*shortest);
             self.wins_thrown += u64::from(mistake.from == Value::Win);
             self.draws_thrown += u64::from(mistake.from == Value::Draw);
         }

@@ -92,9 +92,15 @@ impl GameView {
         Ok(())
     }
 
+    /// Whether an earlier release graded it, which found no causes.
+    pub fn lacks_causes(&self) -> bool {
+        let moves = self.graded.iter().flat_map(|graded| &graded.moves);
+        (moves.flat_map(|played| &played.mistake)).any(|mistake| mistake.cause.is_none())
+    }
+
     /// Solves the whole game, unless that has been done.
     pub fn grade(&mut self) -> Result<()> {
-        if self.graded.is_none() {
+        if self.graded.is_none() || self.lacks_causes() {
             let moves = self.whole.for_solver("--analyze")?;
             let opening = self
                 .record
@@ -113,6 +119,21 @@ impl GameView {
     pub fn graded_moves(&self) -> Option<&[GradedMove]> {
         let moves = &self.graded.as_ref()?.moves;
         Some(&moves[..moves.partition_point(|graded| graded.number <= self.moves.len())])
+    }
+
+    /// The mistake of move `number`, or else the deciding one, or else the last.
+    pub fn mistake(&self, number: Option<usize>) -> Result<&GradedMove> {
+        let moves = self.graded_moves().unwrap_or_default().iter();
+        let mistakes: Vec<_> = moves.filter(|it| it.mistake.is_some()).collect();
+        let is_meant = |it: &&&GradedMove| number.is_none_or(|number| it.number == number);
+        mistakes.iter().rfind(is_meant).copied().ok_or_else(|| {
+            let numbers: Vec<_> = mistakes.iter().map(|it| it.number.to_string()).collect();
+            match number.filter(|_| !numbers.is_empty()) {
+                Some(number) => Error::new(format!("move {number} is no mistake"))
+                    .remedy(format!("choose from {}", numbers.join(", "))),
+                None => Error::new("neither side made a mistake").remedy("leave the flag out"),
+            }
+        })
     }
 
     pub fn deciding(&self) -> Option<&GradedMove> {

@@ -196,6 +196,18 @@ impl ConfigBuilder {
         Ok(engine)
     }
 
+    /// One engine, or an old one and a new one.
+    pub fn into_versions(mut self) -> Result<Vec<EngineConfig>> {
+        self.expect_single_entries()?;
+        match self.builders.len() {
+            1 => Ok(vec![self.into_engine()?]),
+            2 => self.engines(&["old", "new"]),
+            _ => Err(self
+                .miscounted("this command takes one engine or two")
+                .remedy("put a command of several words in quotes")),
+        }
+    }
+
     pub(super) fn miscounted(&self, rule: &str) -> Error {
         let error = Error::new(format!(
             "{rule}, and there {}",

@@ -6,7 +6,7 @@ fn help() {
     session.run("--help");
     for command in
         "run resume gate tune merge slurm openings report stats init check engine show solve \
-                    analyze grade play table completions man"
+                    analyze grade positions play table completions man"
             .split_whitespace()
     {
         session.run(&format!("{command} --help"));

@@ -17,7 +17,11 @@ fn solver() {
          analyze run --export positions.csv
          show run 2
          show run 2 --ply 12
+         show 4455667 --line
+         show run --lost-by alphabeta
          grade builtin:greedy --depth 2
+         grade builtin:random builtin:greedy --depth 2 --misses 2 --min-accuracy 70%
+         positions 3 --discs 30..32
          stats 120,14,260,16,150
          stats 0,0,0,0,9 --elo0 0 --elo1 200
          openings all:1",

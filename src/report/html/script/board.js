@@ -2,6 +2,7 @@
 
 import { data, mistakeAt, sideOf } from "./data.js";
 import { byId, make } from "./dom.js";
+import { threatsOn } from "./threats.js";
 
 /** @import { Game } from "./data.js" */
 
@@ -31,6 +32,7 @@ export function drawBoard(game, plies, go) {
   const held = mistakeAt(game, plies)?.held ?? [];
   const before = stack(game.moves.slice(0, Math.max(plies - 1, 0)));
   const better = held.map((column) => before.indexOf(0, (column - 1) * ROWS));
+  const threats = line.length > 0 ? [] : threatsOn(cells, ROWS, data.rules.connect);
 
   const elements = cells.map((number, index) => {
     const cell = make("span", "cell");
@@ -43,6 +45,8 @@ export function drawBoard(game, plies, go) {
       cell.onclick = () => go(number);
     } else {
       cell.append(better.includes(index) ? make("i", "hole held", "✓") : make("i", "hole"));
+      threats[index]?.forEach((side) => cell.classList.add(`threat-${side}`));
+      cell.title = threats[index]?.length ? `${threats[index].join(" or ")} would connect here` : "";
     }
     return cell;
   });

@@ -31,8 +31,17 @@ import { byId } from "./dom.js";
  * @typedef {object} Grades
  * @property {(number | null)[]} values From the end of the opening: the moves that red needs to
  *   win, negative if yellow wins, and null in a draw.
- * @property {{number: number, words: string, held: number[]}[]} mistakes
+ * @property {Slip[]} mistakes
  * @property {number | null} deciding
+ */
+
+/**
+ * @typedef {object} Slip
+ * @property {number} number
+ * @property {string} words
+ * @property {number[]} held
+ * @property {{words: string, moves: string, steps: string, cells: number[]}} [why] Its cause, and
+ *   its line from its own turn on: the moves, a letter for what each does, and the winning cells.
  */
 
 /** @typedef {{columns: number, rows: number, connect: number, steal: boolean}} Rules */

@@ -29,8 +29,9 @@ export function listenToKeys(replay, turn) {
     arrowleft: () => replay.step(-1),
     arrowright: () => replay.step(1),
     home: () => replay.toStart(),
-    end: () => replay.go(Infinity),
+    end: () => replay.toEnd(),
     d: () => replay.toDeciding(),
+    w: () => replay.toggleLine(),
     o: () => replay.toOther(),
   };
   document.addEventListener("keydown", (event) => {

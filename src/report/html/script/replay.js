@@ -3,6 +3,7 @@
 import { drawBoard } from "./board.js";
 import { data } from "./data.js";
 import { byId, make, typed } from "./dom.js";
+import { Line, nearestSlip } from "./line.js";
 import { drawMoves } from "./moves.js";
 import { FORFEITS, moveInWords, outcomeInWords } from "./words.js";
 
@@ -14,6 +15,7 @@ export class Replay {
   isOpen = false;
   /** @type {(plies: number) => void} */
   #markMove = () => {};
+  #line = new Line((plies) => this.go(plies));
   #slider = typed("slider", HTMLInputElement);
   #link = typed("link", HTMLAnchorElement);
   #moveList = typed("move-list", HTMLInputElement);
@@ -28,8 +30,9 @@ export class Replay {
     byId("to-start").onclick = () => this.toStart();
     byId("back").onclick = () => this.step(-1);
     byId("forward").onclick = () => this.step(1);
-    byId("to-end").onclick = () => this.go(Infinity);
+    byId("to-end").onclick = () => this.toEnd();
     byId("deciding").onclick = () => this.toDeciding();
+    byId("to-line").onclick = () => this.toggleLine();
     byId("other").onclick = () => this.toOther();
     this.#slider.oninput = () => this.go(this.#slider.valueAsNumber);
     byId("copy").onclick = () => {
@@ -89,16 +92,31 @@ export class Replay {
     this.#link.href = `#game=${game.id}&move=${this.plies}`;
     this.#moveList.value = game.moves.slice(0, this.plies) || "-";
     this.#markMove(this.plies);
+    this.#line.offer(game, this.plies);
   }
 
   /** @param {number} moves */
   step(moves) {
-    this.go(this.plies + moves);
+    if (this.#line.shown) this.#line.show(this.#line.shown + moves);
+    else this.go(this.plies + moves);
+  }
+
+  toEnd() {
+    if (this.#line.shown) this.#line.show(Infinity);
+    else this.go(Infinity);
+  }
+
+  /** Enters the line of a mistake, or leaves it. */
+  toggleLine() {
+    const [wasShown, slip] = [this.#line.shown, nearestSlip(this.game, this.plies)];
+    if (slip) this.go(slip.number);
+    if (!wasShown) this.#line.show(1);
   }
 
   /** Goes to where the engines took over, and from there to the empty board. */
   toStart() {
-    this.go(this.plies > this.game.opening ? this.game.opening : 0);
+    if (this.#line.shown) this.#line.show(1);
+    else this.go(this.plies > this.game.opening ? this.game.opening : 0);
   }
 
   toDeciding() {

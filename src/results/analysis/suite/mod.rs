@@ -1,7 +1,10 @@
-//! The fixed suite of solved positions that `fourney grade` asks.
+//! The suites of solved positions that `fourney grade` asks.
 //!
-//! Grades are compared over years, so `positions.csv` never changes. `making.rs` is how it was made.
+//! Grades are compared over years, so the bundled `positions.csv` never changes. `making.rs` is how
+//! it was made.
 
+mod comparison;
+mod file;
 #[cfg(test)]
 mod making;
 
@@ -10,6 +13,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use self::comparison::{Change, Comparison, Version};
+pub use self::file::MISTAKE_OF;
 use super::{Mistake, Phase};
 use crate::game::{Column, Moves};
 use crate::solver::Score;
@@ -18,6 +23,36 @@ use crate::stats::Proportion;
 const POSITIONS: &str = include_str!("positions.csv");
 /// Another suite would get another number, and its grades would not compare.
 const VERSION: u32 = 1;
+
+/// A legal column, or what went wrong instead.
+pub type Answer = Result<Column, String>;
+
+pub struct Suite {
+    pub problems: Vec<Problem>,
+    pub source: Source,
+}
+
+/// Where a suite comes from, and how many rows of that file are not in it.
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Source {
+    /// `None` for the bundled suite.
+    #[serde(rename = "suite_file")]
+    pub file: Option<String>,
+    pub repeats: u64,
+    /// Positions in which every move keeps the value.
+    pub without_mistake: u64,
+    #[serde(skip)]
+    pub is_of_mistakes: bool,
+}
+
+impl Suite {
+    pub fn bundled() -> Self {
+        Self {
+            problems: Problem::all(),
+            source: Source::default(),
+        }
+    }
+}
 
 /// A position with a way to go wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,10 +88,13 @@ impl Problem {
     }
 }
 
-/// An engine's answers to the suite.
+/// An engine's answers to a suite.
 #[derive(Debug, Clone, Serialize)]
 pub struct Grade {
-    pub suite: u32,
+    /// The number of the bundled suite, if it is that.
+    pub suite: Option<u32>,
+    #[serde(flatten)]
+    pub source: Source,
     #[serde(flatten)]
     pub overall: Tally,
     /// The accuracy to expect of any legal column at random.
@@ -66,6 +104,9 @@ pub struct Grade {
     pub misses: Vec<Miss>,
     /// Positions that got no legal move in time. They count as wrong.
     pub faults: Vec<Unanswered>,
+    /// In the order of the suite.
+    #[serde(skip)]
+    answers: Vec<Option<Column>>,
 }
 
 /// How many answers kept their position's value.
@@ -101,33 +142,34 @@ impl Tally {
 }
 
 impl Grade {
-    /// Each answer is a legal column, or what went wrong instead.
-    pub fn of<'a>(
-        answers: impl IntoIterator<Item = (&'a Problem, Result<Column, String>)>,
-    ) -> Self {
+    pub fn of(suite: &Suite, answers: Vec<Answer>) -> Self {
         let mut grade = Self {
-            suite: VERSION,
+            suite: suite.source.file.is_none().then_some(VERSION),
+            source: suite.source.clone(),
+            answers: answers.iter().map(|it| it.as_ref().ok().copied()).collect(),
             overall: Tally::default(),
             chance: 0.0,
             phases: BTreeMap::new(),
             misses: Vec::new(),
             faults: Vec::new(),
         };
-        for (problem, answer) in answers {
+        for (problem, answer) in suite.problems.iter().zip(answers) {
             grade.add(problem, answer);
         }
         grade.chance /= grade.overall.positions.max(1) as f64;
         // The most value lost, then the one that was quickest to see.
         grade.misses.sort_by_key(|miss| {
             let lost = miss.mistake.from as u8 - miss.mistake.to as u8;
-            let horizon =
-                |score: Score| score.moves_left(miss.moves.len()).map_or(i8::MAX, i8::abs);
-            (Reverse(lost), horizon(miss.before).min(horizon(miss.after)))
+            (Reverse(lost), miss.mistake.horizon.div_ceil(2))
         });
         grade
     }
 
-    fn add(&mut self, problem: &Problem, answer: Result<Column, String>) {
+    pub fn reaches(&self, accuracy: f64) -> bool {
+        self.overall.accuracy.value >= Some(accuracy)
+    }
+
+    fn add(&mut self, problem: &Problem, answer: Answer) {
         let (moves, held) = (problem.moves, problem.held());
         let right = answer.as_ref().is_ok_and(|column| held.contains(column));
         self.overall.add(right);

@@ -1,0 +1,90 @@
+//! `fourney positions`.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::RangeInclusive;
+
+use bytesize::ByteSize;
+
+use crate::cli::exit::Exit;
+use crate::cli::flags::{RuleFlags, Threads};
+use crate::cli::ui::output::{self, JsonArray};
+use crate::cli::ui::progress::Progress;
+use crate::error::{Result, WriteError};
+use crate::report::jobs::solution;
+use crate::results::analysis::{Sample, SolvedTable, parse_discs, solve_in_order};
+use crate::results::event::Event;
+use crate::solver::{Solver, parse_memory};
+
+/// Print distinct solved positions as CSV, to train or test a network
+///
+/// They come from seeded random games, with each number of discs in turn. A row has the moves, the
+/// board, the side to move, its score and value, and the score of each column.
+#[derive(clap::Args)]
+#[command(mut_args = RuleFlags::hide, after_help = "Examples:
+  fourney positions 10000 > train.csv
+  fourney positions 500 --discs 20..30 --seed 1 > test.csv")]
+pub struct Args {
+    /// How many
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// The fewest and the most discs on the board; the fewer, the slower to solve
+    #[arg(long, value_name = "LOW..HIGH", default_value = "12..36", value_parser = parse_discs)]
+    discs: RangeInclusive<usize>,
+    /// Fixes the positions and their order
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Solve only the position and not each column, which is several times quicker
+    #[arg(long)]
+    no_columns: bool,
+    /// The size of the hash table, which the threads share
+    #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
+    memory: ByteSize,
+    #[command(flatten)]
+    threads: Threads,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    args.rules.get()?.expect_solver("`positions`")?;
+    let sample = Sample::new(args.count, args.discs.clone(), args.seed)?;
+    let solver = Solver::new(args.memory)?;
+    // On a terminal the rows themselves show the progress.
+    let shows_progress = !io::stdout().is_terminal();
+    Progress::during("position", |on_event| {
+        let progress = |index: usize| {
+            if shows_progress {
+                on_event(Event::step(index as u64 + 1, args.count));
+            }
+        };
+        output::try_stream(|out| write(&args, &solver, sample, progress, out))
+    })?;
+    Ok(Exit::Done)
+}
+
+fn write(
+    args: &Args,
+    solver: &Solver,
+    sample: Sample,
+    mut progress: impl FnMut(usize),
+    out: &mut dyn Write,
+) -> Result<(), WriteError> {
+    let (threads, with_columns) = (args.threads.get(), !args.no_columns);
+    if args.json {
+        let mut array = JsonArray::new(out);
+        solve_in_order(solver, threads, sample, with_columns, |index, solved| {
+            progress(index);
+            array.push(&solution::with_board(&solved))
+        })?;
+        return Ok(array.finish()?);
+    }
+    let mut table = SolvedTable::new(out, with_columns);
+    table.start(&[])?;
+    solve_in_order(solver, threads, sample, with_columns, |index, solved| {
+        progress(index);
+        table.push(&solved, &[])
+    })
+}

@@ -1,0 +1,122 @@
+//! What an engine's losses tell its author.
+
+use crate::report::words::list;
+use crate::results::analysis::{Between, Cause, EngineSummary};
+use crate::util::text::{count, thousands};
+
+/// Why it lost and what to do first. Every claim is one of its figures.
+pub fn advice(engine: &EngineSummary) -> String {
+    let (name, losses) = (&engine.name, &engine.losses);
+    if losses.games == 0 {
+        return match engine.overall.mistakes {
+            0 => format!("{name} lost no game and made no mistake."),
+            mistakes => format!(
+                "{name} lost no game, though it made {}.",
+                count(mistakes, "mistake")
+            ),
+        };
+    }
+    let ways = [
+        (losses.forfeited, "by forfeit"),
+        (losses.from_opening, "from an opening that was lost already"),
+        (losses.unfinished, "with moves that stop short"),
+        (losses.decided, "by a mistake"),
+    ];
+    let ways = ways.into_iter().filter(|&(games, _)| games > 0);
+    let ways = ways.map(|(games, way)| match games == losses.games {
+        true => way.to_owned(),
+        false => format!("{} {way}", thousands(games)),
+    });
+    let ways: Vec<_> = ways.collect();
+    let comma = if ways.len() > 1 { "," } else { "" };
+    let mut text = format!(
+        "{name} lost {}{comma} {}",
+        count(losses.games, "game"),
+        list(ways).unwrap_or_default()
+    );
+    if losses.decided > 0 {
+        let last_discs = (losses.last_discs > 0).then(|| {
+            let games = thousands(losses.last_discs);
+            format!("{games} told only on the last discs")
+        });
+        let clauses = [Some(depth(engine)), parity(engine), last_discs];
+        text += ": ";
+        text += &list(clauses.into_iter().flatten()).unwrap_or_default();
+    }
+    match remedy(engine) {
+        Some(remedy) => format!("{text}. {remedy}."),
+        None => text + ".",
+    }
+}
+
+fn some(games: u64) -> String {
+    match games {
+        0 => "none".into(),
+        _ => thousands(games),
+    }
+}
+
+/// Where its depth is unknown, this is two more than it was never wrong within.
+fn plies_to_try(engine: &EngineSummary) -> usize {
+    engine.shortest_horizon.unwrap_or(0) + 1
+}
+
+fn depth(engine: &EngineSummary) -> String {
+    let seen = match engine.losses.sight.two_more_plies() {
+        Some(Between { low, high }) if low == high => some(low),
+        Some(Between { low: 0, high }) => format!("at most {}", thousands(high)),
+        Some(Between { low, high }) => format!("{} to {}", thousands(low), thousands(high)),
+        None => {
+            let plies = plies_to_try(engine);
+            let seen = some(engine.losses.within(plies));
+            return format!(
+                "a full search of {plies} plies would have seen {seen} of those mistakes"
+            );
+        }
+    };
+    format!("two more plies would have seen {seen} of those mistakes")
+}
+
+fn parity(engine: &EngineSummary) -> Option<String> {
+    let games = some(engine.losses.causes[&Cause::Zugzwang]);
+    (engine.has_every_cause())
+        .then(|| format!("{games} came from the count of odd and even rows (zugzwang)"))
+}
+
+/// For whatever accounts for the most losses; of equals, the easiest to mend.
+fn remedy(engine: &EngineSummary) -> Option<&'static str> {
+    let losses = &engine.losses;
+    let deeper = losses.sight.two_more_plies();
+    let deeper = deeper.map_or(losses.blunders, |seen| seen.low);
+    // No other advice is of use to an engine that loses by slips of one move.
+    let basics = if losses.one_move_slips > 0 {
+        losses.decided
+    } else {
+        0
+    };
+    let remedies = [
+        (
+            losses.forfeited,
+            "Mend the forfeits first; `fourney check` helps",
+        ),
+        (
+            basics,
+            "Make it take a win, block one and never play under one",
+        ),
+        (deeper, "Search deeper first"),
+        (
+            losses.causes[&Cause::Forcing],
+            "Follow forced moves past the depth limit first",
+        ),
+        (
+            losses.causes[&Cause::Attack],
+            "Work first on how it values the lines that each side has open",
+        ),
+        (
+            losses.causes[&Cause::Zugzwang],
+            "Work first on how it values threats: red needs them on odd rows, yellow mostly on even ones",
+        ),
+    ];
+    let (games, remedy) = remedies.into_iter().rev().max_by_key(|&(games, _)| games)?;
+    (games > 0 && engine.has_every_cause()).then_some(remedy)
+}

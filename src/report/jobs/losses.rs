@@ -1,0 +1,63 @@
+//! The list of an engine's losses.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::os;
+use crate::report::Table;
+use crate::report::words::NONE;
+use crate::results::analysis::{Loss, LossList, LostBy};
+use crate::util::text::{count, printable};
+
+/// `dir` is the run's folder.
+pub fn write(list: &LossList, dir: &Path, out: &mut dyn Write) -> io::Result<()> {
+    let name = printable(&list.engine);
+    let Some(first) = list.losses.first() else {
+        return writeln!(out, "{name} lost no game.");
+    };
+    let each = |cell: fn(&Loss) -> Option<String>| {
+        (list.losses.iter()).map(move |loss| cell(loss).unwrap_or(NONE.into()))
+    };
+    let mut table = Table::default();
+    table
+        .figures("Game", each(|loss| Some(loss.game.to_string())))
+        .names("Against", each(|loss| Some(loss.against.clone())))
+        .figures("Move", each(|loss| Some(loss.deciding_move?.to_string())))
+        .figures(
+            "Horizon",
+            each(|loss| Some(loss.mistake.as_ref()?.horizon.to_string())),
+        )
+        .words("Cause", each(cause));
+    writeln!(
+        out,
+        "{name} lost {}; the quickest mistakes to see come first\n\n{table}",
+        count(list.losses.len() as u64, "game")
+    )?;
+    let dir = os::quote(&dir.to_string_lossy()).to_string();
+    writeln!(
+        out,
+        "To see one: fourney show {} {}",
+        printable(&dir),
+        first.game
+    )
+}
+
+fn cause(loss: &Loss) -> Option<String> {
+    let Some(mistake) = &loss.mistake else {
+        let words = match loss.by {
+            LostBy::Forfeit => "forfeited",
+            LostBy::Opening => "the opening was lost",
+            LostBy::Unfinished => "the moves stop short",
+            LostBy::Mistake | LostBy::Unknown => "not analysed",
+        };
+        return Some(words.into());
+    };
+    let row = mistake.cell.map(|cell| <&str>::from(cell.parity));
+    let row = row.map(|parity| format!("{parity} row"));
+    let parts = [
+        Some(mistake.cause?.name()),
+        row.as_deref(),
+        mistake.weight(),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}

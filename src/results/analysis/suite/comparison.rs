@@ -1,0 +1,75 @@
+//! Two engines' answers to one suite, position by position.
+
+use serde::Serialize;
+
+use super::{Grade, Suite};
+use crate::game::{Column, Moves};
+use crate::stats::sign_test;
+
+/// A difference counts if chance would give one as large less often than this.
+const SIGNIFICANT: f64 = 0.05;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Comparison {
+    /// The old engine was wrong in these, and the new one is right.
+    pub mended: Vec<Change>,
+    pub broken: Vec<Change>,
+    /// Of the sign test on those two counts, two-sided.
+    pub p_value: f64,
+    /// On this suite.
+    pub better: Option<Version>,
+    /// The suite is made of mistakes, so it favours any engine but the one that made them.
+    pub flatters: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Version {
+    Old,
+    New,
+}
+
+/// A column is `None` where the engine gave no legal move.
+#[derive(Debug, Clone, Serialize)]
+pub struct Change {
+    pub moves: Moves,
+    pub old: Option<Column>,
+    pub new: Option<Column>,
+    pub held: Vec<Column>,
+}
+
+impl Comparison {
+    pub fn of(suite: &Suite, old: &Grade, new: &Grade) -> Self {
+        let (mut mended, mut broken) = (Vec::new(), Vec::new());
+        let answers = old.answers.iter().zip(&new.answers);
+        for (problem, (&old, &new)) in suite.problems.iter().zip(answers) {
+            let (moves, held) = (problem.moves, problem.held());
+            let changes = match [old, new].map(|it| it.is_some_and(|it| held.contains(&it))) {
+                [false, true] => &mut mended,
+                [true, false] => &mut broken,
+                _ => continue,
+            };
+            changes.push(Change {
+                moves,
+                old,
+                new,
+                held,
+            });
+        }
+        let p_value = sign_test(mended.len() as u64, broken.len() as u64);
+        let ahead = match mended.len() > broken.len() {
+            true => Version::New,
+            false => Version::Old,
+        };
+        // A suite of mistakes that has lost its mark still shows in a grade worse than chance.
+        let is_below_chance = |it: &Grade| it.overall.accuracy.high < Some(it.chance);
+        let is_picked = suite.source.file.is_some() && [old, new].into_iter().any(is_below_chance);
+        Self {
+            mended,
+            broken,
+            p_value,
+            better: (p_value < SIGNIFICANT).then_some(ahead),
+            flatters: suite.source.is_of_mistakes || is_picked,
+        }
+    }
+}

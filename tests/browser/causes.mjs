@@ -1,0 +1,62 @@
+// Uses the pages that tests/it/causes.rs leaves in the working directory, and checks their threats
+// and lines against `fourney show`.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+
+import { visit } from "./visit.mjs";
+
+const show = (...words) => JSON.parse(execFileSync(process.env.FOURNEY, ["show", ...words, "--json"]));
+const decided = show("r", "--lost-by", "near").losses.filter((loss) => loss.mistake);
+const zugzwang = decided.find((loss) => loss.mistake.cause === "zugzwang");
+
+/** The board as `show --json` has it, with the threats and the winning line. */
+const board = (page) =>
+  page.locator("#board .cell").evaluateAll((all) => {
+    const cells = (selector) => all.flatMap((cell, at) => (cell.matches(selector) ? [{ column: Math.floor(at / 6) + 1, row: (at % 6) + 1 }] : []));
+    const isDrawn = (side, part) => all.every((cell) => !cell.matches(`.threat-${side}`) || parseFloat(globalThis.getComputedStyle(cell.firstChild, part).width) > 4);
+    const disc = (at) => ["red", "yellow"].find((side) => all[at].querySelector(`.disc.${side}`)) ?? null;
+    return {
+      board: [5, 4, 3, 2, 1, 0].map((row) => [0, 1, 2, 3, 4, 5, 6].map((column) => disc(6 * column + row))),
+      threats: { red: cells(".threat-red"), yellow: cells(".threat-yellow") },
+      winning: cells(".winning"),
+      isDrawn: isDrawn("red", "::before") && isDrawn("yellow", "::after"),
+    };
+  });
+
+async function expectBoard(page, moves) {
+  const shown = show(moves);
+  assert.deepEqual(await board(page), { board: shown.board, threats: shown.threats, winning: shown.winning_cells, isDrawn: true });
+}
+
+for (const file of ["r/report.html", "notes/near.html"]) {
+  visit(`${file} steps through the line of a loss`, `${file}#game=${zugzwang.game}`, async (page) => {
+    const { moves, deciding_move: number, mistake } = zugzwang;
+    assert.match(await page.innerText("body"), /near lost \d+ games.*two more plies would have seen \d+/);
+    await page.click("#to-line");
+    assert.match(await page.textContent("#line-cause"), new RegExp(`column ${mistake.cell.column}, row ${mistake.cell.row} \\(${mistake.cell.parity}\\)`));
+    for (let step = 1; step <= mistake.horizon; step++) {
+      assert.match(await page.textContent("#status"), new RegExp(`step ${step} of ${mistake.horizon}:`));
+      await expectBoard(page, mistake.line.slice(0, number - 1 + step));
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.match(await page.textContent("#status"), /connects four\.$/);
+    await page.locator("#line-moves button").nth(mistake.horizon - 2).click();
+    assert.match(await page.textContent("#status"), /plays under a threat\.$/);
+
+    await page.keyboard.press("w");
+    assert.match(await page.textContent("#status"), /This decided the game\.$/);
+    await expectBoard(page, moves.slice(0, number));
+    await page.keyboard.press("ArrowRight");
+    await expectBoard(page, moves.slice(0, number + 1));
+    assert.ok(await page.isHidden("#line"));
+  });
+}
+
+visit("another game leaves the line", `r/report.html#game=${decided[0].game}`, async (page) => {
+  await page.keyboard.press("w");
+  assert.equal(await page.locator("#board.variation").count(), 1);
+  await page.keyboard.press("o");
+  assert.equal(await page.locator("#board.variation").count(), 0);
+  assert.doesNotMatch(await page.textContent("#status"), /step/);
+});

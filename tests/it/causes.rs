@@ -1,0 +1,236 @@
+//! Why an engine lost: `analyze`, `show`, and the suites of mistakes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Output, Sandbox, repo};
+
+/// Depth 1 against depth 5, from positions that are late enough to solve in no time.
+fn analysed_match(sandbox: &Sandbox) -> Value {
+    let book = sandbox.fourney("positions 40 --discs 18..19 --no-columns --memory 8MB");
+    sandbox.write("book.csv", book.exits(0).stdout);
+    let engines = "'near=builtin:alphabeta --depth 1' 'far=builtin:alphabeta --depth 5'";
+    let run =
+        format!("run {engines} --openings book.csv --pairs 40 --depth 9 --timeout 5m --out r");
+    sandbox.fourney(&run).exits(0);
+    let summary = sandbox.fourney("analyze r --json --memory 8MB");
+    summary.exits(0).json()
+}
+
+fn sum(counts: &Value) -> u64 {
+    let counts = counts.as_object().unwrap().values();
+    counts.map(|count| count.as_u64().unwrap()).sum()
+}
+
+#[test]
+fn a_bot_two_plies_deeper_sees_the_losses_that_it_is_said_to() {
+    let sandbox = Sandbox::new();
+    let summary = analysed_match(&sandbox);
+    let near = &summary["engines"][0];
+    assert_eq!(sum(&near["causes"]), near["mistakes"]);
+    assert_eq!(sum(&near["kinds"]), near["mistakes"]);
+    assert_eq!(sum(&near["losses"]["causes"]), near["losses"]["decided"]);
+
+    let list = sandbox.fourney("show r --lost-by near --json").json();
+    let losses = list["losses"].as_array().unwrap();
+    assert_eq!(losses.len(), near["losses"]["games"]);
+    let decided: Vec<_> = losses
+        .iter()
+        .take_while(|it| it["by"] == "mistake")
+        .collect();
+    assert_eq!(decided.len(), near["losses"]["decided"]);
+    let horizon = |loss: &Value| loss["mistake"]["horizon"].as_u64().unwrap();
+    assert!(decided.is_sorted_by_key(|loss| horizon(loss)));
+
+    // It sees a mistake if it announces the win that was missed, or the loss after the move. The
+    // opponent's side of that loss is one ply shorter.
+    let sees = |loss: &&&Value| {
+        let number = loss["deciding_move"].as_u64().unwrap() as usize;
+        let moves = loss["moves"].as_str().unwrap();
+        let requests = format!(
+            "{} depth=3\n{} depth=2\n",
+            &moves[..number - 1],
+            &moves[..number]
+        );
+        let replies = sandbox
+            .fourney_with_input("engine alphabeta", requests)
+            .stdout;
+        let is_seen = replies.contains("mate=");
+        assert!(
+            !is_seen || loss["column"] != replies[..1].parse::<u64>().unwrap(),
+            "{loss}"
+        );
+        is_seen
+    };
+    let seen = decided.iter().filter(sees).count();
+    assert!(0 < seen && seen < decided.len(), "{seen}");
+    assert_eq!(
+        near["losses"]["two_more_plies"],
+        json!({"low": seen, "high": seen})
+    );
+    let zugzwangs = &near["losses"]["causes"]["zugzwang"];
+    let text = sandbox.fourney("analyze r").exits(0);
+    let text = text
+        .prints(&format!("two more plies would have seen {seen} of those"))
+        .prints(&format!(
+            "{zugzwangs} came from the count of odd and even rows"
+        ));
+    assert!(!text.stdout.contains("Missed a win") && !text.stdout.contains("Moves 1-14"));
+
+    let game = &losses[0]["game"];
+    sandbox
+        .fourney("show r --lost-by near")
+        .prints(&format!("fourney show r {game}"));
+    sandbox
+        .fourney(&format!("show r {game} --line"))
+        .prints("connects four");
+    sandbox
+        .fourney("show r --lost-by naer")
+        .exits(2)
+        .says("did you mean `near`?");
+}
+
+#[test]
+fn nothing_is_said_of_more_plies_where_the_depth_is_unknown() {
+    let sandbox = Sandbox::new();
+    let book = sandbox.fourney("positions 20 --discs 18 --no-columns --memory 8MB");
+    sandbox.write("book.csv", book.stdout);
+    let engines = "builtin:random 'builtin:mcts --playouts 30' builtin:greedy";
+    let run =
+        format!("run {engines} --openings book.csv --pairs 20 --nodes 30 --timeout 5m --out r");
+    sandbox.fourney(&run).exits(0);
+    sandbox
+        .fourney("show r --lost-by random")
+        .exits(2)
+        .says("run `fourney analyze r`");
+    let text = sandbox.fourney("analyze r --memory 8MB").exits(0);
+    assert!(!text.stdout.contains("two more plies"), "{}", text.stdout);
+    text.prints("a full search of 2 plies would have seen")
+        .prints("Make it take a win, block one");
+}
+
+#[test]
+fn show_draws_threats_and_steps_through_a_line() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .fourney("show 445566")
+        .prints("| .  .  o  O  O (O) o |\n| .  .  x  X  X  X  x |")
+        .prints("x and o are the cells");
+    let json = sandbox.fourney("show 44556 --json").json();
+    assert_eq!(
+        json["threats"],
+        json!({"red": [{"column": 3, "row": 1}, {"column": 7, "row": 1}], "yellow": []})
+    );
+    sandbox
+        .fourney("show 141417 --line")
+        .exits(0)
+        .prints("Forcing, horizon 2, a blunder: red wins at once.")
+        .prints(
+            "6. yellow (O) in 7         7. red (X) in 1\nthe mistake                connects four",
+        );
+    sandbox
+        .fourney("show 141417 --line 7")
+        .exits(2)
+        .says("move 7 is no mistake");
+}
+
+#[test]
+fn an_analysis_without_lines_opens_and_is_completed() {
+    let sandbox = Sandbox::new();
+    let summary = analysed_match(&sandbox);
+    let stored = sandbox.read("r/analysis.jsonl");
+    let without_lines = stored.lines().map(|line| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        assert_eq!(line["version"], 1);
+        for mistake in line["mistakes"].as_array_mut().unwrap() {
+            mistake.as_object_mut().unwrap().remove("line").unwrap();
+        }
+        format!("{line}\n")
+    });
+    sandbox.write("r/analysis.jsonl", String::from_iter(without_lines));
+    let list = sandbox.fourney("show r --lost-by near --json").exits(0);
+    let first = &list.says("no cause yet").json()["losses"][0];
+    assert!(first["mistake"]["cause"].is_null() && first["mistake"]["horizon"].is_u64());
+    sandbox
+        .fourney(&format!("show r {}", first["game"]))
+        .prints(", horizon ");
+    let page = sandbox.fourney("report r --format html").exits(0);
+    assert!(page.stderr.is_empty() && !page.stdout.contains("(zugzwang)"));
+    assert_eq!(
+        sandbox.fourney("analyze r --json --memory 8MB").json(),
+        summary
+    );
+
+    // A line that is not that mistake's is damage.
+    let (start, rest) = stored.split_once("\"line\":\"").unwrap();
+    let rest = &rest[rest.find('"').unwrap()..];
+    sandbox.write(
+        "r/analysis.jsonl",
+        format!("{start}\"line\":\"1212121{rest}"),
+    );
+    let mended = sandbox.fourney("analyze r --json --memory 8MB");
+    assert_eq!(mended.says("removed 1 damaged line").json(), summary);
+
+    for file in ["run.json", "games.jsonl", "analysis.jsonl"] {
+        let released = fs::read(repo("tests/data/runs/v1").join(file)).unwrap();
+        sandbox.write(&format!("v1/{file}"), released);
+    }
+    let page = sandbox.fourney("report v1 --format html").exits(0);
+    assert!(page.prints("Least horizon").stderr.is_empty());
+}
+
+#[test]
+fn a_suite_of_mistakes_is_mended_by_depth_and_said_to_flatter() {
+    let sandbox = Sandbox::new();
+    analysed_match(&sandbox);
+    sandbox
+        .fourney("analyze r --mistakes m.csv --engine nobody")
+        .exits(2)
+        .says("no engine is named `nobody`");
+    sandbox
+        .fourney("analyze r --mistakes m.csv --engine near --memory 8MB")
+        .exits(0)
+        .says("positions to m.csv");
+    let suite = sandbox.read("m.csv");
+    let rows = suite.lines().count() - 1;
+    assert!(rows > 10 && suite.matches(",near,").count() == rows);
+
+    // The moves that were played are all wrong.
+    sandbox.write("played.csv", suite.replacen("played", "answer", 1));
+    let played = sandbox.fourney("grade --answers played.csv --json").json();
+    assert_eq!(
+        (&played["positions"], &played["right"]),
+        (&json!(rows), &json!(0))
+    );
+
+    let pair =
+        "grade 'builtin:alphabeta --depth 1' builtin:perfect --depth 42 --timeout 5m --suite m.csv";
+    let graded = sandbox.fourney(&format!("{pair} --json --min-accuracy 100%"));
+    let graded = graded.exits(0).says("flatters any other version").json();
+    let mended = graded["mended"].as_array().unwrap().len();
+    assert_eq!(mended, graded["old"]["misses"].as_array().unwrap().len());
+    assert_eq!(graded["broken"], json!([]));
+    let p_value = graded["p_value"].as_f64().unwrap();
+    assert!((p_value / 0.5_f64.powi(mended as i32 - 1) - 1.0).abs() < 1e-9);
+    assert_eq!(
+        (&graded["better"], &graded["flatters"]),
+        (&json!("new"), &json!(true))
+    );
+    sandbox
+        .fourney(pair)
+        .prints("does not show which engine is better");
+}
+
+#[test]
+#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+fn a_browser_draws_threats_and_steps_through_a_line() {
+    let sandbox = Sandbox::new();
+    analysed_match(&sandbox);
+    sandbox.fourney("report r --feedback notes").exits(0);
+    let chromium = which::which("chromium").expect("chromium is on the PATH");
+    let mut node = sandbox.program("node");
+    node.arg(repo("tests/browser/causes.mjs"))
+        .env("CHROMIUM", chromium);
+    Output::from(node.output().expect("node is on the PATH")).exits(0);
+}
