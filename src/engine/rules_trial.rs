@@ -28,7 +28,7 @@ impl Engine {
         if rules.is_standard() || spec.builtin().is_some() {
             return Ok(());
         }
-        for moves in samples::forced(rules) {
+        for moves in std::iter::once(History::new(rules)).chain(samples::forced(rules)) {
             self.move_in(moves, spec, timer).await?;
         }
         if rules.connect() == 4 {
@@ -83,17 +83,15 @@ impl Engine {
     ) -> Result<Move, MoveError> {
         let clock = Clock::start(spec.limits);
         let deadline = clock.deadline().max(spec.limits.timeout);
-        self.new_game(timer).await?;
-        let mut request = Request {
-            seed: 7919 * moves.len() as u32,
-            ..quick_request(spec, moves)
+        let mut request = match spec.protocol {
+            // An agent counts on its usual time.
+            Protocol::Kaggle => Request::under(&clock, moves),
+            _ => quick_request(spec, moves),
         };
-        if spec.protocol == Protocol::Kaggle {
-            // An agent may set itself up on a game's first step, and count on its usual time.
-            request.budget = Request::under(&clock, moves).budget;
-            let moves = History::new(spec.rules);
-            self.ask(&Request { moves, ..request }, deadline, timer)
-                .await?;
+        request.seed = 7919 * moves.len() as u32;
+        // A Kaggle agent may set itself up on a game's first step, which a new game would undo.
+        if spec.protocol != Protocol::Kaggle || moves.is_empty() {
+            self.new_game(timer).await?;
         }
         Ok(self.ask(&request, deadline, timer).await?.played)
     }

@@ -1,5 +1,5 @@
 use super::shape::{self, Shape};
-use super::{Column, End, IllegalMove, Move, Position, Rules, Side};
+use super::{Column, End, IllegalMove, Move, Position, Rules, Side, bits};
 
 /// A board that legal play can reach, under any rules. The default is the empty standard board.
 ///
@@ -28,6 +28,7 @@ impl Grid {
     }
 
     /// The same board for the solver, if the rules are the standard ones.
+    #[inline]
     pub fn standard(&self) -> Option<Position> {
         (self.rules.is_standard())
             .then(|| Position::from_bits(self.own as u64, self.occupied as u64))
@@ -81,31 +82,35 @@ impl Grid {
             Move::Steal if self.may_steal() => Ok(0),
             Move::Steal => Err(IllegalMove::Steal),
             Move::Drop(column) => {
-                let lowest = (self.occupied + self.rules.bottom()) & self.rules.cells_of(column);
-                match lowest {
-                    0 => Err(IllegalMove::FullColumn(column)),
-                    cell => Ok(cell),
-                }
+                let cell = match self.standard() {
+                    Some(position) => (position.playable() & bits::column(column)).into(),
+                    None => (self.occupied + self.rules.bottom()) & self.rules.cells_of(column),
+                };
+                (cell != 0)
+                    .then_some(cell)
+                    .ok_or(IllegalMove::FullColumn(column))
             }
         }
     }
 
-    /// The board after the side to move has played.
+    /// Makes a move for the side to move. An illegal one changes nothing.
     #[inline]
-    pub fn after(&self, played: Move) -> Result<Self, IllegalMove> {
-        let (cell, plies) = (self.landing(played)?, self.plies + 1);
-        if played == Move::Steal {
-            // The side to move has no disc before a steal, and the other has none after it.
-            return Ok(Self { plies, ..*self });
+    pub fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        let cell = self.landing(played)?;
+        self.plies += 1;
+        // The side to move has no disc before a steal, and the other has none after it.
+        if played != Move::Steal {
+            self.is_won = shape::lines(self.rules, self.own | cell) != 0;
+            self.own ^= self.occupied;
+            self.occupied |= cell;
+            self.discs += 1;
         }
-        Ok(Self {
-            own: self.own ^ self.occupied,
-            occupied: self.occupied | cell,
-            rules: self.rules,
-            plies,
-            discs: self.discs + 1,
-            is_won: shape::lines(self.rules, self.own | cell) != 0,
-        })
+        Ok(())
+    }
+
+    /// The board after the side to move has played.
+    pub fn after(mut self, played: Move) -> Result<Self, IllegalMove> {
+        self.play(played).map(|()| self)
     }
 
     /// Whether a cell lies in a winning line.

@@ -31,7 +31,8 @@ pub trait Playable: Copy + Default {
 
     fn rules(&self) -> Rules;
     fn emptied(&self) -> Self;
-    fn play(&self, played: Move) -> Result<Self, IllegalMove>;
+    /// An illegal move changes nothing.
+    fn play(&mut self, played: Move) -> Result<(), IllegalMove>;
     /// The key that it shares with its mirror image, unless the game is over.
     fn open_key(&self) -> Option<Self::Key>;
 }
@@ -47,8 +48,9 @@ impl Playable for Position {
         Self::default()
     }
 
-    fn play(&self, played: Move) -> Result<Self, IllegalMove> {
-        self.after(played.column().ok_or(IllegalMove::Steal)?)
+    fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        *self = self.after(played.column().ok_or(IllegalMove::Steal)?)?;
+        Ok(())
     }
 
     fn open_key(&self) -> Option<u64> {
@@ -68,8 +70,8 @@ impl Playable for Grid {
     }
 
     #[inline]
-    fn play(&self, played: Move) -> Result<Self, IllegalMove> {
-        self.after(played)
+    fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
+        self.play(played)
     }
 
     fn open_key(&self) -> Option<u128> {
@@ -112,7 +114,7 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
     #[inline]
     pub(crate) fn push(&mut self, played: impl Into<Move>) -> Result<(), IllegalMove> {
         let played = played.into();
-        self.position = self.position.play(played)?;
+        self.position.play(played)?;
         self.digits[self.len()] = played.symbol();
         self.len += 1;
         Ok(())

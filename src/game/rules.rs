@@ -94,8 +94,12 @@ impl Rules {
         self.steal
     }
 
+    #[inline]
     pub fn is_standard(&self) -> bool {
-        *self == Self::STANDARD
+        // As one word, since this is asked at every move.
+        let word =
+            |it: &Self| u32::from_le_bytes([it.columns, it.rows, it.connect, it.steal.into()]);
+        word(self) == word(&Self::STANDARD)
     }
 
     pub fn column(self, index: usize) -> Option<Column> {

@@ -120,9 +120,12 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "A larger book (--openings) gets more out of the same number of games.",
         ),
-        Warning::OneOpening => (
+        Warning::OneOpening { rules } => (
             "Every game began from one opening, so the figures measure strength from that position only.".into(),
-            "For strength in general, play a book such as --openings balanced.",
+            match rules.is_standard() {
+                true => "For strength in general, play a book such as --openings balanced.",
+                false => "For strength in general, play a book such as --openings generated.",
+            },
         ),
         Warning::AssumedIndependent { games, lacking } => {
             let (lack, remedy) = match lacking {
@@ -165,12 +168,15 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Who is stronger here depends on the opponent, as in rock, paper, scissors. Compare these engines by their own games, and rate them against varied opponents.",
         ),
-        Warning::ManyDraws { rate } => (
+        Warning::ManyDraws { rate, rules } => (
             format!(
                 "{} of the games were drawn, which hides differences in strength.",
                 words::percent(*rate)
             ),
-            "Try --openings sharp, or give the engines less time.",
+            match rules.is_standard() {
+                true => "Try --openings sharp, or give the engines less time.",
+                false => "Give the engines less time, or try a larger board or a lower --connect.",
+            },
         ),
         Warning::Groups { groups } => (
             format!("The engines fall into {groups} groups with no games between them, and ratings compare only within a group."),

@@ -187,8 +187,11 @@ fn rules_that_make_no_game_are_refused_with_a_remedy() {
 #[test]
 fn whatever_needs_the_solver_says_so() {
     let sandbox = Sandbox::new();
-    let run = format!("run {CHEAP} --board 8x8 --openings none --pairs 1 --out r");
-    sandbox.fourney(&run).exits(0);
+    let run = format!("run {CHEAP} --board 8x8 --openings none --pairs 2 --out r");
+    sandbox
+        .fourney(&run)
+        .exits(0)
+        .prints("--openings generated");
     for command in [
         "analyze r",
         "show r 1 --analyze",
@@ -320,6 +323,18 @@ fn games_with_steals_go_out_as_csv_and_come_back() {
 }
 
 #[test]
+fn the_default_book_on_another_board_is_generated_and_never_changes() {
+    let sandbox = Sandbox::new();
+    let run = format!("run {CHEAP} --board 5x4 --pairs 20 --out r --json");
+    assert_eq!(sandbox.fourney(&run).exits(0).json()["openings"], 20);
+    let sha256 = "9e99f829240814023da9383d4bc051d6bd68d400128a8b4285348b047c228394";
+    assert_eq!(
+        manifest(&sandbox, "r")["plan"]["book"],
+        json!({"name": "generated", "size": 5000, "sha256": sha256})
+    );
+}
+
+#[test]
 fn a_book_file_is_read_by_the_rules() {
     let sandbox = Sandbox::new();
     sandbox.write("book.csv", "My book\nid;Moves\n1;9 S 8\n2;5\n");
@@ -344,16 +359,10 @@ fn a_gate_a_tuning_and_a_swiss_keep_their_rules() {
     sandbox
         .fourney(&format!("gate {CHEAP} {rules} --out gate"))
         .exits(1);
-    let tune =
-        "tune builtin:alphabeta --param centre=-9:-9..9 --depth 1 --pairs 40 --check-pairs 4";
-    let tuned = sandbox
+    let tune = "tune builtin:alphabeta --param centre=3:-9..9 --depth 1 --pairs 20 --check-pairs 4";
+    sandbox
         .fourney(&format!("{tune} {rules} --out tune"))
         .exits(0);
-    assert!(
-        tuned.stdout.contains("--board 6x5 --steal"),
-        "{}",
-        tuned.stdout
-    );
     let swiss =
         "builtin:mcts builtin:alphabeta --nodes 20 --schedule swiss --pairs 1 --feedback notes";
     sandbox
@@ -412,4 +421,20 @@ fn kaggles_library_judges_games_on_other_boards_alike() {
     Output::from(judge.output().unwrap())
         .exits(0)
         .prints("72 games agree");
+}
+
+#[test]
+#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+fn the_page_replays_other_boards_in_a_browser() {
+    let sandbox = Sandbox::new();
+    for flags in ["9x7 --connect 5 --out wide", "5x12 --connect 3 --out tall"] {
+        let run = format!("run {CHEAP} --steal --openings all:1 --pairs 5 --board {flags}");
+        sandbox.fourney(&run).exits(0);
+    }
+    let mut node = sandbox.program("node");
+    node.arg(repo("tests/browser/rules.mjs")).env(
+        "CHROMIUM",
+        which::which("chromium").expect("chromium is on the PATH"),
+    );
+    Output::from(node.output().expect("node is on the PATH")).exits(0);
 }

@@ -108,6 +108,22 @@ fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
     }
 }
 
+/// This also holds the bundled bots' play on another board to what it was.
+#[test]
+fn other_rules_of_version_3_keep_their_results_and_resume_to_their_games() {
+    let sandbox = copy_of("v3-rules");
+    let stored: serde_json::Value =
+        serde_json::from_str(&sandbox.read("run/expected.json")).unwrap();
+    let games = sandbox.games("run");
+    let reported = sandbox.fourney("report run --json").exits(0).json();
+    sandbox.write("run/games.jsonl", "");
+    let resumed = sandbox.fourney("resume run --json").exits(0).json();
+    assert_eq!(sandbox.games("run"), games);
+    for (key, value) in stored.as_object().unwrap() {
+        assert_eq!([&reported[key], &resumed[key]], [value; 2], "{key}");
+    }
+}
+
 #[test]
 fn equal_ratings_are_listed_by_score() {
     let sandbox = copy_of("v2-knockout");

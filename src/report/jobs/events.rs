@@ -303,7 +303,7 @@ fn title(start: &Start) -> String {
         .map(|shard| format!(" of shard {shard}"));
     let who = match plan.rules.is_standard() {
         true => who,
-        false => format!("{who} on {}", plan.rules.in_words()),
+        false => format!("{who} ({})", plan.rules.in_words()),
     };
     format!(
         "{who}: {at_most}{}{}, openings {}, {}, {} at a time",

@@ -170,7 +170,9 @@ fn repeats(summary: &Summary) -> Option<Warning> {
         return None;
     }
     if summary.openings == Some(1) {
-        return Some(Warning::OneOpening);
+        return Some(Warning::OneOpening {
+            rules: summary.rules,
+        });
     }
     Some(Warning::RepeatedOpenings {
         games: summary.games,
@@ -224,8 +226,10 @@ fn many_draws(summary: &Summary) -> Option<Warning> {
         .iter()
         .all(|matchup| matchup.identical_play);
     let rate = summary.draw_rate.value?;
-    (summary.draw_rate.low >= Some(DRAWISH) && !all_identical)
-        .then_some(Warning::ManyDraws { rate })
+    (summary.draw_rate.low >= Some(DRAWISH) && !all_identical).then_some(Warning::ManyDraws {
+        rate,
+        rules: summary.rules,
+    })
 }
 
 fn groups(summary: &Summary) -> Option<Warning> {

@@ -8,6 +8,7 @@ use strum::{EnumDiscriminants, IntoStaticStr};
 
 use super::figures::Elo;
 use super::league::Shortfall;
+use crate::game::Rules;
 use crate::results::tuning::Hazard;
 use crate::storage::schema::{Fault, Shard, Tunable};
 
@@ -45,7 +46,7 @@ pub enum Warning {
         distinct_games: Option<u64>,
     },
     /// Every game began from the same opening.
-    OneOpening,
+    OneOpening { rules: Rules },
     /// Imported games lack what would show them to be replays.
     AssumedIndependent { games: u64, lacking: Lacking },
     /// In some matchups, one engine had red much more often.
@@ -55,7 +56,7 @@ pub enum Warning {
     /// Engines clearly beat others that are rated above them. The clearest case is first.
     Contradictions(Vec<Contradiction>),
     /// Most games were drawn.
-    ManyDraws { rate: f64 },
+    ManyDraws { rate: f64, rules: Rules },
     /// The ratings fall into groups that do not compare.
     Groups { groups: usize },
     /// One side won every game between these engines and the scale's origin.

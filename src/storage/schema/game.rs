@@ -127,7 +127,7 @@ pub struct OffTurn {
 
 /// A finished game whose moves and outcome agree.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "Line")]
+#[serde(try_from = "Line<'de>")]
 pub struct GameRecord {
     /// Counts from 1; pair P is games 2P−1 and 2P.
     pub game: u64,
@@ -181,9 +181,13 @@ struct Line<'a> {
     yellow: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "Rules::is_standard")]
     rules: Rules,
+    #[serde(borrow)]
     opening: Cow<'a, str>,
+    #[serde(borrow)]
     moves: Cow<'a, str>,
+    #[serde(borrow)]
     result: Cow<'a, str>,
+    #[serde(borrow)]
     ending: Cow<'a, str>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     detail: Option<Cow<'a, str>>,

@@ -32,3 +32,25 @@ fn game(rules: Rules, random: &mut Random) -> Option<History> {
         moves.then(rules.column_of(pick(safe, random))).ok()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use sha2::{Digest, Sha256};
+
+    use super::*;
+
+    #[test]
+    fn the_books_begin_as_they_always_have_with_the_steal_or_without() {
+        for (rules, expected) in [
+            ("9x7 connect 4", "86fb957e78a2dade"),
+            ("9x7 connect 4 steal", "86fb957e78a2dade"),
+            ("8x8 connect 5", "a3f3bb6f32c81b59"),
+            ("7x6 connect 3", "da1ce6aa01a60ace"),
+            ("4x4 connect 4", "a5e192a253a1e183"),
+        ] {
+            let lines = openings(rules.parse().unwrap()).map(|moves| format!("{moves}\n"));
+            let digest = Sha256::digest(lines.take(40).collect::<String>());
+            assert_eq!(hex::encode(&digest[..8]), expected, "{rules}");
+        }
+    }
+}
