@@ -84,6 +84,11 @@ impl Context {
         Ok(())
     }
 
+    /// The temporary folder of an engine that is an archive.
+    pub(crate) fn unpacked_folder(&self, spec: &EngineSpec) -> Result<Option<PathBuf>> {
+        self.unpacked.folder(spec)
+    }
+
     /// Absolute, as engines start in folders of their own.
     pub(crate) fn bundled_program(&self) -> Result<PathBuf> {
         let find = |name: &Path| std::path::absolute(which::which(name).ok()?).ok();

@@ -45,7 +45,10 @@ pub fn read_board(text: &str, rules: Rules) -> Option<Result<History>> {
     let symbols = symbols_in(text);
     let is_meant = |layout: &&Layout| {
         let known = symbols.iter().filter(|it| layout.symbols.contains(it));
-        symbols.len() > rules.cells() / 2 && 10 * known.count() >= 9 * symbols.len()
+        // A whole board with something beside it is meant as one too.
+        let known = known.count();
+        let tenths = if known >= rules.cells() { 6 } else { 9 };
+        symbols.len() > rules.cells() / 2 && 10 * known >= tenths * symbols.len()
     };
     let layout = LAYOUTS.iter().find(is_meant)?;
     if History::parse(text, rules).is_ok() {

@@ -114,7 +114,8 @@ impl MoveLists {
             }
             let cell = column.cell(line)?;
             let board = read_board(&cell, self.rules);
-            return board.unwrap_or_else(|| parse(&cell, self.rules)).map(Some);
+            let moves = || parse(&cell, self.rules).map_err(|error| column.explain(error));
+            return board.unwrap_or_else(moves).map(Some);
         }
         let scored = self
             .before_scores(line)
@@ -221,6 +222,16 @@ impl Column {
             .find_map(|header| names.iter().position(|name| name == header))?;
         // Under a lone header, a move in each cell is still one opening.
         (names.iter().filter(|name| !name.is_empty()).count() > 1).then_some(index)
+    }
+
+    /// Under `board`, a cell that is no move list was not meant as one.
+    fn explain(&self, error: Error) -> Error {
+        if !self.header.names[self.index].eq_ignore_ascii_case("board") {
+            return error;
+        }
+        Error::new("the cell under `board` is no board").remedy(
+            "write its cells from the top row on, as `r`, `y` and `.`, or as Kaggle's list in double quotes",
+        )
     }
 
     /// Whether a row has a dash for its moves, and beside it no more than dashes and units.

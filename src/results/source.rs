@@ -33,6 +33,11 @@ pub trait GameSource {
         None
     }
 
+    /// The one player that is in every game, against many others, as in a player's own replays.
+    fn owner(&self) -> Option<String> {
+        None
+    }
+
     /// The file of a game, if it has one to itself.
     fn file_of(&self, _game: u64) -> Option<&Path> {
         None

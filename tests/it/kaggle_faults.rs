@@ -341,7 +341,7 @@ HERE, THERE = '/kaggle_simulations/agent', '/kaggle_' + 'simulations/agent'
 fn an_archive_plays_wherever_an_engine_does() {
     let sandbox = Sandbox::new();
     write_archive(&sandbox);
-    let temporary = Sandbox::new();
+    std::fs::create_dir(sandbox.path("tmp")).unwrap();
     let (engine, pair) = (
         "kaggle:submission.tar.gz",
         "builtin:random --pairs 1 --json",
@@ -354,7 +354,7 @@ fn an_archive_plays_wherever_an_engine_does() {
         format!("check {engine} --json"),
     ] {
         let mut fourney = sandbox.command(&command);
-        let output = fourney.env("TMPDIR", temporary.path("")).output().unwrap();
+        let output = fourney.env("TMPDIR", sandbox.path("tmp")).output().unwrap();
         let result = Output::from(output).exits(0).json();
         if let Some(engines) = result["engines"]
             .as_array()
@@ -368,7 +368,7 @@ fn an_archive_plays_wherever_an_engine_does() {
         } else {
             assert!(!command.contains("--pairs"), "{result}");
         }
-        assert_eq!(temporary.path("").read_dir().unwrap().count(), 0);
+        assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
     }
 }
 

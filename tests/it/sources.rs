@@ -149,6 +149,34 @@ fn a_folder_counts_each_episode_once_and_names_what_it_leaves_out() {
 }
 
 #[test]
+fn a_players_own_replays_tell_why_it_lost() {
+    let sandbox = Sandbox::new();
+    for episode in 81..=86 {
+        save(
+            &sandbox,
+            episode,
+            [&format!("rival {episode}"), "me"],
+            QUICK_WIN,
+        );
+    }
+    let analysis = sandbox
+        .fourney("analyze ladder")
+        .exits(0)
+        .says("me is in every game");
+    assert!(!analysis.stdout.contains("rival"), "{analysis:?}");
+    let losses = sandbox
+        .fourney("show ladder --lost-by me --json")
+        .exits(0)
+        .json();
+    assert_eq!(losses["losses"].as_array().unwrap().len(), 6);
+    assert_eq!(losses["losses"][0]["game"], 81);
+    sandbox
+        .fourney("report ladder")
+        .exits(0)
+        .prints("cannot tell me from");
+}
+
+#[test]
 fn replays_are_single_games_and_a_repeated_game_adds_no_certainty() {
     let sandbox = Sandbox::new();
     for episode in 1..=40 {
@@ -394,6 +422,8 @@ fn an_impossible_board_is_refused_with_the_reason() {
         ),
         (UCI.replacen('x', "z", 1), "cell 13 of the board is `z`"),
         ("id,board\n1,\n".into(), "is empty"),
+        ("id,board\n1,none\n".into(), "is no board"),
+        (format!("{UCI},checked"), "cell 43 of the board is `w`"),
     ] {
         sandbox
             .fourney_with_input("solve --no-columns", text)

@@ -125,6 +125,28 @@ fn other_rules_of_version_3_keep_their_results_and_resume_to_their_games() {
 }
 
 #[test]
+fn a_run_with_an_overage_keeps_its_id_and_resumes_to_its_games() {
+    let sandbox = copy_of("v3-overage");
+    let stored: serde_json::Value = serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
+    let games = sandbox.games("run");
+    let first = sandbox
+        .read("run/games.jsonl")
+        .lines()
+        .next()
+        .unwrap()
+        .to_owned();
+    sandbox.write("run/games.jsonl", first + "\n");
+    let again = "run builtin:greedy builtin:random --movetime 2s --overage 60s --pairs 2 --json";
+    for command in ["resume run --json", again] {
+        assert_eq!(
+            sandbox.fourney(command).exits(0).json()["run_id"],
+            stored["run_id"]
+        );
+    }
+    assert_eq!(sandbox.games("run"), games);
+}
+
+#[test]
 fn equal_ratings_are_listed_by_score() {
     let sandbox = copy_of("v2-knockout");
     let report = sandbox.fourney("report run --json").exits(0).json();

@@ -13,7 +13,7 @@ use crate::report::jobs::analysis;
 use crate::solver::parse_memory;
 use crate::tournament::{self, AnalyzeOptions, MistakesFile};
 use crate::util::cancel::CancelToken;
-use crate::util::text::count;
+use crate::util::text::{count, printable};
 
 /// Grade every move of a run, a CSV of games or Kaggle's replays with the solver
 ///
@@ -89,6 +89,16 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.json {
         output::print_json(&analyzed.summary)?;
     } else {
+        if let Some(owner) = games.owner() {
+            analyzed
+                .summary
+                .engines
+                .retain(|engine| engine.name == owner);
+            output::note(format_args!(
+                "{} is in every game; --json has its opponents too.",
+                printable(&owner)
+            ));
+        }
         output::stream(|out| {
             analysis::write(&analyzed.summary, &analyzed.dir, analyzed.example, out)
         })?;

@@ -27,11 +27,14 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
     if let Some(record) = &game.record {
         writeln!(
             out,
-            "Game {}: {} against {}, from the opening {}\n",
+            "Game {}: {} against {}, from {}\n",
             record.game,
             name(game, Side::Red),
             name(game, Side::Yellow),
-            record.opening
+            match record.opening.is_empty() {
+                true => "the empty board".to_owned(),
+                false => format!("the opening {}", record.opening),
+            }
         )?;
     }
     let rules = game.moves.rules();

@@ -45,7 +45,7 @@ pub fn is_replay(path: &Path) -> bool {
     start.retain(|byte| !byte.is_ascii_whitespace());
     match start[..] {
         [b'{', b'"' | b'\'' | b'}', ..] => true,
-        [] | [b'[' | b'{' | b'<' | b'"', ..] => is_json(path) && path.is_file(),
+        [] | [b'[' | b'{' | b'<' | b'"' | b'`' | b'/', ..] => is_json(path) && path.is_file(),
         _ => false,
     }
 }

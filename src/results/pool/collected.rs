@@ -17,6 +17,8 @@ use crate::util::text::thousands;
 
 /// They are held in memory, at about 600 bytes each.
 const MOST_GAMES: usize = 1_000_000;
+/// So many can all be shown.
+const FEW_PLAYERS: usize = 5;
 /// Not `analysis.jsonl`, which in a folder of the user's may be anything.
 const ANALYSIS: &str = "fourney-analysis.jsonl";
 
@@ -143,6 +145,14 @@ impl GameSource for Collected {
             &path
         };
         folder.is_dir().then(|| folder.join(ANALYSIS))
+    }
+
+    fn owner(&self) -> Option<String> {
+        let names = self.names();
+        let busiest = names.first().filter(|_| names.len() > FEW_PLAYERS)?;
+        let plays =
+            |record: &GameRecord| Side::BOTH.iter().any(|&it| record.players[it] == *busiest);
+        (self.games.iter().all(|(record, _)| plays(record))).then(|| busiest.clone())
     }
 
     fn file_of(&self, game: u64) -> Option<&Path> {

@@ -51,10 +51,13 @@ pub fn run(spec: &EngineSpec, context: &Context) -> Result<Probe> {
         Ok((None, files)) => (files, Some("it did not start while it was watched".into())),
         Err(error) => (BTreeSet::new(), Some(error.to_string())),
     };
+    // The archive stands for these, wherever temporary folders are.
+    let unpacked = context.unpacked_folder(spec)?;
     Ok(Probe {
         started,
         files: files
             .into_iter()
+            .filter(|file| unpacked.as_ref().is_none_or(|it| !file.starts_with(it)))
             .map(|file| python_source(&file).unwrap_or(file))
             .collect(),
         failure,
