@@ -53,6 +53,7 @@ mod storage;
 mod testing;
 mod tournament;
 mod util;
+mod web;
 
 pub use cli::main;
 pub use engine::Context;

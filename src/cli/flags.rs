@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::cli::ui::output;
+use crate::cli::ui::results::ShowFlags;
 use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::read_board;
@@ -138,9 +139,8 @@ pub struct MatchFlags {
     set: Vec<String>,
     #[command(flatten)]
     output: OutputFlags,
-    /// Print the result as JSON
-    #[arg(long)]
-    pub json: bool,
+    #[command(flatten)]
+    pub show: ShowFlags,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]

@@ -83,13 +83,8 @@ impl Run {
     /// Streams the games that may be rated, in the order in which they ended. Of a tuning those are
     /// the games of its check, since in the others a name stands for changing values.
     pub fn games(&self) -> Result<Games<'_>> {
-        let Manifest { plan, rounds, .. } = &self.manifest;
         let mut games = self.all_games()?;
-        if plan.tune.is_some() {
-            games.first_pair = rounds
-                .check(plan.pairs)
-                .map_or(u64::MAX, |it| it.first_pair);
-        }
+        games.first_pair = self.manifest.first_rated_pair();
         Ok(games)
     }
 
@@ -115,21 +110,33 @@ impl Run {
         let path = self.dir.join(JOURNAL);
         let journal =
             File::open(&path).map_err(|error| Error::io("read the journal", &path, &error))?;
-        match os::try_lock(&journal) {
+        match lock_journal(&self.dir, || os::try_lock(&journal)) {
             Err(TryLockError::WouldBlock) => Ok(None),
             // A file system that refuses the lock is no reason to refuse the work.
             _ => work().map(Some),
         }
     }
 
+    /// Whether the run in `dir` is being played. Asking shares its lock for an instant.
+    pub fn has_writer(dir: &Path) -> bool {
+        let shared = File::open(dir.join(JOURNAL)).map(|journal| journal.try_lock_shared());
+        matches!(shared, Ok(Err(TryLockError::WouldBlock)))
+    }
+
     /// The last exchange and the end of standard error of the engine that forfeited a game.
     pub fn fault_log(&self, game: u64) -> Option<String> {
-        read_file("the log", &self.fault_path(game), 1 << 20).ok()
+        self.read_log(&self.fault_path(game))
     }
 
     /// What the build of an entry printed.
     pub fn build_log(&self, name: &str) -> Option<String> {
-        read_file("the log", &self.build_log_path(name), 1 << 20).ok()
+        self.read_log(&self.build_log_path(name))
+    }
+
+    /// Logs go into pages, so a link in a stranger's folder must not lead to a file of the user's.
+    fn read_log(&self, path: &Path) -> Option<String> {
+        let is_plain = !path.parent()?.is_symlink() && path.symlink_metadata().ok()?.is_file();
+        is_plain.then(|| read_file("the log", path, 1 << 20).ok())?
     }
 
     pub(super) fn build_log_path(&self, name: &str) -> PathBuf {
@@ -140,6 +147,22 @@ impl Run {
     pub(super) fn fault_path(&self, game: u64) -> PathBuf {
         self.dir.join(fault_file(game))
     }
+}
+
+/// Takes the journal's lock with `try_lock`. One who only asks [`Run::has_writer`] is waited for.
+pub(super) fn lock_journal(
+    dir: &Path,
+    try_lock: impl Fn() -> Result<(), TryLockError>,
+) -> Result<(), TryLockError> {
+    for _ in 0..1000 {
+        match try_lock() {
+            Err(TryLockError::WouldBlock) if !Run::has_writer(dir) => {
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+            tried => return tried,
+        }
+    }
+    Err(TryLockError::WouldBlock)
 }
 
 /// Where in a run's folder the log of a forfeit is.
@@ -198,5 +221,33 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
         Ok(manifest)
     } else {
         Err(damaged(&"no run has such a plan"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn a_writer_waits_for_a_watcher_and_not_for_another_writer() {
+        let dir = tempfile::tempdir().unwrap();
+        let open = || File::create(dir.path().join(JOURNAL)).unwrap();
+        let (watcher, writer, second, tries) = (open(), open(), open(), Cell::new(0));
+        watcher.lock_shared().unwrap();
+        assert!(!Run::has_writer(dir.path()));
+        let locked = lock_journal(dir.path(), || {
+            if tries.replace(tries.get() + 1) == 2 {
+                watcher.unlock().unwrap();
+            }
+            writer.try_lock()
+        });
+        assert!(locked.is_ok() && Run::has_writer(dir.path()));
+        let refused = lock_journal(dir.path(), || {
+            assert_ne!(tries.replace(0), 0, "one try is enough");
+            second.try_lock()
+        });
+        assert!(matches!(refused, Err(TryLockError::WouldBlock)));
     }
 }

@@ -49,6 +49,40 @@ impl<'a> Games<'a> {
     }
 }
 
+/// How far a journal that is still growing has been read.
+pub(super) struct Bookmark(Option<(Reader, GameSet)>);
+
+impl Bookmark {
+    pub fn at_start(file: &Path) -> Result<Self> {
+        Ok(Self(Some((Reader::open(&LOG, file)?, GameSet::default()))))
+    }
+
+    pub fn offset(&self) -> u64 {
+        (self.0.as_ref()).map_or(0, |(reader, _)| reader.sound_length())
+    }
+
+    pub fn read_on(
+        &mut self,
+        dir: &Path,
+        manifest: &Manifest,
+        mut each: impl FnMut(GameRecord),
+    ) -> Result<()> {
+        let (reader, seen) = self.0.take().expect("it is always put back");
+        let mut games = Games {
+            reader,
+            seen,
+            first_pair: 1,
+            dir,
+            manifest,
+            numbering: Numbering::new(&manifest.plan),
+        };
+        let read = games.reader.reopen();
+        let read = read.and_then(|()| games.try_for_each(|record| record.map(&mut each)));
+        self.0 = Some((games.reader, games.seen));
+        read
+    }
+}
+
 #[derive(Deserialize)]
 struct Numbered {
     pair: u64,

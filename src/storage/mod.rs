@@ -8,6 +8,7 @@ mod manifest;
 mod merge;
 mod rounds;
 pub mod schema;
+mod tail;
 mod writer;
 
 pub use folder::{JOURNAL, MANIFEST, Run, fault_file};
@@ -15,4 +16,5 @@ pub use frozen::{FROZEN, Freezer, Frozen, Listing};
 pub use game_set::GameSet;
 pub use manifest::{amend, write_manifest};
 pub use merge::Merge;
+pub use tail::{Change, Stamp, Tail};
 pub use writer::{Store, new_folder};

@@ -17,12 +17,22 @@ const LOG: Log = Log {
 
 /// The rounds in the folder `dir`; none if it has no such file.
 pub(super) fn read(dir: &Path) -> Result<Rounds> {
-    let (path, mut rounds) = (dir.join(ROUNDS), Rounds::default());
-    if path.exists() {
-        rounds.bytes = length(dir);
-        read_into(&mut rounds, &mut Reader::open(&LOG, &path)?)?;
-    }
+    let mut rounds = Rounds::default();
+    read_on(dir, &mut rounds, &mut None)?;
     Ok(rounds)
+}
+
+/// Adds the rounds that `reader` has not come to yet.
+pub(super) fn read_on(dir: &Path, rounds: &mut Rounds, reader: &mut Option<Reader>) -> Result<()> {
+    let (path, bytes) = (dir.join(ROUNDS), length(dir));
+    let reader = match reader {
+        Some(reader) => reader.reopen().map(|()| reader)?,
+        None if !path.exists() => return Ok(()),
+        none => none.insert(Reader::open(&LOG, &path)?),
+    };
+    read_into(rounds, reader)?;
+    rounds.bytes = bytes;
+    Ok(())
 }
 
 fn read_into(rounds: &mut Rounds, reader: &mut Reader) -> Result<()> {

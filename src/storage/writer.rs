@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folder::{BUILDS, FAULTS};
+use super::folder::{BUILDS, FAULTS, lock_journal};
 use super::journal::LOG;
 use super::manifest::{amend, write_manifest};
 use super::rounds::{self, ROUNDS};
@@ -263,7 +263,7 @@ fn has_contents(path: &Path) -> bool {
 fn lock(dir: &Path) -> Result<Writer> {
     let path = dir.join(JOURNAL);
     let journal = Writer::open(&LOG, &path)?;
-    match journal.try_lock() {
+    match lock_journal(dir, || journal.try_lock()) {
         Ok(()) => Ok(journal),
         Err(TryLockError::WouldBlock) => Err(Error::new(
             "another fourney is running in this folder and holds its lock",

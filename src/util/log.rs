@@ -90,7 +90,8 @@ pub struct Reader {
     /// `None` after the last line, or after damage.
     file: Option<BufReader<File>>,
     line: Vec<u8>,
-    number: u64,
+    /// The line breaks within `sound_length`.
+    lines: u64,
     sound_length: u64,
 }
 
@@ -102,9 +103,24 @@ impl Reader {
             path: path.to_owned(),
             file: Some(BufReader::with_capacity(1 << 16, file)),
             line: Vec::new(),
-            number: 0,
+            lines: 0,
             sound_length: 0,
         })
+    }
+
+    /// The bytes up to the end of the last record read.
+    pub fn sound_length(&self) -> u64 {
+        self.sound_length
+    }
+
+    /// Goes on after the last record read, in a file that may have grown since.
+    pub fn reopen(&mut self) -> Result<()> {
+        let file = File::open(&self.path).and_then(|mut file| {
+            file.seek(SeekFrom::Start(self.sound_length))?;
+            Ok(BufReader::with_capacity(1 << 16, file))
+        });
+        self.file = Some(file.map_err(|error| self.log.failed("read", &self.path, &error))?);
+        Ok(())
     }
 
     /// The next record. `parse` gives `None` for a torn line, and its errors are placed at the line.
@@ -114,7 +130,6 @@ impl Reader {
     ) -> Result<Option<T>> {
         while let Some(mut file) = self.file.take() {
             self.line.clear();
-            self.number += 1;
             let length = file
                 .by_ref()
                 .take(LONGEST_LINE)
@@ -133,6 +148,7 @@ impl Reader {
                 }
                 [] => {
                     self.sound_length += length;
+                    self.lines += u64::from(is_whole);
                     self.file = is_whole.then_some(file);
                     continue;
                 }
@@ -141,12 +157,13 @@ impl Reader {
             let record = record.map_err(|error| {
                 error.at_line(
                     &self.path,
-                    self.number,
+                    self.lines + 1,
                     &String::from_utf8_lossy(&self.line),
                 )
             })?;
             if record.is_some() {
                 self.sound_length += length;
+                self.lines += u64::from(is_whole);
                 self.file = is_whole.then_some(file);
             }
             return Ok(record);

@@ -1,34 +1,51 @@
-// Opens a page in Chromium, as a test.
+// Opens a page as a test, in the Chromium or the Firefox that TEST_BROWSER names.
 
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-const { chromium } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// Playwright is pinned: 1.66 sends `emulation.setMediaFeaturesOverride`, which Firefox 153 does not have.
+const { chromium, firefox } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
+const executablePath = process.env.TEST_BROWSER;
+const isFirefox = executablePath.includes("firefox");
+// This channel drives an ordinary Firefox, over WebDriver BiDi.
+const browser = await (isFirefox ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath }));
 after(() => browser.close());
 
-/** A test that also fails on any console error, dialog or request. */
-export function visit(name, address, body, options = {}) {
-  test(name, async () => {
-    const [file, hash = ""] = address.split("#");
-    const url = pathToFileURL(file).href;
-    const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-    context.setDefaultTimeout(120_000);
-    const page = await context.newPage();
-    const noise = [];
-    page.on("console", (message) => noise.push(message.text()));
+/**
+ * Does `body` in a new window, and fails on any error, dialog, or request for an address that is not `own`.
+ * A request that fails, as to a server that was stopped, is no error.
+ */
+export async function inWindow(own, body, options = {}) {
+  const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+  context.setDefaultTimeout(120_000);
+  const noise = [];
+  context.on("page", (page) => {
+    page.on("console", (message) => message.text().includes("net::ERR_") || noise.push(message.text()));
     page.on("pageerror", (error) => noise.push(error));
     page.on("dialog", (dialog) => noise.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url().split("#")[0] === url || noise.push(request.url()));
-    await page.goto(`${url}#${hash}`);
-    await body(page);
-    await context.close();
-    assert.deepEqual(noise, []);
+    page.on("request", (request) => own(request.url().split("#")[0]) || request.url().startsWith("data:") || noise.push(request.url()));
   });
+  try {
+    await body(await context.newPage());
+  } finally {
+    await context.close();
+  }
+  assert.deepEqual(noise, []);
+}
+
+/** A test of a file, which may make no request. */
+export function visit(name, address, body, options = {}) {
+  const [file, hash = ""] = address.split("#");
+  const url = pathToFileURL(file).href;
+  test(name, () => inWindow((asked) => asked === url, (page) => page.goto(`${url}#${hash}`).then(() => body(page)), options));
 }
 
 /** The texts of the elements that are too narrow for them. */
 export const cut = (page, selector) =>
   page.locator(selector).evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.textContent.slice(0, 200)));
+
+/** Waits until an element has this text, or one that matches. */
+export const shows = (page, selector, text) =>
+  page.locator(selector, { hasText: typeof text === "string" ? new RegExp(`^\\s*${text.replace(/[.?()]/g, "\\$&")}\\s*$`) : text }).waitFor();

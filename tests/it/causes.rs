@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox, repo};
+use crate::support::{Sandbox, repo};
 
 /// Depth 1 against depth 5, from positions that are late enough to solve in no time.
 fn analysed_match(sandbox: &Sandbox) -> Value {
@@ -223,14 +223,10 @@ fn a_suite_of_mistakes_is_mended_by_depth_and_said_to_flatter() {
 }
 
 #[test]
-#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+#[ignore = "needs Node.js, Chromium and Firefox on the PATH and `npm ci --prefix .ci`"]
 fn a_browser_draws_threats_and_steps_through_a_line() {
     let sandbox = Sandbox::new();
     analysed_match(&sandbox);
     sandbox.fourney("report r --feedback notes").exits(0);
-    let chromium = which::which("chromium").expect("chromium is on the PATH");
-    let mut node = sandbox.program("node");
-    node.arg(repo("tests/browser/causes.mjs"))
-        .env("CHROMIUM", chromium);
-    Output::from(node.output().expect("node is on the PATH")).exits(0);
+    sandbox.browse(&["causes"]);
 }

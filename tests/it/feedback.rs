@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox, repo};
+use crate::support::Sandbox;
 
 const CLASS: &str = "'zelda=builtin:alphabeta --depth 4' quentin=builtin:greedy xavier=builtin:greedy ./wanda ./yusuf ./victor --depth 4 --keep-going --pairs 2";
 const NAMES: [&str; 6] = ["zelda", "quentin", "xavier", "wanda", "yusuf", "victor"];
@@ -312,7 +312,7 @@ fn warnings_and_faults_can_be_looked_up_by_engine() {
 }
 
 #[test]
-#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+#[ignore = "needs Node.js, Chromium and Firefox on the PATH and `npm ci --prefix .ci`"]
 fn the_pages_of_a_contest_work_in_a_browser() {
     let sandbox = class();
     let long = "a-name-as-long-as-those-that-a-course-system-hands-out_448812_file";
@@ -321,9 +321,5 @@ fn the_pages_of_a_contest_work_in_a_browser() {
         let field = format!("{CLASS} {long}=builtin:random {long}-2=./victor");
         sandbox.fourney(&format!("run {field} {flags}")).exits(0);
     }
-    let chromium = which::which("chromium").expect("chromium is on the PATH");
-    let mut node = sandbox.program("node");
-    node.arg(repo("tests/browser/contest.mjs"))
-        .env("CHROMIUM", chromium);
-    Output::from(node.output().expect("node is on the PATH")).exits(0);
+    sandbox.browse(&["contest"]);
 }

@@ -1,6 +1,6 @@
 //! The HTML report of real runs. What takes a browser is in tests/browser.
 
-use crate::support::{Output, Sandbox, repo};
+use crate::support::Sandbox;
 
 const MARKUP: &str = "</script><img src=x onerror=alert(1)>";
 
@@ -109,7 +109,7 @@ fn imported_games_get_a_page_as_far_as_they_go() {
 }
 
 #[test]
-#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+#[ignore = "needs Node.js, Chromium and Firefox on the PATH and `npm ci --prefix .ci`"]
 fn the_page_works_in_a_browser() {
     let sandbox = Sandbox::new();
     play_round_robin(&sandbox);
@@ -138,11 +138,5 @@ fn the_page_works_in_a_browser() {
     sandbox
         .fourney(&format!("run {engines} --pairs 2 --out names"))
         .exits(0);
-    let chromium = which::which("chromium").expect("chromium is on the PATH");
-    for script in ["report", "navigation"] {
-        let mut node = sandbox.program("node");
-        node.arg(repo(&format!("tests/browser/{script}.mjs")))
-            .env("CHROMIUM", &chromium);
-        Output::from(node.output().expect("node is on the PATH")).exits(0);
-    }
+    sandbox.browse(&["report", "navigation"]);
 }

@@ -50,3 +50,4 @@ mod support;
 mod tournament;
 mod tune;
 mod users;
+mod watch;

@@ -90,6 +90,20 @@ impl Sandbox {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs scripts of tests/browser here, in each browser, or in those that `BROWSERS` lists.
+    pub fn browse(&self, scripts: &[&str]) {
+        let browsers = std::env::var("BROWSERS").unwrap_or("chromium firefox-esr".into());
+        for browser in browsers.split_whitespace() {
+            let program = which::which(browser).expect("each browser is on the PATH");
+            for script in scripts {
+                let mut node = self.program("node");
+                node.arg(repo(&format!("tests/browser/{script}.mjs")));
+                let output = node.env("TEST_BROWSER", &program).output();
+                Output::from(output.expect("node is on the PATH")).exits(0);
+            }
+        }
+    }
+
     pub fn fourney_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> Output {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_ref()).unwrap();

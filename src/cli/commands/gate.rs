@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
     builder.set_gate(&[args.test.0, args.git.0].concat())?;
     let config = builder.into_gate()?;
-    results::play(args.flags.json, |context, on_event| {
+    results::play(&args.flags.show, |context, on_event| {
         tournament::run(config, context, on_event)
     })
 }

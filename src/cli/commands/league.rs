@@ -8,8 +8,9 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{
     ENGINE_HELP, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, RuleFlags, SeriesFlags,
 };
+use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
-use crate::cli::ui::{output, results};
+use crate::cli::ui::results::{self, ShowFlags};
 use crate::engine::Context;
 use crate::error::{ErrorKind, Result};
 use crate::os::Interrupts;
@@ -79,9 +80,8 @@ struct Play {
     dir: PathBuf,
     #[command(flatten)]
     flags: LeaguePlayFlags,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    show: ShowFlags,
     #[command(flatten)]
     machine: MachineFlags,
 }
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Command::Add(args) => add(args),
         Command::Play(args) => {
             let options = LeagueOptions::new(&args.flags.0, &args.machine.0)?;
-            results::play(args.json, |context, on_event| {
+            results::play(&args.show, |context, on_event| {
                 league::play(&args.dir, &options, context, on_event)
             })
         }

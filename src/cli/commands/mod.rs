@@ -22,6 +22,7 @@ mod solve;
 mod stats;
 mod table;
 mod tune;
+mod watch;
 
 use clap::Subcommand;
 
@@ -44,6 +45,7 @@ pub enum Command {
 
     // Results.
     Report(report::Args),
+    Watch(watch::Args),
     Stats(stats::Args),
     // Engine authors.
     Init(init::Args),
@@ -81,6 +83,7 @@ impl Command {
 
             // Results.
             Self::Report(args) => report::run(args),
+            Self::Watch(args) => watch::run(args),
             Self::Stats(args) => stats::run(args),
             // Engine authors.
             Self::Init(args) => init::run(args),

@@ -6,28 +6,31 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{OneEngine, moves_of};
 use crate::cli::ui::output;
-use crate::engine::protocol::Request;
-use crate::engine::{Context, Session};
+use crate::cli::ui::serving::{self, Port};
+use crate::engine::{Context, Opponent};
 use crate::error::{Error, Result};
-use crate::game::clock::Clock;
 use crate::game::{End, History, IllegalMove, Move, Rules, Side};
+use crate::report::html::versus::Opening;
 use crate::report::jobs::board::{self, Board};
 use crate::report::jobs::{mistakes, solution};
 use crate::results::analysis::Solution;
 use crate::solver::{DEFAULT_MEMORY, Solver};
-use crate::util::random::Random;
+use crate::storage::schema::EngineSpec;
 use crate::util::text::printable;
+use crate::web::Playground;
 
 const LONGEST_LINE: u64 = 4096;
 
-/// Play against an engine in the terminal
+/// Play against an engine, in the terminal or in a browser
 ///
 /// Type a column's number, or u to undo, h for the solver's hint, n for a new game, q to quit.
 /// Only the engine is on the clock.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   fourney play builtin:alphabeta
+  fourney play builtin:alphabeta --browser
   fourney play \"python3 bot.py\" --as yellow --from 44")]
+#[command(mut_arg("port", |port| port.requires("browser")))]
 pub struct Args {
     #[command(flatten)]
     engine: OneEngine,
@@ -45,26 +48,22 @@ pub struct Args {
     /// Fixes the engine's seeds [default: another each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-}
-
-/// All that an undo takes back.
-#[derive(Clone, Copy)]
-struct Turn {
-    moves: History,
-    clock: Clock,
+    /// Play on a page, which also has the bundled bots in levels, hints and threats
+    #[arg(long)]
+    browser: bool,
+    #[command(flatten)]
+    port: Port,
 }
 
 struct Game {
-    session: Session,
+    engine: Opponent,
     opponent: String,
     side: Side,
     seed: u64,
-    start: Turn,
-    now: Turn,
+    start: History,
+    now: History,
     /// The game as it stood before each of the person's moves.
-    history: Vec<Turn>,
-    /// Whether the engine has to forget what it saw last.
-    is_new: bool,
+    history: Vec<History>,
     solver: Option<Solver>,
 }
 
@@ -77,23 +76,27 @@ pub fn run(args: Args) -> Result<Exit> {
             .at_argument("--from")
             .remedy("leave out its last move"));
     }
-    let start = Turn {
-        moves,
-        clock: Clock::start(spec.limits),
+    let side = if args.side.eq_ignore_ascii_case("red") {
+        Side::Red
+    } else {
+        Side::Yellow
     };
+    if args.browser {
+        let opening = Opening {
+            from: moves,
+            side: Some(side),
+            seed: args.seed.map(|seed| seed as u32),
+        };
+        return in_browser(spec, opening, args.port.port);
+    }
     let mut game = Game {
         opponent: printable(&spec.name).into_owned(),
-        session: Session::start(spec, &Context::of_this_executable())?,
-        side: if args.side.eq_ignore_ascii_case("red") {
-            Side::Red
-        } else {
-            Side::Yellow
-        },
+        engine: Opponent::start(spec, &Context::of_this_executable())?,
+        side,
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
-        start,
-        now: start,
+        start: moves,
+        now: moves,
         history: Vec::new(),
-        is_new: true,
         solver: None,
     };
     say(format_args!(
@@ -121,8 +124,8 @@ pub fn run(args: Args) -> Result<Exit> {
             },
         }
     }
-    if !game.now.moves.is_empty() {
-        let moves = game.now.moves;
+    if !game.now.is_empty() {
+        let moves = game.now;
         say(match rules.is_standard() {
             true => format!("To see its mistakes: fourney show {moves} --analyze"),
             false => format!(
@@ -132,6 +135,15 @@ pub fn run(args: Args) -> Result<Exit> {
         })?;
     }
     Ok(Exit::Done)
+}
+
+fn in_browser(spec: EngineSpec, opening: Opening, port: Option<u16>) -> Result<Exit> {
+    let playground = Playground::start(spec, opening, port)?;
+    if io::stdout().is_terminal() {
+        // Where no browser opens, the address is there to be copied.
+        let _ = open::that_detached(playground.address());
+    }
+    serving::until_interrupted(format_args!("Play at {}", playground.address()))
 }
 
 fn help(rules: Rules) -> String {
@@ -170,18 +182,11 @@ fn prompt() -> Result<Option<String>> {
 impl Game {
     /// Lets the engine move if it is its turn, and shows where that leaves the game.
     fn carry_on(&mut self) -> Result<()> {
-        let Turn { moves, clock } = self.now;
+        let moves = self.now;
         if moves.position().end().is_none() && moves.position().to_move() != self.side {
-            let request = Request {
-                new_game: std::mem::take(&mut self.is_new),
-                seed: Random::new(&[self.seed, moves.len() as u64]).below(1 << 31) as u32,
-                opponent_clock: clock.reading(),
-                ..Request::under(&clock, moves)
-            };
-            match self.session.ask(&request, clock.deadline())? {
+            match self.engine.reply(moves, self.seed)? {
                 Ok(answer) => {
-                    self.now.moves.push(answer.played).map_err(Error::new)?;
-                    self.now.clock.charge(answer.elapsed);
+                    self.now.push(answer.played).map_err(Error::new)?;
                     say(match answer.played {
                         Move::Drop(column) => format!("{} plays {column}.", self.opponent),
                         Move::Steal => format!("{} steals your disc.", self.opponent),
@@ -193,27 +198,23 @@ impl Game {
                         self.opponent,
                         printable(&forfeit.detail)
                     ))?;
-                    output::note(
-                        self.session
-                            .engine()
-                            .map_or(String::new(), |engine| engine.log()),
-                    );
+                    output::note(self.engine.log());
                 }
             }
         }
-        let steal = match self.now.moves.position().may_steal() {
+        let steal = match self.now.position().may_steal() {
             true => " Type s to steal the first disc, in place of adding one.",
             false => "",
         };
         let state = self
             .ending()
             .unwrap_or_else(|| format!("Your move, as {}.{steal}", board::player(self.side)));
-        say(format_args!("\n{}\n{state}", Board::new(self.now.moves)))
+        say(format_args!("\n{}\n{state}", Board::new(self.now)))
     }
 
     /// What to say once the game is over.
     fn ending(&self) -> Option<String> {
-        let position = self.now.moves.position();
+        let position = self.now.position();
         let result = match position.end() {
             Some(End::Four { winner }) if winner == self.side => "You win.".to_owned(),
             Some(End::Four { .. }) => format!("{} wins.", self.opponent),
@@ -227,7 +228,7 @@ impl Game {
     }
 
     fn play(&mut self, played: Move) -> Result<()> {
-        match (self.ending(), self.now.moves.then(played)) {
+        match (self.ending(), self.now.then(played)) {
             (Some(ending), _) => say(ending),
             (None, Err(IllegalMove::FullColumn(column))) => {
                 say(format_args!("Column {column} is full."))
@@ -235,7 +236,7 @@ impl Game {
             (None, Err(_)) => say("Only the second move of a game can be a steal."),
             (None, Ok(moves)) => {
                 self.history.push(self.now);
-                self.now.moves = moves;
+                self.now = moves;
                 self.carry_on()
             }
         }
@@ -245,13 +246,13 @@ impl Game {
         let Some(turn) = self.history.pop() else {
             return say("There is no move of yours to undo.");
         };
-        (self.now, self.is_new) = (turn, true);
+        self.now = turn;
         self.carry_on()
     }
 
     fn begin_again(&mut self) -> Result<()> {
         self.history.clear();
-        (self.now, self.is_new, self.seed) = (self.start, true, self.seed.wrapping_add(1));
+        (self.now, self.seed) = (self.start, self.seed.wrapping_add(1));
         self.carry_on()
     }
 
@@ -259,7 +260,7 @@ impl Game {
         if let Some(ending) = self.ending() {
             return say(ending);
         }
-        let Some(moves) = self.now.moves.standard() else {
+        let Some(moves) = self.now.standard() else {
             return say("A hint needs the solver, which knows only the standard game.");
         };
         let solver = match &mut self.solver {

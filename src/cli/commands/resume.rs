@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{EntryFlags, FeedbackFlags, MachineFlags};
-use crate::cli::ui::results;
+use crate::cli::ui::results::{self, ShowFlags};
 use crate::error::Result;
 use crate::tournament;
 use crate::tournament::config::Setting;
@@ -23,9 +23,8 @@ pub struct Args {
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    show: ShowFlags,
     #[command(flatten)]
     machine: MachineFlags,
     #[command(flatten)]
@@ -39,7 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
     for (key, value) in [("pairs", args.pairs), ("junit", args.junit)] {
         settings.extend(value.map(|value| Setting::flag(key, value)));
     }
-    results::play(args.json, |context, on_event| {
+    results::play(&args.show, |context, on_event| {
         tournament::resume(&args.dir, &settings, context, on_event)
     })
 }

@@ -45,7 +45,7 @@ pub fn run(args: Args) -> Result<Exit> {
     builder.set_run(&args.feedback.0)?;
     builder.set_run(&args.series.0)?;
     let config = builder.into_tournament()?;
-    results::play(args.flags.json, |context, on_event| {
+    results::play(&args.flags.show, |context, on_event| {
         tournament::run(config, context, on_event)
     })
 }

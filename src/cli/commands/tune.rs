@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut builder = args.flags.builder(&args.entries)?;
     builder.set_tune(&args.tune.0)?;
     let config = builder.into_tune()?;
-    results::play(args.flags.json, |context, on_event| {
+    results::play(&args.flags.show, |context, on_event| {
         tournament::run(config, context, on_event)
     })
 }

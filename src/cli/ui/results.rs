@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::progress::Progress;
+use super::serving::Port;
 use super::{json_log, output};
 use crate::cli::exit::Exit;
 use crate::engine::Context;
@@ -15,20 +16,55 @@ use crate::results::event::Event;
 use crate::results::standings::{Summary, Verdict};
 use crate::tournament::Ended;
 use crate::tournament::config::FeedbackOptions;
+use crate::web::Watcher;
+
+/// How a command that plays games shows them.
+#[derive(clap::Args)]
+#[command(mut_arg("port", |port| port.requires("watch")))]
+pub struct ShowFlags {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Serve the report, live, to a browser on this machine
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub port: Port,
+}
 
 /// Does `play` with progress and Ctrl-C, shows its result, and says how to go on.
 pub fn play(
-    json: bool,
+    flags: &ShowFlags,
     play: impl FnOnce(&Context, &mut dyn FnMut(Event)) -> Result<Ended>,
 ) -> Result<Exit> {
     let context = Context::of_this_executable();
     let interrupts = Interrupts::install(context.cancel.clone())?;
     let interrupted = || interrupts.exit_code().map(Exit::Interrupted);
-    let ended = match Progress::during("game", |on_event| play(&context, on_event)) {
+    let watcher = flags.watch.then(|| Watcher::waiting(flags.port.port));
+    let mut watcher = watcher.transpose()?;
+    if let Some(watcher) = &watcher {
+        output::note(format_args!("Watch at {}", watcher.address()));
+    }
+    let ended = Progress::during("game", |on_event| {
+        play(&context, &mut |event| {
+            if let (Some(watcher), Event::Started(start)) = (&mut watcher, &event) {
+                watcher.follow(start.dir.clone());
+            }
+            on_event(event);
+        })
+    });
+    if let Some(mut watcher) = watcher {
+        // A run with no game left to play never starts.
+        ended
+            .iter()
+            .for_each(|it| watcher.follow(it.run.dir.clone()));
+        watcher.finish();
+    }
+    let ended = match ended {
         Err(error) if error.kind() == ErrorKind::Cancelled => return interrupted().ok_or(error),
         ended => ended?,
     };
-    let exit = show(&ended, json)?;
+    let exit = show(&ended, flags.json)?;
     let Ended { run, summary, .. } = &ended;
     if !summary.finished {
         let feedback = ended.feedback.iter().map(FeedbackOptions::flags);

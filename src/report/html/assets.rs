@@ -26,6 +26,30 @@ const MODULES: [&str; 12] = [
     include_str!("script/main.js"),
 ];
 
+/// What the served pages add to it.
+pub const SERVED_STYLE: &str = concat!(
+    include_str!("style/live.css"),
+    include_str!("style/projector.css"),
+    include_str!("style/versus.css"),
+);
+
+const FEED: &str = concat!(
+    include_str!("script/server.js"),
+    include_str!("script/patch.js"),
+    include_str!("script/feed.js"),
+);
+const FALL: &str = include_str!("script/fall.js");
+
+/// The modules that each served page has after the report's. Those start nothing without games.
+pub const LIVE: &[&str] = &[FEED, include_str!("script/live.js")];
+pub const PROJECTOR: &[&str] = &[FEED, FALL, include_str!("script/projector.js")];
+pub const VERSUS: &[&str] = &[
+    include_str!("script/server.js"),
+    FALL,
+    include_str!("script/hints.js"),
+    include_str!("script/versus.js"),
+];
+
 /// The modules as one, with the digest by which the page's policy allows it and no other script.
 pub struct Script {
     pub source: String,
@@ -34,7 +58,11 @@ pub struct Script {
 
 impl Script {
     pub fn new() -> Self {
-        let lines = MODULES.iter().flat_map(|module| module.lines());
+        Self::of(&[])
+    }
+
+    pub fn of(more: &[&str]) -> Self {
+        let lines = MODULES.iter().chain(more).flat_map(|module| module.lines());
         let source: String = lines
             .filter(|line| !line.starts_with("import "))
             .flat_map(|line| [line, "\n"])

@@ -33,14 +33,7 @@ pub fn section(summary: &Summary) -> Option<Section<'_>> {
     Section::new(
         "Contest",
         [
-            of(Schedule::Knockout).map(|it| {
-                Card::new(
-                    "Bracket",
-                    "Each match with its points; the winner is in bold.",
-                )
-                .with(Bracket(it))
-                .wide(true)
-            }),
+            of(Schedule::Knockout).map(bracket),
             contest.map(|it| card(contest::placings(summary, it))),
             contest
                 .and_then(|it| contest::details(summary, it))
@@ -49,6 +42,11 @@ pub fn section(summary: &Summary) -> Option<Section<'_>> {
             excluded(summary),
         ],
     )
+}
+
+pub fn bracket(contest: &Contest) -> Card<'_> {
+    let note = "Each match with its points; the winner is in bold.";
+    Card::new("Bracket", note).with(Bracket(contest)).wide(true)
 }
 
 fn rounds(contest: &Contest) -> Option<Card<'static>> {

@@ -83,6 +83,15 @@ impl Games {
         Ok((Self::fill(data, games, budget, |_| note)?, ids))
     }
 
+    /// For a page that is sent its games later.
+    pub fn to_come(rules: Rules) -> Self {
+        Self {
+            json: json(&[], rules, &[]),
+            is_empty: false,
+            note: String::new(),
+        }
+    }
+
     /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
     /// `note` is told how many games got no details.
     fn fill<'a>(
@@ -91,7 +100,7 @@ impl Games {
         budget: usize,
         note: impl FnOnce(usize) -> String,
     ) -> io::Result<Self> {
-        let mut left = budget.saturating_sub(embed(&data)?.len());
+        let mut left = budget.saturating_sub(embedded(&data).len());
         let mut left_for_logs = (left / 2).min(LOG_BYTES);
         let (forfeits, others): (Vec<_>, Vec<_>) = data
             .games
@@ -118,17 +127,29 @@ impl Games {
             .filter(|game| game.details.is_none())
             .count();
         Ok(Self {
-            json: embed(&data)?,
+            json: embedded(&data),
             is_empty: data.games.is_empty(),
             note: note(bare),
         })
     }
 }
 
+/// Any `games` of the engines `names`, each with its details.
+pub fn json(names: &[&str], rules: Rules, games: &[Replay]) -> String {
+    let data = Data {
+        rules,
+        ..outlines(names, &[], games)
+    };
+    let games = Games::fill(data, games, usize::MAX, |_| String::new());
+    games.expect("a game is plain data").json
+}
+
 const LESS_THAN: &str = "\\u003c";
 
-fn embed(data: &Data) -> io::Result<String> {
-    Ok(serde_json::to_string(data)?.replace('<', LESS_THAN))
+/// JSON that can stand in a `script` element.
+pub fn embedded(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("it is plain data");
+    json.replace('<', LESS_THAN)
 }
 
 /// Takes the cost of embedding `json` and its key from what is `left`, if that is enough.
@@ -197,7 +218,7 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
 }
 
 /// Cells count up each column, from the left.
-fn winning_cells(moves: &History) -> Vec<usize> {
+pub fn winning_cells(moves: &History) -> Vec<usize> {
     let height = moves.rules().height();
     let cells = moves.position().winning_cells();
     cells

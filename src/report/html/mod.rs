@@ -1,4 +1,4 @@
-//! The report as one HTML file.
+//! The report as one HTML file, and the pages that are served: `live` and `versus`.
 //!
 //! The figures are plain markup, which reads without the script. The script only lists and replays
 //! the games, from JSON in the page.
@@ -14,13 +14,16 @@ mod feedback;
 mod games;
 mod labels;
 mod links;
+pub mod live;
 mod page;
 mod parts;
 mod play;
+mod projector;
 mod scale;
 mod settings;
 mod strength;
 mod tuning;
+pub mod versus;
 
 pub use feedback::{FEEDBACK_END, write_feedback};
 pub use page::write;

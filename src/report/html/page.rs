@@ -43,25 +43,7 @@ pub struct Document<'a> {
 /// `summary` and `replays` are of the same games.
 pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::Result<()> {
     let title = title(summary, &replays.runs);
-    let sections = [
-        contest::section(summary),
-        tuning::section(summary),
-        strength::section(summary),
-        (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
-        play::section(summary),
-    ];
-    let figures = Figures {
-        title: &title,
-        extent: sections::extent(summary),
-        verdict: summary.gate.as_ref().map(|gate| gate.verdict),
-        has_settings: !replays.runs.is_empty(),
-        conclusion: links::conclusion(summary, &replays.choice),
-        warnings: (summary.warnings.iter())
-            .map(|warning| links::notice(warning, summary, &replays.choice))
-            .collect(),
-        sections: sections.into_iter().flatten().collect(),
-    };
-    let figures = printable_lines(&figures.to_string()).into_owned();
+    let figures = figures(&title, summary, replays);
     let settings = settings::section(summary, &replays.runs);
     let spent = figures.len()
         + settings
@@ -77,7 +59,30 @@ pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::R
     document.write_into(out)
 }
 
-fn title(summary: &Summary, runs: &[Run]) -> String {
+/// The markup of all that stands above the games.
+pub fn figures(title: &str, summary: &Summary, replays: &Replays) -> String {
+    let sections = [
+        contest::section(summary),
+        tuning::section(summary),
+        strength::section(summary),
+        (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
+        play::section(summary),
+    ];
+    let figures = Figures {
+        title,
+        extent: sections::extent(summary),
+        verdict: summary.gate.as_ref().map(|gate| gate.verdict),
+        has_settings: !replays.runs.is_empty(),
+        conclusion: links::conclusion(summary, &replays.choice),
+        warnings: (summary.warnings.iter())
+            .map(|warning| links::notice(warning, summary, &replays.choice))
+            .collect(),
+        sections: sections.into_iter().flatten().collect(),
+    };
+    printable_lines(&figures.to_string()).into_owned()
+}
+
+pub fn title(summary: &Summary, runs: &[Run]) -> String {
     if let (None, Some(tuning)) = (&summary.name, &summary.tuning) {
         return label(&crate::report::tuning::title(tuning));
     }

@@ -252,16 +252,19 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
 }
 
 fn test(gate: &GateSummary, duel: &Matchup) -> Card<'static> {
+    evidence(gate).with(Facts(sections::test(gate, duel)))
+}
+
+pub fn evidence(gate: &GateSummary) -> Card<'static> {
     let card = Card::new(
         "The test",
         "The evidence for a pass, as the pairs came in. The test stops at either line.",
     );
-    let card = if gate.path.len() > 1 {
+    if gate.path.len() > 1 {
         card.with(path(gate))
     } else {
         card
-    };
-    card.with(Facts(sections::test(gate, duel)))
+    }
 }
 
 fn path(gate: &GateSummary) -> Plot {

@@ -31,6 +31,11 @@ impl Grading {
         summary.grade(analysis, record?)
     }
 
+    /// The same without counting it.
+    pub fn grades(&self, record: Option<&GameRecord>) -> Option<GradedGame> {
+        self.graded.as_ref()?.0.of(record?)
+    }
+
     /// Of the games so far.
     pub fn summary(&self) -> Option<&Summary> {
         self.graded.as_ref().map(|(_, summary)| summary)

@@ -4,6 +4,7 @@ mod collected;
 mod commits;
 mod dedup;
 mod episodes;
+mod follower;
 mod names;
 mod programs;
 mod rating;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 
 use self::dedup::Seen;
 use self::episodes::Episodes;
+pub use self::follower::{Follower, RunState, Snapshot};
 use self::names::Names;
 pub use self::names::Selection;
 pub use self::rating::summarise;

@@ -1,6 +1,6 @@
 //! Sees every game once, and reads the files beside the journal.
 
-use super::game::Outline;
+use super::game::{Candidate, Outline, Replay};
 use super::sample::{Choice, Sample};
 use crate::error::Result;
 use crate::results::analysis::{self, Grading};
@@ -48,6 +48,22 @@ impl Collector {
     pub fn add(&mut self, game: &Entry) {
         let graded = self.grading.add(game.record);
         self.sample.add(game, graded);
+    }
+
+    /// Any game that came with moves, whether or not it is in the sample.
+    pub fn replay(&self, game: &Entry) -> Option<Replay> {
+        let candidate = Candidate::default().fill(game, 0, self.grading.grades(game.record));
+        Some(candidate?.replay())
+    }
+
+    /// As [`Self::finish`], without logs, while games are still coming.
+    pub fn so_far(&self) -> Replays {
+        Replays {
+            runs: self.runs.clone(),
+            accuracy: self.grading.summary().cloned(),
+            notice: self.grading.notice.clone(),
+            choice: self.sample.clone().finish(),
+        }
     }
 
     pub fn finish(self) -> Replays {

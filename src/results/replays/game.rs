@@ -55,7 +55,7 @@ pub struct Grades {
 
 /// A game that the sample may yet pass over, as it does most. One is filled again and again, so
 /// that such a game allocates nothing.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Candidate {
     pub outline: Outline,
     cause: Option<String>,
@@ -64,7 +64,7 @@ pub struct Candidate {
     graded: Option<GradedGame>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Report(Option<Number>, Option<i32>, Option<u32>, Option<u64>);
 
 impl Candidate {

@@ -6,7 +6,7 @@
 //! The choice depends on the games' numbers, not on the order in which they come.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::game::{Candidate, Replay};
 use crate::results::analysis::GradedGame;
@@ -26,8 +26,9 @@ const WAITING: usize = 2000;
 type Key = (u64, u64);
 
 /// The games of a pair, or the only one that there is.
-type Pair = Vec<Rc<Replay>>;
+type Pair = Vec<Arc<Replay>>;
 
+#[derive(Clone)]
 pub struct Sample {
     seen: u64,
     waiting: BTreeMap<Key, Candidate>,
@@ -46,6 +47,7 @@ pub struct Choice {
 }
 
 /// The lowest keys of each of several groups, which share a number of places evenly.
+#[derive(Clone)]
 struct Shelves {
     places: usize,
     most_groups: usize,
@@ -99,7 +101,7 @@ impl Sample {
             .filter(|&forfeit| self.by_forfeit.wants(forfeit, key))
             .collect();
         if is_early || !forfeits.is_empty() {
-            let pair: Pair = games.iter().map(|game| Rc::new(game.replay())).collect();
+            let pair: Pair = games.iter().map(|game| Arc::new(game.replay())).collect();
             for forfeit in forfeits {
                 self.by_forfeit.put(forfeit, key, &pair);
             }
@@ -126,7 +128,7 @@ impl Sample {
         }
         let games = games.into_values().map(|(game, for_forfeit)| Replay {
             for_forfeit,
-            ..Rc::unwrap_or_clone(game)
+            ..Arc::unwrap_or_clone(game)
         });
         Choice {
             games: games.collect(),

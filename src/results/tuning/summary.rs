@@ -8,7 +8,7 @@ use super::search::Search;
 use crate::error::Result;
 use crate::results::outcomes::Outcomes;
 use crate::storage::Run;
-use crate::storage::schema::{Plan, Round, SEATS, Tunable};
+use crate::storage::schema::{Manifest, Plan, Round, SEATS, Tunable};
 
 const PATH_POINTS: u64 = 100;
 
@@ -50,19 +50,24 @@ pub enum Edge {
 impl Tuning {
     /// `None` for a run of another kind.
     pub fn of(run: &Run) -> Result<Option<Self>> {
-        let (plan, rounds) = (&run.manifest.plan, &run.manifest.rounds);
-        let Some(tune) = &plan.tune else {
+        if run.manifest.plan.tune.is_none() {
             return Ok(None);
-        };
+        }
         let mut outcomes = Outcomes::default();
         for record in run.all_games()? {
             outcomes.add(&record?);
         }
+        Ok(Self::after(&run.manifest, &outcomes))
+    }
+
+    /// The same, from the `outcomes` of all its games.
+    pub fn after(Manifest { plan, rounds, .. }: &Manifest, outcomes: &Outcomes) -> Option<Self> {
+        let tune = plan.tune.as_ref()?;
         let mut search = Search::new(tune, plan.seed);
         let mut path = vec![(0, tune.starts())];
         let stride = (rounds.tuning_pairs() / plan.trial_pairs()).div_ceil(PATH_POINTS);
         let pairs = |search: &Search| search.tuner().trials() * plan.trial_pairs();
-        while search.take_in(search.tuner().trials() + stride.max(1), rounds, &outcomes) {
+        while search.take_in(search.tuner().trials() + stride.max(1), rounds, outcomes) {
             path.push((pairs(&search), search.best()));
         }
         search.find_hazards();
@@ -70,7 +75,7 @@ impl Tuning {
         let mut values = check.map_or_else(|| search.best(), |it| it.matches[0].values[0].clone());
         path.push((pairs(&search), values.clone()));
         let rejected = check
-            .and_then(|check| unfit(check, &outcomes))
+            .and_then(|check| unfit(check, outcomes))
             .map(|forfeits| (std::mem::replace(&mut values, tune.starts()), forfeits));
 
         let finding = |(index, (parameter, value)): (usize, (&Tunable, f64))| {
@@ -86,7 +91,7 @@ impl Tuning {
             }
         };
         let parameters = tune.parameters.iter().zip(values).enumerate();
-        Ok(Some(Self {
+        Some(Self {
             plan: plan.clone(),
             engine: tune.engine.clone(),
             pairs: pairs(&search),
@@ -95,7 +100,7 @@ impl Tuning {
             rejected,
             path,
             is_here: std::env::current_dir().is_ok_and(|dir| dir == plan.engines[0].dir),
-        }))
+        })
     }
 
     pub fn has_moved(&self) -> bool {

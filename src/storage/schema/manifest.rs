@@ -66,6 +66,14 @@ impl Manifest {
         }
     }
 
+    /// The games of earlier pairs are a tuning's trials, in which a name stands for changing values.
+    pub fn first_rated_pair(&self) -> u64 {
+        match self.plan.tune {
+            Some(_) => (self.rounds.check(self.plan.pairs)).map_or(u64::MAX, |it| it.first_pair),
+            None => 1,
+        }
+    }
+
     fn tie_break_pairs(&self) -> u64 {
         match self.plan.schedule {
             Schedule::Knockout => self.rounds.rematches(),

@@ -163,6 +163,10 @@ pub struct Plan {
 }
 
 impl Plan {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.engines.iter().map(|engine| engine.name.as_str())
+    }
+
     /// The names of the engines, and then of the entries that were left out.
     pub fn entries(&self) -> impl Iterator<Item = &str> {
         let excluded = self.contest.excluded.iter().map(|entry| &entry.name);

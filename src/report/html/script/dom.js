@@ -42,3 +42,18 @@ export function markCurrent(elements, index, frame) {
   const room = Math.min(2 * inner.height, outer.height / 4);
   frame.scrollTop += Math.min(0, inner.top - outer.top - room) + Math.max(0, inner.bottom - outer.bottom + room);
 }
+
+/**
+ * Makes `nodes` the children of `parent`. One that is already in its place is not touched, and so keeps the focus.
+ * @param {Node} parent
+ * @param {Node[]} nodes
+ */
+export function arrange(parent, nodes) {
+  const kept = new Set(nodes);
+  for (const node of [...parent.childNodes]) if (!kept.has(node)) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}

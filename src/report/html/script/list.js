@@ -1,13 +1,16 @@
 // The list of games and its filters.
 
 import { data } from "./data.js";
-import { byId, make, markCurrent, typed } from "./dom.js";
+import { arrange, byId, make, markCurrent, typed } from "./dom.js";
 import { ENDINGS, FORFEITS, capitalised, counted } from "./words.js";
 
 /** @import { Game, Side } from "./data.js" */
 
 /** Rows are made this many at a time, so that a long list opens at once. */
 const BATCH = 100;
+
+/** A list that is shown to its end grows with new games, up to this many rows. */
+const MOST_ROWS = 5000;
 
 export const FILTERS = ["engine", "against", "result", "ending"];
 
@@ -24,18 +27,56 @@ export class GameList {
    */
   constructor(choose, onFilter) {
     this.choose = choose;
-    const [engine, against, , ending] = this.#selects;
-    for (const select of [engine, against]) {
-      select.append(...data.brief.map((name, index) => new Option(name, String(index + 1))));
-    }
-    const endings = Object.keys(ENDINGS).filter((key) => data.games.some((game) => game.ending === key));
-    if (endings.some((key) => key in FORFEITS)) ending.append(new Option("Any forfeit", "forfeit"));
-    ending.append(...endings.map((key) => new Option(capitalised(ENDINGS[key]), key)));
+    this.#offer();
     byId("filters").onchange = () => {
       this.#filter();
       onFilter();
     };
     byId("more").onclick = () => this.#extend(this.#rows.length + BATCH);
+  }
+
+  /** Gives the filters the options that they lack. */
+  #offer() {
+    const [engine, against, , ending] = this.#selects;
+    const names = data.brief.map((name, index) => [String(index + 1), name]);
+    const keys = Object.keys(ENDINGS).filter((key) => data.games.some((game) => game.ending === key));
+    const endings = keys.map((key) => [key, capitalised(ENDINGS[key])]);
+    if (keys.some((key) => key in FORFEITS)) endings.unshift(["forfeit", "Any forfeit"]);
+    for (const select of [engine, against, ending]) {
+      const options = new Map([...select.options].map((option) => [option.value, option]));
+      for (const [value, text] of select === ending ? endings : names) {
+        const option = options.get(value) ?? select.appendChild(new Option(text, value));
+        if (option.text !== text) option.text = text;
+      }
+    }
+  }
+
+  /** Those that have a row. */
+  get listed() {
+    return this.games.slice(0, this.#rows.length);
+  }
+
+  /**
+   * Takes in games that have come or gone. It scrolls nothing, and leaves every other row alone.
+   * @param {Game | undefined} game The one in the replay.
+   */
+  update(game) {
+    const { listed } = this;
+    const rows = new Map(listed.map((it, index) => [it, this.#rows[index]]));
+    const grows = listed.length === this.games.length && listed.length < MOST_ROWS;
+    this.#offer();
+    this.#select();
+    const length = Math.max(listed.length + (grows ? BATCH : 0), this.games.indexOf(listed[listed.length - 1]) + 1);
+    this.#rows = this.games.slice(0, length).map((it) => rows.get(it) ?? this.#row(it));
+    arrange(byId("list"), this.#rows);
+    markCurrent(this.#rows, game ? this.games.indexOf(game) : -1);
+    if (this.#rows.length > 0 && this.#rows.every((row) => row.tabIndex < 0)) this.#rows[0].tabIndex = 0;
+    this.#extend(0);
+    this.#count();
+  }
+
+  #count() {
+    byId("found").textContent = this.games.length > 0 ? counted(this.games.length, "game") : "No game in this page fits.";
   }
 
   /** Those that are set. */
@@ -55,7 +96,7 @@ export class GameList {
 
   /** @param {Game | undefined} game The one in the replay. */
   mark(game) {
-    byId("found").textContent = this.games.length > 0 ? counted(this.games.length, "game") : "No game in this page fits.";
+    this.#count();
     const index = game ? this.games.indexOf(game) : -1;
     const stop = game ? Math.max(0, Math.floor(this.#place(game))) : 0;
     this.#extend(stop + 1);
@@ -93,20 +134,29 @@ export class GameList {
       option.disabled = !engine.value && ["won", "lost"].includes(option.value);
       if (option.disabled && option.selected) result.value = "";
     }
-    const values = this.#selects.map((select) => select.value);
-    this.games = data.games.filter((game) => passes(game, values));
+    this.#select();
     this.#rows = [];
     byId("list").replaceChildren();
     this.#extend(BATCH);
   }
 
+  #select() {
+    const values = this.#selects.map((select) => select.value);
+    this.games = data.games.filter((game) => passes(game, values));
+  }
+
+  /** @param {Game} game */
+  #row(game) {
+    const row = gameRow(game);
+    row.tabIndex = -1;
+    row.onclick = () => this.choose(game);
+    return row;
+  }
+
   /** @param {number} length */
   #extend(length) {
     for (const game of this.games.slice(this.#rows.length, length)) {
-      const row = gameRow(game);
-      row.tabIndex = -1;
-      row.onclick = () => this.choose(game);
-      this.#rows.push(byId("list").appendChild(row));
+      this.#rows.push(byId("list").appendChild(this.#row(game)));
     }
     byId("more").hidden = this.#rows.length === this.games.length;
   }
@@ -114,7 +164,7 @@ export class GameList {
 
 /**
  * @param {Game} game
- * @param {string[]} filters Engines are given by rank.
+ * @param {string[]} filters Engines are given by their place in the data, from 1.
  */
 function passes(game, [engine, against, result, ending]) {
   /** @type {(rank: string, side: Side) => boolean} */

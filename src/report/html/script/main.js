@@ -9,7 +9,7 @@ import { Replay } from "./replay.js";
 
 /** @import { Game } from "./data.js" */
 
-class Viewer {
+export class Viewer {
   #address = new Address();
   replay = new Replay(
     (game) => this.#choose(game),
@@ -50,6 +50,31 @@ class Viewer {
     byId("replay").focus({ preventScroll: true });
   }
 
+  /** The games that the reader is looking at. */
+  get inView() {
+    const { game, isOpen } = this.replay;
+    return isOpen ? [game, data.games[game.other ?? -1], ...this.#list.listed] : this.#list.listed;
+  }
+
+  /** Takes in games that have come or gone, and leaves the reader where they are. */
+  update() {
+    const { game, plies, isOpen } = this.replay;
+    const current = isOpen ? data.games.find((it) => it.id === game.id) : undefined;
+    const wasEmpty = this.#list.games.length === 0;
+    this.#list.update(current);
+    if (current && current !== game) this.replay.open(current, plies);
+    else if (current) byId("other").hidden = current.other === undefined;
+    else if (isOpen || wasEmpty) this.#open(this.#list.games.at(0));
+  }
+
+  /** @param {Game[]} games Opens the first of them that passes the filters. */
+  showFirstOf(games) {
+    const game = games.find((it) => this.#list.games.includes(it)) ?? this.#list.games.at(-1);
+    if (!game) return;
+    this.#choose(game);
+    this.reveal();
+  }
+
   /** @param {number} offset */
   turn(offset) {
     const current = this.replay.isOpen ? this.replay.game : undefined;
@@ -83,7 +108,7 @@ class Viewer {
   }
 }
 
-function start() {
+export function start() {
   byId("no-script").hidden = true;
   byId("browser").hidden = false;
   const viewer = new Viewer();
@@ -95,6 +120,7 @@ function start() {
   document.addEventListener("click", ({ target, defaultPrevented }) => {
     if (!defaultPrevented && target instanceof Element && target.closest("a")?.hash === location.hash) viewer.reveal();
   });
+  return viewer;
 }
 
 if (data.games.length > 0) start();

@@ -1,0 +1,30 @@
+// The plain board of the projector and of a person's game, on which discs fall.
+
+import { byId } from "./dom.js";
+
+/**
+ * A game with nothing to draw but its discs.
+ * @param {string} moves
+ * @param {number[]} [line] The winning cells.
+ * @returns {import("./data.js").Game}
+ */
+export const bareGame = (moves, line) => ({ id: "", red: 0, yellow: 0, opening: 0, moves, result: "draw", ending: "", line });
+
+/** Lets the last disc fall into its place, and resolves when it lies still. */
+export async function fall() {
+  const board = byId("board");
+  const disc = board.querySelector(".last .disc");
+  if (!disc || document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const { top, height } = disc.getBoundingClientRect();
+  const way = top - board.getBoundingClientRect().top + height;
+  const frames = [
+    { translate: `0 ${-way}px`, easing: "cubic-bezier(0.33, 0, 0.67, 0.33)" },
+    { translate: "0 0", offset: 0.76, easing: "ease-out" },
+    { translate: `0 ${-Math.min(0.06 * way, 0.25 * height)}px`, offset: 0.88, easing: "ease-in" },
+    { translate: "0 0" },
+  ];
+  disc.parentElement?.classList.add("falling");
+  // The board may be drawn again meanwhile.
+  await disc.animate(frames, 190 * Math.sqrt(way / height)).finished.catch(() => {});
+  disc.parentElement?.classList.remove("falling");
+}

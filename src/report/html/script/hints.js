@@ -1,0 +1,32 @@
+// The true value of each column, under the board.
+
+import { make } from "./dom.js";
+import { ask } from "./server.js";
+
+/** @typedef {{value: "win" | "loss" | "draw" | "unknown", moves?: number}} Hint As hints.rs gives it. */
+
+/** @param {Hint} hint */
+const worth = ({ value, moves = 0 }) => ({ win: 100 - moves, loss: moves - 100, draw: 0, unknown: NaN })[value];
+
+/**
+ * Fills in each hint as it is solved, and marks the best once all are there.
+ * @param {string} moves
+ * @param {[number, HTMLElement][]} places Each column that has room, and the element for its hint.
+ * @param {() => boolean} isWanted
+ */
+export async function showHints(moves, places, isWanted) {
+  for (const [, place] of places) place.textContent = "…";
+  const worths = [];
+  for (const [column, place] of places) {
+    /** @type {Hint} */
+    let hint = { value: "unknown" };
+    while (hint.value === "unknown") {
+      hint = await ask("/hint", { moves, column });
+      if (!isWanted()) return;
+    }
+    place.className = `hint ${hint.value}`;
+    place.replaceChildren(make("b", "", hint.value), hint.moves ? ` in ${hint.moves}` : "");
+    worths.push(worth(hint));
+  }
+  for (const [index, [, place]] of places.entries()) place.classList.toggle("best", worths[index] === Math.max(...worths));
+}

@@ -1,0 +1,77 @@
+// The report while its run is going.
+
+import { data } from "./data.js";
+import { byId, make, typed } from "./dom.js";
+import { keepUp, latestGames, takeGames } from "./feed.js";
+import { start } from "./main.js";
+import { parsed, patch } from "./patch.js";
+
+/** @import { Game, Side } from "./data.js" */
+/** @import { Update } from "./feed.js" */
+/** @import { Viewer } from "./main.js" */
+
+/** More games than this are not kept merely because they have a row. */
+const MOST_IN_VIEW = 20_000;
+
+/** @type {Side[]} */
+const SIDES = ["red", "yellow"];
+
+class LiveReport {
+  /** @type {Viewer | undefined} */
+  #viewer;
+  /** @type {Game[]} */
+  #latest = [];
+
+  constructor() {
+    byId("no-script").hidden = true;
+    // It would be read out at every game.
+    byId("found").removeAttribute("role");
+    byId("to-latest").onclick = () => this.#viewer?.showFirstOf(this.#latest);
+    document.addEventListener("keydown", ({ key, target, altKey, ctrlKey, metaKey }) => {
+      const isFree = target instanceof Element && !target.matches("select, option") && !(altKey || ctrlKey || metaKey);
+      if (isFree && key.toLowerCase() === "l") byId("to-latest").click();
+    });
+    const buttons = SIDES.map((side) => Object.assign(make("button", ""), { id: `against-${side}`, onclick: () => this.#playOn(side) }));
+    // They follow the replay's heading from game to game.
+    new MutationObserver(() => {
+      const game = this.#viewer?.replay.game;
+      SIDES.forEach((side, index) => buttons[index].replaceChildren(make("i", `disc ${side}`), ` ${game ? data.brief[game[side]] : side}`));
+    }).observe(byId("players"), { childList: true });
+    const offer = make("p", "", "Play on from here against ", ...buttons);
+    offer.id = "play-on";
+    byId("actions").after(offer);
+  }
+
+  /** @param {Update} update */
+  apply(update) {
+    const figures = parsed(update.figures);
+    // The templates give engines by rank, which would change under a filter that is set.
+    for (const link of figures.querySelectorAll("a[href^='#']")) {
+      const address = link.getAttribute("href") ?? "";
+      link.setAttribute("href", address.replace(/\b(engine|against)=(\d+)/g, (_, key, rank) => `${key}=${update.ranking[rank - 1] + 1}`));
+    }
+    patch(byId("figures"), figures);
+    patch(byId("about"), parsed(update.settings));
+    byId("carried").textContent = update.note;
+    takeGames(update, this.#viewer?.inView.slice(0, MOST_IN_VIEW) ?? []);
+    this.#latest = latestGames(update);
+    typed("to-latest", HTMLButtonElement).disabled = data.games.length === 0;
+    if (this.#viewer) this.#viewer.update();
+    else if (data.games.length > 0) this.#viewer = start();
+  }
+
+  /** @param {Side} side The engine's, which keeps its colour. */
+  #playOn(side) {
+    if (!this.#viewer) return;
+    const { game, plies } = this.#viewer.replay;
+    const own = side === "red" ? "yellow" : "red";
+    // A game that is over goes back to the last turn of the side that the reader takes.
+    const isOver = plies === game.moves.length && ["four", "full"].includes(game.ending);
+    const from = game.moves.slice(0, isOver ? plies - (SIDES[(plies - 1) % 2] === own ? 1 : 2) : plies);
+    const view = new URLSearchParams({ engine: String(game[side]), game: game.id, as: own, from });
+    open(`/play${location.search}#${view}`, "_blank", "noopener");
+  }
+}
+
+const report = new LiveReport();
+keepUp("report", (update) => report.apply(update));

@@ -1,0 +1,263 @@
+// A person against an engine, as versus.rs describes it. The page keeps the moves, and the server
+// judges them.
+
+import { drawBoard } from "./board.js";
+import { data, sideOf } from "./data.js";
+import { byId, make, typed } from "./dom.js";
+import { bareGame, fall } from "./fall.js";
+import { showHints } from "./hints.js";
+import { PAGE, ask } from "./server.js";
+
+/** @import { Side } from "./data.js" */
+
+/** @typedef {{moves: string, result?: Side | "draw" | null, line?: number[], is_unproven?: boolean}} Position */
+
+/**
+ * @typedef {({kind: "position"} & Position)
+ *   | {kind: "forfeit", result: Side, words: string, log: string}
+ *   | {kind: "consent", digest: string, words: string, facts: [string, string][]}
+ *   | {kind: "failed", words: string}} Turn
+ */
+
+/** @type {{from: string, side: Side | null, seed: number | null, levels: string[], engines: string[], has_solver: boolean}} */
+const setup = JSON.parse(byId("setup").textContent ?? "");
+
+/** @param {string} id */
+const input = (id) => typed(id, HTMLInputElement);
+
+class Match {
+  #view = new URLSearchParams(location.hash.slice(1));
+  #from = this.#view.get("from") ?? setup.from;
+  #seed = setup.seed ?? PAGE;
+  /** @type {Position} */
+  #now = { moves: "" };
+  /** Goes up at every change, so that an answer to an earlier position is dropped. */
+  #round = 0;
+  /** No disc may be dropped on a board that is about to go. */
+  #isChanging = false;
+  /** Counts as the round does, for hints. */
+  #hinting = 0;
+  /** @type {string | undefined} */
+  #consent;
+  #opponent = typed("opponent", HTMLSelectElement);
+  drops = Array.from({ length: data.rules.columns }, (_, index) => {
+    const button = make("button", "", make("i", "disc"), make("span", "number", String(index + 1)), make("span", "hint"));
+    button.onclick = () => this.play(String(index + 1));
+    return button;
+  });
+
+  constructor() {
+    /** @type {(label: string, names: string[], first: number) => HTMLElement} */
+    const group = (label, names, first) =>
+      Object.assign(make("optgroup", "", ...names.map((name, index) => new Option(name, String(first + index)))), { label });
+    this.#opponent.append(group("Engines", setup.engines, setup.levels.length), group("Bundled bots", setup.levels, 0));
+    this.#opponent.value = this.#view.get("level") ?? String(setup.levels.length + Number(this.#view.get("engine")));
+    this.#opponent.selectedIndex = Math.max(this.#opponent.selectedIndex, 0);
+    input((this.#view.get("as") ?? setup.side) === "yellow" ? "as-yellow" : "as-red").checked = true;
+    input("hints").disabled = !setup.has_solver;
+    byId("drops").append(...this.drops);
+    this.#opponent.onchange = () => this.#goTo(this.#now.moves);
+    input("as-red").onchange = input("as-yellow").onchange = byId("new").onclick = () => this.beginAgain();
+    input("hints").onchange = input("threats").onchange = () => this.#showHelp();
+    byId("undo").onclick = () => this.undo();
+    byId("steal").onclick = () => this.play("s");
+    this.#goTo(this.#view.get("moves") ?? this.#from);
+  }
+
+  /** @returns {Side} */
+  get #side() {
+    return input("as-yellow").checked ? "yellow" : "red";
+  }
+
+  get #isMyTurn() {
+    return !this.#isChanging && !this.#now.result && sideOf(this.#now.moves.length + 1) === this.#side;
+  }
+
+  /** The moves before the person's last one, if they have made any. */
+  get #beforeMine() {
+    const { moves } = this.#now;
+    const length = moves.length - (sideOf(moves.length) === this.#side ? 1 : 2);
+    return length >= this.#from.length ? moves.slice(0, length) : undefined;
+  }
+
+  /** @param {string} move A column's digit, or `s`. */
+  #isOpen(move) {
+    const { moves } = this.#now;
+    if (move === "s") return this.#isMyTurn && data.rules.steal && moves.length === 1;
+    return this.#isMyTurn && moves.split(move).length <= data.rules.rows;
+  }
+
+  /** @param {string} move */
+  play(move) {
+    if (!this.#isOpen(move)) return;
+    this.#change(async (isCurrent) => {
+      this.#show({ moves: this.#now.moves + move });
+      await this.#letOpponentMove(isCurrent, move === "s" ? undefined : fall());
+    });
+  }
+
+  undo() {
+    if (this.#beforeMine !== undefined) this.#goTo(this.#beforeMine);
+  }
+
+  beginAgain() {
+    this.#seed++;
+    this.#goTo(this.#from);
+  }
+
+  /** @param {string} moves */
+  #goTo(moves) {
+    this.#isChanging = true;
+    this.#change(async (isCurrent) => {
+      const position = await ask("/position", { moves });
+      if (!isCurrent()) return;
+      this.#show(position);
+      if (!position.result && !this.#isMyTurn) await this.#letOpponentMove(isCurrent);
+    }, moves);
+  }
+
+  /**
+   * @param {(isCurrent: () => boolean) => Promise<void>} work
+   * @param {string} [moves] Where to try again from.
+   */
+  async #change(work, moves) {
+    const round = ++this.#round;
+    const isCurrent = () => round === this.#round;
+    try {
+      await work(isCurrent);
+    } catch (error) {
+      if (isCurrent()) this.#showTrouble({ kind: "failed", words: failureInWords(error) }, moves);
+    }
+  }
+
+  /**
+   * @param {() => boolean} isCurrent
+   * @param {Promise<void>} [falling] The person's disc, which lands first.
+   */
+  async #letOpponentMove(isCurrent, falling) {
+    const { moves } = this.#now;
+    const key = new URLSearchParams(location.search).get("key");
+    const opponent = { opponent: Number(this.#opponent.value), game: Number(this.#view.get("game")), key, consent: this.#consent };
+    /** @type {[Turn, void]} */
+    const [turn] = await Promise.all([ask("/move", { page: PAGE, moves, seed: this.#seed, ...opponent }), falling]);
+    if (!isCurrent()) return;
+    if (turn.kind === "position") {
+      this.#show(turn);
+      if (turn.moves !== moves && !turn.moves.endsWith("s")) fall();
+      return;
+    }
+    if (turn.kind === "forfeit") this.#show({ moves, result: turn.result });
+    this.#showTrouble(turn);
+  }
+
+  /** @param {Position} position */
+  #show(position) {
+    [this.#now, this.#isChanging] = [position, false];
+    const { moves, result, line } = position;
+    drawBoard(bareGame(moves, line), moves.length, () => {});
+    const { text, value } = this.#opponent.selectedOptions[0];
+    const name = Number(value) < setup.levels.length ? text.split(":")[0] : text;
+    const mover = result && result !== "draw" ? result : sideOf(moves.length + 1);
+    const ending = mover === this.#side ? `You win${line ? "" : " by forfeit"}!` : `${name} wins.`;
+    const words = result ? (result === "draw" ? "The board is full: a draw." : ending) : this.#isMyTurn ? "Your move" : `${name} is thinking…`;
+    byId("turn").replaceChildren(result === "draw" ? "" : make("i", `disc ${mover}`), " ", words);
+    const isTheirs = moves.length > this.#from.length && sideOf(moves.length) !== this.#side;
+    const did = moves.endsWith("s") ? "stole your disc" : `played column ${moves.at(-1)}`;
+    byId("remark").textContent = isTheirs ? `${name} ${did}${position.is_unproven ? ", with no time to prove it best" : ""}.` : "";
+    this.drops.forEach((drop, index) => {
+      drop.ariaDisabled = String(!this.#isOpen(String(index + 1)));
+      drop.children[0].className = `disc ${this.#side}`;
+    });
+    byId("undo").ariaDisabled = String(this.#beforeMine === undefined);
+    byId("steal").hidden = !this.#isOpen("s");
+    byId("trouble").hidden = true;
+    input("move-list").value = moves || "-";
+    this.#showHelp();
+    this.#remember();
+  }
+
+  /** A reload keeps the game. */
+  #remember() {
+    const number = Number(this.#opponent.value);
+    this.#view.delete("level");
+    if (number < setup.levels.length) this.#view.set("level", String(number));
+    else this.#view.set("engine", String(number - setup.levels.length));
+    this.#view.set("as", this.#side);
+    this.#view.set("moves", this.#now.moves);
+    history.replaceState(null, "", `#${this.#view}`);
+  }
+
+  #showHelp() {
+    const [hasHints, hasThreats] = [input("hints").checked, input("threats").checked];
+    byId("stage").classList.toggle("threats", hasThreats);
+    byId("threats-note").hidden = !hasThreats;
+    byId("hints-note").hidden = !hasHints && setup.has_solver;
+    byId("hints-note").textContent = setup.has_solver
+      ? "How each column ends with perfect play, and in how many of the winner's moves. The best have a frame."
+      : "Hints and the perfect level need the solver, which knows only the standard game.";
+    const hinting = ++this.#hinting;
+    /** @type {[number, HTMLElement][]} */
+    const places = this.drops.map((drop, index) => {
+      const place = make("span", "hint");
+      drop.children[2].replaceWith(place);
+      return [index + 1, place];
+    });
+    const open = places.filter(([column]) => hasHints && this.#isOpen(String(column)));
+    showHints(this.#now.moves, open, () => hinting === this.#hinting).catch((error) => (byId("hints-note").textContent = failureInWords(error)));
+  }
+
+  /**
+   * @param {Exclude<Turn, {kind: "position"}>} turn
+   * @param {string} [moves] Where to try again from.
+   */
+  #showTrouble(turn, moves = this.#now.moves) {
+    const facts = turn.kind === "consent" ? turn.facts : [];
+    byId("trouble").hidden = false;
+    byId("trouble-words").textContent = turn.words;
+    byId("trouble-facts").replaceChildren(...facts.flatMap(([label, text]) => [make("dt", "", label), make("dd", "", text)]));
+    byId("log").textContent = turn.kind === "forfeit" ? turn.log : "";
+    byId("go-on").textContent = turn.kind === "consent" ? "Start it" : "Try again";
+    byId("go-on").onclick = () => {
+      if (turn.kind === "consent") this.#consent = turn.digest;
+      this.#goTo(moves);
+    };
+    if (turn.kind !== "forfeit") byId("turn").textContent = turn.kind === "consent" ? "Start this engine?" : "The game cannot go on.";
+    byId("trouble").scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** @param {unknown} error */
+function failureInWords(error) {
+  return error instanceof Error && !(error instanceof TypeError) ? error.message : "fourney does not answer. Start it again in the terminal.";
+}
+
+/** @param {Match} match */
+function listenToPlayer(match) {
+  /** @param {number} offset */
+  const aim = (offset) => {
+    const { drops } = match;
+    const index = drops.findIndex((drop) => drop === document.activeElement);
+    drops.at(index < 0 ? drops.length >> 1 : (index + offset) % drops.length)?.focus();
+  };
+  /** @type {Record<string, (() => void) | undefined>} */
+  const actions = {
+    u: () => match.undo(),
+    n: () => match.beginAgain(),
+    s: () => match.play("s"),
+    h: () => input("hints").click(),
+    t: () => input("threats").click(),
+    arrowleft: () => aim(-1),
+    arrowright: () => aim(1),
+    ...Object.fromEntries(match.drops.map((drop, index) => [index + 1, () => drop.click()])),
+  };
+  document.addEventListener("keydown", (event) => {
+    const { target, key } = event;
+    const action = actions[key.toLowerCase()];
+    if (!action || event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
+    if (key.startsWith("Arrow") && target.matches("select, [type=radio], #move-list, #log")) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+listenToPlayer(new Match());

@@ -1,0 +1,12 @@
+//! The pages that fourney serves to a browser on this machine.
+
+mod guard;
+mod hints;
+mod opponents;
+mod play;
+mod server;
+mod site;
+mod tables;
+mod watch;
+
+pub use site::{Playground, Watcher};

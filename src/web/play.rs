@@ -1,0 +1,141 @@
+//! What the page of a game against an engine asks for. The page keeps the moves, and each request
+//! has them all.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::hints::Hints;
+use super::opponents::{Offer, levels};
+use super::server::{Request, Response};
+use super::tables::Tables;
+use crate::game::{Column, History, Rules};
+use crate::report::html::versus::{self, Opening, Turn};
+use crate::storage::Run;
+use crate::storage::schema::EngineSpec;
+
+/// Who can be played besides the bundled levels.
+pub enum Field {
+    /// The engine that the user named on the command line.
+    Given(Box<EngineSpec>),
+    /// Its programs start only for a page that has the `key`, which went to the user's terminal.
+    /// Anyone on this machine can send a request.
+    Stored { run: Arc<Run>, key: String },
+}
+
+#[derive(Default)]
+pub struct Play {
+    pub tables: Tables,
+    hints: Hints,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MoveWanted {
+    page: u64,
+    opponent: usize,
+    moves: String,
+    seed: u64,
+    /// The game of the run that this one goes on from.
+    #[serde(default)]
+    game: u64,
+    key: Option<String>,
+    /// The digest of the opponent that the user has agreed to start.
+    consent: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PositionWanted {
+    moves: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HintWanted {
+    moves: String,
+    column: Column,
+}
+
+impl Field {
+    fn engines(&self) -> &[EngineSpec] {
+        match self {
+            Self::Given(spec) => std::slice::from_ref(spec),
+            Self::Stored { run, .. } => &run.manifest.plan.engines,
+        }
+    }
+
+    fn rules(&self) -> Rules {
+        self.engines()[0].rules
+    }
+
+    pub fn page(&self, opening: Opening) -> Response {
+        let levels: Vec<_> = levels(self.rules()).collect();
+        Response::page(versus::page(&levels, self.engines(), opening))
+    }
+
+    /// The levels come first, as a league may gain engines.
+    fn offer(&self, number: usize, game: u64) -> Option<Offer> {
+        let own = |spec| Offer { spec, run: None };
+        let Some(index) = number.checked_sub(levels(self.rules()).count()) else {
+            return levels(self.rules()).nth(number).map(own);
+        };
+        match self {
+            Self::Given(_) => self.engines().get(index).cloned().map(own),
+            Self::Stored { run, .. } => Offer::of_run(run.clone(), index, game),
+        }
+    }
+}
+
+impl Play {
+    pub fn answer(&self, request: &Request, field: &Field) -> Response {
+        match (request.is_post, request.path.as_str()) {
+            (true, "/move") => request.with_json(|wanted| self.turn(wanted, field)),
+            (true, "/position") => request.with_json(|PositionWanted { moves }| {
+                let moves = History::parse(&moves, field.rules());
+                moves.map_or_else(Response::bad, |moves| Response::json(&Turn::at(moves)))
+            }),
+            (true, "/hint") => request.with_json(|wanted| self.hint(wanted, field.rules())),
+            _ => Response::not_found(),
+        }
+    }
+
+    fn turn(&self, wanted: MoveWanted, field: &Field) -> Response {
+        let moves = match History::parse(&wanted.moves, field.rules()) {
+            Ok(moves) if moves.position().end().is_some() => {
+                return Response::json(&Turn::at(moves));
+            }
+            Ok(moves) => moves,
+            Err(error) => return Response::bad(error),
+        };
+        let Some(offer) = field.offer(wanted.opponent, wanted.game) else {
+            return Response::bad("there is no such opponent");
+        };
+        if let Field::Stored { run, key } = field
+            && offer.needs_consent()
+        {
+            if wanted.key.as_ref() != Some(key) {
+                return Response::json(&Turn::without_key(&offer.spec));
+            }
+            if wanted.consent != Some(offer.digest()) {
+                return Response::json(&Turn::consent(&offer.spec, &run.dir, offer.digest()));
+            }
+        }
+        let name = offer.spec.name.clone();
+        let turn = match self.tables.ask(wanted.page, offer, moves, wanted.seed) {
+            Ok(Ok(answer)) => Turn::after(moves, &answer),
+            Ok(Err((forfeit, log))) => Turn::forfeit(moves, &name, &forfeit, log),
+            Err(error) => Turn::failed(&error),
+        };
+        Response::json(&turn)
+    }
+
+    fn hint(&self, wanted: HintWanted, rules: Rules) -> Response {
+        let hint = match History::parse(&wanted.moves, rules) {
+            Ok(moves) => moves.for_solver("a hint"),
+            Err(error) => return Response::bad(error),
+        };
+        let hint = hint.and_then(|moves| self.hints.of(moves, wanted.column));
+        hint.map_or_else(Response::bad, |hint| Response::json(&hint))
+    }
+}

@@ -1,0 +1,74 @@
+// Tests of the pages that the fourney in FOURNEY serves, each in a folder of its own.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+
+import { inWindow } from "./visit.mjs";
+
+/** It plays as `greedy` does, but only while there is no file `hold`. */
+const HELD = `while read -r line; do while [ -e hold ]; do sleep 0.05; done; echo "$line"; done | "$FOURNEY" engine greedy`;
+
+class Folder {
+  cwd = mkdtempSync(resolve("served-"));
+  running = [];
+  origins = [];
+
+  constructor() {
+    this.script("held", HELD);
+  }
+
+  path(name) {
+    return join(this.cwd, name);
+  }
+
+  script(name, body) {
+    writeFileSync(this.path(name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  }
+
+  hold(isHeld) {
+    if (isHeld) writeFileSync(this.path("hold"), "");
+    else rmSync(this.path("hold"));
+  }
+
+  async run(words) {
+    return (await promisify(execFile)(process.env.FOURNEY, words.split(" "), { cwd: this.cwd })).stdout;
+  }
+
+  start(words) {
+    const child = spawn(process.env.FOURNEY, words.split(" "), { cwd: this.cwd });
+    const ended = once(child, "close");
+    const started = { child, ended, stop: () => (child.kill("SIGINT"), ended) };
+    this.running.push(started);
+    return started;
+  }
+
+  /** Starts a command that serves a page, and waits for its address. */
+  async serve(words, port = 0) {
+    const started = this.start(`${words} --port ${port}`);
+    let said = "";
+    const address = await new Promise((found, fail) => {
+      for (const stream of [started.child.stdout, started.child.stderr]) {
+        stream.on("data", (text) => (said += text).match(/http:\S+(?=\n)/)?.forEach(found));
+      }
+      started.ended.then(() => fail(new Error(said)));
+    });
+    this.origins.push(new URL(address).origin);
+    return { ...started, address, port: new URL(address).port };
+  }
+}
+
+/** `body` gets a page and a folder. The page may ask nothing of any server but those of the folder. */
+export function served(name, body, options = {}) {
+  test(name, async () => {
+    const folder = new Folder();
+    try {
+      await inWindow((url) => folder.origins.includes(new URL(url).origin), (page) => body(page, folder), options);
+    } finally {
+      await Promise.all(folder.running.map((started) => started.stop()));
+    }
+  });
+}

@@ -1,0 +1,142 @@
+// The live report and the projector, on runs that grow, stop and go on.
+
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+
+import { served } from "./serve.mjs";
+import { cut, shows } from "./visit.mjs";
+
+const FIELD = "builtin:random builtin:greedy builtin:alphabeta --depth 2 --concurrency 1";
+const HELD = "./held builtin:random --timeout 10min --concurrency 1";
+
+const journal = (folder, run = "run") => readFileSync(folder.path(`${run}/games.jsonl`), "utf8").split(/(?<=\n)/);
+const listed = async (page) => (await page.locator(".game .id").allTextContents()).map(Number);
+const state = (page, label, progress) => Promise.all([shows(page, "#state", label), shows(page, "#progress", progress)]);
+
+/** Plays a run, and takes its games out again. The result puts back those up to a count. */
+async function withheld(folder, words) {
+  await folder.run(`${words} --out run`);
+  const [lines, file] = [journal(folder), folder.path("run/games.jsonl")];
+  let given = 0;
+  writeFileSync(file, "");
+  return (count) => appendFileSync(file, lines.slice(given, (given = count)).join(""));
+}
+
+served("new games and standings disturb no filter, replay, scrolling or focus", async (page, folder) => {
+  const give = await withheld(folder, `run ${FIELD} --pairs 20`);
+  await page.goto((await folder.serve("watch run")).address);
+  await shows(page, "#carried", "No game has finished yet.");
+  give(2);
+  await state(page, "Stopped", "2 of 120 games");
+  give(60);
+  await state(page, "Stopped", "60 of 120 games");
+  await page.selectOption("#engine", { label: "greedy" });
+  await page.locator(".game").nth(25).click();
+  await page.keyboard.press("ArrowLeft");
+  const view = () =>
+    page.evaluate(() => {
+      const { document, location } = globalThis;
+      const top = (selector) => Math.round(document.querySelector(selector).getBoundingClientRect().top / 2);
+      const texts = ["#game-name", "#status", "#engine option:checked", ":focus"].map((it) => document.querySelector(it).textContent);
+      return [texts, top("#board"), document.querySelector("#list-frame").scrollTop, location.href, globalThis.history.length];
+    });
+  const [before, standings] = [await view(), await page.innerText("#strength")];
+  assert.ok(before[2] > 0);
+  give(120);
+  await state(page, "Finished", "120 games");
+  assert.deepEqual(await view(), before);
+  assert.notEqual(await page.innerText("#strength"), standings);
+  const games = journal(folder).map(JSON.parse).filter((game) => [game.red, game.yellow].includes("greedy"));
+  assert.deepEqual(await listed(page), games.map((game) => game.game));
+  await page.keyboard.press("l");
+  await shows(page, "#game-name", `Game ${games.at(-1).game}`);
+  await page.reload();
+  await shows(page, "#game-name", `Game ${games.at(-1).game}`);
+  assert.equal(await page.textContent("#engine option:checked"), "greedy");
+});
+
+served("a filter keeps its engine when the ranks change, and a table its place", async (page, folder) => {
+  const give = await withheld(folder, `run ${FIELD} --pairs 10`);
+  give(2);
+  await page.goto((await folder.serve("watch run")).address);
+  const ranking = () => page.locator(".crosstable [scope=row]").evaluateAll((all) => all.map((heading) => heading.title));
+  const before = await ranking();
+  await page.click(".crosstable tr:nth-child(2) a");
+  await shows(page, "#found", "2 games");
+  assert.equal(await page.textContent("#engine option:checked"), before[0]);
+  const table = page.locator(".card:has(h3:text-is('Standings')) .scroll");
+  await table.evaluate((it) => (it.focus(), (it.scrollLeft = 30)));
+  give(60);
+  await shows(page, "#found", "20 games");
+  assert.notEqual((await ranking())[0], before[0]);
+  assert.equal(await page.textContent("#engine option:checked"), before[0]);
+  assert.deepEqual(await table.evaluate((it) => [it.matches(":focus"), Math.round(it.scrollLeft)]), [true, 30]);
+  assert.deepEqual(await cut(page, "html"), []);
+}, { viewport: { width: 390, height: 800 } });
+
+served("a gate's evidence grows to its verdict", async (page, folder) => {
+  const give = await withheld(folder, "gate builtin:random builtin:greedy --improve --concurrency 1");
+  give(8);
+  await page.goto((await folder.serve("watch run")).address);
+  const path = () => page.getAttribute(".plot:has(.pass)", "aria-label");
+  assert.match(await path(), /after 4 pairs$/);
+  give(Infinity);
+  await page.waitForSelector(".answer.pass");
+  assert.match(await path(), new RegExp(`after ${journal(folder).length / 2} pairs$`));
+});
+
+served("one page follows --watch through a stop and a resume to the end", async (page, folder) => {
+  await folder.run(`run ${HELD} --pairs 1 --out run`);
+  folder.hold(true);
+  const first = await folder.serve("resume run --pairs 3 --watch");
+  await page.goto(first.address);
+  await state(page, "Playing", "2 of 6 games");
+  await page.click("#back");
+  const status = await page.textContent("#status");
+  await first.stop();
+  await state(page, "Stopped", "2 of 6 games");
+  await shows(page, "#advice", "To go on: fourney resume run --watch");
+  const second = await folder.serve("resume run --watch", first.port);
+  await state(page, "Playing", "2 of 6 games");
+  folder.hold(false);
+  assert.deepEqual(await second.ended, [0, null]);
+  await state(page, "Finished", "6 games");
+  await shows(page, "#advice", /no longer live.*fourney watch run$/);
+  assert.deepEqual([await listed(page), await page.textContent("#status")], [[1, 2, 3, 4, 5, 6], status]);
+});
+
+served("play on from here takes over a replay, after asking about a program", async (page, folder) => {
+  await folder.run(`run ${HELD} --pairs 1 --out run`);
+  const { address } = await folder.serve("watch run");
+  await page.goto(`${address}#game=1&move=6`);
+  const [from] = journal(folder).map((line) => JSON.parse(line).moves.slice(0, 6));
+  const against = async (side) => (await Promise.all([page.context().waitForEvent("page"), page.click(`#against-${side}`)]))[0];
+
+  const bundled = await against("yellow");
+  await shows(bundled, "#turn", "Your move");
+  assert.deepEqual([await bundled.inputValue("#move-list"), await bundled.isChecked("#as-red")], [from, true]);
+  await bundled.click("#drops [aria-disabled=false]");
+  await shows(bundled, "#remark", /^random played column/);
+  await bundled.close();
+
+  const own = await against("red");
+  await shows(own, "#turn", "Start this engine?");
+  assert.match(await own.innerText("#trouble"), /Command\s+\.\/held/);
+  await own.click("#go-on");
+  await shows(own, "#remark", /^held played column/);
+  assert.match(await own.inputValue("#move-list"), new RegExp(`^${from}\\d$`));
+});
+
+served("the projector fills the screen with the bracket, and replays games by itself", async (page, folder) => {
+  const field = ["ada", "bob", "cy", "dee", "eve"].map((name) => `${name}=builtin:random`).join(" ");
+  await folder.run(`run ${field} --schedule knockout --pairs 1 --board 4x4 --connect 3 --openings none --out run`);
+  await page.goto((await folder.serve("watch run")).address);
+  await page.click("#to-projector");
+  await page.waitForSelector("#frame .bracket");
+  const { game, moves } = JSON.parse(journal(folder).at(-1));
+  await shows(page, "#outcome", new RegExp(`after ${moves.length} moves`));
+  assert.deepEqual([await page.locator(".cell").count(), await page.locator("#board .disc").count()], [16, moves.length]);
+  await shows(page, "#outcome", new RegExp(`^Game (?!${game}$)`));
+  assert.deepEqual(await cut(page, "html, #frame"), []);
+  assert.equal(await page.locator("html").evaluate((root) => root.scrollHeight), 720);
+}, { viewport: { width: 1280, height: 720 } });
