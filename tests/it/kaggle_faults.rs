@@ -373,6 +373,22 @@ fn an_archive_plays_wherever_an_engine_does() {
 }
 
 #[test]
+#[ignore = "needs Python and git"]
+fn an_archive_that_a_commit_builds_is_gated() {
+    let sandbox = Sandbox::new();
+    let agent = "def agent(obs, config):\n    return obs.board.index(0)\n";
+    sandbox.write("s/main.py", agent);
+    let commit =
+        "git init -q && git add s && git -c user.name=a -c user.email=a@example.com commit -qm a";
+    Output::from(sandbox.program("sh").args(["-c", commit]).output().unwrap()).exits(0);
+    sandbox.write("s/main.py", agent.replace("index(0)", "index(0, 0)"));
+    let gate = "gate kaggle:a.tar.gz --base-ref HEAD --build 'tar -czf a.tar.gz -C s .'";
+    let gated = sandbox.fourney(&format!("{gate} --pairs 2 --json")).json();
+    assert_eq!(gated["games"], 4);
+    assert_eq!(gated["forfeits_by_kind"]["crash"], 0);
+}
+
+#[test]
 #[ignore = "needs Python and bubblewrap"]
 fn an_archive_plays_in_the_sandbox() {
     let sandbox = Sandbox::new();

@@ -51,15 +51,15 @@ pub fn run(spec: &EngineSpec, context: &Context) -> Result<Probe> {
         Ok((None, files)) => (files, Some("it did not start while it was watched".into())),
         Err(error) => (BTreeSet::new(), Some(error.to_string())),
     };
-    // The archive stands for these, wherever temporary folders are.
     let unpacked = context.unpacked_folder(spec)?;
+    // An archive stands for the files that were unpacked from it.
+    let origin = |file: PathBuf| match unpacked.as_ref().is_some_and(|it| file.starts_with(it)) {
+        true => os::real_path(&spec.dir.join(&spec.command[0])).unwrap_or(file),
+        false => python_source(&file).unwrap_or(file),
+    };
     Ok(Probe {
         started,
-        files: files
-            .into_iter()
-            .filter(|file| unpacked.as_ref().is_none_or(|it| !file.starts_with(it)))
-            .map(|file| python_source(&file).unwrap_or(file))
-            .collect(),
+        files: files.into_iter().map(origin).collect(),
         failure,
         search_folders: search_folders(&spec.env),
     })
