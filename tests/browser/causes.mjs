@@ -41,6 +41,7 @@ for (const file of ["r/report.html", "notes/near.html"]) {
       await page.keyboard.press("ArrowRight");
     }
     assert.match(await page.textContent("#status"), /connects four\.$/);
+    assert.equal(await page.inputValue("#move-list"), mistake.line);
     await page.locator("#line-moves button").nth(mistake.horizon - 2).click();
     assert.match(await page.textContent("#status"), /plays under a threat\.$/);
 

@@ -78,6 +78,17 @@ fn a_bot_two_plies_deeper_sees_the_losses_that_it_is_said_to() {
         ));
     assert!(!text.stdout.contains("Missed a win") && !text.stdout.contains("Moves 1-14"));
 
+    // Without its announcements the count has bounds, and with a depth that it belies, none.
+    let journal = sandbox.read("r/games.jsonl");
+    let claimed = |from: &str, to: &str| {
+        sandbox.write("r/games.jsonl", journal.replace(from, to));
+        sandbox.fourney("analyze r --json").json()["engines"][0]["losses"]["two_more_plies"].take()
+    };
+    let bounds = claimed("\"mate\":", "\"unread\":");
+    let [low, high] = ["low", "high"].map(|end| bounds[end].as_u64().unwrap() as usize);
+    assert!(low < seen && seen <= high, "{bounds}");
+    assert_eq!(claimed("\"depth\":1", "\"depth\":20"), Value::Null);
+
     let game = &losses[0]["game"];
     sandbox
         .fourney("show r --lost-by near")

@@ -2,7 +2,7 @@
 
 import { drawBoard } from "./board.js";
 import { mistakeAt, sideOf } from "./data.js";
-import { byId, make, markCurrent } from "./dom.js";
+import { byId, make, markCurrent, typed } from "./dom.js";
 
 /** @import { Game, Slip } from "./data.js" */
 
@@ -74,6 +74,7 @@ export class Line {
     const variation = { ...game, moves: game.moves.slice(0, start) + why.moves, line: why.cells, details: undefined };
     const number = start + this.shown;
     drawBoard(variation, number, (clicked) => (clicked > start ? this.show(clicked - start) : this.go(clicked)));
+    typed("move-list", HTMLInputElement).value = variation.moves.slice(0, number);
     const isMissed = why.moves.length % 2 === 1;
     const title = isMissed ? `The win that move ${slip.number} missed` : `How move ${slip.number} is punished`;
     const does = this.shown === 1 && !isMissed ? " is the mistake" : STEPS[why.steps[this.shown - 1]];

@@ -61,8 +61,8 @@ impl Comparison {
             true => Version::New,
             false => Version::Old,
         };
-        // A suite of mistakes that has lost its mark still shows in a grade worse than chance.
-        let is_below_chance = |it: &Grade| it.overall.accuracy.high < Some(it.chance);
+        // A suite of mistakes that has lost its mark still shows in a grade far below chance.
+        let is_below_chance = |it: &Grade| it.overall.accuracy.high < Some(it.chance / 2.0);
         let is_picked = suite.source.file.is_some() && [old, new].into_iter().any(is_below_chance);
         Self {
             mended,

@@ -207,22 +207,18 @@ fn a_plain_search_finds_the_same_horizons_and_causes() {
 
 #[test]
 fn a_long_line_depends_on_neither_mirroring_nor_the_hash_table() {
-    let (mut warm, mut long) = (Solver::new(DEFAULT_MEMORY).unwrap(), 0);
-    for moves in Sample::new(30, 18..=21, 2).unwrap() {
-        for column in moves.position().legal() {
-            let Some(mistake) = mistake_of(&mut warm, moves, column) else {
-                continue;
-            };
-            let mut cold = Solver::new(bytesize::ByteSize::mb(1)).unwrap();
-            let game = moves.then(column).unwrap();
-            let image = last_mistake(&mut cold, &mirrored(game.as_str()));
-            let lines = [&image, &mistake].map(|it| it.line.unwrap().to_string());
-            assert_eq!(
-                (mirrored(&lines[0]), image.cause),
-                (lines[1].clone(), mistake.cause)
-            );
-            long += usize::from(mistake.horizon > 17);
-        }
+    let mut warm = Solver::new(DEFAULT_MEMORY).unwrap();
+    let games = "1151141144455524422 117113175444445535533 144333725225314444 211511174445245227 \
+        236217713324444332 247557745364465564 332335254145524435 343332322422441141 \
+        34435511344364656655 357552253333522532";
+    for game in games.split_whitespace() {
+        let mistake = last_mistake(&mut warm, game);
+        let mut cold = Solver::new(bytesize::ByteSize::mb(1)).unwrap();
+        let image = last_mistake(&mut cold, &mirrored(game));
+        assert!(mistake.horizon >= 20, "{game}");
+        assert_eq!(
+            (mirrored(image.line.unwrap().as_str()), image.cause),
+            (mistake.line.unwrap().to_string(), mistake.cause)
+        );
     }
-    assert!(long >= 5, "{long}");
 }
