@@ -23,8 +23,8 @@ jobs:
         include:
           - { os: ubuntu-latest, tests: "" }
           # The other tests use /bin/sh and /proc.
-          - { os: macos-latest, tests: --test portable }
-          - { os: windows-latest, tests: --test portable }
+          - { os: macos-latest, tests: --test portable -- --include-ignored }
+          - { os: windows-latest, tests: --test portable -- --include-ignored }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:

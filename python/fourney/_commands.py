@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import numbers
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -58,11 +59,7 @@ def load(*sources: StrPath, progress: Shown = True, **flags: Any) -> Run:
     """Read a stored run, or pool several runs and files of games, as `report` does."""
     paths = [Path(source).absolute() for source in sources]
     answer = _ask(CommandLine("report").add(*paths), flags, progress)
-    # The pages are written once, and not again for each form of the report.
-    flags = {
-        key: it for key, it in flags.items() if key not in ("feedback", "hide_names")
-    }
-    return _standings(answer, paths, flags)
+    return _standings(answer, paths, _without_outputs(flags))
 
 
 class League:
@@ -113,12 +110,21 @@ def grade(*engines: Engines, progress: Shown = True, **flags: Any) -> Grade:
     return Grade(json.loads(answer.text), passed=answer.code == 0)
 
 
-def analyze(run: StrPath, /, *, progress: Shown = True, **flags: Any) -> Analysis:
-    """Grade every move of a run with the solver. Its page then shows the mistakes."""
-    result = json.loads(_ask(CommandLine("analyze").add(run), flags, progress).text)
-    # The grades are stored by now. Without the flags, no file is exported again.
-    again = CommandLine("analyze").add(Path(run).absolute())
-    return Analysis(result, again.words())
+def analyze(*sources: StrPath, progress: Shown = True, **flags: Any) -> Analysis:
+    """Grade every move of a run, of a file of games or of Kaggle's replays.
+
+    A run's page then shows the mistakes.
+    """
+    paths = [Path(source).absolute() for source in sources]
+    answer = _ask(CommandLine("analyze").add(*paths), flags, progress)
+    again = CommandLine("analyze").add(*paths).add_flags(_without_outputs(flags))
+    return Analysis(json.loads(answer.text), again.words())
+
+
+def positions(count: int, /, *, progress: Shown = True, **flags: Any) -> list[Solution]:
+    """Distinct solved positions from seeded games, to train or test a network."""
+    answer = _ask(CommandLine("positions").add(count), flags, progress)
+    return [Solution(solved) for solved in json.loads(answer.text)]
 
 
 def show(source: StrPath, game: int | None = None, /, **flags: Any) -> View:
@@ -134,18 +140,23 @@ def show(source: StrPath, game: int | None = None, /, **flags: Any) -> View:
 def solve(position: str | Sequence[int], /, **flags: Any) -> Solution: ...
 @overload
 def solve(
-    position: Iterable[str | Sequence[int]], /, **flags: Any
+    position: Iterable[str | Sequence[int]] | os.PathLike[str], /, **flags: Any
 ) -> list[Solution]: ...
 def solve(position: Any, /, **flags: Any) -> Solution | list[Solution]:
     """The exact value of a position and of each column.
 
     A position is a move list, as "4453" or [4, 4, 5, 3], or Kaggle's list of 42 cells.
-    Many of them go through one process, and give a list in their order.
+    Many of them, or the `Path` of a file of them, go through one process, and give a
+    list in their order.
     """
+    if isinstance(position, os.PathLike):
+        line = CommandLine("solve").add(Path(position).absolute())
+        return [Solution(it) for it in json.loads(_ask(line, flags, False).text)]
     items = position if isinstance(position, (str, numbers.Real)) else list(position)
     if not isinstance(items, list) or (items and isinstance(items[0], numbers.Real)):
         line = CommandLine("solve").add(_position(items))
-        return Solution(json.loads(_ask(line, flags, False).text))
+        solved: Solution = wrapped(json.loads(_ask(line, flags, False).text), Solution)
+        return solved
     if not items:
         return []
     given = "".join(f"{_position(item)}\n" for item in items)
@@ -164,6 +175,12 @@ def call(
     """The JSON of any other command, as in `call("merge", "a", "b", out="all")`."""
     line = CommandLine(*command.split()).add(*operands)
     return wrapped(json.loads(_ask(line, flags, progress).text))
+
+
+def _without_outputs(flags: dict[str, Any]) -> dict[str, Any]:
+    """The flags for another form of the same result, which writes no file again."""
+    outputs = ("feedback", "hide_names", "export", "mistakes", "engine")
+    return {key: value for key, value in flags.items() if key not in outputs}
 
 
 def _position(position: Any) -> str:

@@ -165,7 +165,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
         moved = bare(code)
         self.functions += 1
-        lines = linecache.getlines(code.co_filename)[first - 1 : last]
+        # Generated code has this name, under which Python also keeps a `-c` script.
+        is_generated = code.co_filename == "<string>"
+        lines = [] if is_generated else linecache.getlines(code.co_filename)
+        lines = lines[first - 1 : last]
         self.source += "".join(lines).splitlines()
         return hosting.with_source, (moved, f"{code.co_name}:{self.functions}", lines)
 

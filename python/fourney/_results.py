@@ -214,9 +214,9 @@ class Checkup(Record):
 
 
 class Grade(Record):
-    """An engine's answers to solved positions, or a comparison of two engines'.
+    """An engine's answers to solved positions, or for two engines `old` and `new`.
 
-    It is false if the engine missed `min_accuracy`.
+    It is false if the engine, or the new one, missed `min_accuracy`.
     """
 
     engine: str

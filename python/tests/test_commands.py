@@ -160,15 +160,35 @@ def test_a_grade_is_that_of_the_manual() -> None:
     assert_has_its_keys(grade)
 
 
+@pytest.mark.filterwarnings("ignore::fourney.FourneyWarning")
+def test_versions_are_graded_on_positions_of_ones_own() -> None:
+    made = fourney.positions(20, discs="28..32")
+    Path("suite.txt").write_text("".join(f"{it.moves}\n" for it in made))
+    assert [it.score for it in fourney.solve(Path("suite.txt"))] == [
+        it.score for it in made
+    ]
+
+    def bot(position: fourney.Position) -> int:
+        return position.legal[0]
+
+    both = fourney.grade(bot, bot, suite="suite.txt", depth=1, min_accuracy=1)
+    assert not both
+    assert (both.old.engine, both.new.right) == ("old", both.old.right)
+
+
 def test_an_analysis_reaches_the_games_and_the_page() -> None:
     Path("book.txt").write_text(f"{LATE[:22]}\n{LATE[:24]}\n")
     run = fourney.run(BOTS, pairs=2, depth=1, openings="book.txt")
     assert "Accuracy" not in run._repr_html_()
-    analysis = fourney.analyze(run)
+    analysis = fourney.analyze(run, mistakes="all.csv")
+    Path("all.csv").unlink()
     assert analysis.games == 4
     assert "Accuracy" in repr(analysis)
     assert "Accuracy" in run._repr_html_()
     assert_has_its_keys(analysis)
+    assert not Path("all.csv").exists()
+    losses = fourney.show(run, lost_by="random").losses
+    assert len(losses) == run.engines[1].losses
     game = fourney.show(run, 1)
     assert game.moves == run.games_frame()["moves"][0]
     assert "1  2  3  4  5  6  7" in repr(game)
