@@ -51,7 +51,8 @@ public final class Bot {
         /** Would {@code disc}, dropped into this legal column, complete a line? */
         boolean wins(int column, int disc) {
             for (int[] d : new int[][] {{1, 0}, {0, 1}, {1, 1}, {1, -1}}) {
-                if (run(column, disc, d[0], d[1]) + 1 + run(column, disc, -d[0], -d[1]) >= connect) {
+                int length = run(column, disc, d[0], d[1]) + 1 + run(column, disc, -d[0], -d[1]);
+                if (length >= connect) {
                     return true;
                 }
             }
