@@ -113,16 +113,22 @@ impl Grid {
         self.play(played).map(|()| self)
     }
 
+    /// The cells of every winning line, all of which belong to the side that has just moved.
+    fn lines(&self) -> u128 {
+        shape::lines(self.rules, self.own ^ self.occupied)
+    }
+
     /// Whether a cell lies in a winning line.
     pub fn is_winning(&self, column: Column, row: usize) -> bool {
-        let lines = || shape::lines(self.rules, self.own ^ self.occupied);
-        self.is_won && lines() & self.rules.cell(column, row) != 0
+        self.is_won && self.lines() & self.rules.cell(column, row) != 0
     }
 
     /// The column and the row of each such cell, counting up each column from the left.
     pub fn winning_cells(&self) -> impl Iterator<Item = (Column, usize)> {
-        let rows = |column| (0..self.rules.height()).map(move |row| (column, row));
-        (self.rules.columns().flat_map(rows)).filter(|&(column, row)| self.is_winning(column, row))
+        let (rules, lines) = (self.rules, self.lines());
+        let rows = move |column| (0..rules.height()).map(move |row| (column, row));
+        (rules.columns().flat_map(rows))
+            .filter(move |&(column, row)| lines & rules.cell(column, row) != 0)
     }
 
     #[inline]
