@@ -95,7 +95,7 @@ served("one page follows --watch through a stop and a resume to the end", async 
   const status = await page.textContent("#status");
   await first.stop();
   await state(page, "Stopped", "2 of 6 games");
-  await shows(page, "#advice", "To go on: fourney resume run --watch");
+  await shows(page, "#advice", "This page is no longer live. To go on: fourney resume run --watch");
   const second = await folder.serve("resume run --watch", first.port);
   await state(page, "Playing", "2 of 6 games");
   folder.hold(false);

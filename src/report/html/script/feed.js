@@ -71,8 +71,9 @@ export async function keepUp(view, apply) {
  * @returns {Status}
  */
 function withoutServer(status) {
-  if (status.state === "finished") return { ...status, advice: "This page is no longer live. To play on from a game:", command: status.again };
-  if (status.state === "stopped") return status.command ? { ...status, command: `${status.command} --watch` } : status;
+  const gone = "This page is no longer live.";
+  if (status.state === "finished") return { ...status, advice: `${gone} To play on from a game:`, command: status.again };
+  if (status.state === "stopped" && status.command) return { ...status, advice: `${gone} ${status.advice}`, command: `${status.command} --watch` };
   return { ...status, state: "lost", label: "Not connected", advice: status.again && "To watch again:", command: status.again };
 }
 
