@@ -95,6 +95,7 @@ fn no_path_leaves_the_copy() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs the right to make links")]
 fn no_link_leaves_the_copy_and_nothing_is_written_through_one() {
     let items = [
         ("w/bot", EntryType::Regular, "x"),

@@ -121,7 +121,7 @@ fn java_classes_are_followed_along_the_class_path() {
     // A long, which takes two slots, a reference to a class, and its name.
     let main = "\0\0\0\0\0\0\0\0\0\x05\x05AAAAAAAA\x07\0\x04\x01\0\x09c4/Main$1";
     finds(
-        "java -Xmx1g -cp out:lib/* c4.Main",
+        &"java -Xmx1g -cp out:lib/* c4.Main".replace(':', crate::os::LIST_SEPARATOR),
         &[
             ("out/c4/Main.class", main),
             ("out/c4/Main$1.class", ""),

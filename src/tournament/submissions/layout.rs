@@ -329,7 +329,10 @@ mod tests {
         ];
         assert_eq!(
             steps(&files),
-            "cc -O2 -o bot bot.c 'board $(x).c' -lm > line:./bot"
+            match cfg!(windows) {
+                true => "gcc -O2 -o bot bot.c \"board $(x).c\" -lm > line:./bot",
+                false => "cc -O2 -o bot bot.c 'board $(x).c' -lm > line:./bot",
+            }
         );
     }
 
@@ -338,7 +341,7 @@ mod tests {
         let source =
             "package cs.four;\n// class Draft\nclass Board {}\npublic final class Player {}";
         assert_eq!(
-            steps(&[("bot.java", source)]),
+            steps(&[("bot.java", source)]).replacen("ren ", "mv ", 1),
             "mv bot.java Player.java && javac -encoding UTF-8 -d classes -sourcepath . Player.java \
              > line:java -cp classes cs.four.Player"
         );
@@ -400,13 +403,14 @@ mod tests {
             fs::write(dir.path().join(&file), source).unwrap();
             let spec = EngineSpec::new("a".into(), vec!["a".into()], dir.path().into());
             let build = recipe(dir.path(), &spec).unwrap().build;
-            let words = shell_words::split(&build.unwrap_or_default()).unwrap();
+            let words = os::split(&build.unwrap_or_default()).unwrap();
             let words: Vec<_> = words.iter().map(String::as_str).collect();
             let path = as_path(&file);
             match words[..] {
                 [] => prop_assert!(file.ends_with(".py")),
-                ["cc", .., source, "-lm"] | ["javac", .., source] => prop_assert_eq!(source, path),
+                ["cc" | "gcc", .., source, "-lm"] | ["javac", .., source] => prop_assert_eq!(source, path),
                 ["mv", old, new, "&&", "javac", .., source] => prop_assert_eq!((old, new), (&*path, source)),
+                ["ren", old, new, "&&", "javac", .., source] => prop_assert_eq!([as_path(old), as_path(new)], [&*path, source]),
                 _ => prop_assert!(false, "{words:?}"),
             }
         }
