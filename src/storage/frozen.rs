@@ -59,7 +59,12 @@ impl Frozen {
                 return Err(damaged(&from));
             }
             let copied = fs::create_dir_all(to.parent().unwrap_or(root)).and_then(|()| {
-                let is_linked = file.bytes >= LARGE && fs::hard_link(&from, &to).is_ok();
+                // Windows may refuse to remove a link to code that another copy is running.
+                let is_code = ["exe", "dll", "pyd"]
+                    .iter()
+                    .any(|it| to.extension() == Some(it.as_ref()));
+                let is_linked =
+                    file.bytes >= LARGE && !is_code && fs::hard_link(&from, &to).is_ok();
                 if is_linked {
                     Ok(0)
                 } else {

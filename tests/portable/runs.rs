@@ -70,6 +70,8 @@ fn a_league_plays_its_own_copies() {
     let folder = Folder::new();
     folder.add_actor("my bots/v1/bot");
     folder.write("my bots/v1/data/brain", "greedy");
+    // One that is large is linked and read-only.
+    folder.write("my bots/v1/data/net", vec![0; 1 << 20]);
     let bot = "\"v1='my bots/v1/bot' --act brain 'my bots/v1/data/brain'\"";
     let add = format!("league add ladder {bot} builtin:random --depth 2");
     folder.fourney(&add).exits(0);

@@ -24,6 +24,7 @@ marked() {
         done
     else
         # This is macOS's ps. The brackets keep grep from finding itself.
+        # shellcheck disable=SC2009
         ps -A -E -ww -o pid= -o command= | grep -e "${marker}[=]"
     fi
 }

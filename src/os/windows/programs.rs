@@ -37,6 +37,8 @@ pub fn with_program_whole(mut words: Vec<String>, dir: &Path) -> Vec<String> {
 }
 
 pub fn interpreter_remedy(file: &str) -> String {
+    let quote = if file.contains(' ') { "'" } else { "" };
+    let file = format!("{quote}{file}{quote}");
     format!("put its interpreter first, as in \"python {file}\", or name an .exe or a .bat file")
 }
 
