@@ -30,6 +30,7 @@ pub struct Kernel {
 
 impl Kernel {
     /// Those that run here, the fastest first.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(clippy::vec_init_then_push))]
     pub fn available() -> Vec<Self> {
         let mut kernels = Vec::new();
         #[cfg(target_arch = "x86_64")]
