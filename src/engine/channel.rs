@@ -30,6 +30,8 @@ pub struct Channel {
     unread: Range<usize>,
     line: Range<usize>,
     sent: Vec<u8>,
+    /// What was sent ahead of the last request with no answer due, and ahead of the next.
+    preface: [Vec<u8>; 2],
     heard: Vec<u8>,
     /// The engine's name, if every line is to be logged.
     traced_as: Option<String>,
@@ -48,6 +50,7 @@ impl Channel {
             unread: 0..0,
             line: 0..0,
             sent: Vec::new(),
+            preface: Default::default(),
             heard: Vec::new(),
             traced_as: tracing::enabled!(tracing::Level::TRACE)
                 .then(|| printable(name).into_owned()),
@@ -69,6 +72,7 @@ impl Channel {
         timer: &mut Timer,
     ) -> Result<(), MoveError> {
         self.sent.clear();
+        self.preface[0] = std::mem::take(&mut self.preface[1]);
         self.heard.clear();
         write(&mut self.sent);
         self.trace('>', &self.sent);
@@ -81,16 +85,27 @@ impl Channel {
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     poll_fn(|context| timer.poll_tick(context)).await;
                     if timer.look(allowed)? - self.sent_at > allowed {
-                        return Err((
-                            Fault::Timeout,
-                            format!("did not read its input for {}", brief(allowed)),
-                        )
-                            .into());
+                        return Err(self.not_reading());
                     }
                 }
                 Err(_) => return Err(self.gone("closed its input", timer).await),
             }
         }
+        Ok(())
+    }
+
+    /// Waits until the engine has read what was sent, which shows that it is running.
+    pub async fn await_reading(&mut self, timer: &mut Timer) -> Result<(), MoveError> {
+        while self.process.has_unread_input() {
+            if self.process.ended().is_some() {
+                return Err(self.gone("closed its input", timer).await);
+            }
+            timer.pause(Duration::from_millis(1)).await;
+            if timer.look(self.allowed)? - self.sent_at > self.allowed {
+                return Err(self.not_reading());
+            }
+        }
+        self.preface[1].clone_from(&self.sent);
         Ok(())
     }
 
@@ -150,7 +165,7 @@ impl Channel {
     }
 
     pub fn sent(&self) -> String {
-        String::from_utf8_lossy(&self.sent).into_owned()
+        String::from_utf8_lossy(&[&*self.preface[0], &self.sent].concat()).into_owned()
     }
 
     pub fn check_memory(&self) -> Result<(), MoveError> {
@@ -234,6 +249,11 @@ impl Channel {
             ended.map_or_else(|| alive.to_owned(), |ended| ended.to_string()),
         )
             .into()
+    }
+
+    fn not_reading(&self) -> MoveError {
+        let detail = format!("did not read its input for {}", brief(self.allowed));
+        (Fault::Timeout, detail).into()
     }
 
     fn too_late(&self, was_printing: bool) -> MoveError {

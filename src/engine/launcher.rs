@@ -43,6 +43,10 @@ impl Launcher {
         })
     }
 
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
     pub(super) fn has_tried(&self, spec: &EngineSpec) -> bool {
         lock(&self.tried).contains(&spec.name)
     }
@@ -58,6 +62,10 @@ impl Launcher {
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         if std::env::var_os("OMP_NUM_THREADS").is_none() {
             command.env("OMP_NUM_THREADS", spec.threads.to_string());
+        }
+        if spec.protocol == Protocol::CodinGame {
+            // Bots from the site do not expect to have to flush.
+            command.env("PYTHONUNBUFFERED", "1");
         }
         for variable in spec.git.iter().flat_map(|_| GitBuild::SHARED_PLACES) {
             command.env_remove(variable);

@@ -1,5 +1,6 @@
 //! Engines: their protocols, one live engine with its deadlines, the bundled bots, and `check`.
 
+mod board_trial;
 pub mod builtin;
 mod channel;
 pub mod check;
@@ -17,6 +18,8 @@ pub mod program;
 pub mod protocol;
 mod rules_trial;
 mod session;
+mod site_trial;
+mod sparring;
 mod start;
 mod startup;
 mod ticker;
@@ -24,6 +27,7 @@ mod timer;
 mod transcript;
 mod unpacked;
 
+pub use board_trial::ignores_board;
 pub use context::Context;
 pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use identity::{changed_program, identify};
@@ -31,6 +35,7 @@ pub use launcher::Launcher;
 pub use opponent::Opponent;
 pub use player::{Answer, Engine};
 pub use session::Session;
+pub use site_trial::name_site;
 pub use timer::Timer;
 pub use transcript::Transcript;
 pub use unpacked::packing;

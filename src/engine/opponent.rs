@@ -1,11 +1,11 @@
 //! An engine that plays a person, who may take moves back or begin again.
 
 use super::protocol::Request;
-use super::{Answer, Context, Forfeit, Session};
+use super::{Answer, Context, Forfeit, Session, ignores_board};
 use crate::error::{Error, Result};
 use crate::game::History;
 use crate::game::clock::Clock;
-use crate::storage::schema::EngineSpec;
+use crate::storage::schema::{EngineSpec, Protocol};
 use crate::util::random::Random;
 
 pub struct Opponent {
@@ -19,7 +19,7 @@ pub struct Opponent {
 impl Opponent {
     pub fn start(spec: EngineSpec, context: &Context) -> Result<Self> {
         Ok(Self {
-            full_clock: Clock::start(spec.limits),
+            full_clock: spec.clock(),
             session: Session::start(spec, context)?,
             seed: 0,
             turns: Vec::new(),
@@ -35,8 +35,18 @@ impl Opponent {
         let last = self.turns.last();
         let goes_on = last.is_some_and(|(earlier, _)| earlier.len() + 1 == moves.len());
         let mut clock = last.map_or(self.full_clock, |&(_, clock)| clock);
+        let new_game = !goes_on || self.turns.len() < known;
+        let spec = self.session.spec();
+        if new_game && spec.protocol == Protocol::CodinGame {
+            // It gets a fresh process, which counts on a long first turn.
+            clock = self.full_clock;
+            if spec.reads_board.is_none() && moves.len() > 1 {
+                let reads_board = ignores_board(&mut self.session)?.is_none();
+                self.session.set_reads_board(reads_board);
+            }
+        }
         let request = Request {
-            new_game: !goes_on || self.turns.len() < known,
+            new_game,
             seed: Random::new(&[seed, moves.len() as u64]).below(1 << 31) as u32,
             opponent_clock: clock.reading(),
             ..Request::under(&clock, moves)

@@ -6,9 +6,10 @@ use std::time::Duration;
 use super::channel::Channel;
 use super::{MoveError, Timer};
 use crate::engine::protocol::{
-    Dialect, Reply, Request, STRAY_OUTPUT_HINT, Step, add_words, param_words, quote, set_options,
+    Dialect, Reply, Request, Step, add_words, param_words, quote, set_options,
 };
-use crate::game::{Grid, Move, NotAMove};
+use crate::game::clock::Limits;
+use crate::game::{Grid, Move, NotAMove, Rules, Side};
 use crate::os::Process;
 use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Protocol, Route};
 use crate::util::text::{printable_lines, shorten};
@@ -25,6 +26,8 @@ pub struct Engine {
     /// Options to send before its next game.
     pub(super) new_options: Option<Step>,
     pub(super) dialect: Dialect,
+    pub(super) rules: Rules,
+    pub(super) limits: Limits,
     pub(super) startup: Duration,
     pub(super) bad_option: Option<String>,
 }
@@ -38,8 +41,11 @@ pub struct Answer {
 }
 
 impl Engine {
-    /// Tells the engine that a game begins, off the clock.
-    pub async fn new_game(&mut self, timer: &mut Timer) -> Result<(), MoveError> {
+    /// Tells the engine that a game begins in which it has `side`, off the clock.
+    pub async fn new_game(&mut self, side: Side, timer: &mut Timer) -> Result<(), MoveError> {
+        if self.dialect.protocol.is_site() {
+            return self.introduce(side, timer).await;
+        }
         match self.dialect.new_game() {
             Some(step) => {
                 self.expect_silence()?;
@@ -50,6 +56,16 @@ impl Engine {
             }
             None => Ok(()),
         }
+    }
+
+    /// A site's bot has no handshake. It has started once it reads, and only then may its clock run.
+    async fn introduce(&mut self, side: Side, timer: &mut Timer) -> Result<(), MoveError> {
+        let write = |out: &mut Vec<u8>| self.dialect.introduce(side, self.rules, self.limits, out);
+        self.channel.send(write, self.startup, timer).await?;
+        let read = self.channel.await_reading(timer).await;
+        self.channel.process.usage().find_family();
+        self.channel.finish();
+        read
     }
 
     /// Gives its parameters other values from its next game on. It says no if only a new process
@@ -106,23 +122,29 @@ impl Engine {
     ) -> Result<Answer, MoveError> {
         self.expect_silence()?;
         let (dialect, position) = (self.dialect, request.moves.position());
-        self.channel
-            .send(
-                |out| {
-                    dialect.write_request(request, deadline, out);
+        let (mut report, mut elapsed, mut tries) = (MoveReport::default(), Duration::ZERO, 0);
+        let played = loop {
+            let left = deadline.saturating_sub(elapsed);
+            let write = |out: &mut Vec<u8>| match tries {
+                0 => {
+                    dialect.write_request(request, left, out);
                     add_words(&self.words, out);
-                },
-                deadline,
-                timer,
-            )
-            .await?;
-        let mut report = MoveReport::default();
-        let heard = self.next_reply(position, &mut report, timer).await;
-        let elapsed = self.channel.finish();
-        let played = heard?.map_err(|why| dialect.refuse(self.channel.line(), why))?;
-        if let Err(why) = position.landing(played) {
-            return Err(dialect.refuse_illegal(self.channel.line(), why).into());
-        }
+                }
+                _ => dialect.write_again(request, left, out),
+            };
+            self.channel.send(write, left, timer).await?;
+            let heard = self.next_reply(position, &mut report, timer).await;
+            elapsed += self.channel.finish();
+            let refusal = match heard?.map(|played| (played, position.landing(played))) {
+                Ok((played, Ok(_))) => break played,
+                Ok((_, Err(why))) => dialect.refuse_illegal(self.channel.line(), why),
+                Err(why) => dialect.refuse(self.channel.line(), why),
+            };
+            tries += 1;
+            if tries == dialect.tries() {
+                return Err(refusal.into());
+            }
+        };
         self.channel.process.usage().check_memory_after(elapsed);
         self.channel.check_memory()?;
         Ok(Answer {
@@ -142,7 +164,11 @@ impl Engine {
                 .read(line, &Grid::default(), &mut MoveReport::default())
                 != Reply::Nothing
             {
-                let detail = format!("printed {} after its move{STRAY_OUTPUT_HINT}", quote(line));
+                let detail = format!(
+                    "printed {} after its move{}",
+                    quote(line),
+                    self.dialect.stray_hint()
+                );
                 return Err((Fault::Protocol, detail).into());
             }
         }
@@ -198,7 +224,10 @@ impl Engine {
 
     /// Lets engines quit, and kills those that do not. Says whether all of them quit when told.
     pub fn quit_all(engines: impl IntoIterator<Item = Self>) -> bool {
-        let processes = engines.into_iter().map(|engine| {
+        // A site kills its bots, and many loop for ever at the end of their input.
+        let engines = engines.into_iter();
+        let told = engines.filter(|engine| !engine.dialect.protocol.is_site());
+        let processes = told.map(|engine| {
             // An engine that cannot be told is killed in a moment.
             let _ = engine
                 .channel

@@ -2,7 +2,7 @@
 //! the standard one would be rated on its forfeits, or on wins that it never saw.
 
 use super::startup::quick_request;
-use super::{Engine, Forfeit, MoveError, Timer};
+use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::Clock;
@@ -22,13 +22,19 @@ impl Engine {
     pub(super) async fn try_rules(
         &mut self,
         spec: &EngineSpec,
+        launcher: &Launcher,
         timer: &mut Timer,
     ) -> Result<(), MoveError> {
         let rules = spec.rules;
-        if rules.is_standard() || spec.builtin().is_some() {
+        // A CodinGame bot has only one set of rules.
+        let is_moot = spec.protocol == Protocol::CodinGame || spec.needs_empty_board();
+        if rules.is_standard() || spec.builtin().is_some() || is_moot {
             return Ok(());
         }
         for moves in std::iter::once(History::new(rules)).chain(samples::forced(rules)) {
+            if spec.protocol.is_site() {
+                *self = Self::spawn(spec, launcher).map_err(Interrupt::Failed)?;
+            }
             self.move_in(moves, spec, timer).await?;
         }
         if rules.connect() == 4 {
@@ -84,14 +90,16 @@ impl Engine {
         let clock = Clock::start(spec.limits);
         let deadline = clock.deadline().max(spec.limits.timeout);
         let mut request = match spec.protocol {
-            // An agent counts on its usual time.
-            Protocol::Kaggle => Request::under(&clock, moves),
+            // These count on their usual time.
+            Protocol::Kaggle | Protocol::Riddles | Protocol::TheAiGames => {
+                Request::under(&clock, moves)
+            }
             _ => quick_request(spec, moves),
         };
         request.seed = 7919 * moves.len() as u32;
         // A Kaggle agent may set itself up on a game's first step, which a new game would undo.
         if spec.protocol != Protocol::Kaggle || moves.is_empty() {
-            self.new_game(timer).await?;
+            self.new_game(moves.position().to_move(), timer).await?;
         }
         Ok(self.ask(&request, deadline, timer).await?.played)
     }
@@ -121,6 +129,9 @@ pub fn remedy(spec: &EngineSpec) -> String {
     let way = match spec.protocol {
         Protocol::Kaggle => {
             return "take `columns`, `rows` and `inarow` from the configuration".into();
+        }
+        Protocol::Riddles | Protocol::TheAiGames => {
+            return "take the size of the field from the `settings` lines".into();
         }
         Protocol::Ugi | Protocol::Uci => {
             "its protocol has no words for the rules, so select them with its `options` or its command"

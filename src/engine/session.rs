@@ -7,7 +7,8 @@ use tokio::runtime::Runtime;
 use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Retries, Timer};
 use crate::engine::protocol::Request;
 use crate::error::{Error, ErrorKind, Result};
-use crate::storage::schema::{EngineSpec, Params};
+use crate::game::History;
+use crate::storage::schema::{EngineSpec, Fault, Params};
 use crate::util::cancel::cancelled;
 
 /// An engine that is started again when it is next needed after a forfeit.
@@ -16,6 +17,8 @@ pub struct Session {
     /// Kept after a forfeit, for what it can tell.
     engine: Option<Engine>,
     is_sound: bool,
+    /// The game that the process is playing, as far as its own last move.
+    game: Option<History>,
     launcher: Launcher,
     timer: Timer,
     runtime: Runtime,
@@ -42,7 +45,11 @@ impl Session {
                 self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
             }
             let engine = self.engine.as_mut().expect("it has just been started");
-            let tried = (self.runtime).block_on(engine.try_rules(&self.spec, &mut self.timer));
+            let tried = (self.runtime).block_on(engine.try_rules(
+                &self.spec,
+                &self.launcher,
+                &mut self.timer,
+            ));
             if let Some(result) = self.settle(tried)? {
                 return Ok(result);
             }
@@ -60,6 +67,7 @@ impl Session {
             spec,
             engine: None,
             is_sound: false,
+            game: None,
             launcher: Launcher::new(context)?,
             timer,
             runtime,
@@ -88,12 +96,8 @@ impl Session {
     pub fn restart(&mut self) -> Result<Result<(), Forfeit>> {
         let mut retries = Retries::default();
         loop {
-            self.engine = None;
-            let engine = {
-                let _inside = self.runtime.enter();
-                self.engine
-                    .insert(Engine::spawn(&self.spec, &self.launcher)?)
-            };
+            self.spawn()?;
+            let engine = self.engine.as_mut().expect("it has just been started");
             let greeted = self
                 .runtime
                 .block_on(engine.greet(&self.spec, &mut self.timer));
@@ -104,7 +108,23 @@ impl Session {
         }
     }
 
-    /// Asks for a move, announcing a new game first if the request says so.
+    fn spawn(&mut self) -> Result<()> {
+        (self.engine, self.game, self.is_sound) = (None, None, false);
+        let _inside = self.runtime.enter();
+        self.engine = Some(Engine::spawn(&self.spec, &self.launcher)?);
+        Ok(())
+    }
+
+    /// Whether `request` is the next of the game that the process is playing.
+    fn goes_on(&self, request: &Request) -> bool {
+        let leads_to = |game: History| {
+            request.moves.len() == game.len() + 1 && request.moves.starts_with(&game)
+        };
+        !request.new_game && self.game.is_some_and(leads_to)
+    }
+
+    /// Asks for a move, announcing a new game first if the request says so. A site's bot gets a
+    /// fresh process for every request that is not the next of its game.
     pub fn ask(
         &mut self,
         request: &Request,
@@ -112,8 +132,17 @@ impl Session {
     ) -> Result<Result<Answer, Forfeit>> {
         let mut retries = Retries::default();
         loop {
-            let is_fresh = !self.is_sound;
-            if is_fresh {
+            let is_site = self.spec.protocol.is_site();
+            let is_fresh = !self.is_sound || is_site && !self.goes_on(request);
+            if is_fresh && self.spec.needs_empty_board() && request.moves.len() > 1 {
+                return Ok(Err(Forfeit {
+                    fault: Fault::Protocol,
+                    detail: "does not read the board, so it cannot take up a game that has begun"
+                        .into(),
+                }));
+            } else if is_fresh && is_site {
+                self.spawn()?;
+            } else if is_fresh {
                 self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
             }
             let request = Request {
@@ -128,11 +157,15 @@ impl Session {
                 // Lets the runtime notice anything printed since the last call.
                 tokio::task::yield_now().await;
                 if request.new_game {
-                    engine.new_game(timer).await?;
+                    engine
+                        .new_game(request.moves.position().to_move(), timer)
+                        .await?;
                 }
                 engine.ask(&request, deadline, timer).await
             });
             if let Some(result) = self.settle(answer)? {
+                let played = result.as_ref().ok().map(|answer| answer.played);
+                self.game = played.and_then(|played| request.moves.then(played).ok());
                 return Ok(result);
             }
             retries.allow()?;
@@ -152,6 +185,14 @@ impl Session {
             .transpose()?
             .flatten()
             .unwrap_or(Ok(())))
+    }
+
+    pub fn set_reads_board(&mut self, reads_board: bool) {
+        self.spec.reads_board = Some(reads_board);
+    }
+
+    pub fn spec(&self) -> &EngineSpec {
+        &self.spec
     }
 
     /// The engine, for what it printed, also after a forfeit.

@@ -13,6 +13,9 @@ impl Engine {
         timer: &mut Timer,
     ) -> Result<Self, Interrupt> {
         let mut engine = Self::spawn(spec, launcher)?;
+        if spec.protocol.is_site() && launcher.has_tried(spec) {
+            return Ok(engine);
+        }
         let advise = |error: Error| {
             let command = [vec!["fourney check".into()], spec.rules.flags()].concat();
             Interrupt::from(error.then(format!("try it with `{}`", command.join(" "))))
@@ -24,15 +27,20 @@ impl Engine {
                 return Err(advise(engine.explain_failed_start(spec, &it)));
             }
         }
-        if launcher.has_tried(spec) {
+        if !spec.protocol.is_site() && launcher.has_tried(spec) {
             return Ok(engine);
         }
-        match engine.try_rules(spec, timer).await {
+        match engine.try_rules(spec, launcher, timer).await {
             Ok(()) => launcher.note_tried(spec),
             Err(MoveError::Interrupt(interrupt)) => return Err(interrupt),
             Err(MoveError::Forfeit(it)) => {
                 return Err(advise(engine.explain_ignored_rules(spec, &it)));
             }
+        }
+        if spec.protocol.is_site() {
+            // The trials have used its process up.
+            drop(engine);
+            return Ok(Self::spawn(spec, launcher)?);
         }
         Ok(engine)
     }

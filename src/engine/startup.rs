@@ -8,7 +8,7 @@ use crate::archive::KAGGLE_TOP;
 use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::{Clock, TimeControl, brief};
-use crate::game::{History, NotAMove, Rules};
+use crate::game::{History, NotAMove, Rules, Side};
 use crate::os;
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
@@ -45,6 +45,9 @@ pub(super) fn quick_request(spec: &EngineSpec, moves: History) -> Request {
 
 impl Engine {
     pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
+        // A submission's protocol is known only once it is unpacked.
+        (spec.expect_fitting_rules())
+            .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         let (process, output) = launcher.spawn(spec)?;
         let channel = Channel::new(&spec.name, process, output).map_err(|error| {
             Error::new(format!("cannot listen to it: {error}"))
@@ -58,6 +61,8 @@ impl Engine {
             option_names: Vec::new(),
             new_options: None,
             dialect: Dialect::of(spec),
+            rules: spec.rules,
+            limits: spec.limits,
             startup: spec.startup,
             bad_option: None,
         })
@@ -71,6 +76,8 @@ impl Engine {
         let spec = &*spec.as_started();
         if let Some(hello) = self.dialect.hello() {
             self.shake_hands(spec, &hello, timer).await?;
+        } else if spec.protocol.is_site() {
+            self.open_a_game(spec, timer).await?;
         } else {
             let warmed = self.warm_up(spec, timer).await;
             self.channel.finish();
@@ -80,6 +87,17 @@ impl Engine {
         usage.find_family();
         usage.check_memory();
         self.channel.check_memory()
+    }
+
+    /// All that can be asked of a site's bot is a real game, so this uses its process up.
+    async fn open_a_game(&mut self, spec: &EngineSpec, timer: &mut Timer) -> Result<(), MoveError> {
+        let request = Request::under(&spec.clock(), History::new(spec.rules));
+        self.new_game(Side::Red, timer).await?;
+        match self.ask(&request, spec.startup, timer).await {
+            // The games will show a wrong move.
+            Err(MoveError::Forfeit(forfeit)) if forfeit.fault == Fault::Illegal => Ok(()),
+            answer => answer.map(drop),
+        }
     }
 
     async fn warm_up(&mut self, spec: &EngineSpec, timer: &mut Timer) -> Result<(), MoveError> {
@@ -160,6 +178,15 @@ impl Engine {
                 "mend the submission, or set `python` to an interpreter that has its packages"
                     .to_owned()
             }
+            Fault::Crash if spec.protocol.is_site() => format!(
+                "mend what its standard error points to, and check that it speaks `{}`",
+                spec.protocol.name()
+            ),
+            Fault::Timeout if spec.protocol.is_site() && heard.trim().is_empty() => format!(
+                "flush standard output after every reply, or for a C program put `stdbuf -oL` before its command; \
+                 check that it speaks `{}`",
+                spec.protocol.name()
+            ),
             Fault::Crash => {
                 // A bot that fails on the warm-up only waits for input when it is run by hand.
                 let request = match spec.protocol {

@@ -14,7 +14,7 @@ use crate::engine::builtin;
 use crate::engine::protocol::{Announced, Dialect, Reply};
 use crate::error::{Result, WriteError};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
-use crate::game::{Grid, History, Moves, Notation, Rules};
+use crate::game::{Grid, History, Move, Moves, Notation, Rules};
 use crate::results::pool::Headings;
 use crate::storage::schema::{Anchor, MoveReport, Protocol, Shard};
 use crate::tournament::config::ConfigBuilder;
@@ -25,6 +25,7 @@ pub type Check = fn(&[u8], &Path);
 /// Each check, by the name that the fuzzer knows it by.
 pub const CHECKS: &[(&str, Check)] = &[
     ("reply", |data, _| reply(data)),
+    ("site-reply", |data, _| site_reply(data)),
     ("request", |data, _| request(data)),
     ("moves", |data, _| move_list(data)),
     ("time", |data, _| time_control(data)),
@@ -80,6 +81,39 @@ pub fn reply(data: &[u8]) {
             }
             let json = serde_json::to_string(&report).unwrap();
             assert_eq!(serde_json::from_str::<MoveReport>(&json).unwrap(), report);
+        }
+    }
+}
+
+/// A site's bot has moved only if its line spells that move, and its message is kept short.
+pub fn site_reply(data: &[u8]) {
+    let grid = Grid::new(Rules::CODINGAME);
+    for protocol in Protocol::ALL.into_iter().filter(|it| it.is_site()) {
+        let dialect = Dialect {
+            protocol,
+            notation: Notation::default(),
+            send_movetime: false,
+        };
+        for line in data.split(|&byte| byte == b'\n') {
+            let mut report = MoveReport::default();
+            let reply = dialect.read(line, &grid, &mut report);
+            assert!(report.other.values().all(|message| message.len() <= 100));
+            let text = String::from_utf8_lossy(line).replace('\u{feff}', "");
+            let mut words = text.split_ascii_whitespace();
+            let is_codingame = protocol == Protocol::CodinGame;
+            let is_announced = is_codingame || words.next() == Some("place_disc");
+            let word = words.next().unwrap_or_default();
+            match reply {
+                Reply::Move(Move::Drop(column)) => {
+                    assert!(is_announced && word.parse() == Ok(column.index() as i32));
+                }
+                Reply::Move(Move::Steal) => {
+                    let is_steal = word.eq_ignore_ascii_case("steal") || word.parse() == Ok(-2);
+                    assert!(is_codingame && is_steal);
+                }
+                Reply::NotAMove(_) => {}
+                Reply::Nothing => assert!(!is_codingame),
+            }
         }
     }
 }

@@ -72,6 +72,12 @@ proptest! {
     }
 
     #[test]
+    fn site_replies(data in bytes_regex("((place_disc |no_moves|STEAL|sTeal|)[-+]?[0-9]{0,2}( |\t|\r|é{60}|[0-9]{1,25}|(?s-u:.)){0,4}\n){1,4}").unwrap()) {
+        super::site_reply(&data);
+        super::reply(&data);
+    }
+
+    #[test]
     fn entry_files(data in damaged(b"build = 'make'\ncommand = \"ugi:./bot -q\"\nnotation = '0-6'\n")) {
         in_scratch(files::entry, &data);
     }

@@ -41,6 +41,13 @@ impl Rules {
         steal: false,
     };
 
+    pub const CODINGAME: Self = Self {
+        columns: 9,
+        rows: 7,
+        connect: 4,
+        steal: true,
+    };
+
     pub fn new(width: usize, height: usize, connect: usize, steal: bool) -> Result<Self> {
         expect_size(width, height)?;
         let longest = width.max(height);

@@ -39,6 +39,11 @@ impl Limits {
         self.with("overage", time(bank))
     }
 
+    /// With a move time or a clock, what each side's first move may take, as on CodinGame.
+    pub fn first_move(self, longer: Duration) -> Self {
+        self.with("first-move", time(longer))
+    }
+
     /// Nodes for each move.
     pub fn nodes(self, nodes: u64) -> Self {
         self.with("nodes", nodes)

@@ -66,6 +66,11 @@ impl Process {
         input.write(bytes)
     }
 
+    /// Whether it has yet to read some of what was written. Only Linux can tell.
+    pub fn has_unread_input(&self) -> bool {
+        self.input.as_ref().is_some_and(Input::has_unread)
+    }
+
     pub fn close_input(&mut self) {
         self.input = None;
         self.usage.set_on_turn(true);

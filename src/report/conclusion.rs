@@ -207,6 +207,11 @@ fn test(gate: &GateConclusion) -> String {
             "identical play in {}, which is too few: a weaker bot may differ in only some games. Give --pairs {IDENTICAL_PAIRS} or more.",
             count(pairs, "pair")
         ),
+        GateFinding::IdenticalRepeats { pairs, distinct } => format!(
+            "identical play in {}, but they amount to {}, and a weaker bot may differ in other games. It takes {IDENTICAL_PAIRS} distinct pairs to tell.",
+            count(pairs, "pair"),
+            count(distinct, "distinct pair")
+        ),
         GateFinding::CandidateForfeit { game, fault } => format!(
             "{candidate} forfeited game {game} ({}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",
             fault.name()

@@ -64,6 +64,7 @@ fn limits(limits: Limits, flag: &mut impl FnMut(&str, String)) {
     });
     let others = [
         ("overage", unless(limits.overage, usual.overage)),
+        ("first-move", unless(limits.first_move, usual.first_move)),
         ("nodes", limits.nodes.map(|it| it.to_string())),
         ("depth", limits.depth.map(|it| it.to_string())),
         ("timeout", unless(limits.timeout, usual.timeout)),
@@ -90,6 +91,7 @@ fn settings(tuning: &Tuning, spec: &EngineSpec) -> Vec<String> {
             .map(|python| format!("python={python}")),
         spec.sandbox.then(|| "sandbox=true".into()),
         spec.restart.then(|| "restart=true".into()),
+        spec.needs_empty_board().then(|| "reads-board=false".into()),
         spec.send_movetime.then(|| "send-movetime=true".into()),
     ];
     let is_fixed = |name: &String| {

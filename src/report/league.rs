@@ -40,6 +40,10 @@ pub(super) fn shortfall(
             ),
             "Add engines of like strength, ask for a wider --precision, or start a league with more --openings.",
         ),
+        Shortfall::Repeats => (
+            format!("{short}, and cannot be: the matchups that would help repeat their games."),
+            "Add engines of like strength whose play varies, such as \"builtin:mcts --playouts 5000\", or ask for a wider --precision.",
+        ),
         Shortfall::Gap { above, below } => (
             format!(
                 "{short}, and cannot be: {above} is so far ahead of {below} that their games do not tell how far."

@@ -9,8 +9,8 @@ use super::league;
 use super::words;
 use crate::game::clock::{ADVISED_BUDGET, brief};
 use crate::results::standings::{
-    Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause, Unfinished,
-    Warning,
+    Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
+    Unfinished, Warning,
 };
 use crate::util::text::{count, thousands};
 
@@ -127,6 +127,7 @@ pub fn warning(warning: &Warning) -> WarningText {
                 false => "For strength in general, play a book such as --openings generated.",
             },
         ),
+        Warning::NoBook(bookless) => no_book(bookless),
         Warning::AssumedIndependent { games, lacking } => {
             let (lack, remedy) = match lacking {
                 Lacking::Opening => ("no opening", "Add an opening column to the file."),
@@ -301,6 +302,39 @@ pub(super) fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
             "The engine may hang or think too long in some positions, which the run's faults/ folder shows. If it answers them in time when run alone, lower --concurrency or raise --margin."
         }
     }
+}
+
+fn no_book(
+    Bookless {
+        followers,
+        matchups,
+    }: &Bookless,
+) -> (String, &'static str) {
+    let mut matchups: Vec<_> = matchups.iter().collect();
+    matchups.sort_by_key(|it| std::cmp::Reverse(it.games - it.distinct));
+    let variety = list(&matchups, |it| {
+        let (distinct, games) = (thousands(it.distinct), thousands(it.games));
+        format!("{distinct} of {games} ({} against {})", it.a, it.b)
+    });
+    let (cause, remedy) = match followers.len() {
+        0 => (
+            "Every game of a site's bot began from one position".to_owned(),
+            "For strength in general, and for fewer repeats, play a book such as --openings generated.",
+        ),
+        many => (
+            format!(
+                "{} {} not read the board, so {} games all began on the empty one",
+                list(followers, Clone::clone),
+                if many == 1 { "does" } else { "do" },
+                if many == 1 { "its" } else { "their" },
+            ),
+            "A bot that builds its board from the rows can play a book. Until then, an opponent whose play varies, such as builtin:mcts, gives new games.",
+        ),
+    };
+    let message = format!(
+        "{cause}. Distinct games: {variety}. A repeated game is no new evidence, and the intervals allow for that."
+    );
+    (message, remedy)
 }
 
 /// `new (20,001 nodes per move, with a limit of 500)`.

@@ -84,6 +84,9 @@ pub enum Notice {
     /// `engine` has more modules than are watched for changes.
     #[non_exhaustive]
     ManyModules { engine: String },
+    /// `engine` does not read the board, as `evidence` shows, so it is given no openings.
+    #[non_exhaustive]
+    IgnoresBoard { engine: String, evidence: String },
     /// Between games, `engine` did what `detail` says, and was replaced.
     #[non_exhaustive]
     Lapse { engine: String, detail: String },

@@ -3,7 +3,6 @@
 use crate::engine::protocol::Request;
 use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
 use crate::error::Error;
-use crate::game::clock::Clock;
 use crate::game::{BySide, History, Side};
 use crate::storage::schema::{EngineSpec, Fault, GameRecord, MoveReport, Outcome};
 use crate::tournament::schedule::Pairing;
@@ -103,11 +102,11 @@ impl Sheet {
         for side in Side::BOTH {
             seats[side]
                 .engine
-                .new_game(timer)
+                .new_game(side, timer)
                 .await
                 .map_err(|error| (side, error))?;
         }
-        let mut clocks = BySide::from_fn(|side| Clock::start(seats[side].spec.limits));
+        let mut clocks = BySide::from_fn(|side| seats[side].spec.clock());
         loop {
             if let Some(end) = self.moves.position().end() {
                 return Ok(Outcome::Board(end));

@@ -12,7 +12,7 @@ use super::tune::{self, TuneSchedule};
 use super::{contest, git};
 use crate::engine::{Context, Launcher};
 use crate::error::Result;
-use crate::results::event::Event;
+use crate::results::event::{Event, Notice};
 use crate::results::standings::Tally;
 use crate::storage::schema::{Manifest, Plan};
 use crate::storage::{self, Run, Store};
@@ -57,8 +57,11 @@ pub fn run(
     let engines = &store.run().manifest.plan.engines;
     let launcher = Launcher::new(&context.keeping_apart(engines, Some(&dir)))?;
     prepared.screening.save_logs(&store)?;
+    // An engine that is given no opening leaves the steal open.
+    let can_steal = engines.iter().any(|spec| spec.needs_empty_board());
     book.notices
         .iter()
+        .filter(|&notice| !(can_steal && *notice == Notice::NoSteal))
         .for_each(|notice| on_event(notice.clone().into()));
 
     let job = Job {
@@ -142,6 +145,7 @@ pub(super) fn prepare(
         context.sandbox()?;
     }
     let mut screening = Screening::new(out.as_deref().and_then(Run::under_way));
+    screening.recall_readers(&mut plan.engines);
     let copies = submissions::prepare(plan, out, *options, &mut screening, context, on_event)?;
     let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
     // A league's games are not planned when its engines are added.
@@ -162,8 +166,10 @@ pub(super) fn prepare(
     context.cancel.check()?;
     let trees = built?;
     let apart = context.keeping_apart(&plan.engines, out.as_deref());
+    screening.find_readers(plan, *options, &apart, on_event)?;
     screening.finish(plan, *options, &apart, on_event)?;
     plan.settle_rounds();
+    config.settle_cap();
     Ok(Prepared {
         screening,
         _trees: trees,

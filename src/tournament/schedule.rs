@@ -87,9 +87,13 @@ impl<'a> Pairings<'a> {
     }
 
     fn pairing(&self, number: u64, (a, b): (usize, usize), opening: u64) -> Pairing {
-        let opening = self
-            .book
-            .opening(self.draw[opening as usize % self.draw.len()] as usize);
+        // Whichever colour it has, an opening gives an engine discs that it did not play.
+        let opening = match [a, b].map(|it| self.plan.engines[it].needs_empty_board()) {
+            [false, false] => {
+                (self.book).opening(self.draw[opening as usize % self.draw.len()] as usize)
+            }
+            _ => History::new(self.plan.rules),
+        };
         Pairing {
             number,
             a,

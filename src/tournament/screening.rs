@@ -1,6 +1,6 @@
 //! Finding every entry that cannot play, before the plan is fixed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Mutex;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
@@ -13,7 +13,7 @@ use crate::engine::{self, Context, Session};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::os;
 use crate::results::event::{Event, Notice};
-use crate::storage::schema::{EngineSpec, Plan, Stage};
+use crate::storage::schema::{EngineSpec, Plan, Protocol, Stage};
 use crate::storage::{Run, Store};
 use crate::util::text::gist;
 
@@ -21,6 +21,8 @@ use crate::util::text::gist;
 pub struct Screening {
     /// Those that have games in the run's folder, and so can be left out no more.
     playing: Vec<String>,
+    /// What that run knows of whether they read the board.
+    readers: HashMap<String, bool>,
     broken: Vec<Broken>,
     logs: Vec<(String, String)>,
 }
@@ -28,9 +30,11 @@ pub struct Screening {
 impl Screening {
     /// `stored` is the run that this one goes on from.
     pub fn new(stored: Option<Run>) -> Self {
-        let engines = stored.into_iter().flat_map(|run| run.manifest.plan.engines);
+        let engines = stored.map_or_else(Vec::new, |run| run.manifest.plan.engines);
+        let reading = |it: &EngineSpec| Some((it.name.clone(), it.reads_board?));
         Self {
-            playing: engines.map(|engine| engine.name).collect(),
+            readers: engines.iter().filter_map(reading).collect(),
+            playing: engines.into_iter().map(|engine| engine.name).collect(),
             broken: Vec::new(),
             logs: Vec::new(),
         }
@@ -67,6 +71,51 @@ impl Screening {
         }
     }
 
+    /// A run goes on with the openings that it began with, whatever a new trial would show.
+    pub fn recall_readers(&self, engines: &mut [EngineSpec]) {
+        for spec in engines {
+            spec.reads_board = (spec.reads_board).or(self.readers.get(&spec.name).copied());
+        }
+    }
+
+    /// Finds out which CodinGame bots can be given an opening, where that is not known.
+    pub fn find_readers(
+        &mut self,
+        plan: &mut Plan,
+        options: RunOptions,
+        context: &Context,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<()> {
+        let is_unknown = |spec: &&mut EngineSpec| {
+            spec.protocol == Protocol::CodinGame
+                && spec.reads_board.is_none()
+                && !self.has_failed(&spec.name)
+        };
+        let mut unknown: Vec<_> = plan.engines.iter_mut().filter(is_unknown).collect();
+        if unknown.is_empty() {
+            return Ok(());
+        }
+        let engines: Vec<_> = unknown.iter().map(|spec| &**spec).collect();
+        let trials = try_each(&engines, engine::ignores_board, options, context, on_event)?;
+        for (index, trial) in trials {
+            let spec = &mut unknown[index];
+            match trial {
+                Ok(evidence) => {
+                    spec.reads_board = Some(evidence.is_none());
+                    let engine = spec.name.clone();
+                    if let Some(evidence) = evidence {
+                        on_event(Notice::IgnoresBoard { engine, evidence }.into());
+                    }
+                }
+                Err(error) if error.kind() == ErrorKind::Engine => {
+                    self.fail(&spec.name, Stage::Start, error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
     /// Takes the broken entries out of the plan if it keeps going, and else refuses it.
     pub fn finish(
         &mut self,
@@ -83,7 +132,11 @@ impl Screening {
             spec.git.is_none() && !self.has_failed(&spec.name) && !self.playing.contains(&spec.name)
         };
         let untried: Vec<_> = plan.engines.iter().filter(is_untried).collect();
-        for (index, error) in failed_starts(&untried, options, context, on_event)? {
+        let starts = try_each(&untried, |_| Ok(()), options, context, on_event)?;
+        for (index, error) in starts
+            .into_iter()
+            .filter_map(|(at, it)| Some((at, it.err()?)))
+        {
             if error.kind() != ErrorKind::Engine {
                 return Err(error);
             }
@@ -120,29 +173,41 @@ impl Screening {
     }
 }
 
-/// Starts each engine and ends it again, as many at a time as there will be games.
-fn failed_starts(
+/// How far the trial of one engine has come.
+enum Progress<T> {
+    Starting,
+    Started,
+    Done(Result<T>),
+}
+
+/// Starts each engine, puts it to `trial` and ends it again, as many at a time as there will be games.
+fn try_each<T: Send>(
     engines: &[&EngineSpec],
+    trial: fn(&mut Session) -> Result<T>,
     options: RunOptions,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
-) -> Result<BTreeMap<usize, Error>> {
+) -> Result<BTreeMap<usize, Result<T>>> {
     let threads = engines.iter().map(|spec| spec.threads as usize).max();
     let fitting = os::usable_cores() / threads.unwrap_or(1);
     let workers = options.concurrency.unwrap_or(fitting).max(1);
     let workers = workers.min(options.max_loaded.unwrap_or(workers));
     let waiting = Mutex::new(0..engines.len());
     let next = || waiting.lock().ok()?.next();
-    // An engine's index, first without an outcome and then with one.
     let (sender, receiver) = channel();
-    let mut failures = BTreeMap::new();
+    let mut outcomes = BTreeMap::new();
     thread::scope(|scope| {
         for sender in vec![sender; workers.min(engines.len()).max(1)] {
             let work = move || {
                 while let Some(index) = next().filter(|_| !context.cancel.is_cancelled()) {
-                    let _ = sender.send((index, None));
-                    let started = Session::start(engines[index].clone(), context).map(drop);
-                    let _ = sender.send((index, Some(started)));
+                    let tell = |progress| _ = sender.send((index, progress));
+                    tell(Progress::Starting);
+                    let started = Session::start(engines[index].clone(), context);
+                    tell(Progress::Started);
+                    tell(Progress::Done(match started {
+                        Ok(mut session) => trial(&mut session),
+                        Err(error) => Err(engine::name_site(error, engines[index], context)),
+                    }));
                 }
             };
             thread::Builder::new()
@@ -156,11 +221,9 @@ fn failed_starts(
         let mut starting = BTreeMap::new();
         loop {
             match receiver.recv_timeout(Duration::from_millis(250)) {
-                Ok((index, None)) => _ = starting.insert(index, Instant::now()),
-                Ok((index, Some(started))) => {
-                    starting.remove(&index);
-                    failures.extend(started.err().map(|error| (index, error)));
-                }
+                Ok((index, Progress::Starting)) => _ = starting.insert(index, Instant::now()),
+                Ok((index, Progress::Started)) => _ = starting.remove(&index),
+                Ok((index, Progress::Done(outcome))) => _ = outcomes.insert(index, outcome),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return context.cancel.check(),
             }
@@ -172,5 +235,5 @@ fn failed_starts(
             }
         }
     })?;
-    Ok(failures)
+    Ok(outcomes)
 }

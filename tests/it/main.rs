@@ -39,6 +39,7 @@ mod refs;
 mod report;
 mod rules;
 mod schedules;
+mod sites;
 mod slurm;
 mod snapshots;
 mod sources;

@@ -181,6 +181,30 @@ fn a_league_of_version_2_keeps_its_engines_and_plays_on() {
     assert!(games.iter().all(|game| now.contains(game)));
 }
 
+/// This also holds which pairs have an opening, and how repeats are clustered.
+#[test]
+fn a_run_of_a_sites_bots_keeps_its_trials_and_resumes_to_its_games() {
+    let sandbox = copy_of("v3-codingame");
+    let games = sandbox.games("run");
+    let first = sandbox
+        .read("run/games.jsonl")
+        .lines()
+        .next()
+        .unwrap()
+        .to_owned();
+    sandbox.write("run/games.jsonl", first + "\n");
+    let home = serde_json::json!(sandbox.path("run")).to_string();
+    sandbox.write(
+        "run/run.json",
+        sandbox.read("run/run.json").replace("\"/bots\"", &home),
+    );
+    let resumed = sandbox.fourney("resume run --json").exits(0).json();
+    assert_eq!(sandbox.games("run"), games);
+    let matchups = resumed["matchups"].as_array().unwrap();
+    let trials: Vec<_> = matchups.iter().map(|it| &it["clusters"]).collect();
+    assert_eq!(trials, [1, 3, 3]);
+}
+
 #[test]
 fn the_same_plan_has_the_run_id_that_format_1_gave_it() {
     let sandbox = Sandbox::new();

@@ -145,9 +145,7 @@ pub fn clock(subject: &mut Subject) -> Result<Verdict> {
         Protocol::Ugi | Protocol::Uci if subject.spec.send_movetime => {
             "keep to the `movetime` of `go`"
         }
-        Protocol::Ugi | Protocol::Uci => {
-            "if it ignores the clock words of `go`, add `--set send-movetime=true`"
-        }
+        _ => "if it ignores the clock words of `go`, add `--set send-movetime=true`",
     };
     Ok(match subject.session.ask(&request, clock.deadline())? {
         Ok(answer) => Verdict::pass(format!(

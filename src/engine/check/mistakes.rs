@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::finding::{Mistake, Verdict};
 use super::subject::{Subject, request};
 use crate::engine::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
+use crate::engine::site_trial::{other_site, prefix_remedy};
 use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::samples::{after, leaving};
@@ -26,6 +27,12 @@ pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = 
 /// The mistake behind `forfeit`, if it is a classic one.
 pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Result<Option<Verdict>> {
     let spec = &subject.spec;
+    if spec.protocol == Protocol::Line || spec.protocol.is_site() {
+        let verdict = unnamed_site(spec, &subject.context)?;
+        if verdict.is_some() || spec.protocol.is_site() {
+            return Ok(verdict);
+        }
+    }
     if spec.protocol == Protocol::Kaggle || matches!(forfeit.fault, Fault::Timeout | Fault::Memory)
     {
         return Ok(None);
@@ -72,6 +79,31 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
     let width = spec.rules.width();
     let remedy = format!("columns are 1 to {width}, so add 1 to the index that it prints");
     Ok(Some(Verdict::of(Mistake::CountsFromZero, evidence, remedy)))
+}
+
+/// An engine that speaks the protocol of a site, and was spoken to in another.
+pub fn unnamed_site(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
+    Ok(other_site(spec, context)?.map(|site| {
+        let evidence = format!("it speaks `{}`", site.name());
+        wrong_protocol(spec, &evidence, site, &spec.command_line())
+    }))
+}
+
+/// `evidence` shows that the engine should be entered as `command` in `protocol`.
+pub fn wrong_protocol(
+    spec: &EngineSpec,
+    evidence: &str,
+    protocol: Protocol,
+    command: &str,
+) -> Verdict {
+    Verdict::of(
+        Mistake::WrongProtocol,
+        &format!(
+            "{evidence}, but was spoken to in `{}`",
+            spec.protocol.name()
+        ),
+        prefix_remedy(protocol, command),
+    )
 }
 
 /// An engine that only ever prints sentences, such as `I play 4`.

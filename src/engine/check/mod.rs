@@ -6,6 +6,7 @@ mod judge;
 mod kaggle;
 mod mistakes;
 mod moves;
+mod sites;
 mod startup;
 mod subject;
 
@@ -36,6 +37,25 @@ const TRIALS: [(&str, Trial); 11] = [
     ("quitting", behaviour::quitting),
 ];
 
+const CODINGAME_TRIALS: [(&str, Trial); 6] = [
+    ("stray output", sites::stray_output),
+    ("both colours", sites::both_colours),
+    ("steal", sites::steal),
+    ("openings", sites::openings),
+    ("budget", sites::budget),
+    ("determinism", sites::determinism),
+];
+
+/// Also those of TheAIGames.
+const RIDDLES_TRIALS: [(&str, Trial); 6] = [
+    ("stray output", sites::stray_output),
+    ("both colours", sites::both_colours),
+    ("full columns", moves::full_columns),
+    ("one legal column", moves::one_legal_column),
+    ("budget", sites::budget),
+    ("determinism", sites::determinism),
+];
+
 /// All that was found out about one engine.
 #[derive(Debug, Serialize)]
 pub struct Checkup {
@@ -43,6 +63,9 @@ pub struct Checkup {
     pub passed: bool,
     /// `None` if the trial was not reached.
     pub deterministic: Option<bool>,
+    /// For a CodinGame bot whose trial was reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reads_board: Option<bool>,
     pub checks: Vec<Finding>,
 }
 
@@ -56,8 +79,18 @@ pub fn check(
 ) -> Result<Checkup> {
     // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
     let mut spec = spec.clone();
-    spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
-    let mut trials = TRIALS.to_vec();
+    let is_codingame = spec.protocol == Protocol::CodinGame;
+    if !is_codingame {
+        spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
+    }
+    let mut trials = match spec.protocol {
+        Protocol::CodinGame => CODINGAME_TRIALS.to_vec(),
+        Protocol::Riddles | Protocol::TheAiGames => RIDDLES_TRIALS.to_vec(),
+        _ => TRIALS.to_vec(),
+    };
+    if spec.needs_empty_board() {
+        trials.retain(|(name, _)| !["full columns", "one legal column"].contains(name));
+    }
     if spec.protocol == Protocol::Kaggle {
         spec.env.insert(kaggle::VARIABLE.into(), "1".into());
         trials.push(("kaggle", kaggle::on_kaggle));
@@ -73,7 +106,8 @@ pub fn check(
     }
     keep("start-up", verdict)?;
     let mut deterministic = None;
-    let rules: Option<(_, Trial)> = (!spec.rules.is_standard()).then_some(("rules", moves::rules));
+    let rules: Option<(_, Trial)> =
+        (!spec.rules.is_standard() && !is_codingame).then_some(("rules", moves::rules));
     for (name, trial) in rules.into_iter().chain(trials) {
         let verdict = match &mut subject {
             Some(subject) if !subject.is_hopeless => {
@@ -89,6 +123,7 @@ pub fn check(
         engine: spec.name,
         passed: checks.iter().all(|it| it.verdict.status != Status::Fail),
         deterministic,
+        reads_board: subject.and_then(|subject| subject.reads_board),
         checks,
     })
 }

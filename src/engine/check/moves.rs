@@ -60,13 +60,13 @@ pub fn empty_board(subject: &mut Subject) -> Result<Verdict> {
     let rules = subject.spec.rules;
     let remedy = match subject.spec.protocol {
         Protocol::Line => "read `-` as a game with no moves, and keep reading until the input ends",
-        Protocol::Ugi | Protocol::Uci => {
-            "see that its `options` select Connect Four, and that it accepts `position startpos` with no moves"
-        }
         Protocol::Kaggle => &format!(
             "return a column from 0 to {}, as an integer",
             rules.width() - 1
         ),
+        _ => {
+            "see that its `options` select Connect Four, and that it accepts `position startpos` with no moves"
+        }
     };
     let requests = [request(History::new(rules))];
     all_legal(subject, requests, remedy, "it opens a game")

@@ -10,13 +10,16 @@ use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::samples::after;
-use crate::game::{NotAMove, Notation};
+use crate::game::{NotAMove, Notation, Side};
 use crate::os;
 use crate::storage::schema::{EngineSpec, Fault, Protocol};
 use crate::util::file::read_file;
 
 /// After this long, looking into the silence is quicker than waiting out `startup`.
 const FIRST_WAIT: Duration = Duration::from_secs(2);
+
+/// So many lines with no answer among them are no banner.
+const BABBLE: usize = 40;
 
 /// A generous wait for something that has been seen to take `time`.
 fn patience(time: Duration) -> Duration {
@@ -42,10 +45,17 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
     {
         let was_silent = forfeit.fault == Fault::Timeout;
         let transcript = greet_once(spec, context, spec.startup)?;
-        if is_answer(spec, &transcript.output) {
+        // A site's bot may go on answering for ever at the end of its input.
+        let answers_once = was_silent
+            && is_answer(spec, &transcript.output)
+            && replies(spec, &transcript.output).count() <= 1;
+        if !answers_once {
+            mistake = mistakes::unnamed_site(spec, context)?;
+        }
+        if mistake.is_none() && is_answer(spec, &transcript.output) {
             outcome = attempt(patience(transcript.elapsed))?;
             mistake = Some(held_back(spec));
-        } else {
+        } else if mistake.is_none() {
             mistake = other_protocol(spec, context)?;
             // An engine that had its say and ended has shown how long it needs.
             let is_done = transcript.ended && !transcript.output.is_empty();
@@ -68,12 +78,17 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
                 patience: patience(time),
                 is_hopeless: false,
                 deterministic: None,
+                reads_board: None,
                 has_no_openings: false,
                 needs_first_move: false,
                 slowest: Duration::ZERO,
                 refused_on_kaggle: Default::default(),
             };
-            let verdict = Verdict::pass(format!("ready after {}", brief(time)));
+            let state = match spec.protocol.is_site() {
+                true => "it has made a first move",
+                false => "ready",
+            };
+            let verdict = Verdict::pass(format!("{state} after {}", brief(time)));
             Ok((verdict, Some(subject)))
         }
         Err(forfeit) => Ok((failure(spec, context, &session, &forfeit, mistake)?, None)),
@@ -91,12 +106,12 @@ fn failure(
     let is_silent = forfeit.fault == Fault::Timeout;
     let unfinished = heard.rsplit('\n').next().unwrap_or_default();
     let mistake = match suspected {
+        Some(it) if it.mistake == Some(Mistake::WrongProtocol) => Some(it),
         _ if is_silent && is_answer(spec, unfinished.as_bytes()) => Some(Verdict::of(
             Mistake::NoLineBreak,
             "its reply never ends",
             "end each reply with a line break, and then flush",
         )),
-        Some(it) if it.mistake == Some(Mistake::WrongProtocol) => Some(it),
         Some(it) if is_silent && !is_answer(spec, heard.as_bytes()) => Some(it),
         _ if is_silent => mistakes::wordy_reply(spec, &heard),
         _ => reads_from_zero(spec, context)?,
@@ -117,6 +132,10 @@ pub fn greeting(spec: &EngineSpec) -> Vec<u8> {
     let mut input = Vec::new();
     match dialect.hello() {
         Some(hello) => input.extend(hello.send.bytes()),
+        None if spec.protocol.is_site() => {
+            dialect.introduce(Side::Red, spec.rules, spec.limits, &mut input);
+            dialect.write_request(&request(after(spec.rules, 0)), spec.startup, &mut input);
+        }
         None => dialect.write_request(&request(after(spec.rules, 20)), spec.startup, &mut input),
     }
     input.extend(dialect.farewell().bytes());
@@ -137,7 +156,7 @@ fn is_answer(spec: &EngineSpec, output: &[u8]) -> bool {
 /// whatever it has held back.
 fn greet_once(spec: &EngineSpec, context: &Context, wait: Duration) -> Result<Transcript> {
     Transcript::take(spec, context, &greeting(spec), wait, |it| {
-        is_answer(spec, it)
+        is_answer(spec, it) || replies(spec, it).count() > BABBLE
     })
 }
 
@@ -152,22 +171,20 @@ fn held_back(spec: &EngineSpec) -> Verdict {
         "`fflush(stdout)` in C, `std::endl` in C++, `flush=True` in Python",
         |&(_, how)| how,
     );
+    let more = match spec.protocol.is_site() {
+        true => "or for a C program put `stdbuf -oL` before its command",
+        false => "and read one line at a time",
+    };
     Verdict::of(
         Mistake::NotFlushed,
         "its reply came only when its input ended",
-        format!("flush standard output after every reply ({how}), and read one line at a time"),
+        format!("flush standard output after every reply ({how}), {more}"),
     )
 }
 
 fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
     let wrong = |evidence: String, protocol: Protocol, command: &str| {
-        let (name, given) = (protocol.name(), spec.protocol.name());
-        let engine = os::quote(&format!("{name}:{command}")).into_owned();
-        Some(Verdict::of(
-            Mistake::WrongProtocol,
-            &format!("{evidence}, but was spoken to in `{given}`"),
-            format!("name the engine {engine}, or set `protocol = \"{name}\"`"),
-        ))
+        Some(mistakes::wrong_protocol(spec, &evidence, protocol, command))
     };
     for protocol in [Protocol::Ugi, Protocol::Uci, Protocol::Line] {
         let other = EngineSpec {

@@ -21,6 +21,7 @@ pub struct Subject {
     /// Set after a bad answer, which would mislead the trials that follow.
     pub is_hopeless: bool,
     pub deterministic: Option<bool>,
+    pub reads_board: Option<bool>,
     /// Whether its games would begin on the empty board, so that it may count on seeing that.
     pub has_no_openings: bool,
     /// Whether it does count on it, and so is shown the empty board before any other game.

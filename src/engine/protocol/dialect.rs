@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Request, Step, line, ugi};
-use crate::game::{Grid, IllegalMove, Move, NotAMove, Notation};
+use super::{Reply, Request, Step, codingame, line, riddles, ugi};
+use crate::game::clock::Limits;
+use crate::game::{Grid, IllegalMove, NotAMove, Notation, Rules, Side};
 use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::util::text::shorten;
 
@@ -17,16 +18,6 @@ pub struct Dialect {
     pub protocol: Protocol,
     pub notation: Notation,
     pub send_movetime: bool,
-}
-
-/// What one line from an engine amounts to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reply {
-    /// A comment, a blank line or information.
-    Nothing,
-    /// Parsed, but not yet known to be legal.
-    Move(Move),
-    NotAMove(NotAMove),
 }
 
 impl Dialect {
@@ -43,15 +34,19 @@ impl Dialect {
         matches!(self.protocol, Protocol::Line | Protocol::Kaggle)
     }
 
+    fn is_ugi(self) -> bool {
+        matches!(self.protocol, Protocol::Ugi | Protocol::Uci)
+    }
+
     /// What a new process is told first.
     pub fn hello(self) -> Option<Step> {
-        (!self.is_line()).then(|| ugi::hello(self.protocol))
+        self.is_ugi().then(|| ugi::hello(self.protocol))
     }
 
     /// What an engine is told before each game, off the clock.
     pub fn new_game(self) -> Option<Step> {
         match self.protocol {
-            Protocol::Line => None,
+            Protocol::Line | Protocol::CodinGame | Protocol::Riddles | Protocol::TheAiGames => None,
             Protocol::Kaggle => Some(Step {
                 send: "reload\n".into(),
                 expect: "ready",
@@ -60,9 +55,20 @@ impl Dialect {
         }
     }
 
+    /// What a site's bot is told before its one game. It does not answer.
+    pub fn introduce(self, side: Side, rules: Rules, limits: Limits, out: &mut Vec<u8>) {
+        match self.protocol {
+            Protocol::CodinGame => codingame::introduce(side, out),
+            Protocol::Riddles | Protocol::TheAiGames => {
+                riddles::introduce(self.protocol, side, rules, limits, out);
+            }
+            Protocol::Line | Protocol::Kaggle | Protocol::Ugi | Protocol::Uci => {}
+        }
+    }
+
     /// What an engine is told before its input is closed.
     pub fn farewell(self) -> &'static str {
-        if self.is_line() { "" } else { "quit\n" }
+        if self.is_ugi() { "quit\n" } else { "" }
     }
 
     /// Appends a request for a move that forfeits after `deadline`.
@@ -77,15 +83,35 @@ impl Dialect {
                 self.send_movetime,
                 out,
             ),
+            Protocol::CodinGame => codingame::write_request(request, out),
+            Protocol::Riddles | Protocol::TheAiGames => {
+                riddles::write_request(self.protocol, request, deadline, out);
+            }
         }
+    }
+
+    /// How often an engine may try to name a legal move. TheAIGames asks twice more.
+    pub fn tries(self) -> usize {
+        match self.protocol {
+            Protocol::TheAiGames => 3,
+            _ => 1,
+        }
+    }
+
+    /// Appends the request for another of its [`Self::tries`].
+    pub fn write_again(self, request: &Request, deadline: Duration, out: &mut Vec<u8>) {
+        riddles::write_turn(self.protocol, request, deadline, out);
     }
 
     /// Reads a line, adding to `report` whatever it says about the move.
     pub fn read(self, text: &[u8], position: &Grid, report: &mut MoveReport) -> Reply {
-        let word = if self.is_line() {
-            line::read(text, report)
-        } else {
-            Ok(ugi::read(text, report))
+        let word = match self.protocol {
+            Protocol::Line | Protocol::Kaggle => line::read(text, report),
+            Protocol::Ugi | Protocol::Uci => Ok(ugi::read(text, report)),
+            Protocol::CodinGame => return codingame::read(text, position, report),
+            Protocol::Riddles | Protocol::TheAiGames => {
+                return riddles::read(self.protocol, text, position);
+            }
         };
         match word {
             Ok(None) => Reply::Nothing,
@@ -105,7 +131,7 @@ impl Dialect {
         match why {
             NotAMove::Text => (
                 Fault::Protocol,
-                format!("printed {reply}, which is no move{STRAY_OUTPUT_HINT}"),
+                format!("printed {reply}, which is no move{}", self.stray_hint()),
             ),
             NotAMove::NoSuchColumn => (
                 Fault::Illegal,
@@ -135,8 +161,21 @@ impl Dialect {
         )
     }
 
+    /// Ends the message about anything printed that was not the move.
+    pub fn stray_hint(self) -> &'static str {
+        match self.protocol {
+            Protocol::CodinGame => {
+                "; print one line a turn, which starts with the action, and anything else to standard error"
+            }
+            Protocol::Riddles | Protocol::TheAiGames => {
+                "; answer each `action move` with one line such as `place_disc 3`"
+            }
+            _ => STRAY_OUTPUT_HINT,
+        }
+    }
+
     fn notation_hint(self) -> String {
-        if self.protocol == Protocol::Kaggle {
+        if self.protocol == Protocol::Kaggle || self.protocol.is_site() {
             return String::new();
         }
         let others: Vec<_> = Notation::ALL

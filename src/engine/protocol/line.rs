@@ -90,8 +90,7 @@ pub fn add_words(words: &str, out: &mut Vec<u8>) {
 
 /// The word that stands for the move, or `None` for a comment or a blank line.
 pub fn read<'a>(line: &'a [u8], report: &mut MoveReport) -> Result<Option<&'a [u8]>, NotAMove> {
-    // Some runtimes open their output with a byte-order mark.
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let line = words::without_mark(line);
     let mut words = words::split(line).take_while(|word| word[0] != b'#');
     let first = words.next();
     for word in words {

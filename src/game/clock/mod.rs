@@ -18,6 +18,16 @@ pub const ADVISED_BUDGET: Duration = Duration::from_millis(100);
 pub const KAGGLE_MOVETIME: Duration = Duration::from_secs(2);
 pub const KAGGLE_OVERAGE: Duration = Duration::from_secs(60);
 
+/// The time banks of Riddles.io and TheAIGames.
+pub const RIDDLES_BANK: TimeControl = TimeControl {
+    base: Duration::from_secs(10),
+    increment: Duration::from_millis(200),
+};
+pub const THEAIGAMES_BANK: TimeControl = TimeControl {
+    increment: Duration::from_millis(500),
+    ..RIDDLES_BANK
+};
+
 /// A strict limit on time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +56,13 @@ pub struct Limits {
         skip_serializing_if = "Duration::is_zero"
     )]
     pub overage: Duration,
+    /// What a side's first move may take for free, if that is more than its move time.
+    #[serde(
+        default,
+        with = "humantime_serde",
+        skip_serializing_if = "Duration::is_zero"
+    )]
+    pub first_move: Duration,
     /// What the engine is told in place of [`ADVISED_BUDGET`]. It follows from the other settings,
     /// so it is no part of the `run_id`, and a run that began without it goes on without.
     #[serde(
@@ -65,6 +82,7 @@ impl Default for Limits {
             timeout: Duration::from_secs(10),
             margin: Duration::from_millis(25),
             overage: Duration::ZERO,
+            first_move: Duration::ZERO,
             advised: None,
         }
     }
@@ -78,7 +96,16 @@ impl Limits {
 
     /// Whether only format 3 can store them.
     pub fn need_format_3(&self) -> bool {
-        !self.overage.is_zero()
+        !self.overage.is_zero() || !self.first_move.is_zero()
+    }
+
+    /// How much longer the first move may take than it could without `first_move`.
+    fn head_start(&self) -> Duration {
+        match self.time {
+            Some(TimeLimit::MoveTime(time)) => self.first_move.saturating_sub(time),
+            Some(TimeLimit::Clock(_)) => self.first_move,
+            None => Duration::ZERO,
+        }
     }
 
     fn advised_budget(&self) -> Duration {
@@ -104,10 +131,12 @@ impl fmt::Display for Limits {
                 )
             }
         });
+        let first = (!self.head_start().is_zero())
+            .then(|| format!("{} for the first move", brief(self.first_move)));
         let nodes = self.nodes.map(|nodes| count(nodes, "node"));
         let depth = self.depth.map(|depth| format!("depth {depth}"));
         f.write_str(
-            &[time, nodes, depth]
+            &[time, first, nodes, depth]
                 .into_iter()
                 .flatten()
                 .collect::<Vec<_>>()
@@ -126,6 +155,10 @@ pub struct Clock {
     deadline: Duration,
     /// What is left of the bank.
     overage: Duration,
+    /// Time that the next move gets for free, and that is gone after it.
+    head_start: Duration,
+    /// The most that `deadline` can grow to.
+    most: Duration,
 }
 
 impl Clock {
@@ -139,6 +172,16 @@ impl Clock {
             limits,
             deadline,
             overage: limits.overage,
+            head_start: limits.head_start(),
+            most: Duration::MAX,
+        }
+    }
+
+    /// A clock that never holds more than it has now.
+    pub fn capped(self) -> Self {
+        Self {
+            most: self.deadline,
+            ..self
         }
     }
 
@@ -148,7 +191,7 @@ impl Clock {
 
     /// How long the next move may take before it forfeits.
     pub fn deadline(&self) -> Duration {
-        self.deadline + self.overage
+        self.deadline + self.overage + self.head_start
     }
 
     /// What is left of the bank, if there is one.
@@ -176,10 +219,10 @@ impl Clock {
         {
             // Late moves are quick, so plan for at most twelve more, with two in reserve.
             let shares = empty_cells.div_ceil(2).min(12) as u32 + 2;
-            return Some((left / shares + increment * 3 / 4).min(left / 2));
+            return Some((left / shares + increment * 3 / 4).min(left / 2) + self.head_start);
         }
         match self.limits.time {
-            Some(TimeLimit::MoveTime(time)) => Some(time),
+            Some(TimeLimit::MoveTime(time)) => Some(time + self.head_start),
             _ => self
                 .limits
                 .is_advisory()
@@ -195,9 +238,11 @@ impl Clock {
 
     /// Takes a move made in time off the clock.
     pub fn charge(&mut self, elapsed: Duration) {
+        let elapsed = elapsed.saturating_sub(std::mem::take(&mut self.head_start));
         match self.limits.time {
             Some(TimeLimit::Clock(control)) => {
-                self.deadline = self.deadline.saturating_sub(elapsed) + control.increment;
+                let left = self.deadline.saturating_sub(elapsed);
+                self.deadline = (left + control.increment).min(self.most);
             }
             Some(TimeLimit::MoveTime(time)) => {
                 self.overage = self.overage.saturating_sub(elapsed.saturating_sub(time));
@@ -255,6 +300,45 @@ mod tests {
             clock.charge(ms(elapsed));
             assert_eq!(clock.overage(), Some(ms(left)));
             assert_eq!(clock.deadline(), ms(2025 + left));
+        }
+    }
+
+    #[test]
+    fn a_longer_first_move_leaves_nothing_for_the_second() {
+        let with_first = |time| {
+            Clock::start(Limits {
+                time: Some(time),
+                first_move: ms(1000),
+                ..Limits::default()
+            })
+        };
+        let mut clock = with_first(TimeLimit::MoveTime(ms(100)));
+        assert_eq!(
+            (clock.budget(63), clock.deadline()),
+            (Some(ms(1000)), ms(1025))
+        );
+        clock.charge(ms(5));
+        assert_eq!(
+            (clock.budget(61), clock.deadline()),
+            (Some(ms(100)), ms(125))
+        );
+        assert_eq!(
+            with_first(TimeLimit::MoveTime(ms(3000))).deadline(),
+            ms(3025)
+        );
+
+        let mut clock = with_first(TimeLimit::Clock("2s".parse().unwrap()));
+        assert_eq!(clock.deadline(), ms(3025));
+        clock.charge(ms(1300));
+        assert_eq!(clock.deadline(), ms(1725));
+    }
+
+    #[test]
+    fn a_capped_clock_fills_up_to_its_start() {
+        let mut clock = running("10s+200ms").capped();
+        for (elapsed, left) in [(10, 10_000), (500, 9700), (0, 9900), (0, 10_000)] {
+            clock.charge(ms(elapsed));
+            assert_eq!(clock.reading().unwrap().base, ms(left));
         }
     }
 

@@ -36,6 +36,11 @@ impl Input {
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         (&self.0).write(bytes)
     }
+
+    /// Only Linux counts the bytes at this end of a pipe.
+    pub fn has_unread(&self) -> bool {
+        matches!(rustix::io::ioctl_fionread(&self.0), Ok(1..))
+    }
 }
 
 impl Source {

@@ -48,6 +48,11 @@ impl Input {
         Ok((Self(ours), theirs))
     }
 
+    /// No documented call tells that without waiting.
+    pub fn has_unread(&self) -> bool {
+        false
+    }
+
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         let (pipe, mut written) = (self.0.as_raw_handle(), 0);
         let length = bytes.len().min(LARGEST_WRITE) as u32;

@@ -212,6 +212,7 @@ impl Toml {
             None => {}
         }
         self.duration("overage", limits.overage, Duration::ZERO);
+        self.duration("first-move", limits.first_move, Duration::ZERO);
         self.key_if("nodes", limits.nodes.map(whole));
         self.key_if("depth", limits.depth);
         self.duration("timeout", limits.timeout, Limits::default().timeout);
@@ -302,6 +303,7 @@ impl Toml {
         self.unless_default("sandbox", engine.sandbox, default.sandbox);
         self.unless_default("restart", engine.restart, default.restart);
         self.unless_default("send-movetime", engine.send_movetime, default.send_movetime);
+        self.key_if("reads-board", engine.reads_board);
         self.key_if("python", engine.python.clone());
         // The page gets passed around, and a variable may hold a secret.
         for name in engine.env.keys() {

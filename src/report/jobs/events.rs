@@ -146,6 +146,10 @@ impl Display for Notice {
                 file.display(),
                 count(*openings, "opening")
             ),
+            Self::IgnoresBoard { engine, evidence } => format!(
+                "{engine} follows the game by the last action alone, so its games begin on the empty board: \
+                 it {evidence}"
+            ),
             Self::BookUsedUp { openings, pairs } => format!(
                 "the book is used up after {} of the {} a matchup and then repeats, which tells little if \
                  the engines are deterministic; a larger one for --openings avoids that",

@@ -6,10 +6,11 @@ use super::conclusion::{
     Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
 };
 use super::figures::Elo;
-use super::gate::{GateSummary, Reason, Verdict};
+use super::gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 use super::lead::SWEEP_OPENINGS;
 use super::ratings::Ratings;
 use super::summary::{Basis, Matchup, Summary};
+use super::warning::Warning;
 use crate::stats::{clamped_elo, sweep_score};
 
 /// From this design effect on, new openings are worth much more than further replays.
@@ -199,6 +200,8 @@ fn advise(noise: f64, games: u64, replayed: bool) -> Advice {
 fn verdict(summary: &Summary, gate: &GateSummary) -> GateConclusion {
     let matchup = summary.matchups.first();
     let twins = matchup.filter(|matchup| matchup.identical_play);
+    let has_no_book = (summary.warnings.iter()).any(|it| matches!(it, Warning::NoBook(_)));
+    let only_repeats = has_no_book && gate.clusters < gate.pairs;
     let finding = match gate.reason {
         Reason::Bound => GateFinding::Crossed {
             excluded: if gate.verdict == Verdict::Pass {
@@ -229,6 +232,12 @@ fn verdict(summary: &Summary, gate: &GateSummary) -> GateConclusion {
         Reason::Unfinished if let Some(twins) = twins => GateFinding::IdenticalSoFar {
             openings: summary.openings_in(twins.clusters),
         },
+        Reason::Cap if twins.is_some() && (gate.pairs >= IDENTICAL_PAIRS || only_repeats) => {
+            GateFinding::IdenticalRepeats {
+                pairs: gate.pairs,
+                distinct: gate.clusters,
+            }
+        }
         Reason::Cap if twins.is_some() => GateFinding::IdenticalTooBriefly { pairs: gate.pairs },
         Reason::Unfinished if gate.pairs == 0 => GateFinding::NoPair,
         Reason::Unfinished | Reason::Cap => GateFinding::Undecided {

@@ -165,6 +165,11 @@ pub enum GateFinding {
     IdenticalTooBriefly {
         pairs: u64,
     },
+    /// The engines played alike, but in too few `distinct` pairs, however often they repeated them.
+    IdenticalRepeats {
+        pairs: u64,
+        distinct: u64,
+    },
     IdenticalSoFar {
         openings: u64,
     },

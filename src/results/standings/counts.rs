@@ -26,6 +26,8 @@ pub struct EngineCounts {
     pub forfeits: Forfeits,
     pub nodes: Mean,
     pub depth: Mean,
+    /// Whether it can be given no opening.
+    pub ignores_board: bool,
     /// One for each run that the engine is known from.
     setups: Vec<Setup>,
     moves: u64,
@@ -122,6 +124,7 @@ impl Counts {
 
 impl EngineCounts {
     pub fn add_setup(&mut self, engine: &EngineSpec) {
+        self.ignores_board |= engine.needs_empty_board();
         self.setups.push(Setup {
             limits: engine.limits,
             reads_clocks: matches!(engine.protocol, Protocol::Ugi | Protocol::Uci)

@@ -10,6 +10,7 @@ use std::collections::{BinaryHeap, HashMap};
 use serde::Serialize;
 use strum::IntoStaticStr;
 
+use super::copies::Copies;
 use super::figures::Forfeits;
 use super::gate_files::GateFiles;
 use super::pairs::{Clustering, Pair};
@@ -98,10 +99,8 @@ pub struct GateSummary {
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Waiting {
-    number: u32,
-    cluster: u64,
+    pair: Pair,
     score: PairScore,
-    identical: bool,
 }
 
 /// The sequential test of a plan's first engine against its second.
@@ -111,6 +110,10 @@ pub struct Gate {
     hypotheses: Option<Hypotheses>,
     book_size: u64,
     clustering: Clustering,
+    /// For a site's bot without a book, in place of `clustering`.
+    copies: Option<Copies>,
+    /// Whether an engine gets no seeds, so that a replayed opening is no new trial.
+    has_site: bool,
     waiting: BinaryHeap<Reverse<Waiting>>,
     /// By game, until the test reads it: whether the candidate forfeited, and how.
     forfeits: HashMap<u64, (bool, Fault)>,
@@ -168,6 +171,8 @@ impl Gate {
             } else {
                 Clustering::Opening
             },
+            copies: plan.has_bookless_site().then(Copies::default),
+            has_site: plan.engines.iter().any(|it| it.protocol.is_site()),
             waiting: BinaryHeap::new(),
             forfeits: HashMap::new(),
             sample: Sample::default(),
@@ -213,17 +218,12 @@ impl Gate {
         let Some(score) = pair.score().filter(|_| self.is_running()) else {
             return;
         };
-        self.waiting.push(Reverse(Waiting {
-            number: pair.number,
-            cluster: pair.cluster(self.clustering),
-            score,
-            identical: pair.has_identical_games(),
-        }));
+        self.waiting.push(Reverse(Waiting { pair: *pair, score }));
         while self.is_running()
             && self
                 .waiting
                 .peek()
-                .is_some_and(|next| u64::from(next.0.number) == self.state.pairs + 1)
+                .is_some_and(|next| u64::from(next.0.pair.number) == self.state.pairs + 1)
             && let Some(Reverse(next)) = self.waiting.pop()
         {
             self.read(&next);
@@ -233,10 +233,13 @@ impl Gate {
         }
     }
 
-    fn read(&mut self, pair: &Waiting) {
-        self.sample
-            .add(self.clusters.entry(pair.cluster).or_default(), pair.score);
-        self.all_identical &= pair.identical;
+    fn read(&mut self, Waiting { pair, score }: &Waiting) {
+        let cluster = match &mut self.copies {
+            Some(copies) => pair.cluster_among(copies),
+            None => pair.cluster(self.clustering),
+        };
+        (self.sample).add(self.clusters.entry(cluster).or_default(), *score);
+        self.all_identical &= pair.has_identical_games();
         let state = &mut self.state;
         state.pairs += 1;
         state.pentanomial = self.sample.counts();
@@ -289,7 +292,8 @@ impl Gate {
         } else {
             (state.pairs >= state.max_pairs).then_some((Verdict::Inconclusive, Reason::Cap))
         };
-        let is_enough = state.pairs >= state.max_pairs.min(self.book_size).max(IDENTICAL_PAIRS);
+        let is_enough = state.pairs >= state.max_pairs.min(self.book_size).max(IDENTICAL_PAIRS)
+            && (!self.has_site || state.clusters >= IDENTICAL_PAIRS);
         if self.all_identical && (is_enough || matches!(stop, Some((_, Reason::Bound)))) {
             // The true difference is zero, so the hypothesis nearer to zero holds.
             let passes = state.plan.elo0 + state.plan.elo1 <= 0.0;

@@ -22,6 +22,8 @@ pub enum Shortfall {
     BookUsedUp {
         openings: u64,
     },
+    /// The matchups that would help have no book, and mostly repeat their games.
+    Repeats,
     /// These neighbours in the list are too far apart for their games to tell how far.
     Gap {
         above: String,

@@ -7,6 +7,7 @@ mod anchor;
 mod conclude;
 mod conclusion;
 mod contradictions;
+mod copies;
 mod counts;
 mod draws;
 mod entry;
@@ -37,8 +38,8 @@ pub use league::{LeagueGoal, Shortfall};
 pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{
-    Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause, Unfinished,
-    Warning, WarningKind,
+    Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
+    Unfinished, Warning, WarningKind,
 };
 
 #[cfg(test)]

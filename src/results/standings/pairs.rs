@@ -1,8 +1,9 @@
 //! Every game of a tally, joined into pairs of 32 bytes each. Texts are kept as digests.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU64;
 
+use super::copies::Copies;
 use super::entry::Entry;
 use crate::game::{BySide, Side};
 use crate::stats::PairScore;
@@ -106,6 +107,12 @@ impl Pair {
             && self.games[0].is_some_and(|played| played.0.get() & FORFEITED == 0)
     }
 
+    /// Its cluster among the earlier pairs of its matchup, which all began as it did.
+    pub fn cluster_among(&self, copies: &mut Copies) -> u64 {
+        let own = digest::short((self.engines, self.games));
+        copies.cluster(self.games.map(|it| it.map(|played| played.0.get())), own)
+    }
+
     pub fn cluster(&self, clustering: Clustering) -> u64 {
         match clustering {
             Clustering::Opening => self.opening,
@@ -128,9 +135,15 @@ pub struct Pairs {
     /// How often each opening has come with the same red and yellow, among games with no number.
     repeats: HashMap<u64, u32>,
     games: u64,
+    /// The engines that are bots of a site.
+    sites: HashSet<usize>,
 }
 
 impl Pairs {
+    pub fn note_site(&mut self, engine: usize) {
+        self.sites.insert(engine);
+    }
+
     /// Adds a game, and returns its pair if that is now whole.
     pub fn add(&mut self, entry: &Entry, players: BySide<usize>) -> Option<Pair> {
         self.games += 1;
@@ -188,6 +201,8 @@ impl Pairs {
             open: self.open.values().copied().collect(),
             order: Vec::new(),
             clustering: Clustering::Opening,
+            shared: HashMap::new(),
+            copies: BTreeMap::new(),
         };
         let mut order: Vec<u32> = (0..(self.closed.len() + self.open.len()) as u32).collect();
         if order
@@ -196,14 +211,12 @@ impl Pairs {
         {
             sorted.clustering = Clustering::Moves;
         }
+        if !self.sites.is_empty() {
+            sorted.cluster_by_games(&order, &self.sites);
+        }
         order.sort_unstable_by_key(|&index| {
             let pair = sorted.get(index);
-            (
-                pair.cluster(sorted.clustering),
-                pair.engines,
-                pair.games,
-                pair.number,
-            )
+            (sorted.cluster(index), pair.engines, pair.games, pair.number)
         });
         Sorted { order, ..sorted }
     }
@@ -215,9 +228,34 @@ pub struct Sorted<'a> {
     open: Vec<Pair>,
     order: Vec<u32>,
     pub clustering: Clustering,
+    /// By index, the clusters of the pairs that a site's bot played without a book.
+    shared: HashMap<u32, u64>,
+    /// The games of those pairs, by matchup.
+    pub copies: BTreeMap<(usize, usize), Copies>,
 }
 
 impl Sorted<'_> {
+    fn cluster_by_games(&mut self, all: &[u32], sites: &HashSet<usize>) {
+        let empty_board = digest::short("");
+        let is_bookless = |(pair, _): &(Pair, u32)| {
+            let (a, b) = pair.engines();
+            (sites.contains(&a) || sites.contains(&b))
+                && (self.clustering == Clustering::Moves || pair.opening == empty_board)
+        };
+        let pairs = all.iter().map(|&index| (*self.get(index), index));
+        let mut pairs: Vec<_> = pairs.filter(is_bookless).collect();
+        pairs.sort_unstable();
+        for (pair, index) in pairs {
+            let copies = self.copies.entry(pair.engines()).or_default();
+            self.shared.insert(index, pair.cluster_among(copies));
+        }
+    }
+
+    fn cluster(&self, index: u32) -> u64 {
+        let shared = self.shared.get(&index).copied();
+        shared.unwrap_or_else(|| self.get(index).cluster(self.clustering))
+    }
+
     fn get(&self, index: u32) -> &Pair {
         let index = index as usize;
         self.closed
@@ -226,9 +264,8 @@ impl Sorted<'_> {
     }
 
     pub fn clusters(&self) -> impl Iterator<Item = impl Iterator<Item = &Pair>> {
-        let cluster = |index| self.get(index).cluster(self.clustering);
         self.order
-            .chunk_by(move |&left, &right| cluster(left) == cluster(right))
+            .chunk_by(|&left, &right| self.cluster(left) == self.cluster(right))
             .map(|indices| indices.iter().map(|&index| self.get(index)))
     }
 
@@ -259,7 +296,11 @@ impl Sorted<'_> {
 
     pub fn openings(&self) -> u64 {
         match self.clustering {
-            Clustering::Opening => self.clusters().count() as u64,
+            Clustering::Opening if self.shared.is_empty() => self.clusters().count() as u64,
+            Clustering::Opening => {
+                let openings = self.order.iter().map(|&index| self.get(index).opening);
+                openings.collect::<HashSet<_>>().len() as u64
+            }
             Clustering::Moves => u64::from(!self.order.is_empty()),
         }
     }

@@ -8,11 +8,11 @@ use super::counts::Counts;
 use super::entry::Entry;
 use super::figures::Record;
 use super::gate::{Gate, Reason, Verdict};
-use super::pairs::{Clustering, Pairs};
+use super::pairs::{Clustering, Pairs, Sorted};
 use super::ratings::Ratings;
 use super::series::Members;
 use super::summary::{Standing, Summary};
-use super::warning::{TimeLossCause, Warning};
+use super::warning::{Bookless, TimeLossCause, Variety, Warning};
 use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::game::Side;
@@ -139,6 +139,9 @@ impl Tally {
     pub fn enrol_spec(&mut self, name: &str, engine: &EngineSpec) -> usize {
         let index = self.enrol(name);
         self.counts.engines[index].add_setup(engine);
+        if engine.protocol.is_site() {
+            self.pairs.note_site(index);
+        }
         self.members.add(index, engine);
         self.retired.extend(engine.is_retired().then_some(index));
         index
@@ -295,6 +298,7 @@ impl Tally {
             distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
             openings: (counts.without_opening == 0).then(|| sorted.openings()),
             book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
+                || sorted.copies.values().any(|copies| copies.games() > 2)
                 || one_opening && matchups.iter().any(|matchup| matchup.pairs > 1),
             results: counts.results,
             draw_rate,
@@ -327,7 +331,7 @@ impl Tally {
         }
         summary.series = self.members.series(&summary.engines, &places);
         let unanchored = anchor::apply(&mut summary);
-        summary.warnings = warn::find(&summary, counts, &ratings);
+        summary.warnings = warn::find(&summary, counts, &ratings, self.bookless(&sorted));
         summary.warnings.extend(unanchored);
         let contradictions = contradictions::find(&summary, &meetings, &ratings);
         summary.warnings.extend(contradictions);
@@ -343,6 +347,22 @@ impl Tally {
             summary.conclusion.advise_new_run();
         }
         summary
+    }
+
+    /// The matchups that a site's bot has played without a book, if there are any.
+    fn bookless(&self, sorted: &Sorted) -> Option<Bookless> {
+        let matchups = sorted.copies.iter().map(|(&(a, b), copies)| Variety {
+            a: self.names[a].clone(),
+            b: self.names[b].clone(),
+            games: copies.games(),
+            distinct: copies.distinct(),
+        });
+        let engines = self.names.iter().zip(&self.counts.engines);
+        let followers = engines.filter(|(_, it)| it.ignores_board && it.record.games > 0);
+        (!sorted.copies.is_empty()).then(|| Bookless {
+            followers: followers.map(|(name, _)| name.clone()).collect(),
+            matchups: matchups.collect(),
+        })
     }
 
     fn standing(

@@ -1,12 +1,12 @@
 //! Which warnings a summary calls for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::counts::{Counts, Setup};
 use super::ratings::Ratings;
 use super::summary::{Standing, Summary};
 use super::warning::{
-    Excess, Lacking, Portion, Referee, TimeLossCause, Twins, Unfinished, Warning,
+    Bookless, Excess, Lacking, Portion, Referee, TimeLossCause, Twins, Unfinished, Warning,
 };
 use crate::results::tuning::Hazard;
 use crate::storage::schema::Fault;
@@ -26,7 +26,12 @@ const DRAWISH: f64 = 0.8;
 const NODE_ALLOWANCE: f64 = 2.0;
 const DEPTH_ALLOWANCE: f64 = 1.0;
 
-pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warning> {
+pub fn find(
+    summary: &Summary,
+    counts: &Counts,
+    ratings: &Ratings,
+    bookless: Option<Bookless>,
+) -> Vec<Warning> {
     let setups = (ratings.ranking.iter()).map(|&engine| counts.engines[engine].setup());
     let setups: Vec<_> = summary.engines.iter().zip(setups).collect();
     let mut warnings = vec![
@@ -39,7 +44,8 @@ pub fn find(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Vec<Warnin
     warnings.extend([
         limits_exceeded(&setups),
         off_turn(summary),
-        repeats(summary),
+        repeats(summary, bookless.as_ref()),
+        bookless.map(Warning::NoBook),
         independence(summary, counts),
         uneven_colours(summary),
         identical_play(summary),
@@ -165,8 +171,14 @@ fn off_turn(summary: &Summary) -> Option<Warning> {
     Warning::about(culprits, Warning::OffTurnCpu)
 }
 
-fn repeats(summary: &Summary) -> Option<Warning> {
-    if !summary.book_repeats {
+fn repeats(summary: &Summary, bookless: Option<&Bookless>) -> Option<Warning> {
+    // Matchups without a book have a warning of their own.
+    let is_told = bookless.is_some_and(|bookless| {
+        let told: HashSet<_> = bookless.matchups.iter().map(|it| (&it.a, &it.b)).collect();
+        let mut others = (summary.matchups.iter()).filter(|it| !told.contains(&(&it.a, &it.b)));
+        others.all(|it| it.clusters >= it.pairs)
+    });
+    if !summary.book_repeats || is_told {
         return None;
     }
     if summary.openings == Some(1) {

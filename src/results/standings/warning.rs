@@ -47,6 +47,8 @@ pub enum Warning {
     },
     /// Every game began from the same opening.
     OneOpening { rules: Rules },
+    /// A site's bots played all their games from one position, where they may repeat them.
+    NoBook(Bookless),
     /// Imported games lack what would show them to be replays.
     AssumedIndependent { games: u64, lacking: Lacking },
     /// In some matchups, one engine had red much more often.
@@ -213,6 +215,23 @@ pub struct Contradiction {
     pub rated_below: f64,
 }
 
+/// Games of a site's bots that had no book.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bookless {
+    /// The engines that can have none, as they do not read the board.
+    pub followers: Vec<String>,
+    pub matchups: Vec<Variety>,
+}
+
+/// How many of two engines' games differ.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variety {
+    pub a: String,
+    pub b: String,
+    pub games: u64,
+    pub distinct: u64,
+}
+
 /// Two engines that played alike on so many openings.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Twins {
@@ -245,6 +264,7 @@ impl Warning {
             Self::UnevenColours(all) | Self::SimilarNames(all) => {
                 all.iter().flat_map(|(a, b)| [a, b]).collect()
             }
+            Self::NoBook(it) => it.matchups.iter().flat_map(|it| [&it.a, &it.b]).collect(),
             Self::IdenticalPlay(all) => all.iter().flat_map(|it| [&it.a, &it.b]).collect(),
             Self::Contradictions(all) => {
                 all.iter().flat_map(|it| [&it.winner, &it.loser]).collect()

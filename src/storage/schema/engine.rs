@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::{GitBuild, Member};
-use crate::game::clock::{KAGGLE_MOVETIME, Limits};
+use crate::error::{Error, Result};
+use crate::game::clock::{Clock, KAGGLE_MOVETIME, Limits};
 use crate::game::{Notation, Rules};
 
 /// The language that an engine speaks.
@@ -28,6 +29,12 @@ pub enum Protocol {
     Uci,
     /// A Kaggle ConnectX submission.
     Kaggle,
+    /// CodinGame's Connect 4.
+    CodinGame,
+    /// Four in a Row on Riddles.io.
+    Riddles,
+    /// Four in a Row on TheAIGames.
+    TheAiGames,
 }
 
 impl Protocol {
@@ -36,6 +43,12 @@ impl Protocol {
     /// As files and flags write it.
     pub fn name(self) -> &'static str {
         self.into()
+    }
+
+    /// Whether it is that of a site's referee. Such a bot plays one game in a process, is never told
+    /// to quit, and gets no seed.
+    pub(crate) fn is_site(self) -> bool {
+        matches!(self, Self::CodinGame | Self::Riddles | Self::TheAiGames)
     }
 }
 
@@ -71,6 +84,9 @@ pub struct EngineSpec {
     pub restart: bool,
     /// Tell a UGI or UCI engine its budget as `movetime`, in place of the clocks.
     pub send_movetime: bool,
+    /// Whether a site's bot can take up a game from an opening. `None` until that is found out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reads_board: Option<bool>,
     /// The interpreter of a Kaggle submission.
     pub python: Option<String>,
     pub limits: Limits,
@@ -151,6 +167,7 @@ impl EngineSpec {
             threads: 1,
             restart: false,
             send_movetime: false,
+            reads_board: None,
             python: None,
             limits: Limits::default(),
             rules: Rules::STANDARD,
@@ -168,6 +185,47 @@ impl EngineSpec {
     pub fn settle_advised(&mut self) {
         let is_told = self.protocol == Protocol::Kaggle && self.limits.is_advisory();
         self.limits.advised = is_told.then(|| KAGGLE_MOVETIME.min(self.limits.timeout));
+    }
+
+    /// Whether each game needs a fresh process.
+    pub fn restarts(&self) -> bool {
+        self.restart || self.protocol.is_site()
+    }
+
+    /// Whether it knows only the moves that it has seen played, so that it can be given no opening.
+    pub fn needs_empty_board(&self) -> bool {
+        self.reads_board == Some(false)
+    }
+
+    /// Its clock at the start of a game.
+    pub fn clock(&self) -> Clock {
+        let clock = Clock::start(self.limits);
+        match self.protocol {
+            Protocol::Riddles | Protocol::TheAiGames => clock.capped(),
+            _ => clock,
+        }
+    }
+
+    /// Refuses rules that its protocol has no words for.
+    pub fn expect_fitting_rules(&self) -> Result<()> {
+        let (known, remedy) = match self.protocol {
+            Protocol::CodinGame if self.rules != Rules::CODINGAME => (
+                Rules::CODINGAME.to_string(),
+                "give `--rules codingame`, and no other board; a league keeps the rules that it was made with",
+            ),
+            Protocol::Riddles | Protocol::TheAiGames
+                if self.rules.connect() != 4 || self.rules.steal() =>
+            {
+                (
+                    "4 in a row with no steal".into(),
+                    "leave out `--connect`, `--steal` and `--rules codingame`",
+                )
+            }
+            _ => return Ok(()),
+        };
+        let (name, rules) = (self.protocol.name(), self.rules);
+        let cause = format!("a `{name}` bot plays only {known}, and these rules are {rules}");
+        Err(Error::new(cause).remedy(remedy))
     }
 
     /// The name of the bundled bot, if this is one.

@@ -183,6 +183,15 @@ impl Plan {
         }
     }
 
+    /// Whether a site's bot plays all its games from one position.
+    pub fn has_bookless_site(&self) -> bool {
+        self.engines.iter().any(|it| self.is_bookless_site(it))
+    }
+
+    pub fn is_bookless_site(&self, engine: &EngineSpec) -> bool {
+        engine.protocol.is_site() && (self.book.size == 1 || engine.needs_empty_board())
+    }
+
     /// What an entry's files are called, without their extension.
     pub fn file_stem(&self, name: &str) -> String {
         stem(name, self.entries())
@@ -220,7 +229,8 @@ impl Plan {
         let has_new_engine = self.engines.iter().any(is_new);
         let limits = self.engines.iter().map(|engine| engine.limits);
         let mut limits = limits.chain(self.league.map(|league| league.limits));
-        if !self.rules.is_standard() || limits.any(|limits| limits.need_format_3()) {
+        let has_site = self.engines.iter().any(|it| it.protocol.is_site());
+        if !self.rules.is_standard() || has_site || limits.any(|limits| limits.need_format_3()) {
             3
         } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2

@@ -17,6 +17,8 @@ impl Plan {
                     .extend((!engine.params.is_empty()).then(|| ("params", json!(engine.params))));
                 settings.extend(engine.sandbox.then_some(("sandbox", json!(true))));
                 settings.extend((!engine.limits.overage.is_zero()).then(|| overage(engine)));
+                settings.extend((!engine.limits.first_move.is_zero()).then(|| first_move(engine)));
+                settings.extend(engine.needs_empty_board().then(|| reads_board(engine)));
                 json!([engine.name, settings, engine.hashes])
             })
             .collect();
@@ -90,7 +92,9 @@ impl Plan {
                     let mut keys = [(sandbox(ours), sandbox(theirs))]
                         .into_iter()
                         .chain(keys)
-                        .chain([(overage(ours), overage(theirs))]);
+                        .chain(
+                            [overage, first_move, reads_board].map(|key| (key(ours), key(theirs))),
+                        );
                     let key = keys.find_map(|((key, from), (_, to))| {
                         changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
                     });
@@ -128,6 +132,15 @@ impl EngineSpec {
 fn overage(engine: &EngineSpec) -> (&'static str, Value) {
     let bank = humantime::format_duration(engine.limits.overage);
     ("overage", json!(bank.to_string()))
+}
+
+fn first_move(engine: &EngineSpec) -> (&'static str, Value) {
+    let time = humantime::format_duration(engine.limits.first_move);
+    ("first-move", json!(time.to_string()))
+}
+
+fn reads_board(engine: &EngineSpec) -> (&'static str, Value) {
+    ("reads-board", json!(!engine.needs_empty_board()))
 }
 
 /// The settings that can change an engine's games.

@@ -5,17 +5,15 @@ use std::path::{Path, PathBuf};
 use super::engine::{EngineBuilder, EngineConfig};
 use super::gate::{GateKeys, GitSource};
 use super::run::RunKeys;
-use super::run_config::{RunConfig, check_size};
+use super::run_config::{DEFAULT_PAIRS, RunConfig, check_size};
 use super::scope::Scope;
 use super::setting::Setting;
 use super::submission::DEFAULT_BUILD_TIME;
 use super::tune_keys::TuneKeys;
 use super::{each, file, names};
 use crate::error::{Error, Place, Result};
-use crate::storage::schema::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan};
+use crate::storage::schema::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan, Protocol};
 use crate::tournament::openings::Book;
-
-const DEFAULT_PAIRS: u64 = 100;
 
 /// A run whose settings are still being gathered; each step overrides the ones before.
 #[derive(Debug, Default)]
@@ -224,8 +222,17 @@ impl ConfigBuilder {
         }
     }
 
+    /// A site's bot brings that site's rules and limits, for every engine. Of two banks, the larger
+    /// one suits both bots.
+    pub(super) fn adopt_site(&mut self) -> Result<()> {
+        let is_entered = |site: &_| self.builders.iter().any(|it| it.spec.protocol == *site);
+        let mut sites = [Protocol::CodinGame, Protocol::TheAiGames, Protocol::Riddles].into_iter();
+        (sites.find(is_entered)).map_or(Ok(()), |site| self.run.adopt(site))
+    }
+
     pub(super) fn engines(&mut self, roles: &[&str]) -> Result<Vec<EngineConfig>> {
         self.apply_overrides(roles)?;
+        self.adopt_site()?;
         let rules = self.run.rules.finish()?;
         self.builders
             .drain(..)
@@ -253,6 +260,7 @@ impl ConfigBuilder {
             pairs,
             openings,
             has_preset_openings: _,
+            is_settled: _,
             rules,
             seed,
             anchor,
@@ -274,6 +282,7 @@ impl ConfigBuilder {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base, rules))?,
             None => Book::load(BookInfo::usual(rules), Path::new(""), rules)?,
         };
+        let has_cap_of_book = gate.is_some() && pairs.is_none();
         let pairs = pairs.unwrap_or(if gate.is_some() {
             book.info.size.max(DEFAULT_PAIRS)
         } else {
@@ -318,6 +327,7 @@ impl ConfigBuilder {
             refs,
             matches,
             places,
+            has_cap_of_book,
         })
     }
 }

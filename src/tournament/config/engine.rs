@@ -69,6 +69,9 @@ pub const KEYS: &[Key<EngineBuilder>] = &[
     Key::plain("send-movetime", |engine, it| {
         put(&mut engine.spec.send_movetime, it.truth()?)
     }),
+    Key::plain("reads-board", |engine, it| {
+        put(&mut engine.spec.reads_board, Some(it.truth()?))
+    }),
     Key::plain("python", |engine, it| {
         put(&mut engine.spec.python, Some(it.text()?.to_owned()))
     }),
@@ -339,6 +342,8 @@ fn check(spec: &EngineSpec) -> Result<()> {
     if let Some(bot) = spec.builtin() {
         builtin::validate(bot, &spec.command[1..], spec.rules)?;
     }
+    spec.expect_fitting_rules()?;
+    let is_site = spec.protocol.is_site();
     let speaks_ugi = matches!(spec.protocol, Protocol::Ugi | Protocol::Uci);
     let is_kaggle = spec.protocol == Protocol::Kaggle;
     let (cause, remedy) = if !speaks_ugi && (!spec.options.is_empty() || spec.send_movetime) {
@@ -360,6 +365,21 @@ fn check(spec: &EngineSpec) -> Result<()> {
         (
             "a `kaggle` engine always returns a column from 0 to 6",
             "remove its `notation`",
+        )
+    } else if is_site && spec.builtin().is_some() {
+        (
+            "a bundled bot speaks no site's protocol",
+            "leave out the prefix; it plays a site's bots as it is",
+        )
+    } else if is_site && ![Notation::FromOne, Notation::FromZero].contains(&spec.notation) {
+        (
+            "a site's bot always counts its columns from 0",
+            "remove its `notation`",
+        )
+    } else if !is_site && spec.reads_board.is_some() {
+        (
+            "only `codingame`, `riddles` and `theaigames` engines take `reads-board`",
+            "remove it; for games from the empty board, give `--openings none`",
         )
     } else if !spec.limits.overage.is_zero()
         && !matches!(spec.limits.time, Some(TimeLimit::MoveTime(_)))

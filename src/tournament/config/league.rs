@@ -90,7 +90,11 @@ impl ConfigBuilder {
     /// Engines to add to the league that has the `stored` plan, or to a new one. What a file says
     /// of a single run, such as its `pairs`, is passed over.
     pub fn into_league(mut self, stored: Option<&Plan>) -> Result<RunConfig> {
+        if stored.is_none() {
+            self.adopt_site()?;
+        }
         let run = &mut self.run;
+        run.is_settled = true;
         if let Some(stored) = stored {
             keep_to(run, stored)?;
         }
@@ -152,6 +156,9 @@ fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
             }
             "overage" if ours.overage != theirs.overage => {
                 format!("an overage of {}", time(theirs.overage))
+            }
+            "first-move" if ours.first_move != theirs.first_move => {
+                format!("a first move of {}", time(theirs.first_move))
             }
             "timeout" if ours.timeout != theirs.timeout => {
                 format!("a timeout of {}", time(theirs.timeout))

@@ -27,6 +27,12 @@ pub const LIMITS: &[Key<LimitLayer>] = &[
         "With --movetime, a bank for each game that pays for longer moves, as on Kaggle",
         |layer, it| put(&mut layer.overage, Some(it.parse(parse_duration)?)),
     ),
+    Key::value(
+        "first-move",
+        "TIME",
+        "With --movetime or --time, what each side's first move may take, as on CodinGame",
+        |layer, it| put(&mut layer.first_move, Some(it.parse(parse_duration)?)),
+    ),
     Key::value("nodes", "N", "Nodes for each move", |layer, it| {
         put(&mut layer.nodes, Some(it.whole(1..=u64::MAX)?))
     }),
@@ -60,6 +66,7 @@ pub struct LimitLayer {
     timeout: Option<Duration>,
     margin: Option<Duration>,
     overage: Option<Duration>,
+    first_move: Option<Duration>,
     pub sandbox: Option<bool>,
 }
 
@@ -92,6 +99,7 @@ impl LimitLayer {
             timeout,
             margin,
             overage,
+            first_move,
             sandbox: _,
         } = self;
         let below = if time.is_some() || nodes.is_some() || depth.is_some() {
@@ -113,6 +121,7 @@ impl LimitLayer {
             timeout: timeout.unwrap_or(below.timeout),
             margin: margin.unwrap_or(below.margin),
             overage: overage.unwrap_or(below.overage),
+            first_move: first_move.unwrap_or(below.first_move),
             ..below
         }
     }

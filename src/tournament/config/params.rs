@@ -100,6 +100,15 @@ pub fn check_name(name: &str, spec: &EngineSpec) -> Result<()> {
             format!("`{name}` is both one of its `options` and a parameter"),
             "remove it from `options`".to_owned(),
         ),
+        Route::Words if spec.protocol.is_site() => (
+            format!(
+                "the `{}` protocol cannot carry the parameter `{name}`",
+                spec.protocol.name()
+            ),
+            format!(
+                "put `{{{name}}}` in the command or in `env`, as in \"./bot --{name} {{{name}}}\""
+            ),
+        ),
         Route::Words if is_rule || protocol::is_reserved(spec, name) => (
             format!("the protocol already uses the name `{name}`"),
             format!("give the parameter another name, such as `my_{name}`"),

@@ -4,6 +4,8 @@ use super::key::{self, Key, put};
 use super::setting::{Setting, Value};
 use crate::error::Result;
 use crate::game::Rules;
+use crate::game::clock::{RIDDLES_BANK, THEAIGAMES_BANK};
+use crate::storage::schema::Protocol;
 
 type Preset = &'static [(&'static str, &'static str)];
 
@@ -16,6 +18,7 @@ const PRESETS: &[(&str, Preset)] = &[
             ("connect", "4"),
             ("steal", "true"),
             ("movetime", "100ms"),
+            ("first-move", "1s"),
             ("overage", "0s"),
             ("openings", "none"),
         ],
@@ -27,6 +30,7 @@ const PRESETS: &[(&str, Preset)] = &[
             ("connect", "4"),
             ("steal", "false"),
             ("movetime", "2s"),
+            ("first-move", "0s"),
             ("overage", "60s"),
             ("openings", "none"),
         ],
@@ -76,6 +80,17 @@ pub fn preset(settings: &[&Setting]) -> Result<Vec<Setting>> {
         ..site.clone()
     };
     Ok(site.choice(PRESETS)?.iter().map(setting).collect())
+}
+
+/// The settings that a site's bots are written for.
+pub fn usual_for(protocol: Protocol) -> Result<Vec<Setting>> {
+    let bank = match protocol {
+        Protocol::CodinGame => return preset(&[&Setting::flag("rules", protocol.name())]),
+        Protocol::Riddles => RIDDLES_BANK,
+        Protocol::TheAiGames => THEAIGAMES_BANK,
+        _ => return Ok(Vec::new()),
+    };
+    Ok(vec![Setting::flag("time", bank.to_string())])
 }
 
 /// As much of the rules as has been given.

@@ -12,7 +12,7 @@ use super::rules::{self, RULES, RuleKeys};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::Limits;
-use crate::storage::schema::{MAX_GAMES, Schedule, Shard};
+use crate::storage::schema::{MAX_GAMES, Protocol, Schedule, Shard};
 
 const MOST_SLOTS: u64 = 1024;
 
@@ -185,6 +185,8 @@ pub struct RunKeys {
     pub pairs: Option<u64>,
     pub openings: Option<Setting>,
     pub has_preset_openings: bool,
+    /// Whether the rules and limits are final, whatever engines are entered.
+    pub is_settled: bool,
     pub rules: RuleKeys,
     pub seed: u64,
     pub anchor: Option<Setting>,
@@ -209,6 +211,22 @@ impl RunKeys {
         self.apply_layer(preset.iter().collect())?;
         self.has_preset_openings |= preset.iter().any(|setting| setting.key == "openings");
         self.apply_layer(settings)
+    }
+
+    /// Takes what the bots of `protocol` are written for, below all that has been given.
+    pub fn adopt(&mut self, protocol: Protocol) -> Result<()> {
+        const ONE_LIMIT: [&str; 4] = ["time", "movetime", "nodes", "depth"];
+        let given: Vec<_> = self.given.iter().map(Setting::name).collect();
+        let has = |key: &str| given.iter().any(|it| it == key);
+        if self.is_settled || has("rules") {
+            return Ok(());
+        }
+        let has_limit = ONE_LIMIT.into_iter().any(has);
+        let mut usual = rules::usual_for(protocol)?;
+        usual.retain(|it| !(has(&it.key) || has_limit && ONE_LIMIT.contains(&&*it.key)));
+        self.apply_layer(usual.iter().collect())?;
+        self.has_preset_openings |= usual.iter().any(|setting| setting.key == "openings");
+        Ok(())
     }
 
     fn apply_layer(&mut self, settings: Vec<&Setting>) -> Result<()> {

@@ -16,6 +16,7 @@ use crate::storage::schema::{MAX_GAMES, Plan, Shard};
 use crate::tournament::openings::Book;
 use crate::util::text::{count, thousands};
 
+pub(super) const DEFAULT_PAIRS: u64 = 100;
 /// A tuning's pairs times its parameters. Every value that is played stays in memory.
 const MOST_TUNED_VALUES: u64 = 5_000_000;
 
@@ -37,9 +38,18 @@ pub struct RunConfig {
     pub matches: BTreeMap<String, Match>,
     /// Where each engine's command was given; empty for a stored plan.
     pub places: Vec<Place>,
+    /// Whether this is a gate that is capped at the size of its book, since no cap was given.
+    pub has_cap_of_book: bool,
 }
 
 impl RunConfig {
+    /// A gate that cannot use its book is capped like one that has none.
+    pub fn settle_cap(&mut self) {
+        if self.has_cap_of_book && self.plan.engines.iter().any(|it| it.needs_empty_board()) {
+            self.plan.pairs = DEFAULT_PAIRS;
+        }
+    }
+
     /// The rest of a stored run, with `settings` over the options that it last had here.
     pub fn resuming(Run { dir, manifest }: Run, settings: &[Setting]) -> Result<Self> {
         if manifest.plan.league.is_some() {
@@ -94,6 +104,7 @@ impl RunConfig {
             refs: Refs::default(),
             matches: BTreeMap::new(),
             places: Vec::new(),
+            has_cap_of_book: false,
         })
     }
 }

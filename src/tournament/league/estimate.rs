@@ -1,6 +1,7 @@
 //! The ratings and their covariance, as far as choosing pairs needs them.
 
 use super::meetings::Meetings;
+use super::room::Room;
 use crate::stats::{self, ELO_PER_LOGIT, Fit, Matrix, Noise, Totals};
 
 /// A newcomer is first taken to be like the engine before it, on the strength of this much of a game.
@@ -14,7 +15,7 @@ const EXACT: f64 = 1e-3;
 pub struct Field {
     pub plays: Vec<bool>,
     pub anchor: Option<usize>,
-    pub openings: u64,
+    pub room: Room,
 }
 
 /// Variances are in Elo², and as if games were coin flips: see `design_effect`.
@@ -80,7 +81,7 @@ impl Estimate {
             .map(|(a, b)| a != b && field.plays[a] && field.plays[b] && !estimate.is_far(a, b))
             .collect();
         meetings
-            .with_at_least(field.openings)
+            .without_room(&field.room)
             .for_each(|(a, b)| estimate.use_up(a, b));
         estimate.find_floor(field);
         estimate

@@ -122,7 +122,10 @@ impl Newcomer {
         let probe = is_watched.then(|| git::probe(&spec, context));
         match probe.transpose()?.filter(|probe| probe.failure.is_none()) {
             Some(probe) => self.origin.guard(&probe.files, &mut self.spec)?,
-            None => _ = Session::start(spec, context).map_err(|error| self.explain(error))?,
+            None => {
+                let started = Session::start(spec.clone(), context);
+                started.map_err(|error| engine::name_site(self.explain(error), &spec, context))?;
+            }
         }
         let modules = self.spec.modules.iter().flat_map(|it| it.hashes.keys());
         let outside = modules.filter(|name| Path::new(name).is_absolute());

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::room::Room;
 use crate::results::outcomes::Outcomes;
 use crate::stats::{Totals, expected_score};
 use crate::storage::schema::Rounds;
@@ -70,12 +71,12 @@ impl Meetings {
             .map_or(0, |meeting| meeting.decided)
     }
 
-    /// The matchups that have so many pairs on record.
-    pub fn with_at_least(&self, pairs: u64) -> impl Iterator<Item = (usize, usize)> {
+    /// The matchups that have as many pairs on record as they may play.
+    pub fn without_room(&self, room: &Room) -> impl Iterator<Item = (usize, usize)> {
         let full = self
             .by_engines
             .iter()
-            .filter(move |(_, meeting)| meeting.decided >= pairs);
+            .filter(|&(&(a, b), meeting)| meeting.decided >= room.pairs(a, b));
         full.map(|(&engines, _)| engines)
     }
 

@@ -10,6 +10,7 @@ mod meetings;
 mod origin;
 mod pairing;
 mod play;
+mod room;
 mod roster;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@
 use super::choice;
 use super::estimate::{Estimate, Field};
 use super::meetings::Meetings;
+use super::room::Room;
 use crate::results::event::Status;
 use crate::results::standings::Shortfall;
 use crate::stats::{ELO_PER_LOGIT, Z};
@@ -70,7 +71,7 @@ impl Pairing {
             field: Field {
                 plays: vec![true; names.len()],
                 anchor,
-                openings: plan.book.size,
+                room: Room::new(plan),
             },
             meetings: Meetings::new(names.len()),
             estimate: None,
@@ -154,7 +155,11 @@ impl Pairing {
     /// Looks at the real standings, corrects the estimate by them, and says if they meet the goal.
     fn check(&mut self, history: History<'_>) -> bool {
         self.checked = Some(history.rounds.pairs());
-        let shown = history.tally.summary().half_widths(&self.names);
+        let summary = history.tally.summary();
+        if self.field.room.update(&summary, &self.names) {
+            self.catch_up(history, self.meetings.read, true);
+        }
+        let shown = summary.half_widths(&self.names);
         for engine in self.playing().collect::<Vec<_>>() {
             let own = self.half_width(engine, self.estimate().covariance[(engine, engine)]);
             // Far from the goal the two differ for reasons that more games remove.
@@ -223,12 +228,15 @@ impl Pairing {
             .clamp(*LAG.start(), *LAG.end());
 
         // Each matchup goes through the book from a place of its own, and never repeats an opening.
-        let (used, openings) = (self.meetings.decided_between(a, b), self.field.openings);
+        let (used, openings) = (
+            self.meetings.decided_between(a, b),
+            self.field.room.openings,
+        );
         let first = Random::new(&[self.seed, a as u64, b as u64]).below(openings as usize) as u64;
         Some(Match {
             a,
             b,
-            pairs: pairs.min(openings - used),
+            pairs: pairs.min(self.field.room.pairs(a, b) - used),
             opening: (first + used) % openings,
             ..Match::default()
         })
@@ -244,7 +252,9 @@ impl Pairing {
             .iter()
             .filter(|&&engine| !self.field.plays[engine]);
         let absent: Vec<_> = absent.map(|&engine| name(engine)).collect();
-        let mut used_up = self.meetings.with_at_least(self.field.openings);
+        let Field { plays, room, .. } = &self.field;
+        let used_up = self.meetings.without_room(room);
+        let used_up: Vec<_> = used_up.filter(|&(a, b)| plays[a] && plays[b]).collect();
         match ranking
             .windows(2)
             .find(|two| estimate.is_far(two[0], two[1]))
@@ -253,13 +263,10 @@ impl Pairing {
                 above: name(two[0]),
                 below: name(two[1]),
             },
-            None if absent.is_empty()
-                || used_up.any(|(a, b)| self.field.plays[a] && self.field.plays[b]) =>
-            {
-                Shortfall::BookUsedUp {
-                    openings: self.field.openings,
-                }
-            }
+            None if used_up.iter().any(|&(a, b)| !room.has_book(a, b)) => Shortfall::Repeats,
+            None if absent.is_empty() || !used_up.is_empty() => Shortfall::BookUsedUp {
+                openings: room.openings,
+            },
             None => Shortfall::Absent(absent),
         }
     }
@@ -302,7 +309,7 @@ impl Scheduler for Pairing {
             Some(mut game) => {
                 game.pairs = game.pairs.min(room);
                 let is_last = self.meetings.decided_between(game.a, game.b) + game.pairs
-                    == self.field.openings;
+                    == self.field.room.pairs(game.a, game.b);
                 let estimate = self.estimate.as_mut().expect("it has just been fitted");
                 estimate.expect(game.a, game.b, game.pairs);
                 if is_last {

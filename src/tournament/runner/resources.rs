@@ -131,7 +131,8 @@ impl Resources {
                 cores,
                 fitting,
             }),
-            (pairs > openings && plan.tune.is_none())
+            // Without a book, the report says how often a site's bots repeated their games.
+            (pairs > openings && plan.tune.is_none() && !plan.has_bookless_site())
                 .then_some(Notice::BookUsedUp { openings, pairs }),
         ];
         let large = plan

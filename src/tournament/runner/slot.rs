@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::pool::Pool;
 use super::shared::{FailedStart, Message, Shared};
-use crate::engine::{Engine, Interrupt, Retries, Timer};
+use crate::engine::{Engine, Interrupt, Retries, Timer, name_site};
 use crate::error::{Error, ErrorKind};
 use crate::game::{BySide, Side};
 use crate::os;
@@ -119,11 +119,13 @@ impl Slot<'_> {
             }
             match started {
                 // One that gets a fresh process for each game would wait in vain, unless it is next.
-                Ok(engine) if self.shared.plan.engines[index].restart && engines > 2 => {
+                Ok(engine) if self.shared.plan.engines[index].restarts() && engines > 2 => {
                     Engine::quit_all([engine]);
                 }
                 Ok(engine) => self.pool.put_back(index, engine),
                 Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => {
+                    let spec = &self.shared.plan.engines[index];
+                    let error = name_site(error, spec, self.shared.launcher.context());
                     self.shared.failures.add(index, error);
                 }
                 Err(interrupt) => return Err(interrupt),
@@ -243,7 +245,7 @@ impl Slot<'_> {
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
             match fault_log(&record, side, || engine.log()) {
                 Some(own) => log = Some(own),
-                None if specs[side].restart => _ = Engine::quit_all([engine]),
+                None if specs[side].restarts() => _ = Engine::quit_all([engine]),
                 None => self.pool.put_back(players[side], engine),
             }
         }

@@ -1,0 +1,138 @@
+//! Finding out whether a CodinGame bot reads the board. Many know only the moves that they have
+//! seen played, and would be rated on their blunders and forfeits if a game began with an opening.
+
+use std::collections::HashSet;
+
+use super::protocol::Request;
+use super::sparring::{self, Style, decisive};
+use super::{Forfeit, Session};
+use crate::error::Result;
+use crate::game::shape::{Cells, Shape};
+use crate::game::{Column, History, Move, Rules, Side, samples};
+use crate::util::random::Random;
+
+const RULES: Rules = Rules::CODINGAME;
+/// The columns that the positions call for, by their indices. The sides take turns.
+const COLUMNS: [usize; 4] = [0, 7, 2, 5];
+/// A bot sees threats of one kind if it meets so many, in so many columns, before it misses
+/// [`MISSES`]. One that plays at random does that about once in a thousand times.
+const HITS: usize = 5;
+const SPREAD: usize = 3;
+const MISSES: usize = 3;
+const MOST_GAMES: u64 = 10;
+
+/// What shows that the bot does not read the board, to follow "it". `None` if nothing does.
+pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
+    let columns = COLUMNS.map(|index| RULES.column(index).expect("it is on the board"));
+    let lost = |forfeit: Forfeit| {
+        let what = forfeit.detail.split("; ").next().unwrap_or_default();
+        Some(format!("was given a game that had begun, and {what}"))
+    };
+    for column in columns {
+        if let Err(forfeit) = first_move(session, samples::leaving(RULES, column))? {
+            return Ok(lost(forfeit));
+        }
+    }
+    // It may take its legal moves from the list, and still think about a board of its own.
+    let mut has_missed = false;
+    for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
+        match first_move(session, puzzle(column, side))? {
+            Ok(played) => has_missed |= played != column.into(),
+            Err(forfeit) => return Ok(lost(forfeit)),
+        }
+    }
+    let evidence = "sees four in a row coming in its own games, but not in a game that had begun";
+    Ok((has_missed && sees_threats(session)?).then(|| evidence.into()))
+}
+
+fn first_move(session: &mut Session, moves: History) -> Result<Result<Move, Forfeit>> {
+    let spec = session.spec();
+    let (request, patience) = (
+        Request::under(&spec.clock(), moves),
+        sparring::patience(spec),
+    );
+    Ok(session.ask(&request, patience)?.map(|answer| answer.played))
+}
+
+/// A game in which `column` wins for `side`, and any other move lets the opponent win there. All end
+/// with a move in the centre, so that the last action gives nothing away.
+fn puzzle(column: Column, side: Side) -> History {
+    let fits = |moves: &History| {
+        let grid = moves.position();
+        let cell = grid.landing(column.into());
+        grid.to_move() == side && cell.is_ok_and(|cell| decisive(grid) == [cell; 2])
+    };
+    let (centre, mut random) = (RULES.centre_first().take(1), Random::new(&[]));
+    loop {
+        let next = |moves: &History| samples::extend(moves, RULES.columns(), &mut random);
+        let game = std::iter::successors(Some(History::new(RULES)), next);
+        let ends = |moves: History| centre.clone().find_map(|it| moves.then(it).ok());
+        if let Some(moves) = game.take(RULES.cells() / 2).filter_map(ends).find(fits) {
+            return moves;
+        }
+    }
+}
+
+/// The threats of one kind that a bot has met and missed.
+#[derive(Default)]
+struct Threats {
+    met: Vec<Column>,
+    missed: usize,
+}
+
+impl Threats {
+    fn are_seen(&self) -> bool {
+        self.met.len() >= HITS && HashSet::<&Column>::from_iter(&self.met).len() >= SPREAD
+    }
+}
+
+/// Whether it takes its wins, or else blocks, in games from the empty board. One that does neither
+/// loses nothing by an opening.
+fn sees_threats(session: &mut Session) -> Result<bool> {
+    let mut kinds = <[Threats; 2]>::default();
+    for (seed, side) in (0..MOST_GAMES).zip(Side::BOTH.into_iter().cycle()) {
+        for turn in sparring::play(session, side, Style::Threatens, seed)?.turns {
+            let grid = turn.before.position();
+            let (cells, threats) = match decisive(grid) {
+                [wins, _] if wins.any() => (wins, &mut kinds[0]),
+                [_, losses] if losses.count() == 1 => (losses, &mut kinds[1]),
+                _ => continue,
+            };
+            match grid.landing(turn.played) {
+                _ if threats.missed >= MISSES => {}
+                Ok(cell) if (cell & cells).any() => threats.met.push(RULES.column_of(cell)),
+                _ => threats.missed += 1,
+            }
+        }
+        if kinds.iter().any(Threats::are_seen) {
+            return Ok(true);
+        }
+        if kinds.iter().all(|threats| threats.missed >= MISSES) {
+            break;
+        }
+    }
+    Ok(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_puzzle_has_one_move_that_does_not_lose() {
+        for (index, side) in COLUMNS.into_iter().zip(Side::BOTH.into_iter().cycle()) {
+            let column = RULES.column(index).unwrap();
+            let moves = puzzle(column, side);
+            assert!(moves.as_str().ends_with('5') && moves.position().to_move() == side);
+            for first in RULES.columns().filter_map(|it| moves.then(it).ok()) {
+                let is_solution = first.iter().next_back() == Some(column.into());
+                let end = if is_solution {
+                    first
+                } else {
+                    first.then(column).unwrap()
+                };
+                assert!(end.position().end().is_some(), "{end}");
+            }
+        }
+    }
+}
