@@ -11,6 +11,7 @@ const KEY_BITS: u32 = 49;
 /// An entry holds this many bits of its hash, above a byte each of work, upper and lower bound.
 /// One word is read and written whole, so threads can lose an entry but never tear one.
 const CHECK_BITS: u32 = 40;
+const WORK: u64 = 0xff << 16;
 /// Bounds are stored as distances from ±`NO_BOUND`, so that a zeroed entry says nothing.
 pub const NO_BOUND: i32 = 32;
 
@@ -93,10 +94,16 @@ impl Buckets<'_> {
         )
     }
 
+    /// Makes every entry the first to be replaced. Dear entries would otherwise stay for ever.
+    pub fn forget_work(&self) {
+        for slot in self.0.as_flattened() {
+            slot.store(slot.load(Relaxed) & !WORK, Relaxed);
+        }
+    }
+
     /// Adds bounds that took `nodes` to prove, in place of the bucket's cheapest entry.
     #[inline(always)]
     pub fn put(&self, hash: Hash, (low, high): (i32, i32), nodes: u64) {
-        const WORK: u64 = 0xff << 16;
         let bucket = self.of(hash);
         let mut cheapest = u64::MAX;
         for (index, slot) in bucket.iter().enumerate() {

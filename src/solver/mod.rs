@@ -2,12 +2,14 @@
 
 mod cache;
 mod choose;
+pub mod deep_table;
 mod follow_up;
 mod line;
 mod node;
 pub mod opening_table;
 mod order;
 mod parallel;
+mod reprove;
 mod score;
 mod search;
 mod table;
@@ -19,7 +21,10 @@ use std::sync::Arc;
 use bytesize::ByteSize;
 
 use self::cache::Cache;
+use self::deep_table::DeepTable;
 use self::node::Node;
+use self::order::CellHistory;
+pub use self::reprove::Prover;
 pub use self::score::{Bounds, Score, Value};
 pub use self::search::Stopped;
 use self::search::{Kernel, Search};
@@ -37,7 +42,10 @@ pub struct Solver {
     early: Arc<Cache>,
     late: Cache,
     kernel: Kernel,
+    history: CellHistory,
+    adapts: bool,
     uses_opening_table: bool,
+    uses_deep_table: bool,
     nodes: u64,
 }
 
@@ -48,7 +56,10 @@ impl Solver {
             early: Arc::new(allocate(memory)?),
             late: allocate(LATE_MEMORY)?,
             kernel: Kernel::available()[0],
+            history: CellHistory::NONE,
+            adapts: true,
             uses_opening_table: true,
+            uses_deep_table: true,
             nodes: 0,
         })
     }
@@ -58,17 +69,30 @@ impl Solver {
         Ok(Self {
             early: Arc::clone(&self.early),
             late: allocate(LATE_MEMORY)?,
+            history: CellHistory::NONE,
             nodes: 0,
             ..*self
         })
     }
 
-    /// Searches even the positions that the opening table has.
-    pub fn without_opening_table(self) -> Self {
-        Self {
+    /// A solver for the same hash table, which searches even the positions that the built-in
+    /// tables have.
+    pub fn without_tables(&self) -> Result<Self> {
+        Ok(Self {
             uses_opening_table: false,
-            ..self
-        }
+            uses_deep_table: false,
+            ..self.fork()?
+        })
+    }
+
+    /// A slower solver that searches the same nodes in every release. Stored runs rely on that,
+    /// since under a node limit the nodes decide the move.
+    pub fn unchanging(memory: ByteSize) -> Result<Self> {
+        Ok(Self {
+            adapts: false,
+            uses_deep_table: false,
+            ..Self::new(memory)?
+        })
     }
 
     /// Uses the search compiled for `avx512`, `avx2` or `portable`, if this processor can run it.
@@ -124,29 +148,34 @@ impl Solver {
         if known.low >= threshold || known.high < threshold {
             return Ok(known);
         }
+        let node = Node::new(position.own(), position.occupied());
+        Ok(known.and(self.search(&node, threshold, stop)?))
+    }
+
+    /// As [`Self::test`], with no look at what the tables say of `node` itself.
+    fn search(
+        &mut self,
+        node: &Node,
+        threshold: Score,
+        stop: &dyn Fn(u64) -> bool,
+    ) -> Result<Bounds, Stopped> {
         let mut search = Search {
             kernel: self.kernel,
             early: self.early.buckets(),
             late: self.late.buckets(),
+            history: &mut self.history,
+            adapts: self.adapts,
+            uses_deep_table: self.uses_deep_table,
             nodes: self.nodes,
             stop,
         };
-        let bound = search.bound(
-            &Node::new(position.own(), position.occupied()),
-            threshold.0.into(),
-        );
+        let bound = search.bound(node, threshold.0.into());
         self.nodes = search.nodes;
         let bound = Score(bound? as i8);
         Ok(if bound >= threshold {
-            Bounds {
-                low: bound,
-                ..known
-            }
+            Bounds::at_least(bound)
         } else {
-            Bounds {
-                high: bound,
-                ..known
-            }
+            -Bounds::at_least(-bound)
         })
     }
 
@@ -170,14 +199,20 @@ impl Solver {
             None => match opening_table::score(position).filter(|_| self.uses_opening_table) {
                 Some(score) => score,
                 None => {
-                    return Bounds {
+                    let possible = Bounds {
                         low: -Score::win_at(plies + 3),
                         high: Score::win_at(plies + 2),
                     };
+                    return possible.and(self.in_deep_table(position).unwrap_or(possible));
                 }
             },
         };
         Bounds::exactly(score)
+    }
+
+    fn in_deep_table(&self, position: &Position) -> Option<Bounds> {
+        let may_have = self.uses_deep_table && position.plies() <= deep_table::PLIES;
+        may_have.then(|| DeepTable::built_in().get(position.key()))?
     }
 }
 
@@ -199,10 +234,10 @@ pub fn parse_memory(text: &str) -> Result<ByteSize, &'static str> {
 }
 
 /// For `benches/solver.rs` alone, and no part of the library's interface: a function from a move
-/// list to its score that uses no opening table. `None` if this processor cannot run `kernel`.
+/// list to its score that uses no built-in table. `None` if this processor cannot run `kernel`.
 #[doc(hidden)]
 pub fn solver_for_benchmark(kernel: &str) -> Option<impl FnMut(&str) -> Option<i8> + use<>> {
     let solver = Solver::new(DEFAULT_MEMORY).ok()?;
-    let mut solver = solver.without_opening_table().with_kernel(kernel)?;
+    let mut solver = solver.without_tables().ok()?.with_kernel(kernel)?;
     Some(move |moves: &str| Some(solver.score(moves.parse::<Moves>().ok()?.position()).get()))
 }

@@ -1,7 +1,7 @@
 //! Which move to try first. The order changes the time that a search takes, never its result.
 
 use super::follow_up::{EVEN_ROWS, ODD_ROWS};
-use super::node::{Move, Node, lines};
+use super::node::{Move, Node, lines, without_lowest};
 
 /// What each feature of a move is worth to one side. The numbers were tuned by simultaneous
 /// perturbation to search the fewest nodes in random positions of 12 to 16 plies.
@@ -107,6 +107,37 @@ impl Weights {
     #[inline(always)]
     pub fn cell(&self, cell: u64) -> i64 {
         self.cells[cell.trailing_zeros() as usize % 64].into()
+    }
+}
+
+/// For each side and cell, how a move there has lately done in the searches that were misled.
+pub struct CellHistory([[i32; 64]; 2]);
+
+impl CellHistory {
+    pub const NONE: Self = Self([[0; 64]; 2]);
+    /// No tally gets further from zero than this.
+    const LIMIT: i32 = 4096;
+    const STEP: i32 = 48;
+
+    /// To be added to a move's promise. It reaches about the worth of a threat.
+    #[inline(always)]
+    pub fn of(&self, red: bool, cell: u64) -> i64 {
+        (self.0[usize::from(red)][cell.trailing_zeros() as usize % 64] / Self::STEP).into()
+    }
+
+    /// Notes that `cell` succeeded, in `nodes`, after the `failed` cells had been tried.
+    #[inline(always)]
+    pub fn learn(&mut self, red: bool, cell: u64, mut failed: u64, nodes: u64) {
+        let step = Self::STEP * ((nodes + 1).ilog2() as i32 + 1);
+        let mut pull = |cell: u64, change: i32| {
+            let tally = &mut self.0[usize::from(red)][cell.trailing_zeros() as usize % 64];
+            *tally += change - *tally * step / Self::LIMIT;
+        };
+        pull(cell, step);
+        while failed != 0 {
+            pull(failed, -step);
+            failed = without_lowest(failed);
+        }
     }
 }
 

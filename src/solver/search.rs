@@ -3,9 +3,10 @@
 use std::hint::select_unpredictable;
 
 use super::cache::{Buckets, Hash, NO_BOUND};
+use super::deep_table::{self, DeepTable};
 use super::follow_up::FollowUp;
 use super::node::{Lanes, Move, Node, lines, without_lowest};
-use super::order::Weights;
+use super::order::{CellHistory, Weights};
 use crate::game::bits::{BOARD, mirrored};
 
 /// From this ply on, a position is cheaper to search again than to fetch from main memory.
@@ -14,6 +15,8 @@ const LATE_PLY: i32 = 24;
 const MIRROR_PLY: i32 = 20;
 /// Nodes between two looks at the stop condition: some 25 µs.
 const POLL_NODES: u64 = 256;
+/// Nodes after which the late positions that were dear to prove are unlikely to come up again.
+const STALE_NODES: u64 = 1 << 16;
 
 /// The search was told to stop before it had an answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +65,10 @@ pub struct Search<'a> {
     pub kernel: Kernel,
     pub early: Buckets<'a>,
     pub late: Buckets<'a>,
+    pub history: &'a mut CellHistory,
+    /// Whether to keep a history, and to let old entries of `late` go.
+    pub adapts: bool,
+    pub uses_deep_table: bool,
     pub nodes: u64,
     /// Is given `nodes`.
     pub stop: &'a dyn Fn(u64) -> bool,
@@ -110,8 +117,8 @@ impl Search<'_> {
             return Ok(best);
         }
         self.nodes += 1;
-        if self.nodes.is_multiple_of(POLL_NODES) && (self.stop)(self.nodes) {
-            return Err(Stopped);
+        if self.nodes.is_multiple_of(POLL_NODES) {
+            self.poll()?;
         }
 
         let mut children = Children::default();
@@ -139,6 +146,29 @@ impl Search<'_> {
             return Ok(0);
         }
         self.try_moves(node, &children, open, beta)
+    }
+
+    #[cold]
+    fn poll(&self) -> Result<(), Stopped> {
+        if self.adapts && self.nodes.is_multiple_of(STALE_NODES) {
+            self.late.forget_work();
+        }
+        if (self.stop)(self.nodes) {
+            return Err(Stopped);
+        }
+        Ok(())
+    }
+
+    /// Copies what the deep table knows of each child to the cache.
+    #[cold]
+    fn consult_table(&self, node: &Node, hashes: &Lanes<Hash>, open: u64) {
+        for lane in each(open) {
+            let key = node.opponent() + node.play(lane).occupied;
+            if let Some(bounds) = DeepTable::built_in().get(key) {
+                let bounds = (bounds.low.get().into(), bounds.high.get().into());
+                self.early.put(hashes[lane], bounds, 0);
+            }
+        }
     }
 
     /// Looks for a move that reaches `beta`: by rule, then in the cache, and only then by search.
@@ -186,13 +216,18 @@ impl Search<'_> {
             }
         }
 
+        if node.plies < deep_table::PLIES as i32 && self.uses_deep_table {
+            self.consult_table(node, &hashes, open);
+        }
+
         // A rank is positive while its move waits to be tried, and ends in the move's lane.
         let mut ranks = Lanes::<u32>::default();
         let (mut proved, mut best) = (-NO_BOUND, -NO_BOUND);
         for lane in each(open) {
             let (low, high) = cache.get(hashes[lane]);
             let refuted = -low < beta;
-            let rank = (1 << 20) + promise[lane] + weights.cell(children.cells[lane]);
+            let cell = children.cells[lane];
+            let rank = (1 << 20) + promise[lane] + weights.cell(cell) + self.history.of(red, cell);
             proved = proved.max(-high);
             best = best.max(select_unpredictable(refuted, -low, -NO_BOUND));
             ranks[lane] = select_unpredictable(refuted, 0, (rank as u32) << 3 | lane as u32);
@@ -201,6 +236,7 @@ impl Search<'_> {
             return Ok(proved);
         }
 
+        let mut failed = 0;
         while let Some(rank @ 1..) = ranks.into_iter().max() {
             let lane = rank as usize % 8;
             ranks[lane] = 0;
@@ -214,11 +250,16 @@ impl Search<'_> {
             };
             let start = self.nodes;
             let score = -self.bound(&child, 1 - beta)?;
+            let work = self.nodes - start;
             if score >= beta {
-                cache.put(hashes[lane], (-NO_BOUND, -score), self.nodes - start);
+                if failed != 0 && self.adapts {
+                    self.history.learn(red, child.last_move, failed, work);
+                }
+                cache.put(hashes[lane], (-NO_BOUND, -score), work);
                 return Ok(score);
             }
-            cache.put(hashes[lane], (-score, NO_BOUND), self.nodes - start);
+            cache.put(hashes[lane], (-score, NO_BOUND), work);
+            failed |= child.last_move;
             best = best.max(score);
         }
         Ok(best)

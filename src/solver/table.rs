@@ -46,11 +46,11 @@ impl Tabulator {
     /// Returns the table's file, calling `progress` after each position.
     pub fn run(
         mut self,
-        solver: Solver,
+        solver: &Solver,
         threads: NonZeroUsize,
         mut progress: impl FnMut(),
     ) -> Result<Vec<u8>> {
-        solver.without_opening_table().in_parallel(
+        solver.without_tables()?.in_parallel(
             threads,
             self.waiting.into_iter().map(Ok),
             |solver, moves| (moves, solver.score(moves.position())),
@@ -131,7 +131,9 @@ mod tests {
         let refusal = Tabulator::resume(file.path()).err().unwrap();
         assert!(refusal.cause().contains("another fourney"));
         let solver = Solver::new(DEFAULT_MEMORY).unwrap();
-        let table = tabulator.run(solver, 2.try_into().unwrap(), || {}).unwrap();
+        let table = tabulator
+            .run(&solver, 2.try_into().unwrap(), || {})
+            .unwrap();
         assert!(table == opening_table::BYTES);
         assert_eq!(Tabulator::resume(file.path()).unwrap().waiting(), 0);
     }

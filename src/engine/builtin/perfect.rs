@@ -40,9 +40,10 @@ impl Bot for Perfect {
 
     fn choose(&mut self, request: &Request) -> Answer {
         let deadline = request.budget.and_then(deadline);
-        // What earlier moves left in the table would make a node limit reach further on some runs.
+        // What earlier moves left in the table would make a node limit reach further on some runs,
+        // and so would whatever makes a later release's solver faster.
         let mut fresh = request.nodes.and_then(|nodes| {
-            Solver::new(
+            Solver::unchanging(
                 self.memory
                     .min(ByteSize(nodes.saturating_mul(BYTES_A_NODE))),
             )

@@ -84,6 +84,24 @@ fn the_revision_covers_the_bots_moves() {
 }
 
 #[test]
+fn under_a_node_limit_perfect_searches_as_the_first_release_did() {
+    for (moves, limit, expected) in [
+        ("457712725", 5_000, (2, 5_120)),
+        ("44444423", 200_000, (6, 97_028)),
+        ("2226167143344", 1_000_000, (6, 21_291)),
+        ("4444434712", 20_000, (3, 20_224)),
+    ] {
+        let reply = talk("perfect", &format!("{moves} nodes={limit}\n")).unwrap();
+        let (column, nodes) = expected;
+        assert!(reply.starts_with(&format!("{column} ")), "{moves}: {reply}");
+        assert!(
+            reply.contains(&format!("nodes={nodes}")),
+            "{moves}: {reply}"
+        );
+    }
+}
+
+#[test]
 fn greedy_wins_blocks_avoids_and_centres() {
     let column = |moves| {
         bot("greedy")

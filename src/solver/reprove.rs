@@ -1,0 +1,160 @@
+//! Proving the deep table again, with a checkpoint.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use super::deep_table::{self, DeepTable, Entry};
+use super::node::Node;
+use super::{Bounds, Score, Solver};
+use crate::error::Result;
+use crate::util::log::{CHECKPOINT, Writer};
+
+/// Searches each position of a deep table. The checkpoint has a key and two bounds on each line.
+pub struct Prover {
+    proved: Vec<Entry>,
+    checkpoint: Writer,
+    waiting: Vec<Entry>,
+}
+
+impl Prover {
+    pub fn resume(checkpoint: &Path, table: DeepTable<'_>) -> Result<Self> {
+        let mut stored = HashMap::new();
+        let checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
+            stored.extend([parse(line)?]);
+            Ok(())
+        })?;
+        // A line that says something else may be of another release's table, so it counts for nothing.
+        let (proved, waiting) = table
+            .entries()
+            .partition(|(key, bounds)| stored.get(key) == Some(bounds));
+        Ok(Self {
+            proved,
+            checkpoint,
+            waiting,
+        })
+    }
+
+    pub fn waiting(&self) -> u64 {
+        self.waiting.len() as u64
+    }
+
+    /// Returns the table's file, calling `progress` after each position.
+    pub fn run(
+        mut self,
+        solver: &Solver,
+        threads: NonZeroUsize,
+        mut progress: impl FnMut(),
+    ) -> Result<Vec<u8>> {
+        solver.in_parallel(
+            threads,
+            self.waiting.into_iter().map(Ok),
+            |solver, (key, claim)| (key, solver.prove(key, claim)),
+            |(key, bounds)| {
+                self.proved.push((key, bounds));
+                progress();
+                let Bounds { low, high } = bounds;
+                self.checkpoint.append(&format!("{key} {low} {high}"))?;
+                self.checkpoint.flush()
+            },
+        )?;
+        Ok(deep_table::encode(self.proved))
+    }
+}
+
+impl Solver {
+    /// `claim` if it is true, and otherwise the bound that refutes it.
+    ///
+    /// The search looks up only positions with more discs. So if the table has wrong entries, the
+    /// deepest of them is found out.
+    fn prove(&mut self, key: u64, claim: Bounds) -> Bounds {
+        let (own, occupied) = deep_table::discs(key);
+        let node = Node::new(own, occupied);
+        let mut test = |threshold| {
+            self.search(&node, threshold, &|_| false)
+                .expect("nothing stops this search")
+        };
+        let found = test(claim.low).and(test(Score(claim.high.0 + 1)));
+        if found.low >= claim.low && found.high <= claim.high {
+            claim
+        } else {
+            found
+        }
+    }
+}
+
+fn parse(line: &str) -> Result<Entry> {
+    let entry = || {
+        let (key, bounds) = line.split_once(' ')?;
+        let (low, high) = bounds.split_once(' ')?;
+        let score = |text: &str| Score::try_from(text.parse::<i8>().ok()?).ok();
+        let (low, high) = (score(low)?, score(high)?);
+        Some((key.parse().ok()?, Bounds { low, high }))
+    };
+    entry().ok_or_else(|| CHECKPOINT.damaged("it is not a key and two scores"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::solver::DEFAULT_MEMORY;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn a_checkpoints_line_reads_back_if_its_bounds_are_possible(key: u64, low in -30..=30_i8, high in -30..=30_i8) {
+            let read = parse(&format!("{key} {low} {high}")).ok();
+            let read = read.map(|(key, bounds)| (key, bounds.low.get(), bounds.high.get()));
+            prop_assert_eq!(read, (low.abs().max(high.abs()) <= 18).then_some((key, low, high)));
+        }
+
+        #[test]
+        fn a_damaged_checkpoint_is_refused_with_a_remedy(line in "[0-9 -]{0,8}[é\0x][0-9 -]{0,8}") {
+            prop_assert!(parse(&line).unwrap_err().help().is_some());
+        }
+    }
+
+    fn sample() -> Vec<Entry> {
+        DeepTable::built_in().entries().step_by(30_011).collect()
+    }
+
+    fn prove(checkpoint: &Path, file: &[u8]) -> (u64, Vec<u8>) {
+        let prover = Prover::resume(checkpoint, DeepTable::new(file)).unwrap();
+        let solver = Solver::new(DEFAULT_MEMORY).unwrap();
+        let waiting = prover.waiting();
+        let table = prover.run(&solver, 2.try_into().unwrap(), || {});
+        (waiting, table.unwrap())
+    }
+
+    #[test]
+    fn resuming_a_torn_checkpoint_gives_the_same_table() {
+        let sample = sample();
+        let (count, file) = (sample.len() as u64, deep_table::encode(sample));
+        let checkpoint = tempfile::NamedTempFile::new().unwrap();
+        assert_eq!(prove(checkpoint.path(), &file), (count, file.clone()));
+        let lines = std::fs::read(&checkpoint).unwrap();
+        std::fs::write(&checkpoint, &lines[..lines.len() - 3]).unwrap();
+        assert_eq!(prove(checkpoint.path(), &file), (1, file.clone()));
+        assert_eq!(prove(checkpoint.path(), &file), (0, file));
+    }
+
+    #[test]
+    fn a_bound_that_is_wrong_by_one_is_found_out() {
+        let is_drawn = |entry: &Entry| entry.1 == Bounds::exactly(Score::DRAW);
+        let (key, _) = DeepTable::built_in().entries().find(is_drawn).unwrap();
+        for wrong in [Score(-1), Score(1)] {
+            let file = deep_table::encode([(key, Bounds::exactly(wrong))]);
+            let checkpoint = tempfile::NamedTempFile::new().unwrap();
+            // Resuming does not make it right.
+            for _ in 0..2 {
+                let (_, proved) = prove(checkpoint.path(), &file);
+                let Bounds { low, high } = DeepTable::new(&proved).get(key).unwrap();
+                assert!((low..=high).contains(&Score::DRAW) && !(low..=high).contains(&wrong));
+            }
+        }
+    }
+}
