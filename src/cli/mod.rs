@@ -3,6 +3,7 @@
 mod commands;
 mod exit;
 mod flags;
+mod help;
 mod scaffold;
 mod switches;
 mod ui;
@@ -20,6 +21,9 @@ use self::ui::{json_log, output};
 /// A tournament harness for Connect Four engines
 #[derive(Parser)]
 #[command(name = "fourney", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  fourney init python mybot
+  fourney run builtin:greedy \"builtin:alphabeta --depth 4\"")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -39,7 +43,7 @@ pub fn main() -> ExitCode {
     if leading.any(|word| word == "--json-log") {
         json_log::turn_on();
     }
-    let matches = switches::parse(Cli::command(), std::env::args_os().collect());
+    let matches = switches::parse(command(), std::env::args_os().collect());
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => return usage::explain(&error).into(),
@@ -50,6 +54,10 @@ pub fn main() -> ExitCode {
         Exit::Error
     });
     exit.into()
+}
+
+fn command() -> clap::Command {
+    help::grouped(Cli::command())
 }
 
 fn start_logging(verbosity: u8) {

@@ -244,7 +244,7 @@ fn perfect_says_when_it_ran_out_and_chooses_by_the_seed() {
             .stdout
     };
     assert!(ask("-\n").starts_with("4 score=1 mate=21"));
-    assert!(ask("457712725 budget=0\n").contains("proven=0"));
+    assert!(ask("177112266 budget=0\n").contains("proven=0"));
     let limited = ask(&"457712725 nodes=5000\n".repeat(2));
     assert!(limited.contains("proven=0") && limited.lines().next() == limited.lines().last());
     let requests: String = (0..20)

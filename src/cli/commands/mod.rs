@@ -33,7 +33,6 @@ use crate::error::Result;
 
 #[derive(Subcommand)]
 pub enum Command {
-    // Tournaments.
     Run(run::Args),
     Resume(resume::Args),
     Gate(gate::Args),
@@ -42,16 +41,12 @@ pub enum Command {
     Merge(merge::Args),
     Slurm(slurm::Args),
     Openings(openings::Args),
-
-    // Results.
     Report(report::Args),
     Watch(watch::Args),
     Stats(stats::Args),
-    // Engine authors.
     Init(init::Args),
     Check(check::Args),
     Engine(engine::Args),
-    // The oracle.
     Show(show::Args),
     Solve(solve::Args),
     Analyze(analyze::Args),
@@ -59,7 +54,6 @@ pub enum Command {
     Positions(positions::Args),
     Play(play::Args),
     Table(table::Args),
-    // Installation.
     Completions(completions::Args),
     Man(man::Args),
     /// Print the revision of the bundled bots, for a program that has this executable play them
@@ -71,7 +65,6 @@ impl Command {
     /// `whole` makes the whole command line, for the commands that describe it.
     pub fn run(self, whole: fn() -> clap::Command) -> Result<Exit> {
         match self {
-            // Tournaments.
             Self::Run(args) => run::run(args),
             Self::Resume(args) => resume::run(args),
             Self::Gate(args) => gate::run(args),
@@ -80,16 +73,12 @@ impl Command {
             Self::Merge(args) => merge::run(args),
             Self::Slurm(args) => slurm::run(args),
             Self::Openings(args) => openings::run(args),
-
-            // Results.
             Self::Report(args) => report::run(args),
             Self::Watch(args) => watch::run(args),
             Self::Stats(args) => stats::run(args),
-            // Engine authors.
             Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),
             Self::Engine(args) => engine::run(args),
-            // The oracle.
             Self::Show(args) => show::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Analyze(args) => analyze::run(args),
@@ -97,7 +86,6 @@ impl Command {
             Self::Positions(args) => positions::run(args),
             Self::Play(args) => play::run(args),
             Self::Table(args) => table::run(args),
-            // Installation.
             Self::Completions(args) => completions::run(args, whole()),
             Self::Man(args) => man::run(args, whole()),
             Self::Revision => {

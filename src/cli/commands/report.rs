@@ -27,7 +27,7 @@ Examples:
   fourney report results/nightly --format html > report.html
   fourney report results/nightly --format pgn > games.pgn";
 
-/// Report on a run, or pool runs, CSV files of games and Kaggle's replays into one rating list
+/// Rate the games of one or more runs, CSV files or Kaggle replays
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -19,7 +19,8 @@ use crate::util::text::printable;
 
 /// Compute the solver's tables again, to check those that are built in
 ///
-/// It solves all 91,295 positions of eight discs, and proves each bound of the deep table. Stop it at any time: the same command resumes.
+/// It solves all 91,295 positions of eight discs, and proves each bound of the deep table. Stop
+/// it at any time: the same command resumes.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   nice fourney table results/table --memory 8GiB")]

@@ -1,0 +1,60 @@
+//! The first page of help, with the commands grouped by job. Clap can only list them flat.
+
+use std::fmt::Write;
+
+use clap::Command;
+
+const GROUPS: [(&str, &[&str]); 7] = [
+    ("Write a bot", &["init", "check", "play"]),
+    (
+        "Play and rate",
+        &["run", "gate", "league", "tune", "resume"],
+    ),
+    ("Read the results", &["report", "watch", "show", "stats"]),
+    (
+        "Ask the solver",
+        &["analyze", "grade", "solve", "positions"],
+    ),
+    ("Use several machines", &["slurm", "merge"]),
+    ("Use a part by itself", &["engine", "openings", "table"]),
+    ("Get help", &["help", "man", "completions"]),
+];
+
+/// Clap adds that command only when it parses.
+const ABOUT_HELP: &str = "Explain a command, with examples";
+
+pub fn grouped(fourney: Command) -> Command {
+    let styles = fourney.get_styles();
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let mut page = "{about}\n\n{usage-heading} {usage}\n".to_owned();
+    for (job, names) in GROUPS {
+        let _ = write!(page, "\n{header}{job}:{header:#}\n");
+        for name in names {
+            let about = fourney.find_subcommand(name).and_then(Command::get_about);
+            let about = about.map_or(ABOUT_HELP.to_owned(), ToString::to_string);
+            let _ = writeln!(page, "  {literal}{name:<11}{literal:#}  {about}");
+        }
+    }
+    let _ = write!(
+        page,
+        "\n{header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
+    fourney.help_template(page)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_in_one_group() {
+        let mut fourney = crate::cli::command();
+        fourney.build();
+        let shown = fourney.get_subcommands().filter(|it| !it.is_hide_set());
+        let mut shown: Vec<_> = shown.map(Command::get_name).collect();
+        let mut grouped = GROUPS.map(|(_, names)| names).concat();
+        shown.sort_unstable();
+        grouped.sort_unstable();
+        assert_eq!(shown, grouped);
+    }
+}
