@@ -24,7 +24,7 @@ impl GamesCsv {
     pub fn row(&mut self, game: &Entry) -> &[u8] {
         self.row.clear();
         self.text(game.id.map(|id| id.run_id));
-        self.number(game.id.map(|id| id.game));
+        self.number(game.id.map(|id| id.game).or(game.episode));
         self.number(game.id.map(|id| id.pair()));
         self.text(Some(game.players.red));
         self.text(Some(game.players.yellow));

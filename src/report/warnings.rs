@@ -45,7 +45,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         Warning::Imprecise { precision, engines, cause } => league::shortfall(*precision, engines, cause),
         Warning::SetAside(engines) => (
             format!("{} could not start, and so had no more games.", list(engines, String::clone)),
-            "Mend the cause and play again, or take it out with fourney league retire.",
+            "Mend the cause and play again. If it lies in the frozen copy, add the engine again with --replace, or use fourney league retire.",
         ),
         Warning::Shard(shard) => (
             format!("These are the games of shard {shard} alone."),
@@ -120,8 +120,11 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "A larger book (--openings) gets more out of the same number of games.",
         ),
-        Warning::OneOpening { rules } => (
-            "Every game began from one opening, so the figures measure strength from that position only.".into(),
+        Warning::OneOpening { rules, games } => (
+            match games {
+                None => "Every game began from one opening, so the figures measure strength from that position only.".into(),
+                Some(games) => format!("The figures lean on one position: {} began on the empty board.", count(*games, "game")),
+            },
             match rules.is_standard() {
                 true => "For strength in general, play a book such as --openings balanced.",
                 false => "For strength in general, play a book such as --openings generated.",

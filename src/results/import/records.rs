@@ -107,9 +107,13 @@ fn players(sheet: &Sheet, columns: &MoveColumns) -> Result<BySide<String>> {
 
 fn parse(moves: &str, rules: Rules) -> Result<History> {
     History::parse(moves, rules).map_err(|error| {
-        let remedy = match moves.contains('0') {
-            true => "number the columns from 1, not from 0",
-            false => "write the game's columns in order, as in `4 4 5 3`; for another board, give --board and --connect",
+        // A spreadsheet keeps 15 digits of a number.
+        let remedy = match moves.find('0') {
+            Some(15) if moves.bytes().skip(15).all(|it| it == b'0') => {
+                "a spreadsheet has rounded the moves; export them again as text, or with spaces between them"
+            }
+            Some(_) => "number the columns from 1, not from 0",
+            None => "write the game's columns in order, as in `4 4 5 3`; for another board, give --board and --connect",
         };
         Error::new(error).remedy(remedy)
     })

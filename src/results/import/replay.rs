@@ -111,6 +111,7 @@ impl Replay {
             id: None,
             record: None,
             is_single: true,
+            episode: self.episode,
             ..Entry::of("", &self.record)
         }
     }

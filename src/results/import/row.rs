@@ -151,6 +151,7 @@ impl<'a> Game<'a> {
             detail: self.detail,
             record: None,
             is_single: false,
+            episode: None,
         }
     }
 }

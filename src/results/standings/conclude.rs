@@ -1,11 +1,12 @@
 //! Which conclusion a summary bears out.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 
 use super::conclusion::{
     Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
 };
-use super::figures::Elo;
+use super::figures::{Elo, Record};
 use super::gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 use super::lead::SWEEP_OPENINGS;
 use super::ratings::Ratings;
@@ -88,11 +89,9 @@ fn finding(summary: &Summary, matchup: &Matchup) -> Finding {
         return Finding::Stronger(lead);
     }
     let few_wins = interval.low > 0.5;
-    let noise = if few_wins {
-        (SWEEP_OPENINGS as f64 / matchup.lead.wins.max(1.0)).sqrt()
-    } else {
-        (estimate.score - interval.low) / (estimate.score - 0.5)
-    };
+    // It takes both an interval that is clear of zero and enough wins.
+    let noise = ((estimate.score - interval.low) / (estimate.score - 0.5))
+        .max((SWEEP_OPENINGS as f64 / matchup.lead.wins.max(1.0)).sqrt());
     Finding::Undecided {
         lead,
         few_wins,
@@ -142,14 +141,9 @@ fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
         };
     }
 
-    let mut trials = vec![0; summary.engines.len()];
-    for matchup in &summary.matchups {
-        trials[matchup.places.0] += matchup.clusters;
-        trials[matchup.places.1] += matchup.clusters;
-    }
     let gap_to = |place: usize| {
-        // No gap is surer than a sweep of all the pairs of either engine would make it.
-        let sweep = clamped_elo(sweep_score(trials[0].min(trials[place]).max(1)));
+        // No gap is surer than a sweep of all the pairs that bear on it would make it.
+        let sweep = clamped_elo(sweep_score(trials_between(summary, [0, place]).max(1)));
         let gap = ratings.gap(top, ratings.ranking[place]).shown();
         Elo {
             low: gap.low.map(|low| low.min(sweep)),
@@ -179,6 +173,35 @@ fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
         gap,
         advice: advise(noise, summary.games, replayed),
     }
+}
+
+/// The trials of the one of two engines that has fewer. An opponent that both swept does not tell
+/// them apart, and so does not count.
+fn trials_between(summary: &Summary, places: [usize; 2]) -> u64 {
+    let [first, second] = places.map(|place| {
+        let own = summary.matchups.iter().filter_map(|matchup| {
+            let Record {
+                wins,
+                losses,
+                games,
+                ..
+            } = matchup.record;
+            match matchup.places {
+                (a, b) if a == place => Some((b, (matchup.clusters, wins == games))),
+                (a, b) if b == place => Some((a, (matchup.clusters, losses == games))),
+                _ => None,
+            }
+        });
+        own.collect::<HashMap<_, _>>()
+    });
+    let telling = |own: &HashMap<usize, (u64, bool)>, other: &HashMap<usize, (u64, bool)>| {
+        let trials = own.iter().map(|(opponent, &(trials, swept))| {
+            let both_swept = swept && other.get(opponent).is_some_and(|it| it.1);
+            if both_swept { 0 } else { trials }
+        });
+        trials.sum::<u64>()
+    };
+    telling(&first, &second).min(telling(&second, &first))
 }
 
 /// `noise` is the interval's radius over the lead. It falls with the square root of the games.

@@ -13,6 +13,9 @@ pub struct Counts {
     pub forfeits: Forfeits,
     pub rules: Rules,
     pub lengths: Vec<u64>,
+    /// Whether some game has moves that the rules forbid. The legal ones would then mislead, being
+    /// mostly the short ones.
+    has_foreign_moves: bool,
     pub without_id: u64,
     pub without_opening: u64,
     pub without_moves: u64,
@@ -72,6 +75,7 @@ impl Counts {
             forfeits: Forfeits::default(),
             rules: Rules::STANDARD,
             lengths: vec![0; Rules::STANDARD.cells() + 1],
+            has_foreign_moves: false,
             without_id: 0,
             without_opening: 0,
             without_moves: 0,
@@ -93,8 +97,14 @@ impl Counts {
             Some(Side::Yellow) => &mut self.results.yellow,
             None => &mut self.results.draw,
         } += 1;
-        if let Some(discs) = entry.discs() {
-            self.lengths[discs] += 1;
+        match entry.discs() {
+            _ if self.has_foreign_moves => {}
+            Some(discs) => self.lengths[discs] += 1,
+            None if entry.moves.is_some() => {
+                self.has_foreign_moves = true;
+                self.lengths.fill(0);
+            }
+            None => {}
         }
         self.without_id += u64::from(entry.id.is_none());
         self.without_opening += u64::from(entry.opening.is_none());

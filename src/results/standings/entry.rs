@@ -31,6 +31,8 @@ pub struct Entry<'a> {
     pub record: Option<&'a GameRecord>,
     /// Whether it is known to have been played by itself, and not as one of a pair.
     pub is_single: bool,
+    /// Its number on Kaggle.
+    pub episode: Option<u64>,
 }
 
 impl GameId<'_> {
@@ -60,6 +62,7 @@ impl<'a> Entry<'a> {
             detail: record.outcome.detail(),
             record: Some(record),
             is_single: false,
+            episode: None,
         }
     }
 

@@ -14,6 +14,8 @@ use crate::util::digest;
 struct Played(NonZeroU64);
 
 const FORFEITED: u64 = 4;
+/// In place of an opening's digest.
+const EMPTY_BOARD: u64 = 0;
 
 /// One opening between two engines, of which one game may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +32,7 @@ pub struct Pair {
 /// What makes pairs dependent on one another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Clustering {
+    /// The empty board is no opening drawn from a book, so its pairs go by their moves even here.
     Opening,
     /// For a run with one opening: pairs are alike when their games are.
     Moves,
@@ -115,8 +118,8 @@ impl Pair {
 
     pub fn cluster(&self, clustering: Clustering) -> u64 {
         match clustering {
-            Clustering::Opening => self.opening,
-            Clustering::Moves => {
+            Clustering::Opening if self.opening != EMPTY_BOARD => self.opening,
+            _ => {
                 let [first, second] = self
                     .games
                     .map(|played| played.map_or(0, |played| played.0.get()));
@@ -160,7 +163,10 @@ impl Pairs {
                 players.red.min(players.yellow) as u16,
                 players.red.max(players.yellow) as u16,
             ],
-            opening: text_digest(entry.opening),
+            opening: match entry.opening {
+                Some("") => EMPTY_BOARD,
+                opening => text_digest(opening),
+            },
             games: [None; 2],
         };
         pair.games[slot] = Some(played);
@@ -236,11 +242,10 @@ pub struct Sorted<'a> {
 
 impl Sorted<'_> {
     fn cluster_by_games(&mut self, all: &[u32], sites: &HashSet<usize>) {
-        let empty_board = digest::short("");
         let is_bookless = |(pair, _): &(Pair, u32)| {
             let (a, b) = pair.engines();
             (sites.contains(&a) || sites.contains(&b))
-                && (self.clustering == Clustering::Moves || pair.opening == empty_board)
+                && (self.clustering == Clustering::Moves || pair.opening == EMPTY_BOARD)
         };
         let pairs = all.iter().map(|&index| (*self.get(index), index));
         let mut pairs: Vec<_> = pairs.filter(is_bookless).collect();
@@ -295,14 +300,18 @@ impl Sorted<'_> {
     }
 
     pub fn openings(&self) -> u64 {
-        match self.clustering {
-            Clustering::Opening if self.shared.is_empty() => self.clusters().count() as u64,
-            Clustering::Opening => {
-                let openings = self.order.iter().map(|&index| self.get(index).opening);
-                openings.collect::<HashSet<_>>().len() as u64
-            }
-            Clustering::Moves => u64::from(!self.order.is_empty()),
+        if self.clustering == Clustering::Moves {
+            return u64::from(!self.order.is_empty());
         }
+        let firsts = self.clusters().filter_map(|mut cluster| cluster.next());
+        let of_books = firsts.filter(|pair| pair.opening != EMPTY_BOARD).count();
+        of_books as u64 + u64::from(self.games_from_empty_board() > 0)
+    }
+
+    pub fn games_from_empty_board(&self) -> u64 {
+        let pairs = self.closed.iter().chain(&self.open);
+        let pairs = pairs.filter(|pair| pair.opening == EMPTY_BOARD);
+        pairs.flat_map(Pair::games).count() as u64
     }
 
     /// How many games differ in their players, colours, moves or result.

@@ -331,7 +331,9 @@ impl Tally {
         }
         summary.series = self.members.series(&summary.engines, &places);
         let unanchored = anchor::apply(&mut summary);
-        summary.warnings = warn::find(&summary, counts, &ratings, self.bookless(&sorted));
+        let (bookless, from_empty_board) =
+            (self.bookless(&sorted), sorted.games_from_empty_board());
+        summary.warnings = warn::find(&summary, counts, &ratings, bookless, from_empty_board);
         summary.warnings.extend(unanchored);
         let contradictions = contradictions::find(&summary, &meetings, &ratings);
         summary.warnings.extend(contradictions);

@@ -67,6 +67,7 @@ impl Game {
             detail: None,
             record: None,
             is_single: false,
+            episode: None,
         });
     }
 }

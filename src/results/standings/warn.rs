@@ -19,6 +19,9 @@ const BUSY_US: u64 = 50_000;
 /// Overruns are worth a word from one move in this many. Fewer is a busy machine.
 const OVERRUN_SHARE: u64 = 100;
 
+/// Games from the empty board are worth a word from one game in this many.
+const BOOKLESS_SHARE: u64 = 20;
+
 /// From this draw rate on, the openings hide most of any difference.
 const DRAWISH: f64 = 0.8;
 
@@ -31,6 +34,7 @@ pub fn find(
     counts: &Counts,
     ratings: &Ratings,
     bookless: Option<Bookless>,
+    from_empty_board: u64,
 ) -> Vec<Warning> {
     let setups = (ratings.ranking.iter()).map(|&engine| counts.engines[engine].setup());
     let setups: Vec<_> = summary.engines.iter().zip(setups).collect();
@@ -45,8 +49,8 @@ pub fn find(
         limits_exceeded(&setups),
         off_turn(summary),
         repeats(summary, bookless.as_ref()),
-        bookless.map(Warning::NoBook),
-        independence(summary, counts),
+        (bookless.map(Warning::NoBook)).or_else(|| partly_bookless(summary, from_empty_board)),
+        independence(summary, counts, from_empty_board),
         uneven_colours(summary),
         identical_play(summary),
         many_draws(summary),
@@ -184,6 +188,7 @@ fn repeats(summary: &Summary, bookless: Option<&Bookless>) -> Option<Warning> {
     if summary.openings == Some(1) {
         return Some(Warning::OneOpening {
             rules: summary.rules,
+            games: None,
         });
     }
     Some(Warning::RepeatedOpenings {
@@ -194,7 +199,16 @@ fn repeats(summary: &Summary, bookless: Option<&Bookless>) -> Option<Warning> {
     })
 }
 
-fn independence(summary: &Summary, counts: &Counts) -> Option<Warning> {
+/// For games without a book that are pooled with others.
+fn partly_bookless(summary: &Summary, from_empty_board: u64) -> Option<Warning> {
+    let is_much = from_empty_board > 2 && from_empty_board * BOOKLESS_SHARE >= summary.games;
+    (is_much && from_empty_board < summary.games).then_some(Warning::OneOpening {
+        rules: summary.rules,
+        games: Some(from_empty_board),
+    })
+}
+
+fn independence(summary: &Summary, counts: &Counts, from_empty_board: u64) -> Option<Warning> {
     let leads = summary.matchups.iter().map(|matchup| matchup.lead.elo());
     let ratings = summary.engines.iter().map(|engine| engine.shown);
     // Without an Elo interval there is nothing to qualify.
@@ -202,7 +216,9 @@ fn independence(summary: &Summary, counts: &Counts) -> Option<Warning> {
         .chain(ratings.filter(|_| summary.duel().is_none()))
         .find(|elo| elo.low != elo.high)?;
     let (games, lacking) = match (counts.without_opening, counts.without_moves) {
-        (0, games @ 1..) if summary.openings == Some(1) => (games, Lacking::Moves),
+        (0, games @ 1..) if summary.openings == Some(1) || from_empty_board > 2 => {
+            (games, Lacking::Moves)
+        }
         (0, _) => return None,
         (games, _) => (games, Lacking::Opening),
     };

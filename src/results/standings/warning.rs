@@ -45,8 +45,8 @@ pub enum Warning {
         /// Where it is known that some games were alike.
         distinct_games: Option<u64>,
     },
-    /// Every game began from the same opening.
-    OneOpening { rules: Rules },
+    /// Every game began from the same opening, or so many from the empty board.
+    OneOpening { rules: Rules, games: Option<u64> },
     /// A site's bots played all their games from one position, where they may repeat them.
     NoBook(Bookless),
     /// Imported games lack what would show them to be replays.

@@ -180,6 +180,7 @@ impl World {
                     detail: None,
                     record: None,
                     is_single: false,
+                    episode: None,
                 });
             }
         }

@@ -234,6 +234,35 @@ fn with_one_opening_only_different_games_count() {
 }
 
 #[test]
+fn games_from_the_empty_board_keep_their_weight_beside_a_book() {
+    let mut games = duel(41, 41, mixed);
+    for game in &mut games {
+        game.moves = game.number.to_string();
+    }
+    games[..80].iter_mut().for_each(|game| game.opening.clear());
+    let (alone, pooled) = (summary_of(&games[..80]), summary_of(&games));
+    assert_eq!(alone.matchups[0].clusters, 40);
+    assert_eq!(
+        (pooled.matchups[0].clusters, pooled.openings),
+        (41, Some(2))
+    );
+    assert_eq!(kinds(&pooled), [WarningKind::OneOpening]);
+}
+
+#[test]
+fn sweeping_the_same_weak_engine_does_not_tell_two_apart() {
+    let sweeps = round_robin(&["a", "b", "c"], |_, _, _| [2, 2]);
+    let short: Vec<_> = sweeps.into_iter().take(24).collect();
+    let summary = summary_of(&short);
+    assert!(summary.matchups.iter().all(|matchup| matchup.pairs == 4));
+    assert!(
+        conclusion(&summary).contains("cannot tell yet"),
+        "{}",
+        conclusion(&summary)
+    );
+}
+
+#[test]
 fn an_unbeaten_engine_stands_in_the_list_as_a_bound() {
     let summary = summary_of(&round_robin(&["b", "c", "a"], |_, b, round| {
         if b == 2 { [0, 0] } else { mixed(round) }
