@@ -112,7 +112,23 @@ groups! {
     GitFlags: config::GIT, Some("From git, where one ENGINE serves for both sides");
 }
 
+/// For a command in which a shared flag calls for other words.
+pub fn reword(flag: &'static str, help: &'static str) -> impl Fn(Arg) -> Arg {
+    move |arg| {
+        if arg.get_id() == flag {
+            arg.help(help)
+        } else {
+            arg
+        }
+    }
+}
+
 impl RuleFlags {
+    /// For a command that plays no game.
+    pub fn board_only(arg: Arg) -> Arg {
+        reword("rules", "codingame or kaggle: that site's board")(arg)
+    }
+
     /// `None` if there is no such flag.
     pub fn given(&self) -> Result<Option<Rules>> {
         RuleKeys::of(&self.0)?.given()
@@ -171,7 +187,7 @@ impl MatchFlags {
 /// The engine of a command that takes just one.
 #[derive(clap::Args)]
 pub struct OneEngine {
-    /// The engine, as [NAME=][PROTOCOL:]COMMAND, or a TOML file with one engine
+    /// The engine, as [NAME=][PROTOCOL:]COMMAND, or a TOML file with one engine of your own
     engine: String,
     /// Set a key of the engine, as notation=0-6
     #[arg(long, value_name = "KEY=VALUE")]
@@ -260,8 +276,12 @@ pub fn board_of(words: &[String], rules: Rules) -> Result<Option<History>> {
 pub fn moves_of(words: &[String], rules: Rules) -> Result<History> {
     let text = words.join(" ");
     History::parse(&text, rules).map_err(|error| {
-        Error::new(error)
-            .at_argument(text)
-            .remedy("write the game's columns in order, as in `4453`, or `-` for the empty board")
+        let mut remedy =
+            "write the game's columns in order, as in `4453`, or `-` for the empty board"
+                .to_owned();
+        if rules.is_standard() && History::parse(&text, Rules::CODINGAME).is_ok() {
+            remedy += "; a game under other rules needs --board or --steal";
+        }
+        Error::new(error).at_argument(text).remedy(remedy)
     })
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::game::Rules;
 use crate::game::clock::Limits;
+use crate::storage::schema::Excluded;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Additions {
@@ -16,6 +17,8 @@ pub struct Additions {
     pub added: Vec<Addition>,
     /// Engines that the league has already, unchanged, where a series is added again.
     pub unchanged: Vec<String>,
+    /// With `keep-going`, those that did not build or start.
+    pub excluded: Vec<Excluded>,
 }
 
 #[derive(Debug, Clone, Default, Serialize)]

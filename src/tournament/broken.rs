@@ -43,7 +43,12 @@ pub fn obstacle(plan: &Plan, broken: &[Broken]) -> Option<String> {
         return Some(format!("`{name}` cannot be left out, as it is {role}"));
     }
     let left = names().filter(|name| !is_broken(name)).count();
-    (left <= leading.max(1)).then(|| "too few would be left to play".into())
+    let too_few = if plan.league.is_some() {
+        0
+    } else {
+        leading.max(1)
+    };
+    (left <= too_few).then(|| "too few would be left to play".into())
 }
 
 /// `None` if no entry is broken.
@@ -59,7 +64,7 @@ pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
             .error
             .widened(format!("{} engines cannot play:\n{list}", broken.len()))
     };
-    if plan.league.is_some() || plan.tune.is_some() {
+    if plan.tune.is_some() {
         return Some(error);
     }
     let advice = match (obstacle(plan, broken), plan.contest.keep_going) {

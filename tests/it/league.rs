@@ -505,3 +505,36 @@ fn max_loaded_bounds_the_live_engines_and_spares_reloads() {
         .exits(2)
         .says("--concurrency 1");
 }
+
+#[test]
+fn a_league_without_a_book_goes_on_while_its_games_differ() {
+    let sandbox = Sandbox::new();
+    let add = "league add l a=builtin:random b=builtin:random --openings none --depth 1";
+    sandbox.fourney(add).exits(0);
+    let played = sandbox.fourney("league play l --precision 60 --json");
+    assert_eq!(played.exits(0).json()["league"]["reached"], true);
+
+    sandbox.script("left", LEFTMOST);
+    let add = "league add same x=./left y=./left --openings none --depth 1";
+    sandbox.fourney(add).exits(0);
+    sandbox.fourney("league play same").exits(0);
+    assert_eq!(sandbox.journal("same").len(), 16);
+}
+
+#[test]
+fn add_refuses_or_leaves_out_what_cannot_play() {
+    let sandbox = Sandbox::new();
+    sandbox.script("left", LEFTMOST);
+    let add = "league add l ./left builtin:greedy --board 8x8 --depth 1";
+    sandbox.fourney(add).exits(2).says("columns=8 rows=8");
+    let added = sandbox.fourney(&format!("{add} --keep-going --json"));
+    let added = added.exits(0).json();
+    assert_eq!(added["excluded"][0]["name"], "left");
+    assert_eq!(added["added"].as_array().unwrap().len(), 1);
+    assert!(!sandbox.read("l/run.json").contains("left"));
+}
+
+/// A bot for the standard board that has no use for a seed.
+const LEFTMOST: &str = "while read -r moves _; do for c in 1 2 3 4 5 6 7; do
+  case $moves in *$c*$c*$c*$c*$c*$c*) ;; *) echo $c; break;; esac
+done; done";

@@ -6,7 +6,8 @@ use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{
-    ENGINE_HELP, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, RuleFlags, SeriesFlags,
+    ENGINE_HELP, EntryFlags, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, RuleFlags,
+    SeriesFlags, reword,
 };
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
@@ -48,6 +49,8 @@ enum Command {
 /// The first one makes the folder, and fixes the league's rules, limits, openings and seed.
 #[derive(clap::Args)]
 #[command(after_help = format!("{ENGINE_HELP}\n\n{EXAMPLES}"))]
+#[command(mut_args = reword("name", "A name for the league"))]
+#[command(mut_args = reword("keep-going", "Leave out the entries that do not build or start"))]
 struct Add {
     /// The league's folder
     dir: PathBuf,
@@ -71,10 +74,13 @@ struct Add {
     limits: LimitFlags,
     #[command(flatten)]
     series: SeriesFlags,
+    #[command(flatten)]
+    entry: EntryFlags,
 }
 
 /// Play the pairs that tell most, until every rating is precise enough
 #[derive(clap::Args)]
+#[command(mut_args = reword("max-time", "Stop after this long"))]
 struct Play {
     /// The league's folder
     dir: PathBuf,
@@ -135,6 +141,7 @@ fn add(args: Add) -> Result<Exit> {
     builder.set_run(&args.flags.0)?;
     builder.set_run(&args.limits.0)?;
     builder.set_run(&args.series.0)?;
+    builder.set_run(&args.entry.0)?;
     builder.set_engines(&args.set);
     let config = builder.into_league(stored.as_ref())?;
 

@@ -185,11 +185,8 @@ impl Plan {
 
     /// Whether a site's bot plays all its games from one position.
     pub fn has_bookless_site(&self) -> bool {
-        self.engines.iter().any(|it| self.is_bookless_site(it))
-    }
-
-    pub fn is_bookless_site(&self, engine: &EngineSpec) -> bool {
-        engine.protocol.is_site() && (self.book.size == 1 || engine.needs_empty_board())
+        let mut bots = self.engines.iter().filter(|it| it.protocol.is_site());
+        bots.any(|it| self.book.size == 1 || it.needs_empty_board())
     }
 
     /// What an entry's files are called, without their extension.

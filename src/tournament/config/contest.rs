@@ -52,6 +52,14 @@ pub struct ContestKeys {
 }
 
 impl ContestKeys {
+    /// What says something of the engines that join a league.
+    pub fn for_league(&self) -> Self {
+        Self {
+            keep_going: self.keep_going.clone(),
+            ..Self::default()
+        }
+    }
+
     /// Puts the engines in the order of their seeds, or the panel first, for a new plan.
     pub fn arrange(&self, schedule: Schedule, engines: &mut [EngineConfig]) -> Result<Contest> {
         let rounds = self.rounds.as_ref().map(|(_, setting)| setting);

@@ -99,7 +99,7 @@ impl ConfigBuilder {
             keep_to(run, stored)?;
         }
         (run.schedule, run.pairs, run.shard) = (Schedule::League, Some(0), None);
-        (run.contest, run.out) = (Default::default(), None);
+        (run.contest, run.out) = (run.contest.for_league(), None);
         let (anchor, book, limits) = (run.anchor.take(), run.openings.clone(), run.limits);
         if stored.is_some() {
             // The league has its book, so the usual one need not be made.

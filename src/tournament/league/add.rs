@@ -91,6 +91,8 @@ fn add_with(
         ..
     } = config;
     let engines = std::mem::take(&mut plan.engines);
+    // Those that were left out are no part of the league, and may be added later.
+    let excluded = std::mem::take(&mut plan.contest).excluded;
 
     let total = engines.len() as u64;
     let around = Surroundings {
@@ -136,6 +138,7 @@ fn add_with(
         conditions,
         added,
         unchanged,
+        excluded,
     })
 }
 
@@ -154,14 +157,14 @@ fn check_fit(wanted: &Plan, stored: Option<&Plan>) -> Result<()> {
 fn taken(name: &str, dir: &Path) -> Error {
     Error::new(format!("the league already has an engine named `{name}`"))
         .in_file(dir)
-        .remedy("give this one a name of its own, as in \"v2=python3 bot.py\", or add --replace to retire the old one")
+        .remedy("give this one a name of its own, as in \"NEW_NAME=COMMAND\", or add --replace to retire the old one")
         .of_kind(ErrorKind::Conflict)
 }
 
 fn changed(name: &str, dir: &Path) -> Error {
     Error::new(format!("the league already has an engine named `{name}`, with other files or settings"))
         .in_file(dir)
-        .remedy("leave it out, or put a name in front, as in \"b=python3 agent.py {}\"; --replace would retire every engine that this command names again")
+        .remedy("leave it out, or put a name in front, as in \"NEW_NAME=COMMAND\"; --replace would retire every engine that this command names again")
         .of_kind(ErrorKind::Conflict)
 }
 

@@ -120,12 +120,14 @@ impl Newcomer {
         // A sandbox hides the originals, and what a submission names is not ours to read.
         let is_watched = spec.builtin().is_none() && spec.entry.is_none() && !spec.sandbox;
         let probe = is_watched.then(|| git::probe(&spec, context));
-        match probe.transpose()?.filter(|probe| probe.failure.is_none()) {
-            Some(probe) => self.origin.guard(&probe.files, &mut self.spec)?,
-            None => {
-                let started = Session::start(spec.clone(), context);
-                started.map_err(|error| engine::name_site(self.explain(error), &spec, context))?;
-            }
+        let probe = probe.transpose()?.filter(|probe| probe.failure.is_none());
+        // A probe's few moves do not show that it keeps to other rules.
+        if probe.is_none() || !spec.rules.is_standard() {
+            let started = Session::start(spec.clone(), context);
+            started.map_err(|error| engine::name_site(self.explain(error), &spec, context))?;
+        }
+        if let Some(probe) = probe {
+            self.origin.guard(&probe.files, &mut self.spec)?;
         }
         let modules = self.spec.modules.iter().flat_map(|it| it.hashes.keys());
         let outside = modules.filter(|name| Path::new(name).is_absolute());

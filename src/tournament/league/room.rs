@@ -12,17 +12,20 @@ const REPEATS: u64 = 4;
 
 pub struct Room {
     pub openings: u64,
-    /// For each engine, whether it is a site's bot that plays without a book.
+    /// For each engine, whether it plays all its games from one position.
     is_bookless: Vec<bool>,
-    /// The trials that each matchup of such a bot had when the standings were last looked at.
+    /// The trials that each matchup of such an engine had when the standings were last looked at.
     trials: HashMap<(usize, usize), u64>,
 }
 
 impl Room {
     pub fn new(plan: &Plan) -> Self {
+        let engines = plan.engines.iter();
         Self {
             openings: plan.book.size,
-            is_bookless: Vec::from_iter(plan.engines.iter().map(|it| plan.is_bookless_site(it))),
+            is_bookless: Vec::from_iter(
+                engines.map(|it| plan.book.size == 1 || it.needs_empty_board()),
+            ),
             trials: HashMap::new(),
         }
     }
