@@ -20,6 +20,7 @@ const HITS: usize = 5;
 const SPREAD: usize = 3;
 const MISSES: usize = 3;
 const MOST_GAMES: u64 = 10;
+const MOST_PUZZLES: usize = 12;
 
 /// What shows that the bot does not read the board, to follow "it". `None` if nothing does.
 pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
@@ -34,13 +35,18 @@ pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
         }
     }
     // It may take its legal moves from the list, and still think about a board of its own.
-    let mut has_missed = false;
-    for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
-        match first_move(session, puzzle(column, side))? {
-            Ok(played) => has_missed |= played != column.into(),
-            Err(forfeit) => return Ok(lost(forfeit)),
+    let (mut asked, mut solved) = (0, 0);
+    // One that plays at random now and then gets more puzzles.
+    while asked == 0 || (2..asked).contains(&solved) && asked < MOST_PUZZLES {
+        for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
+            match first_move(session, puzzle(column, side))? {
+                Ok(played) => solved += usize::from(played == column.into()),
+                Err(forfeit) => return Ok(lost(forfeit)),
+            }
+            asked += 1;
         }
     }
+    let has_missed = 2 * solved <= asked;
     let evidence = "sees four in a row coming in its own games, but not in a game that had begun";
     Ok((has_missed && sees_threats(session)?).then(|| evidence.into()))
 }
@@ -108,10 +114,12 @@ fn sees_threats(session: &mut Session) -> Result<bool> {
             return Ok(true);
         }
         if kinds.iter().all(|threats| threats.missed >= MISSES) {
-            break;
+            return Ok(false);
         }
     }
-    Ok(false)
+    // A bot that wins its games quickly meets few threats.
+    let is_faultless = |threats: &Threats| threats.missed == 0 && threats.met.len() >= SPREAD;
+    Ok(kinds.iter().any(is_faultless))
 }
 
 #[cfg(test)]

@@ -18,7 +18,7 @@ pub enum Style {
     Fills,
     /// The same, after a steal.
     Steals,
-    /// Makes threats, and blocks none.
+    /// Makes threats, and blocks only a stack, by which even a blind bot would win.
     Threatens,
 }
 
@@ -98,7 +98,13 @@ fn reply(moves: &History, style: Style, random: &mut Random) -> Option<History> 
     let stack = moves
         .iter()
         .nth_back(usize::from(style == Style::Threatens));
-    samples::extend(moves, columns.clone().filter(is_urgent), random)
+    let is_stacked = |&column: &_| {
+        let cell = grid.landing(Move::Drop(column));
+        let last = moves.iter().next_back() == Some(Move::Drop(column));
+        style == Style::Threatens && last && cell.is_ok_and(|it| (it & decisive(grid)[1]).any())
+    };
+    samples::extend(moves, columns.clone().filter(is_stacked), random)
+        .or_else(|| samples::extend(moves, columns.clone().filter(is_urgent), random))
         .or_else(|| samples::extend(moves, stack.and_then(Move::column), random))
         .or_else(|| samples::extend(moves, columns, random))
 }

@@ -185,6 +185,48 @@ fn check_tells_who_reads_the_board() {
     }
 }
 
+/// Wins, or blocks, or plays nearest the centre, and at random with the chance in its argument.
+const CENTRAL: &str = r#"import random, sys
+reads, chance = sys.argv[1] == "rows", float(sys.argv[2])
+me, other = input().split()
+stacks = [[] for _ in range(9)]
+def connects(x, who):
+    y = len(stacks[x])
+    def run(dx, dy, n=1):
+        u, v = x + n * dx, y + n * dy
+        return run(dx, dy, n + 1) if 0 <= u < 9 and 0 <= v < len(stacks[u]) and stacks[u][v] == who else n - 1
+    return any(run(a, b) + run(-a, -b) >= 3 for a, b in [(1, 0), (0, 1), (1, 1), (1, -1)])
+while True:
+    input()
+    rows = [input() for _ in range(7)]
+    legal = [it for it in [int(input()) for _ in range(int(input()))] if it >= 0]
+    last = int(input())
+    if reads:
+        stacks = [[row[x] for row in rows[::-1] if row[x] != "."] for x in range(9)]
+    elif last >= 0:
+        stacks[last].append(other)
+    move = max(legal, key=lambda x: (connects(x, me), connects(x, other), -abs(x - 4)))
+    random.seed(str(rows))
+    move = random.choice(legal) if random.random() < chance else move
+    stacks[move].append(me)
+    print(move)
+"#;
+
+#[test]
+#[ignore = "needs python3"]
+fn a_bot_that_prefers_the_centre_or_slips_at_times_is_judged_rightly() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", CENTRAL);
+    for (arguments, reads) in [("last 0", false), ("rows 0", true), ("rows 0.25", true)] {
+        let command = format!("check 'codingame:python3 bot.py {arguments}' {CALM} --json");
+        assert_eq!(
+            sandbox.fourney(&command).json()["reads_board"],
+            reads,
+            "{arguments}"
+        );
+    }
+}
+
 #[test]
 fn check_fails_what_would_lose_on_the_site() {
     let sandbox = bots();

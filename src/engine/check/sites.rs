@@ -53,7 +53,7 @@ pub fn steal(subject: &mut Subject) -> Result<Verdict> {
 
 pub fn openings(subject: &mut Subject) -> Result<Verdict> {
     const REMEDY: &str = "its games will all begin on the empty board, where they may repeat; to use a \
-                          book, build its board from the rows, at least on its first turn";
+                          book, build its board from the rows, at least on its first turn; if it does, set `reads-board = true`";
     let evidence = match subject.spec.needs_empty_board() {
         true => Some("has `reads-board = false`".into()),
         false => ignores_board(&mut subject.session)?,
