@@ -10,7 +10,7 @@ import json
 import numbers
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from pathlib import Path
 from typing import Any, overload
 
@@ -127,8 +127,12 @@ def positions(count: int, /, *, progress: Shown = True, **flags: Any) -> list[So
     return [Solution(solved) for solved in json.loads(answer.text)]
 
 
-def show(source: StrPath, game: int | None = None, /, **flags: Any) -> View:
-    """A move list or a game of a run as a board, or with `lost_by` a list of losses."""
+def show(
+    source: StrPath | Sequence[Any], game: int | None = None, /, **flags: Any
+) -> View:
+    """A position or a game of a run as a board, or with `lost_by` a list of losses."""
+    if not isinstance(source, (str, os.PathLike)):
+        source = _position(source)
     line = CommandLine("show").add(source or "-", *([] if game is None else [game]))
     view = View(json.loads(_ask(line, flags, False).text), line.words())
     # Its path may be relative, so the text is fetched here and now.
@@ -145,15 +149,17 @@ def solve(
 def solve(position: Any, /, **flags: Any) -> Solution | list[Solution]:
     """The exact value of a position and of each column.
 
-    A position is a move list, as "4453" or [4, 4, 5, 3], or Kaggle's list of 42 cells.
+    A position is a move list, as "4453" or [4, 4, 5, 3], Kaggle's list of 42 cells, or
+    six rows of seven.
     Many of them, or the `Path` of a file of them, go through one process, and give a
     list in their order.
     """
     if isinstance(position, os.PathLike):
         line = CommandLine("solve").add(Path(position).absolute())
         return [Solution(it) for it in json.loads(_ask(line, flags, False).text)]
-    items = position if isinstance(position, (str, numbers.Real)) else list(position)
-    if not isinstance(items, list) or (items and isinstance(items[0], numbers.Real)):
+    is_many = isinstance(position, Iterable) and not isinstance(position, str)
+    items = list(position) if is_many else position
+    if not is_many or (items and isinstance(items[0], numbers.Real)) or _is_grid(items):
         line = CommandLine("solve").add(_position(items))
         solved: Solution = wrapped(json.loads(_ask(line, flags, False).text), Solution)
         return solved
@@ -190,14 +196,29 @@ def _position(position: Any) -> str:
         is_move_list = re.fullmatch(r"[1-9\s]*", position)
         return ("" if is_move_list else " ").join(position.split()) or "-"
     cells: list[Any] = list(position) if isinstance(position, Iterable) else [None]
-    if not all(isinstance(it, numbers.Integral) and 0 <= int(it) <= 9 for it in cells):
+    if _is_grid(cells):
+        cells = [cell for row in cells for cell in row]
+    if not all(isinstance(it, numbers.Real) and it in range(10) for it in cells):
         raise Error(
             f"{position!r:.60} is not a position",
             'give a move list as text, such as "4453"; in pandas, read it with dtype=str',
         )
     if all(cells):
-        return "".join(str(it) for it in cells) or "-"
+        return "".join(str(int(it)) for it in cells) or "-"
+    if max(cells) > 2:
+        raise Error(
+            f"{position!r:.60} is neither a move list nor a board",
+            "count the columns of a move list from 1",
+        )
     return str([int(it) for it in cells])
+
+
+def _is_grid(rows: list[Any]) -> bool:
+    """Whether these are the six rows of a board. No move list has an empty cell's 0."""
+    if len(rows) != 6 or any(isinstance(it, (str, numbers.Real)) for it in rows):
+        return False
+    is_whole = all(isinstance(it, Sized) and len(it) == 7 for it in rows)
+    return is_whole and any(cell == 0 for row in rows for cell in row)
 
 
 def _ask(

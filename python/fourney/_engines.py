@@ -107,15 +107,18 @@ def _name_of(function: object) -> str:
 
 
 def _expect_one_argument(function: Callable[..., object]) -> None:
+    name = _name_of(function)
+    remedy = f"for a Kaggle agent, write fourney.kaggle({name})"
     try:
-        inspect.signature(function).bind(None)
+        (first,) = inspect.signature(function).bind(None).arguments
     except TypeError:
-        name = _name_of(function)
-        raise Error(
-            f"{name} cannot be called with a position alone",
-            f"for a Kaggle agent, write fourney.kaggle({name})",
-            kind="engine",
-            engine=name,
-        ) from None
+        cause = f"{name} cannot be called with a position alone"
+        raise Error(cause, remedy, kind="engine", engine=name) from None
     except ValueError:
-        pass  # A compiled function need not have a signature.
+        return  # A compiled function need not have a signature.
+    if first in ("obs", "observation"):
+        cause = (
+            f"{name} takes `{first}`, as a Kaggle agent does, and would get a Position"
+        )
+        remedy += "; otherwise call that parameter `position`"
+        raise Error(cause, remedy, kind="engine", engine=name)

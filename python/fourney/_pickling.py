@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import dis
+import enum
 import functools
 import inspect
 import io
@@ -220,9 +221,16 @@ def _untracked(reduction: Reduction) -> Reduction:
 
 
 def _is_plain(value: object) -> bool:
-    if type(value) is tuple:
+    if isinstance(value, tuple):
         return all(map(_is_plain, value))
-    return type(value) in (str, bytes, int, float, bool, type(None))
+    return isinstance(value, enum.Enum) or type(value) in (
+        str,
+        bytes,
+        int,
+        float,
+        bool,
+        type(None),
+    )
 
 
 def _names_in(code: CodeType) -> Iterator[str]:

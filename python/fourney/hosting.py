@@ -114,13 +114,15 @@ def _position(request: str) -> Position:
 
 
 def _reply(move: Any) -> str:
-    """Column 0 is an illegal move, and the word after it shows in the forfeit."""
+    """Any reply to what is no column could be a move in some notation, so it ends here."""
     if isinstance(move, str) and len(move) == 1 and move in f"123456789{STEAL}":
         return move
     with contextlib.suppress(TypeError):
         if 0 <= operator.index(move) <= 9:
             return str(operator.index(move))
-    return f"0 returned={''.join(ascii(move).split())[:40]}"
+    sys.exit(
+        f"The function returned {move!a:.40}, and not a column such as 4, as an int."
+    )
 
 
 class _Unpickler(pickle.Unpickler):

@@ -206,9 +206,14 @@ def test_positions_are_solved_alone_or_together() -> None:
     cells = [cell for row in fourney.Position("4453").board for cell in row]
     assert fourney.solve(cells).columns == fourney.solve("4453").columns
     assert fourney.solve([cells, "4"])[0].columns == fourney.solve("4453").columns
+    for board in [fourney.Position("4453").board, [float(it) for it in cells]]:
+        assert fourney.solve(board).columns == fourney.solve("4453").columns
+    assert fourney.show([4, 4, 5, 3]).board == fourney.show("4453").board
 
 
-@pytest.mark.parametrize("bad", [4453, [44, 53], ["moves", "4"], ["4", None], "48"])
+@pytest.mark.parametrize(
+    "bad", [4453, [44, 53], ["moves", "4"], ["4", None], "48", None, [3, 3, 0]]
+)
 def test_what_is_no_position_is_refused(bad: Any) -> None:
     with pytest.raises(fourney.Error):
         fourney.solve(bad)

@@ -31,6 +31,10 @@ AWKWARD = """
     class Colour(enum.Enum):
         RED = 1
 
+    Cell = typing.NamedTuple("Cell", [("column", str), ("row", int)])
+    CELLS = {Cell(column, 1) for column in "abcdefg"}
+    MOODS = set(enum.Enum("Mood", "calm bold shy sly"))
+
     @dataclasses.dataclass
     class Taste(typing.Generic[T]):
         bias: int
@@ -47,6 +51,7 @@ AWKWARD = """
 AGENT = """
     def agent(observation, configuration):
         assert "up" in WORDS and "a" in {"a", "b", "c", "d"} and isinstance(TASTE, Taste)
+        assert Cell("a", 1) in CELLS and len(MOODS) == 4
         free = [c for c in range(7) if not observation.board[c]]
         best = max(free, key=lambda c: worth(int(WEIGHTS[c])) * TASTE.bias)
         return choice(free) if randint(2) == Colour.RED.value else best
@@ -294,8 +299,23 @@ def test_an_exception_shows_the_functions_line() -> None:
     assert 'len("four") // 0' in (run.dir / "faults/game-1.txt").read_text()
 
 
-def test_what_is_no_column_forfeits() -> None:
+def test_what_is_no_column_is_a_move_in_no_notation() -> None:
+    with pytest.raises(fourney.Error, match="returned None") as caught:
+        fourney.run(fourney.engine(lambda it: None, notation="0-6"), "builtin:greedy")
+    assert "by hand" not in caught.value.remedy
+
+
+def test_the_warning_of_a_crash_names_the_exception() -> None:
+    def late(position):
+        return position.legal[0] if len(position.moves) > 9 else 1 // 0
+
     with pytest.warns(fourney.FourneyWarning) as caught:
-        run = fourney.run(lambda position: None, "builtin:greedy", pairs=1, depth=1)
-    assert "returned=None" in str(caught[0].message)
-    assert run.engines[1].forfeits_by_kind.illegal == 2
+        fourney.run(late, "builtin:greedy", pairs=1, depth=1)
+    assert "ZeroDivisionError" in str(caught[0].message)
+
+
+def test_an_agent_without_its_wrapper_is_told_of_it() -> None:
+    for agent in [lambda obs: obs.board, lambda observation, config=None: config.rows]:
+        with pytest.raises(fourney.Error) as caught:
+            fourney.run(agent, "builtin:greedy")
+        assert "fourney.kaggle(" in caught.value.remedy

@@ -33,7 +33,7 @@ pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use identity::{changed_program, identify};
 pub use launcher::Launcher;
 pub use opponent::Opponent;
-pub use player::{Answer, Engine};
+pub use player::{Answer, Engine, last_error};
 pub use session::Session;
 pub use site_trial::name_site;
 pub use timer::Timer;

@@ -14,6 +14,8 @@ use crate::os::Process;
 use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Protocol, Route};
 use crate::util::text::{printable_lines, shorten};
 
+const STDERR_HEADING: &str = "\nEnd of standard error:\n";
+
 /// An engine that has started. After any [`MoveError`] it has to be dropped, which kills it: a late
 /// answer could otherwise reach another game.
 pub struct Engine {
@@ -217,7 +219,7 @@ impl Engine {
         }
         let _ = match self.stderr().replace("\r\n", "\n").trim_end() {
             "" => writeln!(log, "\nStandard error was empty."),
-            stderr => writeln!(log, "\nEnd of standard error:\n{stderr}"),
+            stderr => writeln!(log, "{STDERR_HEADING}{stderr}"),
         };
         printable_lines(&log).into_owned()
     }
@@ -289,4 +291,21 @@ impl Engine {
             other => other.map(drop),
         }
     }
+}
+
+/// The line of standard error in an [`Engine::log`] that most likely says what went wrong. Some
+/// runtimes print a stack or their version after it.
+pub fn last_error(log: &str) -> Option<&str> {
+    let mut lines = log
+        .split_once(STDERR_HEADING)?
+        .1
+        .lines()
+        .rev()
+        .map(str::trim);
+    let is_error = |line: &&str| {
+        ["Error:", "Exception", "error:"]
+            .iter()
+            .any(|it| line.contains(it))
+    };
+    lines.clone().find(is_error).or_else(|| lines.next())
 }

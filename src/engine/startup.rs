@@ -178,6 +178,9 @@ impl Engine {
                 "mend the submission, or set `python` to an interpreter that has its packages"
                     .to_owned()
             }
+            Fault::Crash if spec.is_function() => {
+                "mend the function; it gets a Position, and returns a column from 1".to_owned()
+            }
             Fault::Crash if spec.protocol.is_site() => format!(
                 "mend what its standard error points to, and check that it speaks `{}`",
                 spec.protocol.name()

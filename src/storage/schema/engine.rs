@@ -218,7 +218,7 @@ impl EngineSpec {
             {
                 (
                     "4 in a row with no steal".into(),
-                    "leave out `--connect`, `--steal` and `--rules codingame`",
+                    "leave out `--connect`, `--steal` and `--rules codingame`, and any `codingame:` engine, which brings those rules",
                 )
             }
             _ => return Ok(()),
@@ -261,6 +261,13 @@ impl EngineSpec {
 
     pub fn is_retired(&self) -> bool {
         self.member.as_ref().is_some_and(|member| member.retired)
+    }
+
+    /// Whether it is a function that the Python package has stored, under a digest of its code.
+    pub fn is_function(&self) -> bool {
+        let is_script =
+            |word: &String| word.contains(".fourney/") && word.ends_with("/function.py");
+        self.command.iter().any(is_script)
     }
 
     /// The command as one would type it.

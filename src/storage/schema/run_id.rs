@@ -87,6 +87,15 @@ impl Plan {
             .or_else(|| changed("the gate's test", &json!(self.gate), &json!(other.gate)))
             .or_else(|| {
                 engines.find_map(|(ours, theirs)| {
+                    if ours.is_function()
+                        && theirs.is_function()
+                        && ours.command.last() != theirs.command.last()
+                    {
+                        return Some(format!(
+                            "the function `{}`, or a global that it uses, changed",
+                            ours.name
+                        ));
+                    }
                     let sandbox = |engine: &EngineSpec| ("sandbox", json!(engine.sandbox));
                     let keys = essentials(ours).into_iter().zip(essentials(theirs));
                     let mut keys = [(sandbox(ours), sandbox(theirs))]

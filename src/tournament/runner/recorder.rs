@@ -8,12 +8,14 @@ use std::time::{Duration, Instant};
 use super::BACKLOG;
 use super::adaptive::Adaptive;
 use super::shared::{Message, Shared};
+use crate::engine::last_error;
 use crate::error::{Error, Result};
 use crate::results::event::{Event, Game, Notice, Progress, Status};
 use crate::results::standings::{Summary, Tally};
 use crate::storage::Store;
 use crate::storage::schema::{Fault, GameRecord, Outcome, SEATS};
 use crate::tournament::config::RunOptions;
+use crate::util::text::shorten;
 
 /// Games are collected in batches, so that a slot never pays for waking this thread.
 const PAUSE: Duration = Duration::from_millis(20);
@@ -115,7 +117,7 @@ impl<'a> Recorder<'a> {
                 if let Some(adaptive) = &mut self.adaptive {
                     adaptive.outcomes.add(&record);
                 }
-                self.mention_forfeit(&record);
+                self.mention_forfeit(&record, fault_log.as_deref());
                 let event = Event::Game(Game(record));
                 tracing::debug!("{event}");
                 (self.observe)(event);
@@ -165,7 +167,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Warns of an engine's first forfeit of each kind.
-    fn mention_forfeit(&mut self, record: &GameRecord) {
+    fn mention_forfeit(&mut self, record: &GameRecord, log: Option<&str>) {
         let Outcome::Forfeit {
             loser,
             fault,
@@ -186,7 +188,12 @@ impl<'a> Recorder<'a> {
                 game: record.game,
                 engine,
                 fault,
-                detail: detail.clone(),
+                detail: match log.filter(|_| fault == Fault::Crash).and_then(last_error) {
+                    Some(line) => {
+                        format!("{detail}; its standard error has `{}`", shorten(line, 200))
+                    }
+                    None => detail.clone(),
+                },
             },
             (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses {
                 cause: self.tally.time_loss_cause(player),
