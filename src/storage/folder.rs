@@ -19,6 +19,12 @@ pub const JOURNAL: &str = "games.jsonl";
 pub(super) const FAULTS: &str = "faults";
 pub(super) const BUILDS: &str = "builds";
 
+/// Whether `path` is one of the files of a run that cannot be made again.
+pub fn is_record(path: &Path) -> bool {
+    let is_named = [MANIFEST, JOURNAL, rounds::ROUNDS].map(|name| path.ends_with(name));
+    is_named.contains(&true) && path.with_file_name(MANIFEST).exists()
+}
+
 /// A run's folder, open for reading. The run may still be going.
 #[derive(Debug, Clone)]
 pub struct Run {

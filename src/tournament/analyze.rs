@@ -10,6 +10,7 @@ use tempfile::TempDir;
 
 use super::derived::write_derived;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::results::analysis::{
     Analysis, Analyzer, Mistakes, Summary, expect_engine, export_positions,
 };
@@ -17,7 +18,7 @@ use crate::results::event::{Event, Notice};
 use crate::results::source::GameSource;
 use crate::results::standings::Tally;
 use crate::solver::Solver;
-use crate::storage::Run;
+use crate::storage::{Run, is_record};
 use crate::util::atomic::write_atomically;
 use crate::util::cancel::CancelToken;
 
@@ -49,6 +50,26 @@ impl Default for AnalyzeOptions {
     }
 }
 
+impl AnalyzeOptions {
+    /// Refuses a file to write that would replace games, as those of `sources`.
+    pub fn expect_apart_from(&self, sources: &[PathBuf]) -> Result<()> {
+        let sources: Vec<_> = sources.iter().flat_map(|it| os::real_path(it)).collect();
+        let holds_games = |path: PathBuf| {
+            let is_replay = path.extension().is_some_and(|it| it == "json");
+            let is_source = |it: &PathBuf| path == *it || is_replay && path.starts_with(it);
+            is_record(&path) || sources.iter().any(is_source)
+        };
+        let mistakes = self.mistakes.iter().map(|file| &file.path);
+        let mut outputs = self.export.iter().chain(mistakes);
+        match outputs.find(|path| os::real_path(path).is_ok_and(holds_games)) {
+            Some(path) => Err(Error::new("the positions would replace a record of games")
+                .in_file(path)
+                .remedy("choose another name, such as positions.csv")),
+            None => Ok(()),
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Analyzed {
     pub dir: PathBuf,
@@ -75,6 +96,7 @@ pub fn analyze(
     cancel.check()?;
     let solvable = games.rules().expect_solver("`analyze`");
     solvable.map_err(|error| error.in_file(games.path()))?;
+    options.expect_apart_from(&[games.path().to_owned()])?;
     (options.mistakes.iter()).try_for_each(|file| file.check(games))?;
     let (file, scratch) = findings_file(games)?;
     let analyzer = Analyzer::resume(games, &file)?;

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::report::{self, Format};
 use crate::results::pool::Sources;
 use crate::results::standings::Summary;
-use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::storage::{JOURNAL, MANIFEST, Run, is_record};
 
 /// A run that has stopped, finished or not.
 pub struct Ended {
@@ -31,7 +31,7 @@ impl Outputs {
     /// Fails now, and not after a long run, if the JUnit file cannot be written.
     pub fn prepare(junit: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &junit {
-            if path.ends_with(JOURNAL) || path.ends_with(MANIFEST) {
+            if path.ends_with(JOURNAL) || path.ends_with(MANIFEST) || is_record(path) {
                 return Err(Error::new("the JUnit file would replace a run's own")
                     .in_file(path)
                     .remedy("choose a name such as junit.xml"));

@@ -431,3 +431,58 @@ fn an_impossible_board_is_refused_with_the_reason() {
             .says(cause);
     }
 }
+
+#[test]
+fn positions_are_never_written_over_games() {
+    let sandbox = Sandbox::new();
+    let run = "run builtin:greedy builtin:random --pairs 1 --depth 1 --out r";
+    sandbox.fourney(run).exits(0);
+    for file in ["a.csv", "b.csv"] {
+        sandbox.write(file, "moves\n1212121\n");
+    }
+    let before = ["r/games.jsonl", "b.csv"].map(|file| sandbox.read(file));
+    for flag in ["--mistakes", "--export"] {
+        for (sources, file) in [
+            ("r", "r/games.jsonl"),
+            ("a.csv", "r/run.json"),
+            ("a.csv b.csv", "./b.csv"),
+        ] {
+            let refused = sandbox.fourney(&format!("analyze {sources} {flag} {file}"));
+            refused.exits(2).says("would replace");
+        }
+    }
+    assert_eq!(
+        before,
+        ["r/games.jsonl", "b.csv"].map(|file| sandbox.read(file))
+    );
+}
+
+#[test]
+fn games_of_an_unnamed_board_have_no_mean_length() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "g.csv",
+        "red,yellow,result,moves\na,b,red,1212121\nb,a,red,989898171\n",
+    );
+    let length = |flags| {
+        sandbox
+            .fourney(&format!("report g.csv --json {flags}"))
+            .json()["mean_length"]
+            .as_f64()
+    };
+    assert_eq!((length(""), length("--board 9x7")), (None, Some(8.0)));
+}
+
+#[test]
+fn a_score_in_a_table_of_ours_is_checked() {
+    let sandbox = Sandbox::new();
+    let solve = |score| {
+        sandbox.write(
+            "t.csv",
+            format!("moves,board,to_move,score,value\n444444,x,red,{score},win\n"),
+        );
+        sandbox.fourney("solve t.csv")
+    };
+    solve("1").exits(0);
+    solve("-7").exits(2).says("the exact one is 1");
+}

@@ -9,6 +9,7 @@ use crate::cli::flags::{ColumnFlags, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
+use crate::os;
 use crate::report::jobs::analysis;
 use crate::solver::parse_memory;
 use crate::tournament::{self, AnalyzeOptions, MistakesFile};
@@ -60,6 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
             engine: args.engine,
         }),
     };
+    options.expect_apart_from(&os::expand_wildcards(&args.sources))?;
     let games = args.columns.games(&args.sources, None)?;
     let mut analyzed = Progress::during("game", |on_event| {
         tournament::analyze(&*games, &options, &CancelToken::new(), on_event)

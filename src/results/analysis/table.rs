@@ -90,8 +90,23 @@ impl<W: Write> SolvedTable<W> {
             let error = Error::new("the table is not UTF-8 text, so its cells would be spoilt");
             return Err(error.remedy("save the file as \"CSV UTF-8\"").into());
         }
-        // Our own tables have the position's score already.
+        // Our own tables have the position's score already, but it may have been changed.
         let adds_score = !header.names.starts_with(&POSITION.map(String::from));
+        let own = POSITION.iter().position(|&name| name == "score");
+        let given = own
+            .and_then(|index| cells.get(index))
+            .filter(|_| !adds_score);
+        if let Some(given) =
+            given.filter(|it| it.trim().parse() != Ok(f64::from(solution.score.get())))
+        {
+            let cause = format!(
+                "its `score` is `{given}`, but the exact one is {}",
+                solution.score
+            );
+            return Err(Error::new(cause)
+                .remedy("rename that column, and the table gets the exact scores beside it")
+                .into());
+        }
         if !std::mem::replace(&mut self.has_header, true) {
             let added = adds_score.then_some(&"score").into_iter();
             let added = added
