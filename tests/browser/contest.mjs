@@ -29,7 +29,7 @@ visit("the bracket ends with its winner", "knockout/report.html", async (page) =
 
 for (const file of ["swiss/report.html", "knockout/report.html", "swiss-notes/wanda.html", "swiss-notes/victor.html"]) {
   visit(`${file} fits a phone`, file, async (page) => {
-    assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), 340);
+    assert.deepEqual(await cut(page, "html"), []);
     assert.deepEqual(await cut(page, ".name, .bracket span, td.words, #moves-scroll"), []);
   }, { viewport: { width: 340, height: 700 } });
 }

@@ -4,7 +4,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { visit } from "./visit.mjs";
+import { cut, isFirefox, visit } from "./visit.mjs";
 
 const FIELD = "field/report.html";
 const MARKUP = "</script><img src=x onerror=alert(1)>";
@@ -134,7 +134,8 @@ visit("a gate gives its verdict without a script", "gate/report.html", async (pa
   assert.match(await page.innerText(".answer.pass"), /^Pass/);
   const [end, bound] = await Promise.all([".dot", ".level.pass"].map((part) => page.locator(`.plot:has(.pass) ${part}`).boundingBox()));
   assert.ok(end.y < bound.y + bound.height, "the path ends beyond the upper bound");
-  assert.ok(await page.isVisible("#no-script"));
+  // Playwright cannot turn off the scripts of an ordinary Firefox.
+  assert.equal(await page.isVisible("#no-script"), !isFirefox);
 }, { javaScriptEnabled: false });
 
 visit("pooled runs keep their games apart", "pool.html", async (page) => {
@@ -144,6 +145,6 @@ visit("pooled runs keep their games apart", "pool.html", async (page) => {
 
 for (const file of [FIELD, "gate/report.html"]) {
   visit(`${file} fits a phone`, file, async (page) => {
-    assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), 340);
+    assert.deepEqual(await cut(page, "html"), []);
   }, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { visit } from "./visit.mjs";
+import { cut, visit } from "./visit.mjs";
 
 /** Each disc as "column,row colour", by where it is on the screen. */
 const discs = (page, rules, selector = ".disc") =>
@@ -30,7 +30,7 @@ for (const run of ["wide", "tall"]) {
   const { game, moves, rules, result } = journal.find((game) => game.ending === "four" && game.moves.includes("s"));
 
   visit(`a game with a steal is replayed on the ${run} board`, `${run}/report.html#game=${game}`, async (page) => {
-    assert.equal(await page.locator("html").evaluate((root) => root.scrollWidth), 360);
+    assert.deepEqual(await cut(page, "html"), []);
     assert.ok((await page.locator("#board").boundingBox()).height < 600);
     assert.deepEqual(await discs(page, rules), discsAfter(moves));
     const line = await discs(page, rules, ".winning .disc");

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 // Playwright is pinned: 1.66 sends `emulation.setMediaFeaturesOverride`, which Firefox 153 does not have.
 const { chromium, firefox } = createRequire(new URL("../../.ci/", import.meta.url))("playwright-core");
 const executablePath = process.env.TEST_BROWSER;
-const isFirefox = executablePath.includes("firefox");
+export const isFirefox = executablePath.includes("firefox");
 // This channel drives an ordinary Firefox, over WebDriver BiDi.
 const browser = await (isFirefox ? firefox.launch({ executablePath, channel: "moz-firefox" }) : chromium.launch({ executablePath }));
 after(() => browser.close());

@@ -127,6 +127,19 @@ served("play on from here takes over a replay, after asking about a program", as
   assert.match(await own.inputValue("#move-list"), new RegExp(`^${from}\\d$`));
 });
 
+served("play on from here takes the line of a mistake where that is on the board", async (page, folder) => {
+  await folder.run("run builtin:greedy builtin:alphabeta --depth 4 --pairs 1 --out run");
+  await folder.run("analyze run");
+  await page.goto(`${(await folder.serve("watch run")).address}#game=1`);
+  await page.click("#to-line");
+  await page.keyboard.press("End");
+  const line = await page.inputValue("#move-list");
+  assert.notEqual(line, JSON.parse(journal(folder)[0]).moves);
+  const [opened] = await Promise.all([page.context().waitForEvent("page"), page.click(`#against-${line.length % 2 ? "yellow" : "red"}`)]);
+  await shows(opened, "#turn", "Your move");
+  assert.equal(await opened.inputValue("#move-list"), line.slice(0, -1));
+});
+
 served("the projector fills the screen with the bracket, and replays games by itself", async (page, folder) => {
   const field = ["ada", "bob", "cy", "dee", "eve"].map((name) => `${name}=builtin:random`).join(" ");
   await folder.run(`run ${field} --schedule knockout --pairs 1 --board 4x4 --connect 3 --openings none --out run`);

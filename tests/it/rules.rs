@@ -424,17 +424,12 @@ fn kaggles_library_judges_games_on_other_boards_alike() {
 }
 
 #[test]
-#[ignore = "needs Node.js, Chromium on the PATH and `npm ci --prefix .ci`"]
+#[ignore = "needs Node.js, Chromium and Firefox on the PATH, and `npm ci --prefix .ci`"]
 fn the_page_replays_other_boards_in_a_browser() {
     let sandbox = Sandbox::new();
     for flags in ["9x7 --connect 5 --out wide", "5x12 --connect 3 --out tall"] {
         let run = format!("run {CHEAP} --steal --openings all:1 --pairs 5 --board {flags}");
         sandbox.fourney(&run).exits(0);
     }
-    let mut node = sandbox.program("node");
-    node.arg(repo("tests/browser/rules.mjs")).env(
-        "CHROMIUM",
-        which::which("chromium").expect("chromium is on the PATH"),
-    );
-    Output::from(node.output().expect("node is on the PATH")).exits(0);
+    sandbox.browse(&["rules"]);
 }

@@ -59,10 +59,14 @@ fn mistakes(engines: &[&EngineSummary]) -> Card<'static> {
 }
 
 fn causes(engines: &[&EngineSummary]) -> Card<'static> {
-    Card::new("Why they lost", tables::causes_explained().join(" "))
-        .with(Grid(tables::causes(engines)))
-        .with(Sentences(engines.iter().map(|it| advice(it)).collect()))
-        .wide(true)
+    let note = "The table counts every mistake, and the sentences only those that lost a game.";
+    Card::new(
+        "Why they lost",
+        format!("{note} {}", tables::causes_explained().join(" ")),
+    )
+    .with(Grid(tables::causes(engines)))
+    .with(Sentences(engines.iter().map(|it| advice(it)).collect()))
+    .wide(true)
 }
 
 /// All the figures of one engine.

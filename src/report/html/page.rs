@@ -70,7 +70,10 @@ pub fn figures(title: &str, summary: &Summary, replays: &Replays) -> String {
     ];
     let figures = Figures {
         title,
-        extent: sections::extent(summary),
+        extent: match &summary.tuning {
+            Some(_) => format!("Its check: {}", sections::extent(summary)),
+            None => sections::extent(summary),
+        },
         verdict: summary.gate.as_ref().map(|gate| gate.verdict),
         has_settings: !replays.runs.is_empty(),
         conclusion: links::conclusion(summary, &replays.choice),

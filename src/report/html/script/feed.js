@@ -63,6 +63,7 @@ export async function keepUp(view, apply) {
       await pause(RETRY_MS);
     }
     news = await ask("/news", { page: PAGE, view, version }).catch(() => undefined);
+    document.body.classList.toggle("offline", news === undefined);
   }
 }
 

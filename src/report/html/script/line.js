@@ -29,6 +29,8 @@ export function nearestSlip(game, plies) {
 
 /** It takes over the board and the status while the reader steps through it. */
 export class Line {
+  /** @type {{moves: string, isOver: boolean} | undefined} What is on the board, while the line is. */
+  position;
   /** How many of its moves are on the board; 0 while the board shows the game. */
   shown = 0;
   /** @type {{game: Game, slip: Slip} | undefined} */
@@ -74,7 +76,8 @@ export class Line {
     const variation = { ...game, moves: game.moves.slice(0, start) + why.moves, line: why.cells, details: undefined };
     const number = start + this.shown;
     drawBoard(variation, number, (clicked) => (clicked > start ? this.show(clicked - start) : this.go(clicked)));
-    typed("move-list", HTMLInputElement).value = variation.moves.slice(0, number);
+    this.position = { moves: variation.moves.slice(0, number), isOver: this.shown === why.moves.length };
+    typed("move-list", HTMLInputElement).value = this.position.moves;
     const isMissed = why.moves.length % 2 === 1;
     const title = isMissed ? `The win that move ${slip.number} missed` : `How move ${slip.number} is punished`;
     const does = this.shown === 1 && !isMissed ? " is the mistake" : STEPS[why.steps[this.shown - 1]];
@@ -86,6 +89,7 @@ export class Line {
   /** @param {number} count */
   #mark(count) {
     this.shown = count;
+    this.position = undefined;
     markCurrent(this.#buttons, count - 1);
     byId("board").classList.toggle("variation", count > 0);
     byId("to-line").textContent = count > 0 ? "Back to the game" : "Step through why";

@@ -63,11 +63,11 @@ class LiveReport {
   /** @param {Side} side The engine's, which keeps its colour. */
   #playOn(side) {
     if (!this.#viewer) return;
-    const { game, plies } = this.#viewer.replay;
+    const { game, position } = this.#viewer.replay;
+    const plies = position.moves.length;
     const own = side === "red" ? "yellow" : "red";
     // A game that is over goes back to the last turn of the side that the reader takes.
-    const isOver = plies === game.moves.length && ["four", "full"].includes(game.ending);
-    const from = game.moves.slice(0, isOver ? plies - (SIDES[(plies - 1) % 2] === own ? 1 : 2) : plies);
+    const from = position.moves.slice(0, position.isOver ? plies - (SIDES[(plies - 1) % 2] === own ? 1 : 2) : plies);
     const view = new URLSearchParams({ engine: String(game[side]), game: game.id, as: own, from });
     open(`/play${location.search}#${view}`, "_blank", "noopener");
   }

@@ -106,6 +106,13 @@ export class Replay {
     else this.go(Infinity);
   }
 
+  /** What is on the board, which may be the line of a mistake. */
+  get position() {
+    const { moves, ending } = this.game;
+    const isOver = this.plies === moves.length && ["four", "full"].includes(ending);
+    return this.#line.position ?? { moves: moves.slice(0, this.plies), isOver };
+  }
+
   /** Enters the line of a mistake, or leaves it. */
   toggleLine() {
     const [wasShown, slip] = [this.#line.shown, nearestSlip(this.game, this.plies)];
