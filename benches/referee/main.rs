@@ -16,6 +16,7 @@ fn main() {
         .skip(1)
         .filter(|word| word != "--bench")
         .collect();
+    #[cfg(target_os = "linux")]
     let number = |index: usize, default| {
         arguments.get(index).map_or(default, |word| {
             word.parse().expect("SLOTS and PAIRS are numbers")

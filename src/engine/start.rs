@@ -17,8 +17,11 @@ impl Engine {
             return Ok(engine);
         }
         let advise = |error: Error| {
-            let command = [vec!["fourney check".into()], spec.rules.flags()].concat();
-            Interrupt::from(error.then(format!("try it with `{}`", command.join(" "))))
+            let mut advice = "try it with `fourney check`".to_owned();
+            if !spec.rules.is_standard() {
+                advice += &format!(", giving it {} too", spec.rules.flags().join(" "));
+            }
+            Interrupt::from(error.then(advice))
         };
         match engine.greet(spec, timer).await {
             Ok(()) => {}

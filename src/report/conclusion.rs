@@ -247,11 +247,13 @@ fn test(gate: &GateConclusion) -> String {
             at_cap,
             advice,
         } => {
+            let is_early = !at_cap && pairs < IDENTICAL_PAIRS;
             let pairs = count(pairs, "pair");
-            let advice = advice.map_or_else(
-                || "The evidence has barely moved, so it takes many more pairs, or --elo0 and --elo1 further apart.".into(),
-                advise,
-            );
+            let advice = match advice {
+                Some(advice) => advise(advice),
+                None if is_early => "It is too early to say how many more it takes.".into(),
+                None => "The evidence has barely moved, so it takes many more pairs, or --elo0 and --elo1 further apart.".into(),
+            };
             if at_cap {
                 format!(
                     "the test reached its cap of {pairs} and cannot tell yet.{estimate} {advice}"

@@ -57,11 +57,12 @@ pub fn run(
     let engines = &store.run().manifest.plan.engines;
     let launcher = Launcher::new(&context.keeping_apart(engines, Some(&dir)))?;
     prepared.screening.save_logs(&store)?;
-    // An engine that is given no opening leaves the steal open.
-    let can_steal = engines.iter().any(|spec| spec.needs_empty_board());
+    // An engine that is given no opening leaves the steal open, and a tuning has no choice of book.
+    let is_moot = engines.iter().any(|spec| spec.needs_empty_board())
+        || store.run().manifest.plan.tune.is_some();
     book.notices
         .iter()
-        .filter(|&notice| !(can_steal && *notice == Notice::NoSteal))
+        .filter(|&notice| !(is_moot && *notice == Notice::NoSteal))
         .for_each(|notice| on_event(notice.clone().into()));
 
     let job = Job {

@@ -118,7 +118,7 @@ fn nothing_is_said_of_more_plies_where_the_depth_is_unknown() {
     let text = sandbox.fourney("analyze r --memory 8MB").exits(0);
     assert!(!text.stdout.contains("two more plies"), "{}", text.stdout);
     text.prints("a full search of 2 plies would have seen")
-        .prints("Make it take a win, block one");
+        .prints("See first that it takes its wins");
 }
 
 #[test]

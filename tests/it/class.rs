@@ -141,10 +141,7 @@ fn hand_in(folder: &Sandbox, port: u16, has_rust: bool) {
     }
     text("typo-c.c", &C.replacen(';', "", 1));
     text("typo-java.java", &JAVA.replacen(';', "", 1));
-    text(
-        "typo-python.py",
-        &PYTHON.replacen("self) -> None:", "self)", 1),
-    );
+    text("typo-python.py", &PYTHON.replacen(" -> None:", "", 1));
     text("forks.c", &in_c(FORKS, ""));
     text("essay.pdf", "");
     write("climber.zip", &zip(&[("../../../../home/new", "")]));

@@ -229,3 +229,23 @@ fn any_switch_can_be_turned_off() {
     let strict = format!("{run} --keep-going=false");
     sandbox.fourney(&strict).exits(2).says("no program");
 }
+
+#[test]
+fn a_command_without_its_quotes_is_refused_at_once() {
+    let refused = Sandbox::new().fourney("run python3 bot.py builtin:greedy");
+    refused.exits(2).says("\"python3 bot.py\"");
+}
+
+#[test]
+fn a_command_for_one_engine_takes_ones_own_from_a_tournament() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bot", "exec \"$FOURNEY\" engine greedy");
+    let engines = ["builtin:random", "./bot", "builtin:greedy"];
+    let file = engines.map(|it| format!("[[engine]]\ncommand = '{it}'\n"));
+    sandbox.write("t.toml", file.concat());
+    let checkup = sandbox.fourney("check t.toml --json").json();
+    assert!(
+        checkup["engine"].as_str().unwrap().contains("bot"),
+        "{checkup}"
+    );
+}

@@ -40,7 +40,7 @@ fn positions_refuses_more_than_there_are() {
     let all = sandbox.fourney("positions 30 --discs 0..2 --memory 8MB");
     assert_eq!(all.exits(0).stdout.lines().count(), 31);
     let refused = sandbox.fourney("positions 31 --discs 0..2").exits(2);
-    let refused = refused.says("0 to 2 discs allow only 30 unfinished positions");
+    let refused = refused.says("0 to 2 discs there are only 30 unfinished positions");
     assert_eq!(refused.stdout, "");
     sandbox
         .fourney("positions 1 --discs 40..42")

@@ -1,7 +1,7 @@
 //! `fourney gate`
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ENGINE_HELP, GitFlags, MatchFlags, TestFlags};
+use crate::cli::flags::{ENGINE_HELP, GitFlags, MatchFlags, TestFlags, reword};
 use crate::cli::ui::results;
 use crate::error::Result;
 use crate::tournament;
@@ -16,6 +16,7 @@ Examples:
 /// Test whether a candidate is weaker than its base, with the verdict in the exit code
 #[derive(clap::Args)]
 #[command(after_help = format!("{ENGINE_HELP}\n\n{EXAMPLES}"))]
+#[command(mut_args = reword("pairs", "The most pairs of games to play [default: the book's size, and at least 100]"))]
 pub struct Args {
     /// A configuration file, or the base and then the candidate
     #[arg(value_name = "CONFIG.toml | ENGINE")]

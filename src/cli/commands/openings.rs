@@ -23,6 +23,7 @@ use crate::tournament::openings::Book;
 
 Example:
   fourney openings all:2")]
+#[command(mut_args = RuleFlags::board_only)]
 pub struct Args {
     /// The book [default: balanced; under other rules, generated]
     book: Option<String>,

@@ -30,6 +30,7 @@ Examples:
 /// Rate the games of one or more runs, CSV files or Kaggle replays
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_args = RuleFlags::board_only)]
 pub struct Args {
     /// A run's folder (the run may still be going), a CSV with red, yellow and result columns, or Kaggle's replays: a file or a folder
     #[arg(required = true, value_name = "SOURCE")]

@@ -26,6 +26,7 @@ use crate::results::analysis::{GameView, LossList};
   fourney show results/demo --lost-by mine
   fourney show episode.json --analyze"
 )]
+#[command(mut_args = RuleFlags::board_only)]
 pub struct Args {
     /// A move list such as 4453, or a board's cells; or a run's folder, a CSV of games or Kaggle's replays, and the number of a game
     #[arg(required = true, value_name = "MOVES | SOURCE GAME")]

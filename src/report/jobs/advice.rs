@@ -1,7 +1,7 @@
 //! What an engine's losses tell its author.
 
 use crate::report::words::list;
-use crate::results::analysis::{Between, Cause, EngineSummary};
+use crate::results::analysis::{Between, Cause, EngineSummary, MistakeKind};
 use crate::util::text::{count, thousands};
 
 /// Why it lost and what to do first. Every claim is one of its figures.
@@ -18,7 +18,10 @@ pub fn advice(engine: &EngineSummary) -> String {
     }
     let ways = [
         (losses.forfeited, "by forfeit"),
-        (losses.from_opening, "from an opening that was lost already"),
+        (
+            losses.from_opening,
+            "from a starting position that was lost already",
+        ),
         (losses.unfinished, "with moves that stop short"),
         (losses.decided, "by a mistake"),
     ];
@@ -35,13 +38,20 @@ pub fn advice(engine: &EngineSummary) -> String {
         list(ways).unwrap_or_default()
     );
     if losses.decided > 0 {
-        let last_discs = (losses.last_discs > 0).then(|| {
-            let games = thousands(losses.last_discs);
-            format!("{games} told only on the last discs")
-        });
-        let clauses = [Some(depth(engine)), parity(engine), last_discs];
+        let clauses = [Some(depth(engine)), parity(engine)];
         text += ": ";
         text += &list(clauses.into_iter().flatten()).unwrap_or_default();
+        match (losses.last_discs, losses.decided) {
+            (0, _) => {}
+            (_, 1) => text += ". That mistake told only on the last discs",
+            (late, all) => {
+                text += &format!(
+                    ". Of all {}, {} told only on the last discs",
+                    thousands(all),
+                    thousands(late)
+                )
+            }
+        }
     }
     match remedy(engine) {
         Some(remedy) => format!("{text}. {remedy}."),
@@ -62,29 +72,46 @@ fn plies_to_try(engine: &EngineSummary) -> usize {
 }
 
 fn depth(engine: &EngineSummary) -> String {
-    let seen = match engine.losses.sight.two_more_plies() {
-        Some(Between { low, high }) if low == high => some(low),
-        Some(Between { low: 0, high }) => format!("at most {}", thousands(high)),
-        Some(Between { low, high }) => format!("{} to {}", thousands(low), thousands(high)),
+    let (search, Between { low, high }) = match engine.losses.sight.two_more_plies() {
+        Some(seen) => ("two more plies".to_owned(), seen),
         None => {
             let plies = plies_to_try(engine);
-            let seen = some(engine.losses.within(plies));
-            return format!(
-                "a full search of {plies} plies would have seen {seen} of those mistakes"
-            );
+            let seen = engine.losses.within(plies);
+            (
+                format!("a full search of {plies} plies"),
+                Between {
+                    low: seen,
+                    high: seen,
+                },
+            )
         }
     };
-    format!("two more plies would have seen {seen} of those mistakes")
+    let seen = match (engine.losses.decided, low, high) {
+        (1, _, 0) => return format!("{search} would not have seen that mistake"),
+        (1, 0, _) => return format!("{search} might have seen that mistake"),
+        (1, ..) => return format!("{search} would have seen that mistake"),
+        _ if low == high => some(low),
+        (_, 0, _) => format!("at most {}", thousands(high)),
+        _ => format!("{} to {}", thousands(low), thousands(high)),
+    };
+    format!("{search} would have seen {seen} of those mistakes")
 }
 
 fn parity(engine: &EngineSummary) -> Option<String> {
-    let games = some(engine.losses.causes[&Cause::Zugzwang]);
+    let came = match (
+        engine.losses.decided,
+        engine.losses.causes[&Cause::Zugzwang],
+    ) {
+        (1, 0) => "it did not come".to_owned(),
+        (1, _) => "it came".to_owned(),
+        (_, games) => format!("{} came", some(games)),
+    };
     (engine.has_every_cause())
-        .then(|| format!("{games} came from the count of odd and even rows (zugzwang)"))
+        .then(|| format!("{came} from the count of odd and even rows (zugzwang)"))
 }
 
 /// For whatever accounts for the most losses; of equals, the easiest to mend.
-fn remedy(engine: &EngineSummary) -> Option<&'static str> {
+fn remedy(engine: &EngineSummary) -> Option<String> {
     let losses = &engine.losses;
     let deeper = losses.sight.two_more_plies();
     let deeper = deeper.map_or(losses.blunders, |seen| seen.low);
@@ -94,15 +121,23 @@ fn remedy(engine: &EngineSummary) -> Option<&'static str> {
     } else {
         0
     };
+    let slips = [
+        (MistakeKind::MissedWin, "takes its wins"),
+        (MistakeKind::MissedBlock, "blocks the opponent's wins"),
+        (
+            MistakeKind::PlayedUnder,
+            "never plays under a cell where the opponent would win",
+        ),
+    ];
+    let slips = slips.into_iter().filter(|(kind, _)| engine.kinds[kind] > 0);
+    let slips = list(slips.map(|(_, habit)| habit.to_owned())).unwrap_or_default();
+    let look_ahead = format!("See first that it {slips}");
     let remedies = [
         (
             losses.forfeited,
             "Mend the forfeits first; `fourney check` helps",
         ),
-        (
-            basics,
-            "Make it take a win, block one and never play under one",
-        ),
+        (basics, &look_ahead),
         (deeper, "Search deeper first"),
         (
             losses.causes[&Cause::Forcing],
@@ -118,5 +153,5 @@ fn remedy(engine: &EngineSummary) -> Option<&'static str> {
         ),
     ];
     let (games, remedy) = remedies.into_iter().rev().max_by_key(|&(games, _)| games)?;
-    (games > 0 && engine.has_every_cause()).then_some(remedy)
+    (games > 0 && engine.has_every_cause()).then(|| remedy.to_owned())
 }

@@ -94,7 +94,8 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
         first.number, first.side
     )?;
     if moves.iter().all(|graded| graded.mistake.is_none()) {
-        return writeln!(out, "Neither side made a mistake.");
+        let last = moves.last().map_or(first.number, |graded| graded.number);
+        return writeln!(out, "Neither side made a mistake up to move {last}.");
     }
     for graded in moves {
         if let Some(mistake) = &graded.mistake {

@@ -106,9 +106,21 @@ pub fn warnings(graded: &Graded) -> impl Iterator<Item = String> {
 pub fn conduct(graded: &Graded) -> impl Iterator<Item = String> {
     let in_time = graded.limits.map_or("", |_| " in time");
     let faults = &graded.grade.faults;
+    let (who, hint) = match graded.limits {
+        Some(_) => ("the engine", ""),
+        None => (
+            "the file",
+            "; if it counts columns from 0, give --notation 0-6",
+        ),
+    };
+    let hint = if faults.iter().any(|it| it.detail.contains("illegal")) {
+        hint
+    } else {
+        ""
+    };
     let unanswered = faults.first().map(|first| {
         format!(
-            "{} got no legal move{in_time}, which counts as wrong; at {} the engine {}",
+            "{} got no legal move{in_time}, which counts as wrong; at {} {who} {}{hint}",
             count(faults.len() as u64, "position"),
             first.moves,
             first.detail

@@ -55,7 +55,7 @@ impl Sample {
             };
             let cause = match *discs.end() < DISTINCT.len() {
                 true => format!(
-                    "{range} allow only {}, mirror images counted once",
+                    "with {range} there are only {}, mirror images counted once",
                     count(all, "unfinished position")
                 ),
                 false => format!(

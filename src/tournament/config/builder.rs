@@ -11,6 +11,7 @@ use super::setting::Setting;
 use super::submission::DEFAULT_BUILD_TIME;
 use super::tune_keys::TuneKeys;
 use super::{each, file, names};
+use crate::engine::program::is_interpreter;
 use crate::error::{Error, Place, Result};
 use crate::storage::schema::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan, Protocol};
 use crate::tournament::openings::Book;
@@ -38,6 +39,7 @@ impl ConfigBuilder {
                 && (!argument.contains(' ') || Path::new(argument).exists())
         };
         let (files, engines): (Vec<_>, Vec<_>) = arguments.iter().partition(is_file);
+        expect_quoted(&engines)?;
         let mut builder = match files[..] {
             [] => Self::default(),
             [file] => Self::from_file(Path::new(file))?,
@@ -179,6 +181,7 @@ impl ConfigBuilder {
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.
     pub fn into_engine(mut self) -> Result<EngineConfig> {
         self.expect_single_entries()?;
+        self.leave_own_engine();
         if self.builders.len() != 1 {
             return Err(self
                 .miscounted("this command takes one engine")
@@ -197,12 +200,23 @@ impl ConfigBuilder {
     /// One engine, or an old one and a new one.
     pub fn into_versions(mut self) -> Result<Vec<EngineConfig>> {
         self.expect_single_entries()?;
+        if self.builders.len() > 2 {
+            self.leave_own_engine();
+        }
         match self.builders.len() {
             1 => Ok(vec![self.into_engine()?]),
             2 => self.engines(&["old", "new"]),
             _ => Err(self
                 .miscounted("this command takes one engine or two")
                 .remedy("put a command of several words in quotes")),
+        }
+    }
+
+    /// The file of a tournament stands for its only engine that is not bundled, if it has one.
+    fn leave_own_engine(&mut self) {
+        let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
+        if self.file.is_some() && self.builders.iter().filter(|it| is_own(it)).count() == 1 {
+            self.builders.retain(is_own);
         }
     }
 
@@ -329,5 +343,21 @@ impl ConfigBuilder {
             places,
             has_cap_of_book,
         })
+    }
+}
+
+/// An interpreter by itself would wait for a program on its input until its start-up time is over.
+fn expect_quoted(engines: &[&String]) -> Result<()> {
+    let is_bare = |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '.');
+    let is_alone = |two: &&[&String]| is_bare(two[0]) && is_interpreter(two[0]);
+    match engines.windows(2).find(is_alone) {
+        Some([interpreter, script]) => {
+            Err(Error::new(format!("`{interpreter}` alone is no engine"))
+                .at_argument(interpreter)
+                .remedy(format!(
+                    "put a command of several words in quotes, as in \"{interpreter} {script}\""
+                )))
+        }
+        _ => Ok(()),
     }
 }

@@ -70,7 +70,7 @@ pub const GAMES: &[Key<RunKeys>] = &[
     Key::value(
         "pairs",
         "N",
-        "Pairs of games for each matchup [default: 100; for a gate, the book's size if larger]",
+        "Pairs of games for each matchup [default: 100]",
         |run, it| put(&mut run.pairs, Some(it.whole(1..=MAX_GAMES / 2)?)),
     ),
     Key::value(
