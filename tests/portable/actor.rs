@@ -129,16 +129,20 @@ fn start_child(role: &str) {
     child.spawn().unwrap();
 }
 
-/// Presses it on the console of `process`, which ends this one too.
+/// Presses it on the console of `process`, which ends this one too. A process may inherit deafness
+/// to Ctrl-C, so that is only for Wine 8, which has no Ctrl-Break.
 #[cfg(windows)]
 fn press_ctrl_break(process: u32) {
     use windows_sys::Win32::System::Console::{
-        AttachConsole, CTRL_BREAK_EVENT, FreeConsole, GenerateConsoleCtrlEvent,
+        AttachConsole, CTRL_BREAK_EVENT, CTRL_C_EVENT, FreeConsole, GenerateConsoleCtrlEvent,
     };
     // SAFETY: none of the calls takes a pointer.
     let is_sent = unsafe {
         FreeConsole();
-        AttachConsole(process) != 0 && GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, 0) != 0
+        AttachConsole(process) != 0
+            && [CTRL_BREAK_EVENT, CTRL_C_EVENT]
+                .into_iter()
+                .any(|key| GenerateConsoleCtrlEvent(key, 0) != 0)
     };
     assert!(is_sent, "{}", std::io::Error::last_os_error());
 }
