@@ -242,17 +242,18 @@ mod tests {
         let open = || File::create(dir.path().join(JOURNAL)).unwrap();
         let (watcher, writer, second, tries) = (open(), open(), open(), Cell::new(0));
         watcher.lock_shared().unwrap();
+        let watcher = Cell::new(Some(watcher));
         assert!(!Run::has_writer(dir.path()));
         let locked = lock_journal(dir.path(), || {
             if tries.replace(tries.get() + 1) == 2 {
-                watcher.unlock().unwrap();
+                drop(watcher.take());
             }
-            writer.try_lock()
+            os::try_lock(&writer)
         });
         assert!(locked.is_ok() && Run::has_writer(dir.path()));
         let refused = lock_journal(dir.path(), || {
             assert_ne!(tries.replace(0), 0, "one try is enough");
-            second.try_lock()
+            os::try_lock(&second)
         });
         assert!(matches!(refused, Err(TryLockError::WouldBlock)));
     }
