@@ -63,6 +63,8 @@ impl Launcher {
         if std::env::var_os("OMP_NUM_THREADS").is_none() {
             command.env("OMP_NUM_THREADS", spec.threads.to_string());
         }
+        let is_unset = |(name, _): &&(&str, &str)| std::env::var_os(name).is_none();
+        command.envs(os::ENGINE_VARIABLES.iter().filter(is_unset).copied());
         if spec.protocol == Protocol::CodinGame {
             // Bots from the site do not expect to have to flush.
             command.env("PYTHONUNBUFFERED", "1");

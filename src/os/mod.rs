@@ -29,7 +29,8 @@ use windows as sys;
 pub use bounded::{Bounds, Finish, run_within};
 pub use files::{
     is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
-    real_path, remove_folder, rename, set_modified, slashed, sync_file, try_lock,
+    pass_file_time, real_path, remove_folder, rename, set_modified, slashed, sync, sync_file,
+    try_lock,
 };
 pub use interrupts::Interrupts;
 pub use machine::{host_name, usable_cores};
@@ -37,9 +38,9 @@ pub use opens::{OpenWatch, trace_reads};
 pub use process::{Process, Supervisor};
 pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
 pub use sys::{
-    C_COMPILER, CONTINUATION, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR, MEASURES_MEMORY, Output,
-    OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files, allowed_cores,
-    continuations, cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy,
-    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script,
-    run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
+    C_COMPILER, CONTINUATION, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
+    MEASURES_MEMORY, Output, OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files,
+    allowed_cores, continuations, cpu_model, expand_wildcards, find_program, in_quotes,
+    interpreter_remedy, is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote,
+    rename_script, run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
 };

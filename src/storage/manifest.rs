@@ -7,6 +7,7 @@ use std::path::Path;
 use super::folder::{MANIFEST, Run};
 use super::schema::Manifest;
 use crate::error::{Error, Result};
+use crate::os;
 use crate::util::atomic::write_atomically;
 
 pub fn write_manifest(dir: &Path, manifest: &Manifest) -> Result<()> {
@@ -14,7 +15,7 @@ pub fn write_manifest(dir: &Path, manifest: &Manifest) -> Result<()> {
         serde_json::to_writer_pretty(&mut *out, manifest)?;
         out.write_all(b"\n")?;
         out.flush()?;
-        out.get_ref().sync_data()
+        os::sync(out.get_ref())
     })?;
     // Makes the names last. Not every file system can, and the run is no worse for it.
     let _ = File::open(dir).and_then(|dir| dir.sync_all());

@@ -12,6 +12,7 @@ use super::tune::{self, TuneSchedule};
 use super::{contest, git};
 use crate::engine::{Context, Launcher};
 use crate::error::Result;
+use crate::os;
 use crate::results::event::{Event, Notice};
 use crate::results::standings::Tally;
 use crate::storage::schema::{Manifest, Plan};
@@ -142,6 +143,8 @@ pub(super) fn prepare(
         places,
         ..
     } = config;
+    // For the builds and trials. macOS starts with a quarter of Linux's usual limit.
+    os::allow_open_files(1024);
     if plan.engines.iter().any(|spec| spec.sandbox) {
         context.sandbox()?;
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::os::try_lock;
+use crate::os::{sync, try_lock};
 
 /// Far above the longest record that is ever written.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -306,7 +306,7 @@ impl Writer {
 
     fn sync(&mut self) -> Result<()> {
         match self.unsynced_since.take() {
-            Some(_) => self.file.sync_data().map_err(|error| self.failed(&error)),
+            Some(_) => sync(&self.file).map_err(|error| self.failed(&error)),
             None => Ok(()),
         }
     }

@@ -8,7 +8,11 @@ use crate::folder::Folder;
 use crate::{needing, tests};
 
 pub fn all() -> Vec<Trial> {
-    let mut tests = tests![the_starter_works_as_init_says, a_kaggle_agent_plays];
+    let mut tests = tests![
+        the_starter_works_as_init_says,
+        a_kaggle_agent_plays,
+        a_bot_may_print_any_letter
+    ];
     if cfg!(windows) {
         tests.extend(tests![a_stub_is_passed_over_and_a_launcher_is_asked]);
     }
@@ -42,6 +46,15 @@ fn a_kaggle_agent_plays() {
     let engine = format!("kaggle:'my agents{MAIN_SEPARATOR}left.py'");
     let mut run = folder.command("run builtin:random --pairs 1 --out run");
     folder.finish(run.arg(engine)).exits(0).prints("left");
+    expect_sound_games(&folder, 2);
+}
+
+fn a_bot_may_print_any_letter() {
+    let folder = Folder::new();
+    let bot = "import sys\nfor line in sys.stdin:\n    moves = line.split()[0]\n    print(next(c for c in '1234567' if moves.count(c) < 6), '# \u{2192}', flush=True)\n";
+    folder.write("bot.py", bot);
+    let run = "run 'python3 bot.py' builtin:random --pairs 1 --out run";
+    folder.fourney(run).exits(0);
     expect_sound_games(&folder, 2);
 }
 

@@ -22,7 +22,7 @@ pub fn all() -> Vec<Trial> {
     tests
 }
 
-/// The values are those of the first release, on Linux.
+/// The values are the same in every release, on Linux.
 fn a_tournament_has_the_same_games_on_every_system() {
     let folder = Folder::new();
     let engines = "builtin:random builtin:greedy builtin:alphabeta";

@@ -8,10 +8,18 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 pub use platform::{
     is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
-    real_path, remove_folder, rename, set_modified, sync_file, try_lock,
+    real_path, remove_folder, rename, set_modified, sync, sync_file, try_lock,
 };
 
 /// `path` with `/` between its parts, which every system reads and git writes.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// Waits until a time given to a file is later, for `make`, than those given before. Apple's `make`
+/// counts whole seconds.
+pub fn pass_file_time() {
+    if cfg!(target_os = "macos") {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
 }

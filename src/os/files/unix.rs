@@ -44,7 +44,15 @@ pub fn remove_folder(path: &Path) -> io::Result<()> {
 
 /// Waits until a file that we made is on the disk.
 pub fn sync_file(path: &Path) -> io::Result<()> {
-    File::open(path)?.sync_data()
+    sync(&File::open(path)?)
+}
+
+/// On macOS the standard call asks for a full flush of the drive, which network shares refuse.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        Err(_) if cfg!(target_os = "macos") => Ok(rustix::fs::fsync(file)?),
+        synced => synced,
+    }
 }
 
 pub fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {

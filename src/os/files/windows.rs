@@ -98,6 +98,10 @@ pub fn sync_file(path: &Path) -> io::Result<()> {
     patiently(|| File::options().write(true).open(path)?.sync_data())
 }
 
+pub fn sync(file: &File) -> io::Result<()> {
+    file.sync_data()
+}
+
 pub fn set_modified(path: &Path, time: SystemTime) -> io::Result<()> {
     let file = File::options()
         .access_mode(FILE_WRITE_ATTRIBUTES)

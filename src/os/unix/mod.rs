@@ -23,8 +23,8 @@ pub use limits::allow_open_files;
 pub use pipe::{Input, Output, OutputReader, Source};
 pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
 pub use programs::{
-    C_COMPILER, HAS_BIN_FOLDERS, LIST_SEPARATOR, find_program, interpreter_remedy, program_file,
-    variable_name, with_program_whole,
+    C_COMPILER, ENGINE_VARIABLES, HAS_BIN_FOLDERS, LIST_SEPARATOR, find_program,
+    interpreter_remedy, program_file, variable_name, with_program_whole,
 };
 pub use reaper::Reaper;
 pub use scratch::Scratch;

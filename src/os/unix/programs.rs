@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 pub const C_COMPILER: &str = "cc";
 /// Whether interpreters are installed in folders named `bin`.
 pub const HAS_BIN_FOLDERS: bool = true;
+/// What engines get where the user has not set it.
+pub const ENGINE_VARIABLES: &[(&str, &str)] = &[];
 /// What parts the folders of a list such as the `PATH`.
 pub const LIST_SEPARATOR: &str = ":";
 

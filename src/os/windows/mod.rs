@@ -22,8 +22,8 @@ pub use job::{Family, Group, MEASURES_MEMORY, ProcessTree};
 pub use machine::{allow_open_files, cpu_model};
 pub use pipe::{Input, Output, OutputReader, Source};
 pub use programs::{
-    C_COMPILER, HAS_BIN_FOLDERS, LIST_SEPARATOR, interpreter_remedy, program_file, variable_name,
-    with_program_whole,
+    C_COMPILER, ENGINE_VARIABLES, HAS_BIN_FOLDERS, LIST_SEPARATOR, interpreter_remedy,
+    program_file, variable_name, with_program_whole,
 };
 pub use python::find_program;
 pub use scratch::Scratch;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 /// MinGW has no `cc`.
 pub const C_COMPILER: &str = "gcc";
 pub const HAS_BIN_FOLDERS: bool = false;
+/// Python would else read and write text in the old code page.
+pub const ENGINE_VARIABLES: &[(&str, &str)] = &[("PYTHONUTF8", "1")];
 pub const LIST_SEPARATOR: &str = ";";
 
 const ENDINGS: [&str; 4] = ["exe", "com", "bat", "cmd"];

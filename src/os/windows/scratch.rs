@@ -26,8 +26,7 @@ impl Scratch {
             if item.file_name().to_string_lossy().starts_with(PREFIX)
                 && alone.open(item.path().join(MARK)).is_ok()
             {
-                // What cannot be removed costs only its space.
-                let _ = remove_folder(&item.path());
+                remove(&item.path());
             }
         }
         let folder = TempDir::with_prefix(PREFIX)?;
@@ -45,7 +44,14 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         self.mark = None;
-        let _ = remove_folder(&self.path);
+        remove(&self.path);
+    }
+}
+
+/// What cannot be removed keeps its mark, for the next try.
+fn remove(folder: &Path) {
+    if remove_folder(folder).is_err() {
+        let _ = File::create(folder.join(MARK));
     }
 }
 

@@ -1,6 +1,7 @@
 //! `cmd.exe`, for builds, and words as they are typed on Windows.
 
 use std::borrow::Cow;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::os::windows::io::AsHandle;
 use std::os::windows::process::ExitStatusExt;
@@ -28,6 +29,9 @@ pub fn shell(script: &str) -> Command {
     shell
         .args(SHELL_FLAGS)
         .arg(Vec::from_iter(lines).join("&& "));
+    // Microsoft's linkers would share one server, which ends with the build that started it.
+    let own = format!("fourney-{:x}", RandomState::new().hash_one(()));
+    shell.env("_MSPDBSRV_ENDPOINT_", own);
     shell
 }
 

@@ -104,6 +104,9 @@ fn freshen(tree: &Tree) {
         .filter_map(|file| Some((modified(&file)?, file)))
         .collect();
     files.sort();
+    if tree.git.command.is_some() && !files.is_empty() {
+        os::pass_file_time();
+    }
     let now = SystemTime::now();
     for (index, (_, file)) in (0..).zip(files) {
         // Some file systems keep no finer time.

@@ -159,6 +159,7 @@ pub(super) fn git(dir: &Path) -> Command {
     for setting in [
         "core.hooksPath=/dev/null",
         "core.fsmonitor=",
+        "core.longpaths=true",
         "core.splitIndex=false",
     ] {
         git.args(["-c", setting]);
