@@ -1,6 +1,7 @@
 //! Telling whether an engine is still the same program.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::Path;
 
 use super::Context;
@@ -15,7 +16,22 @@ const GIT: &str = "git";
 
 /// Checks that the engine can be started, and records in `spec` what it is made of.
 pub fn identify(spec: &mut EngineSpec, context: &Context) -> Result<()> {
-    record(spec, context).map_err(|error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine))
+    let recorded = record(spec, context);
+    recorded.map_err(|error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine))?;
+    spec.reads_time = spec.limits.advised.is_some() && may_read_time(spec);
+    Ok(())
+}
+
+/// Whether a Kaggle agent's code names its time, or cannot be read, as in an archive.
+fn may_read_time(spec: &EngineSpec) -> bool {
+    let modules = spec.modules.iter().flat_map(|it| it.hashes.keys());
+    let names_it = |code: String| {
+        ["timeout", "Timeout", "Overage"]
+            .iter()
+            .any(|it| code.contains(it))
+    };
+    let mut sources = spec.command.iter().take(1).chain(modules);
+    sources.any(|file| fs::read_to_string(spec.dir.join(file)).map_or(true, names_it))
 }
 
 fn record(spec: &mut EngineSpec, context: &Context) -> Result<()> {

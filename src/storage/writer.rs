@@ -287,7 +287,7 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
         for (file, hash) in before.hashes.iter().filter(|(file, _)| before.is_log(file)) {
             engine.hashes.entry(file.clone()).or_insert(hash.clone());
         }
-        engine.limits.advised = before.limits.advised;
+        (engine.limits.advised, engine.reads_time) = (before.limits.advised, before.reads_time);
         if before.hidden_options.is_none() {
             engine.hidden_options.take_if(|names| names.is_empty());
         }
@@ -326,7 +326,7 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
                 .of_kind(ErrorKind::Conflict),
         ),
         None => Ok(Manifest {
-            format_version: stored.format_version.max(wanted.format_version),
+            format_version: stored.format_version.max(wanted.plan.format_version()),
             plan: wanted.plan,
             ..stored
         }),

@@ -66,7 +66,11 @@ fn an_agent_that_keeps_time_back_plays_with_no_limit() {
         .exits(0)
         .says("it at 2s a move, not enforced");
     assert_eq!(endings(&sandbox, "free"), ["played"; 2]);
-    assert_eq!(manifest(&sandbox, "free")["format_version"], 1);
+    // An earlier release would go on with another time, which only such an agent notices.
+    assert_eq!(manifest(&sandbox, "free")["format_version"], 3);
+    sandbox.write("b.py", "def agent(obs):\n    return obs.board.index(0)\n");
+    run(&sandbox, "b.py", "blind", "").exits(0);
+    assert_eq!(manifest(&sandbox, "blind")["format_version"], 1);
     for flags in ["", "--movetime 2s", "--depth 3"] {
         sandbox
             .fourney(&format!("check kaggle:a.py {flags}"))
@@ -88,6 +92,9 @@ fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
     let mut stored = manifest(&sandbox, "r");
     let limits = &mut stored["plan"]["engines"][0]["limits"];
     limits.as_object_mut().unwrap().remove("advised").unwrap();
+    let engine = stored["plan"]["engines"][0].as_object_mut().unwrap();
+    engine.remove("reads_time").unwrap();
+    stored["format_version"] = 1.into();
     sandbox.write("r/run.json", stored.to_string());
     for again in [
         "resume r --pairs 2",
@@ -96,7 +103,9 @@ fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
         sandbox.fourney(again).exits(0);
         assert_eq!(sandbox.read("told"), "0.1\n");
     }
-    assert_eq!(manifest(&sandbox, "r")["run_id"], stored["run_id"]);
+    for key in ["run_id", "format_version"] {
+        assert_eq!(manifest(&sandbox, "r")[key], stored[key]);
+    }
 }
 
 #[test]

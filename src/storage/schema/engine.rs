@@ -87,6 +87,9 @@ pub struct EngineSpec {
     /// Whether a site's bot can take up a game from an opening. `None` until that is found out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reads_board: Option<bool>,
+    /// Whether its games may depend on `limits.advised`, which earlier formats do not have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_time: bool,
     /// The interpreter of a Kaggle submission.
     pub python: Option<String>,
     pub limits: Limits,
@@ -168,6 +171,7 @@ impl EngineSpec {
             restart: false,
             send_movetime: false,
             reads_board: None,
+            reads_time: false,
             python: None,
             limits: Limits::default(),
             rules: Rules::STANDARD,

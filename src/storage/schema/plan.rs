@@ -226,8 +226,8 @@ impl Plan {
         let has_new_engine = self.engines.iter().any(is_new);
         let limits = self.engines.iter().map(|engine| engine.limits);
         let mut limits = limits.chain(self.league.map(|league| league.limits));
-        let has_site = self.engines.iter().any(|it| it.protocol.is_site());
-        if !self.rules.is_standard() || has_site || limits.any(|limits| limits.need_format_3()) {
+        let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
+        if !self.rules.is_standard() || is_newer || limits.any(|limits| limits.need_format_3()) {
             3
         } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2
