@@ -18,7 +18,7 @@ use crate::results::event::{Event, Notice};
 use crate::results::source::GameSource;
 use crate::results::standings::Tally;
 use crate::solver::Solver;
-use crate::storage::{Run, is_record};
+use crate::storage::{MANIFEST, Run, is_record};
 use crate::util::atomic::write_atomically;
 use crate::util::cancel::CancelToken;
 
@@ -56,10 +56,20 @@ impl AnalyzeOptions {
         let sources: Vec<_> = sources.iter().flat_map(|it| os::real_path(it)).collect();
         let holds_games = |path: PathBuf| {
             let is_replay = path.extension().is_some_and(|it| it == "json");
-            let is_source = |it: &PathBuf| path == *it || is_replay && path.starts_with(it);
+            let has_it =
+                |folder: &Path| path.parent() == Some(folder) && !folder.join(MANIFEST).exists();
+            let is_source = |it: &PathBuf| path == *it || is_replay && has_it(it);
             is_record(&path) || sources.iter().any(is_source)
         };
         let mistakes = self.mistakes.iter().map(|file| &file.path);
+        if let Some(path) = mistakes
+            .clone()
+            .find(|&it| Some(it) == self.export.as_ref())
+        {
+            return Err(Error::new("--export and --mistakes name the same file")
+                .in_file(path)
+                .remedy("give each its own"));
+        }
         let mut outputs = self.export.iter().chain(mistakes);
         match outputs.find(|path| os::real_path(path).is_ok_and(holds_games)) {
             Some(path) => Err(Error::new("the positions would replace a record of games")

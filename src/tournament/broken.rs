@@ -1,6 +1,7 @@
 //! Entries that cannot play, and the one error that names them all.
 
 use crate::error::Error;
+use crate::results::event::Notice;
 use crate::storage::schema::{Excluded, Plan, SEATS, Schedule, Stage};
 use crate::util::text::{abridge, gist, printable};
 
@@ -22,6 +23,14 @@ impl Broken {
             reason: abridge(self.error.bare_cause()),
             remedy: self.error.help().map(abridge),
         }
+    }
+}
+
+pub fn notice(entry: &Excluded) -> Notice {
+    Notice::Excluded {
+        engine: entry.name.clone(),
+        stage: entry.stage,
+        cause: gist(&entry.reason),
     }
 }
 

@@ -15,7 +15,6 @@ use crate::os;
 use crate::results::event::{Event, Notice};
 use crate::storage::schema::{EngineSpec, Plan, Protocol, Stage};
 use crate::storage::{Run, Store};
-use crate::util::text::gist;
 
 /// What has become of the entries on their way to the first game.
 pub struct Screening {
@@ -157,12 +156,7 @@ impl Screening {
         }
         plan.engines.retain(|spec| !self.has_failed(&spec.name));
         for entry in self.broken.iter().map(Broken::excluded) {
-            let notice = Notice::Excluded {
-                engine: entry.name.clone(),
-                stage: entry.stage,
-                cause: gist(&entry.reason),
-            };
-            on_event(notice.into());
+            on_event(broken::notice(&entry).into());
             plan.contest.excluded.push(entry);
         }
         Ok(())

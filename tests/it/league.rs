@@ -532,6 +532,12 @@ fn add_refuses_or_leaves_out_what_cannot_play() {
     assert_eq!(added["excluded"][0]["name"], "left");
     assert_eq!(added["added"].as_array().unwrap().len(), 1);
     assert!(!sandbox.read("l/run.json").contains("left"));
+
+    // This one starts where it is, and not from its copy.
+    sandbox.write(".secret", "");
+    sandbox.script("shy", &format!("[ -e .secret ] || exit 1\n{LEFTMOST}"));
+    let added = sandbox.fourney("league add m ./shy builtin:greedy --keep-going --json");
+    assert_eq!(added.exits(0).json()["excluded"][0]["name"], "shy");
 }
 
 /// A bot for the standard board that has no use for a seed.

@@ -484,5 +484,6 @@ fn a_score_in_a_table_of_ours_is_checked() {
         sandbox.fourney("solve t.csv")
     };
     solve("1").exits(0);
+    solve("").exits(0).prints("red,1,win");
     solve("-7").exits(2).says("the exact one is 1");
 }

@@ -93,9 +93,12 @@ impl<W: Write> SolvedTable<W> {
         // Our own tables have the position's score already, but it may have been changed.
         let adds_score = !header.names.starts_with(&POSITION.map(String::from));
         let own = POSITION.iter().position(|&name| name == "score");
-        let given = own
-            .and_then(|index| cells.get(index))
+        let mut given = own
+            .and_then(|index| cells.get_mut(index))
             .filter(|_| !adds_score);
+        if let Some(blank) = given.take_if(|it| it.trim().is_empty()) {
+            *blank = solution.score.to_string();
+        }
         if let Some(given) =
             given.filter(|it| it.trim().parse() != Ok(f64::from(solution.score.get())))
         {

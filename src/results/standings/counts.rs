@@ -6,6 +6,9 @@ use crate::game::clock::{Limits, TimeLimit};
 use crate::game::{BySide, Rules, Side};
 use crate::storage::schema::{EngineSpec, GameRecord, Protocol};
 
+/// A mean length needs so many legal games for each that is not.
+const LEGAL_FOR_EACH: u64 = 19;
+
 /// Totals over all games.
 pub struct Counts {
     pub games: u64,
@@ -13,9 +16,8 @@ pub struct Counts {
     pub forfeits: Forfeits,
     pub rules: Rules,
     pub lengths: Vec<u64>,
-    /// Whether some game has moves that the rules forbid. The legal ones would then mislead, being
-    /// mostly the short ones.
-    has_foreign_moves: bool,
+    /// Games with moves that the rules forbid.
+    illegible: u64,
     pub without_id: u64,
     pub without_opening: u64,
     pub without_moves: u64,
@@ -75,7 +77,7 @@ impl Counts {
             forfeits: Forfeits::default(),
             rules: Rules::STANDARD,
             lengths: vec![0; Rules::STANDARD.cells() + 1],
-            has_foreign_moves: false,
+            illegible: 0,
             without_id: 0,
             without_opening: 0,
             without_moves: 0,
@@ -98,13 +100,8 @@ impl Counts {
             None => &mut self.results.draw,
         } += 1;
         match entry.discs() {
-            _ if self.has_foreign_moves => {}
             Some(discs) => self.lengths[discs] += 1,
-            None if entry.moves.is_some() => {
-                self.has_foreign_moves = true;
-                self.lengths.fill(0);
-            }
-            None => {}
+            None => self.illegible += u64::from(entry.moves.is_some()),
         }
         self.without_id += u64::from(entry.id.is_none());
         self.without_opening += u64::from(entry.opening.is_none());
@@ -122,13 +119,14 @@ impl Counts {
         }
     }
 
+    /// `None` also if many games are of another board or notation. The rest are then the short ones.
     pub fn mean_length(&self) -> Option<f64> {
         let games: u64 = self.lengths.iter().sum();
         let plies: u64 = (0..)
             .zip(&self.lengths)
             .map(|(plies, games)| plies * games)
             .sum();
-        (games > 0).then(|| plies as f64 / games as f64)
+        (games > 0 && games >= LEGAL_FOR_EACH * self.illegible).then(|| plies as f64 / games as f64)
     }
 }
 

@@ -215,7 +215,9 @@ impl ConfigBuilder {
     /// The file of a tournament stands for its only engine that is not bundled, if it has one.
     fn leave_own_engine(&mut self) {
         let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
-        if self.file.is_some() && self.builders.iter().filter(|it| is_own(it)).count() == 1 {
+        let is_typed = |engine: &EngineBuilder| matches!(engine.name_place, Place::Argument(_));
+        let own = self.builders.iter().filter(|it| is_own(it)).count();
+        if own == 1 && !self.builders.iter().any(is_typed) {
             self.builders.retain(is_own);
         }
     }

@@ -15,8 +15,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::os;
 use crate::results::event::Event;
 use crate::results::roster::Additions;
-use crate::storage::schema::{EngineSpec, MAX_MEMBERS, Manifest, Plan};
+use crate::storage::schema::{Contest, EngineSpec, MAX_MEMBERS, Manifest, Plan, Stage};
 use crate::storage::{self, FROZEN, Freezer, Frozen, JOURNAL, Listing, MANIFEST};
+use crate::tournament::broken::{self, Broken};
 use crate::tournament::config::{RunConfig, absolute};
 use crate::tournament::openings::Book;
 use crate::tournament::run::prepare;
@@ -92,7 +93,12 @@ fn add_with(
     } = config;
     let engines = std::mem::take(&mut plan.engines);
     // Those that were left out are no part of the league, and may be added later.
-    let excluded = std::mem::take(&mut plan.contest).excluded;
+    let Contest {
+        mut excluded,
+        keep_going,
+        ..
+    } = std::mem::take(&mut plan.contest);
+    let anchor = plan.anchor.as_ref().map(|anchor| anchor.name.clone());
 
     let total = engines.len() as u64;
     let around = Surroundings {
@@ -109,8 +115,22 @@ fn add_with(
         match namesake(&new.spec) {
             Some(old) if likeness::is_unchanged(old, &new.spec) => unchanged.push(name),
             Some(_) => return Err(changed(&name, dir)),
+            None if let Err(error) = new.try_out(context) => {
+                let is_last = done == total && newcomers.is_empty() && unchanged.is_empty();
+                let is_needed = is_last || anchor.as_ref() == Some(&name);
+                if !keep_going || is_needed || error.kind() != ErrorKind::Engine {
+                    return Err(error);
+                }
+                let entry = Broken {
+                    name,
+                    stage: Stage::Start,
+                    error,
+                }
+                .excluded();
+                on_event(broken::notice(&entry).into());
+                excluded.push(entry);
+            }
             None => {
-                new.try_out(context)?;
                 if let Some(twin) = programs.enter(&new.spec).filter(|twin| twin.name != name) {
                     new.addition.differs_in = difference(&new.listing, &twin, &freezer.frozen);
                     new.addition.same_as = Some(twin.name);
