@@ -15,7 +15,7 @@ const RULES: Rules = Rules::CODINGAME;
 /// The columns that the positions call for, by their indices. The sides take turns.
 const COLUMNS: [usize; 4] = [0, 7, 2, 5];
 /// A bot sees threats of one kind if it meets so many, in so many columns, before it misses
-/// [`MISSES`]. One that plays at random does that about once in a thousand times.
+/// [`MISSES`].
 const HITS: usize = 5;
 const SPREAD: usize = 3;
 const MISSES: usize = 3;
@@ -26,7 +26,7 @@ const MOST_PUZZLES: usize = 12;
 pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
     let columns = COLUMNS.map(|index| RULES.column(index).expect("it is on the board"));
     let lost = |forfeit: Forfeit| {
-        let what = forfeit.detail.split("; ").next().unwrap_or_default();
+        let what = forfeit.without_hint();
         Some(format!("was given a game that had begun, and {what}"))
     };
     for column in columns {

@@ -11,6 +11,13 @@ pub struct Forfeit {
     pub detail: String,
 }
 
+impl Forfeit {
+    /// What the engine did, without the hint at a cause, which in a trial is seldom the right one.
+    pub(super) fn without_hint(&self) -> &str {
+        self.detail.split("; ").next().unwrap_or_default()
+    }
+}
+
 /// Why a game was dropped without a result.
 #[derive(Debug)]
 pub enum Interrupt {

@@ -1,6 +1,7 @@
 //! Finding out whether an engine plays by the rules that it is given. One that took every game for
 //! the standard one would be rated on its forfeits, or on wins that it never saw.
 
+use super::sparring::patience;
 use super::startup::quick_request;
 use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
 use crate::engine::protocol::Request;
@@ -88,7 +89,7 @@ impl Engine {
         timer: &mut Timer,
     ) -> Result<Move, MoveError> {
         let clock = Clock::start(spec.limits);
-        let deadline = clock.deadline().max(spec.limits.timeout);
+        let deadline = patience(spec);
         let mut request = match spec.protocol {
             // These count on their usual time.
             Protocol::Kaggle | Protocol::Riddles | Protocol::TheAiGames => {
@@ -118,10 +119,8 @@ impl Engine {
     }
 }
 
-/// What the engine did, without the hint at a cause that is less likely here.
 pub fn evidence(forfeit: &Forfeit) -> String {
-    let what = forfeit.detail.split("; ").next().unwrap_or_default();
-    format!("in a test it {what}")
+    format!("in a test it {}", forfeit.without_hint())
 }
 
 pub fn remedy(spec: &EngineSpec) -> String {

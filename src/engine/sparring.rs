@@ -90,18 +90,22 @@ fn reply(moves: &History, style: Style, random: &mut Random) -> Option<History> 
     if style == Style::Steals && grid.may_steal() {
         return moves.then(Move::Steal).ok();
     }
-    let is_urgent = |&column: &_| match style {
-        Style::Threatens => (grid.after(Move::Drop(column))).is_ok_and(|it| decisive(&it)[1].any()),
-        _ => (grid.landing(Move::Drop(column))).is_ok_and(|it| (it & decisive(grid)[1]).any()),
+    let blocks = |&column: &_| {
+        (grid.landing(Move::Drop(column))).is_ok_and(|it| (it & decisive(grid)[1]).any())
+    };
+    let is_urgent = |column: &_| match style {
+        Style::Threatens => {
+            (grid.after(Move::Drop(*column))).is_ok_and(|it| decisive(&it)[1].any())
+        }
+        _ => blocks(column),
     };
     // A stack of its own discs becomes a threat, and one on the bot's fills the column.
     let stack = moves
         .iter()
         .nth_back(usize::from(style == Style::Threatens));
-    let is_stacked = |&column: &_| {
-        let cell = grid.landing(Move::Drop(column));
-        let last = moves.iter().next_back() == Some(Move::Drop(column));
-        style == Style::Threatens && last && cell.is_ok_and(|it| (it & decisive(grid)[1]).any())
+    let is_stacked = |column: &_| {
+        let is_last = moves.iter().next_back() == Some(Move::Drop(*column));
+        style == Style::Threatens && is_last && blocks(column)
     };
     samples::extend(moves, columns.clone().filter(is_stacked), random)
         .or_else(|| samples::extend(moves, columns.clone().filter(is_urgent), random))

@@ -106,10 +106,7 @@ impl Screening {
                         on_event(Notice::IgnoresBoard { engine, evidence }.into());
                     }
                 }
-                Err(error) if error.kind() == ErrorKind::Engine => {
-                    self.fail(&spec.name, Stage::Start, error);
-                }
-                Err(error) => return Err(error),
+                Err(error) => self.fail_trial(&spec.name, error)?,
             }
         }
         Ok(())
@@ -132,14 +129,8 @@ impl Screening {
         };
         let untried: Vec<_> = plan.engines.iter().filter(is_untried).collect();
         let starts = try_each(&untried, |_| Ok(()), options, context, on_event)?;
-        for (index, error) in starts
-            .into_iter()
-            .filter_map(|(at, it)| Some((at, it.err()?)))
-        {
-            if error.kind() != ErrorKind::Engine {
-                return Err(error);
-            }
-            self.fail(&untried[index].name, Stage::Start, error);
+        for (index, start) in starts {
+            start.or_else(|error| self.fail_trial(&untried[index].name, error))?;
         }
         let place = |entry: &Broken| plan.entries().position(|name| name == entry.name);
         self.broken.sort_by_cached_key(place);
@@ -159,6 +150,15 @@ impl Screening {
             on_event(broken::notice(&entry).into());
             plan.contest.excluded.push(entry);
         }
+        Ok(())
+    }
+
+    /// Holds `error` against the engine, unless the failure is ours.
+    fn fail_trial(&mut self, name: &str, error: Error) -> Result<()> {
+        if error.kind() != ErrorKind::Engine {
+            return Err(error);
+        }
+        self.fail(name, Stage::Start, error);
         Ok(())
     }
 

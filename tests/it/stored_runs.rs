@@ -28,6 +28,11 @@ fn assert_has_keys(now: &serde_json::Value, then: &serde_json::Value, path: &str
     }
 }
 
+fn keep_first_line(sandbox: &Sandbox, file: &str) {
+    let first = sandbox.read(file).lines().next().unwrap().to_owned();
+    sandbox.write(file, first + "\n");
+}
+
 #[test]
 fn version_1_gives_the_reports_that_it_gave() {
     let sandbox = copy_of("v1");
@@ -96,8 +101,7 @@ fn the_contests_of_version_2_keep_their_places_and_resume_to_their_games() {
         let reported = sandbox.fourney("report run --json").exits(0).json();
         for file in ["run/games.jsonl", "run/rounds.jsonl"] {
             if sandbox.path(file).exists() {
-                let first = sandbox.read(file).lines().next().unwrap().to_owned();
-                sandbox.write(file, first + "\n");
+                keep_first_line(&sandbox, file);
             }
         }
         let resumed = sandbox.fourney("resume run --json").exits(0).json();
@@ -129,13 +133,7 @@ fn a_run_with_an_overage_keeps_its_id_and_resumes_to_its_games() {
     let sandbox = copy_of("v3-overage");
     let stored: serde_json::Value = serde_json::from_str(&sandbox.read("run/run.json")).unwrap();
     let games = sandbox.games("run");
-    let first = sandbox
-        .read("run/games.jsonl")
-        .lines()
-        .next()
-        .unwrap()
-        .to_owned();
-    sandbox.write("run/games.jsonl", first + "\n");
+    keep_first_line(&sandbox, "run/games.jsonl");
     let again = "run builtin:greedy builtin:random --movetime 2s --overage 60s --pairs 2 --json";
     for command in ["resume run --json", again] {
         assert_eq!(
@@ -186,13 +184,7 @@ fn a_league_of_version_2_keeps_its_engines_and_plays_on() {
 fn a_run_of_a_sites_bots_keeps_its_trials_and_resumes_to_its_games() {
     let sandbox = copy_of("v3-codingame");
     let games = sandbox.games("run");
-    let first = sandbox
-        .read("run/games.jsonl")
-        .lines()
-        .next()
-        .unwrap()
-        .to_owned();
-    sandbox.write("run/games.jsonl", first + "\n");
+    keep_first_line(&sandbox, "run/games.jsonl");
     let home = serde_json::json!(sandbox.path("run")).to_string();
     sandbox.write(
         "run/run.json",

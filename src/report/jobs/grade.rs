@@ -106,17 +106,12 @@ pub fn warnings(graded: &Graded) -> impl Iterator<Item = String> {
 pub fn conduct(graded: &Graded) -> impl Iterator<Item = String> {
     let in_time = graded.limits.map_or("", |_| " in time");
     let faults = &graded.grade.faults;
-    let (who, hint) = match graded.limits {
-        Some(_) => ("the engine", ""),
-        None => (
-            "the file",
-            "; if it counts columns from 0, give --notation 0-6",
-        ),
-    };
-    let hint = if faults.iter().any(|it| it.detail.contains("illegal")) {
-        hint
-    } else {
-        ""
+    let who = graded.limits.map_or("the file", |_| "the engine");
+    let hint = match graded.limits {
+        None if faults.iter().any(|it| it.detail.contains("illegal")) => {
+            "; if it counts columns from 0, give --notation 0-6"
+        }
+        _ => "",
     };
     let unanswered = faults.first().map(|first| {
         format!(

@@ -212,14 +212,15 @@ impl ConfigBuilder {
         }
     }
 
-    /// The file of a tournament stands for its only engine that is not bundled, if it has one.
-    fn leave_own_engine(&mut self) {
-        let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
-        let is_typed = |engine: &EngineBuilder| matches!(engine.name_place, Place::Argument(_));
-        let own = self.builders.iter().filter(|it| is_own(it)).count();
-        if own == 1 && !self.builders.iter().any(is_typed) {
-            self.builders.retain(is_own);
+    /// The file of a tournament stands for its only engine that is not bundled. Says whether it
+    /// has one.
+    pub(super) fn leave_own_engine(&mut self) -> bool {
+        let own = self.builders.iter().filter(|it| it.is_own()).count();
+        let is_clear = own == 1 && !self.builders.iter().any(EngineBuilder::is_typed);
+        if is_clear {
+            self.builders.retain(EngineBuilder::is_own);
         }
+        is_clear
     }
 
     pub(super) fn miscounted(&self, rule: &str) -> Error {

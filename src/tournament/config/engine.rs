@@ -130,6 +130,16 @@ pub struct EngineBuilder {
 }
 
 impl EngineBuilder {
+    /// Whether it is the user's, and not bundled.
+    pub fn is_own(&self) -> bool {
+        self.spec.builtin().is_none()
+    }
+
+    /// Whether it was given on the command line, and not in a file.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.name_place, Place::Argument(_))
+    }
+
     pub(super) fn new(source: &Setting) -> Result<Self> {
         let home = absolute(&source.base)?;
         Ok(Self {

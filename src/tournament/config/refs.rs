@@ -82,7 +82,7 @@ impl RefKeys {
 /// The only engine that is not bundled, or the only one with `{}` in its name. A guess between
 /// several could rate the commits of the wrong one.
 fn from_git(engines: &[EngineBuilder], first: &Setting) -> Result<usize> {
-    let own = (0..engines.len()).filter(|&at| engines[at].spec.builtin().is_none());
+    let own = (0..engines.len()).filter(|&at| engines[at].is_own());
     let own: Vec<_> = own.collect();
     let marked = own
         .iter()

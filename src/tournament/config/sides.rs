@@ -4,7 +4,7 @@ use super::builder::ConfigBuilder;
 use super::engine::EngineBuilder;
 use super::names;
 use super::run_config::RunConfig;
-use crate::error::{Place, Result};
+use crate::error::Result;
 use crate::storage::schema::{EngineSpec, Schedule};
 
 const GATE_ROLES: [&str; 2] = ["base", "candidate"];
@@ -61,22 +61,15 @@ impl ConfigBuilder {
 
     /// Lets the file of a tournament serve, if it is clear which of its engines is the user's bot.
     fn drop_opponents(&mut self) {
-        let engines = &mut self.builders;
-        if engines.len() < 2
-            || engines
-                .iter()
-                .any(|it| matches!(it.name_place, Place::Argument(_)))
-        {
+        let engines = &self.builders;
+        if engines.len() < 2 || engines.iter().any(EngineBuilder::is_typed) {
             return;
         }
-        let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
-        if engines.iter().filter(|it| is_own(it)).count() == 1 {
-            engines.retain(is_own);
-        } else if engines.len() > 2 && self.run.schedule == Schedule::Gauntlet {
-            engines.truncate(1);
-        } else {
+        let is_gauntlet = engines.len() > 2 && self.run.schedule == Schedule::Gauntlet;
+        if !self.leave_own_engine() && !is_gauntlet {
             return;
         }
+        self.builders.truncate(1);
         (self.run.anchor, self.run.schedule) = Default::default();
         // What is enough for a table is too few for a verdict.
         self.run.pairs = self.run.pairs.filter(|_| self.has_own_pairs);

@@ -5,7 +5,7 @@ use super::engine::EngineBuilder;
 use super::run_config::{RunConfig, check_size};
 use super::setting::Setting;
 use super::{names, params};
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Result};
 use crate::storage::schema::{SEATS, Schedule, Tune};
 
 const DEFAULT_PAIRS: u64 = 2000;
@@ -96,8 +96,8 @@ impl ConfigBuilder {
             let cause = format!("there are more opponents than the limit of {MOST_OPPONENTS}");
             return Err(extra.error(cause).remedy("leave some out"));
         }
-        let is_typed = |engine: &EngineBuilder| matches!(engine.name_place, Place::Argument(_));
-        let (typed, mut listed): (Vec<_>, Vec<_>) = self.builders.drain(..).partition(is_typed);
+        let (typed, mut listed): (Vec<_>, Vec<_>) =
+            self.builders.drain(..).partition(EngineBuilder::is_typed);
         if listed.len() > 1 {
             // What is enough for a table is too few for a tuning.
             self.run.pairs = self
@@ -114,9 +114,8 @@ impl ConfigBuilder {
                 None => EngineBuilder::from_setting(setting)?,
             });
         }
-        let is_own = |engine: &EngineBuilder| engine.spec.builtin().is_none();
-        if listed.iter().any(is_own) {
-            listed.retain(is_own);
+        if listed.iter().any(EngineBuilder::is_own) {
+            listed.retain(EngineBuilder::is_own);
         }
         self.builders = if typed.is_empty() { listed } else { typed };
         if self.builders.len() != 1 {

@@ -227,7 +227,7 @@ impl Pairing {
             .max(4 * pairs)
             .clamp(*LAG.start(), *LAG.end());
 
-        // Each matchup goes through the book from a place of its own, and never repeats an opening.
+        // Each matchup goes through the book from a place of its own, as far as it has room.
         let (used, openings) = (
             self.meetings.decided_between(a, b),
             self.field.room.openings,
