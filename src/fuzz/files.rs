@@ -137,7 +137,7 @@ pub fn answers(data: &[u8], scratch: &Path) {
     let path = write(scratch, "answers.csv", data);
     let read = Suite::with_answers(&path, Notation::FromOne, &mut |_| {});
     if let Some((suite, answers)) = accepted(read) {
-        let grade = Graded::elsewhere(&suite, answers).grade;
+        let grade = Graded::elsewhere(&suite, answers, Notation::FromOne).grade;
         let wrong = (grade.misses.len() + grade.faults.len()) as u64;
         assert_eq!(grade.overall.right + wrong, grade.overall.positions);
         assert!(0.0 < grade.chance && grade.chance < 1.0);

@@ -126,6 +126,16 @@ fn grade_marks_answers_that_were_made_elsewhere() {
         .exits(2)
         .says("a.csv:3")
         .says("--notation 0-6");
+    for (answer, flags, code, remedy) in [
+        ("7", "--notation 0-6", 2, "give `--notation 1-7`"),
+        ("d", "", 2, "give `--notation a-g`"),
+        ("9", "", 2, "leave it empty"),
+        ("4", "", 0, "give --notation 0-6"),
+        ("3", "--notation 0-6", 0, "leave out --notation"),
+    ] {
+        let table = format!("moves,answer\n444444,{answer}\n");
+        grade(&table, flags).exits(code).says(remedy);
+    }
     grade(table, "--min-accuracy 25%")
         .exits(0)
         .prints("Pass: 1 of 4");

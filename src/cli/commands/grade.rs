@@ -133,7 +133,7 @@ fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {
         let (suite, answers) = Progress::during("position", |on_event| {
             Suite::with_answers(path, notation, on_event)
         })?;
-        let graded = Graded::elsewhere(&suite, answers);
+        let graded = Graded::elsewhere(&suite, answers, notation);
         return Ok((suite, vec![graded]));
     }
     let context = Context::of_this_executable();

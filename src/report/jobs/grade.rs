@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::game::Notation;
 use crate::report::Table;
 use crate::report::words::{list, percent, rate};
 use crate::results::analysis::{Grade, Graded, Tally};
@@ -107,10 +108,10 @@ pub fn conduct(graded: &Graded) -> impl Iterator<Item = String> {
     let in_time = graded.limits.map_or("", |_| " in time");
     let faults = &graded.grade.faults;
     let who = graded.limits.map_or("the file", |_| "the engine");
-    let hint = match graded.limits {
-        None if faults.iter().any(|it| it.detail.contains("illegal")) => {
-            "; if it counts columns from 0, give --notation 0-6"
-        }
+    let has_illegal = faults.iter().any(|it| it.detail.contains("illegal"));
+    let hint = match graded.notation.filter(|_| has_illegal) {
+        Some(Notation::FromOne) => "; if it counts columns from 0, give --notation 0-6",
+        Some(Notation::FromZero) => "; if it counts columns from 1, leave out --notation",
         _ => "",
     };
     let unanswered = faults.first().map(|first| {

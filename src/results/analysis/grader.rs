@@ -6,6 +6,7 @@ use super::suite::{Answer, Grade, Suite};
 use crate::engine::protocol::Request;
 use crate::engine::{Context, Session};
 use crate::error::{Error, ErrorKind, Result};
+use crate::game::Notation;
 use crate::game::clock::{Clock, Limits};
 use crate::results::event::Event;
 use crate::storage::schema::EngineSpec;
@@ -19,6 +20,9 @@ pub struct Graded {
     pub engine: String,
     /// `None` for moves that were made elsewhere.
     pub limits: Option<Limits>,
+    /// How those were read.
+    #[serde(skip)]
+    pub notation: Option<Notation>,
     /// Answers that took longer than a budget that was only advised.
     pub overruns: u64,
     #[serde(flatten)]
@@ -27,10 +31,11 @@ pub struct Graded {
 
 impl Graded {
     /// The answers that came in the file of `suite`.
-    pub fn elsewhere(suite: &Suite, answers: Vec<Answer>) -> Self {
+    pub fn elsewhere(suite: &Suite, answers: Vec<Answer>, notation: Notation) -> Self {
         Self {
             engine: suite.source.file.clone().unwrap_or_default(),
             limits: None,
+            notation: Some(notation),
             overruns: 0,
             grade: Grade::of(suite, answers),
         }
@@ -91,6 +96,7 @@ pub fn grade(
     Ok(Graded {
         engine,
         limits: Some(limits),
+        notation: None,
         overruns,
         grade: Grade::of(suite, answers),
     })

@@ -189,8 +189,12 @@ fn answer(row: &Row, notation: Notation) -> Result<Answer> {
                 "the answer `{cell}` is no column in the notation {}",
                 notation.name()
             );
-            Err(Error::new(cause)
-                .remedy("correct it, or say how the answers are written, as with `--notation 0-6`"))
+            let fits = |it: &Notation| column(&word, &row.moves, *it).is_ok();
+            let remedy = match Notation::ALL.into_iter().find(fits) {
+                Some(other) => format!("correct it, or give `--notation {}`", other.name()),
+                None => "correct it, or leave it empty, which counts as wrong".into(),
+            };
+            Err(Error::new(cause).remedy(remedy))
         }
     }
 }
