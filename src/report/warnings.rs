@@ -126,8 +126,8 @@ pub fn warning(warning: &Warning) -> WarningText {
                 Some(games) => format!("The figures lean on one position: {} began on the empty board.", count(*games, "game")),
             },
             match rules.is_standard() {
-                true => "For strength in general, play a book such as --openings balanced.",
-                false => "For strength in general, play a book such as --openings generated.",
+                true => "For strength in general, start anew with a book such as --openings balanced.",
+                false => "For strength in general, start anew with a book such as --openings generated.",
             },
         ),
         Warning::NoBook(bookless) => no_book(bookless),
@@ -275,7 +275,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::SimilarNames(names) => (
             format!(
-                "Some names differ only in letter case or spaces, and are rated as different engines: {}.",
+                "Some names differ only in letter case or spaces, and count as different engines: {}.",
                 list(names, |(first, second)| format!("{first} / {second}"))
             ),
             "If they are one engine, spell it one way.",
@@ -322,7 +322,7 @@ fn no_book(
     let (cause, remedy) = match followers.len() {
         0 => (
             "Every game of a site's bot began from one position".to_owned(),
-            "For strength in general, and for fewer repeats, play a book such as --openings generated.",
+            "For strength in general, and for fewer repeats, start anew with a book such as --openings generated.",
         ),
         many => (
             format!(

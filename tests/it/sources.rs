@@ -211,6 +211,30 @@ fn early_and_local_replays_are_read() {
 }
 
 #[test]
+fn a_web_page_is_not_taken_for_games() {
+    let sandbox = Sandbox::new();
+    for (name, start) in [
+        ("81.json", "\n<!DOCTYPE html>"),
+        ("81.html", "<html lang=en>"),
+    ] {
+        sandbox.write(name, format!("{start}<script>{FORFEIT}</script>"));
+        for command in ["report", "show", "analyze"] {
+            let refused = sandbox.fourney(&format!("{command} {name}")).exits(2);
+            refused.says("this is a web page").says("episode's JSON");
+        }
+    }
+}
+
+#[test]
+fn names_that_differ_only_in_case_are_pointed_out_in_an_analysis() {
+    let sandbox = Sandbox::new();
+    let table = format!("red,yellow,moves\nAsh,elm,{QUICK_WIN}\nelm,ash,{QUICK_WIN}\n");
+    sandbox.write("games.csv", table);
+    let analysed = sandbox.fourney("analyze games.csv").exits(0);
+    analysed.says("count as different engines: Ash / ash");
+}
+
+#[test]
 fn a_replay_that_is_damaged_or_contradicts_itself_is_refused() {
     let sandbox = Sandbox::new();
     let with = |pointer: &str, value: Value| {

@@ -45,9 +45,17 @@ pub fn is_replay(path: &Path) -> bool {
     start.retain(|byte| !byte.is_ascii_whitespace());
     match start[..] {
         [b'{', b'"' | b'\'' | b'}', ..] => true,
+        _ if is_web_page(&start) => true,
         [] | [b'[' | b'{' | b'<' | b'"' | b'`' | b'/', ..] => is_json(path) && path.is_file(),
         _ => false,
     }
+}
+
+/// A browser saves the site's player where the replay was meant.
+fn is_web_page(text: &[u8]) -> bool {
+    let start = |tag: &str| text.trim_ascii_start().get(..tag.len());
+    let mut tags = ["<!doctype", "<html"].into_iter();
+    tags.any(|tag| start(tag).is_some_and(|it| it.eq_ignore_ascii_case(tag.as_bytes())))
 }
 
 pub fn is_json(path: &Path) -> bool {
@@ -59,6 +67,12 @@ impl Replay {
     /// The inner error is for a sound file that holds no finished game of ConnectX.
     pub fn read(path: &Path) -> Result<Result<Self, LeftOut>> {
         let text = read_file("the replay", path, LARGEST)?;
+        if is_web_page(text.as_bytes()) {
+            let remedy = "name the games themselves: a run's folder, a CSV, or an episode's JSON, which Kaggle offers for download and `env.toJSON()` makes";
+            return Err(Error::new("this is a web page")
+                .in_file(path)
+                .remedy(remedy));
+        }
         let json: Value = serde_json::from_str(&text).map_err(|error| {
             let error = Error::new(format!("the replay is not valid JSON: {error}"));
             error.in_file(path).remedy(AS_SAVED)

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::dedup::Seen;
+use super::programs;
 use super::rules::CommonRules;
 use super::{Source, Sources};
 use crate::error::{Error, Result};
@@ -76,6 +77,7 @@ impl Sources {
         }
         all.settle_numbers();
         warnings.extend(seen.warnings());
+        warnings.extend(programs::similar_names(&all.names()));
         warnings.extend((without_moves > 0).then_some(Warning::WithoutMoves {
             games: without_moves,
         }));
