@@ -44,11 +44,15 @@ fn strength(summary: &Summary) -> String {
             second,
             gap,
             engines,
+            unplayed,
         } => {
             let gap = by(*gap, words::signed);
-            match engines {
-                2 => format!("{leader} is stronger than {second} by {gap}."),
-                _ => format!("{leader} is the strongest, ahead of {second} by {gap}."),
+            match (engines, unplayed) {
+                (2, _) => format!("{leader} is stronger than {second} by {gap}."),
+                (_, 0) => format!("{leader} is the strongest, ahead of {second} by {gap}."),
+                _ => format!(
+                    "{leader} is the strongest of those that have played, ahead of {second} by {gap}."
+                ),
             }
         }
         Conclusion::UnclearLeader {
@@ -61,6 +65,7 @@ fn strength(summary: &Summary) -> String {
             &lead_of(leader, *gap, words::signed),
             *advice,
         ),
+        Conclusion::Gate(gate) if gate.is_under_way => format!("Under way: {}", test(gate)),
         Conclusion::Gate(gate) => {
             let verdict = gate.verdict.name();
             format!(
@@ -221,6 +226,11 @@ fn test(gate: &GateConclusion) -> String {
             forfeits.total(),
             count(games, "game"),
             words::forfeits(&forfeits)
+        ),
+        GateFinding::Gap { read, waiting, .. } if gate.is_under_way => format!(
+            "the test reads pairs in order, and waits for pair {}, with {} finished past it.",
+            read + 1,
+            count(waiting, "pair")
         ),
         GateFinding::Gap {
             read,

@@ -225,6 +225,33 @@ fn it_follows_a_stop_a_resume_and_a_new_run_and_sends_each_game_once() {
 }
 
 #[test]
+fn a_gate_that_is_being_played_has_no_verdict_and_is_not_told_to_resume() {
+    let sandbox = Sandbox::new();
+    sandbox.script("bot", HELD);
+    let gate = "gate builtin:greedy ./bot --concurrency 1 --timeout 10min --pairs 4 --out run";
+    sandbox.fourney(gate).exits(3);
+    let journal = sandbox.read("run/games.jsonl");
+    let later: String = journal.split_inclusive('\n').skip(2).collect();
+    sandbox.write("run/games.jsonl", later);
+    let mut served = serve(&sandbox, "watch run", "stdout");
+    let mut figures = |state: &str| {
+        let update = served.until_status(state, "6 of at most 8 games");
+        update["figures"].as_str().unwrap().to_owned()
+    };
+    let stopped = figures("stopped");
+    assert!(stopped.contains("Inconclusive: ") && stopped.contains("fourney resume"));
+
+    sandbox.write("hold", "");
+    let resumed = sandbox.start("resume run");
+    let playing = figures("playing");
+    let waits = "Under way: the test reads pairs in order, and waits for pair 1, with 3 pairs";
+    assert!(playing.contains(waits), "{playing}");
+    assert!(!playing.contains("Inconclusive") && !playing.contains("fourney resume"));
+    resumed.signal(Signal::SIGINT);
+    resumed.finish().exits(130);
+}
+
+#[test]
 fn a_line_is_read_once_and_a_damaged_one_is_named_until_it_is_mended() {
     let sandbox = Sandbox::new();
     sandbox

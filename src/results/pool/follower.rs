@@ -115,6 +115,9 @@ impl Follower {
         tally.set_hosts(runs().map(|run| &run.manifest));
         tally.set_tuning(Tuning::after(&manifest, &self.fold.outcomes));
         let mut summary = tally.summary();
+        if self.is_playing {
+            summary.note_playing();
+        }
         let engines = runs().flat_map(|run| {
             let engines = run.manifest.plan.engines.iter();
             engines.map(move |engine| (engine.name.as_str(), engine, run))

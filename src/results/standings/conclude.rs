@@ -34,10 +34,12 @@ pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> 
     if summary.games == 0 {
         return Conclusion::NoGames;
     }
-    match (summary.duel(), challenger) {
-        (Some(matchup), _) => Conclusion::Duel(duel(summary, matchup)),
-        (None, Some(place)) => gauntlet(summary, place),
-        (None, None) => field(summary, ratings),
+    match (summary.duel(), challenger, &summary.matchups[..]) {
+        (Some(matchup), ..) => Conclusion::Duel(duel(summary, matchup)),
+        (None, Some(place), _) => gauntlet(summary, place),
+        // Engines without games do not change what two others have shown.
+        (None, None, [only]) if !only.has_uneven_colours() => Conclusion::Duel(duel(summary, only)),
+        (None, None, _) => field(summary, ratings),
     }
 }
 
@@ -155,11 +157,14 @@ fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
             && gap_to(place).low <= Some(0.0)
     });
     let Some(place) = rival else {
+        let unplayed = summary.engines.iter().filter(|it| it.record.games == 0);
+        let unplayed = unplayed.count();
         return Conclusion::ClearLeader {
             leader,
             second: name(1),
             gap: gap_to(1),
-            engines: summary.engines.len(),
+            engines: summary.engines.len() - unplayed,
+            unplayed,
         };
     };
     let gap = gap_to(place);
@@ -283,6 +288,7 @@ fn verdict(summary: &Summary, gate: &GateSummary) -> GateConclusion {
             .clone()
             .filter(|_| gate.reason == Reason::IdenticalPlay)
             .map(Box::new),
+        is_under_way: false,
     }
 }
 

@@ -33,6 +33,8 @@ pub enum Conclusion {
         second: String,
         gap: Elo,
         engines: usize,
+        /// Further engines, which have no games and so may be stronger still.
+        unplayed: usize,
     },
     /// The joint fit cannot tell the leader from `rival`.
     UnclearLeader {
@@ -132,6 +134,8 @@ pub struct GateConclusion {
     pub finding: GateFinding,
     /// For a gate from git that ends in identical play.
     pub files: Option<Box<GateFiles>>,
+    /// Whether it is known to be playing on toward a verdict.
+    pub is_under_way: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -203,6 +203,13 @@ impl Summary {
         self.conclusion.forecast()
     }
 
+    /// For a run that is being played just now, which its games alone do not tell.
+    pub fn note_playing(&mut self) {
+        if let Conclusion::Gate(gate) = &mut self.conclusion {
+            gate.is_under_way = !self.finished;
+        }
+    }
+
     /// The anchor, if it gives any other engine a figure.
     pub fn shown_anchor(&self) -> Option<&Anchor> {
         self.anchor.as_ref().filter(|_| self.is_anchored)

@@ -294,6 +294,29 @@ fn a_leader_has_to_be_clear_of_an_engine_with_few_games_too() {
 }
 
 #[test]
+fn no_leader_is_claimed_over_an_engine_without_games() {
+    let said = |entered: &[&str], playing: &[&str]| {
+        let points = |a, _, round| {
+            if a == 0 && round > 3 {
+                [2, 2]
+            } else {
+                mixed(round)
+            }
+        };
+        let games = round_robin(playing, points);
+        conclusion(&tally(&manifest(entered, 20, 20, None), &games).summary())
+    };
+    let (two, three) = (["a", "b"], ["a", "b", "c"]);
+    assert_eq!(said(&three, &two), said(&two, &two));
+    let all = said(&three, &three);
+    assert!(all.starts_with("a is the strongest, ahead"), "{all}");
+    assert_eq!(
+        said(&["a", "b", "c", "new"], &three),
+        all.replace("strongest", "strongest of those that have played")
+    );
+}
+
+#[test]
 fn copies_in_one_matchup_do_not_move_the_other_ratings() {
     let once = round_robin(&["a", "b", "c"], |a, b, round| {
         mixed(round * (a + b) as u64)
