@@ -37,16 +37,16 @@ pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
     // It may take its legal moves from the list, and still think about a board of its own.
     let (mut asked, mut solved) = (0, 0);
     // One that plays at random now and then gets more puzzles.
-    while asked == 0 || (2..asked).contains(&solved) && asked < MOST_PUZZLES {
+    while asked == 0 || (1..asked).contains(&solved) && asked < MOST_PUZZLES {
         for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
-            match first_move(session, puzzle(column, side))? {
+            match first_move(session, puzzle(column, side, asked))? {
                 Ok(played) => solved += usize::from(played == column.into()),
                 Err(forfeit) => return Ok(lost(forfeit)),
             }
             asked += 1;
         }
     }
-    let has_missed = 2 * solved <= asked;
+    let has_missed = 2 * solved < asked;
     let evidence = "sees four in a row coming in its own games, but not in a game that had begun";
     Ok((has_missed && sees_threats(session)?).then(|| evidence.into()))
 }
@@ -61,14 +61,16 @@ fn first_move(session: &mut Session, moves: History) -> Result<Result<Move, Forf
 }
 
 /// A game in which `column` wins for `side`, and any other move lets the opponent win there. All end
-/// with a move in the centre, so that the last action gives nothing away.
-fn puzzle(column: Column, side: Side) -> History {
+/// with a move in the centre, so that the last action gives nothing away. Each `number` has its
+/// own, since a bot with a fixed seed would only repeat its answer.
+fn puzzle(column: Column, side: Side, number: usize) -> History {
     let fits = |moves: &History| {
         let grid = moves.position();
         let cell = grid.landing(column.into());
         grid.to_move() == side && cell.is_ok_and(|cell| decisive(grid) == [cell; 2])
     };
-    let (centre, mut random) = (RULES.centre_first().take(1), Random::new(&[]));
+    let centre = RULES.centre_first().take(1);
+    let mut random = Random::new(&[number as u64]);
     loop {
         let next = |moves: &History| samples::extend(moves, RULES.columns(), &mut random);
         let game = std::iter::successors(Some(History::new(RULES)), next);
@@ -127,10 +129,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_puzzle_has_one_move_that_does_not_lose() {
-        for (index, side) in COLUMNS.into_iter().zip(Side::BOTH.into_iter().cycle()) {
-            let column = RULES.column(index).unwrap();
-            let moves = puzzle(column, side);
+    fn a_puzzle_is_new_and_has_one_move_that_does_not_lose() {
+        let mut seen = HashSet::new();
+        for number in 0..MOST_PUZZLES {
+            let column = RULES.column(COLUMNS[number % COLUMNS.len()]).unwrap();
+            let side = Side::BOTH[number % 2];
+            let moves = puzzle(column, side, number);
+            assert!(seen.insert(moves.to_string()));
             assert!(moves.as_str().ends_with('5') && moves.position().to_move() == side);
             for first in RULES.columns().filter_map(|it| moves.then(it).ok()) {
                 let is_solution = first.iter().next_back() == Some(column.into());
