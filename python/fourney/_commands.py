@@ -10,17 +10,21 @@ import json
 import numbers
 import os
 import re
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Union, overload
 
 from ._arguments import CommandLine, Engines
-from ._engines import EngineLike, StrPath, as_engine
+from ._engines import EngineLike, StrPath, as_engine, path_of
 from ._errors import Error, warn
 from ._program import Answer, execute
 from ._progress import Shown
 from ._record import Record, wrapped
 from ._results import Analysis, Checkup, Gate, Grade, Run, Solution, Tuning, View
+
+Sources = Union[StrPath, Sequence[StrPath]]
+
+SMALLEST_BOARD = 4 * 4
 
 
 def run(*engines: Engines, progress: Shown = True, **flags: Any) -> Run:
@@ -37,7 +41,7 @@ def gate(*engines: Engines, progress: Shown = True, **flags: Any) -> Gate:
 
     The result is true if it passed: `assert fourney.gate(old, new, depth=4)`.
     """
-    line = CommandLine("gate").add_engines(*engines, roles=("base", "candidate"))
+    line = _versions("gate", ("base", "candidate"), engines, flags)
     result = _play(line, flags, progress)
     assert isinstance(result, Gate)
     return result
@@ -55,9 +59,9 @@ def resume(run: StrPath, /, *, progress: Shown = True, **flags: Any) -> Run:
     return _play(CommandLine("resume").add(run), flags, progress)
 
 
-def load(*sources: StrPath, progress: Shown = True, **flags: Any) -> Run:
+def load(*sources: Sources, progress: Shown = True, **flags: Any) -> Run:
     """Read a stored run, or pool several runs and files of games, as `report` does."""
-    paths = [Path(source).absolute() for source in sources]
+    paths, flags = _paths(sources), _repeatable(flags)
     answer = _ask(CommandLine("report").add(*paths), flags, progress)
     return _standings(answer, paths, _without_outputs(flags))
 
@@ -105,17 +109,17 @@ def check(engine: EngineLike, /, **flags: Any) -> Checkup:
 
 def grade(*engines: Engines, progress: Shown = True, **flags: Any) -> Grade:
     """Measure an engine on solved positions, or compare an old one and a new one."""
-    line = CommandLine("grade").add_engines(*engines, roles=("old", "new"))
+    line = _versions("grade", ("old", "new"), engines, flags)
     answer = _ask(line, flags, progress)
     return Grade(json.loads(answer.text), passed=answer.code == 0)
 
 
-def analyze(*sources: StrPath, progress: Shown = True, **flags: Any) -> Analysis:
+def analyze(*sources: Sources, progress: Shown = True, **flags: Any) -> Analysis:
     """Grade every move of a run, of a file of games or of Kaggle's replays.
 
     A run's page then shows the mistakes.
     """
-    paths = [Path(source).absolute() for source in sources]
+    paths, flags = _paths(sources), _repeatable(flags)
     answer = _ask(CommandLine("analyze").add(*paths), flags, progress)
     again = CommandLine("analyze").add(*paths).add_flags(_without_outputs(flags))
     return Analysis(json.loads(answer.text), again.words())
@@ -157,6 +161,7 @@ def solve(position: Any, /, **flags: Any) -> Solution | list[Solution]:
     if isinstance(position, os.PathLike):
         line = CommandLine("solve").add(Path(position).absolute())
         return [Solution(it) for it in json.loads(_ask(line, flags, False).text)]
+    position = _out_of_frame(position)
     is_many = isinstance(position, Iterable) and not isinstance(position, str)
     items = list(position) if is_many else position
     if not is_many or (items and isinstance(items[0], numbers.Real)) or _is_grid(items):
@@ -183,10 +188,41 @@ def call(
     return wrapped(json.loads(_ask(line, flags, progress).text))
 
 
+def _versions(
+    command: str,
+    roles: Sequence[str],
+    engines: Sequence[Engines],
+    flags: dict[str, Any],
+) -> CommandLine:
+    """A command on two versions. One that is given by its role is taken out of `flags`."""
+    named = {role: flags.pop(role) for role in roles if role in flags}
+    return CommandLine(command).add_engines(*engines, named, roles=roles)
+
+
+def _paths(sources: Sequence[Sources]) -> list[Path]:
+    groups = (it if isinstance(it, (list, tuple)) else [it] for it in sources)
+    return [Path(path_of(it)).absolute() for group in groups for it in group]
+
+
+def _repeatable(flags: dict[str, Any]) -> dict[str, Any]:
+    """A result uses its flags again, when an iterator would be empty."""
+    return {
+        key: list(value) if isinstance(value, Iterator) else value
+        for key, value in flags.items()
+    }
+
+
 def _without_outputs(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags for another form of the same result, which writes no file again."""
     outputs = ("feedback", "hide_names", "export", "mistakes", "engine")
     return {key: value for key, value in flags.items() if key not in outputs}
+
+
+def _out_of_frame(given: Any) -> Any:
+    """The move lists or the rows of a data frame, which would iterate over its labels."""
+    if not (hasattr(given, "columns") and hasattr(given, "to_numpy")):
+        return given
+    return (given["moves"] if "moves" in given.columns else given).to_numpy().tolist()
 
 
 def _position(position: Any) -> str:
@@ -195,6 +231,7 @@ def _position(position: Any) -> str:
         # In a table, `44 1` could be a move list and its score.
         is_move_list = re.fullmatch(r"[1-9\s]*", position)
         return ("" if is_move_list else " ").join(position.split()) or "-"
+    position = _out_of_frame(position)
     cells: list[Any] = list(position) if isinstance(position, Iterable) else [None]
     if _is_grid(cells):
         cells = [cell for row in cells for cell in row]
@@ -205,7 +242,7 @@ def _position(position: Any) -> str:
         )
     if all(cells):
         return "".join(str(int(it)) for it in cells) or "-"
-    if max(cells) > 2:
+    if max(cells) > 2 or len(cells) < SMALLEST_BOARD:
         raise Error(
             f"{position!r:.60} is neither a move list nor a board",
             "count the columns of a move list from 1",

@@ -84,7 +84,7 @@ def kaggle(agent: StrPath | Callable[..., object], /, **keys: Any) -> Engine:
     game in that state. `keys` are those of an engine.
     """
     if not callable(agent):
-        command = f"kaggle:{quote(os.fspath(agent))}"
+        command = f"kaggle:{quote(path_of(agent))}"
         stem = os.path.splitext(os.path.basename(agent))[0]
         return Engine(command, {"python": sys.executable, **keys}, stem)
     snapshot = Snapshot(agent, is_kaggle=True)
@@ -95,6 +95,12 @@ def kaggle(agent: StrPath | Callable[..., object], /, **keys: Any) -> Engine:
             "`random` or `numpy.random`, which the run seeds."
         )
     return Engine(snapshot, keys, _name_of(agent))
+
+
+def path_of(given: object) -> str:
+    if not isinstance(given, (str, os.PathLike)):
+        raise Error(f"{given!r:.60} is not a path", "give it as text, or as a Path")
+    return os.fsdecode(given)
 
 
 def as_engine(source: EngineLike) -> Engine:

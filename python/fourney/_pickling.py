@@ -19,7 +19,7 @@ import sysconfig
 import threading
 import typing
 from collections.abc import Callable, Iterator
-from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -139,6 +139,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.note_import(value.__module__)
         elif isinstance(value, FunctionType):
             self.note_variables(value)
+            reduction[2][1]["__globals__"].update(_looked_up_by(value))
             reduction[2][1]["_cloudpickle_submodules"].sort(key=lambda it: it.__name__)
         elif isinstance(value, type) and len(reduction) > 2:
             for key in BOOKKEEPING:
@@ -179,6 +180,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.note_import(name)
             return NotImplemented
         state = {key: it for key, it in vars(module).items() if key not in BOOKKEEPING}
+        if folders := _namespace_of(module):
+            state["__path__"] = folders
         self.variables += [(f"`{name}.{key}`", it) for key, it in state.items()]
         return hosting.same, (self.modules[name],), state
 
@@ -205,9 +208,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         ):
             with contextlib.suppress(ValueError):
                 values[name] = cell.cell_contents
+        names = [*_names_in(function.__code__), *_looked_up_by(function)]
         self.variables += [
             (f"`{name}`, which {function.__name__} uses,", values[name])
-            for name in dict.fromkeys(_names_in(function.__code__))
+            for name in dict.fromkeys(names)
             if name in values
         ]
 
@@ -243,6 +247,22 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(step.argval)
 
 
+def _looked_up_by(function: FunctionType) -> dict[str, object]:
+    """The globals that it may read by a string, as in `globals().get("DEPTH", 4)`."""
+
+    def texts(code: CodeType) -> Iterator[str]:
+        for constant in code.co_consts:
+            if isinstance(constant, CodeType):
+                yield from texts(constant)
+            elif isinstance(constant, str):
+                yield constant
+
+    if "globals" not in _names_in(function.__code__):
+        return {}
+    known = function.__globals__
+    return {it: known[it] for it in texts(function.__code__) if it in known}
+
+
 def _imports_in(code: CodeType) -> Iterator[str]:
     """`from a import b` gives `a.b`, as `b` may be a module."""
     module = ""
@@ -252,6 +272,16 @@ def _imports_in(code: CodeType) -> Iterator[str]:
             yield module
         elif step.opname == "IMPORT_FROM":
             yield f"{module}.{step.argval}"
+
+
+def _namespace_of(module: ModuleType) -> list[str]:
+    """The folders of a namespace package, and of no other module."""
+    spec = inspect.getattr_static(module, "__spec__", None)
+    if not isinstance(spec, ModuleSpec) or spec.origin is not None:
+        return []
+    with contextlib.suppress(KeyError, AttributeError):  # Its parent may be gone.
+        return list(spec.submodule_search_locations or ())
+    return []
 
 
 def _own_modules() -> dict[str, ModuleType]:
@@ -270,8 +300,11 @@ def _own_modules() -> dict[str, ModuleType]:
             continue
         file = inspect.getattr_static(module, "__file__", None)
         if not isinstance(file, str):
-            continue
-        if file.endswith((*EXTENSION_SUFFIXES,)) or is_installed(
+            # A folder without `__init__.py` is a package that has no file.
+            folders = _namespace_of(module)
+            if folders and not any(map(is_installed, folders)):
+                own[name] = module
+        elif file.endswith((*EXTENSION_SUFFIXES,)) or is_installed(
             str(Path(file).parent)
         ):
             others.add(name.partition(".")[0])

@@ -11,6 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import pytest
 
 import fourney
@@ -118,6 +119,8 @@ def test_runs_are_extended_and_pooled() -> None:
     pool = fourney.load(first, second, rename={"random": "lots"})
     assert (first.games, pool.games) == (6, 10)
     assert set(pool.games_frame()["red"]) == {"greedy", "lots"}
+    again = fourney.load([first, second], rename=iter(["random=lots"]))
+    assert again.games_frame().equals(pool.games_frame())
 
 
 def test_a_gate_is_true_only_if_it_passed() -> None:
@@ -129,6 +132,7 @@ def test_a_gate_is_true_only_if_it_passed() -> None:
     worse = fourney.gate("builtin:greedy", "builtin:random", depth=1)
     assert not worse
     assert not fourney.load(worse)
+    assert not fourney.gate(candidate="builtin:random", base="builtin:greedy", depth=1)
     with pytest.raises(AssertionError, match=r"(?s)Wins.*report\.html"):
         worse.assert_passed()
 
@@ -209,6 +213,23 @@ def test_positions_are_solved_alone_or_together() -> None:
     for board in [fourney.Position("4453").board, [float(it) for it in cells]]:
         assert fourney.solve(board).columns == fourney.solve("4453").columns
     assert fourney.show([4, 4, 5, 3]).board == fourney.show("4453").board
+
+
+def test_a_frame_is_solved_by_its_cells_and_not_its_labels() -> None:
+    board = pd.DataFrame(fourney.Position("4").board, columns=range(1, 8))
+    solved: Any = fourney.solve(board)
+    assert (solved.moves, solved.score) == ("4", -1)
+    table = pd.DataFrame({"1": [5, 6], "moves": ["4453", "4"]})
+    assert [it.moves for it in fourney.solve(table)] == ["4453", "4"]
+
+
+def test_a_slip_is_an_error_with_its_remedy() -> None:
+    nothing: Any = None
+    for call in (fourney.load, fourney.analyze, fourney.kaggle):
+        with pytest.raises(fourney.Error, match="None is not a path"):
+            call(nothing)
+    with pytest.raises(fourney.Error, match="from 1"):
+        fourney.solve([0, 1, 2])
 
 
 @pytest.mark.parametrize(

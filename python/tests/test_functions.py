@@ -217,6 +217,26 @@ def test_a_module_of_the_users_is_taken_as_it_is_in_memory(session: Session) -> 
     assert printed.split() == games_of(lambda position: position.legal[-1])
 
 
+def test_a_folder_without_init_and_a_global_by_its_name_are_taken(
+    session: Session,
+) -> None:
+    Path("agents").mkdir()
+    Path("agents/taste.py").write_text("def pick(legal, at): return legal[at]")
+    printed = session("""
+        import shutil, agents.taste
+
+        def bot(position):
+            return agents.taste.pick(position.legal, globals().get("AT", 0))
+
+        AT = -1
+        engine = fourney.engine(bot)
+        shutil.rmtree("agents")
+        run = fourney.run({"it": engine}, "builtin:greedy", pairs=2, depth=1)
+        print(*run.games_frame()["moves"])
+    """)
+    assert printed.split() == games_of(lambda position: position.legal[-1])
+
+
 def test_a_league_keeps_functions_and_what_they_import(session: Session) -> None:
     Path("taste.py").write_text("AT = 0")
     add = """
