@@ -45,8 +45,10 @@ pub fn play(
     if let Some(watcher) = &watcher {
         output::note(format_args!("Watch at {}", watcher.address()));
     }
+    let mut has_started = false;
     let ended = Progress::during("game", |on_event| {
         play(&context, &mut |event| {
+            has_started |= matches!(event, Event::Started(_));
             if let (Some(watcher), Event::Started(start)) = (&mut watcher, &event) {
                 watcher.follow(start.dir.clone());
             }
@@ -64,6 +66,9 @@ pub fn play(
         Err(error) if error.kind() == ErrorKind::Cancelled => return interrupted().ok_or(error),
         ended => ended?,
     };
+    if !has_started && ended.summary.games > 0 {
+        output::note("No game is left to play, so these are the stored results.");
+    }
     let exit = show(&ended, flags.json)?;
     let Ended { run, summary, .. } = &ended;
     if !summary.finished {
