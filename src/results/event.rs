@@ -61,6 +61,8 @@ pub enum Event {
 pub enum Notice {
     /// The rules have the steal, but every opening of the book is past it.
     NoSteal,
+    /// A gate's base is named `new`, and its candidate `old`.
+    OldCandidate,
     /// So many `lines` at the top of the book's `file` were taken for a title.
     #[non_exhaustive]
     BookTitles { file: PathBuf, lines: u64 },

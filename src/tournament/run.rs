@@ -65,6 +65,13 @@ pub fn run(
         .iter()
         .filter(|&notice| !(is_moot && *notice == Notice::NoSteal))
         .for_each(|notice| on_event(notice.clone().into()));
+    if let [candidate, base] = &engines[..]
+        && store.run().manifest.plan.gate.is_some()
+        && candidate.name.eq_ignore_ascii_case("old")
+        && base.name.eq_ignore_ascii_case("new")
+    {
+        on_event(Notice::OldCandidate.into());
+    }
 
     let job = Job {
         store: &mut store,

@@ -32,6 +32,16 @@ fn a_weaker_candidate_fails_and_a_stronger_one_passes() {
 }
 
 #[test]
+fn new_before_old_is_warned_of() {
+    let reversed = gate(&Sandbox::new(), "new=builtin:random old=builtin:greedy");
+    reversed
+        .exits(0)
+        .says("tests whether old is as strong as new");
+    let usual = gate(&Sandbox::new(), "old=builtin:random new=builtin:greedy");
+    assert!(!usual.exits(0).stderr.contains("swap"));
+}
+
+#[test]
 fn identical_play_is_no_regression_and_no_improvement() {
     let twins = "builtin:alphabeta builtin:alphabeta";
     let same = gate(&Sandbox::new(), twins).prints("identical play on");

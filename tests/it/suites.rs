@@ -183,6 +183,7 @@ fn grade_compares_two_versions_position_by_position() {
     compare("builtin:random builtin:greedy --min-accuracy 60.1%")
         .exits(0)
         .prints("so it is more accurate here than random");
+    compare("new=builtin:random old=builtin:greedy --min-accuracy 60.1%").exits(1);
 
     // A plain list is solved, and grades as the table with its scores does.
     let table = sandbox.fourney(&format!("{LATE} 90")).stdout;

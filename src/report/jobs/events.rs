@@ -106,6 +106,11 @@ impl Display for Event {
 impl Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = match self {
+            Self::OldCandidate => {
+                "the base comes first, so this tests whether old is as strong as new; \
+                                   for the usual test, swap them"
+                    .to_owned()
+            }
             Self::NoSteal => {
                 "no engine gets to steal, since the openings go past the second move; \
                               --openings all:1 or --openings none leaves the choice to them"

@@ -205,7 +205,13 @@ impl ConfigBuilder {
         }
         match self.builders.len() {
             1 => Ok(vec![self.into_engine()?]),
-            2 => self.engines(&["old", "new"]),
+            2 => {
+                let mut engines = self.engines(&["old", "new"])?;
+                if names::are_reversed(&engines[0].spec, &engines[1].spec, ["old", "new"]) {
+                    engines.reverse();
+                }
+                Ok(engines)
+            }
             _ => Err(self
                 .miscounted("this command takes one engine or two")
                 .remedy("put a command of several words in quotes")),

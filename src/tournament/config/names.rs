@@ -64,6 +64,11 @@ pub fn assign_independently(builders: &mut [EngineBuilder]) {
     }
 }
 
+/// Whether one of two engines is named for the role of the other.
+pub fn are_reversed(first: &EngineSpec, second: &EngineSpec, roles: [&str; 2]) -> bool {
+    first.name.eq_ignore_ascii_case(roles[1]) || second.name.eq_ignore_ascii_case(roles[0])
+}
+
 /// The name of the program or script.
 pub fn stem(spec: &EngineSpec) -> String {
     Parts::of(spec).stem

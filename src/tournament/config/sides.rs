@@ -25,7 +25,7 @@ impl ConfigBuilder {
         let git = self.gate.source(&self.builders[0].home);
         // Engines named for their roles keep them in any order, also for `--set`.
         let is_reversed = |first: &EngineSpec, second: &EngineSpec| {
-            first.name.eq_ignore_ascii_case("candidate") || second.name.eq_ignore_ascii_case("base")
+            names::are_reversed(first, second, GATE_ROLES)
         };
         names::assign(&mut self.builders, &GATE_ROLES)?;
         if is_reversed(&self.builders[0].spec, &self.builders[1].spec) {
