@@ -62,6 +62,10 @@ impl MoveLists {
         if self.has_begun || !(self.has_header || self.titles > 0) {
             return Ok(());
         }
+        if self.header().is_some() {
+            let error = Error::new("the table has a header and no positions");
+            return Err(error.remedy("add rows below it, or name another file"));
+        }
         Err(Error::new("no line is a move list").remedy(AS_DIGITS))
     }
 
@@ -345,7 +349,7 @@ mod tests {
             ("Moves;Score\n-;points\n44;1", "a row of units"),
             ("id,moves,time\n,-,[ms]\n1,44,5", "a row of units"),
             ("44\n#NUM!", "its error `#NUM!`"),
-            ("moves,score", "no line is a move list"),
+            ("moves,score", "a header and no positions"),
         ] {
             let error = read(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{text}: {error}");

@@ -1,11 +1,15 @@
 //! Numbered games with their moves, from a run or from files: what `show` and `analyze` work on.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::game::Rules;
 use crate::storage::Run;
 use crate::storage::schema::GameRecord;
+
+/// The solver's findings, in a run's folder.
+pub const ANALYSIS: &str = "analysis.jsonl";
 
 pub type Records<'a> = Box<dyn Iterator<Item = Result<GameRecord>> + 'a>;
 
@@ -42,6 +46,11 @@ pub trait GameSource {
     fn file_of(&self, _game: u64) -> Option<&Path> {
         None
     }
+
+    /// Of games from several runs or files, by a game's number here: which, and its number there.
+    fn origins(&self) -> Option<HashMap<u64, (&Path, u64)>> {
+        None
+    }
 }
 
 impl GameSource for Run {
@@ -67,7 +76,7 @@ impl GameSource for Run {
     }
 
     fn analysis_file(&self) -> Option<PathBuf> {
-        Some(self.dir.join("analysis.jsonl"))
+        Some(self.dir.join(ANALYSIS))
     }
 
     fn run(&self) -> Option<&Run> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use bytesize::ByteSize;
 use tempfile::TempDir;
 
-use super::derived::write_derived;
+use super::derived::{is_derived, write_derived};
 use crate::error::{Error, Result};
 use crate::os;
 use crate::results::analysis::{
@@ -59,7 +59,7 @@ impl AnalyzeOptions {
             let has_it =
                 |folder: &Path| path.parent() == Some(folder) && !folder.join(MANIFEST).exists();
             let is_source = |it: &PathBuf| path == *it || is_replay && has_it(it);
-            is_record(&path) || sources.iter().any(is_source)
+            is_record(&path) || is_derived(&path) || sources.iter().any(is_source)
         };
         let mistakes = self.mistakes.iter().map(|file| &file.path);
         if let Some(path) = mistakes

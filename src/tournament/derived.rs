@@ -1,19 +1,27 @@
 //! The files in a run's folder that are made from its journal.
 
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+use std::path::Path;
 
 use crate::error::{Result, WriteError};
 use crate::report::{self, FaultsCsv, Format, GamesCsv};
 use crate::results::replays::Collector;
+use crate::results::source::ANALYSIS;
 use crate::results::standings::{Entry, Summary};
-use crate::storage::Run;
 use crate::storage::schema::MAX_GAMES;
+use crate::storage::{MANIFEST, Run};
 use crate::util::atomic::write_atomically;
 
 const FAULTS_CSV: &str = "faults.csv";
 const GAMES_CSV: &str = "games.csv";
 const REPORT_HTML: &str = "report.html";
 const STANDINGS_CSV: &str = "standings.csv";
+
+/// Whether `path` is such a file of a run, or its analysis.
+pub fn is_derived(path: &Path) -> bool {
+    let names = [FAULTS_CSV, GAMES_CSV, REPORT_HTML, STANDINGS_CSV, ANALYSIS];
+    names.iter().any(|name| path.ends_with(name)) && path.with_file_name(MANIFEST).exists()
+}
 
 /// Replaces the files that are derived from a run's journal, each in one step.
 pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {

@@ -141,9 +141,14 @@ fn show_draws_threats_and_steps_through_a_line() {
             "6. yellow (O) in 7         7. red (X) in 1\nthe mistake                connects four",
         );
     sandbox
-        .fourney("show 141417 --line 7")
+        .fourney("show 1414171 --line 7")
         .exits(2)
         .says("move 7 is no mistake");
+    sandbox.write("g.csv", "opening,moves\n14,141417\n");
+    for (number, cause) in [(1, "is of the opening"), (7, "ends before move 7")] {
+        let refused = sandbox.fourney(&format!("show g.csv 1 --line {number}"));
+        refused.exits(2).says(cause);
+    }
 }
 
 #[test]
@@ -189,6 +194,35 @@ fn an_analysis_without_lines_opens_and_is_completed() {
     }
     let page = sandbox.fourney("report v1 --format html").exits(0);
     assert!(page.prints("Least horizon").stderr.is_empty());
+}
+
+#[test]
+fn mistakes_of_several_sources_lead_to_their_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.csv", "moves\n1212121\n");
+    sandbox.write("b.csv", "moves\n4455667\n3434343\n");
+    (sandbox.fourney("analyze a.csv b.csv --mistakes m.csv --memory 8MB")).exits(0);
+    let mut games = std::collections::BTreeSet::new();
+    let table = sandbox.read("m.csv");
+    let mut rows = table.lines().map(|row| row.split(',').collect::<Vec<_>>());
+    let header = rows.next().unwrap();
+    for row in rows {
+        let cell = |name| row[header.iter().position(|it| *it == name).unwrap()];
+        let game = format!("{} {}", cell("source"), cell("game"));
+        let shown = sandbox
+            .fourney(&format!("show {game} --json"))
+            .exits(0)
+            .json();
+        let moves = [cell("moves"), cell("played")]
+            .concat()
+            .replace([' ', '-'], "");
+        assert!(
+            shown["moves"].as_str().unwrap().starts_with(&moves),
+            "{row:?}"
+        );
+        games.insert(game);
+    }
+    assert_eq!(Vec::from_iter(games), ["a.csv 1", "b.csv 1", "b.csv 2"]);
 }
 
 #[test]

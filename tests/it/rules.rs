@@ -194,7 +194,9 @@ fn whatever_needs_the_solver_says_so() {
         .prints("--openings generated");
     for command in [
         "analyze r",
+        "analyze games.csv --board 9x7",
         "show r 1 --analyze",
+        "show r 1 --line",
         "show 44 --steal --analyze",
         "solve 44 --connect 5",
         "grade builtin:greedy --board 8x8",

@@ -468,6 +468,7 @@ fn positions_are_never_written_over_games() {
     for flag in ["--mistakes", "--export"] {
         for (sources, file) in [
             ("r", "r/games.jsonl"),
+            ("r", "r/games.csv"),
             ("a.csv", "r/run.json"),
             ("a.csv b.csv", "./b.csv"),
         ] {

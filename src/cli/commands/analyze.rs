@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ColumnFlags, Threads};
+use crate::cli::flags::{ColumnFlags, RuleFlags, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
@@ -21,7 +21,7 @@ use crate::util::text::{count, printable};
 /// The result is stored beside the games, where `show` and the HTML report find it. Stop it at
 /// any time: the same command resumes, and later grades only the games that are new.
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(mut_args = RuleFlags::hide, after_help = "Examples:
   fourney analyze results/demo
   fourney analyze replays
   fourney analyze results/demo --export positions.csv
@@ -49,9 +49,12 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    args.rules.get()?.expect_solver("`analyze`")?;
     let options = AnalyzeOptions {
         memory: args.memory,
         threads: args.threads.get(),

@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .map_err(|error| error.at_argument("--ply"))?;
     }
     if args.analyze || args.line.is_some() || game.lacks_causes() {
-        game.grade()?;
+        game.grade(args.line.map_or("--analyze", |_| "--line"))?;
     }
     let mistake = args.line.map(|number| game.mistake(number)).transpose();
     let mistake = mistake.map_err(|error| error.at_argument("--line"))?;

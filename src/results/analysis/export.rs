@@ -41,16 +41,19 @@ pub fn export_positions(
     Ok(seen.len() as u64)
 }
 
-/// The distinct positions in which a mistake was made, each with the cells under [`Self::MORE`].
+/// The distinct positions in which a mistake was made, each with its cells under `headings`.
 #[derive(Debug, Clone)]
-pub struct Mistakes(Vec<(Moves, [String; 5])>);
+pub struct Mistakes {
+    headings: Vec<&'static str>,
+    rows: Vec<(Moves, Vec<String>)>,
+}
 
 impl Mistakes {
-    const MORE: [&str; 5] = [MISTAKE_OF, "game", "played", "horizon", "cause"];
-
     /// Those of one `engine` or of all, in the order of the games.
     pub fn of(games: &dyn GameSource, analysis: &Analysis, engine: Option<&str>) -> Result<Self> {
-        let mut found = Vec::new();
+        let (origins, mut found) = (games.origins(), Vec::new());
+        let mut headings = vec![MISTAKE_OF, "game", "played", "horizon", "cause"];
+        headings.extend(origins.is_some().then_some("source"));
         for record in games.records()? {
             let record = record?;
             for played in analysis.of(&record).iter().flat_map(|game| &game.moves) {
@@ -59,13 +62,16 @@ impl Mistakes {
                     && engine.is_none_or(|engine| engine == name)
                     && let Some(moves) = record.moves.prefix(played.number - 1).standard()
                 {
-                    let cells = [
+                    let origin = origins.as_ref().map(|all| all[&record.game]);
+                    let mut cells = vec![
                         spreadsheet_cell(name).into_owned(),
-                        record.game.to_string(),
+                        origin.map_or(record.game, |(_, game)| game).to_string(),
                         played.column.to_string(),
                         mistake.horizon.to_string(),
                         mistake.cause.map_or("", Cause::name).to_owned(),
                     ];
+                    let source = origin.map(|(path, _)| path.to_string_lossy());
+                    cells.extend(source.map(|it| spreadsheet_cell(&it).into_owned()));
                     found.push((record.game, (moves, cells)));
                 }
             }
@@ -74,7 +80,8 @@ impl Mistakes {
         let mut seen = HashSet::new();
         let distinct = (found.into_iter().map(|(_, mistake)| mistake))
             .filter(|(moves, _)| seen.insert(moves.position().key()));
-        Ok(Self(distinct.collect()))
+        let rows = distinct.collect();
+        Ok(Self { headings, rows })
     }
 
     /// Solves every column, so that grading needs no solver. Returns how many positions there were.
@@ -85,12 +92,12 @@ impl Mistakes {
         out: impl Write,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<u64, WriteError> {
-        let (mut table, total) = (SolvedTable::new(out, true), self.0.len() as u64);
-        table.start(&Self::MORE)?;
-        let positions = self.0.iter().map(|&(moves, _)| moves);
+        let (mut table, total) = (SolvedTable::new(out, true), self.rows.len() as u64);
+        table.start(&self.headings)?;
+        let positions = self.rows.iter().map(|&(moves, _)| moves);
         solve_in_order(solver, threads, positions, true, |index, solution| {
             on_event(Event::step(index as u64 + 1, total));
-            table.push(&solution, &self.0[index].1)
+            table.push(&solution, &self.rows[index].1)
         })?;
         Ok(total)
     }

@@ -98,18 +98,20 @@ impl GameView {
         (moves.flat_map(|played| &played.mistake)).any(|mistake| mistake.cause.is_none())
     }
 
-    /// Solves the whole game, unless that has been done.
-    pub fn grade(&mut self) -> Result<()> {
+    fn opening(&self) -> usize {
+        self.record
+            .as_ref()
+            .map_or(0, |record| record.opening.len())
+    }
+
+    /// Solves the whole game for `flag`, unless that has been done.
+    pub fn grade(&mut self, flag: &str) -> Result<()> {
         if self.graded.is_none() || self.lacks_causes() {
-            let moves = self.whole.for_solver("--analyze")?;
-            let opening = self
-                .record
-                .as_ref()
-                .map_or(0, |record| record.opening.len());
+            let moves = self.whole.for_solver(flag)?;
             self.graded = Some(GradedGame::solve(
                 &mut Solver::new(DEFAULT_MEMORY)?,
                 &moves,
-                opening,
+                self.opening(),
             ));
         }
         Ok(())
@@ -128,11 +130,20 @@ impl GameView {
         let is_meant = |it: &&&GradedMove| number.is_none_or(|number| it.number == number);
         mistakes.iter().rfind(is_meant).copied().ok_or_else(|| {
             let numbers: Vec<_> = mistakes.iter().map(|it| it.number.to_string()).collect();
-            match number.filter(|_| !numbers.is_empty()) {
-                Some(number) => Error::new(format!("move {number} is no mistake"))
-                    .remedy(format!("choose from {}", numbers.join(", "))),
-                None => Error::new("neither side made a mistake").remedy("leave the flag out"),
-            }
+            let cause = match number {
+                Some(number) if number > self.moves.len() => {
+                    format!("the game shown ends before move {number}")
+                }
+                Some(number) if (1..=self.opening()).contains(&number) => {
+                    format!("move {number} is of the opening, which is not graded")
+                }
+                Some(number) if !numbers.is_empty() => format!("move {number} is no mistake"),
+                _ => "neither side made a mistake".into(),
+            };
+            Error::new(cause).remedy(match numbers.is_empty() {
+                true => "leave the flag out".into(),
+                false => format!("choose from {}", numbers.join(", ")),
+            })
         })
     }
 

@@ -260,6 +260,7 @@ impl Columns {
 /// The columns that are read even where a rating's are missing.
 pub struct MoveColumns {
     pub moves: usize,
+    pub opening: Option<usize>,
     pub players: Option<BySide<usize>>,
     pub rules: Option<usize>,
     /// Whether the file has, or is said to have, all that a rating needs.
@@ -284,6 +285,7 @@ impl MoveColumns {
         }
         Ok(Some(Self {
             moves,
+            opening: column(Role::Opening)?,
             // Better no names than those of the wrong sides.
             players: (players.filter(|_| is_rated || !may_swap))
                 .map(|(red, yellow)| BySide { red, yellow }),

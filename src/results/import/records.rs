@@ -81,7 +81,7 @@ fn each_line(
         };
         if let Some(moves) = moves.map_err(|error| error.at_line(path, number, line))? {
             game += 1;
-            let record = unrated(BySide::from_fn(|side| side.name().into()), moves);
+            let record = unrated(BySide::from_fn(|side| side.name().into()), None, moves);
             visit(GameRecord { game, ..record }, None)?;
         }
     }
@@ -146,13 +146,22 @@ fn bare(
     let moves = (moves.len() > 2)
         .then(|| parse(&moves, rules))
         .transpose()?;
-    Ok(moves.map(|moves| unrated(players, moves)))
+    let opening = columns.opening.map(|it| sheet.cell(it, LONGEST_CELL));
+    let opening = opening.transpose()?.and_then(|it| cells::game(it, rules));
+    let opening = opening.and_then(|it| History::parse(&it, rules).ok());
+    Ok(moves.map(|moves| unrated(players, opening, moves)))
 }
 
-fn unrated(players: BySide<String>, moves: History) -> GameRecord {
+fn unrated(players: BySide<String>, opening: Option<History>, moves: History) -> GameRecord {
     let end = moves.position().end();
     let outcome = end.map_or(Outcome::Unfinished { result: None }, Outcome::Board);
-    GameRecord::imported(players, History::new(moves.rules()), moves, outcome)
+    GameRecord::imported(players, start_of(&moves, opening), moves, outcome)
+}
+
+/// An `opening` that the game does not begin with is a label.
+fn start_of(moves: &History, opening: Option<History>) -> History {
+    let opening = opening.filter(|it| moves.starts_with(it));
+    opening.unwrap_or(History::new(moves.rules()))
 }
 
 fn of_entry(game: &Entry) -> Result<GameRecord> {
@@ -184,11 +193,9 @@ fn of_entry(game: &Entry) -> Result<GameRecord> {
             result: Some(game.winner),
         },
     };
-    let opening = opening.filter(|it| moves.starts_with(it));
-    let opening = opening.unwrap_or(History::new(rules));
     Ok(GameRecord::imported(
         game.players.map(str::to_owned),
-        opening,
+        start_of(&moves, opening),
         moves,
         outcome,
     ))

@@ -28,6 +28,8 @@ struct Collected {
     path: PathBuf,
     /// Each with the file that holds it alone, if one does.
     games: Vec<(GameRecord, Option<PathBuf>)>,
+    /// In the order of `games`: each source, and the numbers that its games have there.
+    sources: Vec<(PathBuf, Vec<u64>)>,
 }
 
 impl Sources {
@@ -47,7 +49,8 @@ impl Sources {
         let (mut seen, mut common, mut without_moves) =
             (Seen::default(), CommonRules::default(), 0);
         for source in &self.sources {
-            match source {
+            let first = all.games.len();
+            let path = match source {
                 Source::Run(run) => {
                     common.admit(run.rules(), &run.dir)?;
                     for record in run.games()? {
@@ -56,6 +59,7 @@ impl Sources {
                             all.add(record, None)?;
                         }
                     }
+                    &run.dir
                 }
                 Source::Csv(path) => {
                     without_moves +=
@@ -66,14 +70,18 @@ impl Sources {
                                 false => Ok(()),
                             }
                         })?;
+                    path
                 }
                 Source::Replay(replay) => {
                     common.admit(replay.record.moves.rules(), &replay.path)?;
                     let game = replay.episode.unwrap_or(all.games.len() as u64 + 1);
                     let record = replay.record.clone();
                     all.add(GameRecord { game, ..record }, Some(replay.path.clone()))?;
+                    &replay.path
                 }
-            }
+            };
+            let numbers = all.games[first..].iter().map(|(record, _)| record.game);
+            all.sources.push((path.clone(), numbers.collect()));
         }
         all.settle_numbers();
         warnings.extend(seen.warnings());
@@ -160,5 +168,12 @@ impl GameSource for Collected {
     fn file_of(&self, game: u64) -> Option<&Path> {
         let (_, file) = self.games.iter().find(|(record, _)| record.game == game)?;
         file.as_deref()
+    }
+
+    fn origins(&self) -> Option<HashMap<u64, (&Path, u64)>> {
+        let here = self.games.iter().map(|(record, _)| record.game);
+        let there = (self.sources.iter())
+            .flat_map(|(path, numbers)| numbers.iter().map(move |&number| (&**path, number)));
+        (self.sources.len() > 1).then(|| here.zip(there).collect())
     }
 }
