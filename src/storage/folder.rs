@@ -21,8 +21,12 @@ pub(super) const BUILDS: &str = "builds";
 
 /// Whether `path` is one of the files of a run that cannot be made again.
 pub fn is_record(path: &Path) -> bool {
-    let is_named = [MANIFEST, JOURNAL, rounds::ROUNDS].map(|name| path.ends_with(name));
-    is_named.contains(&true) && path.with_file_name(MANIFEST).exists()
+    is_run_file(path, &[MANIFEST, JOURNAL, rounds::ROUNDS])
+}
+
+/// Whether `path` lies in a run's folder, under one of `names`.
+pub fn is_run_file(path: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| path.ends_with(name)) && path.with_file_name(MANIFEST).exists()
 }
 
 /// A run's folder, open for reading. The run may still be going.

@@ -11,7 +11,7 @@ pub mod schema;
 mod tail;
 mod writer;
 
-pub use folder::{JOURNAL, MANIFEST, Run, fault_file, is_record};
+pub use folder::{JOURNAL, MANIFEST, Run, fault_file, is_record, is_run_file};
 pub use frozen::{FROZEN, Freezer, Frozen, Listing};
 pub use game_set::GameSet;
 pub use manifest::{amend, write_manifest};

@@ -9,7 +9,7 @@ use crate::results::replays::Collector;
 use crate::results::source::ANALYSIS;
 use crate::results::standings::{Entry, Summary};
 use crate::storage::schema::MAX_GAMES;
-use crate::storage::{MANIFEST, Run};
+use crate::storage::{Run, is_run_file};
 use crate::util::atomic::write_atomically;
 
 const FAULTS_CSV: &str = "faults.csv";
@@ -20,7 +20,7 @@ const STANDINGS_CSV: &str = "standings.csv";
 /// Whether `path` is such a file of a run, or its analysis.
 pub fn is_derived(path: &Path) -> bool {
     let names = [FAULTS_CSV, GAMES_CSV, REPORT_HTML, STANDINGS_CSV, ANALYSIS];
-    names.iter().any(|name| path.ends_with(name)) && path.with_file_name(MANIFEST).exists()
+    is_run_file(path, &names)
 }
 
 /// Replaces the files that are derived from a run's journal, each in one step.
