@@ -138,8 +138,10 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, (type, FunctionType)) and reduction is NotImplemented:
             self.note_import(value.__module__)
         elif isinstance(value, FunctionType):
-            self.note_variables(value)
-            reduction[2][1]["__globals__"].update(_looked_up_by(value))
+            names = list(_names_in(value.__code__))
+            looked_up = _looked_up_by(value) if "globals" in names else {}
+            self.note_variables(value, [*names, *looked_up])
+            reduction[2][1]["__globals__"].update(looked_up)
             reduction[2][1]["_cloudpickle_submodules"].sort(key=lambda it: it.__name__)
         elif isinstance(value, type) and len(reduction) > 2:
             for key in BOOKKEEPING:
@@ -201,14 +203,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if all(map(str.isidentifier, parts)) and parts[0] not in OURS:
             self.imports.add(".".join(parts))
 
-    def note_variables(self, function: FunctionType) -> None:
+    def note_variables(self, function: FunctionType, names: list[str]) -> None:
         values = {**function.__globals__}
         for name, cell in zip(
             function.__code__.co_freevars, function.__closure__ or ()
         ):
             with contextlib.suppress(ValueError):
                 values[name] = cell.cell_contents
-        names = [*_names_in(function.__code__), *_looked_up_by(function)]
         self.variables += [
             (f"`{name}`, which {function.__name__} uses,", values[name])
             for name in dict.fromkeys(names)
@@ -257,8 +258,6 @@ def _looked_up_by(function: FunctionType) -> dict[str, object]:
             elif isinstance(constant, str):
                 yield constant
 
-    if "globals" not in _names_in(function.__code__):
-        return {}
     known = function.__globals__
     return {it: known[it] for it in texts(function.__code__) if it in known}
 
