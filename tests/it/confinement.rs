@@ -248,7 +248,7 @@ fn check_and_grade_confine_their_engine() {
 }
 
 #[test]
-#[ignore = "needs bubblewrap and git"]
+#[ignore = "needs bubblewrap"]
 fn the_build_of_a_gate_is_confined() {
     for user in users() {
         user.folder

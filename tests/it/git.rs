@@ -58,7 +58,6 @@ impl Project {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn tells_a_weaker_a_stronger_and_an_unchanged_bot_apart() {
     let project = Project::new();
     project
@@ -76,7 +75,6 @@ fn tells_a_weaker_a_stronger_and_an_unchanged_bot_apart() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn pooled_gates_rate_each_commit_apart() {
     let project = Project::new();
     let commits = project.ok("for bot in random alphabeta; do echo $bot > brain; commit; done; git log --format=%H | cut -c1-7");
@@ -129,7 +127,6 @@ fn pooled_gates_rate_each_commit_apart() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn builds_the_working_tree_and_leaves_no_trace() {
     let project = Project::new();
     project.ok("echo x > gone; commit; git tag v1; rm gone; echo random > new; echo staged > brain; git add brain; echo edited > brain; touch bot");
@@ -154,7 +151,6 @@ fn builds_the_working_tree_and_leaves_no_trace() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn an_interrupted_build_is_stopped_and_removed() {
     let project = Project::new();
     let started = project.0.path("started");
@@ -174,7 +170,6 @@ fn an_interrupted_build_is_stopped_and_removed() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn shards_from_other_clones_merge_though_their_builds_differ() {
     let project = Project::new();
     project.ok("echo random > brain; commit; git clone -q . ../clone");
@@ -188,7 +183,6 @@ fn shards_from_other_clones_merge_though_their_builds_differ() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn resumes_only_with_the_same_sources() {
     let project = Project::new();
     project.ok("echo random > brain");
@@ -221,7 +215,6 @@ fn resumes_only_with_the_same_sources() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn works_from_a_subfolder_and_from_a_file() {
     let project = Project::new();
     project.ok("mkdir -p 'my bot/w'; git mv bot brain 'my bot'; commit; cd 'my bot'; echo random > brain; touch w/weights.out");
@@ -235,7 +228,6 @@ fn works_from_a_subfolder_and_from_a_file() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_renamed_bot_takes_a_command_for_each_side() {
     let project = Project::new();
     project.ok("git mv bot renamed; echo random > brain");
@@ -246,7 +238,6 @@ fn a_renamed_bot_takes_a_command_for_each_side() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn each_side_has_its_own_submodules() {
     let project = Project::new();
     project.ok(
@@ -268,7 +259,6 @@ fn each_side_has_its_own_submodules() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn the_two_sides_cannot_be_one_file() {
     let project = Project::new();
     project.ok("echo random > brain; commit; mkdir ../shared");
@@ -291,7 +281,6 @@ fn the_two_sides_cannot_be_one_file() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn finds_a_branch_on_origin_and_explains_a_shallow_clone() {
     let project = Project::new();
     project.ok("git switch -qc weak; echo random > brain; commit; git clone -q --depth 1 \"file://$PWD\" ../shallow");
@@ -313,7 +302,6 @@ fn finds_a_branch_on_origin_and_explains_a_shallow_clone() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn refuses_bad_settings_with_a_remedy() {
     let project = Project::new();
     project.ok("cp bot bot.out");
@@ -348,7 +336,6 @@ fn refuses_bad_settings_with_a_remedy() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn sees_edits_that_git_was_told_to_overlook() {
     for mark in ["assume-unchanged", "skip-worktree"] {
         let project = Project::new();
@@ -375,7 +362,6 @@ fn sees_edits_that_git_was_told_to_overlook() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn takes_the_bot_from_a_tournaments_file() {
     let project = Project::new();
     project.ok(r#""$FOURNEY" init python; sed 's,python3 bot.py,./bot,' fourney.toml > gauntlet.toml
@@ -394,7 +380,6 @@ fn takes_the_bot_from_a_tournaments_file() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn refuses_bad_flags_before_any_build() {
     let project = Project::new();
     project.ok("mkdir ../foreign; echo x > ../foreign/report.html; echo random > brain");
@@ -423,7 +408,6 @@ fn refuses_bad_flags_before_any_build() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_killed_gate_leaves_no_checkout() {
     let project = Project::new();
     let started = project.0.path("started");
@@ -444,7 +428,6 @@ fn a_killed_gate_leaves_no_checkout() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_first_bot_plays_the_random_one_and_a_renamed_one_does_not() {
     let project = Project::new();
     project.ok(
@@ -470,7 +453,6 @@ fn a_first_bot_plays_the_random_one_and_a_renamed_one_does_not() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn finds_a_submodule_that_has_moved_or_says_how_to_fetch_it() {
     let project = Project::new();
     project.ok(
@@ -500,7 +482,6 @@ fn finds_a_submodule_that_has_moved_or_says_how_to_fetch_it() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn explains_a_repository_of_another_user() {
     let project = Project::new();
     let gate = "export GIT_TEST_ASSUME_DIFFERENT_OWNER=1 GIT_CONFIG_NOSYSTEM=1; gate --base-ref main ./bot";
@@ -510,7 +491,6 @@ fn explains_a_repository_of_another_user() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn the_workflows_measure_a_pull_request_against_what_it_was_merged_into() {
     let project = Project::new();
     project.ok(

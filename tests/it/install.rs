@@ -43,7 +43,7 @@ fn install_and_use(prepare: &str, source: &str) {
 }
 
 #[test]
-#[ignore = "needs git and a release build"]
+#[ignore = "needs a release build"]
 fn installs_from_a_git_url() {
     install_and_use(
         r#"(cd "$REPO" && git ls-files -z | tar -c --null -T -) | tar -x -C source

@@ -39,7 +39,6 @@ fn c(header: &str, setup: &str) -> Project {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn identical_play_says_what_each_side_loaded() {
     let project = Project::new();
     project
@@ -60,7 +59,6 @@ fn identical_play_says_what_each_side_loaded() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn variables_and_arguments_lead_to_each_checkout() {
     let project = weakened(
         r#"mkdir bin; echo 'cat "${0%/*}/name"' > bin/think; chmod +x bin/think; git mv brain bin/name
@@ -86,7 +84,6 @@ fn variables_and_arguments_lead_to_each_checkout() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_way_out_of_the_checkout_is_refused() {
     let gate = "gate --base-ref main ./bot";
     let linked = weakened("mv brain real; ln -s $PWD/real brain", "echo random > real");
@@ -119,7 +116,6 @@ fn a_way_out_of_the_checkout_is_refused() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_copy_under_another_name_is_refused() {
     let setup = r#"seq 100 >> brain; cp brain ../other
         printf '#!/bin/sh\nexec "$FOURNEY" engine $(head -1 %s/../other)' $PWD > bot"#;
@@ -130,7 +126,7 @@ fn a_copy_under_another_name_is_refused() {
 }
 
 #[test]
-#[ignore = "needs git and Python"]
+#[ignore = "needs Python"]
 fn an_absolute_pythonpath_leads_to_each_checkout() {
     python()
         .sh("PYTHONPATH=$PWD/src gate --base-ref main 'python3 bot.py'")
@@ -139,7 +135,7 @@ fn an_absolute_pythonpath_leads_to_each_checkout() {
 }
 
 #[test]
-#[ignore = "needs git and Python"]
+#[ignore = "needs Python"]
 fn an_installed_package_is_refused_with_a_remedy_that_works() {
     let gate = "PATH=$PWD/.venv/bin:$PATH; gate --base-ref main 'python bot.py'";
     for (install, message) in [
@@ -169,7 +165,7 @@ fn an_installed_package_is_refused_with_a_remedy_that_works() {
 }
 
 #[test]
-#[ignore = "needs git and Python"]
+#[ignore = "needs Python"]
 fn the_python_of_a_virtual_environment_gets_remedies_that_work() {
     let project = python();
     let gate = "PYTHONPATH=src gate --base-ref main";
@@ -187,7 +183,7 @@ fn the_python_of_a_virtual_environment_gets_remedies_that_work() {
 }
 
 #[test]
-#[ignore = "needs git and Python"]
+#[ignore = "needs Python"]
 fn a_committed_archive_of_scripts_is_refused() {
     let project = python();
     project.ok("git stash -q; cp bot.py src/__main__.py; python3 -m zipapp src -o bot.pyz; commit; git stash pop");
@@ -198,7 +194,7 @@ fn a_committed_archive_of_scripts_is_refused() {
 }
 
 #[test]
-#[ignore = "needs git and a C compiler"]
+#[ignore = "needs a C compiler"]
 fn a_build_takes_its_own_sources_or_is_refused() {
     let gate = "gate --base-ref main --build 'cc -o bot.out bot.c' ./bot.out";
     c("$PWD/src/brain.h", "")
@@ -231,7 +227,7 @@ fn a_build_takes_its_own_sources_or_is_refused() {
 }
 
 #[test]
-#[ignore = "needs git and a C compiler"]
+#[ignore = "needs a C compiler"]
 fn a_program_that_no_side_built_is_refused() {
     let wrapper = |program| {
         format!(r"cc -o {program} bot.c; printf '#!/bin/sh\nexec %s' {program} > bot; chmod +x bot")

@@ -382,7 +382,7 @@ fn an_archive_plays_wherever_an_engine_does() {
 }
 
 #[test]
-#[ignore = "needs Python and git"]
+#[ignore = "needs Python"]
 fn an_archive_that_a_commit_builds_is_gated() {
     let sandbox = Sandbox::new();
     let agent = "def agent(obs, config):\n    return obs.board.index(0)\n";

@@ -25,7 +25,6 @@ fn names(list: &Value) -> Vec<&str> {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn each_ref_plays_as_it_was_committed_and_is_resumed_so() {
     let project = project();
     let run = format!(
@@ -41,7 +40,6 @@ fn each_ref_plays_as_it_was_committed_and_is_resumed_so() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_league_keeps_what_was_built_and_needs_no_repository() {
     let project = project();
     let add = |more: &str| project.sh(&format!("$FOURNEY league add ../l {BUILD} --json {more}"));
@@ -77,7 +75,6 @@ fn a_league_keeps_what_was_built_and_needs_no_repository() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_file_builds_its_refs_as_it_builds_its_gate() {
     let project = project();
     let file = "[gate]\nbuild = 'sh build.sh'\n[[engine]]\ncommand = 'target/release/bot'\n";
@@ -89,7 +86,6 @@ fn a_file_builds_its_refs_as_it_builds_its_gate() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_name_does_not_depend_on_the_other_refs() {
     let project = Project::new();
     project.ok("git tag v1; git tag v2");
@@ -103,7 +99,6 @@ fn a_name_does_not_depend_on_the_other_refs() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_single_ref_does_not_get_the_code_of_the_working_tree() {
     let project = Project::new();
     let add = |more: &str| project.sh(&format!("$FOURNEY league add ../l --ref HEAD {more} ./bot"));
@@ -119,7 +114,6 @@ fn a_single_ref_does_not_get_the_code_of_the_working_tree() {
 }
 
 #[test]
-#[ignore = "needs git"]
 fn a_frozen_ref_reads_neither_its_checkout_nor_the_working_tree() {
     let project = Project::new();
     project.ok(

@@ -75,7 +75,7 @@ fn the_starters_play_alike_without_a_forfeit_and_beat_random() {
 }
 
 #[test]
-#[ignore = "needs git and a C compiler"]
+#[ignore = "needs a C compiler"]
 fn the_workflows_gate_passes_the_starter_and_fails_it_weakened() {
     let never_blocks = ("i < 2; i++", "i < 1; i++");
     for ((old, new), code) in [(("", ""), 0), (never_blocks, 1)] {

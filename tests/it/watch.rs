@@ -536,7 +536,6 @@ fn a_league_plays_on_from_its_frozen_files_and_a_tuning_with_the_values_of_the_g
 }
 
 #[test]
-#[ignore = "needs git"]
 fn an_engine_from_git_is_built_again_to_play_on() {
     let sandbox = Sandbox::new();
     sandbox.script("source", r#"exec "$FOURNEY" engine greedy"#);
