@@ -34,40 +34,55 @@
 //! A `builtin:` engine is a process like any other, so it needs a `fourney` executable: the one on
 //! the `PATH`, or the one given to [`Context::bundled_bots`].
 
+mod analysis;
+mod api;
 mod archive;
+mod bots;
 mod cli;
+mod config;
 mod engine;
 mod error;
+mod events;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzz;
 mod game;
-mod library;
+mod import;
+mod jobs;
+mod model;
+mod openings;
 mod os;
+mod pages;
+mod pool;
+mod probe;
+mod program;
+mod protocol;
 mod report;
-mod results;
+mod runner;
+mod schedule;
 mod solver;
+mod standings;
 mod stats;
-mod storage;
+mod store;
+mod table;
 #[cfg(test)]
 mod testing;
-mod tournament;
 mod util;
 mod web;
 
-pub use cli::main;
-pub use engine::Context;
-pub use engine::check::Status;
-pub use error::{Error, ErrorKind, Result};
-pub use library::{
+pub use api::{
     Accuracy, Analysis, Checkup, Engine, Finding, Gate, Limits, Rating, Resume, Solution, Solver,
     Standings, Tournament, Warning, analyze, check, check_under, report,
 };
+pub use cli::main;
+pub use engine::Context;
+pub use error::{Error, ErrorKind, Result};
+pub use events::{Event, Game, Notice, Progress, Start};
+pub use model::{Excluded, Fault, Protocol, Schedule, Stage};
+pub use probe::check::Status;
 pub use report::Format;
-pub use results::contest::Placing;
-pub use results::event::{Event, Game, Notice, Progress, Start};
-pub use results::standings::{Forecast, Goal, Verdict, WarningKind};
 #[doc(hidden)]
 pub use solver::solver_for_benchmark;
-pub use storage::schema::{Excluded, Fault, Protocol, Schedule, Stage};
+pub use standings::contest::Placing;
+pub use standings::{Forecast, Goal, Verdict, WarningKind};
 pub use util::cancel::CancelToken;

@@ -6,19 +6,17 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::cli::ui::output;
-use crate::cli::ui::results::ShowFlags;
+use super::ui::output;
+use super::ui::results::ShowFlags;
+use crate::config::{self, ConfigBuilder, Flag, Key, RuleKeys, Setting};
 use crate::engine::Context;
 use crate::error::{Error, Result};
-use crate::game::read_board;
-use crate::game::{History, Rules};
-use crate::os;
-use crate::report;
-use crate::results::pool::{Headings, Sources};
-use crate::results::source::GameSource;
-use crate::storage::schema::EngineSpec;
-use crate::tournament::config::{self, ConfigBuilder, Flag, Key, RuleKeys, Setting};
-use crate::tournament::identified;
+use crate::game::{History, Rules, read_board};
+use crate::jobs::identified;
+use crate::model::EngineSpec;
+use crate::pool::{Headings, Sources};
+use crate::store::source::GameSource;
+use crate::{os, report};
 
 pub const ENGINE_HELP: &str = "An ENGINE is [NAME=][PROTOCOL:]COMMAND, such as ./bot, \"old=python3 bot.py\", ugi:./engine,\n\
     kaggle:submission.py or \"builtin:alphabeta --depth 6\".";

@@ -2,8 +2,8 @@
 
 use clap::error::{ContextKind, ErrorKind};
 
-use crate::cli::exit::Exit;
-use crate::cli::ui::{json_log, output};
+use super::exit::Exit;
+use super::ui::{json_log, output};
 use crate::error::Error;
 
 /// Prints clap's help, version or complaint, with our advice where we have any.

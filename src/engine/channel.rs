@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::{MoveError, Timer};
+use super::failure::MoveError;
+use super::timer::Timer;
 use crate::game::clock::brief;
+use crate::model::Fault;
 use crate::os::{Output, OutputReader, Process};
-use crate::storage::schema::Fault;
 use crate::util::text::printable;
 
 /// The longest line that an engine may print, with its line break.
@@ -269,7 +270,7 @@ impl Channel {
         } else {
             format!(
                 "printed {} but no line break in the {allowed} allowed",
-                crate::engine::protocol::quote(rest)
+                crate::protocol::quote(rest)
             )
         };
         (Fault::Timeout, detail).into()

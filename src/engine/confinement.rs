@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::Context;
+use super::context::Context;
 use super::executable::program_word;
 use super::private::installed_program;
 use crate::error::Result;
+use crate::model::{EngineSpec, Protocol};
 use crate::os::{self, Policy};
-use crate::storage::schema::{EngineSpec, Protocol};
 
 /// Threads count too, and a Java runtime starts several for each core.
 const MOST_PROCESSES: u32 = 256;

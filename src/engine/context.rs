@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
-use super::builtin::REVISION;
 use super::private::Private;
 use super::unpacked::Unpacked;
+use crate::bots::REVISION;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::EngineSpec;
 use crate::os::{Sandbox, View};
-use crate::storage::schema::EngineSpec;
 use crate::util::cancel::CancelToken;
 
 /// What can stop a job, and which executable plays its `builtin:` engines.

@@ -3,8 +3,8 @@
 use std::path::{PathBuf, is_separator};
 
 use crate::error::{Error, Result};
+use crate::model::{EngineSpec, Protocol};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The word that names an engine's executable.
 pub(super) fn program_word(spec: &EngineSpec) -> &str {
@@ -44,7 +44,7 @@ pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
             (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
         } else if word.contains(is_separator) {
             (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
-        } else if crate::engine::builtin::validate(word, &[], Default::default()).is_ok() {
+        } else if crate::bots::validate(word, &[], Default::default()).is_ok() {
             (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
         } else if spec.command.len() > 1 {
             let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";

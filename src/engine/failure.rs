@@ -1,7 +1,7 @@
 //! Why an engine gave no move: its own fault, or something that befell the run.
 
 use crate::error::{Error, ErrorKind};
-use crate::storage::schema::Fault;
+use crate::model::Fault;
 
 /// What an engine did wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Forfeit {
 
 impl Forfeit {
     /// What the engine did, without the hint at a cause, which in a trial is seldom the right one.
-    pub(super) fn without_hint(&self) -> &str {
+    pub fn without_hint(&self) -> &str {
         self.detail.split("; ").next().unwrap_or_default()
     }
 }

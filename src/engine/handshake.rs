@@ -1,9 +1,11 @@
 //! Greeting a UGI or UCI engine, and setting only options that it has.
 
-use super::{Engine, Interrupt, MoveError, Timer};
-use crate::engine::protocol::{Announced, Step, set_options};
+use super::failure::{Interrupt, MoveError};
+use super::player::Engine;
+use super::timer::Timer;
 use crate::error::{Error, ErrorKind};
-use crate::storage::schema::EngineSpec;
+use crate::model::EngineSpec;
+use crate::protocol::{Announced, Step, set_options};
 
 type Setting = (String, String);
 

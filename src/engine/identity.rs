@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::Context;
+use super::context::Context;
 use super::executable::{find_program, program_word};
 use super::program::{ProgramFile, Role, matches, may_be_output, program_files};
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, Entry, Modules};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Entry, Modules};
 use crate::util::digest;
 
 const GIT: &str = "git";

@@ -5,14 +5,14 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, Mutex};
 
-use super::Context;
 use super::confinement::confine;
+use super::context::Context;
 use super::executable::find_program;
 use super::unpacked::MAIN;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Notation;
+use crate::model::{EngineSpec, GitBuild, Protocol};
 use crate::os::{self, Output, Process, Supervisor};
-use crate::storage::schema::{EngineSpec, GitBuild, Protocol};
 use crate::util::lock::lock;
 
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
@@ -47,15 +47,15 @@ impl Launcher {
         &self.context
     }
 
-    pub(super) fn has_tried(&self, spec: &EngineSpec) -> bool {
+    pub fn has_tried(&self, spec: &EngineSpec) -> bool {
         lock(&self.tried).contains(&spec.name)
     }
 
-    pub(super) fn note_tried(&self, spec: &EngineSpec) {
+    pub fn note_tried(&self, spec: &EngineSpec) {
         lock(&self.tried).insert(spec.name.clone());
     }
 
-    pub(super) fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
+    pub fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
         let spec = &*spec.as_started();
         let mut command = self
             .command(spec)

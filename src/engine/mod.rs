@@ -1,9 +1,6 @@
-//! Engines: their protocols, one live engine with its deadlines, the bundled bots, and `check`.
+//! One live engine with its deadlines.
 
-mod board_trial;
-pub mod builtin;
 mod channel;
-pub mod check;
 mod confinement;
 mod context;
 mod executable;
@@ -11,31 +8,24 @@ mod failure;
 mod handshake;
 mod identity;
 mod launcher;
-mod opponent;
 mod player;
 mod private;
 pub mod program;
-pub mod protocol;
 mod rules_trial;
 mod session;
-mod site_trial;
-mod sparring;
 mod start;
 mod startup;
 mod ticker;
 mod timer;
-mod transcript;
 mod unpacked;
 
-pub use board_trial::ignores_board;
 pub use context::Context;
 pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use identity::{changed_program, identify};
 pub use launcher::Launcher;
-pub use opponent::Opponent;
 pub use player::{Answer, Engine, last_error};
+pub use rules_trial::{evidence, remedy};
 pub use session::Session;
-pub use site_trial::name_site;
+pub use startup::quick_request;
 pub use timer::Timer;
-pub use transcript::Transcript;
 pub use unpacked::packing;

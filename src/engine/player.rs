@@ -4,14 +4,13 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::{MoveError, Timer};
-use crate::engine::protocol::{
-    Dialect, Reply, Request, Step, add_words, param_words, quote, set_options,
-};
+use super::failure::MoveError;
+use super::timer::Timer;
 use crate::game::clock::Limits;
 use crate::game::{Grid, Move, NotAMove, Rules, Side};
+use crate::model::{Fault, MoveReport, OffTurn, Params, Protocol, Route};
 use crate::os::Process;
-use crate::storage::schema::{Fault, MoveReport, OffTurn, Params, Protocol, Route};
+use crate::protocol::{Dialect, Reply, Request, Step, add_words, param_words, quote, set_options};
 use crate::util::text::{printable_lines, shorten};
 
 const STDERR_HEADING: &str = "\nEnd of standard error:\n";

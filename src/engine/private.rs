@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf, is_separator};
 
 use super::executable::{find_program, program_word};
 use super::program::{is_interpreter, matches};
+use crate::model::{EngineSpec, Protocol};
 use crate::os::{self, Sandbox, View};
-use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The places that no engine of a run may see, unless they are its own. They have no links.
 #[derive(Debug, Clone, Default)]

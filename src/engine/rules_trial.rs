@@ -1,15 +1,13 @@
 //! Finding out whether an engine plays by the rules that it is given. One that took every game for
 //! the standard one would be rated on its forfeits, or on wins that it never saw.
 
-use super::sparring::patience;
-use super::startup::quick_request;
-use super::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer};
-use crate::engine::protocol::Request;
+use crate::engine::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer, quick_request};
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::Clock;
 use crate::game::samples::{self, Puzzle};
 use crate::game::{History, Move};
-use crate::storage::schema::{EngineSpec, Fault, Protocol};
+use crate::model::{EngineSpec, Fault, Protocol};
+use crate::protocol::Request;
 
 /// An engine that takes so many wins in a row knows what wins.
 const CLEARING: usize = 10;
@@ -89,7 +87,7 @@ impl Engine {
         timer: &mut Timer,
     ) -> Result<Move, MoveError> {
         let clock = Clock::start(spec.limits);
-        let deadline = patience(spec);
+        let deadline = spec.patience();
         let mut request = match spec.protocol {
             // These count on their usual time.
             Protocol::Kaggle | Protocol::Riddles | Protocol::TheAiGames => {

@@ -4,11 +4,15 @@ use std::time::Duration;
 
 use tokio::runtime::Runtime;
 
-use super::{Answer, Context, Engine, Forfeit, Interrupt, Launcher, MoveError, Retries, Timer};
-use crate::engine::protocol::Request;
+use super::context::Context;
+use super::failure::{Forfeit, Interrupt, MoveError, Retries};
+use super::launcher::Launcher;
+use super::player::{Answer, Engine};
+use super::timer::Timer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::History;
-use crate::storage::schema::{EngineSpec, Fault, Params};
+use crate::model::{EngineSpec, Fault, Params};
+use crate::protocol::Request;
 use crate::util::cancel::cancelled;
 
 /// An engine that is started again when it is next needed after a forfeit.

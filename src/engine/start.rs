@@ -1,8 +1,11 @@
 //! A new process for a run.
 
-use super::{Engine, Interrupt, Launcher, MoveError, Timer};
+use super::failure::{Interrupt, MoveError};
+use super::launcher::Launcher;
+use super::player::Engine;
+use super::timer::Timer;
 use crate::error::Error;
-use crate::storage::schema::EngineSpec;
+use crate::model::EngineSpec;
 
 impl Engine {
     /// Starts an engine and warms it up. One that cannot start, or that ignores the rules, is our

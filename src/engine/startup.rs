@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::{Engine, Forfeit, Launcher, MoveError, Timer};
+use super::failure::{Forfeit, MoveError};
+use super::launcher::Launcher;
+use super::player::Engine;
+use super::timer::Timer;
 use crate::archive::KAGGLE_TOP;
-use crate::engine::protocol::{Dialect, Request, add_words, param_words};
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::{Clock, TimeControl, brief};
 use crate::game::{History, NotAMove, Rules, Side};
+use crate::model::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Fault, MoveReport, Protocol};
+use crate::protocol::{Dialect, Request, add_words, param_words};
 use crate::util::text::shorten;
 
 /// A quiet position, which makes a bot load its model or compile its search.
@@ -24,7 +27,7 @@ fn warm_up_position(rules: Rules) -> History {
 }
 
 /// The first request of a game, with limits of the engine's own kind that are soon used up.
-pub(super) fn quick_request(spec: &EngineSpec, moves: History) -> Request {
+pub fn quick_request(spec: &EngineSpec, moves: History) -> Request {
     let clock = Clock::start(spec.limits).reading().map(|_| TimeControl {
         base: 20 * WARM_UP_BUDGET,
         increment: Duration::ZERO,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tokio::runtime::{Builder, Runtime};
 
-use super::Interrupt;
+use super::failure::Interrupt;
 use super::ticker::Ticker;
 use crate::error::{Error, ErrorKind, Result};
 use crate::os;

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use crate::archive::{self, KAGGLE_TOP, Packing, Quota, Tree};
 use crate::error::{Error, Result};
+use crate::model::{EngineSpec, Protocol};
 use crate::os::{self, Scratch};
-use crate::storage::schema::{EngineSpec, Protocol};
 use crate::util::lock::lock;
 
 pub const MAIN: &str = "main.py";

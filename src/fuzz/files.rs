@@ -4,15 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::accepted;
+use crate::analysis::{self, Analysis, Graded, Row, Suite, each_move_list};
+use crate::config::{ConfigBuilder, Recipe, Setting};
 use crate::game::{History, Moves, Notation, Rules, Side};
-use crate::report;
-use crate::results::analysis::{self, Analysis, Graded, Row, Suite, each_move_list};
-use crate::results::pool;
-use crate::results::standings::{Summary, Tally};
-use crate::storage::schema::{EngineSpec, GameRecord, Outcome, Plan};
-use crate::storage::{JOURNAL, MANIFEST, Run};
-use crate::tournament::config::{ConfigBuilder, Recipe, Setting};
-use crate::tournament::openings::Book;
+use crate::model::{EngineSpec, GameRecord, Outcome, Plan};
+use crate::openings::Book;
+use crate::standings::{Summary, Tally};
+use crate::store::{JOURNAL, MANIFEST, Run};
+use crate::{pool, report};
 
 pub const SOUND_MANIFEST: &[u8] = include_bytes!("../../tests/data/runs/v1/run.json");
 pub const SOUND_JOURNAL: &[u8] = include_bytes!("../../tests/data/runs/v1/games.jsonl");

@@ -10,14 +10,14 @@ use std::time::Duration;
 
 use clap::Parser;
 
-use crate::engine::builtin;
-use crate::engine::protocol::{Announced, Dialect, Reply};
+use crate::bots;
+use crate::config::ConfigBuilder;
 use crate::error::{Result, WriteError};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
 use crate::game::{Grid, History, Move, Moves, Notation, Rules};
-use crate::results::pool::Headings;
-use crate::storage::schema::{Anchor, MoveReport, Protocol, Shard};
-use crate::tournament::config::ConfigBuilder;
+use crate::model::{Anchor, MoveReport, Protocol, Shard};
+use crate::pool::Headings;
+use crate::protocol::{Announced, Dialect, Reply};
 
 /// A check takes its input, and a folder to write it in.
 pub type Check = fn(&[u8], &Path);
@@ -170,7 +170,7 @@ pub fn request(data: &[u8]) {
     #[derive(Parser)]
     struct Bot {
         #[command(flatten)]
-        settings: builtin::Settings,
+        settings: bots::Settings,
     }
 
     let mut output = Vec::new();

@@ -5,7 +5,7 @@ use proptest::sample::Index;
 use proptest::string::bytes_regex;
 
 use super::files::{self, SOUND_JOURNAL, SOUND_MANIFEST};
-use crate::storage::{JOURNAL, MANIFEST, Run};
+use crate::store::{JOURNAL, MANIFEST, Run};
 use crate::testing::seeded;
 
 const ANALYSIS: &[u8] = include_bytes!("../../tests/data/runs/v1/analysis.jsonl");
@@ -191,16 +191,16 @@ fn the_samples_are_sound() {
     let path = scratch.path().join("sample");
     std::fs::write(&path, GAMES).unwrap();
     assert_eq!(
-        crate::results::pool::summarise(std::slice::from_ref(&path), None)
+        crate::pool::summarise(std::slice::from_ref(&path), None)
             .unwrap()
             .games,
         3
     );
     std::fs::write(&path, REPLAY).unwrap();
-    let replay = crate::results::pool::summarise(std::slice::from_ref(&path), None);
+    let replay = crate::pool::summarise(std::slice::from_ref(&path), None);
     assert_eq!(replay.unwrap().results.red, 1);
     std::fs::write(&path, CONFIGURATION).unwrap();
-    let builder = crate::tournament::config::ConfigBuilder::from_file(&path).unwrap();
+    let builder = crate::config::ConfigBuilder::from_file(&path).unwrap();
     assert_eq!(builder.into_gate().unwrap().plan.pairs, 10);
     assert!(
         super::CHECKS

@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::game::{History, Moves, MovesError, Position, Rules, read_board};
-use crate::util::cell::{self, in_plain_digits};
-use crate::util::sheet::{CODE_FENCE, Header, SEPARATORS};
+use crate::table::cell::{self, in_plain_digits};
+use crate::table::sheet::{CODE_FENCE, Header, SEPARATORS};
 
 /// Headers of the column that holds the openings, the likeliest first.
 const HEADERS: [&str; 4] = ["opening", "openings", "moves", "board"];

@@ -2,7 +2,9 @@
 //!
 //! `unix/` and `windows/` offer the same items, as `sys`, and the rest is built on those.
 
+mod atomic;
 mod bounded;
+mod file_name;
 mod files;
 mod interrupts;
 mod machine;
@@ -26,7 +28,9 @@ use unix as sys;
 #[cfg(windows)]
 use windows as sys;
 
+pub use atomic::write_atomically;
 pub use bounded::{Bounds, Finish, run_within};
+pub use file_name::stem;
 pub use files::{
     is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
     pass_file_time, real_path, remove_folder, rename, set_modified, slashed, sync, sync_file,

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{contest, gate_files, words};
-use crate::results::standings::{
+use crate::standings::{
     Advice, Conclusion, Duel, Elo, Finding, Forecast, GateConclusion, GateFinding, Goal,
     IDENTICAL_PAIRS, Summary, Sweep, Verdict,
 };

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::document::{Block, Table};
 use super::words::{self, NONE};
-use crate::results::contest::{Contest, Match, Placing, Round};
-use crate::results::standings::Summary;
-use crate::storage::schema::Schedule;
+use crate::model::Schedule;
+use crate::standings::Summary;
+use crate::standings::contest::{Contest, Match, Placing, Round};
 use crate::util::text::{count, gist, shorten};
 
 /// A table of more rounds or references is too wide to read.

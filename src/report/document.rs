@@ -27,7 +27,7 @@ pub struct Table {
     pub(super) columns: Vec<Column>,
 }
 
-pub(super) struct Column {
+pub struct Column {
     /// The heading, then a cell for each row.
     pub cells: Vec<String>,
     pub is_figure: bool,
@@ -72,7 +72,7 @@ impl Table {
     }
 
     /// The headings, then each row: every cell with its column.
-    pub(super) fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&Column, &str)>> {
+    pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&Column, &str)>> {
         let height = self
             .columns
             .iter()

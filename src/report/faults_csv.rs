@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::results::standings::Entry;
-use crate::storage::fault_file;
-use crate::storage::schema::Fault;
+use crate::model::Fault;
+use crate::standings::Entry;
+use crate::store::fault_file;
 use crate::util::text::spreadsheet_cell;
 
 #[derive(Default)]

@@ -1,12 +1,11 @@
 //! The words of an entry's feedback, and the entries' results as CSV.
 
-use super::contest;
 use super::standings_csv::decimal;
 use super::warnings::{WarningText, warning};
-use super::words;
-use crate::results::feedback::{Fate, Feedback, Place, Played};
-use crate::results::standings::{Warning, WarningKind};
-use crate::storage::schema::{Schedule, Stage};
+use super::{contest, words};
+use crate::analysis::feedback::{Fate, Feedback, Place, Played};
+use crate::model::{Schedule, Stage};
+use crate::standings::{Warning, WarningKind};
 use crate::util::text::{count, gist, spreadsheet_cell};
 
 pub const GRADES_HEADER: [&str; 20] = [
@@ -86,7 +85,7 @@ pub fn grades_row(feedback: &Feedback, page: &str) -> Vec<String> {
 }
 
 /// The result in a sentence.
-pub(super) fn result(fate: &Fate) -> String {
+pub fn result(fate: &Fate) -> String {
     let played = match fate {
         Fate::Played(played) => played,
         Fate::Excluded(excluded) => {
@@ -129,7 +128,7 @@ pub(super) fn result(fate: &Fate) -> String {
 }
 
 /// The warnings, with remedies for an author who has this page and not the run's folder.
-pub(super) fn warnings(played: &Played) -> Vec<WarningText> {
+pub fn warnings(played: &Played) -> Vec<WarningText> {
     let own = |it: &Warning| {
         let remedy = match it.kind() {
             WarningKind::Forfeits => {
@@ -157,7 +156,7 @@ pub(super) fn warnings(played: &Played) -> Vec<WarningText> {
 }
 
 /// A row for each round of a Swiss or a knockout: its name, the opponent and the result.
-pub(super) fn rounds(played: &Played) -> Option<super::Table> {
+pub fn rounds(played: &Played) -> Option<super::Table> {
     let (schedule, _) = played
         .contest
         .as_ref()

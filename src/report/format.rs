@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{json, junit, markdown, sections, standings_csv, text};
-use crate::results::standings::Summary;
+use crate::standings::Summary;
 
 /// The forms that standings take on their own, without the games.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::game::{Rules, Side};
-use crate::results::standings::Entry;
-use crate::storage::schema::Fault;
+use crate::model::Fault;
+use crate::standings::Entry;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
 
 /// Formats games as rows of CSV. It is written by hand because every run pays for it.

@@ -1,8 +1,8 @@
 //! What the sides of a gate from git loaded, for a reader who expected them to play differently.
 
 use super::words;
-use crate::results::standings::GateFiles;
-use crate::storage::schema::Observed;
+use crate::model::Observed;
+use crate::standings::GateFiles;
 use crate::util::text::{count, printable};
 
 const MOST_NAMED: usize = 5;

@@ -6,9 +6,9 @@ use humantime::format_duration;
 
 use super::tuning::assignments;
 use crate::game::clock::{Limits, TimeLimit};
+use crate::model::{BookInfo, EngineSpec, Protocol, SEATS};
 use crate::os;
-use crate::results::tuning::Tuning;
-use crate::storage::schema::{BookInfo, EngineSpec, Protocol, SEATS};
+use crate::standings::tuning::Tuning;
 
 /// For this system's shell, in lines that continue each other.
 pub fn of(tuning: &Tuning) -> String {

@@ -1,9 +1,9 @@
 //! The words for the values at which an engine forfeits.
 
 use super::words;
-use crate::results::tuning::Hazard;
+use crate::model::{Tunable, games_of};
+use crate::standings::tuning::Hazard;
 use crate::stats::tuning::Region;
-use crate::storage::schema::{Tunable, games_of};
 
 /// A message and a remedy.
 pub fn warning(parameters: &[Tunable], hazard: &Hazard) -> (String, &'static str) {

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::conclusion::conclusion;
 use super::warnings::{self, WarningText};
-use crate::results::standings::{Elo, Forecast, Summary};
-use crate::results::tuning::{Edge, Finding};
-use crate::storage::schema::Shard;
+use crate::model::Shard;
+use crate::standings::tuning::{Edge, Finding};
+use crate::standings::{Elo, Forecast, Summary};
 
 #[derive(Serialize)]
 struct Document<'a> {

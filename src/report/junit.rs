@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::conclusion::conclusion;
 use super::{sections, text, words};
-use crate::results::standings::{Summary, Verdict};
+use crate::standings::{Summary, Verdict};
 use crate::util::text::printable_lines;
 
 struct Case {

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use super::words;
+use crate::model::{Addition, Additions};
 use crate::os;
-use crate::results::roster::{Addition, Additions};
-use crate::results::standings::Shortfall;
+use crate::standings::Shortfall;
 use crate::util::text::{count, printable};
 
 pub(super) fn shortfall(

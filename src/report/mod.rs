@@ -2,28 +2,28 @@
 
 mod abbreviate;
 mod conclusion;
-mod contest;
+pub mod contest;
 mod document;
 mod faults_csv;
-mod feedback;
+pub mod feedback;
 mod format;
 mod games;
 mod gate_files;
-mod gate_line;
+pub mod gate_line;
 mod hazard;
-pub mod html;
 pub mod jobs;
 mod json;
 mod junit;
 pub mod league;
 mod markdown;
-mod sections;
+pub mod sections;
 mod standings_csv;
 mod text;
-mod tuning;
-mod warnings;
+pub mod tuning;
+pub mod warnings;
 pub mod words;
 
+pub use abbreviate::abbreviations;
 pub use conclusion::conclusion;
 pub use document::Table;
 pub use faults_csv::FaultsCsv;

@@ -1,13 +1,12 @@
 //! What the text and Markdown reports show, and in what order.
 
 use super::conclusion::conclusion;
-use super::contest;
 use super::document::{Block, Fact, Table};
 use super::warnings::warning;
 use super::words::{self, NONE};
-use super::{gate_line, tuning};
-use crate::results::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
-use crate::results::tuning::Tuning;
+use super::{contest, gate_line, tuning};
+use crate::standings::tuning::Tuning;
+use crate::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
 use crate::stats::Model;
 use crate::util::text::{count, thousands};
 

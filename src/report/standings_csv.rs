@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::results::standings::Summary;
+use crate::standings::Summary;
 use crate::util::text::spreadsheet_cell;
 
 const HEADER: [&str; 20] = [

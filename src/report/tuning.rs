@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::document::Table;
 use super::words;
-use crate::results::standings::{Matchup, Summary};
-use crate::results::tuning::{Edge, Finding, Tuning};
-use crate::storage::schema::Tunable;
+use crate::model::Tunable;
+use crate::standings::tuning::{Edge, Finding, Tuning};
+use crate::standings::{Matchup, Summary};
 use crate::util::text::{count, thousands};
 
 pub fn title(tuning: &Tuning) -> String {

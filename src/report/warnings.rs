@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::league;
-use super::words;
+use super::{league, words};
 use crate::game::clock::{ADVISED_BUDGET, brief};
-use crate::results::standings::{
+use crate::standings::{
     Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
     Unfinished, Warning,
 };
@@ -287,7 +286,7 @@ pub fn warning(warning: &Warning) -> WarningText {
     }
 }
 
-pub(super) fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
+pub fn time_loss_remedy(cause: TimeLossCause) -> &'static str {
     match cause {
         TimeLossCause::NoAnswer => {
             "No move came within --timeout: look for an endless loop, output that is not flushed, or a search that ignores its limit. The run's faults/ folder shows each position. If the search does need longer, raise --timeout."

@@ -1,8 +1,8 @@
 //! Figures as people read them, alike in sentences and in every table.
 
-use crate::results::standings::{Elo, Forfeits, Lead, LiveScore};
+use crate::model::Fault;
+use crate::standings::{Elo, Forfeits, Lead, LiveScore};
 use crate::stats::{ELO_LIMIT, Proportion};
-use crate::storage::schema::Fault;
 use crate::util::text::{count, printable, thousands};
 
 /// What a table shows for a figure that does not exist.

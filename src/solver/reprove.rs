@@ -8,7 +8,7 @@ use super::deep_table::{self, DeepTable, Entry};
 use super::node::Node;
 use super::{Bounds, Score, Solver};
 use crate::error::Result;
-use crate::util::log::{CHECKPOINT, Writer};
+use crate::store::log::{CHECKPOINT, Writer};
 
 /// Searches each position of a deep table. The checkpoint has a key and two bounds on each line.
 pub struct Prover {

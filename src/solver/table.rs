@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use super::opening_table::{self, PLIES};
 use crate::error::Result;
 use crate::game::{Moves, each_distinct};
-use crate::solver::opening_table::{self, PLIES};
 use crate::solver::{Score, Solver};
-use crate::util::log::{CHECKPOINT, Writer};
+use crate::store::log::{CHECKPOINT, Writer};
 
 /// Solves the table's deepest positions. The checkpoint has a move list and a score on each line.
 pub struct Tabulator {

@@ -11,7 +11,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::util::lock::lock;
+use super::lock::lock;
 
 /// The digest of a value's text with its keys sorted. They are sorted here, because any dependency
 /// can make `serde_json` keep them in another order, and stored runs are identified by this.

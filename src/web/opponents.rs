@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use crate::game::Rules;
 use crate::game::clock::{Limits, TimeLimit};
-use crate::storage::Run;
-use crate::storage::schema::{EngineSpec, SEATS, pair_of};
-use crate::tournament::is_harmless;
+use crate::model::{EngineSpec, SEATS, pair_of};
+use crate::program::is_harmless;
+use crate::store::Run;
 use crate::util::digest;
 
 /// Each with its name, its bot, and its depth or else its seconds for a move.

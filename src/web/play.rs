@@ -10,9 +10,9 @@ use super::opponents::{Offer, levels};
 use super::server::{Request, Response};
 use super::tables::Tables;
 use crate::game::{Column, History, Rules};
-use crate::report::html::versus::{self, Opening, Turn};
-use crate::storage::Run;
-use crate::storage::schema::EngineSpec;
+use crate::model::EngineSpec;
+use crate::pages::versus::{self, Opening, Turn};
+use crate::store::Run;
 
 /// Who can be played besides the bundled levels.
 pub enum Field {

@@ -7,9 +7,9 @@ use super::play::{Field, Play};
 use super::server::{Request, Response, Server};
 use super::watch::Watch;
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::html::live::View;
-use crate::report::html::versus::Opening;
-use crate::storage::schema::EngineSpec;
+use crate::model::EngineSpec;
+use crate::pages::live::View;
+use crate::pages::versus::Opening;
 
 /// The live report of a run, for as long as this lives.
 pub struct Watcher {

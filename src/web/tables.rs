@@ -6,10 +6,11 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::opponents::Offer;
-use crate::engine::{Answer, Context, Forfeit, Opponent};
+use crate::engine::{Answer, Context, Forfeit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::History;
-use crate::tournament::revive;
+use crate::jobs::Opponent;
+use crate::program::revive;
 use crate::util::cancel::{CancelToken, cancelled};
 use crate::util::lock::lock;
 

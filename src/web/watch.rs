@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 
 use super::server::Response;
+use crate::analysis::replays::{Replay, fault_log};
 use crate::error::{Error, Result};
-use crate::report::html::live::{self, Update, View};
-use crate::results::pool::{Follower, Snapshot};
-use crate::results::replays::{Replay, fault_log};
-use crate::storage::{Change, Run};
+use crate::pages::live::{self, Update, View};
+use crate::pool::{Follower, Snapshot};
+use crate::store::{Change, Run};
 use crate::util::lock::lock;
 
 /// The shortest rest between two looks at the folder.

@@ -9,10 +9,10 @@ use crate::cli::flags::{ColumnFlags, RuleFlags, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
+use crate::jobs::{self, AnalyzeOptions, MistakesFile};
 use crate::os;
 use crate::report::jobs::analysis;
 use crate::solver::parse_memory;
-use crate::tournament::{self, AnalyzeOptions, MistakesFile};
 use crate::util::cancel::CancelToken;
 use crate::util::text::{count, printable};
 
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit> {
     options.expect_apart_from(&os::expand_wildcards(&args.sources))?;
     let games = args.columns.games(&args.sources, None)?;
     let mut analyzed = Progress::during("game", |on_event| {
-        tournament::analyze(&*games, &options, &CancelToken::new(), on_event)
+        jobs::analyze(&*games, &options, &CancelToken::new(), on_event)
     })?;
     // `show` takes one source, and games are numbered within that.
     analyzed.example.take_if(|_| args.sources.len() > 1);

@@ -4,8 +4,8 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::OneEngine;
 use crate::cli::ui::output;
 use crate::engine::Context;
-use crate::engine::check::check;
 use crate::error::Result;
+use crate::probe::check::check;
 use crate::report::jobs::check::{conclusion, write_finding};
 
 /// Try an engine on all that a tournament asks, and say what to mend

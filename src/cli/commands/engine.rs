@@ -2,10 +2,10 @@
 
 use std::io;
 
+use crate::bots::Settings;
 use crate::cli::exit::Exit;
 use crate::cli::flags::RuleFlags;
 use crate::cli::ui::output;
-use crate::engine::builtin::Settings;
 use crate::error::Result;
 
 /// Run a bundled bot on standard input and output

@@ -4,7 +4,7 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{ENGINE_HELP, GitFlags, MatchFlags, TestFlags, reword};
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::tournament;
+use crate::jobs;
 
 const EXAMPLES: &str = "Exit code: 0 passed, 1 failed, 2 error or void test, 3 inconclusive.
 
@@ -34,6 +34,6 @@ pub fn run(args: Args) -> Result<Exit> {
     builder.set_gate(&[args.test.0, args.git.0].concat())?;
     let config = builder.into_gate()?;
     results::play(&args.flags.show, |context, on_event| {
-        tournament::run(config, context, on_event)
+        jobs::run(config, context, on_event)
     })
 }

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::analysis::{self, Comparison, Graded, Suite};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{LimitFlags, RuleFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
+use crate::config::ConfigBuilder;
 use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::Notation;
+use crate::jobs::identified;
+use crate::model::EngineSpec;
 use crate::report::jobs::{comparison, grade};
-use crate::results::analysis::{self, Comparison, Graded, Suite};
-use crate::storage::schema::EngineSpec;
-use crate::tournament::config::ConfigBuilder;
-use crate::tournament::identified;
 use crate::util::text::suggest;
 
 /// Measure an engine on solved positions, or compare two versions on them

@@ -12,12 +12,12 @@ use crate::cli::flags::{
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::results::{self, ShowFlags};
+use crate::config::{ConfigBuilder, LeagueOptions};
 use crate::engine::Context;
 use crate::error::{ErrorKind, Result};
+use crate::jobs::league;
 use crate::os::Interrupts;
 use crate::report;
-use crate::tournament::config::{ConfigBuilder, LeagueOptions};
-use crate::tournament::league;
 
 const EXAMPLES: &str = "Examples:
   fourney league add ladder builtin:greedy \"builtin:alphabeta --depth 6\" --movetime 20ms

@@ -6,9 +6,8 @@ use crate::cli::exit::Exit;
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
 use crate::error::Result;
-use crate::os;
-use crate::storage::schema::Shard;
-use crate::tournament;
+use crate::model::Shard;
+use crate::{jobs, os};
 
 /// Join the shards of a run or a gate into an ordinary run's folder
 #[derive(clap::Args)]
@@ -38,7 +37,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let ended = Progress::during("game", |on_event| {
-        tournament::merge(
+        jobs::merge(
             &os::expand_wildcards(&args.dirs),
             &args.out,
             args.junit,

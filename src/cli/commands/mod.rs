@@ -26,9 +26,9 @@ mod watch;
 
 use clap::Subcommand;
 
-use crate::cli::exit::Exit;
-use crate::cli::ui::output;
-use crate::engine::builtin;
+use super::exit::Exit;
+use super::ui::output;
+use crate::bots;
 use crate::error::Result;
 
 #[derive(Subcommand)]
@@ -89,7 +89,7 @@ impl Command {
             Self::Completions(args) => completions::run(args, whole()),
             Self::Man(args) => man::run(args, whole()),
             Self::Revision => {
-                output::print(format_args!("{}\n", builtin::REVISION)).map(|()| Exit::Done)
+                output::print(format_args!("{}\n", bots::REVISION)).map(|()| Exit::Done)
             }
         }
     }

@@ -8,8 +8,8 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::RuleFlags;
 use crate::cli::ui::output;
 use crate::error::Result;
-use crate::storage::schema::BookInfo;
-use crate::tournament::openings::Book;
+use crate::model::BookInfo;
+use crate::openings::Book;
 
 /// Print a book of openings, a move list on each line
 #[derive(clap::Args)]

@@ -3,19 +3,20 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read};
 
+use crate::analysis::Solution;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{OneEngine, moves_of};
 use crate::cli::ui::output;
 use crate::cli::ui::serving::{self, Port};
-use crate::engine::{Context, Opponent};
+use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::{End, History, IllegalMove, Move, Rules, Side};
-use crate::report::html::versus::Opening;
+use crate::jobs::Opponent;
+use crate::model::EngineSpec;
+use crate::pages::versus::Opening;
 use crate::report::jobs::board::{self, Board};
 use crate::report::jobs::{mistakes, solution};
-use crate::results::analysis::Solution;
 use crate::solver::{DEFAULT_MEMORY, Solver};
-use crate::storage::schema::EngineSpec;
 use crate::util::text::printable;
 use crate::web::Playground;
 

@@ -5,14 +5,14 @@ use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 
+use crate::analysis::{Sample, SolvedTable, parse_discs, solve_in_order};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{RuleFlags, Threads};
 use crate::cli::ui::output::{self, JsonArray};
 use crate::cli::ui::progress::Progress;
 use crate::error::{Result, WriteError};
+use crate::events::Event;
 use crate::report::jobs::solution;
-use crate::results::analysis::{Sample, SolvedTable, parse_discs, solve_in_order};
-use crate::results::event::Event;
 use crate::solver::{Solver, parse_memory};
 
 /// Print distinct solved positions as CSV, to train or test a network

@@ -9,12 +9,13 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{ColumnFlags, FeedbackFlags, RuleFlags};
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
+use crate::config::FeedbackOptions;
 use crate::error::{Error, Result, WriteError};
 use crate::game::Rules;
+use crate::jobs::{self};
+use crate::pool::{Selection, Sources};
 use crate::report::{self, Format, GamesCsv};
-use crate::results::pool::{Selection, Sources};
-use crate::results::standings::{Entry, Warning};
-use crate::tournament::{self, config::FeedbackOptions};
+use crate::standings::{Entry, Warning};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +97,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let anchor = args.anchor.as_deref();
     if let Some(options) = &feedback {
         Progress::during("rating", |on_event| {
-            tournament::write_feedback(sources, anchor, options, on_event)
+            jobs::write_feedback(sources, anchor, options, on_event)
         })?;
     }
     let summarise = |format| {
@@ -118,7 +119,7 @@ pub fn run(args: Args) -> Result<Exit> {
                 sources.summary_and_replays(anchor, on_event)
             })?;
             replays.notice.iter().for_each(output::warn);
-            output::stream(|out| report::html::write(&summary, &replays, out))
+            output::stream(|out| crate::pages::write(&summary, &replays, out))
         }
         Form::Pgn => list_games(sources, |_| String::new(), report::write_pgn),
         Form::GamesCsv => {

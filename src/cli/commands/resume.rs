@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{EntryFlags, FeedbackFlags, MachineFlags};
 use crate::cli::ui::results::{self, ShowFlags};
+use crate::config::Setting;
 use crate::error::Result;
-use crate::tournament;
-use crate::tournament::config::Setting;
+use crate::jobs;
 
 /// Finish a run, a gate or a tuning that was stopped, or extend one
 #[derive(clap::Args)]
@@ -39,6 +39,6 @@ pub fn run(args: Args) -> Result<Exit> {
         settings.extend(value.map(|value| Setting::flag(key, value)));
     }
     results::play(&args.show, |context, on_event| {
-        tournament::resume(&args.dir, &settings, context, on_event)
+        jobs::resume(&args.dir, &settings, context, on_event)
     })
 }

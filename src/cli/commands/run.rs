@@ -6,7 +6,7 @@ use crate::cli::flags::{
 };
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::tournament;
+use crate::jobs;
 
 const EXAMPLES: &str = "Examples:
   fourney run \"python3 bot.py\" builtin:greedy
@@ -46,6 +46,6 @@ pub fn run(args: Args) -> Result<Exit> {
     builder.set_run(&args.series.0)?;
     let config = builder.into_tournament()?;
     results::play(&args.flags.show, |context, on_event| {
-        tournament::run(config, context, on_event)
+        jobs::run(config, context, on_event)
     })
 }

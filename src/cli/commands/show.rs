@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use crate::analysis::{GameView, LossList};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{ColumnFlags, RuleFlags, board_of, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::game::{History, Rules};
 use crate::report::jobs::{game, line, losses};
-use crate::results::analysis::{GameView, LossList};
 
 /// Draw a move list or a stored game as a board
 ///
@@ -134,7 +134,7 @@ fn names_a_source(word: &str, rules: Rules) -> bool {
     let has_ending = path
         .extension()
         .is_some_and(|it| it == "json" || it == "csv");
-    path.join(crate::storage::MANIFEST).exists()
+    path.join(crate::store::MANIFEST).exists()
         || !is_moves && (path.exists() || has_ending)
         || is_path && !word.starts_with(|c: char| c.is_ascii_digit())
 }

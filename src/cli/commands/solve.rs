@@ -6,13 +6,13 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
+use crate::analysis::{Row, Solution, SolvedTable, each_move_list};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{RuleFlags, board_of, moves_of};
 use crate::cli::ui::output::{self, JsonArray};
 use crate::error::{Error, Result, WriteError};
 use crate::game::Moves;
 use crate::report::jobs::solution;
-use crate::results::analysis::{Row, Solution, SolvedTable, each_move_list};
 use crate::solver::{Solver, parse_memory};
 
 /// Say what perfect play makes of a position, column by column

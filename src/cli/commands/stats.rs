@@ -3,9 +3,9 @@
 use crate::cli::exit::Exit;
 use crate::cli::ui::output;
 use crate::error::Result;
+use crate::model::GatePlan;
 use crate::report::jobs::calculator;
-use crate::results::calculator::Calculation;
-use crate::storage::schema::GatePlan;
+use crate::standings::calculator::Calculation;
 
 const EXAMPLES: &str = "\
 Examples:

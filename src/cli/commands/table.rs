@@ -11,10 +11,10 @@ use crate::cli::flags::Threads;
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::{Error, Result};
-use crate::results::event::Event;
+use crate::events::Event;
+use crate::os::write_atomically;
 use crate::solver::deep_table::{self, DeepTable};
 use crate::solver::{Prover, Solver, Tabulator, opening_table, parse_memory};
-use crate::util::atomic::write_atomically;
 use crate::util::text::printable;
 
 /// Compute the solver's tables again, to check those that are built in

@@ -6,7 +6,7 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{ENGINE_HELP, MatchFlags, TuneFlags};
 use crate::cli::ui::results;
 use crate::error::Result;
-use crate::tournament;
+use crate::jobs;
 
 const EXAMPLES: &str = "Examples:
   fourney tune ./bot --param centre=30:0..100 --param explore=1.4:0.2..3.0 --nodes 2000
@@ -38,6 +38,6 @@ pub fn run(args: Args) -> Result<Exit> {
     builder.set_tune(&args.tune.0)?;
     let config = builder.into_tune()?;
     results::play(&args.flags.show, |context, on_event| {
-        tournament::run(config, context, on_event)
+        jobs::run(config, context, on_event)
     })
 }

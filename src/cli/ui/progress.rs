@@ -8,8 +8,8 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::json_log::{self, Line};
 use super::output;
+use crate::events::Event;
 use crate::report::jobs::events;
-use crate::results::event::{self, Event};
 use crate::util::text::{count, thousands};
 
 const FIRST_LINE: Duration = Duration::from_secs(5);
@@ -115,8 +115,8 @@ impl Screen {
         }
     }
 
-    fn advance(&mut self, progress: &event::Progress) {
-        let event::Progress { done, total, .. } = *progress;
+    fn advance(&mut self, progress: &crate::events::Progress) {
+        let crate::events::Progress { done, total, .. } = *progress;
         let (start, done_before) = *self.since.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(
                 "{bar:20} {human_pos}/{human_len} {prefix} {wide_msg}",

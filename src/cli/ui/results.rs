@@ -8,14 +8,14 @@ use super::progress::Progress;
 use super::serving::Port;
 use super::{json_log, output};
 use crate::cli::exit::Exit;
+use crate::config::FeedbackOptions;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
+use crate::events::Event;
+use crate::jobs::Ended;
 use crate::os::Interrupts;
 use crate::report::{self, Format};
-use crate::results::event::Event;
-use crate::results::standings::{Summary, Verdict};
-use crate::tournament::Ended;
-use crate::tournament::config::FeedbackOptions;
+use crate::standings::{Summary, Verdict};
 use crate::web::Watcher;
 
 /// How a command that plays games shows them.

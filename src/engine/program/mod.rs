@@ -18,8 +18,8 @@ pub use kind::is_interpreter;
 
 use super::executable::{find_program, program_word};
 use crate::error::{Error, Result};
+use crate::model::{EngineSpec, Protocol};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The files of one engine. A bundled bot has only its arguments and `files`.
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use super::kind::{Language, extension};
-use crate::storage::schema::{EngineSpec, Modules};
+use crate::model::{EngineSpec, Modules};
 
 /// Imports are near the top, and a submission may hold 100 MB of weights as text.
 const READ_OF_A_FILE: u64 = 1 << 20;

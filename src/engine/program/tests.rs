@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
-use crate::storage::schema::Modules;
+use crate::model::Modules;
 
 fn engine(command: &str, files: &[(&str, &[u8])]) -> (TempDir, EngineSpec) {
     let dir = TempDir::new().unwrap();

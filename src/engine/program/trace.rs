@@ -7,8 +7,8 @@ use super::kind::{self, Language};
 use super::search::Search;
 use super::{java, python, script};
 use crate::engine::unpacked::packing;
+use crate::model::{EngineSpec, Protocol};
 use crate::os;
-use crate::storage::schema::{EngineSpec, Protocol};
 
 /// The files that the engine's settings lead to, and whether they are all within the limits.
 pub fn modules(spec: &EngineSpec) -> (BTreeSet<PathBuf>, bool) {

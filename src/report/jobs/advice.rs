@@ -1,7 +1,7 @@
 //! What an engine's losses tell its author.
 
+use crate::analysis::{Between, Cause, EngineSummary, MistakeKind};
 use crate::report::words::list;
-use crate::results::analysis::{Between, Cause, EngineSummary, MistakeKind};
 use crate::util::text::{count, thousands};
 
 /// Why it lost and what to do first. Every claim is one of its figures.

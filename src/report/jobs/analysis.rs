@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::advice::advice;
+use crate::analysis::{BLUNDER, Cause, EngineSummary, MistakeKind, Phase, Summary};
 use crate::os;
 use crate::report::Table;
 use crate::report::words::{NONE, percent};
-use crate::results::analysis::{BLUNDER, Cause, EngineSummary, MistakeKind, Phase, Summary};
 use crate::util::text::{count, printable, thousands};
 
 type Engines<'a> = [&'a EngineSummary];

@@ -1,10 +1,10 @@
 //! The calculator's answer.
 
+use crate::model::GatePlan;
 use crate::report::document::FactList;
 use crate::report::{sections, words};
-use crate::results::calculator::Calculation;
+use crate::standings::calculator::Calculation;
 use crate::stats::wald_bounds;
-use crate::storage::schema::GatePlan;
 use crate::util::text::count;
 
 pub fn describe(calculation: &Calculation) -> String {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use console::style;
 
-use crate::engine::check::{Checkup, Finding, Status};
+use crate::probe::check::{Checkup, Finding, Status};
 use crate::util::text::{count, printable, printable_lines, shorten};
 
 /// The end of a log is what matters: the last error, or the last line of a traceback.

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use super::grade;
 use super::mistakes::any_of;
+use crate::analysis::{Change, Comparison, Graded, Version};
 use crate::game::Column;
 use crate::report::Table;
 use crate::report::words::rate;
-use crate::results::analysis::{Change, Comparison, Graded, Version};
 use crate::util::text::{count, printable, thousands};
 
 /// Lists so many `shown` of the positions that were mended, and of those that broke.

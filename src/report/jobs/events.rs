@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display};
 
+use crate::events::{Event, Game, Notice, Progress, Start, Status};
 use crate::game::clock::brief;
+use crate::model::{Modules, Plan, Schedule};
 use crate::report::warnings::time_loss_remedy;
 use crate::report::words;
-use crate::results::event::{Event, Game, Notice, Progress, Start, Status};
-use crate::storage::schema::{Modules, Plan, Schedule};
 use crate::util::text::{count, printable, printable_lines, thousands};
 
 impl Display for Event {

@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::board::{self, Board};
 use super::line;
+use crate::analysis::{GameView, GradedMove};
 use crate::game::shape::Shape;
 use crate::game::{BySide, Column, History, Rules, Side};
-use crate::results::analysis::{GameView, GradedMove};
-use crate::storage::schema::{GameRecord, Outcome};
+use crate::model::{GameRecord, Outcome};
 use crate::util::text::printable;
 
 fn name(game: &GameView, side: Side) -> String {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::analysis::{Grade, Graded, Tally};
 use crate::game::Notation;
 use crate::report::Table;
 use crate::report::words::{list, percent, rate};
-use crate::results::analysis::{Grade, Graded, Tally};
 use crate::util::text::{count, printable, thousands};
 
 pub const FLATTERY: &str = "a suite of one version's own mistakes flatters any other version: even a weaker one mends some, and there is little to break; grade without `--suite`, or run `fourney gate`, to learn which is better";

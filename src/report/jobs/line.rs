@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use console::{Alignment, pad_str};
 
 use super::board::{self, Board};
-use crate::results::analysis::{GradedMove, Mistake, Step};
+use crate::analysis::{GradedMove, Mistake, Step};
 use crate::util::text::spaced;
 
 /// So many boards side by side fit 80 columns, each with this width.

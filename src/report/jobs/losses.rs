@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::analysis::{Loss, LossList, LostBy};
 use crate::os;
 use crate::report::Table;
 use crate::report::words::NONE;
-use crate::results::analysis::{Loss, LossList, LostBy};
 use crate::util::text::{count, printable};
 
 /// `dir` is the run's folder.

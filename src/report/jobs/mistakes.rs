@@ -1,7 +1,7 @@
 //! What a player calls a score or a mistake.
 
+use crate::analysis::{Cause, Effect, Mistake, MistakeKind, Phase, Step, WinningCell};
 use crate::game::Column;
-use crate::results::analysis::{Cause, Effect, Mistake, MistakeKind, Phase, Step, WinningCell};
 use crate::solver::Score;
 
 impl Score {

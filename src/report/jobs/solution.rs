@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::board::{self, Board};
+use crate::analysis::{self, Solution};
 use crate::game::Column;
 use crate::report::Table;
-use crate::results::analysis::{self, Solution};
 use crate::solver::Score;
 
 /// The moves, the score, and the score of each column.

@@ -1,0 +1,104 @@
+//! A run's positions as CSV: all of them for training, and its mistakes as a suite.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+
+use super::solution::solve_in_order;
+use super::suite::MISTAKE_OF;
+use super::table::{POSITION, SolvedTable, position_cells};
+use super::{Analysis, Cause};
+use crate::error::{Result, WriteError};
+use crate::events::Event;
+use crate::game::Moves;
+use crate::solver::Solver;
+use crate::store::source::GameSource;
+use crate::util::text::spreadsheet_cell;
+
+/// Writes each position in which an engine moved, once, and returns how many there were.
+pub fn export_positions(
+    games: &dyn GameSource,
+    analysis: &Analysis,
+    out: impl Write,
+) -> Result<u64, WriteError> {
+    let mut csv = csv::Writer::from_writer(out);
+    csv.write_record(POSITION).map_err(io::Error::from)?;
+    let mut seen = HashSet::new();
+    for record in games.records()? {
+        let record = record?;
+        let Some(game) = record.moves.standard() else {
+            continue;
+        };
+        for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
+            let moves = game.prefix(graded.number - 1);
+            if seen.insert(moves.position().key()) {
+                csv.write_record(position_cells(&moves, graded.before))
+                    .map_err(io::Error::from)?;
+            }
+        }
+    }
+    csv.flush()?;
+    Ok(seen.len() as u64)
+}
+
+/// The distinct positions in which a mistake was made, each with its cells under `headings`.
+#[derive(Debug, Clone)]
+pub struct Mistakes {
+    headings: Vec<&'static str>,
+    rows: Vec<(Moves, Vec<String>)>,
+}
+
+impl Mistakes {
+    /// Those of one `engine` or of all, in the order of the games.
+    pub fn of(games: &dyn GameSource, analysis: &Analysis, engine: Option<&str>) -> Result<Self> {
+        let (origins, mut found) = (games.origins(), Vec::new());
+        let mut headings = vec![MISTAKE_OF, "game", "played", "horizon", "cause"];
+        headings.extend(origins.is_some().then_some("source"));
+        for record in games.records()? {
+            let record = record?;
+            for played in analysis.of(&record).iter().flat_map(|game| &game.moves) {
+                let name = &record.players[played.side];
+                if let Some(mistake) = &played.mistake
+                    && engine.is_none_or(|engine| engine == name)
+                    && let Some(moves) = record.moves.prefix(played.number - 1).standard()
+                {
+                    let origin = origins.as_ref().map(|all| all[&record.game]);
+                    let mut cells = vec![
+                        spreadsheet_cell(name).into_owned(),
+                        origin.map_or(record.game, |(_, game)| game).to_string(),
+                        played.column.to_string(),
+                        mistake.horizon.to_string(),
+                        mistake.cause.map_or("", Cause::name).to_owned(),
+                    ];
+                    let source = origin.map(|(path, _)| path.to_string_lossy());
+                    cells.extend(source.map(|it| spreadsheet_cell(&it).into_owned()));
+                    found.push((record.game, (moves, cells)));
+                }
+            }
+        }
+        found.sort_by_key(|&(game, _)| game);
+        let mut seen = HashSet::new();
+        let distinct = (found.into_iter().map(|(_, mistake)| mistake))
+            .filter(|(moves, _)| seen.insert(moves.position().key()));
+        let rows = distinct.collect();
+        Ok(Self { headings, rows })
+    }
+
+    /// Solves every column, so that grading needs no solver. Returns how many positions there were.
+    pub fn write(
+        &self,
+        solver: &Solver,
+        threads: NonZeroUsize,
+        out: impl Write,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<u64, WriteError> {
+        let (mut table, total) = (SolvedTable::new(out, true), self.rows.len() as u64);
+        table.start(&self.headings)?;
+        let positions = self.rows.iter().map(|&(moves, _)| moves);
+        solve_in_order(solver, threads, positions, true, |index, solution| {
+            on_event(Event::step(index as u64 + 1, total));
+            table.push(&solution, &self.rows[index].1)
+        })?;
+        Ok(total)
+    }
+}

@@ -1,0 +1,72 @@
+//! Which of an entry's losses its page carries: the first against each opponent, then the second,
+//! and so on, and likewise for each kind of forfeit. The order in which games come does not matter.
+
+use std::collections::BTreeMap;
+
+use crate::analysis::GradedGame;
+use crate::analysis::replays::{Candidate, Replay};
+use crate::game::Side;
+use crate::standings::Entry;
+use crate::util::digest;
+
+const ON_THE_BOARD: usize = 50;
+const FORFEITS: usize = 20;
+
+/// A game's number, and a digest of its run.
+type Key = (u64, u64);
+
+#[derive(Default)]
+pub struct Losses {
+    seen: u64,
+    by_opponent: Groups,
+    by_fault: Groups,
+}
+
+#[derive(Default)]
+struct Groups(BTreeMap<u64, BTreeMap<Key, Replay>>);
+
+impl Losses {
+    pub fn add(&mut self, game: &Entry, loser: Side, graded: Option<GradedGame>) {
+        self.seen += 1;
+        let Some(mut candidate) = Candidate::default().fill(game, self.seen, graded) else {
+            return;
+        };
+        candidate.forget_reports_of(!loser);
+        let key = (
+            candidate.outline.number,
+            digest::short(&candidate.outline.run_id),
+        );
+        let (groups, group, most) = match game.fault {
+            Some(fault) => (&mut self.by_fault, digest::short(fault), FORFEITS),
+            None => (
+                &mut self.by_opponent,
+                digest::short(game.players[!loser]),
+                ON_THE_BOARD,
+            ),
+        };
+        let replay = Replay {
+            for_forfeit: game.fault.is_some(),
+            ..candidate.replay()
+        };
+        groups.0.entry(group).or_default().insert(key, replay);
+        groups.trim(most);
+    }
+
+    pub fn finish(self) -> Vec<Replay> {
+        let groups = [self.by_opponent, self.by_fault].into_iter();
+        let games: BTreeMap<_, _> = groups.flat_map(|it| it.0.into_values().flatten()).collect();
+        games.into_values().collect()
+    }
+}
+
+impl Groups {
+    /// Drops the last game of the largest group, if there is one game too many.
+    fn trim(&mut self, most: usize) {
+        if self.0.values().map(BTreeMap::len).sum::<usize>() > most {
+            let size =
+                |games: &&mut BTreeMap<Key, _>| (games.len(), games.keys().next_back().copied());
+            self.0.values_mut().max_by_key(size).map(BTreeMap::pop_last);
+            self.0.retain(|_, games| !games.is_empty());
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! What each entry is told of a run. A [`Feedback`] holds nothing that its entry may not see, so
+//! no page made from it can give a rival away.
+
+mod losses;
+mod rivals;
+
+use std::collections::HashMap;
+
+use self::losses::Losses;
+use self::rivals::Rivals;
+use super::replays::{Replay, fault_log};
+use crate::analysis::{EngineSummary, Grading};
+use crate::error::Result;
+use crate::game::clock::Limits;
+use crate::model::{Excluded, Schedule};
+use crate::standings::contest::{Match, Placing};
+use crate::standings::{Entry, Matchup, Standing, Summary, Warning, WarningKind};
+use crate::store::Run;
+
+/// Ratings that differ by less are equal but for rounding in the fit.
+const SAME_ELO: f64 = 1e-3;
+
+/// One entry's share of the results.
+pub struct Feedback {
+    pub name: String,
+    pub run_name: Option<String>,
+    pub build_log: Option<String>,
+    pub fate: Fate,
+}
+
+pub enum Fate {
+    Excluded(Excluded),
+    Played(Box<Played>),
+}
+
+pub struct Played {
+    /// `None` without games, or where the ratings do not all compare.
+    pub place: Option<Place>,
+    /// For a schedule that gives places of its own.
+    pub contest: Option<(Schedule, Placing)>,
+    /// False while these are only the results so far.
+    pub is_final: bool,
+    pub standing: Standing,
+    pub scale: Option<Scale>,
+    pub limits: Option<Limits>,
+    /// Each with this entry as `a`, and with the number of matches in its round.
+    pub rounds: Vec<(Match, usize)>,
+    /// Each with this entry as `a`, its best score first.
+    pub opponents: Vec<Matchup>,
+    /// Those about its own conduct.
+    pub warnings: Vec<Warning>,
+    /// If any of its moves have been analysed.
+    pub accuracy: Option<EngineSummary>,
+    /// A choice of them, forfeits included, by number.
+    pub losses: Vec<Replay>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub place: usize,
+    pub of: usize,
+    pub is_shared: bool,
+}
+
+/// What a rating is measured from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scale {
+    Field,
+    Anchor,
+}
+
+/// Sees every game once, and keeps what the entries' feedback needs of it.
+pub struct Collector {
+    runs: Vec<Run>,
+    grading: Grading,
+    losses: HashMap<String, Losses>,
+}
+
+impl Collector {
+    /// `runs` are the folders among the sources, which hold the logs and the analysis.
+    pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
+        let runs: Vec<_> = runs.into_iter().cloned().collect();
+        Ok(Self {
+            grading: Grading::of(&runs)?,
+            runs,
+            losses: HashMap::new(),
+        })
+    }
+
+    pub fn add(&mut self, game: &Entry) {
+        let graded = self.grading.add(game.record);
+        if let Some(winner) = game.winner {
+            let losses = self.losses.entry(game.players[!winner].to_owned());
+            losses.or_default().add(game, !winner, graded);
+        }
+    }
+
+    /// The feedback of each of [`entries`], made only when it is asked for.
+    pub fn finish(
+        mut self,
+        summary: &Summary,
+        hides_names: bool,
+    ) -> impl Iterator<Item = Feedback> {
+        entries(summary).into_iter().map(move |name| {
+            let excluded = summary.excluded.iter().find(|entry| entry.name == name);
+            Feedback {
+                name: name.to_owned(),
+                run_name: summary.name.clone(),
+                fate: match excluded {
+                    Some(excluded) => Fate::Excluded(excluded.clone()),
+                    None => Fate::Played(Box::new(self.played(summary, name, hides_names))),
+                },
+                build_log: match excluded {
+                    Some(_) => self
+                        .runs
+                        .iter()
+                        .find(|run| run.manifest.plan.entries().any(|it| it == name)),
+                    None => self.played_in(name).map(|(run, _)| run),
+                }
+                .and_then(|run| run.build_log(name)),
+            }
+        })
+    }
+
+    /// The first run in which an entry played, with its limits there.
+    fn played_in(&self, name: &str) -> Option<(&Run, Limits)> {
+        self.runs.iter().find_map(|run| {
+            let mut engines = run.manifest.plan.engines.iter();
+            Some((run, engines.find(|engine| engine.name == name)?.limits))
+        })
+    }
+
+    fn played(&mut self, summary: &Summary, name: &str, hides_names: bool) -> Played {
+        let standing = summary.engines.iter().find(|engine| engine.name == name);
+        let standing = standing.expect("an entry that was not left out is an engine");
+        let contest = summary.contest.as_ref();
+        let rounds = contest.iter().flat_map(|contest| &contest.rounds);
+        let rounds = rounds.filter_map(|round| Some((round.match_of(name)?, round.matches.len())));
+        let mut losses = self.losses.remove(name).unwrap_or_default().finish();
+        for game in &mut losses {
+            game.log = fault_log(&self.runs, &game.outline);
+        }
+        let mut graded = self
+            .grading
+            .summary()
+            .into_iter()
+            .flat_map(|all| &all.engines);
+        let warnings = summary.warnings.iter();
+        let mut played = Played {
+            place: place(summary, standing),
+            contest: contest.and_then(|contest| {
+                let placing = contest.placings.iter().find(|it| it.name == name)?;
+                Some((contest.schedule, placing.clone()))
+            }),
+            is_final: summary.finished
+                && warnings.clone().all(|it| it.kind() != WarningKind::Shard),
+            standing: standing.clone(),
+            scale: scale(summary),
+            limits: self.played_in(name).map(|(_, limits)| limits),
+            rounds: rounds.collect(),
+            opponents: opponents(summary, standing),
+            warnings: warnings.filter_map(|it| it.on_conduct_of(name)).collect(),
+            accuracy: graded.find(|it| it.name == name && it.moves > 0).cloned(),
+            losses,
+        };
+        if hides_names {
+            Rivals::of(name, &self.runs).hide_in(&mut played);
+        }
+        played
+    }
+}
+
+/// Those that get feedback, by place, and then those that were left out. A panel is not among them.
+pub fn entries(summary: &Summary) -> Vec<&str> {
+    let excluded = summary.excluded.iter().map(|entry| entry.name.as_str());
+    summary
+        .names_by_place()
+        .into_iter()
+        .chain(excluded)
+        .collect()
+}
+
+/// A contest's own place, or else that of the rating, which equals share.
+fn place(summary: &Summary, own: &Standing) -> Option<Place> {
+    own.score?;
+    if let Some(contest) = &summary.contest {
+        let place = contest
+            .placings
+            .iter()
+            .find(|it| it.name == own.name)?
+            .place;
+        return Some(Place {
+            place,
+            of: contest.placings.len(),
+            is_shared: contest
+                .placings
+                .iter()
+                .filter(|it| it.place == place)
+                .count()
+                > 1,
+        });
+    }
+    if summary.rated_groups() > 1 {
+        return None;
+    }
+    let rated = summary.engines.iter().filter(|it| it.record.games > 0);
+    let equals = rated.clone().filter(|other| {
+        let elos = other.rating.elo.value.zip(own.rating.elo.value);
+        other.rank == own.rank
+            || other.score == own.score && elos.is_some_and(|(a, b)| (a - b).abs() < SAME_ELO)
+    });
+    Some(Place {
+        place: equals.clone().map(|it| it.rank).min()?,
+        of: rated.count(),
+        is_shared: equals.count() > 1,
+    })
+}
+
+/// `None` where the report itself shows no rating that compares with all the others.
+fn scale(summary: &Summary) -> Option<Scale> {
+    if summary.is_anchored {
+        return Some(Scale::Anchor);
+    }
+    (summary.duel().is_none() && summary.rated_groups() == 1).then_some(Scale::Field)
+}
+
+fn opponents(summary: &Summary, own: &Standing) -> Vec<Matchup> {
+    let matchups = summary.matchups.iter().filter_map(|met| match met.places {
+        (a, _) if a + 1 == own.rank => Some(met.clone()),
+        (_, b) => (b + 1 == own.rank).then(|| met.reversed()),
+    });
+    let mut matchups: Vec<_> = matchups.collect();
+    matchups.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
+    matchups
+}

@@ -1,0 +1,103 @@
+//! Asking an engine every position of a suite.
+
+use serde::Serialize;
+
+use super::suite::{Answer, Grade, Suite};
+use crate::engine::{Context, Session};
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::Event;
+use crate::game::Notation;
+use crate::game::clock::{Clock, Limits};
+use crate::model::EngineSpec;
+use crate::protocol::Request;
+use crate::util::random::Random;
+
+/// An engine that fails this often in a row is broken, and waiting for its watchdog would take hours.
+const MOST_FAULTS_IN_A_ROW: usize = 10;
+
+#[derive(Serialize)]
+pub struct Graded {
+    pub engine: String,
+    /// `None` for moves that were made elsewhere.
+    pub limits: Option<Limits>,
+    /// How those were read.
+    #[serde(skip)]
+    pub notation: Option<Notation>,
+    /// Answers that took longer than a budget that was only advised.
+    pub overruns: u64,
+    #[serde(flatten)]
+    pub grade: Grade,
+}
+
+impl Graded {
+    /// The answers that came in the file of `suite`.
+    pub fn elsewhere(suite: &Suite, answers: Vec<Answer>, notation: Notation) -> Self {
+        Self {
+            engine: suite.source.file.clone().unwrap_or_default(),
+            limits: None,
+            notation: Some(notation),
+            overruns: 0,
+            grade: Grade::of(suite, answers),
+        }
+    }
+}
+
+pub fn grade(
+    spec: EngineSpec,
+    suite: &Suite,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Graded> {
+    spec.rules.expect_solver("`grade`")?;
+    let (engine, limits) = (spec.name.clone(), spec.limits);
+    let clock = Clock::start(limits);
+    let mut session = Session::start(spec, context)?;
+    let problems = &suite.problems;
+    let (mut answers, mut overruns, mut faults_in_a_row) = (Vec::new(), 0, 0);
+    for (index, problem) in (0..).zip(problems) {
+        let request = Request {
+            seed: Random::new(&[index]).below(1 << 31) as u32,
+            opponent_clock: clock.reading(),
+            ..Request::under(&clock, problem.moves)
+        };
+        let answer = session.ask(&request, clock.deadline())?;
+        overruns += u64::from(
+            answer
+                .as_ref()
+                .is_ok_and(|answer| clock.is_overrun(answer.elapsed)),
+        );
+        faults_in_a_row = if answer.is_ok() {
+            0
+        } else {
+            faults_in_a_row + 1
+        };
+        if let (Err(forfeit), MOST_FAULTS_IN_A_ROW) = (&answer, faults_in_a_row) {
+            let cause = format!(
+                "it failed {MOST_FAULTS_IN_A_ROW} positions in a row; at {} it {}",
+                problem.moves, forfeit.detail
+            );
+            return Err(Error::new(cause)
+                .of_engine(&engine)
+                .remedy("`fourney check` says what to mend")
+                .of_kind(ErrorKind::Engine));
+        }
+        answers.push(
+            answer
+                .map(|answer| {
+                    answer
+                        .played
+                        .column()
+                        .expect("the standard game has no steal")
+                })
+                .map_err(|forfeit| forfeit.detail),
+        );
+        on_event(Event::step(index + 1, problems.len() as u64));
+    }
+    Ok(Graded {
+        engine,
+        limits: Some(limits),
+        notation: None,
+        overruns,
+        grade: Grade::of(suite, answers),
+    })
+}

@@ -1,0 +1,185 @@
+//! An engine's lost games: their figures, and their list.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::sight::Sight;
+use super::{Analysis, Cause, GradedGame, GradedMove, Mistake, MistakeKind, Parity};
+use crate::error::{Error, Result};
+use crate::events::Notice;
+use crate::game::{Column, History, Side};
+use crate::model::{GameRecord, Outcome};
+use crate::store::source::GameSource;
+use crate::util::text::suggest;
+
+/// Each loss is forfeited, lost in the opening, unfinished, or decided by a mistake. The figures
+/// after `decided` are of those mistakes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Losses {
+    pub games: u64,
+    pub forfeited: u64,
+    pub from_opening: u64,
+    pub unfinished: u64,
+    pub decided: u64,
+    /// Has every cause.
+    pub causes: BTreeMap<Cause, u64>,
+    /// The zugzwangs, by the row of their cell.
+    pub odd_row: u64,
+    pub even_row: u64,
+    pub blunders: u64,
+    pub last_discs: u64,
+    pub horizons: BTreeMap<usize, u64>,
+    #[serde(rename = "two_more_plies")]
+    pub sight: Sight,
+    /// Missed wins and blocks, and moves under a winning cell.
+    #[serde(skip)]
+    pub one_move_slips: u64,
+}
+
+/// How a game was lost.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LostBy {
+    Mistake,
+    Forfeit,
+    Opening,
+    /// An imported game has a result, and its moves stop short of it.
+    Unfinished,
+    /// The game is not graded yet.
+    Unknown,
+}
+
+impl LostBy {
+    fn of(record: &GameRecord, graded: Option<&GradedGame>) -> Self {
+        match (&record.outcome, graded.map(GradedGame::deciding)) {
+            (Outcome::Forfeit { .. }, _) => Self::Forfeit,
+            (Outcome::Unfinished { .. }, _) => Self::Unfinished,
+            (_, None) => Self::Unknown,
+            (_, Some(None)) => Self::Opening,
+            (_, Some(Some(_))) => Self::Mistake,
+        }
+    }
+}
+
+impl Losses {
+    pub(super) fn new() -> Self {
+        Self {
+            causes: Cause::ALL.map(|cause| (cause, 0)).into(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn add(&mut self, record: &GameRecord, graded: &GradedGame) {
+        let by = LostBy::of(record, Some(graded));
+        self.games += 1;
+        self.forfeited += u64::from(by == LostBy::Forfeit);
+        self.from_opening += u64::from(by == LostBy::Opening);
+        self.unfinished += u64::from(by == LostBy::Unfinished);
+        let Some(mistake) = graded.deciding().and_then(|it| it.mistake.as_ref()) else {
+            return;
+        };
+        let parity = mistake.cell.map(|cell| cell.parity);
+        self.decided += 1;
+        if let Some(cause) = mistake.cause {
+            *self.causes.entry(cause).or_default() += 1;
+        }
+        self.odd_row += u64::from(parity == Some(Parity::Odd));
+        self.even_row += u64::from(parity == Some(Parity::Even));
+        self.blunders += u64::from(mistake.blunder);
+        self.last_discs += u64::from(mistake.last_discs);
+        self.one_move_slips += u64::from(mistake.kind < MistakeKind::AllowedDoubleThreat);
+        *self.horizons.entry(mistake.horizon).or_default() += 1;
+    }
+
+    /// The losses whose deciding mistake a full search of so many plies sees.
+    pub fn within(&self, plies: usize) -> u64 {
+        self.horizons.range(..=plies).map(|(_, games)| games).sum()
+    }
+}
+
+/// The games that one engine lost, the most instructive first: by the horizon of the deciding
+/// mistake, which is the quickest to see where it is shortest.
+#[derive(Serialize)]
+pub struct LossList {
+    pub engine: String,
+    pub losses: Vec<Loss>,
+    /// What is wrong with the analysis.
+    #[serde(skip)]
+    pub notice: Option<Notice>,
+}
+
+#[derive(Serialize)]
+pub struct Loss {
+    pub game: u64,
+    pub against: String,
+    pub side: Side,
+    pub moves: History,
+    pub by: LostBy,
+    pub deciding_move: Option<usize>,
+    pub column: Option<Column>,
+    pub mistake: Option<Mistake>,
+}
+
+impl LossList {
+    pub fn of(games: &dyn GameSource, engine: &str) -> Result<Self> {
+        expect_engine(games, engine)?;
+        games.rules().expect_solver("--lost-by")?;
+        let analysis = Analysis::read(games)?.ok_or_else(|| {
+            Error::new("these games have not been analysed")
+                .in_file(games.path())
+                .remedy(format!("run `fourney analyze {}`", games.path().display()))
+        })?;
+        let mut losses = Vec::new();
+        for record in games.records()? {
+            let record = record?;
+            let loser = record.outcome.winner().map(|winner| !winner);
+            if let Some(side) = loser.filter(|&side| record.players[side] == engine) {
+                losses.push(Loss::new(&record, side, analysis.of(&record).as_ref()));
+            }
+        }
+        losses.sort_by_key(|loss| {
+            let mistake = loss.mistake.as_ref();
+            (loss.by, mistake.map(|it| (it.horizon, it.cause)), loss.game)
+        });
+        Ok(Self {
+            engine: engine.to_owned(),
+            losses,
+            notice: analysis.notice(games),
+        })
+    }
+
+    /// Whether `analyze` has more to add.
+    pub fn is_partial(&self) -> bool {
+        self.losses.iter().any(|loss| {
+            loss.by == LostBy::Unknown || loss.mistake.as_ref().is_some_and(|it| it.cause.is_none())
+        })
+    }
+}
+
+impl Loss {
+    fn new(record: &GameRecord, side: Side, graded: Option<&GradedGame>) -> Self {
+        let deciding: Option<&GradedMove> = graded.and_then(GradedGame::deciding);
+        Self {
+            game: record.game,
+            against: record.players[!side].clone(),
+            side,
+            moves: record.moves,
+            by: LostBy::of(record, graded),
+            deciding_move: deciding.map(|it| it.number),
+            column: deciding.map(|it| it.column),
+            mistake: deciding.and_then(|it| it.mistake.clone()),
+        }
+    }
+}
+
+/// Refuses a name that none of the players has.
+pub fn expect_engine(games: &dyn GameSource, name: &str) -> Result<()> {
+    let names = games.names();
+    if names.iter().any(|known| known == name) {
+        return Ok(());
+    }
+    Err(Error::new(format!("no engine is named `{name}`"))
+        .in_file(games.path())
+        .remedy(suggest(name, &names)))
+}

@@ -1,0 +1,37 @@
+//! The solver put to work: grading games and engines.
+
+mod cause;
+mod export;
+pub mod feedback;
+mod game;
+mod grader;
+mod grading;
+mod losses;
+mod mistake;
+pub mod replays;
+mod sample;
+mod sight;
+mod solution;
+mod stored;
+mod suite;
+mod summary;
+mod table;
+#[cfg(test)]
+mod tests;
+mod view;
+
+pub use cause::{Cause, Effect, Parity, Step, WinningCell};
+pub use export::{Mistakes, export_positions};
+pub use game::{GradedGame, GradedMove};
+pub use grader::{Graded, grade};
+pub use grading::Grading;
+pub use losses::{Loss, LossList, Losses, LostBy, expect_engine};
+pub use mistake::{BLUNDER, Mistake, MistakeKind, Phase};
+pub use sample::{Sample, parse_discs};
+pub use sight::Between;
+pub use solution::{Row, Solution, each_move_list, solve_in_order};
+pub use stored::{Analysis, Analyzer};
+pub use suite::{Change, Comparison, Grade, Suite, Tally, Version};
+pub use summary::{Accuracy, EngineSummary, Summary};
+pub use table::{SolvedTable, board};
+pub use view::GameView;

@@ -1,0 +1,195 @@
+//! Which games the page carries: the first pairs of every matchup, and the first pairs with each
+//! kind of forfeit by each engine.
+//!
+//! A run draws its openings at random and plays them round by round, so its first pairs are a fair
+//! sample. They are also the cheapest to find, and a link to one survives when the run is extended.
+//! The choice depends on the games' numbers, not on the order in which they come.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::game::{Candidate, Replay};
+use crate::analysis::GradedGame;
+use crate::standings::Entry;
+use crate::util::digest;
+
+/// The pairs that the matchups share, though each gets at least one.
+const PAIRS: usize = 1000;
+/// Enough for a round robin of 100 engines.
+const MATCHUPS: usize = 5000;
+const FORFEITED_PAIRS: usize = 250;
+
+/// With more games than this waiting for their pair's other one, the oldest goes on alone.
+const WAITING: usize = 2000;
+
+/// A pair's number, and a digest of its run.
+type Key = (u64, u64);
+
+/// The games of a pair, or the only one that there is.
+type Pair = Vec<Arc<Replay>>;
+
+#[derive(Clone)]
+pub struct Sample {
+    seen: u64,
+    waiting: BTreeMap<Key, Candidate>,
+    /// Candidates to fill again.
+    spare: Vec<Candidate>,
+    by_matchup: Shelves,
+    by_forfeit: Shelves,
+}
+
+/// The games that were chosen, in the order of their pairs.
+pub struct Choice {
+    pub games: Vec<Replay>,
+    /// The most pairs that a matchup could have.
+    pub quota: usize,
+    pub has_every_matchup: bool,
+}
+
+/// The lowest keys of each of several groups, which share a number of places evenly.
+#[derive(Clone)]
+struct Shelves {
+    places: usize,
+    most_groups: usize,
+    overflowed: bool,
+    groups: BTreeMap<u64, BTreeMap<Key, Pair>>,
+}
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self {
+            seen: 0,
+            waiting: BTreeMap::new(),
+            spare: Vec::new(),
+            by_matchup: Shelves::new(PAIRS, MATCHUPS),
+            by_forfeit: Shelves::new(FORFEITED_PAIRS, FORFEITED_PAIRS),
+        }
+    }
+}
+
+impl Sample {
+    pub fn add(&mut self, game: &Entry, graded: Option<GradedGame>) {
+        self.seen += 1;
+        let blank = self.spare.pop().unwrap_or_default();
+        let Some(candidate) = blank.fill(game, self.seen, graded) else {
+            return;
+        };
+        let Some(id) = game.id else {
+            return self.offer((self.seen, 0), [candidate]);
+        };
+        let key = (id.pair(), digest::short(id.run_id));
+        if let Some(other) = self.waiting.remove(&key) {
+            return self.offer(key, [other, candidate]);
+        }
+        self.waiting.insert(key, candidate);
+        if self.waiting.len() > WAITING
+            && let Some((key, alone)) = self.waiting.pop_first()
+        {
+            self.offer(key, [alone]);
+        }
+    }
+
+    fn offer<const N: usize>(&mut self, key: Key, games: [Candidate; N]) {
+        let players = &games[0].outline.players;
+        let matchup = digest::short((&players.red).min(&players.yellow))
+            ^ digest::short((&players.red).max(&players.yellow)).rotate_left(1);
+        let is_early = self.by_matchup.wants(matchup, key);
+        let forfeits: BTreeSet<_> = games
+            .iter()
+            .map(|game| &game.outline)
+            .filter_map(|game| Some(digest::short((game.fault?, &game.players[!game.winner?]))))
+            .filter(|&forfeit| self.by_forfeit.wants(forfeit, key))
+            .collect();
+        if is_early || !forfeits.is_empty() {
+            let pair: Pair = games.iter().map(|game| Arc::new(game.replay())).collect();
+            for forfeit in forfeits {
+                self.by_forfeit.put(forfeit, key, &pair);
+            }
+            if is_early {
+                self.by_matchup.put(matchup, key, &pair);
+            }
+        }
+        self.spare.extend(games);
+    }
+
+    pub fn finish(mut self) -> Choice {
+        while let Some((key, alone)) = self.waiting.pop_first() {
+            self.offer(key, [alone]);
+        }
+        let (quota, has_every_matchup) = (self.by_matchup.quota(), !self.by_matchup.overflowed);
+        let mut games = BTreeMap::new();
+        for (shelves, for_forfeit) in [(self.by_matchup, false), (self.by_forfeit, true)] {
+            for (key, pair) in shelves.groups.into_values().flatten() {
+                games.extend(
+                    pair.into_iter()
+                        .map(|game| ((key, game.outline.number), (game, for_forfeit))),
+                );
+            }
+        }
+        let games = games.into_values().map(|(game, for_forfeit)| Replay {
+            for_forfeit,
+            ..Arc::unwrap_or_clone(game)
+        });
+        Choice {
+            games: games.collect(),
+            quota,
+            has_every_matchup,
+        }
+    }
+}
+
+impl Shelves {
+    fn new(places: usize, most_groups: usize) -> Self {
+        Self {
+            places,
+            most_groups,
+            overflowed: false,
+            groups: BTreeMap::new(),
+        }
+    }
+
+    fn quota(&self) -> usize {
+        (self.places / self.groups.len().max(1)).max(1)
+    }
+
+    fn wants(&self, group: u64, key: Key) -> bool {
+        match self.groups.get(&group) {
+            Some(pairs) => {
+                pairs.len() < self.quota()
+                    || pairs.last_key_value().is_some_and(|(&last, _)| key <= last)
+            }
+            None => {
+                !self.overflowed
+                    || self
+                        .groups
+                        .last_key_value()
+                        .is_some_and(|(&last, _)| group < last)
+            }
+        }
+    }
+
+    fn put(&mut self, group: u64, key: Key, pair: &Pair) {
+        let before = self.quota();
+        self.groups
+            .entry(group)
+            .or_default()
+            .entry(key)
+            .or_default()
+            .extend_from_slice(pair);
+        let quota = self.quota();
+        let crowded = if quota < before {
+            0..=u64::MAX
+        } else {
+            group..=group
+        };
+        for (_, pairs) in self.groups.range_mut(crowded) {
+            while pairs.len() > quota {
+                pairs.pop_last();
+            }
+        }
+        if self.groups.len() > self.most_groups {
+            self.groups.pop_last();
+            self.overflowed = true;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! What the graded games say about each engine.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use super::{Analysis, Cause, GradedGame, GradedMove, Losses, MistakeKind, Phase};
+use crate::error::Result;
+use crate::model::GameRecord;
+use crate::solver::Value;
+use crate::store::source::GameSource;
+
+/// The analysis of a run in figures.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Summary {
+    /// The games that are graded; the figures cover these alone.
+    pub games: u64,
+    /// In the order of a run's plan.
+    pub engines: Vec<EngineSummary>,
+    #[serde(skip)]
+    index: HashMap<String, usize>,
+}
+
+/// One engine's moves, not counting those of the book.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct EngineSummary {
+    pub name: String,
+    pub moves: u64,
+    #[serde(flatten)]
+    pub overall: Accuracy,
+    /// Mistakes in a won position.
+    pub wins_thrown: u64,
+    /// Mistakes in a drawn position.
+    pub draws_thrown: u64,
+    /// Has every phase.
+    pub phases: BTreeMap<Phase, Accuracy>,
+    /// Has every kind.
+    pub kinds: BTreeMap<MistakeKind, u64>,
+    /// Has every cause.
+    pub causes: BTreeMap<Cause, u64>,
+    pub blunders: u64,
+    pub last_discs: u64,
+    pub shortest_horizon: Option<usize>,
+    pub losses: Losses,
+}
+
+/// How often a player kept a position's value when it could have gone wrong.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Accuracy {
+    /// Moves where some legal column would have been a mistake.
+    pub chances: u64,
+    pub mistakes: u64,
+    /// From 0 to 1; `None` without a chance.
+    pub accuracy: Option<f64>,
+}
+
+impl Accuracy {
+    fn add(&mut self, mistaken: bool) {
+        self.chances += 1;
+        self.mistakes += u64::from(mistaken);
+        self.accuracy = Some((self.chances - self.mistakes) as f64 / self.chances as f64);
+    }
+}
+
+impl Summary {
+    pub fn new(games: &dyn GameSource) -> Self {
+        let names = games.names();
+        let names = || names.iter().cloned();
+        Self {
+            games: 0,
+            engines: names().map(EngineSummary::new).collect(),
+            index: names().zip(0..).collect(),
+        }
+    }
+
+    /// Adds a game and returns its grades, if `analysis` has it.
+    pub fn grade(&mut self, analysis: &Analysis, record: &GameRecord) -> Option<GradedGame> {
+        analysis
+            .of(record)
+            .inspect(|graded| self.add(record, graded))
+    }
+
+    /// Reads the journal once.
+    pub fn of(games: &dyn GameSource, analysis: &Analysis) -> Result<Self> {
+        let mut summary = Self::new(games);
+        for record in games.records()? {
+            summary.grade(analysis, &record?);
+        }
+        Ok(summary)
+    }
+
+    pub fn add(&mut self, record: &GameRecord, graded: &GradedGame) {
+        self.games += 1;
+        let loser = record.outcome.winner().map(|winner| !winner);
+        let deciding = loser.and(graded.deciding()).map(|played| played.number);
+        for (index, played) in graded.moves.iter().enumerate() {
+            let engine = &mut self.engines[self.index[&record.players[played.side]]];
+            engine.add(played);
+            let lost = deciding == Some(played.number);
+            (engine.losses.sight).add(played, record.reports.get(index), lost);
+        }
+        if let Some(loser) = loser {
+            let engine = &mut self.engines[self.index[&record.players[loser]]];
+            engine.losses.add(record, graded);
+        }
+    }
+}
+
+impl EngineSummary {
+    fn new(name: String) -> Self {
+        Self {
+            name,
+            moves: 0,
+            overall: Accuracy::default(),
+            wins_thrown: 0,
+            draws_thrown: 0,
+            phases: Phase::ALL.map(|phase| (phase, Accuracy::default())).into(),
+            kinds: MistakeKind::ALL.map(|kind| (kind, 0)).into(),
+            causes: Cause::ALL.map(|cause| (cause, 0)).into(),
+            blunders: 0,
+            last_discs: 0,
+            shortest_horizon: None,
+            losses: Losses::new(),
+        }
+    }
+
+    /// An analysis by an earlier release has none.
+    pub fn has_every_cause(&self) -> bool {
+        self.causes.values().sum::<u64>() == self.overall.mistakes
+    }
+
+    fn add(&mut self, played: &GradedMove) {
+        self.moves += 1;
+        if played.could_go_wrong {
+            let phase = self.phases.entry(Phase::at(played.number - 1)).or_default();
+            phase.add(played.mistake.is_some());
+            self.overall.add(played.mistake.is_some());
+        }
+        if let Some(mistake) = &played.mistake {
+            *self.kinds.entry(mistake.kind).or_default() += 1;
+            if let Some(cause) = mistake.cause {
+                *self.causes.entry(cause).or_default() += 1;
+            }
+            self.blunders += u64::from(mistake.blunder);
+            self.last_discs += u64::from(mistake.last_discs);
+            let shortest = self.shortest_horizon.get_or_insert(mistake.horizon);
+            *shortest = mistake.horizon.min(*shortest);
+            self.wins_thrown += u64::from(mistake.from == Value::Win);
+            self.draws_thrown += u64::from(mistake.from == Value::Draw);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Solved positions as CSV: tables of our own, and the user's with columns added.
+
+use std::io::{self, Write};
+
+use super::Solution;
+use super::solution::Row;
+use crate::error::{Error, WriteError};
+use crate::game::{Column, Moves, Position, ROWS, Side};
+use crate::solver::Score;
+use crate::table::sheet::Header;
+use crate::util::text::{printable, spaced};
+
+/// The first columns of every table of our own.
+pub const POSITION: [&str; 5] = ["moves", "board", "to_move", "score", "value"];
+/// The score of each column.
+pub const SCORES: [&str; 7] = ["col1", "col2", "col3", "col4", "col5", "col6", "col7"];
+
+/// The cells under [`POSITION`].
+pub fn position_cells(moves: &Moves, score: Score) -> [String; 5] {
+    [
+        String::from_iter(spaced(moves.as_str())),
+        board(moves.position()),
+        moves.position().to_move().to_string(),
+        score.to_string(),
+        score.value().to_string(),
+    ]
+}
+
+/// Top row first, each from left to right.
+pub fn board(position: &Position) -> String {
+    let cell = |column, row| match position.disc(column, row) {
+        Some(Side::Red) => 'r',
+        Some(Side::Yellow) => 'y',
+        None => '.',
+    };
+    (0..ROWS)
+        .rev()
+        .flat_map(|row| Column::ALL.map(|column| cell(column, row)))
+        .collect()
+}
+
+fn score_cells(solution: &Solution) -> impl Iterator<Item = String> + use<> {
+    let scores = solution.columns.into_iter().flatten();
+    scores.map(|score| score.map_or_else(String::new, |score| score.to_string()))
+}
+
+/// Writes a row at a time, so that a reader need not wait for the next.
+pub struct SolvedTable<W> {
+    out: W,
+    with_columns: bool,
+    has_header: bool,
+}
+
+impl<W: Write> SolvedTable<W> {
+    pub fn new(out: W, with_columns: bool) -> Self {
+        Self {
+            out,
+            with_columns,
+            has_header: false,
+        }
+    }
+
+    /// Starts a table of our own, with `more` columns at the end.
+    pub fn start(&mut self, more: &[&str]) -> io::Result<()> {
+        let names = [&POSITION[..], self.score_names(), more].concat();
+        self.has_header = true;
+        self.write(b',', names)
+    }
+
+    pub fn push(&mut self, solution: &Solution, more: &[String]) -> io::Result<()> {
+        let cells = position_cells(&solution.moves, solution.score).into_iter();
+        let cells = cells.chain(score_cells(solution));
+        self.write(b',', cells.chain(more.iter().cloned()))
+    }
+
+    /// Gives a row of the user's back, with its scores. A plain list becomes a table of our own.
+    pub fn extend(&mut self, row: &Row, solution: &Solution) -> Result<(), WriteError> {
+        let Some(header) = row.header else {
+            if !self.has_header {
+                self.start(&[])?;
+            }
+            return Ok(self.push(solution, &[])?);
+        };
+        let mut cells = row.cells()?;
+        if cells
+            .iter()
+            .chain(&header.names)
+            .any(|cell| cell.contains(char::REPLACEMENT_CHARACTER))
+        {
+            let error = Error::new("the table is not UTF-8 text, so its cells would be spoilt");
+            return Err(error.remedy("save the file as \"CSV UTF-8\"").into());
+        }
+        // Our own tables have the position's score already, but it may have been changed.
+        let adds_score = !header.names.starts_with(&POSITION.map(String::from));
+        let own = POSITION.iter().position(|&name| name == "score");
+        let mut given = own
+            .and_then(|index| cells.get_mut(index))
+            .filter(|_| !adds_score);
+        if let Some(blank) = given.take_if(|it| it.trim().is_empty()) {
+            *blank = solution.score.to_string();
+        }
+        if let Some(given) =
+            given.filter(|it| it.trim().parse() != Ok(f64::from(solution.score.get())))
+        {
+            let cause = format!(
+                "its `score` is `{given}`, but the exact one is {}",
+                solution.score
+            );
+            return Err(Error::new(cause)
+                .remedy("rename that column, and the table gets the exact scores beside it")
+                .into());
+        }
+        if !std::mem::replace(&mut self.has_header, true) {
+            let added = adds_score.then_some(&"score").into_iter();
+            let added = added
+                .chain(self.score_names())
+                .map(|name| free(name, header));
+            let names: Vec<_> = header.names.iter().cloned().chain(added).collect();
+            self.write(header.separator(), names)?;
+        }
+        cells.extend(adds_score.then(|| solution.score.to_string()));
+        cells.extend(score_cells(solution));
+        Ok(self.write(header.separator(), cells)?)
+    }
+
+    fn score_names(&self) -> &'static [&'static str] {
+        if self.with_columns { &SCORES } else { &[] }
+    }
+
+    fn write(
+        &mut self,
+        separator: u8,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> io::Result<()> {
+        let mut csv = csv::WriterBuilder::new()
+            .delimiter(separator)
+            .buffer_capacity(256)
+            .from_writer(Vec::new());
+        csv.write_record(
+            cells
+                .into_iter()
+                .map(|cell| printable(cell.as_ref()).into_owned()),
+        )?;
+        csv.flush()?;
+        self.out.write_all(csv.get_ref())?;
+        self.out.flush()
+    }
+}
+
+/// `name`, unless a column of the user's has it.
+fn free(name: &str, header: &Header) -> String {
+    let mut name = name.to_owned();
+    while header.find(&name).is_some() {
+        name.insert_str(0, "solved_");
+    }
+    name
+}

@@ -1,0 +1,154 @@
+//! One game to look at, up to some move, with its mistakes if it has been graded.
+
+use super::game::{GradedGame, GradedMove};
+use super::stored::Analysis;
+use crate::error::{Error, Result};
+use crate::events::Notice;
+use crate::game::History;
+use crate::model::GameRecord;
+use crate::solver::{DEFAULT_MEMORY, Solver};
+use crate::store::source::GameSource;
+use crate::util::text::count;
+
+pub struct GameView {
+    /// As far as they are shown.
+    pub moves: History,
+    pub record: Option<GameRecord>,
+    /// What is wrong with the analysis of its run.
+    pub notice: Option<Notice>,
+    whole: History,
+    graded: Option<GradedGame>,
+}
+
+impl GameView {
+    pub fn of(moves: History) -> Self {
+        Self {
+            moves,
+            record: None,
+            whole: moves,
+            graded: None,
+            notice: None,
+        }
+    }
+
+    /// The game with this number. An imported game that is alone in its source needs none.
+    pub fn stored(games: &dyn GameSource, number: Option<u64>) -> Result<Self> {
+        let is_alone = number.is_none() && games.run().is_none() && games.records()?.count() == 1;
+        let (mut passed, mut first) = (0, None);
+        for record in games.all_records()? {
+            let record = record?;
+            if is_alone || Some(record.game) == number {
+                let analysis = Analysis::read(games)?.unwrap_or_default();
+                let (graded, moves) = (analysis.of(&record), record.moves);
+                return Ok(Self {
+                    record: Some(record),
+                    graded,
+                    notice: analysis.notice(games),
+                    ..Self::of(moves)
+                });
+            }
+            passed += 1;
+            first = first.or(Some(record.game).filter(|_| games.run().is_none()));
+            if number.is_none() {
+                break;
+            }
+        }
+        let path = games.path();
+        let example = format!(
+            "as in `fourney show {} {}`",
+            path.display(),
+            first.unwrap_or(1)
+        );
+        let Some(number) = number else {
+            let what = if path.is_file() && games.run().is_none() {
+                "file"
+            } else {
+                "folder"
+            };
+            let error = Error::new(format!("the number of a game has to follow the {what}"));
+            return Err(error.in_file(path).remedy(example));
+        };
+        let cause = format!(
+            "there is no game {number} among its {}",
+            count(passed, "game")
+        );
+        Err(Error::new(cause).in_file(path).remedy(match first {
+            Some(_) => {
+                format!("a game has its episode's number, its own, or else its place; {example}")
+            }
+            None => "games count from 1, and games.csv lists them".into(),
+        }))
+    }
+
+    pub fn show_only(&mut self, plies: usize) -> Result<()> {
+        if plies > self.whole.len() {
+            return Err(Error::new(format!(
+                "the game has only {}",
+                count(self.whole.len() as u64, "move")
+            ))
+            .remedy("give a smaller number, or leave it out to see the end"));
+        }
+        self.moves = self.whole.prefix(plies);
+        Ok(())
+    }
+
+    /// Whether an earlier release graded it, which found no causes.
+    pub fn lacks_causes(&self) -> bool {
+        let moves = self.graded.iter().flat_map(|graded| &graded.moves);
+        (moves.flat_map(|played| &played.mistake)).any(|mistake| mistake.cause.is_none())
+    }
+
+    fn opening(&self) -> usize {
+        self.record
+            .as_ref()
+            .map_or(0, |record| record.opening.len())
+    }
+
+    /// Solves the whole game for `flag`, unless that has been done.
+    pub fn grade(&mut self, flag: &str) -> Result<()> {
+        if self.graded.is_none() || self.lacks_causes() {
+            let moves = self.whole.for_solver(flag)?;
+            self.graded = Some(GradedGame::solve(
+                &mut Solver::new(DEFAULT_MEMORY)?,
+                &moves,
+                self.opening(),
+            ));
+        }
+        Ok(())
+    }
+
+    /// The graded moves that are on the board.
+    pub fn graded_moves(&self) -> Option<&[GradedMove]> {
+        let moves = &self.graded.as_ref()?.moves;
+        Some(&moves[..moves.partition_point(|graded| graded.number <= self.moves.len())])
+    }
+
+    /// The mistake of move `number`, or else the deciding one, or else the last.
+    pub fn mistake(&self, number: Option<usize>) -> Result<&GradedMove> {
+        let moves = self.graded_moves().unwrap_or_default().iter();
+        let mistakes: Vec<_> = moves.filter(|it| it.mistake.is_some()).collect();
+        let is_meant = |it: &&&GradedMove| number.is_none_or(|number| it.number == number);
+        mistakes.iter().rfind(is_meant).copied().ok_or_else(|| {
+            let numbers: Vec<_> = mistakes.iter().map(|it| it.number.to_string()).collect();
+            let cause = match number {
+                Some(number) if number > self.moves.len() => {
+                    format!("the game shown ends before move {number}")
+                }
+                Some(number) if (1..=self.opening()).contains(&number) => {
+                    format!("move {number} is of the opening, which is not graded")
+                }
+                Some(number) if !numbers.is_empty() => format!("move {number} is no mistake"),
+                _ => "neither side made a mistake".into(),
+            };
+            Error::new(cause).remedy(match numbers.is_empty() {
+                true => "leave the flag out".into(),
+                false => format!("choose from {}", numbers.join(", ")),
+            })
+        })
+    }
+
+    pub fn deciding(&self) -> Option<&GradedMove> {
+        let deciding = self.graded.as_ref()?.deciding();
+        deciding.filter(|graded| graded.number <= self.moves.len())
+    }
+}

@@ -1,0 +1,220 @@
+//! `alphabeta`: iterative deepening with no memory between moves.
+
+use std::cmp::Reverse;
+
+use super::effort::{Effort, tighter};
+use super::parameter::{Parameter, parameter};
+use super::{Answer, AnyBoard, Bot, luck};
+use crate::game::WIDTHS;
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::Board;
+use crate::model::MoveReport;
+use crate::protocol::Request;
+
+/// A win with the Nth disc of the game scores `WIN - N`, above every evaluation.
+const WIN: i32 = 10_000;
+const CLOCK_STRIDE: u64 = 4096;
+
+/// Whatever the weights, an evaluation stays short of a win.
+const HIGHEST_EVALUATION: i32 = 9000;
+
+/// The weights of the terms in [`worth`].
+pub const PARAMETERS: [Parameter; 5] = [
+    parameter("threat", 8.0),
+    parameter("parity", 16.0),
+    parameter("centre", 3.0),
+    parameter("inner", 2.0),
+    parameter("middle", 2.0),
+];
+
+type Weights = [i32; PARAMETERS.len()];
+
+pub struct AlphaBeta {
+    depth: Option<u32>,
+    weights: Weights,
+}
+
+impl AlphaBeta {
+    pub fn new(depth: Option<u32>) -> Self {
+        let weights = PARAMETERS.map(|it| it.default as i32);
+        Self { depth, weights }
+    }
+}
+
+impl Bot for AlphaBeta {
+    fn set_values(&mut self, values: &[f64]) {
+        self.weights = std::array::from_fn(|index| values[index].round() as i32);
+    }
+
+    fn choose(&mut self, request: &Request) -> Answer {
+        self.choose_by_rules(request)
+    }
+}
+
+impl AnyBoard for AlphaBeta {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+        let limit = tighter(self.depth, request.depth);
+        let mut effort = Effort::new(request, request.nodes, limit.is_some(), CLOCK_STRIDE);
+        // The first of equal moves is played, so the order breaks ties.
+        let mut moves: Vec<_> = board.centre_first(board.sensible()).collect();
+        luck(request).shuffle(&mut moves);
+
+        let (mut score, mut reached) = (None, 0);
+        for depth in 1..=limit
+            .unwrap_or(board.capacity())
+            .min(board.capacity() - board.discs())
+        {
+            let Some(found) = search_root(board, &mut moves, depth, &self.weights, &mut effort)
+            else {
+                break;
+            };
+            (score, reached) = (Some(found), depth);
+            if mate(board, found).is_some() {
+                break;
+            }
+        }
+        Answer {
+            played: board.shape.column_of(moves[0]).into(),
+            report: MoveReport {
+                score: score.map(Into::into),
+                mate: score.and_then(|score| mate(board, score)),
+                depth: Some(reached),
+                nodes: Some(effort.nodes()),
+                ..MoveReport::default()
+            },
+        }
+    }
+}
+
+/// The winner's moves to the end that `score` foresees, negative if that is the opponent.
+fn mate<S: Shape>(board: Board<S>, score: i32) -> Option<i32> {
+    let end = WIN - score.abs();
+    (end <= board.capacity() as i32).then(|| score.signum() * (end - board.discs() as i32 + 1) / 2)
+}
+
+/// Moves the best of `moves` to the front, where it is sound even if the search is cut short.
+fn search_root<S: Shape>(
+    board: Board<S>,
+    moves: &mut [S::Cells],
+    depth: u32,
+    weights: &Weights,
+    effort: &mut Effort,
+) -> Option<i32> {
+    if board.wins().any() {
+        return Some(WIN - (board.discs() as i32 + 1));
+    }
+    if !board.safe().any() {
+        return Some(lost(board));
+    }
+    let mut best = -WIN;
+    for index in 0..moves.len() {
+        let score = -search(
+            board.after(moves[index]),
+            depth - 1,
+            -WIN,
+            -best,
+            weights,
+            effort,
+        )?;
+        if score > best {
+            best = score;
+            moves[..=index].rotate_right(1);
+        }
+    }
+    Some(best)
+}
+
+/// The score of a side whose every move lets the opponent win.
+fn lost<S: Shape>(board: Board<S>) -> i32 {
+    board.discs() as i32 + 2 - WIN
+}
+
+/// Negamax over safe moves alone, so the side to move never has a win at once.
+fn search<S: Shape>(
+    board: Board<S>,
+    depth: u32,
+    mut alpha: i32,
+    beta: i32,
+    weights: &Weights,
+    effort: &mut Effort,
+) -> Option<i32> {
+    effort.spend()?;
+    if board.discs() == board.capacity() {
+        return Some(0);
+    }
+    let safe = board.safe();
+    if !safe.any() {
+        return Some(lost(board));
+    }
+    if board.discs() >= board.capacity() - 2 {
+        return Some(0);
+    }
+    if depth == 0 {
+        return Some(evaluate(board, weights));
+    }
+    let (mut moves, mut count) = ([(S::Cells::NONE, 0); *WIDTHS.end()], 0);
+    for cell in board.centre_first(safe) {
+        moves[count] = (cell, board.after(cell).other_threats().count());
+        count += 1;
+    }
+    moves[..count].sort_by_key(|&(_, threats)| Reverse(threats));
+    for &(cell, _) in &moves[..count] {
+        alpha = alpha.max(-search(
+            board.after(cell),
+            depth - 1,
+            -beta,
+            -alpha,
+            weights,
+            effort,
+        )?);
+        if alpha >= beta {
+            break;
+        }
+    }
+    Some(alpha)
+}
+
+/// The standing of the side to move.
+fn evaluate<S: Shape>(board: Board<S>, weights: &Weights) -> i32 {
+    // As the board fills, red is left the odd rows and yellow the even ones.
+    let shape = board.shape;
+    let own_rows = shape.rows(0x5555) << (board.discs() as usize % 2);
+    let lead = worth(shape, board.own, board.own_threats(), own_rows, weights)
+        - worth(
+            shape,
+            board.other,
+            board.other_threats(),
+            !own_rows,
+            weights,
+        );
+    lead.clamp(-HIGHEST_EVALUATION, HIGHEST_EVALUATION)
+}
+
+#[inline]
+fn worth<S: Shape>(
+    shape: S,
+    discs: S::Cells,
+    threats: S::Cells,
+    good_rows: S::Cells,
+    weights: &Weights,
+) -> i32 {
+    let (rules, all) = (shape.rules(), shape.all());
+    let middle_rows = shape.rows((1 << (rules.height() - 1)) - 2);
+    // The columns that are at most `reach` away from the one or two in the centre.
+    let central = |reach: usize| {
+        let margin = shape.stride() * ((rules.width() - 1) / 2).saturating_sub(reach);
+        all & (all << margin) & (all >> margin)
+    };
+    let terms = [
+        threats,
+        threats & good_rows,
+        discs & central(0),
+        discs & central(1),
+        discs & central(2) & middle_rows,
+    ];
+    terms
+        .into_iter()
+        .zip(weights)
+        .map(|(cells, weight)| cells.count() as i32 * weight)
+        .sum()
+}

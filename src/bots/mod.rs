@@ -1,0 +1,219 @@
+//! The bundled players, and the loop that makes an engine of one.
+
+mod alphabeta;
+mod effort;
+mod mcts;
+mod parameter;
+mod perfect;
+mod serve;
+mod simple;
+mod steal;
+#[cfg(test)]
+mod tests;
+
+use std::io::{BufRead, Write};
+
+use bytesize::ByteSize;
+use clap::{Args, CommandFactory, Parser, Subcommand, value_parser};
+
+use self::parameter::Parameter;
+use crate::error::{Error, Result, WriteError};
+use crate::game::shape::{Shape, Standard};
+use crate::game::tactics::Board;
+use crate::game::{Move, Notation, Rules};
+use crate::model::MoveReport;
+use crate::protocol::Request;
+use crate::solver::parse_memory;
+use crate::util::random::Random;
+use crate::util::text::suggest;
+
+/// Identifies the bundled bots in a stored run. It goes up whenever their moves change.
+pub const REVISION: u32 = 1;
+
+/// A player. Unless time runs out, its answer depends on the request alone.
+trait Bot {
+    fn choose(&mut self, request: &Request) -> Answer;
+
+    /// Refuses rules that it cannot play by.
+    fn expect(&self, _rules: Rules) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes a value for each of its parameters.
+    fn set_values(&mut self, _values: &[f64]) {}
+}
+
+/// A player for a board of any shape.
+trait AnyBoard {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer;
+
+    /// On the standard board it runs as code of its own, which is several times quicker.
+    fn choose_by_rules(&mut self, request: &Request) -> Answer {
+        let grid = request.moves.position();
+        match (steal::choose(grid, &mut luck(request)), grid.rules()) {
+            (Some(played), _) => played.into(),
+            (None, Rules::STANDARD) => self.choose_on(Board::new(Standard, grid), request),
+            (None, rules) => self.choose_on(Board::new(rules, grid), request),
+        }
+    }
+}
+
+/// A legal move. Words such as `proven=0` go into the report's `other`.
+#[derive(Debug, Clone, PartialEq)]
+struct Answer {
+    played: Move,
+    report: MoveReport,
+}
+
+impl<M: Into<Move>> From<M> for Answer {
+    fn from(played: M) -> Self {
+        Self {
+            played: played.into(),
+            report: MoveReport::default(),
+        }
+    }
+}
+
+/// The luck of one move. The position is mixed in because UGI carries no seed.
+fn luck(request: &Request) -> Random {
+    let key = request.moves.position().key();
+    Random::new(&[request.seed.into(), key as u64 ^ (key >> 64) as u64])
+}
+
+/// A bundled bot with its settings.
+#[derive(Debug, Args)]
+#[command(
+    subcommand_value_name = "NAME",
+    subcommand_help_heading = "Bots",
+    disable_help_subcommand = true
+)]
+pub struct Settings {
+    #[command(subcommand)]
+    kind: Kind,
+    /// How moves are written: 1-7, 0-6, a-g or drops
+    #[arg(long, global = true, default_value = "1-7", value_parser = notation)]
+    notation: Notation,
+    /// Mixed into each request's seed, so that two copies of a bot differ
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u32,
+}
+
+#[derive(Debug, Subcommand)]
+enum Kind {
+    /// Any legal column
+    Random,
+    /// Wins, blocks, never plays under the opponent's winning cell, prefers the centre
+    Greedy,
+    /// Iterative deepening, valuing threats and the centre
+    Alphabeta {
+        /// Search no deeper than this many plies
+        #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+        depth: Option<u32>,
+    },
+    /// Monte Carlo tree search that proves wins and losses
+    Mcts {
+        /// Play no more than this many games out for a move
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        playouts: Option<u64>,
+    },
+    /// The solver: exact play, or `proven=0` in the reply if the budget ends first
+    Perfect {
+        /// The size of the hash table
+        #[arg(long, value_name = "SIZE", default_value = "64MiB", value_parser = parse_memory)]
+        memory: ByteSize,
+    },
+}
+
+impl Kind {
+    fn parameters(&self) -> &'static [Parameter] {
+        match self {
+            Self::Alphabeta { .. } => &alphabeta::PARAMETERS,
+            Self::Mcts { .. } => &mcts::PARAMETERS,
+            Self::Random | Self::Greedy | Self::Perfect { .. } => &[],
+        }
+    }
+
+    fn bot(&self) -> Result<Box<dyn Bot>> {
+        Ok(match *self {
+            Self::Random => Box::new(simple::Uniform),
+            Self::Greedy => Box::new(simple::Greedy),
+            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta::new(depth)),
+            Self::Mcts { playouts } => Box::new(mcts::Mcts::new(playouts)),
+            Self::Perfect { memory } => Box::new(perfect::Perfect::new(memory)?),
+        })
+    }
+}
+
+impl Settings {
+    /// Answers `line`, UGI or UCI requests until the input ends.
+    /// `rules` hold for a request that names none.
+    pub fn serve(
+        &self,
+        rules: Rules,
+        input: impl BufRead,
+        output: impl Write,
+    ) -> Result<(), WriteError> {
+        let bot = self.kind.bot()?;
+        bot.expect(rules)?;
+        serve::Server::new(bot, self.kind.parameters(), self.notation, rules, self.seed)
+            .run(input, output)
+    }
+}
+
+fn notation(name: &str) -> Result<Notation, String> {
+    let known = Notation::ALL.into_iter().find(|known| known.name() == name);
+    known.ok_or_else(|| suggest(name, &Notation::ALL.map(Notation::name)))
+}
+
+/// What follows `builtin:`.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct Builtin {
+    #[command(flatten)]
+    settings: Settings,
+}
+
+/// Checks `builtin:NAME ARGS` without starting it.
+pub fn validate(name: &str, args: &[String], rules: Rules) -> Result<()> {
+    let command = Builtin::command();
+    if command.find_subcommand(name).is_none() {
+        let names: Vec<_> = command
+            .get_subcommands()
+            .map(|bot| bot.get_name())
+            .collect();
+        return Err(
+            Error::new(format!("there is no bundled bot `{name}`")).remedy(suggest(name, &names))
+        );
+    }
+    let words = std::iter::once(name).chain(args.iter().map(String::as_str));
+    let builtin = Builtin::try_parse_from(words).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.lines().next().unwrap_or_default();
+        Error::new(format!(
+            "builtin:{name}: {}",
+            cause.trim_start_matches("error: ")
+        ))
+        .remedy(format!("`fourney engine {name} --help` lists its flags"))
+    })?;
+    match builtin.settings.kind {
+        Kind::Perfect { .. } => perfect::expect(rules),
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a parameter that `builtin:BOT` does not have. [`validate`] refuses an unknown bot.
+pub fn validate_parameter(bot: &str, name: &str) -> Result<()> {
+    let Ok(Builtin { settings }) = Builtin::try_parse_from([bot]) else {
+        return Ok(());
+    };
+    let parameters = settings.kind.parameters();
+    let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
+    if names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(());
+    }
+    let cause = format!("builtin:{bot} ignores the parameter `{name}`");
+    Err(Error::new(cause).remedy(match names[..] {
+        [] => "it has none; builtin:alphabeta and builtin:mcts have some".to_owned(),
+        _ => suggest(name, &names),
+    }))
+}

@@ -1,0 +1,129 @@
+//! The engine's side of the pipe. The first word `ugi` or `uci` switches from `line` to UGI.
+
+mod line;
+mod ugi;
+
+use std::io::{BufRead, Read, Write};
+use std::str::FromStr;
+
+use super::parameter::{Parameter, Values};
+use super::{Answer, Bot};
+use crate::error::{Error, Result, WriteError};
+use crate::game::{History, Notation, Rules};
+use crate::protocol::Request;
+use crate::util::text::shorten;
+
+/// Far more than the longest game takes in any notation.
+const LONGEST_LINE: usize = 1 << 16;
+
+pub struct Server {
+    bot: Box<dyn Bot>,
+    values: Values,
+    notation: Notation,
+    /// For a request that names none, as no UGI request does.
+    rules: Rules,
+    seed: u32,
+}
+
+impl Server {
+    pub fn new(
+        bot: Box<dyn Bot>,
+        parameters: &'static [Parameter],
+        notation: Notation,
+        rules: Rules,
+        seed: u32,
+    ) -> Self {
+        Self {
+            bot,
+            values: Values::new(parameters),
+            notation,
+            rules,
+            seed,
+        }
+    }
+
+    /// Serves until the input ends, with one write for each reply.
+    pub fn run(
+        mut self,
+        mut input: impl BufRead,
+        mut output: impl Write,
+    ) -> Result<(), WriteError> {
+        let (mut bytes, mut reply) = (Vec::new(), Vec::new());
+        let mut session: Option<ugi::Session> = None;
+        loop {
+            bytes.clear();
+            reply.clear();
+            let mut limited = input.by_ref().take(LONGEST_LINE as u64 + 1);
+            match limited.read_until(b'\n', &mut bytes)? {
+                0 => return Ok(()),
+                1..=LONGEST_LINE => {}
+                _ => return Err(refusal(Error::new("it is over 64 KiB long"), "…")),
+            }
+            let text = String::from_utf8_lossy(&bytes);
+            let text = text.trim();
+            match (text, &mut session) {
+                ("", _) => continue,
+                ("quit", _) => return Ok(()),
+                ("ugi" | "uci", _) => {
+                    session = Some(ugi::Session::greet(text, &mut self, &mut reply))
+                }
+                (_, Some(session)) => session.obey(text, &mut self, &mut reply),
+                (_, None) => {
+                    line::answer(text, &mut self, &mut reply).map_err(|why| refusal(why, text))?;
+                }
+            }
+            output.write_all(&reply)?;
+            output.flush()?;
+        }
+    }
+
+    fn choose(&mut self, mut request: Request) -> Result<Answer> {
+        if request.moves.position().end().is_some() {
+            return Err(Error::new("the game is already over"));
+        }
+        self.bot.expect(request.moves.rules())?;
+        request.seed ^= self.seed;
+        self.bot.set_values(self.values.get());
+        Ok(self.bot.choose(&request))
+    }
+
+    fn write_move(&self, moves: &History, answer: &Answer, out: &mut Vec<u8>) {
+        self.notation.write(answer.played, moves.position(), out);
+    }
+
+    fn read_moves<'a>(
+        &self,
+        rules: Rules,
+        words: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<History> {
+        let mut moves = History::new(rules);
+        for word in words {
+            let number = moves.len() + 1;
+            let played = self.notation.read(word, moves.position()).map_err(|_| {
+                let notation = self.notation.name();
+                Error::new(format!("move {number} is no move in notation {notation}"))
+            })?;
+            moves
+                .push(played)
+                .map_err(|why| Error::new(format!("move {number} is illegal: {why}")))?;
+        }
+        Ok(moves)
+    }
+}
+
+fn number<T: FromStr>(key: &str, value: &str) -> Result<T> {
+    let wrong = |_| Error::new(format!("`{key}` needs a whole number in range"));
+    value.parse().map_err(wrong)
+}
+
+fn refusal(why: Error, request: &str) -> WriteError {
+    let cause = format!("cannot answer `{}`: {}", shorten(request, 80), why.cause());
+    let remedy = "send a game and its limits, such as `4453 budget=100`, or `ugi` to speak UGI; \
+                  --notation sets how moves are written";
+    Error::new(cause).remedy(remedy).into()
+}
+
+/// Appends formatted text to a reply.
+fn put(out: &mut Vec<u8>, text: std::fmt::Arguments<'_>) {
+    out.write_fmt(text).expect("a Vec takes any write");
+}

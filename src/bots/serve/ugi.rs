@@ -1,0 +1,173 @@
+//! Answering in UGI, or in UCI, which differs only in some words.
+
+use std::str::SplitAsciiWhitespace as Words;
+use std::time::Duration;
+
+use super::{Server, number, put};
+use crate::bots::parameter::Parameter;
+use crate::error::{Error, Result};
+use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit};
+use crate::game::{BySide, End, History, Side};
+use crate::model::MoveReport;
+use crate::protocol::Request;
+use crate::util::text::printable;
+
+/// What UGI makes an engine remember between commands.
+pub struct Session {
+    /// None after a `position` that could not be read, so that no move answers another position.
+    moves: Option<History>,
+    /// The `bestmove` of `go infinite`, kept until `stop`.
+    held: Vec<u8>,
+}
+
+impl Session {
+    pub fn greet(protocol: &str, server: &mut Server, out: &mut Vec<u8>) -> Self {
+        let version = env!("CARGO_PKG_VERSION");
+        put(
+            out,
+            format_args!("id name fourney {version}\nid author fourney\n"),
+        );
+        server.values.reset();
+        for Parameter { name, default } in server.values.parameters {
+            // A `spin` could not be a fraction.
+            put(
+                out,
+                format_args!("option name {name} type string default {default}\n"),
+            );
+        }
+        put(out, format_args!("{protocol}ok\n"));
+        Self {
+            moves: Some(History::new(server.rules)),
+            held: Vec::new(),
+        }
+    }
+
+    /// Unknown commands are ignored, and bad ones explained in an `info string`.
+    pub fn obey(&mut self, text: &str, server: &mut Server, out: &mut Vec<u8>) {
+        let mut words = text.split_ascii_whitespace();
+        let command = words.next().unwrap_or_default();
+        if let Err(why) = self.carry_out(command, words, server, out) {
+            put(
+                out,
+                format_args!("info string {}\n", printable(why.cause())),
+            );
+            // The client is waiting for these.
+            match command {
+                "go" => out.extend(b"bestmove (none)\n"),
+                "query" => out.extend(b"response none\n"),
+                _ => {}
+            }
+        }
+    }
+
+    fn carry_out(
+        &mut self,
+        command: &str,
+        mut words: Words<'_>,
+        server: &mut Server,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        match command {
+            "isready" => out.extend(b"readyok\n"),
+            "uginewgame" | "ucinewgame" => self.moves = Some(History::new(server.rules)),
+            "setoption" => {
+                if let ["name", name, "value", value] = words.collect::<Vec<_>>()[..] {
+                    server.values.set(name, value)?;
+                }
+            }
+            "position" => self.set_position(words, server)?,
+            "go" => self.go(words, server, out)?,
+            "stop" => out.append(&mut self.held),
+            "query" => self.query(words.next(), out)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn moves(&self) -> Result<History> {
+        self.moves.ok_or_else(|| Error::new("no position is set"))
+    }
+
+    fn set_position(&mut self, mut words: Words<'_>, server: &Server) -> Result<()> {
+        self.moves = None;
+        if !matches!(
+            (words.next(), words.next()),
+            (Some("startpos"), None | Some("moves"))
+        ) {
+            return Err(Error::new("give a position as `startpos moves ...`"));
+        }
+        self.moves = Some(server.read_moves(server.rules, words.map(str::as_bytes))?);
+        Ok(())
+    }
+
+    fn go(&mut self, words: Words<'_>, server: &mut Server, out: &mut Vec<u8>) -> Result<()> {
+        let moves = self.moves()?;
+        let infinite = words.clone().any(|word| word == "infinite");
+        let answer = server.choose(read_go(words, moves)?)?;
+        write_info(&answer.report, out);
+        let out = if infinite { &mut self.held } else { out };
+        out.extend(b"bestmove ");
+        server.write_move(&moves, &answer, out);
+        out.push(b'\n');
+        Ok(())
+    }
+
+    fn query(&self, subject: Option<&str>, out: &mut Vec<u8>) -> Result<()> {
+        let position = *self.moves()?.position();
+        let truth = |fact| if fact { "true" } else { "false" };
+        let response = match (subject, position.end()) {
+            (Some("p1turn"), _) => truth(position.to_move() == Side::Red),
+            (Some("gameover"), end) => truth(end.is_some()),
+            (Some("result"), Some(End::Four { winner: Side::Red })) => "p1win",
+            (Some("result"), Some(End::Four { .. })) => "p2win",
+            (Some("result"), Some(End::Full)) => "draw",
+            (Some("result"), None) => "none",
+            _ => return Err(Error::new("query p1turn, gameover or result")),
+        };
+        put(out, format_args!("response {response}\n"));
+        Ok(())
+    }
+}
+
+fn read_go(words: Words<'_>, moves: History) -> Result<Request> {
+    let mut limits = Limits::default();
+    let mut left = BySide::<Option<Duration>>::default();
+    let mut increment = BySide::<Duration>::default();
+    for (key, value) in words.clone().zip(words.skip(1)) {
+        // Some harnesses send a clock that has run below zero.
+        let time = || number(key, value).map(|ms: i32| Duration::from_millis(ms.max(0) as u64));
+        match key {
+            "p1time" | "wtime" => left.red = Some(time()?),
+            "p2time" | "btime" => left.yellow = Some(time()?),
+            "p1inc" | "winc" => increment.red = time()?,
+            "p2inc" | "binc" => increment.yellow = time()?,
+            "movetime" => limits.time = Some(TimeLimit::MoveTime(time()?)),
+            "depth" => limits.depth = Some(number(key, value)?),
+            "nodes" => limits.nodes = Some(number(key, value)?),
+            _ => {}
+        }
+    }
+    let side = moves.position().to_move();
+    let clock = left[side].map(|base| TimeControl {
+        base,
+        increment: increment[side],
+    });
+    limits.time = limits.time.or(clock.map(TimeLimit::Clock));
+    Ok(Request::under(&Clock::start(limits), moves))
+}
+
+fn write_info(report: &MoveReport, out: &mut Vec<u8>) {
+    let score = match (report.mate, &report.score) {
+        (Some(moves), _) => Some(format!("score mate {moves}")),
+        (None, score) => score.as_ref().map(|score| format!("score cp {score}")),
+    };
+    let depth = report.depth.map(|depth| format!("depth {depth}"));
+    let nodes = report.nodes.map(|nodes| format!("nodes {nodes}"));
+    let facts: Vec<String> = [depth, score, nodes].into_iter().flatten().collect();
+    if !facts.is_empty() {
+        put(out, format_args!("info {}\n", facts.join(" ")));
+    }
+    for (key, value) in &report.other {
+        put(out, format_args!("info string {key}={value}\n"));
+    }
+}

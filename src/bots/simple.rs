@@ -1,0 +1,44 @@
+//! The two bots that do not search.
+
+use super::{Answer, AnyBoard, Bot, luck};
+use crate::game::Move;
+use crate::game::shape::{Cells, Shape};
+use crate::game::tactics::{Board, pick};
+use crate::protocol::Request;
+
+/// `random`.
+pub struct Uniform;
+
+impl Bot for Uniform {
+    fn choose(&mut self, request: &Request) -> Answer {
+        let (grid, mut luck) = (request.moves.position(), luck(request));
+        let rules = grid.rules();
+        if grid.may_steal() && luck.below(rules.width() + 1) == 0 {
+            return Move::Steal.into();
+        }
+        let moves = Board::new(rules, grid).playable();
+        rules.column_of(pick(moves, &mut luck)).into()
+    }
+}
+
+/// `greedy`.
+pub struct Greedy;
+
+impl Bot for Greedy {
+    fn choose(&mut self, request: &Request) -> Answer {
+        self.choose_by_rules(request)
+    }
+}
+
+impl AnyBoard for Greedy {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+        let sensible = board.sensible();
+        let moves = || board.centre_first(sensible);
+        let best = moves().next().map(|cell| board.centrality(cell));
+        let nearest = moves()
+            .filter(|&cell| Some(board.centrality(cell)) == best)
+            .fold(S::Cells::NONE, |cells, cell| cells | cell);
+        let cell = pick(nearest, &mut luck(request));
+        board.shape.column_of(cell).into()
+    }
+}

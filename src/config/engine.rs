@@ -1,0 +1,454 @@
+//! One engine, from its table in a file or its argument on the command line.
+
+use std::path::{Component, Path, is_separator};
+
+use bytesize::ByteSize;
+
+use super::key::{self, Key, put};
+use super::limits::{LIMITS, LimitLayer};
+use super::pattern::Match;
+use super::setting::{Setting, Value, absolute};
+use super::{file, params};
+use crate::error::{Error, Place, Result};
+use crate::game::clock::{Limits, TimeLimit};
+use crate::game::{Notation, Rules};
+use crate::model::{EngineSpec, Protocol};
+use crate::{bots, os};
+
+const LONGEST_NAME: usize = 200;
+/// Marks an engine that is entered several times, and stands for what differs.
+pub const PLACEHOLDER: &str = "{}";
+const SANDBOX_MEMORY: u64 = 1 << 30;
+
+/// On the command line these go through `--set`.
+pub const KEYS: &[Key<EngineBuilder>] = &[
+    Key::plain("name", EngineBuilder::set_name),
+    Key::plain("command", EngineBuilder::set_command),
+    Key::plain("protocol", |engine, it| {
+        put(&mut engine.spec.protocol, it.variant()?)
+    }),
+    Key::plain("notation", |engine, it| {
+        put(&mut engine.spec.notation, it.variant()?)
+    }),
+    Key::plain("dir", |engine, it| {
+        put(&mut engine.spec.dir, absolute(&it.path()?)?)
+    }),
+    Key::plain("env", |engine, it| {
+        entries(it).map(|entries| engine.spec.env.extend(entries))
+    }),
+    Key::plain("options", EngineBuilder::add_options),
+    Key::plain("hidden-options", |engine, it| {
+        it.texts().map(|names| {
+            engine
+                .spec
+                .hidden_options
+                .get_or_insert_default()
+                .extend(names)
+        })
+    }),
+    Key::plain("params", |engine, it| {
+        params::read(it).map(|params| engine.spec.params.extend(params))
+    }),
+    Key::plain("files", |engine, it| {
+        it.texts()
+            .map(|patterns| engine.spec.files.extend(patterns))
+    }),
+    Key::plain("startup", |engine, it| {
+        put(&mut engine.spec.startup, it.duration()?)
+    }),
+    Key::plain("memory", |engine, it| {
+        put(&mut engine.spec.memory, Some(it.parse(parse_memory)?))
+    }),
+    Key::plain("threads", |engine, it| {
+        put(&mut engine.spec.threads, it.whole(1..=1024)? as u32)
+    }),
+    Key::plain("restart", |engine, it| {
+        put(&mut engine.spec.restart, it.truth()?)
+    }),
+    Key::plain("send-movetime", |engine, it| {
+        put(&mut engine.spec.send_movetime, it.truth()?)
+    }),
+    Key::plain("reads-board", |engine, it| {
+        put(&mut engine.spec.reads_board, Some(it.truth()?))
+    }),
+    Key::plain("python", |engine, it| {
+        put(&mut engine.spec.python, Some(it.text()?.to_owned()))
+    }),
+];
+
+pub fn keys() -> Vec<&'static str> {
+    [key::names(KEYS), key::names(LIMITS)].concat()
+}
+
+/// An engine whose settings fit together. Its files have not been looked at, and need not exist yet.
+#[derive(Debug, Clone)]
+pub struct EngineConfig {
+    pub spec: EngineSpec,
+    /// Where its command was given.
+    pub place: Place,
+    /// Whether `each` or `ref` entered it.
+    pub is_one_of_many: bool,
+    pub reference: Option<Reference>,
+    pub matched: Option<Match>,
+}
+
+/// The ref that an engine comes from, as it was written.
+#[derive(Debug, Clone)]
+pub struct Reference {
+    pub setting: Setting,
+    /// A folder in the repository.
+    pub home: std::path::PathBuf,
+    /// In a league, where a name has to stay true when its ref moves on: the name with `{}` for
+    /// the ref.
+    pub template: Option<String>,
+}
+
+impl Reference {
+    /// The engine's name in a league, if its ref is written so.
+    pub fn name(&self, written: &str) -> Option<String> {
+        Some(self.template.as_ref()?.replace(PLACEHOLDER, written))
+    }
+}
+
+/// An engine whose settings are still being gathered.
+#[derive(Debug, Clone)]
+pub struct EngineBuilder {
+    /// Its name is empty until one is given or derived.
+    pub spec: EngineSpec,
+    pub name_place: Place,
+    command_place: Place,
+    /// The folder of the file or the command line that it came from.
+    pub home: std::path::PathBuf,
+    /// For one of several entries of an engine, the name by which `--set` reaches them all.
+    pub shared_name: Option<String>,
+    /// What its `{}` stands for.
+    pub matched: Option<Match>,
+    pub reference: Option<Reference>,
+    limits: LimitLayer,
+    limits_from_flags: LimitLayer,
+}
+
+impl EngineBuilder {
+    /// Whether it is the user's, and not bundled.
+    pub fn is_own(&self) -> bool {
+        self.spec.builtin().is_none()
+    }
+
+    /// Whether it was given on the command line, and not in a file.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.name_place, Place::Argument(_))
+    }
+
+    pub(super) fn new(source: &Setting) -> Result<Self> {
+        let home = absolute(&source.base)?;
+        Ok(Self {
+            spec: EngineSpec::new(String::new(), Vec::new(), home.clone()),
+            name_place: source.place.clone(),
+            command_place: source.place.clone(),
+            home,
+            shared_name: None,
+            matched: None,
+            reference: None,
+            limits: LimitLayer::default(),
+            limits_from_flags: LimitLayer::default(),
+        })
+    }
+
+    /// Reads `[NAME=][PROTOCOL:]COMMAND`.
+    pub fn from_argument(argument: &str) -> Result<Self> {
+        Self::from_setting(&Setting::argument(
+            "engine",
+            argument,
+            format!("`{argument}`"),
+        ))
+    }
+
+    /// The same, as the value of a key.
+    pub fn from_setting(source: &Setting) -> Result<Self> {
+        let setting = |key: &str, value: &str| Setting {
+            key: key.into(),
+            value: Value::Text(value.into()),
+            ..source.clone()
+        };
+        let (argument, mut engine) = (source.text()?, Self::new(source)?);
+        let is_name = |name: &str| {
+            !name.is_empty()
+                && name
+                    .replace(PLACEHOLDER, "")
+                    .chars()
+                    .all(|c| c.is_alphanumeric() || "_.-".contains(c))
+        };
+        match argument.split_once('=').filter(|(name, _)| is_name(name)) {
+            Some((name, command)) => {
+                engine.set(&setting("name", name))?;
+                engine.set(&setting("command", command))?;
+            }
+            None => engine.set(&setting("command", argument))?,
+        }
+        Ok(engine)
+    }
+
+    pub fn from_table(table: &Setting) -> Result<Self> {
+        let mut engine = Self::new(table)?;
+        let settings = table.table().map_err(|error| {
+            error.remedy("start each engine with a line `[[engine]]`, and give its `command` below")
+        })?;
+        file::expect_distinct(settings)?;
+        settings
+            .iter()
+            .try_for_each(|setting| engine.set(setting))?;
+        if engine.spec.command.is_empty() {
+            return Err(table
+                .error("this engine has no command")
+                .remedy("add one below this line, as in `command = \"python3 bot.py\"`"));
+        }
+        Ok(engine)
+    }
+
+    /// Sets a key from `--set`, where `env.X`, `options.X` and `params.X` reach into those tables.
+    pub fn override_with(&mut self, setting: &Setting) -> Result<()> {
+        match setting.key.split_once('.') {
+            Some((table, key)) => {
+                let entry = Setting {
+                    key: key.into(),
+                    ..setting.clone()
+                };
+                self.set(&Setting {
+                    key: table.into(),
+                    value: Value::Table(vec![entry]),
+                    ..setting.clone()
+                })
+            }
+            None if self.limits_from_flags.accept(setting)? => Ok(()),
+            None if ["env", "options"].contains(&setting.name().as_str()) => Err(setting
+                .error(format!("`{}` holds keys of its own", setting.key))
+                .remedy(format!("write `--set NAME.{}.KEY=VALUE`", setting.key))),
+            None => self.set(setting),
+        }
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<()> {
+        if self.spec.entry.is_some() && ["command", "dir"].contains(&setting.name().as_str()) {
+            return Err(setting
+                .error(format!("a submission has its own `{}`", setting.key))
+                .remedy("mend a copy of it, or give that an entry.toml"));
+        }
+        if key::accept(KEYS, self, setting)? || self.limits.accept(setting)? {
+            Ok(())
+        } else {
+            Err(setting.unknown(&keys()))
+        }
+    }
+
+    /// A copy under `name`.
+    pub fn renamed(&self, name: &str) -> Result<Self> {
+        let mut copy = self.clone();
+        copy.set_name(&Setting {
+            place: self.name_place.clone(),
+            ..Setting::flag("name", name)
+        })?;
+        Ok(copy)
+    }
+
+    fn set_name(&mut self, setting: &Setting) -> Result<()> {
+        self.spec.name = setting.text()?.trim().to_owned();
+        self.name_place = setting.place.clone();
+        if !(1..=LONGEST_NAME).contains(&self.spec.name.chars().count()) {
+            return Err(setting
+                .error("the name is empty or too long")
+                .remedy(format!("give one of 1 to {LONGEST_NAME} characters")));
+        }
+        Ok(())
+    }
+
+    fn add_options(&mut self, setting: &Setting) -> Result<()> {
+        let options = &mut self.spec.options;
+        for (name, value) in entries(setting)? {
+            // A repeated option keeps its turn, as later ones may depend on it.
+            match options.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, old)) => *old = value,
+                None => options.push((name, value)),
+            }
+        }
+        Ok(())
+    }
+
+    fn set_command(&mut self, setting: &Setting) -> Result<()> {
+        let mut words = match &setting.value {
+            Value::Text(_) => os::split(setting.text()?).ok_or_else(|| {
+                setting
+                    .error("the command has a quote that is not closed")
+                    .remedy(os::QUOTE_REMEDY)
+            })?,
+            _ => setting.texts()?,
+        };
+        let prefix = words.first().and_then(|word| word.split_once(':'));
+        if let Some((prefix, rest)) = prefix
+            && let Some(protocol) = Protocol::ALL
+                .into_iter()
+                .find(|protocol| protocol.name().eq_ignore_ascii_case(prefix))
+        {
+            self.spec.protocol = protocol;
+            words[0] = rest.to_owned();
+        }
+        if words.first().is_some_and(String::is_empty) {
+            words.remove(0);
+        }
+        if words.is_empty() {
+            return Err(setting.error("the command is empty").remedy(
+                "name a program, such as `./bot`, or a bundled bot, such as `builtin:greedy`",
+            ));
+        }
+        if matches!(setting.value, Value::Text(_)) {
+            words = os::with_program_whole(words, &self.home);
+        }
+        (self.spec.command, self.command_place) = (words, setting.place.clone());
+        Ok(())
+    }
+
+    pub fn finish(mut self, shared: Limits, sandbox: bool, rules: Rules) -> Result<EngineConfig> {
+        self.spec.rules = rules;
+        self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
+        let spec = &mut self.spec;
+        spec.settle_advised();
+        let own = self.limits_from_flags.sandbox.or(self.limits.sandbox);
+        spec.sandbox = own.unwrap_or(sandbox);
+        if spec.sandbox && os::MEASURES_MEMORY {
+            spec.memory.get_or_insert(SANDBOX_MEMORY);
+        }
+        let program = spec
+            .command
+            .first_mut()
+            .filter(|word| word.contains(is_separator) || spec.protocol == Protocol::Kaggle);
+        for path in program.into_iter().chain(&mut spec.files) {
+            if !holds(&spec.dir, path) && holds(&self.home, path) {
+                *path = self.home.join(&*path).display().to_string();
+            }
+        }
+        match params::check(spec).and_then(|()| check(&spec.as_started())) {
+            Ok(()) => Ok(EngineConfig {
+                is_one_of_many: self.shared_name.is_some() || self.spec.entry.is_some(),
+                spec: self.spec,
+                place: self.command_place,
+                reference: self.reference,
+                matched: self.matched,
+            }),
+            Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
+        }
+    }
+}
+
+/// Whether `path` leads anywhere from `dir`. With a `dir` of its own, an engine's paths may be
+/// relative to that or to the file.
+fn holds(dir: &Path, path: &str) -> bool {
+    Path::new(path)
+        .components()
+        .find(|part| *part != Component::CurDir)
+        .is_some_and(|first| os::program_file(&dir.join(first)).exists())
+}
+
+fn check(spec: &EngineSpec) -> Result<()> {
+    if let Some(bot) = spec.builtin() {
+        bots::validate(bot, &spec.command[1..], spec.rules)?;
+    }
+    spec.expect_fitting_rules()?;
+    let is_site = spec.protocol.is_site();
+    let speaks_ugi = matches!(spec.protocol, Protocol::Ugi | Protocol::Uci);
+    let is_kaggle = spec.protocol == Protocol::Kaggle;
+    let (cause, remedy) = if !speaks_ugi && (!spec.options.is_empty() || spec.send_movetime) {
+        (
+            "only `ugi` and `uci` engines take `options` or `send-movetime`",
+            "set its `protocol`, or pass the settings in its command",
+        )
+    } else if !is_kaggle && spec.python.is_some() {
+        (
+            "only a `kaggle` engine takes `python`",
+            "put the interpreter at the start of the command",
+        )
+    } else if is_kaggle && (spec.builtin().is_some() || spec.command.len() > 1) {
+        (
+            "a `kaggle` command is the submission's file alone",
+            "write `kaggle:submission.py`; the key `python` sets the interpreter",
+        )
+    } else if is_kaggle && ![Notation::FromOne, Notation::FromZero].contains(&spec.notation) {
+        (
+            "a `kaggle` engine always returns a column from 0 to 6",
+            "remove its `notation`",
+        )
+    } else if is_site && spec.builtin().is_some() {
+        (
+            "a bundled bot speaks no site's protocol",
+            "leave out the prefix; it plays a site's bots as it is",
+        )
+    } else if is_site && ![Notation::FromOne, Notation::FromZero].contains(&spec.notation) {
+        (
+            "a site's bot always counts its columns from 0",
+            "remove its `notation`",
+        )
+    } else if !is_site && spec.reads_board.is_some() {
+        (
+            "only `codingame`, `riddles` and `theaigames` engines take `reads-board`",
+            "remove it; for games from the empty board, give `--openings none`",
+        )
+    } else if !spec.limits.overage.is_zero()
+        && !matches!(spec.limits.time, Some(TimeLimit::MoveTime(_)))
+    {
+        (
+            "`overage` pays for moves that are longer than `movetime`, which is not set",
+            "add `--movetime 2s`, or leave `overage` out",
+        )
+    } else if spec.memory.is_some() && !os::MEASURES_MEMORY {
+        ("`memory` cannot be enforced on this system", "remove it")
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(cause).remedy(remedy))
+}
+
+/// The names and values of a table, or of a list of `"NAME=VALUE"`.
+fn entries(setting: &Setting) -> Result<Vec<(String, String)>> {
+    let mut entries = Vec::new();
+    for item in setting.items() {
+        match &item.value {
+            Value::Text(_) => entries.push(
+                item.text()?
+                    .split_once('=')
+                    .map_or((item.text()?, ""), |(name, value)| {
+                        (name.trim(), value.trim())
+                    }),
+            ),
+            Value::List(pair) if pair.len() == 2 => {
+                entries.push((pair[0].text()?, pair[1].text()?))
+            }
+            _ => {
+                for entry in item.table()? {
+                    entries.push((&entry.key, entry.text()?));
+                }
+            }
+        }
+    }
+    if entries.iter().any(|(name, value)| {
+        name.is_empty() || name.contains(['=', '\0', '\n', '\r']) || value.contains(['\n', '\r'])
+    }) {
+        return Err(setting
+            .error(format!(
+                "a name in `{}` is empty or has `=`, or an entry has a line break",
+                setting.key
+            ))
+            .remedy(format!("write `{} = {{ NAME = \"value\" }}`", setting.key)));
+    }
+    Ok(entries
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .collect())
+}
+
+fn parse_memory(text: &str) -> Result<u64> {
+    match text.parse::<ByteSize>() {
+        Ok(size) if size.as_u64() >= 1_000_000 => Ok(size.as_u64()),
+        _ => Err(Error::new(format!(
+            "`{text}` is not an amount of memory of 1MB or more"
+        ))
+        .remedy("write a number and a unit, as in `512MB` or `2GiB`")),
+    }
+}

@@ -1,0 +1,144 @@
+//! From a TOML file to settings that know their line.
+
+use std::collections::HashSet;
+use std::ops::Range;
+use std::path::Path;
+
+use toml::de::{DeTable, DeValue};
+
+use super::setting::{Setting, Value};
+use crate::error::{Error, Place, Result};
+use crate::table::sheet::CODE_FENCE;
+use crate::util::file::read_file;
+use crate::util::lookalike::Lookalike;
+
+const LARGEST_FILE: u64 = 1 << 20;
+
+pub fn read(path: &Path) -> Result<Vec<Setting>> {
+    let text = read_file("the configuration", path, LARGEST_FILE)?;
+    let starts = std::iter::once(0)
+        .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+        .collect();
+    let source = Source {
+        path,
+        text: &text,
+        starts,
+    };
+    let table = DeTable::parse(&text).map_err(|error| {
+        let offset = offset_of(&error);
+        if let Some(error) = source.blame_lookalike(offset) {
+            return error;
+        }
+        let remedy = match error.message() {
+            message if message.contains("duplicate key") => "give each key once, and start each engine with `[[engine]]` in double brackets",
+            message if message.contains("escape") => "put text that has backslashes in single quotes",
+            message if message.contains("carriage return") => "save the file with LF or CRLF line endings",
+            _ if text[source.line(offset).1].starts_with(CODE_FENCE) => "delete the lines of backticks, which belong to Markdown",
+            _ => "write a `key = value` on each line, with text in straight quotes, as in `time = \"1s+10ms\"`; a comment starts with #",
+        };
+        Error::new(format!("this is not valid TOML: {}", error.message())).at(source.place(offset)).remedy(remedy)
+    })?;
+    source.table(table.get_ref())
+}
+
+/// Refuses two spellings of one key, such as `pairs` and `Pairs`.
+pub fn expect_distinct(settings: &[Setting]) -> Result<()> {
+    let mut names = HashSet::new();
+    match settings
+        .iter()
+        .find(|setting| !names.insert(setting.name()))
+    {
+        Some(setting) => Err(setting
+            .error(format!("`{}` is given twice", setting.name()))
+            .remedy("remove one of them")),
+        None => Ok(()),
+    }
+}
+
+fn offset_of(error: &toml::de::Error) -> usize {
+    error.span().map_or(0, |span| span.start)
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+    /// The offset of each line.
+    starts: Vec<usize>,
+}
+
+impl Source<'_> {
+    /// The number and extent of the line that holds `offset`.
+    fn line(&self, offset: usize) -> (usize, Range<usize>) {
+        let number = self.starts.partition_point(|&start| start <= offset);
+        let end = self.starts.get(number).copied().unwrap_or(self.text.len());
+        (number, self.starts[number - 1]..end)
+    }
+
+    fn place(&self, offset: usize) -> Place {
+        let (number, line) = self.line(offset);
+        Place::line(self.path, number as u64, &self.text[line])
+    }
+
+    /// Names a character that looks like a plain one, if the line is sound with plain ones.
+    fn blame_lookalike(&self, offset: usize) -> Option<Error> {
+        let (_, line) = self.line(offset);
+        let odd = |&(_, c): &(usize, char)| Lookalike::of(c).is_some();
+        let odd = self.text[line.clone()].char_indices().filter(odd);
+        let (at, found) = odd.min_by_key(|(at, _)| (line.start + at).abs_diff(offset))?;
+        let mut mended = self.text[..line.start].to_owned();
+        for c in self.text[line.clone()].chars() {
+            match Lookalike::of(c) {
+                Some(odd) => mended.push_str(odd.plain),
+                None => mended.push(c),
+            }
+        }
+        let end = mended.len();
+        mended.push_str(&self.text[line.end..]);
+        if DeTable::parse(&mended)
+            .is_err_and(|error| offset_of(&error) < end || line.end == self.text.len())
+        {
+            return None;
+        }
+        let (odd, column) = (
+            Lookalike::of(found)?,
+            self.text[line][..at].chars().count() + 1,
+        );
+        let error = Error::new(format!(
+            "this is not valid TOML: character {column} of the line is {odd}"
+        ));
+        Some(error.at(self.place(offset)).remedy(odd.remedy()))
+    }
+
+    fn table(&self, table: &DeTable<'_>) -> Result<Vec<Setting>> {
+        table
+            .iter()
+            .map(|(key, value)| self.setting(key.get_ref(), key.span().start, value.get_ref()))
+            .collect()
+    }
+
+    fn setting(&self, key: &str, offset: usize, value: &DeValue<'_>) -> Result<Setting> {
+        let value = match value {
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(number) => Value::Text(
+                i128::from_str_radix(number.as_str(), number.radix())
+                    .map_or_else(|_| number.to_string(), |number| number.to_string()),
+            ),
+            DeValue::Float(number) => Value::Text(number.as_str().into()),
+            DeValue::Boolean(truth) => Value::Text(truth.to_string()),
+            DeValue::Datetime(time) => Value::Text(time.to_string()),
+            DeValue::Array(items) => Value::List(
+                items
+                    .iter()
+                    .map(|item| self.setting(key, item.span().start, item.get_ref()))
+                    .collect::<Result<_>>()?,
+            ),
+            DeValue::Table(table) => Value::Table(self.table(table)?),
+        };
+        Ok(Setting {
+            key: key.into(),
+            value,
+            place: self.place(offset),
+            base: self.path.parent().unwrap_or(Path::new("")).into(),
+        })
+    }
+}

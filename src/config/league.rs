@@ -1,0 +1,189 @@
+//! The settings of a league: the conditions that its first engines fix, and how it is played.
+
+use std::path::PathBuf;
+
+use super::builder::ConfigBuilder;
+use super::key::{self, Key, put};
+use super::run::{self, RunKeys, RunOptions};
+use super::run_config::RunConfig;
+use super::setting::Setting;
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Rules;
+use crate::model::{Anchor, League, MAX_GAMES, Plan, Schedule};
+
+const DEFAULT_PRECISION: f64 = 25.0;
+
+/// The keys of a run that say something of a league too.
+pub fn league_add_keys() -> Vec<Key<RunKeys>> {
+    let keys = run::ALL.into_iter().flatten().copied();
+    keys.filter(|key| ["openings", "seed", "anchor", "name"].contains(&key.name))
+        .collect()
+}
+
+pub const LEAGUE_PLAY: &[Key<LeagueOptions>] = &[
+    Key::value(
+        "precision",
+        "ELO",
+        "Play until every 95% interval is within this much of its rating [default: 25]",
+        |play, it| put(&mut play.precision, precision(it)?),
+    ),
+    Key::value(
+        "pairs",
+        "N",
+        "Stop after this many more pairs of games in all",
+        |play, it| put(&mut play.pairs, Some(it.whole(1..=MAX_GAMES / 2)?)),
+    ),
+    Key::value(
+        "anchor",
+        "NAME[=ELO]",
+        "Fix this engine's rating, at 0 or at ELO, from now on",
+        |play, it| put(&mut play.anchor, Some(it.clone())),
+    ),
+    Key::value(
+        "junit",
+        "FILE",
+        "Also write the result as JUnit XML",
+        |play, it| put(&mut play.junit, Some(it.path()?)),
+    ),
+];
+
+#[derive(Debug)]
+pub struct LeagueOptions {
+    pub precision: f64,
+    pub pairs: Option<u64>,
+    /// Only the league can tell whether it names an engine.
+    pub anchor: Option<Setting>,
+    pub junit: Option<PathBuf>,
+    pub machine: RunOptions,
+}
+
+impl LeagueOptions {
+    pub fn new(own: &[Setting], machine: &[Setting]) -> Result<Self> {
+        let mut keys = RunKeys::default();
+        keys.apply(machine)?;
+        let mut options = Self {
+            precision: DEFAULT_PRECISION,
+            pairs: None,
+            anchor: None,
+            junit: None,
+            machine: keys.options,
+        };
+        for setting in own {
+            if !key::accept(LEAGUE_PLAY, &mut options, setting)? {
+                return Err(setting.unknown(&key::names(LEAGUE_PLAY)));
+            }
+        }
+        Ok(options)
+    }
+}
+
+fn precision(setting: &Setting) -> Result<f64> {
+    match setting.number()? {
+        elo @ 1.0..=400.0 => Ok(elo),
+        _ => Err(setting
+            .error("the precision is in Elo, either side of a rating")
+            .remedy("give a number from 1 to 400, such as 25")),
+    }
+}
+
+impl ConfigBuilder {
+    /// Engines to add to the league that has the `stored` plan, or to a new one. What a file says
+    /// of a single run, such as its `pairs`, is passed over.
+    pub fn into_league(mut self, stored: Option<&Plan>) -> Result<RunConfig> {
+        if stored.is_none() {
+            self.adopt_site()?;
+        }
+        let run = &mut self.run;
+        run.is_settled = true;
+        if let Some(stored) = stored {
+            keep_to(run, stored)?;
+        }
+        (run.schedule, run.pairs, run.shard) = (Schedule::League, Some(0), None);
+        (run.contest, run.out) = (run.contest.for_league(), None);
+        let (anchor, book, limits) = (run.anchor.take(), run.openings.clone(), run.limits);
+        if stored.is_some() {
+            // The league has its book, so the usual one need not be made.
+            (run.openings).get_or_insert_with(|| Setting::flag("openings", "none"));
+        }
+        let sandbox = stored.and_then(|it| it.league).map(|it| it.sandbox);
+        let sandbox = sandbox.unwrap_or(run.sandbox);
+        run.sandbox |= sandbox;
+        let mut config = self.into_members()?;
+        let plan = &mut config.plan;
+        plan.league = Some(League { limits, sandbox });
+        if let Some(stored) = stored {
+            if let Some(setting) = book.filter(|_| plan.book.sha256 != stored.book.sha256) {
+                return Err(clash(
+                    &setting,
+                    format!("the openings {}", stored.book.name),
+                ));
+            }
+            plan.book = stored.book.clone();
+        }
+        let engines = plan
+            .engines
+            .iter()
+            .chain(stored.iter().flat_map(|it| &it.engines));
+        let names: Vec<_> = engines.map(|engine| engine.name.clone()).collect();
+        plan.anchor = anchor
+            .map(|it| it.parse(|anchor| Anchor::find(anchor, &names)))
+            .transpose()?;
+        Ok(config)
+    }
+}
+
+/// Gives `run` the conditions of the league, unless it asks for others.
+fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
+    let (ours, theirs) = (
+        run.limits,
+        stored.league.map(|it| it.limits).unwrap_or_default(),
+    );
+    let time = |time| humantime::format_duration(time);
+    run.rules.fill_in(stored.rules);
+    let rules = run.rules.finish()?;
+    let size = |rules: Rules| (rules.width(), rules.height());
+    for setting in run.given.iter().rev() {
+        let fixed = match setting.name().as_str() {
+            "time" | "movetime" | "nodes" | "depth"
+                if (ours.time, ours.nodes, ours.depth)
+                    != (theirs.time, theirs.nodes, theirs.depth) =>
+            {
+                let own =
+                    "; to give one engine a limit of its own, use --set, as in --set v2.depth=4";
+                let error = clash(setting, theirs.to_string());
+                let remedy = format!("{}{own}", error.help().unwrap_or_default());
+                return Err(error.remedy(remedy));
+            }
+            "overage" if ours.overage != theirs.overage => {
+                format!("an overage of {}", time(theirs.overage))
+            }
+            "first-move" if ours.first_move != theirs.first_move => {
+                format!("a first move of {}", time(theirs.first_move))
+            }
+            "timeout" if ours.timeout != theirs.timeout => {
+                format!("a timeout of {}", time(theirs.timeout))
+            }
+            "margin" if ours.margin != theirs.margin => {
+                format!("a margin of {}", time(theirs.margin))
+            }
+            "board" if size(rules) != size(stored.rules) => stored.rules.in_words(),
+            "connect" if rules.connect() != stored.rules.connect() => stored.rules.in_words(),
+            "steal" if rules.steal() != stored.rules.steal() => stored.rules.in_words(),
+            "seed" if run.seed != stored.seed => format!("the seed {}", stored.seed),
+            _ => continue,
+        };
+        return Err(clash(setting, fixed));
+    }
+    (run.limits, run.seed) = (theirs, stored.seed);
+    Ok(())
+}
+
+fn clash(setting: &Setting, fixed: String) -> Error {
+    setting
+        .error(format!(
+            "`{}` clashes with the league, which is played with {fixed}",
+            setting.key
+        ))
+        .remedy("leave it out, or start another league")
+        .of_kind(ErrorKind::Conflict)
+}

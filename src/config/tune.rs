@@ -1,0 +1,129 @@
+//! From an engine and its ranges to the plan of a tuning.
+
+use super::builder::ConfigBuilder;
+use super::engine::EngineBuilder;
+use super::run_config::{RunConfig, check_size};
+use super::setting::Setting;
+use super::{names, params};
+use crate::error::{Error, Result};
+use crate::model::{SEATS, Schedule, Tune};
+
+const DEFAULT_PAIRS: u64 = 2000;
+const LAG: u64 = 32;
+/// The check takes up to half of the book.
+const FEWEST_OPENINGS: u64 = 20;
+const MOST_OPPONENTS: usize = 100;
+
+impl ConfigBuilder {
+    pub fn set_tune(&mut self, settings: &[Setting]) -> Result<()> {
+        self.tune.apply(settings)
+    }
+
+    pub fn into_tune(mut self) -> Result<RunConfig> {
+        self.expect_single_entries()?;
+        let keys = std::mem::take(&mut self.tune);
+        self.choose_engines(&keys.against)?;
+        if keys.parameters.is_empty() {
+            return Err(Error::new("there is no parameter to tune")
+                .remedy("give each with its range, as in `--param centre=30:0..100`, or a file of them with --params"));
+        }
+        let mut tune = Tune {
+            engine: String::new(),
+            parameters: keys.parameters.iter().map(|(it, _)| it.clone()).collect(),
+            check_pairs: keys.check_pairs,
+            lag: LAG,
+        };
+        let rules = self.run.rules.finish()?;
+        let starts = tune.params(&tune.starts());
+        self.apply_overrides(&[])?;
+        let subject = &mut self.builders[0].spec;
+        subject.rules = rules;
+        subject.params.extend(starts);
+        tune.engine.clone_from(&subject.name);
+        // A misspelt name is more likely than a stray placeholder, so the engine's own check is first.
+        let is_stray = subject
+            .placeholders()
+            .any(|it| !subject.params.contains_key(it));
+        for (parameter, place) in keys.parameters.iter().filter(|_| !is_stray) {
+            params::check_name(&parameter.name, subject)
+                .map_err(|error| error.at(place.clone()))?;
+        }
+
+        let mut engines = self.engines(&[])?;
+        if let Some(taken) = engines[1..]
+            .iter()
+            .find(|it| SEATS.contains(&&*it.spec.name))
+        {
+            let cause = format!("a tuning keeps the name `{}` for itself", taken.spec.name);
+            return Err(Error::new(cause)
+                .at(taken.place.clone())
+                .remedy("give the opponent another"));
+        }
+        let subject = engines.remove(0);
+        let seats = SEATS.map(|name| {
+            let mut seat = subject.clone();
+            seat.spec.name = name.into();
+            seat
+        });
+        engines.splice(..0, seats);
+
+        let run = &mut self.run;
+        (run.schedule, run.anchor, run.contest) = (Schedule::Tune, None, Default::default());
+        run.pairs.get_or_insert(DEFAULT_PAIRS);
+        // A site's one opening is too few to tune on.
+        run.openings.take_if(|_| run.has_preset_openings);
+        let book = run.openings.clone();
+        let mut config = self.into_config(engines, None, None)?;
+        if config.plan.book.size < FEWEST_OPENINGS {
+            let error = Error::new(format!(
+                "a tuning needs at least {FEWEST_OPENINGS} openings, to keep some fresh for its check"
+            ));
+            return Err(match book {
+                Some(setting) => (error.at(setting.place))
+                    .remedy("choose a larger book, such as all:4, or leave the choice out"),
+                None => error.remedy("choose a larger book, as with --openings all:4"),
+            });
+        }
+        config.plan.tune = Some(tune);
+        check_size(&config.plan)?;
+        Ok(config)
+    }
+
+    /// Leaves the engine to tune and then its opponents. The file of a tournament may serve: its
+    /// other engines play only where `against` names them.
+    fn choose_engines(&mut self, against: &[Setting]) -> Result<()> {
+        if let Some(extra) = against.get(MOST_OPPONENTS) {
+            let cause = format!("there are more opponents than the limit of {MOST_OPPONENTS}");
+            return Err(extra.error(cause).remedy("leave some out"));
+        }
+        let (typed, mut listed): (Vec<_>, Vec<_>) =
+            self.builders.drain(..).partition(EngineBuilder::is_typed);
+        if listed.len() > 1 {
+            // What is enough for a table is too few for a tuning.
+            self.run.pairs = self
+                .run
+                .pairs
+                .filter(|_| self.has_own_pairs || self.has_tune_table);
+        }
+        names::assign(&mut listed, &[])?;
+        let mut opponents = Vec::new();
+        for setting in against {
+            let text = setting.text()?;
+            opponents.push(match listed.iter().position(|it| it.spec.name == text) {
+                Some(place) => listed.remove(place),
+                None => EngineBuilder::from_setting(setting)?,
+            });
+        }
+        if listed.iter().any(EngineBuilder::is_own) {
+            listed.retain(EngineBuilder::is_own);
+        }
+        self.builders = if typed.is_empty() { listed } else { typed };
+        if self.builders.len() != 1 {
+            return Err(self.miscounted("a tuning needs one engine").remedy(
+                "put a command of several words in quotes, and name any opponent with --against",
+            ));
+        }
+        self.builders.extend(opponents);
+        Ok(())
+    }
+}

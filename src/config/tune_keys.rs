@@ -1,0 +1,106 @@
+//! The keys of a tuning.
+
+use super::key::{self, Key, append, put};
+use super::params::{MOST_PARAMS, given_twice};
+use super::ranges;
+use super::setting::{Setting, Value};
+use crate::error::{Error, Place, Result};
+use crate::model::Tunable;
+
+const MOST_CHECK_PAIRS: u64 = 1_000_000;
+
+pub const TUNE: &[Key<TuneKeys>] = &[
+    Key::list(
+        "param",
+        "NAME=START:MIN..MAX",
+        "A parameter to tune, in whole numbers if all three are; add :log for a logarithmic scale; may be repeated",
+        TuneKeys::add_written,
+    ),
+    Key::list(
+        "params",
+        "FILE",
+        "Parameters from a file: OpenBench's lines, or a table of name, start, min and max",
+        |tune, it| {
+            if !matches!(it.value, Value::Text(_)) {
+                return tune.add_written(it);
+            }
+            let mut parameters = ranges::read(&it.path()?)?.into_iter();
+            parameters.try_for_each(|(parameter, place)| tune.add(parameter, place))
+        },
+    ),
+    Key::list(
+        "against",
+        "ENGINE",
+        "Tune against this opponent, and not in self-play; may be repeated",
+        |tune, it| append(&mut tune.against, it),
+    ),
+    Key::value(
+        "check-pairs",
+        "N",
+        "Pairs in which the result plays the starting values [default: a fifth of --pairs, at least 200]",
+        |tune, it| put(&mut tune.check_pairs, Some(it.whole(1..=MOST_CHECK_PAIRS)?)),
+    ),
+];
+
+#[derive(Debug, Default)]
+pub struct TuneKeys {
+    pub parameters: Vec<(Tunable, Place)>,
+    pub against: Vec<Setting>,
+    pub check_pairs: Option<u64>,
+}
+
+impl TuneKeys {
+    /// Takes the settings of one place, over those of any place before.
+    pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
+        let mut layer = Self::default();
+        for setting in settings {
+            if !key::accept(TUNE, &mut layer, setting)? {
+                return Err(setting.unknown(&key::names(TUNE)));
+            }
+        }
+        for new in layer.parameters {
+            match self
+                .parameters
+                .iter_mut()
+                .find(|old| old.0.name == new.0.name)
+            {
+                Some(old) => *old = new,
+                None => self.add(new.0, new.1)?,
+            }
+        }
+        if !layer.against.is_empty() {
+            self.against = layer.against;
+        }
+        self.check_pairs = layer.check_pairs.or(self.check_pairs);
+        Ok(())
+    }
+
+    /// Takes texts, or a table of names and their `START:MIN..MAX`.
+    fn add_written(&mut self, setting: &Setting) -> Result<()> {
+        let entries = setting.table().ok();
+        for item in entries.unwrap_or(setting.items()) {
+            let name = entries.map_or(String::new(), |_| format!("{}=", item.key));
+            self.add(
+                item.parse(|text| ranges::parse(&(name + text)))?,
+                item.place.clone(),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, parameter: Tunable, place: Place) -> Result<()> {
+        // UGI and UCI ignore letter case.
+        let mut names = self.parameters.iter().map(|(known, _)| &known.name);
+        if names.any(|name| name.eq_ignore_ascii_case(&parameter.name)) {
+            return Err(given_twice(&parameter.name).at(place));
+        }
+        if self.parameters.len() == MOST_PARAMS {
+            let cause = format!("there are more parameters than the limit of {MOST_PARAMS}");
+            return Err(Error::new(cause)
+                .at(place)
+                .remedy("tune some of them at a time"));
+        }
+        self.parameters.push((parameter, place));
+        Ok(())
+    }
+}

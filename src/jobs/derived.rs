@@ -1,0 +1,83 @@
+//! The files in a run's folder that are made from its journal.
+
+use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
+use std::path::Path;
+
+use crate::analysis::replays::Collector;
+use crate::error::{Result, WriteError};
+use crate::model::MAX_GAMES;
+use crate::os::write_atomically;
+use crate::report::{self, FaultsCsv, Format, GamesCsv};
+use crate::standings::{Entry, Summary};
+use crate::store::source::ANALYSIS;
+use crate::store::{Run, is_run_file};
+
+const FAULTS_CSV: &str = "faults.csv";
+const GAMES_CSV: &str = "games.csv";
+const REPORT_HTML: &str = "report.html";
+const STANDINGS_CSV: &str = "standings.csv";
+
+/// Whether `path` is such a file of a run, or its analysis.
+pub fn is_derived(path: &Path) -> bool {
+    let names = [FAULTS_CSV, GAMES_CSV, REPORT_HTML, STANDINGS_CSV, ANALYSIS];
+    is_run_file(path, &names)
+}
+
+/// Replaces the files that are derived from a run's journal, each in one step.
+pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
+    write_atomically(&run.dir.join(STANDINGS_CSV), |out| {
+        report::write(summary, Format::Csv, out)
+    })?;
+    let mut replays = Collector::new([run])?;
+    let mut faults = FaultsCsv::default();
+    write_atomically(&run.dir.join(GAMES_CSV), |out| {
+        write_in_order(run, out, |game| {
+            replays.add(game);
+            faults.add(game);
+        })
+    })?;
+    if !faults.is_empty() {
+        write_atomically(&run.dir.join(FAULTS_CSV), |out| faults.write(out))?;
+    }
+    write_atomically(&run.dir.join(REPORT_HTML), |out| {
+        crate::pages::write(summary, &replays.finish(), out)
+    })
+}
+
+/// A run's games by number, so that the file does not depend on which game ended first.
+///
+/// The rows wait in a temporary file; memory holds only each one's number and offset, in one word.
+/// `visit` sees each game on the way, which spares it a reading of the journal.
+fn write_in_order(
+    run: &Run,
+    out: &mut impl Write,
+    mut visit: impl FnMut(&Entry),
+) -> Result<(), WriteError> {
+    const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
+    let mut csv = GamesCsv::default();
+    let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
+    let (mut index, mut length) = (Vec::new(), 0);
+    for record in run.games()? {
+        let record = record?;
+        let game = Entry::of(&run.manifest.run_id, &record);
+        visit(&game);
+        let row = csv.row(&game);
+        spool.write_all(row)?;
+        index.push(record.game << OFFSET_BITS | length);
+        length += row.len() as u64;
+    }
+    index.sort_unstable();
+    spool.rewind()?;
+
+    out.write_all(GamesCsv::header(run.manifest.plan.rules).as_bytes())?;
+    let mut spool = BufReader::with_capacity(1 << 12, spool.get_ref());
+    let (mut row, mut position) = (Vec::new(), 0);
+    for word in index {
+        let offset = (word & ((1 << OFFSET_BITS) - 1)) as i64;
+        spool.seek_relative(offset - position)?;
+        row.clear();
+        position = offset + spool.read_until(b'\n', &mut row)? as i64;
+        out.write_all(&row)?;
+    }
+    Ok(())
+}

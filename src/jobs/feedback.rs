@@ -1,0 +1,75 @@
+//! A folder with a page for each entry, and their results in one table.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use crate::analysis::feedback::entries;
+use crate::config::FeedbackOptions;
+use crate::error::{Error, ErrorKind, Result, WriteError};
+use crate::events::Event;
+use crate::os::{stem, write_atomically};
+use crate::pages::{FEEDBACK_END, write_feedback as write_page};
+use crate::pool::Sources;
+use crate::report::{GRADES_HEADER, grades_row};
+use crate::util::file::read_file;
+
+const GRADES: &str = "grades.csv";
+/// No file of ours is larger.
+const LARGEST: u64 = 32 << 20;
+
+/// Writes the feedback on the games of `sources`. `anchor` is `NAME[=ELO]`.
+pub fn write_feedback(
+    sources: &Sources,
+    anchor: Option<&str>,
+    FeedbackOptions { dir, hides_names }: &FeedbackOptions,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<()> {
+    let (summary, collector) = sources.summary_and_feedback(anchor, on_event)?;
+    let pages = prepare(dir, &entries(&summary))?;
+    let mut rows = vec![GRADES_HEADER.map(String::from).to_vec()];
+    for (feedback, page) in collector.finish(&summary, *hides_names).zip(pages) {
+        write_atomically(&dir.join(&page), |out| write_page(&feedback, out))?;
+        rows.push(grades_row(&feedback, &page));
+    }
+    write_atomically(&dir.join(GRADES), |out| -> Result<(), WriteError> {
+        let mut table = csv::Writer::from_writer(Vec::new());
+        rows.iter()
+            .try_for_each(|row| table.write_record(row).map_err(std::io::Error::from))?;
+        table.flush()?;
+        Ok(out.write_all(table.get_ref())?)
+    })
+}
+
+/// Makes the folder, and returns the file of each of `names`. Entries choose their own names, so
+/// only files that were written as feedback may be replaced.
+pub(super) fn prepare(dir: &Path, names: &[&str]) -> Result<Vec<String>> {
+    let page = |name: &&str| format!("{}.html", stem(name, names.iter().copied()));
+    let pages: Vec<_> = names.iter().map(page).collect();
+    for page in &pages {
+        expect_ours(&dir.join(page), |text| text.ends_with(FEEDBACK_END))?;
+    }
+    let header = GRADES_HEADER.join(",");
+    expect_ours(&dir.join(GRADES), |text| {
+        text.lines().next() == Some(&header)
+    })?;
+    fs::create_dir_all(dir)
+        .and_then(|()| tempfile::tempfile_in(dir))
+        .map_err(|error| Error::io("write in the folder for feedback", dir, &error))?;
+    Ok(pages)
+}
+
+fn expect_ours(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
+    let Ok(found) = path.symlink_metadata() else {
+        return Ok(());
+    };
+    if found.is_file() && read_file("the file", path, LARGEST).is_ok_and(|text| is_ours(&text)) {
+        return Ok(());
+    }
+    Err(
+        Error::new("feedback would replace this file, which is not as fourney writes it")
+            .in_file(path)
+            .remedy("move it away, or give --feedback another folder")
+            .of_kind(ErrorKind::Conflict),
+    )
+}

@@ -1,0 +1,101 @@
+//! A league's list of engines: finding it, and changing who is on it.
+
+use std::fs;
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, Plan};
+use crate::store::{self, FROZEN, MANIFEST, Run};
+use crate::util::text::suggest;
+
+pub fn open(dir: &Path) -> Result<Run> {
+    if !dir.join(MANIFEST).exists() {
+        return Err(Error::new("there is no league here")
+            .in_file(dir)
+            .remedy("check the path, or make one with `fourney league add DIR ENGINE`"));
+    }
+    let run = Run::open(dir)?;
+    if run.manifest.plan.league.is_none() {
+        return Err(Error::new("this is the folder of a run, not of a league")
+            .in_file(dir)
+            .remedy("give the league a folder of its own")
+            .of_kind(ErrorKind::Conflict));
+    }
+    // A lost journal or lost rounds show at the first game, and reading them all would be slow.
+    run.games()?.next().transpose()?;
+    Ok(run)
+}
+
+/// The plan of the league in `dir`, or `None` if one can be made there.
+pub fn conditions(dir: &Path) -> Result<Option<Plan>> {
+    if dir.join(MANIFEST).exists() {
+        return open(dir).map(|run| Some(run.manifest.plan));
+    }
+    let name = dir.to_string_lossy();
+    if dir.is_file() || !dir.exists() && (name.contains(EngineSpec::BUILTIN) || name.contains('='))
+    {
+        return Err(
+            Error::new("the league's folder has to come first, and this is no folder")
+                .in_file(dir)
+                .remedy("name one, as in `fourney league add ladder builtin:greedy`"),
+        );
+    }
+    // A first `add` that was killed leaves its frozen files and an empty journal.
+    let is_foreign = |entry: fs::DirEntry| {
+        !dir.join(FROZEN).join("lock").exists()
+            || entry.path().is_file() && entry.metadata().is_ok_and(|file| file.len() > 0)
+    };
+    if fs::read_dir(dir)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(is_foreign)
+    {
+        return Err(Error::new(format!(
+            "the folder has files but no {MANIFEST}, so it is not a league"
+        ))
+        .in_file(dir)
+        .remedy(format!(
+            "name a new or empty folder; if this was a league, restore its {MANIFEST}"
+        ))
+        .of_kind(ErrorKind::Conflict));
+    }
+    Ok(None)
+}
+
+/// Takes engines out of play, or puts them back. Their games count either way.
+pub fn retire(dir: &Path, names: &[String], is_retired: bool) -> Result<()> {
+    open(dir)?;
+    store::amend(dir, |manifest| {
+        let engines = &mut manifest.plan.engines;
+        let known: Vec<_> = engines.iter().map(|engine| engine.name.clone()).collect();
+        for name in names {
+            let engine = engines.iter_mut().find(|engine| engine.name == *name);
+            let member = engine
+                .and_then(|engine| engine.member.as_mut())
+                .ok_or_else(|| {
+                    Error::new(format!("the league has no engine named `{name}`"))
+                        .in_file(dir)
+                        .remedy(suggest(name, &known))
+                })?;
+            member.retired = is_retired;
+        }
+        Ok(())
+    })
+}
+
+/// Retires the engine called `name`, if there is one, under another name, which it returns.
+pub fn make_way(plan: &mut Plan, name: &str) -> Option<String> {
+    let mut numbered = (1..).map(|number| format!("{name}~{number}"));
+    let free = numbered.find(|free| plan.engines.iter().all(|engine| engine.name != *free))?;
+    let old = plan.engines.iter_mut().find(|engine| engine.name == name)?;
+    let member = old.member.as_mut()?;
+    member.retired = true;
+    member.played_as.get_or_insert_with(|| name.to_owned());
+    old.name.clone_from(&free);
+    // The scale stays where it was.
+    if let Some(anchor) = plan.anchor.as_mut().filter(|anchor| anchor.name == name) {
+        anchor.name.clone_from(&free);
+    }
+    Some(free)
+}

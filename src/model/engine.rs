@@ -1,0 +1,286 @@
+//! How to start an engine and talk to it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
+
+use super::{GitBuild, Member};
+use crate::error::{Error, Result};
+use crate::game::clock::{Clock, KAGGLE_MOVETIME, Limits};
+use crate::game::{Notation, Rules};
+
+/// The language that an engine speaks.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Protocol {
+    /// A move list in, a column out.
+    #[default]
+    Line,
+    /// The Universal Game Interface.
+    Ugi,
+    /// The Universal Chess Interface.
+    Uci,
+    /// A Kaggle ConnectX submission.
+    Kaggle,
+    /// CodinGame's Connect 4.
+    CodinGame,
+    /// Four in a Row on Riddles.io.
+    Riddles,
+    /// Four in a Row on TheAIGames.
+    TheAiGames,
+}
+
+impl Protocol {
+    pub(crate) const ALL: [Self; Self::VARIANTS.len()] = *Self::VARIANTS.first_chunk().unwrap();
+
+    /// As files and flags write it.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether it is that of a site's referee. Such a bot plays one game in a process, is never told
+    /// to quit, and gets no seed.
+    pub(crate) fn is_site(self) -> bool {
+        matches!(self, Self::CodinGame | Self::Riddles | Self::TheAiGames)
+    }
+}
+
+/// One engine, with every setting resolved.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EngineSpec {
+    pub name: String,
+    /// The words as the user gave them, never empty. A bundled bot's first is `builtin:NAME`; a
+    /// Kaggle submission's only word is its file.
+    pub command: Vec<String>,
+    pub protocol: Protocol,
+    pub notation: Notation,
+    /// The working directory, absolute.
+    pub dir: PathBuf,
+    pub env: BTreeMap<String, String>,
+    /// UGI and UCI options, in the order in which they are sent.
+    pub options: Vec<(String, String)>,
+    /// Options that are sent whatever the engine announces. `None` in a run whose options were not
+    /// checked when it began, which a wrong one does not stop.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_options: Option<Vec<String>>,
+    /// Numbers that reach the engine by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub params: BTreeMap<String, String>,
+    /// Patterns for more files that decide how the engine plays, relative to `dir`.
+    pub files: Vec<String>,
+    #[serde(with = "humantime_serde")]
+    pub startup: Duration,
+    /// Resident bytes, children included.
+    pub memory: Option<u64>,
+    pub threads: u32,
+    /// A fresh process for every game.
+    pub restart: bool,
+    /// Tell a UGI or UCI engine its budget as `movetime`, in place of the clocks.
+    pub send_movetime: bool,
+    /// Whether a site's bot can take up a game from an opening. `None` until that is found out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reads_board: Option<bool>,
+    /// Whether its games may depend on `limits.advised`, which earlier formats do not have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads_time: bool,
+    /// The interpreter of a Kaggle submission.
+    pub python: Option<String>,
+    pub limits: Limits,
+    /// What it is started for. A run stores them once, in its plan.
+    #[serde(skip)]
+    pub rules: Rules,
+    /// What identifies the program: each of its files, as the command names it, with its SHA-256.
+    pub hashes: BTreeMap<String, String>,
+    /// `None` for a bundled bot, a build from git, and a run that has none on record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modules: Option<Modules>,
+    /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub git: Option<GitBuild>,
+    /// The series of versions that it is one of, for the learning curve. No part of the `run_id`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub series: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
+    /// Whether it and its build are confined.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sandbox: bool,
+    /// For a submission. Its `dir` is then a built copy, and one hash stands for all of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Entry>,
+}
+
+/// A submission: a folder, a file or an archive, of which a copy is built and played.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The original, absolute.
+    pub source: PathBuf,
+    /// The author's folder, if the original is only a part of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub within: Option<PathBuf>,
+    #[serde(with = "humantime_serde")]
+    pub build_time: Duration,
+}
+
+/// The files that an engine's command leads to without naming them. They are no part of the
+/// `run_id`, so that it does not depend on how well a release finds them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Modules {
+    /// Each path, absolute or from the engine's `dir`, with its SHA-256.
+    pub hashes: BTreeMap<String, String>,
+    /// False if the search stopped at one of its limits.
+    pub complete: bool,
+}
+
+impl Entry {
+    /// The key in `hashes` for the files as they were handed in.
+    pub const HASH: &str = "entry";
+}
+
+impl Modules {
+    pub const MOST_FILES: usize = 2_000;
+    pub const MOST_BYTES: u64 = 256 << 20;
+}
+
+impl EngineSpec {
+    pub const BUILTIN: &str = "builtin:";
+
+    /// An engine with every setting at its default.
+    pub fn new(name: String, command: Vec<String>, dir: PathBuf) -> Self {
+        Self {
+            name,
+            command,
+            protocol: Protocol::default(),
+            notation: Notation::default(),
+            dir,
+            env: BTreeMap::new(),
+            options: Vec::new(),
+            hidden_options: Some(Vec::new()),
+            params: BTreeMap::new(),
+            files: Vec::new(),
+            startup: Duration::from_secs(60),
+            memory: None,
+            threads: 1,
+            restart: false,
+            send_movetime: false,
+            reads_board: None,
+            reads_time: false,
+            python: None,
+            limits: Limits::default(),
+            rules: Rules::STANDARD,
+            hashes: BTreeMap::new(),
+            modules: None,
+            git: None,
+            series: None,
+            member: None,
+            sandbox: false,
+            entry: None,
+        }
+    }
+
+    /// With no limit, a Kaggle agent is told Kaggle's time: many keep back more than 100 ms of it.
+    pub fn settle_advised(&mut self) {
+        let is_told = self.protocol == Protocol::Kaggle && self.limits.is_advisory();
+        self.limits.advised = is_told.then(|| KAGGLE_MOVETIME.min(self.limits.timeout));
+    }
+
+    /// Whether each game needs a fresh process.
+    pub fn restarts(&self) -> bool {
+        self.restart || self.protocol.is_site()
+    }
+
+    /// Whether it knows only the moves that it has seen played, so that it can be given no opening.
+    pub fn needs_empty_board(&self) -> bool {
+        self.reads_board == Some(false)
+    }
+
+    /// Its clock at the start of a game.
+    pub fn clock(&self) -> Clock {
+        let clock = Clock::start(self.limits);
+        match self.protocol {
+            Protocol::Riddles | Protocol::TheAiGames => clock.capped(),
+            _ => clock,
+        }
+    }
+
+    /// How long to wait for a move in a trial, which a busy machine must not fail.
+    pub fn patience(&self) -> Duration {
+        self.clock().deadline().max(self.limits.timeout)
+    }
+
+    /// Refuses rules that its protocol has no words for.
+    pub fn expect_fitting_rules(&self) -> Result<()> {
+        let (known, remedy) = match self.protocol {
+            Protocol::CodinGame if self.rules != Rules::CODINGAME => (
+                Rules::CODINGAME.to_string(),
+                "give `--rules codingame`, and no other board; a league keeps the rules that it was made with",
+            ),
+            Protocol::Riddles | Protocol::TheAiGames
+                if self.rules.connect() != 4 || self.rules.steal() =>
+            {
+                (
+                    "4 in a row with no steal".into(),
+                    "leave out `--connect`, `--steal` and `--rules codingame`, and any `codingame:` engine, which brings those rules",
+                )
+            }
+            _ => return Ok(()),
+        };
+        let (name, rules) = (self.protocol.name(), self.rules);
+        let cause = format!("a `{name}` bot plays only {known}, and these rules are {rules}");
+        Err(Error::new(cause).remedy(remedy))
+    }
+
+    /// The name of the bundled bot, if this is one.
+    pub fn builtin(&self) -> Option<&str> {
+        self.command.first()?.strip_prefix(Self::BUILTIN)
+    }
+
+    /// Whether an argument is a log, by its own name or that of the flag before it.
+    pub fn is_log(&self, argument: &str) -> bool {
+        let is_log_flag = |word: &str| {
+            let name = word.replace(['-', '_'], "").to_lowercase();
+            let name = name.trim_end_matches("file").trim_end_matches("path");
+            word.starts_with('-') && ["log", "debuglog", "trace"].contains(&name)
+        };
+        self.command.windows(2).any(|words| {
+            words[1] == argument && (argument.ends_with(".log") || is_log_flag(&words[0]))
+        })
+    }
+
+    /// The first of this engine's modules that `later` has in another version, or not at all.
+    pub fn changed_module(&self, later: &Self) -> Option<&str> {
+        let (ours, theirs) = (
+            &self.modules.as_ref()?.hashes,
+            &later.modules.as_ref()?.hashes,
+        );
+        let changed = ours.iter().find(|&(name, hash)| match theirs.get(name) {
+            Some(other) => other != hash,
+            // Another host may have it in another folder.
+            None => theirs.values().all(|other| other != hash),
+        });
+        changed.map(|(name, _)| name.as_str())
+    }
+
+    pub fn is_retired(&self) -> bool {
+        self.member.as_ref().is_some_and(|member| member.retired)
+    }
+
+    /// Whether it is a function that the Python package has stored, under a digest of its code.
+    pub fn is_function(&self) -> bool {
+        let is_script =
+            |word: &String| word.contains(".fourney/") && word.ends_with("/function.py");
+        self.command.iter().any(is_script)
+    }
+
+    /// The command as one would type it.
+    pub fn command_line(&self) -> String {
+        shell_words::join(&self.command)
+    }
+}

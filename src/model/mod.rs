@@ -1,0 +1,29 @@
+//! What a run stores. Every later release has to read these, so fields are only ever added, and
+//! with a default.
+
+mod contest;
+mod engine;
+mod game;
+mod git;
+mod league;
+mod manifest;
+mod numbering;
+mod params;
+mod plan;
+mod roster;
+mod round;
+mod run_id;
+mod tune;
+
+pub use contest::{Contest, Excluded, Stage};
+pub use engine::{EngineSpec, Entry, Modules, Protocol};
+pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
+pub use git::{GitBuild, Observed};
+pub use league::{League, MAX_MEMBERS, Member};
+pub use manifest::{FORMAT_VERSION, Host, Manifest, Shard};
+pub use numbering::{Fixture, Numbering, colours, games_of, pair_of};
+pub use params::{Params, Route, is_param_name, placeholders};
+pub use plan::{Anchor, BookInfo, GatePlan, MAX_ENGINES, MAX_GAMES, Plan, Schedule};
+pub use roster::{Addition, Additions};
+pub use round::{Match, Round, Rounds};
+pub use tune::{LARGEST_VALUE, SEATS, Tunable, Tune};

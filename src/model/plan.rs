@@ -1,0 +1,238 @@
+//! Everything that decides which games are played and how they are judged.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use super::contest::Contest;
+use super::{EngineSpec, League, SEATS, Tune};
+use crate::error::{Error, Result};
+use crate::game::Rules;
+use crate::os::stem;
+pub use crate::stats::Model;
+use crate::util::text::suggest;
+
+/// The most engines in one run.
+pub const MAX_ENGINES: usize = 500;
+/// The most games that one run may plan.
+pub const MAX_GAMES: u64 = 100_000_000;
+
+/// Who plays whom.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Schedule {
+    /// Every engine against every other.
+    #[default]
+    RoundRobin,
+    /// The first engine against each of the rest.
+    Gauntlet,
+    /// Rounds in which engines with like results meet, and no two meet twice.
+    Swiss,
+    /// A bracket, in which the loser of a match is out.
+    Knockout,
+    /// Every entry against the same few reference engines.
+    Panel,
+    /// The pairs that tell most about the ratings. Only `fourney league` plays it.
+    League,
+    /// One engine with changing parameters, and then a check. Only `fourney tune` plays it.
+    Tune,
+}
+
+impl Schedule {
+    /// Those that the key `schedule` takes.
+    pub(crate) const CHOICES: &[Self] = &[
+        Self::RoundRobin,
+        Self::Gauntlet,
+        Self::Swiss,
+        Self::Knockout,
+        Self::Panel,
+    ];
+
+    /// Whether it is decided by matches of a set length, so that a run of it cannot be extended.
+    pub(crate) fn has_matches(self) -> bool {
+        matches!(self, Self::Swiss | Self::Knockout)
+    }
+
+    /// Whether its pairs depend on results, and so are kept as rounds.
+    pub(crate) fn is_adaptive(self) -> bool {
+        self.has_matches() || matches!(self, Self::League | Self::Tune)
+    }
+}
+
+/// The openings of a run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BookInfo {
+    /// `balanced`, `sharp`, `generated`, `all:N`, `none` or an absolute path.
+    pub name: String,
+    pub size: u64,
+    pub sha256: String,
+}
+
+impl BookInfo {
+    /// The name of the book that is played unless another is asked for.
+    pub fn usual(rules: Rules) -> &'static str {
+        if rules.is_standard() {
+            "balanced"
+        } else {
+            "generated"
+        }
+    }
+}
+
+/// An engine whose rating is fixed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub name: String,
+    pub elo: f64,
+}
+
+impl Anchor {
+    /// Reads `NAME` or `NAME=ELO`, for one of `names`.
+    pub fn find(text: &str, names: &[impl AsRef<str>]) -> Result<Self> {
+        let is_name = |text: &str| names.iter().any(|name| name.as_ref() == text);
+        let rated = text.rsplit_once('=').and_then(|(name, elo)| {
+            Some((
+                name.trim(),
+                elo.trim()
+                    .parse()
+                    .ok()
+                    .filter(|elo: &f64| elo.abs() < 1e6)?,
+            ))
+        });
+        let (name, elo) = rated.filter(|_| !is_name(text)).unwrap_or((text, 0.0));
+        if !is_name(name) {
+            return Err(
+                Error::new(format!("the anchor `{name}` is not one of the engines"))
+                    .remedy(suggest(name, names)),
+            );
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            elo,
+        })
+    }
+}
+
+/// A sequential test of the plan's first engine, the candidate, against its second, the base.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct GatePlan {
+    pub elo0: f64,
+    pub elo1: f64,
+    pub alpha: f64,
+    pub beta: f64,
+    pub model: Model,
+    pub allow_forfeits: bool,
+}
+
+impl Default for GatePlan {
+    fn default() -> Self {
+        Self {
+            elo0: -20.0,
+            elo1: 0.0,
+            alpha: 0.05,
+            beta: 0.05,
+            model: Model::Logistic,
+            allow_forfeits: false,
+        }
+    }
+}
+
+/// A checked description of a run.
+///
+/// `Numbering` says which pair is which. In a fixed schedule every pair of a round has the same opening.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub name: Option<String>,
+    pub schedule: Schedule,
+    /// Pairs a matchup, which is the number of rounds; for a gate, the cap.
+    pub pairs: u64,
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Rules::is_standard")]
+    pub rules: Rules,
+    pub book: BookInfo,
+    pub engines: Vec<EngineSpec>,
+    pub anchor: Option<Anchor>,
+    pub gate: Option<GatePlan>,
+    #[serde(default, skip_serializing_if = "Contest::is_default")]
+    pub contest: Contest,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub league: Option<League>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tune: Option<Tune>,
+}
+
+impl Plan {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.engines.iter().map(|engine| engine.name.as_str())
+    }
+
+    /// The names of the engines, and then of the entries that were left out.
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        let excluded = self.contest.excluded.iter().map(|entry| &entry.name);
+        let engines = self.engines.iter().map(|engine| &engine.name);
+        engines.chain(excluded).map(String::as_str)
+    }
+
+    /// The pairs in which a tuning compares two sets of values.
+    pub fn trial_pairs(&self) -> u64 {
+        if self.engines.len() > SEATS.len() {
+            2
+        } else {
+            1
+        }
+    }
+
+    /// Whether a site's bot plays all its games from one position.
+    pub fn has_bookless_site(&self) -> bool {
+        let mut bots = self.engines.iter().filter(|it| it.protocol.is_site());
+        bots.any(|it| self.book.size == 1 || it.needs_empty_board())
+    }
+
+    /// What an entry's files are called, without their extension.
+    pub fn file_stem(&self, name: &str) -> String {
+        stem(name, self.entries())
+    }
+
+    /// How many of the first engines are there for the others to play against.
+    pub fn references(&self) -> usize {
+        match self.schedule {
+            Schedule::Gauntlet => 1,
+            _ => self.contest.panel,
+        }
+    }
+
+    /// The pairs of a Swiss or a knockout, without tie-breaks; 0 for any other schedule.
+    pub fn match_pairs(&self) -> u64 {
+        let engines = self.engines.len() as u64;
+        let matches = match self.schedule {
+            Schedule::Swiss => (engines / 2).saturating_mul(self.contest.rounds.unwrap_or(0)),
+            Schedule::Knockout => engines.saturating_sub(1),
+            _ => 0,
+        };
+        matches.saturating_mul(self.pairs)
+    }
+
+    /// Fixes the rounds of a Swiss, once it is known who plays.
+    pub fn settle_rounds(&mut self) {
+        if self.schedule == Schedule::Swiss {
+            self.contest.settle_rounds(self.engines.len());
+        }
+    }
+
+    /// The lowest format whose readers do not misread a run of this plan.
+    pub fn format_version(&self) -> u32 {
+        let is_new = |it: &EngineSpec| !it.params.is_empty() || it.sandbox || it.entry.is_some();
+        let has_new_engine = self.engines.iter().any(is_new);
+        let limits = self.engines.iter().map(|engine| engine.limits);
+        let mut limits = limits.chain(self.league.map(|league| league.limits));
+        let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
+        if !self.rules.is_standard() || is_newer || limits.any(|limits| limits.need_format_3()) {
+            3
+        } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
+            2
+        } else {
+            1
+        }
+    }
+}

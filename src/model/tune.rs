@@ -1,0 +1,132 @@
+//! What a tuning keeps besides the plan of a run.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Match, Params, Round, Rounds};
+
+/// The plan's first two engines are one program, whose values change from pair to pair. In the
+/// check they have the result and the starting values. Any further engines are opponents.
+pub const SEATS: [&str; 2] = ["tuned", "start"];
+
+/// No value is larger, so that each has all its digits in an `f64`.
+pub const LARGEST_VALUE: f64 = 1e15;
+
+/// The plan's `pairs` are the budget of the tuning, without the check.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tune {
+    /// The name of the engine in both seats.
+    pub engine: String,
+    pub parameters: Vec<Tunable>,
+    /// `None` for a share of the budget.
+    pub check_pairs: Option<u64>,
+    /// How many trials may be under way at first. It is here, and not a setting of the machine,
+    /// because it decides which results each trial follows from.
+    pub lag: u64,
+}
+
+/// A parameter with its range.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Tunable {
+    pub name: String,
+    pub start: f64,
+    pub min: f64,
+    pub max: f64,
+    pub whole: bool,
+    pub log: bool,
+}
+
+impl Tune {
+    pub fn starts(&self) -> Vec<f64> {
+        self.parameters.iter().map(|it| it.start).collect()
+    }
+
+    /// A value for each parameter, as the engine gets them.
+    pub fn params(&self, values: &[f64]) -> Params {
+        let named = |(it, &value): (&Tunable, _)| (it.name.clone(), it.spell(value));
+        self.parameters.iter().zip(values).map(named).collect()
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_sound = |it: &Tunable| {
+            it.min < it.max
+                && it.allows(it.start)
+                && it.min.abs().max(it.max.abs()) <= LARGEST_VALUE
+                && (!it.log || it.min > 0.0)
+        };
+        self.lag > 0 && !self.parameters.is_empty() && self.parameters.iter().all(is_sound)
+    }
+
+    /// Whether a tuning with so many `engines` could have decided on this round.
+    pub(crate) fn allows(&self, round: &Round, engines: usize) -> bool {
+        let fits = |values: &Vec<f64>| {
+            let mut each = self.parameters.iter().zip(values);
+            values.len() == self.parameters.len() && each.all(|(it, &value)| it.allows(value))
+        };
+        let is_sound = |game: &Match| {
+            let seats = [game.a, game.b].into_iter().filter(|&it| it < SEATS.len());
+            game.check == round.is_check()
+                && (game.pairs == 1 || game.check && game.pairs > 0)
+                && game.values.len() == seats.count()
+                && game.values.iter().all(fits)
+        };
+        let has_order = match &round.matches[..] {
+            [first, ..] if first.check => first.b == 1,
+            matches if engines == SEATS.len() => matches.iter().all(|game| game.b == 1),
+            matches => (matches.chunks(2))
+                .all(|trial| matches!(trial, [x, y] if (x.a, y.a, x.b) == (0, 1, y.b))),
+        };
+        has_order && round.matches.iter().all(is_sound)
+    }
+}
+
+impl Tunable {
+    /// A fraction always has a point, so that an engine reads it as the same type every time.
+    pub fn spell(&self, value: f64) -> String {
+        let point = if !self.whole && value.fract() == 0.0 {
+            ".0"
+        } else {
+            ""
+        };
+        // The sum turns -0 into 0.
+        format!("{}{point}", value + 0.0)
+    }
+
+    fn allows(&self, value: f64) -> bool {
+        (self.min..=self.max).contains(&value) && (!self.whole || value.fract() == 0.0)
+    }
+}
+
+/// As `--param` takes it.
+impl fmt::Display for Tunable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [start, min, max] = [self.start, self.min, self.max].map(|it| self.spell(it));
+        let scale = if self.log { ":log" } else { "" };
+        write!(f, "{}={start}:{min}..{max}{scale}", self.name)
+    }
+}
+
+impl Round {
+    pub fn is_check(&self) -> bool {
+        self.matches.first().is_some_and(|game| game.check)
+    }
+
+    pub fn pairs(&self) -> u64 {
+        self.matches.iter().map(|game| game.pairs).sum()
+    }
+}
+
+impl Rounds {
+    /// The pairs of a tuning that are no part of a check.
+    pub fn tuning_pairs(&self) -> u64 {
+        let rounds = self.all().iter().filter(|round| !round.is_check());
+        rounds.map(Round::pairs).sum()
+    }
+
+    /// The check that ends a tuning of `budget` pairs, once it has been decided on.
+    pub fn check(&self, budget: u64) -> Option<&Round> {
+        let last = self.all().iter().rfind(|round| !round.matches.is_empty());
+        last.filter(|round| round.is_check() && self.tuning_pairs() >= budget)
+    }
+}

@@ -1,0 +1,102 @@
+//! The kinds of chart. Places are in per cent and labels are HTML, so that a chart takes any width
+//! and its text keeps its size.
+
+use askama::Template;
+
+use super::scale::{Place, Scale, Tick};
+use crate::standings::Elo;
+
+/// Estimates with their intervals, a row each, on one axis.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "intervals.html")]
+pub struct Intervals {
+    pub heading: Option<String>,
+    pub rows: Vec<Interval>,
+    pub scale: Scale,
+    pub ticks: Vec<Tick>,
+    /// Where the reference of the figures lies.
+    pub origin: f64,
+}
+
+pub struct Interval {
+    pub label: String,
+    pub elo: Elo,
+    pub text: String,
+}
+
+/// Horizontal bars.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "bars.html")]
+pub struct Bars {
+    rows: Vec<Bar>,
+    scale: Scale,
+}
+
+pub struct Bar {
+    pub label: String,
+    pub value: f64,
+    pub text: String,
+    /// A class of the style sheet, or empty.
+    pub tone: &'static str,
+}
+
+/// Counts of whole numbers, as columns from 0 upward.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "histogram.html")]
+pub struct Histogram {
+    /// Each column's height and description.
+    pub columns: Vec<(Place, String)>,
+    pub across: Vec<Tick>,
+    pub up: Vec<Tick>,
+    pub description: String,
+}
+
+/// A line that runs from left to right.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "plot.html")]
+pub struct Plot {
+    pub line: Vec<(Place, Place)>,
+    /// Points to mark, each with its description.
+    pub marks: Vec<((Place, Place), String)>,
+    /// The outline of an area behind the line.
+    pub band: Vec<(Place, Place)>,
+    /// Levels to mark, each with a class of the style sheet.
+    pub levels: Vec<(Tick, &'static str)>,
+    pub across: Vec<Tick>,
+    pub up: Vec<Tick>,
+    pub description: String,
+}
+
+impl Intervals {
+    fn is_blank(&self) -> bool {
+        self.rows.iter().all(|row| row.elo == Elo::default())
+    }
+
+    /// The ends of an interval; one that is open runs to the edge.
+    fn span(&self, elo: &Elo) -> Option<(Place, Place)> {
+        let end =
+            |value: Option<f64>, edge| value.map_or(Place(edge), |value| self.scale.at(value));
+        elo.low
+            .or(elo.high)
+            .map(|_| (end(elo.low, 0.0), end(elo.high, 100.0)))
+    }
+}
+
+impl Bars {
+    /// The longest bar fills the width.
+    pub fn new(rows: impl IntoIterator<Item = Bar>) -> Self {
+        let rows: Vec<_> = rows.into_iter().collect();
+        Self {
+            scale: Scale::up_to(rows.iter().map(|bar| bar.value).fold(0.0, f64::max)),
+            rows,
+        }
+    }
+
+    /// For values that are shares of a whole.
+    pub fn of_shares(rows: impl IntoIterator<Item = Bar>) -> Self {
+        Self {
+            scale: Scale::up_to(1.0),
+            ..Self::new(rows)
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! How a contest went: its places, its rounds or its bracket, and who was left out.
+
+use askama::Template;
+
+use super::labels::label;
+use super::parts::{Card, Facts, Grid, Section};
+use crate::model::Schedule;
+use crate::report::Table;
+use crate::report::contest::{self, round_name};
+use crate::standings::Summary;
+use crate::standings::contest::{Contest, Match};
+use crate::util::text::gist;
+
+/// More matches would leave the page no room for games.
+const MOST_MATCHES: usize = 2500;
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "bracket.html")]
+struct Bracket<'a>(&'a Contest);
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "rounds.html")]
+struct Rounds(Vec<(String, Grid)>);
+
+pub fn section(summary: &Summary) -> Option<Section<'_>> {
+    let contest = summary.contest.as_ref().filter(|_| summary.games > 0);
+    let card = |(title, note, table): (&str, &str, Table)| {
+        let note = format!("{}{}.", note[..1].to_uppercase(), &note[1..]);
+        let is_swiss = contest.is_some_and(|it| it.schedule == Schedule::Swiss);
+        Card::new(title, note).with(Grid(table)).wide(is_swiss)
+    };
+    let of = |schedule| contest.filter(|contest| contest.schedule == schedule);
+    Section::new(
+        "Contest",
+        [
+            of(Schedule::Knockout).map(bracket),
+            contest.map(|it| card(contest::placings(summary, it))),
+            contest
+                .and_then(|it| contest::details(summary, it))
+                .map(card),
+            of(Schedule::Swiss).and_then(rounds),
+            excluded(summary),
+        ],
+    )
+}
+
+pub fn bracket(contest: &Contest) -> Card<'_> {
+    let note = "Each match with its points; the winner is in bold.";
+    Card::new("Bracket", note).with(Bracket(contest)).wide(true)
+}
+
+fn rounds(contest: &Contest) -> Option<Card<'static>> {
+    let rounds = contest.rounds.iter();
+    let matches: usize = rounds.clone().map(|round| round.matches.len()).sum();
+    (matches <= MOST_MATCHES).then(|| {
+        let tables = rounds.map(|round| {
+            (
+                round_name(contest, round),
+                Grid(contest::matches(&round.matches)),
+            )
+        });
+        Card::new("Matches", "")
+            .with(Rounds(tables.collect()))
+            .wide(true)
+    })
+}
+
+/// The name, the points and whether it has won, for each engine of a match.
+fn sides(game: &Match) -> Vec<(String, String, bool)> {
+    let sides = [
+        (Some(&game.a), game.a_points),
+        (game.b.as_ref(), game.b_points),
+    ];
+    let sides = sides.into_iter().filter_map(|(name, points)| {
+        let points = game.b.as_ref().map_or("bye".into(), |_| points.to_string());
+        Some((label(name?), points, name == game.winner.as_ref()))
+    });
+    sides.collect()
+}
+
+fn excluded(summary: &Summary) -> Option<Card<'static>> {
+    let facts = summary.excluded.iter().map(|entry| {
+        let reason = format!("Does not {}: {}", entry.stage.name(), gist(&entry.reason));
+        (label(&entry.name), reason)
+    });
+    let card = Card::new("Left out", "These entries played no game.").wide(true);
+    (!summary.excluded.is_empty()).then(|| card.with(Facts(facts.collect())))
+}

@@ -1,0 +1,114 @@
+//! Each engine's score against each other, in cells that lead to their games.
+
+use std::collections::HashMap;
+
+use askama::Template;
+
+use super::labels::{BRIEF, CHARTED_ENGINES, brief_labels, cut_note, label};
+use super::parts::Card;
+use crate::report::words;
+use crate::standings::{Matchup, Summary};
+use crate::util::text::thousands;
+
+/// More columns than this need the whole width of the page.
+const COLUMNS_IN_HALF: usize = 10;
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "crosstable.html")]
+struct Crosstable {
+    columns: Vec<Heading>,
+    rows: Vec<(Heading, Vec<Option<Cell>>)>,
+}
+
+struct Heading {
+    rank: usize,
+    name: String,
+    brief: String,
+}
+
+struct Cell {
+    /// The ranks of the two engines.
+    ranks: (usize, usize),
+    /// From -100 for no points to 100 for all.
+    lean: i8,
+    score: String,
+    draws: String,
+    description: String,
+}
+
+pub fn card(summary: &Summary) -> Card<'static> {
+    let rows = 0..summary.engines.len().min(CHARTED_ENGINES);
+    // In a gauntlet, every other column would be empty but for one cell.
+    let meets_all = |place: &usize| {
+        summary
+            .matchups
+            .iter()
+            .all(|matchup| [matchup.places.0, matchup.places.1].contains(place))
+    };
+    let hub = (0..summary.engines.len())
+        .find(meets_all)
+        .filter(|_| rows.len() > COLUMNS_IN_HALF);
+    let columns = hub.map_or(rows.clone(), |hub| hub..hub + 1);
+
+    let matchups: HashMap<_, _> = summary
+        .matchups
+        .iter()
+        .map(|matchup| (matchup.places, matchup))
+        .collect();
+    let cell = |row, column| match matchups.get(&(row, column)) {
+        Some(matchup) => Cell::new(matchup),
+        None => Cell::new(&matchups.get(&(column, row))?.reversed()),
+    };
+    let engines = &summary.engines[rows.clone()];
+    let names = engines.iter().chain(&summary.engines[columns.clone()]);
+    let brief = brief_labels(names.map(|engine| &*engine.name), BRIEF);
+    let heading = |place: usize, brief: &String| Heading {
+        rank: summary.engines[place].rank,
+        name: label(&summary.engines[place].name),
+        brief: brief.clone(),
+    };
+    let table = Crosstable {
+        columns: (columns.clone().zip(&brief[engines.len()..]))
+            .map(|(column, brief)| heading(column, brief))
+            .collect(),
+        rows: rows
+            .map(|row| {
+                (
+                    heading(row, &brief[row]),
+                    columns.clone().map(|column| cell(row, column)).collect(),
+                )
+            })
+            .collect(),
+    };
+    let note = "Each row's score and, below it, draws, in per cent. A cell leads to its games.";
+    Card::new("Crosstable", note.to_owned() + &cut_note(summary))
+        .with(table)
+        .wide(columns.len() > COLUMNS_IN_HALF)
+}
+
+impl Cell {
+    fn new(matchup: &Matchup) -> Option<Self> {
+        let (score, record) = (matchup.score?, matchup.record);
+        let [wins, draws, losses] = [record.wins, record.draws, record.losses].map(thousands);
+        Some(Self {
+            ranks: (matchup.places.0 + 1, matchup.places.1 + 1),
+            lean: (200.0 * score - 100.0).round() as i8,
+            score: whole_percent(score),
+            draws: whole_percent(matchup.draw_rate.value?),
+            description: format!(
+                "Won {wins}, drew {draws}, lost {losses}. Elo {}",
+                words::lead_estimate(&matchup.lead)
+            ),
+        })
+    }
+}
+
+/// Only all and nothing show as 100 and 0.
+fn whole_percent(share: f64) -> String {
+    // With halves rounded to even, the two sides of a matchup add up to 100.
+    match ((1e8 * share).round() / 1e6).round_ties_even() {
+        0.0 if share > 0.0 => "<1".into(),
+        100.0 if share < 1.0 => ">99".into(),
+        percent => percent.to_string(),
+    }
+}

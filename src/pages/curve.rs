@@ -1,0 +1,109 @@
+//! The learning curve: the ratings of a series of versions, with their band.
+
+use super::charts::Plot;
+use super::labels::{brief_labels, label};
+use super::parts::Card;
+use super::scale::{Place, Scale, Tick};
+use crate::report::{sections, words};
+use crate::standings::{Axis, Elo, Series, SeriesPoint, Summary};
+use crate::util::text::{count, thousands};
+
+const MOST_CURVES: usize = 20;
+/// Names along the axis, and their length, have to fit side by side on a phone.
+const NAMES: usize = 4;
+const NAME_LENGTH: usize = 12;
+
+/// A card for each series. All have one scale, so that they can be compared by eye.
+pub fn cards(summary: &Summary) -> Vec<Card<'static>> {
+    let curves = summary.series.iter().map(|it| (it, drawn(summary, it)));
+    let curves = curves.filter(|(_, points)| points.len() > 1);
+    let curves: Vec<_> = curves.take(MOST_CURVES).collect();
+    let shown = curves.iter().flat_map(|(_, points)| points);
+    let ends = shown.flat_map(|(_, elo)| [elo.low, elo.value, elo.high]);
+    let up = Scale::around(ends.flatten());
+    let card = |(series, points): &(&Series, Vec<_>)| {
+        let title = match &series.name {
+            Some(name) if curves.len() > 1 => format!("Learning curve of {}", label(name)),
+            None if curves.len() > 1 => "Learning curve of the engines added one by one".into(),
+            _ => "Learning curve".into(),
+        };
+        Card::new(title, note(summary, series, points.len()))
+            .with(plot(summary, series.axis, points, up))
+            .wide(curves.len() == 1)
+    };
+    curves.iter().map(card).collect()
+}
+
+/// The points of the series' largest group, since one line through two would compare them.
+fn drawn<'a>(summary: &Summary, series: &'a Series) -> Vec<(&'a SeriesPoint, Elo)> {
+    let points = series.points.iter();
+    let points = points.map(|point| (point, summary.engines[point.place].shown));
+    let mut points: Vec<_> = points.filter(|(_, elo)| elo.value.is_some()).collect();
+    let size = |group: &usize| points.iter().filter(|it| it.0.group == *group).count();
+    let largest = points.iter().map(|it| it.0.group).max_by_key(size);
+    points.retain(|(point, _)| Some(point.group) == largest);
+    points
+}
+
+fn note(summary: &Summary, series: &Series, drawn: usize) -> String {
+    let scale = match summary.shown_anchor() {
+        Some(anchor) => format!("with {} fixed", label(&anchor.name)),
+        None => "against the average".into(),
+    };
+    let axis = match series.axis {
+        Axis::Number => "by the number in each version's name",
+        Axis::Order => "in the order in which the versions were entered",
+    };
+    let left_out = match series.points.len() - drawn {
+        0 => String::new(),
+        versions => format!(
+            " Left out, as not on this scale: {}.",
+            count(versions as u64, "version")
+        ),
+    };
+    format!("Elo {scale}, {axis}. The band holds the 95% intervals.{left_out}")
+}
+
+fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale) -> Plot {
+    let spell = sections::rating_spelling(summary);
+    let across = Scale::around(points.iter().map(|(point, _)| point.x as f64));
+    // An open interval runs to the edge.
+    let at = |point: &SeriesPoint, elo: Option<f64>, edge| {
+        let height = elo.map_or(Place(edge), |elo| up.at(elo));
+        (across.at(point.x as f64), height)
+    };
+    let lower = points.iter().map(|(point, elo)| at(point, elo.low, 0.0));
+    let upper = points.iter().map(|(point, elo)| at(point, elo.high, 100.0));
+    let line = points.iter().map(|(point, elo)| at(point, elo.value, 0.0));
+    let words = |(point, elo): &(&SeriesPoint, Elo)| {
+        format!("{}: {}", label(&point.name), words::estimate(*elo, spell))
+    };
+    let names = brief_labels(points.iter().map(|(point, _)| &*point.name), NAME_LENGTH);
+    let name = |((point, _), label): (&(&SeriesPoint, Elo), String)| Tick {
+        at: across.at(point.x as f64),
+        label,
+    };
+    let every = points.len().div_ceil(NAMES);
+    Plot {
+        marks: line.clone().zip(points.iter().map(words)).collect(),
+        line: line.collect(),
+        band: lower.chain(upper.rev()).collect(),
+        levels: Vec::new(),
+        across: match axis {
+            Axis::Number => across.ticks(|x| thousands(x as u64)),
+            Axis::Order => points
+                .iter()
+                .zip(names)
+                .rev()
+                .step_by(every)
+                .map(name)
+                .collect(),
+        },
+        up: up.ticks(|elo| spell(elo).replace(".0", "")),
+        description: format!(
+            "From {} to {}",
+            words(&points[0]),
+            words(&points[points.len() - 1])
+        ),
+    }
+}

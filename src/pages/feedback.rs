@@ -1,0 +1,257 @@
+//! The page of one entry.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::labels::label;
+use super::links::{Linked, feedback_notice};
+use super::page::{BUDGET, Document, Figures};
+use super::parts::{Card, Facts, Grid, Section, Sentences};
+use super::{accuracy, assets, games};
+use crate::analysis::feedback::{Fate, Feedback, Played, Scale};
+use crate::analysis::replays::Replay;
+use crate::model::Schedule;
+use crate::report::jobs::advice::advice;
+use crate::report::jobs::analysis::causes_explained;
+use crate::report::{Table, feedback, words};
+use crate::util::text::{count, printable_lines, thousands};
+
+/// The last line of such a page, by which an earlier one is told from any other file.
+pub const FEEDBACK_END: &str = "<!-- fourney feedback -->\n";
+
+/// What a program printed.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "log.html")]
+struct Log<'a>(&'a str);
+
+/// Links into the replay.
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "moments.html")]
+struct Moments<'a>(Vec<Moment<'a>>);
+
+struct Moment<'a> {
+    id: &'a str,
+    ply: usize,
+    words: String,
+    log: Option<&'a str>,
+}
+
+pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()> {
+    let (played, losses) = match &feedback.fate {
+        Fate::Played(played) => (Some(&**played), &played.losses[..]),
+        Fate::Excluded(_) => (None, &[][..]),
+    };
+    let opponents = played
+        .iter()
+        .flat_map(|it| &it.opponents)
+        .map(|met| met.b.as_str());
+    let names: Vec<_> = [feedback.name.as_str()]
+        .into_iter()
+        .chain(opponents)
+        .collect();
+    let (games, ids) = games::Games::chosen(&names, losses, carried(played), BUDGET)?;
+    let sections = [
+        match &feedback.fate {
+            Fate::Played(played) => result(played),
+            Fate::Excluded(excluded) => {
+                let card = Card::new("What went wrong", "").with(Log(&excluded.reason));
+                let remedy = excluded.remedy.as_ref();
+                let remedy = remedy.map(|it| Card::new("What to do", "").with(Log(it)).wide(true));
+                Section::new("Reason", [Some(card.wide(true)), remedy])
+            }
+        },
+        played.and_then(|played| faults(played, &ids)),
+        played.and_then(|played| mistakes(played, &ids)),
+        build(feedback),
+    ];
+    let title = label(&feedback.name);
+    let figures = Figures {
+        title: &title,
+        extent: match &feedback.run_name {
+            Some(name) => format!("Feedback from {}", label(name)),
+            None => "Feedback".into(),
+        },
+        verdict: None,
+        has_settings: false,
+        conclusion: Linked::plain(&feedback::result(&feedback.fate)),
+        warnings: (played.into_iter().flat_map(feedback::warnings))
+            .map(feedback_notice)
+            .collect(),
+        sections: sections.into_iter().flatten().collect(),
+    };
+    let document = Document {
+        title: &printable_lines(&title),
+        figures: printable_lines(&figures.to_string()).into_owned(),
+        games,
+        settings: None,
+        script: assets::Script::new(),
+    };
+    write!(out, "{document}\n{FEEDBACK_END}")
+}
+
+fn carried(played: Option<&Played>) -> String {
+    let Some(played) = played.filter(|it| it.standing.record.games > 0) else {
+        return "It has no game to replay.".into();
+    };
+    match (played.losses.len() as u64, played.standing.record.losses) {
+        (_, 0) => "It lost no game.".into(),
+        (shown, all) if shown == all => format!("The {} that it lost.", count(all, "game")),
+        (shown, all) => format!(
+            "{} of the {} that it lost.",
+            thousands(shown),
+            count(all, "game")
+        ),
+    }
+}
+
+fn result(played: &Played) -> Option<Section<'static>> {
+    let (standing, record) = (&played.standing, played.standing.record);
+    standing.score?;
+    let placing = played.contest.as_ref().map(|(_, placing)| placing);
+    // Against a panel, the rating alone would depend on the other entries.
+    let is_panel = matches!(played.contest, Some((Schedule::Panel, _)));
+    let scale = played.scale.filter(|_| !is_panel);
+    let elo =
+        scale.map(|scale| words::estimate(standing.shown, words::rating(scale == Scale::Anchor)));
+    let time = standing.time.map(|time| {
+        let [mean, longest] = [time.mean_us, time.longest_us as f64].map(words::time);
+        format!("{mean} on average, {longest} at most")
+    });
+    let facts = [
+        (
+            "Points",
+            placing.and_then(|it| Some(it.points?.to_string())),
+        ),
+        (
+            "Opponents' points",
+            placing.and_then(|it| Some(it.opponents_points?.to_string())),
+        ),
+        ("Score", standing.score.map(words::percent)),
+        ("Wins", Some(thousands(record.wins))),
+        ("Draws", Some(thousands(record.draws))),
+        ("Losses", Some(thousands(record.losses))),
+        (
+            "Forfeits",
+            Some(words::forfeits(&standing.forfeits_by_kind)),
+        ),
+        ("Elo", elo),
+        ("Time per move", time),
+        ("Limits", played.limits.map(|limits| limits.to_string())),
+    ];
+    let facts = facts
+        .into_iter()
+        .filter_map(|(name, fact)| Some((name, fact?)));
+    let mut note = "The score counts a draw as half a win.".to_owned();
+    if scale.is_some() {
+        note += " Elo compares it with the other engines; the 95% interval is in brackets.";
+    }
+    Section::new(
+        "Results",
+        [
+            Some(Card::new("All its games", note).with(Facts(facts.collect()))),
+            Some(match feedback::rounds(played) {
+                Some(rounds) => Card::new("Its matches", "").with(Grid(rounds)),
+                None => Card::new("Its opponents", "").with(Grid(opponents(played))),
+            }),
+        ],
+    )
+}
+
+fn opponents(played: &Played) -> Table {
+    let (each, mut table) = (|| played.opponents.iter(), Table::default());
+    table
+        .names("Against", each().map(|met| met.b.clone()))
+        .figures(
+            "Score",
+            each().map(|met| met.score.map_or_else(String::new, words::percent)),
+        )
+        .figures("Wins", each().map(|met| thousands(met.record.wins)))
+        .figures("Draws", each().map(|met| thousands(met.record.draws)))
+        .figures("Losses", each().map(|met| thousands(met.record.losses)));
+    table
+}
+
+/// What `pick` finds in each loss, with the address of that game.
+fn moments<'a>(
+    played: &'a Played,
+    ids: &'a [String],
+    pick: impl Fn(&'a Replay) -> Option<(usize, String)>,
+) -> Option<Moments<'a>> {
+    let moments = played.losses.iter().zip(ids).filter_map(|(game, id)| {
+        let (ply, words) = pick(game)?;
+        let log = game.log.as_deref();
+        Some(Moment {
+            id,
+            ply,
+            words,
+            log,
+        })
+    });
+    Some(Moments(moments.collect())).filter(|it| !it.0.is_empty())
+}
+
+fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
+    let moments = moments(played, ids, |game| {
+        let fault = game.outline.fault?.name();
+        let cause = game.cause.as_deref().and_then(|it| it.lines().next());
+        let words = cause.map_or_else(|| fault.to_owned(), |cause| format!("it {cause}"));
+        Some((game.outline.moves.len(), words))
+    })?;
+    let mut note =
+        "Each has the last exchange with the referee, and the end of the program's standard error."
+            .to_owned();
+    if (moments.0.len() as u64) < played.standing.forfeits {
+        note += &format!(
+            " These are {} of {}.",
+            moments.0.len(),
+            thousands(played.standing.forfeits)
+        );
+    }
+    Section::new(
+        "Faults",
+        [Some(
+            Card::new("Forfeited games", note).with(moments).wide(true),
+        )],
+    )
+}
+
+fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
+    let engine = played.accuracy.as_ref()?;
+    let facts = accuracy::facts(engine);
+    let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it.";
+    let deciding = moments(played, ids, |game| {
+        let grades = game
+            .grades
+            .as_ref()
+            .filter(|_| game.outline.fault.is_none())?;
+        let mut mistakes = grades.mistakes.iter();
+        let (ply, mistake) = mistakes.find(|(ply, _)| Some(*ply) == grades.deciding)?;
+        let cause = mistake.cause_in_words().unwrap_or_default();
+        Some((*ply, format!("move {ply} {}. {cause}", mistake.in_words())))
+    });
+    Section::new(
+        "Mistakes",
+        [
+            Some(
+                Card::new("Why it lost", causes_explained().join(" "))
+                    .with(Sentences(vec![advice(engine)]))
+                    .wide(true),
+            )
+            .filter(|_| engine.losses.decided > 0),
+            Some(Card::new("By a perfect player's measure", note).with(facts)),
+            deciding.map(|it| Card::new("Where games were lost", "").with(it)),
+        ],
+    )
+}
+
+fn build(feedback: &Feedback) -> Option<Section<'_>> {
+    let log = feedback.build_log.as_deref().map(str::trim_end);
+    let log = log.filter(|log| !log.is_empty());
+    let card = |log| {
+        Card::new("What its build printed", "")
+            .with(Log(log))
+            .wide(true)
+    };
+    Section::new("Build", [log.map(card)])
+}

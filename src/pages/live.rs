@@ -1,0 +1,233 @@
+//! The report's page while a run is going, and the view for a projector. `script/feed.js` describes
+//! the same fields.
+
+use std::collections::BTreeMap;
+
+use askama::Template;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::assets::{self, Script};
+use super::games::{self, Games};
+use super::{page, projector, settings};
+use crate::analysis::replays::Replay;
+use crate::error::Error;
+use crate::os;
+use crate::pool::{RunState, Snapshot};
+use crate::standings::WarningKind;
+use crate::util::text::{count, printable_lines, shorten, thousands};
+
+/// The games that a projector takes turns with, once no new ones come.
+const PROJECTED: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum View {
+    Report,
+    Projector,
+}
+
+/// All that a page needs to catch up.
+#[derive(Default, Serialize)]
+pub struct Update {
+    pub version: u64,
+    /// A page that was made for another starts again.
+    pub run: String,
+    pub status: Status,
+    /// Why the run cannot be read just now.
+    pub problem: Option<String>,
+    pub title: String,
+    /// Markup from the templates.
+    pub figures: String,
+    pub settings: String,
+    pub note: String,
+    /// The engines are in the order of the plan, which does not change. This has them by rank.
+    pub ranking: Vec<usize>,
+    pub carried: Vec<u64>,
+    /// In the order in which they ended.
+    pub latest: Vec<u64>,
+    /// With the games that the page lacks.
+    pub data: Option<Box<RawValue>>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Status {
+    state: &'static str,
+    label: &'static str,
+    progress: String,
+    share: Option<f64>,
+    advice: String,
+    /// What to type, which ends the advice.
+    command: String,
+    /// The same for this page, once its server has gone.
+    again: String,
+}
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "live.html")]
+struct Document<'a> {
+    title: &'a str,
+    is_projector: bool,
+    update: String,
+    games: Games,
+    script: Script,
+}
+
+impl View {
+    /// Those that it carries, by number.
+    pub fn games(self, snapshot: &Snapshot) -> Vec<&Replay> {
+        let (sample, latest) = (&snapshot.replays.choice.games[..], &snapshot.latest[..]);
+        let games = match self {
+            Self::Report => [sample, latest],
+            Self::Projector => [&[], &latest[latest.len().saturating_sub(PROJECTED)..]],
+        };
+        let games = games.into_iter().flatten();
+        let by_number: BTreeMap<_, _> = games.map(|game| (game.outline.number, game)).collect();
+        by_number.into_values().collect()
+    }
+}
+
+impl Update {
+    /// Before the run has a folder.
+    pub fn waiting(version: u64, problem: Option<String>) -> Self {
+        Self {
+            version,
+            problem,
+            title: "Waiting".into(),
+            status: Status {
+                state: "waiting",
+                label: "Waiting",
+                progress: "The run has not started yet.".into(),
+                ..Status::default()
+            },
+            ..Self::default()
+        }
+    }
+
+    /// With the games that are `fresh` to the page.
+    pub fn new(view: View, snapshot: &Snapshot, fresh: &[Replay], problem: Option<String>) -> Self {
+        let Snapshot {
+            manifest, replays, ..
+        } = snapshot;
+        let mut summary = snapshot.summary.clone();
+        // The status says so, and whether the run is going.
+        (summary.warnings).retain(|warning| warning.kind() != WarningKind::Unfinished);
+        let names: Vec<_> = manifest.plan.names().collect();
+        let title = page::title(&summary, &replays.runs);
+        let (figures, settings) = match view {
+            View::Report => (
+                page::figures(&title, &summary, replays),
+                settings::section(&summary, &replays.runs).map(|it| it.to_string()),
+            ),
+            View::Projector => (projector::figures(&title, &summary), None),
+        };
+        let carried: Vec<_> = (view.games(snapshot).iter().map(|it| it.outline.number)).collect();
+        let place = |name: &str| names.iter().position(|&it| it == name);
+        Self {
+            run: format!("{} {} {}", manifest.run_id, manifest.started, summary.rules),
+            status: status(snapshot),
+            problem,
+            title: printable_lines(&title).into_owned(),
+            figures,
+            settings: settings.unwrap_or_default(),
+            note: note(snapshot, carried.len() as u64),
+            ranking: (summary.engines.iter().filter_map(|it| place(&it.name))).collect(),
+            carried,
+            latest: snapshot.latest.iter().map(|it| it.outline.number).collect(),
+            data: RawValue::from_string(games::json(&names, summary.rules, fresh)).ok(),
+            ..Self::default()
+        }
+    }
+}
+
+pub fn page(view: View, snapshot: Option<&Snapshot>, update: Update) -> String {
+    let rules = snapshot.map(|it| it.summary.rules).unwrap_or_default();
+    let document = Document {
+        title: &update.title,
+        is_projector: view == View::Projector,
+        update: games::embedded(&update),
+        games: Games::to_come(rules),
+        script: Script::of(match view {
+            View::Report => assets::LIVE,
+            View::Projector => assets::PROJECTOR,
+        }),
+    };
+    document.to_string()
+}
+
+/// It leaves out the text of a damaged line, which in a stranger's folder could be any file's.
+pub fn problem(error: &Error) -> String {
+    let place = match (error.path(), error.line()) {
+        (Some(path), Some(line)) => format!("{}:{line}: ", path.display()),
+        (Some(path), None) => format!("{}: ", path.display()),
+        _ => String::new(),
+    };
+    let help = error.help().map(|help| format!("; {help}"));
+    let text = format!("{place}{}{}", error.cause(), help.unwrap_or_default());
+    printable_lines(&shorten(&text, 1000)).into_owned()
+}
+
+fn status(snapshot: &Snapshot) -> Status {
+    let Snapshot {
+        manifest,
+        played,
+        summary,
+        ..
+    } = snapshot;
+    let (plan, runs) = (&manifest.plan, &snapshot.replays.runs);
+    let planned = summary.planned_games.filter(|&planned| planned > 0);
+    let (what, done, total) = match (&plan.tune, planned) {
+        (Some(_), None) => ("tuning: ", *played, Some((2 * plan.pairs).max(*played))),
+        (Some(_), planned) => ("the check: ", summary.games, planned),
+        (None, planned) => ("", *played, planned),
+    };
+    let total = total.filter(|_| snapshot.state != RunState::Finished);
+    let at_most = plan.gate.map_or("", |_| "at most ");
+    let games = match total {
+        Some(total) => format!("{} of {at_most}{}", thousands(done), count(total, "game")),
+        None => count(done, "game"),
+    };
+    let shards = match (runs.len(), summary.shard) {
+        (1, None) => String::new(),
+        (_, Some(shard)) => format!(" in shard {shard}"),
+        (folders, None) => format!(" in {}", count(folders as u64, "shard")),
+    };
+    let resume = (runs.len() == 1).then(|| runs[0].resume_command());
+    let (state, label, advice, command) = match snapshot.state {
+        RunState::Playing => ("playing", "Playing", "The figures can still change.", None),
+        RunState::Finished => ("finished", "Finished", "", None),
+        RunState::Stopped if plan.league.is_some() => ("stopped", "Idle", "To play:", resume),
+        RunState::Stopped if resume.is_some() => ("stopped", "Stopped", "To go on:", resume),
+        RunState::Stopped => ("stopped", "Stopped", "No shard is playing.", None),
+    };
+    let folders = runs.iter().map(|run| run.dir.to_string_lossy());
+    Status {
+        state,
+        label,
+        progress: format!("{what}{games}{shards}"),
+        share: total.map(|total| done as f64 / total as f64),
+        advice: advice.into(),
+        command: command.unwrap_or_default(),
+        again: shorten(&format!("fourney watch {}", os::join(folders)), 200).into(),
+    }
+}
+
+fn note(snapshot: &Snapshot, carried: u64) -> String {
+    let (played, latest) = (snapshot.played, snapshot.latest.len() as u64);
+    let mut note = match played {
+        0 => "No game has finished yet.".into(),
+        _ if carried >= played => format!(
+            "This page carries every game, {} so far.",
+            thousands(played)
+        ),
+        _ => format!(
+            "Of the {} so far, this page carries the sample that the report does, and the latest {}.",
+            count(played, "game"),
+            thousands(latest)
+        ),
+    };
+    if snapshot.manifest.plan.tune.is_some() && played > 0 {
+        note += " Before the check, the names tuned and start stand for other values in each pair.";
+    }
+    note
+}

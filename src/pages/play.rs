@@ -1,0 +1,113 @@
+//! How the games went: colours, lengths and the engines' time.
+
+use super::charts::{Bar, Bars, Histogram};
+use super::labels::{CHARTED_ENGINES, cut_note, label};
+use super::parts::{Card, Facts, Grid, Section};
+use super::scale::{Scale, Tick};
+use crate::report::{sections, words};
+use crate::standings::{Standing, Summary};
+use crate::util::text::{count, thousands};
+
+pub fn section(summary: &Summary) -> Option<Section<'static>> {
+    Section::new(
+        "Play",
+        [
+            colours(summary),
+            lengths(summary),
+            times(summary),
+            engines(summary),
+        ],
+    )
+}
+
+fn colours(summary: &Summary) -> Option<Card<'static>> {
+    let results = summary.results;
+    let bar = |(name, games, tone): (&str, u64, _)| Bar {
+        label: name.into(),
+        value: games as f64,
+        text: thousands(games),
+        tone,
+    };
+    let bars = [
+        ("Red won", results.red, "red"),
+        ("Drawn", results.draw, "even"),
+        ("Yellow won", results.yellow, "yellow"),
+    ];
+    let mut facts = sections::overall(summary);
+    facts.retain(|&(name, _)| name != sections::RESULTS);
+    let card = Card::new(
+        "Red against yellow",
+        "Red moves first. Brackets hold 95% intervals.",
+    );
+    (summary.games > 0).then(|| card.with(Bars::new(bars.map(bar))).with(Facts(facts)))
+}
+
+fn lengths(summary: &Summary) -> Option<Card<'static>> {
+    let mean = summary.mean_length?;
+    let up = Scale::up_to(*summary.lengths.iter().max()? as f64);
+    let cells = summary.rules.cells();
+    let across = Scale::up_to(cells as f64 + 1.0);
+    let column = |(&games, discs): (&u64, u64)| {
+        (
+            up.at(games as f64),
+            format!("{}: {}", count(discs, "disc"), count(games, "game")),
+        )
+    };
+    let histogram = Histogram {
+        columns: summary.lengths.iter().zip(0..).map(column).collect(),
+        across: (0..=cells)
+            .step_by(summary.rules.width() * cells.div_ceil(64))
+            .map(|discs| Tick {
+                at: across.at(discs as f64 + 0.5),
+                label: discs.to_string(),
+            })
+            .collect(),
+        up: up.ticks(|games| thousands(games as u64)),
+        description: format!("Games have {mean:.1} discs on average"),
+    };
+    Some(
+        Card::new(
+            "Game lengths",
+            "Games by their number of discs, the opening included.",
+        )
+        .with(histogram),
+    )
+}
+
+fn engines(summary: &Summary) -> Option<Card<'static>> {
+    let (caption, table) = sections::play(summary).filter(|_| summary.games > 0)?;
+    Some(Card::new("Each engine", format!("{caption}.")).with(Grid(table)))
+}
+
+fn times(summary: &Summary) -> Option<Card<'static>> {
+    let bar = |engine: &Standing| {
+        let time = engine.time?;
+        let text = format!(
+            "{} (longest {})",
+            words::time(time.mean_us),
+            words::time(time.longest_us as f64)
+        );
+        Some(Bar {
+            label: label(&engine.name),
+            value: time.mean_us,
+            text,
+            tone: "",
+        })
+    };
+    let bars: Vec<_> = summary
+        .engines
+        .iter()
+        .take(CHARTED_ENGINES)
+        .filter_map(bar)
+        .collect();
+    (!bars.is_empty()).then(|| {
+        Card::new(
+            "Time per move",
+            format!(
+                "The mean, from the request to the reply.{}",
+                cut_note(summary)
+            ),
+        )
+        .with(Bars::new(bars))
+    })
+}

@@ -1,0 +1,387 @@
+//! Where the games came from, and the configuration that plays them again.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use askama::Template;
+use toml::Value;
+
+use super::labels::label;
+use super::parts::{Card, Facts, Grid, Section};
+use crate::game::Rules;
+use crate::game::clock::{Limits, TimeLimit};
+use crate::model::{EngineSpec, GitBuild, Host, Manifest, Plan, SEATS, Schedule};
+use crate::report::{Table, words};
+use crate::standings::Summary;
+use crate::store::Run;
+use crate::util::text::{count, printable_lines, shorten};
+
+/// A longer configuration, in bytes, is left out.
+const LONGEST: usize = 150_000;
+const LISTED_RUNS: usize = 200;
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "configuration.html")]
+struct Configuration(String);
+
+pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
+    let longest = runs
+        .iter()
+        .map(|run| &run.manifest)
+        .max_by_key(|manifest| manifest.plan.pairs)?;
+    if summary.run_id.is_none() {
+        return Section::new("Settings", [Some(pooled(runs))]);
+    }
+    let plan = &longest.plan;
+    if plan.league.is_some() {
+        let facts = Card::new("This league", "").with(Facts(facts(longest, summary)));
+        return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
+    }
+    let command = match plan.schedule {
+        Schedule::Tune => "tune",
+        _ if plan.gate.is_some() => "gate",
+        _ => "run",
+    };
+    let toml = configuration(plan);
+    let card = if plan.engines.iter().any(|spec| spec.entry.is_some()) {
+        // In a file their commands would pass for the user's, and open the sandbox to what they name.
+        Card::new(
+            "Configuration",
+            "Submissions say how they start; run.json has every setting.",
+        )
+    } else if toml.len() <= LONGEST {
+        let note = format!(
+            "Save it as again.toml, and fourney {command} again.toml plays the same schedule."
+        );
+        Card::new("Configuration", note).with(Configuration(printable_lines(&toml).into_owned()))
+    } else {
+        Card::new(
+            "Configuration",
+            "It is too long for this page; run.json has every setting.",
+        )
+    };
+    Section::new(
+        "Settings",
+        [
+            Some(Card::new("This run", "").with(Facts(facts(longest, summary)))),
+            Some(card),
+        ],
+    )
+}
+
+fn pooled(runs: &[Run]) -> Card<'static> {
+    let listed = || runs.iter().take(LISTED_RUNS);
+    let mut table = Table::default();
+    table
+        .words("Folder", listed().map(|run| run.dir.display().to_string()))
+        .words("Run", listed().map(|run| run.manifest.run_id.clone()))
+        .words("Started", listed().map(|run| run.manifest.started.clone()))
+        .words(
+            "Openings",
+            listed().map(|run| run.manifest.plan.book.name.clone()),
+        )
+        .words("Limits", listed().map(|run| limits(&run.manifest.plan)));
+    let note = format!(
+        "The games of {} are in this report. Each run's own report has its configuration.",
+        count(runs.len() as u64, "folder")
+    );
+    Card::new("Runs", note).with(Grid(table))
+}
+
+/// No file plays a league again, as its engines are copies and its pairs follow from results.
+fn members(plan: &Plan) -> Card<'static> {
+    let cells = |cell: &dyn Fn(&EngineSpec) -> Option<String>| -> Vec<String> {
+        let cells = plan.engines.iter().map(cell);
+        cells.map(Option::unwrap_or_default).collect()
+    };
+    let command = |spec: &EngineSpec| Some(shorten(&spec.command_line(), 200).into_owned());
+    let added = |spec: &EngineSpec| Some(format!("{:.10}", spec.member.as_ref()?.added));
+    let commit = |spec: &EngineSpec| Some(format!("{:.10}", spec.git.as_ref()?.commit));
+    let own_limits = |spec: &EngineSpec| {
+        (Some(spec.limits) != shared_limits(plan)).then(|| spec.limits.to_string())
+    };
+    let retired = |spec: &EngineSpec| spec.is_retired().then(|| "yes".to_owned());
+    let mut table = Table::default();
+    table.words("Engine", cells(&|spec| Some(label(&spec.name).to_string())));
+    for (heading, cells) in [
+        ("Added", cells(&added)),
+        ("Command", cells(&command)),
+        ("Commit", cells(&commit)),
+        ("Own limits", cells(&own_limits)),
+        ("Retired", cells(&retired)),
+    ] {
+        if cells.iter().any(|cell| !cell.is_empty()) {
+            table.words(heading, cells);
+        }
+    }
+    let note = "In the order of adding. Each plays from a copy of its files as they were then; run.json has every setting.";
+    Card::new("Engines", note).with(Grid(table)).wide(true)
+}
+
+fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> {
+    let plan = &manifest.plan;
+    let facts = [
+        (
+            plan.league.map_or("Run", |_| "League"),
+            Some(manifest.run_id.clone()),
+        ),
+        ("Shard", summary.shard.map(|shard| shard.to_string())),
+        ("Started", Some(manifest.started.clone())),
+        (
+            "Rules",
+            (!plan.rules.is_standard()).then(|| plan.rules.in_words()),
+        ),
+        ("Limits", Some(limits(plan))),
+        (
+            "Openings",
+            Some(format!(
+                "{} ({})",
+                plan.book.name,
+                count(plan.book.size, "position")
+            )),
+        ),
+        ("Played on", words::list(manifest.hosts.iter().map(host))),
+        (
+            "Played by",
+            Some(format!("fourney {}", manifest.fourney_version)),
+        ),
+    ];
+    facts
+        .into_iter()
+        .filter_map(|(name, fact)| Some((name, fact?)))
+        .collect()
+}
+
+fn host(host: &Host) -> String {
+    let cpu = host.cpu.as_ref().unwrap_or(&host.arch);
+    let pinned = if host.pin { ", pinned" } else { "" };
+    let (cores, games) = (
+        count(host.cores as u64, "core"),
+        count(host.concurrency as u64, "game"),
+    );
+    format!(
+        "{} ({}, {cpu}, {cores}, {games} at a time{pinned})",
+        host.name, host.os
+    )
+}
+
+fn shared_limits(plan: &Plan) -> Option<Limits> {
+    if let Some(league) = plan.league {
+        return Some(league.limits);
+    }
+    let first = plan.engines.first()?.limits;
+    plan.engines
+        .iter()
+        .all(|engine| engine.limits == first)
+        .then_some(first)
+}
+
+fn limits(plan: &Plan) -> String {
+    shared_limits(plan).map_or("each engine's own".into(), |limits| limits.to_string())
+}
+
+/// TOML, written a key at a time.
+#[derive(Default)]
+struct Toml(String);
+
+impl Toml {
+    fn key(&mut self, key: &str, value: impl Into<Value>) {
+        let _ = writeln!(self.0, "{key} = {}", value.into());
+    }
+
+    fn key_if<T: Into<Value>>(&mut self, key: &str, value: Option<T>) {
+        value.into_iter().for_each(|value| self.key(key, value));
+    }
+
+    fn unless_default<T: PartialEq + Into<Value>>(&mut self, key: &str, value: T, default: T) {
+        self.key_if(key, (value != default).then_some(value));
+    }
+
+    fn duration(&mut self, key: &str, value: Duration, default: Duration) {
+        self.key_if(
+            key,
+            (value != default).then(|| humantime::format_duration(value).to_string()),
+        );
+    }
+
+    fn limits(&mut self, limits: Limits) {
+        match limits.time {
+            Some(TimeLimit::Clock(control)) => self.key("time", control.to_string()),
+            Some(TimeLimit::MoveTime(time)) => self.duration("movetime", time, Duration::ZERO),
+            None => {}
+        }
+        self.duration("overage", limits.overage, Duration::ZERO);
+        self.duration("first-move", limits.first_move, Duration::ZERO);
+        self.key_if("nodes", limits.nodes.map(whole));
+        self.key_if("depth", limits.depth);
+        self.duration("timeout", limits.timeout, Limits::default().timeout);
+        self.duration("margin", limits.margin, Limits::default().margin);
+    }
+
+    fn rules(&mut self, rules: Rules) {
+        let keys = |it: Rules| {
+            (
+                format!("{}x{}", it.width(), it.height()),
+                it.connect() as i64,
+            )
+        };
+        let (own, usual) = (keys(rules), keys(Rules::STANDARD));
+        self.unless_default("board", own.0, usual.0);
+        self.unless_default("connect", own.1, usual.1);
+        self.unless_default("steal", rules.steal(), false);
+    }
+
+    fn git(&mut self, candidate: &GitBuild, base: &GitBuild) {
+        let home = base.repository.join(&base.build_dir);
+        let _ = writeln!(self.0, "# This file belongs in {home:?}");
+        self.key("base-ref", base.commit.as_str());
+        match candidate.changes.len() as u64 {
+            0 => self.key("candidate-ref", candidate.commit.as_str()),
+            files => {
+                let files = count(files, "uncommitted file");
+                let _ = writeln!(
+                    self.0,
+                    "# The candidate was {} with {files}",
+                    candidate.commit
+                );
+            }
+        }
+        self.key_if("build", base.command.clone());
+        let copies = base
+            .copies
+            .keys()
+            .map(|path| base.repository.join(path).display().to_string());
+        self.unless_default("copy", copies.collect(), Vec::new());
+    }
+
+    /// An engine's table cannot name a commit, so this says what has to be added.
+    fn origin(&mut self, git: &GitBuild) {
+        let _ = write!(
+            self.0,
+            "# As written this is the working tree. It played as --ref {}",
+            git.commit
+        );
+        let build = git.command.iter().map(|command| ("build", command));
+        for (flag, value) in build.chain(git.copies.keys().map(|path| ("copy", path))) {
+            let _ = write!(self.0, " --{flag} {value:?}");
+        }
+        self.0 += "\n";
+    }
+
+    fn engine(&mut self, engine: &EngineSpec) {
+        let default = EngineSpec::new(String::new(), Vec::new(), engine.dir.clone());
+        self.0 += "\n[[engine]]\n";
+        self.key("name", engine.name.as_str());
+        self.key("command", engine.command.clone());
+        let dir = match &engine.git {
+            Some(git) => git.repository.join(&git.engine_dir),
+            None => engine.dir.clone(),
+        };
+        self.key_if(
+            "dir",
+            engine
+                .builtin()
+                .is_none()
+                .then(|| dir.display().to_string()),
+        );
+        self.unless_default("protocol", engine.protocol.name(), default.protocol.name());
+        self.unless_default("notation", engine.notation.name(), default.notation.name());
+        let options = engine
+            .options
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
+        self.unless_default("options", options.collect(), Vec::new());
+        let hidden = engine.hidden_options.clone().unwrap_or_default();
+        self.unless_default("hidden-options", hidden, Vec::new());
+        let params = (engine.params.iter()).map(|(name, value)| format!("{name}={value}"));
+        self.unless_default("params", params.collect(), Vec::new());
+        self.unless_default("files", engine.files.clone(), default.files);
+        self.duration("startup", engine.startup, default.startup);
+        self.key_if("memory", engine.memory.map(|bytes| format!("{bytes}B")));
+        self.unless_default("threads", engine.threads, default.threads);
+        self.unless_default("sandbox", engine.sandbox, default.sandbox);
+        self.unless_default("restart", engine.restart, default.restart);
+        self.unless_default("send-movetime", engine.send_movetime, default.send_movetime);
+        self.key_if("reads-board", engine.reads_board);
+        self.key_if("python", engine.python.clone());
+        // The page gets passed around, and a variable may hold a secret.
+        for name in engine.env.keys() {
+            let _ = writeln!(self.0, "# env.{name} is set too; run.json has its value");
+        }
+    }
+}
+
+/// TOML's integers are signed; the reader takes larger ones as text.
+fn whole(number: u64) -> Value {
+    i64::try_from(number).map_or_else(|_| number.to_string().into(), Value::from)
+}
+
+fn configuration(plan: &Plan) -> String {
+    let mut toml = Toml::default();
+    toml.key_if("name", plan.name.clone());
+    if Schedule::CHOICES[1..].contains(&plan.schedule) {
+        toml.key("schedule", <&str>::from(plan.schedule));
+    }
+    toml.key_if("rounds", plan.contest.rounds.map(whole));
+    let panel = plan.engines[..plan.contest.panel]
+        .iter()
+        .map(|engine| engine.name.clone());
+    toml.unless_default("panel", panel.collect(), Vec::new());
+    toml.unless_default("keep-going", plan.contest.keep_going, false);
+    toml.key("pairs", whole(plan.pairs));
+    toml.rules(plan.rules);
+    toml.key("openings", plan.book.name.as_str());
+    toml.key("seed", whole(plan.seed));
+    toml.key_if(
+        "anchor",
+        plan.anchor
+            .as_ref()
+            .map(|anchor| format!("{}={}", anchor.name, anchor.elo)),
+    );
+    let shared = shared_limits(plan);
+    shared.into_iter().for_each(|limits| toml.limits(limits));
+
+    let mut engines: Vec<_> = plan.engines.iter().collect();
+    if let Some(gate) = plan.gate {
+        toml.0 += "\n[gate]\n";
+        for (key, value) in [
+            ("elo0", gate.elo0),
+            ("elo1", gate.elo1),
+            ("alpha", gate.alpha),
+            ("beta", gate.beta),
+        ] {
+            toml.key(key, value);
+        }
+        toml.key("model", gate.model.to_string());
+        toml.unless_default("allow-forfeits", gate.allow_forfeits, false);
+        if let (Some(candidate), Some(base)) = (&engines[0].git, &engines[1].git) {
+            toml.git(candidate, base);
+        }
+        // A plan has the candidate first, and a file the base.
+        engines.reverse();
+    }
+    let subject = plan.tune.as_ref().map(|tune| {
+        toml.0 += "\n[tune]\n";
+        let ranges = tune.parameters.iter().map(ToString::to_string);
+        toml.key("param", ranges.collect::<Vec<_>>());
+        engines.drain(..SEATS.len());
+        let against = engines.iter().map(|engine| engine.name.as_str());
+        toml.unless_default("against", against.collect(), Vec::new());
+        toml.key_if("check-pairs", tune.check_pairs.map(whole));
+        let name = tune.engine.clone();
+        EngineSpec {
+            name,
+            ..plan.engines[0].clone()
+        }
+    });
+    for engine in subject.iter().chain(engines) {
+        toml.engine(engine);
+        if let Some(git) = engine.git.as_ref().filter(|_| plan.gate.is_none()) {
+            toml.origin(git);
+        }
+        if shared.is_none() {
+            toml.limits(engine.limits);
+        }
+    }
+    toml.0
+}

@@ -1,0 +1,185 @@
+//! The page on which a person plays an engine, and what it is told after each move.
+//! `script/versus.js` describes the same fields.
+
+use std::path::Path;
+
+use askama::Template;
+use serde::Serialize;
+
+use super::assets::{self, Script};
+use super::games::{self, Games};
+use super::labels::label;
+use crate::engine::{Answer, Forfeit};
+use crate::error::{Error, ErrorKind};
+use crate::game::{End, History, Side};
+use crate::model::EngineSpec;
+use crate::util::text::{printable, printable_lines};
+
+/// How the page begins, unless its address says otherwise.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Opening {
+    pub from: History,
+    /// The person's colour; red unless given.
+    pub side: Option<Side>,
+    /// No larger, so that a script's numbers hold it exactly.
+    pub seed: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Setup {
+    #[serde(flatten)]
+    opening: Opening,
+    levels: Vec<String>,
+    engines: Vec<String>,
+    has_solver: bool,
+}
+
+#[derive(Template)]
+#[template(config = "src/pages/askama.toml", path = "versus.html")]
+struct Document {
+    title: &'static str,
+    rules: String,
+    setup: String,
+    games: Games,
+    script: Script,
+}
+
+/// The answer to a request for a move.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Turn {
+    Position {
+        moves: History,
+        result: Option<&'static str>,
+        line: Vec<usize>,
+        /// Whether a solver had to move before it had a proof.
+        is_unproven: bool,
+    },
+    Forfeit {
+        result: &'static str,
+        words: String,
+        log: String,
+    },
+    /// Nothing is started until the page sends `digest` back.
+    Consent {
+        digest: String,
+        words: String,
+        facts: Vec<(&'static str, String)>,
+    },
+    Failed {
+        words: String,
+    },
+}
+
+pub fn page(levels: &[EngineSpec], engines: &[EngineSpec], opening: Opening) -> String {
+    let names = |specs: &[EngineSpec]| specs.iter().map(|spec| name(&spec.name)).collect();
+    let rules = engines[0].rules;
+    let setup = Setup {
+        opening,
+        levels: names(levels),
+        engines: names(engines),
+        has_solver: rules.is_standard(),
+    };
+    let document = Document {
+        title: "Play",
+        rules: rules.in_words(),
+        setup: games::embedded(&setup),
+        games: Games::to_come(rules),
+        script: Script::of(assets::VERSUS),
+    };
+    document.to_string()
+}
+
+fn name(name: &str) -> String {
+    printable(&label(name)).into_owned()
+}
+
+impl Turn {
+    pub fn at(moves: History) -> Self {
+        Self::position(moves, false)
+    }
+
+    pub fn after(moves: History, answer: &Answer) -> Self {
+        let mut said = answer.report.other.iter();
+        let is_unproven = said.any(|(key, value)| key == "proven" && value == "0");
+        let moves = moves.then(answer.played);
+        Self::position(moves.expect("an answer is a legal move"), is_unproven)
+    }
+
+    fn position(moves: History, is_unproven: bool) -> Self {
+        Self::Position {
+            moves,
+            result: moves.position().end().map(|end| match end {
+                End::Four { winner } => winner.name(),
+                End::Full => "draw",
+            }),
+            line: games::winning_cells(&moves),
+            is_unproven,
+        }
+    }
+
+    pub fn forfeit(moves: History, engine: &str, forfeit: &Forfeit, log: String) -> Self {
+        Self::Forfeit {
+            result: (!moves.position().to_move()).name(),
+            words: format!("{} {}", name(engine), printable(&forfeit.detail)),
+            log,
+        }
+    }
+
+    pub fn failed(error: &Error) -> Self {
+        let words = match error.kind() {
+            ErrorKind::Cancelled => {
+                "The engine was stopped, perhaps to make room for other games.".into()
+            }
+            _ => error.to_string(),
+        };
+        Self::Failed { words }
+    }
+
+    pub fn without_key(spec: &EngineSpec) -> Self {
+        let words = format!(
+            "To start {}, open the whole address that fourney printed in the terminal, with its key, and come here from there.",
+            name(&spec.name)
+        );
+        Self::Failed { words }
+    }
+
+    /// Everything in `spec` that decides which program runs, uncut.
+    pub fn consent(spec: &EngineSpec, run: &Path, digest: String) -> Self {
+        let started = spec.as_started();
+        let git = spec.git.as_ref().filter(|_| spec.member.is_none());
+        let folder = match (&spec.member, git) {
+            (Some(_), _) => "a copy of the files that the league keeps".into(),
+            (_, Some(git)) => format!("commit {:.10} of {}", git.commit, git.repository.display()),
+            _ => spec.dir.display().to_string(),
+        };
+        let variables: Vec<_> = spec.env.keys().map(String::as_str).collect();
+        let sandbox = match spec.sandbox {
+            true => "yes",
+            false => "no: it can do all that you can",
+        };
+        let facts = [
+            ("Command", Some(started.command_line())),
+            ("Interpreter", spec.python.clone()),
+            ("Folder", Some(folder)),
+            ("Built first by", git.and_then(|git| git.command.clone())),
+            (
+                "Variables set",
+                (!variables.is_empty()).then(|| variables.join(", ")),
+            ),
+            ("Sandbox", Some(sandbox.into())),
+        ];
+        let known =
+            |(label, text): (_, Option<String>)| Some((label, printable(&text?).into_owned()));
+        let words = format!(
+            "This is how the run says to start {}. Go on only if you trust whoever made its folder, {}.",
+            name(&spec.name),
+            run.display()
+        );
+        Self::Consent {
+            digest,
+            words: printable_lines(&words).into_owned(),
+            facts: facts.into_iter().filter_map(known).collect(),
+        }
+    }
+}

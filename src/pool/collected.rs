@@ -1,0 +1,177 @@
+//! The sources as one numbered list of games with their moves.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::dedup::Seen;
+use super::rules::CommonRules;
+use super::{Source, Sources, programs};
+use crate::error::{Error, Result};
+use crate::game::{Rules, Side};
+use crate::model::GameRecord;
+use crate::standings::{Entry, Warning};
+use crate::store::source::{GameSource, Records};
+use crate::util::text::thousands;
+use crate::{import, os};
+
+/// They are held in memory, at about 600 bytes each.
+const MOST_GAMES: usize = 1_000_000;
+/// So many can all be shown.
+const FEW_PLAYERS: usize = 5;
+/// Not `analysis.jsonl`, which in a folder of the user's may be anything.
+const ANALYSIS: &str = "fourney-analysis.jsonl";
+
+#[derive(Default)]
+struct Collected {
+    path: PathBuf,
+    /// Each with the file that holds it alone, if one does.
+    games: Vec<(GameRecord, Option<PathBuf>)>,
+    /// In the order of `games`: each source, and the numbers that its games have there.
+    sources: Vec<(PathBuf, Vec<u64>)>,
+}
+
+impl Sources {
+    /// The games to look at or to grade, and what there is to warn of. Those between two players of
+    /// one name are among them.
+    pub fn into_games(mut self) -> Result<(Box<dyn GameSource>, Vec<Warning>)> {
+        let mut warnings: Vec<_> = self.left_out().collect();
+        if self.sources.len() == 1
+            && let Some(Source::Run(run)) = self.sources.pop_if(|it| matches!(it, Source::Run(_)))
+        {
+            return Ok((run, warnings));
+        }
+        let mut all = Collected {
+            path: self.first.clone(),
+            ..Collected::default()
+        };
+        let (mut seen, mut common, mut without_moves) =
+            (Seen::default(), CommonRules::default(), 0);
+        for source in &self.sources {
+            let first = all.games.len();
+            let path = match source {
+                Source::Run(run) => {
+                    common.admit(run.rules(), &run.dir)?;
+                    for record in run.games()? {
+                        let record = record?;
+                        if seen.is_new(&Entry::of(&run.manifest.run_id, &record)) {
+                            all.add(record, None)?;
+                        }
+                    }
+                    &run.dir
+                }
+                Source::Csv(path) => {
+                    without_moves +=
+                        import::each_record(path, &self.headings, self.rules, |record, entry| {
+                            common.admit(record.moves.rules(), path)?;
+                            match entry.is_none_or(|entry| seen.is_new(entry)) {
+                                true => all.add(record, None),
+                                false => Ok(()),
+                            }
+                        })?;
+                    path
+                }
+                Source::Replay(replay) => {
+                    common.admit(replay.record.moves.rules(), &replay.path)?;
+                    let game = replay.episode.unwrap_or(all.games.len() as u64 + 1);
+                    let record = replay.record.clone();
+                    all.add(GameRecord { game, ..record }, Some(replay.path.clone()))?;
+                    &replay.path
+                }
+            };
+            let numbers = all.games[first..].iter().map(|(record, _)| record.game);
+            all.sources.push((path.clone(), numbers.collect()));
+        }
+        all.settle_numbers();
+        warnings.extend(seen.warnings());
+        warnings.extend(programs::similar_names(&all.names()));
+        warnings.extend((without_moves > 0).then_some(Warning::WithoutMoves {
+            games: without_moves,
+        }));
+        Ok((Box::new(all), warnings))
+    }
+}
+
+impl Collected {
+    fn add(&mut self, record: GameRecord, file: Option<PathBuf>) -> Result<()> {
+        if self.games.len() == MOST_GAMES {
+            let most = thousands(MOST_GAMES as u64);
+            let error = Error::new(format!("there are more than the limit of {most} games"));
+            return Err(error.remedy("split them into several files, and take one at a time"));
+        }
+        self.games.push((record, file));
+        Ok(())
+    }
+
+    /// Games keep their own numbers unless two have the same. Then all are counted in order.
+    fn settle_numbers(&mut self) {
+        let mut taken = HashSet::new();
+        if !(self.games.iter()).all(|(record, _)| record.game > 0 && taken.insert(record.game)) {
+            for (number, (record, _)) in (1..).zip(&mut self.games) {
+                record.game = number;
+            }
+        }
+    }
+}
+
+impl GameSource for Collected {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn rules(&self) -> Rules {
+        let first = self.games.first();
+        first
+            .map(|(record, _)| record.moves.rules())
+            .unwrap_or_default()
+    }
+
+    /// Those with the most games first.
+    fn names(&self) -> Vec<String> {
+        let mut games: HashMap<&String, u64> = HashMap::new();
+        for (record, _) in &self.games {
+            for side in Side::BOTH {
+                *games.entry(&record.players[side]).or_default() += 1;
+            }
+        }
+        let mut names: Vec<_> = games.into_iter().collect();
+        names.sort_by_key(|&(name, games)| (std::cmp::Reverse(games), name));
+        names.into_iter().map(|(name, _)| name.clone()).collect()
+    }
+
+    fn records(&self) -> Result<Records<'_>> {
+        Ok(Box::new(
+            self.games.iter().map(|(record, _)| Ok(record.clone())),
+        ))
+    }
+
+    /// Findings go by a game's moves, so all the files of a folder can share them.
+    fn analysis_file(&self) -> Option<PathBuf> {
+        let path = os::real_path(&self.path).ok()?;
+        let folder = if path.is_file() {
+            path.parent()?
+        } else {
+            &path
+        };
+        folder.is_dir().then(|| folder.join(ANALYSIS))
+    }
+
+    fn owner(&self) -> Option<String> {
+        let names = self.names();
+        let busiest = names.first().filter(|_| names.len() > FEW_PLAYERS)?;
+        let plays =
+            |record: &GameRecord| Side::BOTH.iter().any(|&it| record.players[it] == *busiest);
+        (self.games.iter().all(|(record, _)| plays(record))).then(|| busiest.clone())
+    }
+
+    fn file_of(&self, game: u64) -> Option<&Path> {
+        let (_, file) = self.games.iter().find(|(record, _)| record.game == game)?;
+        file.as_deref()
+    }
+
+    fn origins(&self) -> Option<HashMap<u64, (&Path, u64)>> {
+        let here = self.games.iter().map(|(record, _)| record.game);
+        let there = (self.sources.iter())
+            .flat_map(|(path, numbers)| numbers.iter().map(move |&number| (&**path, number)));
+        (self.sources.len() > 1).then(|| here.zip(there).collect())
+    }
+}

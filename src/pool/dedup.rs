@@ -1,0 +1,46 @@
+//! Which games have come already, by their run and number.
+
+use std::collections::HashMap;
+
+use crate::standings::{Duplicates, Entry, Warning};
+use crate::util::digest;
+
+const PAGE: u64 = 32;
+
+/// Two bytes a game: a print of how it went, or zero for a game not seen.
+#[derive(Default)]
+pub struct Seen {
+    pages: HashMap<(u64, u64), [u16; PAGE as usize]>,
+    duplicates: u64,
+    conflicts: u64,
+}
+
+impl Seen {
+    /// A game without an identity is always new.
+    pub fn is_new(&mut self, game: &Entry) -> bool {
+        let Some(id) = game.id else { return true };
+        let print = (digest::short((game.moves, game.winner)) as u16).max(1);
+        let page = self
+            .pages
+            .entry((digest::short(id.run_id), id.game / PAGE))
+            .or_default();
+        match &mut page[(id.game % PAGE) as usize] {
+            unseen @ 0 => {
+                *unseen = print;
+                return true;
+            }
+            earlier if *earlier == print => self.duplicates += 1,
+            _ => self.conflicts += 1,
+        }
+        false
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        let duplicates = (self.duplicates > 0)
+            .then_some(Warning::DuplicateGames(Duplicates::Games(self.duplicates)));
+        let conflicts = (self.conflicts > 0).then_some(Warning::ConflictingGames {
+            games: self.conflicts,
+        });
+        duplicates.into_iter().chain(conflicts)
+    }
+}

@@ -1,0 +1,285 @@
+//! The standings of a run that is going, or of its shards, from each game read once.
+
+use std::cmp::Reverse;
+use std::collections::{HashSet, VecDeque};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::programs;
+use crate::analysis::replays::{Collector, Replay, Replays};
+use crate::error::{Error, Result};
+use crate::model::{GameRecord, Manifest};
+use crate::standings::outcomes::Outcomes;
+use crate::standings::tuning::Tuning;
+use crate::standings::{Entry, Summary, Tally};
+use crate::store::source::GameSource;
+use crate::store::{Change, GameSet, MANIFEST, Run, Stamp, Tail};
+
+/// How many of the games that ended last are kept to replay, beside the sample of the report.
+const LATEST: usize = 200;
+/// An analysis is taken in once it has stopped growing for this long, as that reads every game again.
+const ANALYSIS_AT_REST: Duration = Duration::from_secs(1);
+/// Where the script of `fourney slurm` has its shards play.
+const SHARDS: &str = "shards";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RunState {
+    Playing,
+    /// Nothing is playing it, and it has games to go.
+    Stopped,
+    Finished,
+}
+
+/// A run at one moment.
+pub struct Snapshot {
+    /// Of the run as a whole.
+    pub manifest: Manifest,
+    pub state: RunState,
+    /// Unlike the summary, it counts a tuning's trials.
+    pub played: u64,
+    pub summary: Summary,
+    /// Without logs.
+    pub replays: Replays,
+    /// In the order in which they ended.
+    pub latest: Vec<Replay>,
+}
+
+pub struct Follower {
+    places: Vec<PathBuf>,
+    fold: Fold,
+    is_playing: bool,
+    /// The analysis as it was last seen, and since when.
+    analysis: (Stamp, Instant),
+    /// What the next look has to report, since a look that fails reports nothing.
+    change: Change,
+}
+
+/// All that is thrown away when a run is replaced.
+struct Fold {
+    tails: Vec<Tail>,
+    analysis: Stamp,
+    /// The games of earlier pairs are not rated.
+    first_pair: u64,
+    seen: GameSet,
+    tally: Tally,
+    outcomes: Outcomes,
+    replays: Collector,
+    latest: VecDeque<GameRecord>,
+}
+
+impl Follower {
+    /// Each of `places` is the folder of a run or a shard, or one that holds shards. No game is read.
+    pub fn open(places: Vec<PathBuf>) -> Result<Self> {
+        let fold = Fold::open(&folders(&places)?)?;
+        Ok(Self {
+            places,
+            analysis: (fold.analysis, Instant::now()),
+            fold,
+            is_playing: false,
+            change: Change::Replaced,
+        })
+    }
+
+    /// Takes in what is new.
+    pub fn look(&mut self) -> Result<Change> {
+        let folders = folders(&self.places)?;
+        // First, so that a run that is said to have stopped has no game unread.
+        let is_playing = folders.iter().any(|dir| Run::has_writer(dir));
+        let analysis = analysis_of(&self.fold.tails[0].run);
+        if analysis != self.analysis.0 {
+            self.analysis = (analysis, Instant::now());
+        }
+        let is_analysed =
+            analysis != self.fold.analysis && self.analysis.1.elapsed() >= ANALYSIS_AT_REST;
+        let change = self.fold.look(&folders)?;
+        self.change = self.change.max(change);
+        if change == Change::Replaced || is_analysed {
+            (self.fold, self.change) = (Fold::open(&folders)?, Change::Replaced);
+        }
+        let played = self.fold.seen.len();
+        let read = self.fold.read();
+        if self.fold.seen.len() > played || is_playing != self.is_playing {
+            self.change = self.change.max(Change::Grown);
+        }
+        self.is_playing = is_playing;
+        read.map(|()| std::mem::replace(&mut self.change, Change::None))
+    }
+
+    /// It takes time in the number of games, and reads no file.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let manifest = whole(&self.fold.tails);
+        let (tails, tally) = (&self.fold.tails, &mut self.fold.tally);
+        let runs = || tails.iter().map(|tail| &tail.run);
+        tally.set_rounds(&manifest);
+        tally.set_hosts(runs().map(|run| &run.manifest));
+        tally.set_tuning(Tuning::after(&manifest, &self.fold.outcomes));
+        let mut summary = tally.summary();
+        if self.is_playing {
+            summary.note_playing();
+        }
+        let engines = runs().flat_map(|run| {
+            let engines = run.manifest.plan.engines.iter();
+            engines.map(move |engine| (engine.name.as_str(), engine, run))
+        });
+        summary.warnings.extend(programs::shared_names(engines));
+        (summary.warnings).extend(programs::similar_names(tally.names()));
+        let latest = self.fold.latest.iter();
+        let latest = latest.map(|record| Entry::of(&manifest.run_id, record));
+        Snapshot {
+            state: match self.is_playing {
+                true => RunState::Playing,
+                false if summary.finished && manifest.plan.league.is_none() => RunState::Finished,
+                false => RunState::Stopped,
+            },
+            played: self.fold.seen.len(),
+            replays: Replays {
+                runs: runs().cloned().collect(),
+                ..self.fold.replays.so_far()
+            },
+            latest: (latest.filter_map(|game| self.fold.replays.replay(&game))).collect(),
+            summary,
+            manifest,
+        }
+    }
+}
+
+impl Fold {
+    fn open(folders: &[PathBuf]) -> Result<Self> {
+        let mut tails = Vec::new();
+        for dir in folders {
+            join(&mut tails, dir)?;
+        }
+        let (manifest, run) = (whole(&tails), &tails[0].run);
+        Ok(Self {
+            analysis: analysis_of(run),
+            first_pair: manifest.first_rated_pair(),
+            seen: GameSet::default(),
+            tally: Tally::new(&manifest),
+            outcomes: Outcomes::default(),
+            replays: Collector::new(tails.iter().map(|tail| &tail.run))?,
+            latest: VecDeque::new(),
+            tails,
+        })
+    }
+
+    /// Takes in all but the games.
+    fn look(&mut self, folders: &[PathBuf]) -> Result<Change> {
+        let mut change = Change::None;
+        for tail in &mut self.tails {
+            if !folders.contains(&tail.run.dir) {
+                return Ok(Change::Replaced);
+            }
+            change = change.max(tail.look()?);
+        }
+        if change == Change::Replaced {
+            return Ok(change);
+        }
+        for dir in folders {
+            if self.tails.iter().all(|tail| tail.run.dir != *dir) {
+                let before = whole(&self.tails);
+                join(&mut self.tails, dir)?;
+                let after = whole(&self.tails);
+                if (before.plan, before.shard) != (after.plan, after.shard) {
+                    // A look that fails later on must not find this shard already there.
+                    self.tails.pop();
+                    return Ok(Change::Replaced);
+                }
+                change = Change::Grown;
+            }
+        }
+        let first_pair = self.tails[0].run.manifest.first_rated_pair();
+        if first_pair != self.first_pair && self.tally.games() > 0 {
+            return Ok(Change::Replaced);
+        }
+        self.first_pair = first_pair;
+        Ok(change)
+    }
+
+    fn read(&mut self) -> Result<()> {
+        for tail in &mut self.tails {
+            let manifest = &tail.run.manifest;
+            let (run_id, is_tuning) = (manifest.run_id.clone(), manifest.plan.tune.is_some());
+            self.tally.set_rounds(manifest);
+            tail.read(|record| {
+                if !self.seen.insert(record.game) {
+                    return;
+                }
+                if is_tuning {
+                    self.outcomes.add(&record);
+                }
+                if record.pair() >= self.first_pair {
+                    let game = Entry::of(&run_id, &record);
+                    self.tally.add_entry(&game);
+                    self.replays.add(&game);
+                }
+                if self.latest.len() == LATEST {
+                    self.latest.pop_front();
+                }
+                self.latest.push_back(record);
+            })?;
+        }
+        Ok(())
+    }
+}
+
+fn analysis_of(run: &Run) -> Stamp {
+    Stamp::of(&run.analysis_file().unwrap_or_default())
+}
+
+/// Adds the run in `dir`, if it is the first or a further shard of the first.
+fn join(tails: &mut Vec<Tail>, dir: &Path) -> Result<()> {
+    let mut tail = Tail::open(dir)?;
+    while tail.look()? == Change::Replaced {
+        tail = Tail::open(dir)?;
+    }
+    let manifest = &tail.run.manifest;
+    if let Some(Tail { run: first, .. }) = tails.first()
+        && (first.manifest.run_id != manifest.run_id
+            || !first.manifest.plan.names().eq(manifest.plan.names())
+            || first.manifest.plan.schedule.is_adaptive()
+            || manifest.plan.schedule.is_adaptive())
+    {
+        let cause = format!("this is not a shard of the run in {}", first.dir.display());
+        let remedy = "watch one run, or the shards of one; `fourney report` pools several runs";
+        return Err(Error::new(cause).in_file(dir).remedy(remedy));
+    }
+    tails.push(tail);
+    Ok(())
+}
+
+/// The manifest that covers every shard.
+fn whole(tails: &[Tail]) -> Manifest {
+    let manifests = || tails.iter().map(|tail| &tail.run.manifest);
+    let longest = manifests().min_by_key(|manifest| Reverse(manifest.plan.pairs));
+    let mut whole = longest.expect("there is a folder").clone();
+    if manifests().any(|manifest| manifest.shard != whole.shard) {
+        whole.shard = None;
+    }
+    whole
+}
+
+/// The folders that have a run by now, at least one.
+fn folders(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let is_run = |dir: &PathBuf| dir.join(MANIFEST).exists();
+    let mut found = Vec::new();
+    for place in places {
+        if is_run(place) {
+            found.push(place.clone());
+        } else if !place.is_dir() {
+            found.push(Run::open(place)?.dir);
+        } else {
+            let inside = fs::read_dir(place.join(SHARDS)).or_else(|_| fs::read_dir(place));
+            let inside = inside.into_iter().flatten().flatten();
+            let mut shards: Vec<_> = inside.map(|it| it.path()).filter(is_run).collect();
+            shards.sort();
+            found.extend(shards);
+        }
+    }
+    if found.is_empty() {
+        found.push(Run::open(&places[0])?.dir);
+    }
+    let mut listed = HashSet::new();
+    found.retain(|dir| listed.insert(dir.clone()));
+    Ok(found)
+}

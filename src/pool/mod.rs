@@ -1,0 +1,305 @@
+//! Games from several runs from CSV files and from Kaggle's replays, read as one collection with no game twice.
+
+mod collected;
+mod commits;
+mod dedup;
+mod episodes;
+mod follower;
+mod names;
+mod programs;
+mod rating;
+mod rules;
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use self::dedup::Seen;
+use self::episodes::Episodes;
+pub use self::follower::{Follower, RunState, Snapshot};
+use self::names::Names;
+pub use self::names::Selection;
+pub use self::rating::summarise;
+use self::rules::CommonRules;
+use crate::error::{Error, Result};
+use crate::game::{BySide, Rules};
+use crate::import;
+pub use crate::import::Headings;
+use crate::model::{EngineSpec, Schedule};
+use crate::standings::{Duplicates, Entry, Unfinished, Warning};
+use crate::store::{JOURNAL, MANIFEST, Run};
+use crate::table::sheet;
+use crate::util::digest;
+
+enum Source {
+    Run(Box<Run>),
+    Csv(PathBuf),
+    Replay(Box<import::Replay>),
+}
+
+/// What `report`, `show` or `analyze` was pointed at.
+pub struct Sources {
+    sources: Vec<Source>,
+    /// The first path that was named.
+    first: PathBuf,
+    episodes: Episodes,
+    /// Files that were left out because an earlier one has the same bytes.
+    copies: Vec<PathBuf>,
+    /// Left out too: the names in a tuning's games mean nothing beside those of other games.
+    tunings: Vec<PathBuf>,
+    headings: Headings,
+    selection: Selection,
+    /// For the games of files that name none.
+    rules: Option<Rules>,
+}
+
+impl Sources {
+    /// A folder is a run, and so is its manifest or journal, unless it holds replays. A file of
+    /// JSON is a replay, and any other a CSV of games.
+    pub fn open(paths: &[PathBuf]) -> Result<Self> {
+        let (mut sources, mut copies, mut digests) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut episodes = Episodes::default();
+        let boxed = |replay| Source::Replay(Box::new(replay));
+        for path in paths {
+            let is_of_a_run = |name| path.join(name).exists();
+            if path.is_dir()
+                && ![MANIFEST, JOURNAL].into_iter().any(is_of_a_run)
+                && let Some(replays) = episodes.of_folder(path)?
+            {
+                sources.extend(replays.into_iter().map(boxed));
+                continue;
+            }
+            let is_unknown_folder = !path.exists() && path.extension().is_none();
+            if path.is_dir()
+                || path.ends_with(MANIFEST)
+                || path.ends_with(JOURNAL)
+                || is_unknown_folder
+            {
+                sources.push(Source::Run(Box::new(Run::open(path)?)));
+            } else if import::is_replay(path) {
+                sources.extend(episodes.of_file(path, paths.len() > 1)?.map(boxed));
+            } else if paths.len() > 1
+                && path.is_file()
+                && !digests
+                    .insert(digest::of_file(path).map_err(|error| sheet::unreadable(path, &error))?)
+            {
+                copies.push(path.clone());
+            } else {
+                sources.push(Source::Csv(path.clone()));
+            }
+        }
+        let mut tunings = Vec::new();
+        sources.retain(|source| match source {
+            Source::Run(run) if paths.len() > 1 && run.manifest.plan.tune.is_some() => {
+                tunings.push(run.dir.clone());
+                false
+            }
+            _ => true,
+        });
+        if let Some(first) = tunings.first().filter(|_| sources.is_empty()) {
+            let error = Error::new("the games of tunings are never pooled").in_file(first);
+            return Err(error.remedy("report on one of them at a time"));
+        }
+        if let Some(error) = episodes.refusal().filter(|_| sources.is_empty()) {
+            return Err(error);
+        }
+        Ok(Self {
+            sources,
+            first: paths.first().cloned().unwrap_or_default(),
+            episodes,
+            copies,
+            tunings,
+            headings: Headings::default(),
+            selection: Selection::default(),
+            rules: None,
+        })
+    }
+
+    /// Reads every CSV file by these headings.
+    pub fn with_headings(self, headings: Headings) -> Result<Self> {
+        if !headings.is_empty() && !(self.sources.iter()).any(|it| matches!(it, Source::Csv(_))) {
+            let error = Error::new("no source is a CSV file").at_argument("--columns");
+            return Err(error.remedy("leave the flag out: a run's folder needs none"));
+        }
+        Ok(Self { headings, ..self })
+    }
+
+    /// Reads files by these rules, and refuses a run with others.
+    pub fn with_rules(self, rules: Option<Rules>) -> Result<Self> {
+        for run in self.runs() {
+            let own = run.manifest.plan.rules;
+            own.expect_same(rules).map_err(|it| it.in_file(&run.dir))?;
+        }
+        for replay in self.replays() {
+            let own = replay.record.moves.rules();
+            own.expect_same(rules)
+                .map_err(|it| it.in_file(&replay.path))?;
+        }
+        Ok(Self { rules, ..self })
+    }
+
+    /// Leaves out and renames engines.
+    pub fn with_selection(self, selection: Selection) -> Self {
+        Self { selection, ..self }
+    }
+
+    /// The sources that are runs.
+    fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.sources.iter().filter_map(|source| match source {
+            Source::Run(run) => Some(&**run),
+            Source::Csv(_) | Source::Replay(_) => None,
+        })
+    }
+
+    fn replays(&self) -> impl Iterator<Item = &import::Replay> {
+        self.sources.iter().filter_map(|source| match source {
+            Source::Replay(replay) => Some(&**replay),
+            Source::Run(_) | Source::Csv(_) => None,
+        })
+    }
+
+    /// The warnings about the paths that are no sources after all.
+    fn left_out(&self) -> impl Iterator<Item = Warning> {
+        let copies = Warning::about(self.copies.clone(), |files| {
+            Warning::DuplicateGames(Duplicates::Files(files))
+        });
+        let tunings = Warning::about(self.tunings.clone(), Warning::TuningsLeftOut);
+        copies
+            .into_iter()
+            .chain(tunings)
+            .chain(self.episodes.warnings())
+    }
+
+    fn names(&self) -> Names<'_> {
+        Names::new(&self.selection, self.runs().map(|run| &run.manifest))
+    }
+
+    /// The engines of the runs that are rated, each under its name in the pool.
+    fn engines<'a>(
+        &'a self,
+        names: &'a Names,
+    ) -> impl Iterator<Item = (&'a str, &'a EngineSpec, &'a Run)> {
+        self.runs().flat_map(move |run| {
+            run.manifest.plan.engines.iter().filter_map(move |engine| {
+                Some((
+                    names.rated(Some(&run.manifest.run_id), &engine.name)?,
+                    engine,
+                    run,
+                ))
+            })
+        })
+    }
+
+    /// Streams the games that count, and returns what there is to warn of in pooling them.
+    pub fn each_game<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+    ) -> Result<Vec<Warning>, E> {
+        let (names, mut listed) = (self.names(), BTreeSet::new());
+        for manifest in self.runs().map(|run| &run.manifest) {
+            let engines = manifest.plan.engines.iter();
+            listed.extend(engines.map(|engine| {
+                names
+                    .listed(Some(&manifest.run_id), &engine.name)
+                    .to_owned()
+            }));
+        }
+        let (mut kept, mut excluded, mut against_itself) = (0, 0, 0);
+        let mut warnings = self.each_distinct_game(|game| {
+            let run_id = game.id.map(|id| id.run_id);
+            let players = game.players.map(|name| {
+                let old = names.listed(run_id, name);
+                if !self.selection.is_empty() && !listed.contains(old) {
+                    listed.insert(old.to_owned());
+                }
+                names.rated(run_id, name)
+            });
+            match (players.red, players.yellow) {
+                (Some(red), Some(yellow)) if red == yellow => against_itself += 1,
+                (Some(red), Some(yellow)) => {
+                    kept += 1;
+                    return visit(&Entry {
+                        players: BySide { red, yellow },
+                        ..*game
+                    });
+                }
+                _ => excluded += 1,
+            }
+            Ok(())
+        })?;
+        names.check(&listed)?;
+        if kept == 0 && excluded + against_itself > 0 {
+            let error = Error::new("no game between two different engines is left");
+            let remedy = match self.selection.is_empty() {
+                true => {
+                    "a team's games against itself give no rating; `fourney show` and `fourney analyze` take them"
+                }
+                false => "leave out fewer engines, or give fewer of them one name",
+            };
+            return Err(error.remedy(remedy).into());
+        }
+        warnings.splice(..0, programs::shared_names(self.engines(&names)));
+        warnings.extend((against_itself > 0).then_some(Warning::SelfPlay {
+            games: against_itself,
+            is_renamed: !self.selection.rename.is_empty(),
+        }));
+        Ok(warnings)
+    }
+
+    /// Streams the games source by source, under the names that they have there.
+    fn each_distinct_game<E: From<Error>>(
+        &self,
+        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+    ) -> Result<Vec<Warning>, E> {
+        let (mut seen, mut unfinished) = (Seen::default(), Vec::new());
+        let mut visit = |game: &Entry| {
+            if seen.is_new(game) {
+                visit(game)
+            } else {
+                Ok(())
+            }
+        };
+        let mut common = CommonRules::default();
+        for run in self.runs() {
+            common.admit(run.manifest.plan.rules, &run.dir)?;
+        }
+        for source in &self.sources {
+            match source {
+                Source::Run(run) => {
+                    let mut games = 0;
+                    for record in run.games()? {
+                        visit(&Entry::of(&run.manifest.run_id, &record?))?;
+                        games += 1;
+                    }
+                    // A gate stops where it is decided, and a league has no end.
+                    let plan = &run.manifest.plan;
+                    if games < run.manifest.planned_games()
+                        && plan.gate.is_none()
+                        && plan.schedule != Schedule::League
+                    {
+                        unfinished.push(run.dir.clone());
+                    }
+                }
+                Source::Replay(replay) => {
+                    common.admit(replay.record.moves.rules(), &replay.path)?;
+                    visit(&replay.entry())?;
+                }
+                Source::Csv(path) => {
+                    let mut games = import::Games::open(path, &self.headings, self.rules)?;
+                    while let Some(game) = games.next()? {
+                        let entry = game.entry();
+                        common.admit(entry.rules, path)?;
+                        visit(&entry)?;
+                    }
+                }
+            }
+        }
+        let unfinished = Warning::about(unfinished, |runs| {
+            Warning::Unfinished(Unfinished::Pool(runs))
+        });
+        let left_out = seen.warnings().chain(self.left_out());
+        Ok(left_out
+            .chain(unfinished)
+            .chain(self.episodes.unnamed())
+            .collect())
+    }
+}

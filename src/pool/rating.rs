@@ -1,0 +1,197 @@
+//! The standings of a pool.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::names::Names;
+use super::{Sources, programs};
+use crate::analysis::feedback;
+use crate::analysis::replays::{Collector, Replays};
+use crate::error::{Error, Result};
+use crate::events::Event;
+use crate::model::{Anchor, Manifest};
+use crate::standings::tuning::Tuning;
+use crate::standings::{Entry, Summary, Tally, Warning, WarningKind};
+use crate::store::Run;
+
+/// The fit takes time in the cube of this.
+const MOST_ENGINES: usize = 1000;
+
+/// A fit of fewer engines is over before its progress could be read.
+const LONG_FIT: usize = 200;
+
+/// What `fourney report` shows: the standings of runs and CSV files. `anchor` is `NAME[=ELO]`.
+pub fn summarise(paths: &[PathBuf], anchor: Option<&str>) -> Result<Summary> {
+    Sources::open(paths)?.summary(anchor, &mut |_| {})
+}
+
+impl Sources {
+    /// As [`summarise`]. A long fit tells of its progress.
+    pub fn summary(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Summary> {
+        self.summary_visiting(anchor, on_event, |_| {})
+    }
+
+    /// As [`summarise`], with what the HTML page shows besides, from one reading of the games.
+    pub fn summary_and_replays(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<(Summary, Replays)> {
+        let mut replays = Collector::new(self.runs())?;
+        let summary = self.summary_visiting(anchor, on_event, |game| replays.add(game))?;
+        let (mut replays, names) = (replays.finish(), self.names());
+        // The accuracy is listed by the run's own engines, so it needs each of them once.
+        let run = self
+            .runs()
+            .next()
+            .and_then(|run| renamed(&run.manifest, &names));
+        replays.accuracy = replays.accuracy.zip(run).map(|(mut accuracy, run)| {
+            for (graded, engine) in accuracy.engines.iter_mut().zip(run.plan.engines) {
+                graded.name = engine.name;
+            }
+            accuracy
+        });
+        Ok((summary, replays))
+    }
+
+    /// As [`summarise`], with what the entries' feedback needs. No engine may have been renamed.
+    pub fn summary_and_feedback(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<(Summary, feedback::Collector)> {
+        let mut feedback = feedback::Collector::new(self.runs())?;
+        let summary = self.summary_visiting(anchor, on_event, |game| feedback.add(game))?;
+        Ok((summary, feedback))
+    }
+
+    /// Shards of one run are judged as that run. `visit` sees each game that counts.
+    fn summary_visiting(
+        &self,
+        anchor: Option<&str>,
+        on_event: &mut dyn FnMut(Event),
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Summary> {
+        let names = self.names();
+        let one_run = self.one_run().and_then(|it| renamed(&it, &names));
+        let mut tally = one_run.as_ref().map_or_else(Tally::pooled, Tally::new);
+        if let Some((run, manifest)) = self.runs().next().zip(one_run) {
+            let plan = manifest.plan;
+            tally.set_tuning(Tuning::of(run)?.map(|tuning| Tuning { plan, ..tuning }));
+        }
+        tally.set_hosts(self.runs().map(|run| &run.manifest));
+        for (name, engine, _) in self.engines(&names) {
+            tally.enrol_spec(name, engine);
+        }
+        if let Some(team) = self.own_team().and_then(|team| names.rated(None, team)) {
+            // The first engine, if it is in every matchup, is the one that the conclusion is about.
+            tally.enrol(team);
+        }
+        let warnings = self.each_game(|game| {
+            tally.add_entry(game);
+            visit(game);
+            if tally.names().len() <= MOST_ENGINES {
+                return Ok(());
+            }
+            let error = Error::new(format!(
+                "the games have more than {MOST_ENGINES} different engines, which is the limit"
+            ));
+            Err(error.remedy(
+                "pool fewer sources, and check that `red` and `yellow` hold engines' names",
+            ))
+        })?;
+
+        let chosen = anchor
+            .map(|text| {
+                Anchor::find(text, tally.names()).map_err(|error| error.at_argument("--anchor"))
+            })
+            .transpose()?;
+        let planned = |run: &Run| {
+            let Anchor { name, elo } = run.manifest.plan.anchor.as_ref()?;
+            let name = names.rated(Some(&run.manifest.run_id), name)?.to_owned();
+            Some(Anchor { name, elo: *elo })
+        };
+        if let Some(anchor) = chosen.or_else(|| self.runs().find_map(planned)) {
+            tally.set_anchor(anchor);
+        }
+        let engines = tally.names().len();
+        let mut summary = tally.summary_with(&mut |share| {
+            if engines >= LONG_FIT {
+                on_event(Event::step((share * engines as f64) as u64, engines as u64));
+            }
+        });
+        // An entry that one run left out may have played in another.
+        let mut listed: HashSet<_> = tally.names().iter().map(String::as_str).collect();
+        let excluded = self
+            .runs()
+            .flat_map(|run| &run.manifest.plan.contest.excluded);
+        summary.excluded = excluded
+            .filter(|entry| listed.insert(&entry.name))
+            .cloned()
+            .collect();
+        if self.replays().count() == self.sources.len() {
+            summary.warnings = Warning::for_replays(summary.warnings);
+        }
+        for warning in warnings {
+            let is_unfinished = warning.kind() == WarningKind::Unfinished;
+            // The tally of a single run knows for itself what is missing.
+            if !(is_unfinished && summary.run_id.is_some()) {
+                summary.finished &= !is_unfinished;
+                summary.warnings.push(warning);
+            }
+        }
+        summary
+            .warnings
+            .extend(programs::similar_names(tally.names()));
+        Ok(summary)
+    }
+
+    /// The team that is in every replay, as it is when a player downloads their own.
+    fn own_team(&self) -> Option<&str> {
+        let rated = self.replays().map(|replay| &replay.record.players);
+        let rated: Vec<_> = rated
+            .filter(|players| players.red != players.yellow)
+            .collect();
+        let first = rated
+            .first()
+            .filter(|_| self.selection.exclude.is_empty())?;
+        let is_in_all =
+            |name: &&String| rated.iter().all(|it| [&it.red, &it.yellow].contains(name));
+        [&first.red, &first.yellow]
+            .into_iter()
+            .find(is_in_all)
+            .map(String::as_str)
+    }
+
+    /// The manifest that covers every source, if they are all folders of the same run.
+    fn one_run(&self) -> Option<Manifest> {
+        let mut longest = self
+            .runs()
+            .max_by_key(|run| run.manifest.plan.pairs)?
+            .manifest
+            .clone();
+        if self.runs().any(|run| run.manifest.shard != longest.shard) {
+            longest.shard = None;
+        }
+        let parts = self
+            .runs()
+            .filter(|run| run.manifest.run_id == longest.run_id)
+            // Timed engines can take one plan through different rounds.
+            .filter(|run| run.manifest.rounds.all() == longest.rounds.all());
+        (parts.count() == self.sources.len()).then_some(longest)
+    }
+}
+
+/// A run under the pool's names. `None` if it loses an engine, and so is that run no more.
+fn renamed(manifest: &Manifest, names: &Names) -> Option<Manifest> {
+    let (mut renamed, mut taken) = (manifest.clone(), HashSet::new());
+    for (new, old) in renamed.plan.engines.iter_mut().zip(&manifest.plan.engines) {
+        let name = names.rated(Some(&manifest.run_id), &old.name)?;
+        new.name = taken.insert(name).then_some(name)?.to_owned();
+    }
+    Some(renamed)
+}

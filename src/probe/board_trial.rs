@@ -1,0 +1,148 @@
+//! Finding out whether a CodinGame bot reads the board. Many know only the moves that they have
+//! seen played, and would be rated on their blunders and forfeits if a game began with an opening.
+
+use std::collections::HashSet;
+
+use super::sparring::{self, Style, decisive};
+use crate::engine::{Forfeit, Session};
+use crate::error::Result;
+use crate::game::shape::{Cells, Shape};
+use crate::game::{Column, History, Move, Rules, Side, samples};
+use crate::protocol::Request;
+use crate::util::random::Random;
+
+const RULES: Rules = Rules::CODINGAME;
+/// The columns that the positions call for, by their indices. The sides take turns.
+const COLUMNS: [usize; 4] = [0, 7, 2, 5];
+/// A bot sees threats of one kind if it meets so many, in so many columns, before it misses
+/// [`MISSES`].
+const HITS: usize = 5;
+const SPREAD: usize = 3;
+const MISSES: usize = 3;
+const MOST_GAMES: u64 = 10;
+const MOST_PUZZLES: usize = 12;
+
+/// What shows that the bot does not read the board, to follow "it". `None` if nothing does.
+pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
+    let columns = COLUMNS.map(|index| RULES.column(index).expect("it is on the board"));
+    let lost = |forfeit: Forfeit| {
+        let what = forfeit.without_hint();
+        Some(format!("was given a game that had begun, and {what}"))
+    };
+    for column in columns {
+        if let Err(forfeit) = first_move(session, samples::leaving(RULES, column))? {
+            return Ok(lost(forfeit));
+        }
+    }
+    // It may take its legal moves from the list, and still think about a board of its own.
+    let (mut asked, mut solved) = (0, 0);
+    // One that plays at random now and then gets more puzzles.
+    while asked == 0 || (1..asked).contains(&solved) && asked < MOST_PUZZLES {
+        for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
+            match first_move(session, puzzle(column, side, asked))? {
+                Ok(played) => solved += usize::from(played == column.into()),
+                Err(forfeit) => return Ok(lost(forfeit)),
+            }
+            asked += 1;
+        }
+    }
+    let has_missed = 2 * solved < asked;
+    let evidence = "sees four in a row coming in its own games, but not in a game that had begun";
+    Ok((has_missed && sees_threats(session)?).then(|| evidence.into()))
+}
+
+fn first_move(session: &mut Session, moves: History) -> Result<Result<Move, Forfeit>> {
+    let spec = session.spec();
+    let (request, patience) = (Request::under(&spec.clock(), moves), spec.patience());
+    Ok(session.ask(&request, patience)?.map(|answer| answer.played))
+}
+
+/// A game in which `column` wins for `side`, and any other move lets the opponent win there. All end
+/// with a move in the centre, so that the last action gives nothing away. Each `number` has its
+/// own, since a bot with a fixed seed would only repeat its answer.
+fn puzzle(column: Column, side: Side, number: usize) -> History {
+    let fits = |moves: &History| {
+        let grid = moves.position();
+        let cell = grid.landing(column.into());
+        grid.to_move() == side && cell.is_ok_and(|cell| decisive(grid) == [cell; 2])
+    };
+    let centre = RULES.centre_first().take(1);
+    let mut random = Random::new(&[number as u64]);
+    loop {
+        let next = |moves: &History| samples::extend(moves, RULES.columns(), &mut random);
+        let game = std::iter::successors(Some(History::new(RULES)), next);
+        let ends = |moves: History| centre.clone().find_map(|it| moves.then(it).ok());
+        if let Some(moves) = game.take(RULES.cells() / 2).filter_map(ends).find(fits) {
+            return moves;
+        }
+    }
+}
+
+/// The threats of one kind that a bot has met and missed.
+#[derive(Default)]
+struct Threats {
+    met: Vec<Column>,
+    missed: usize,
+}
+
+impl Threats {
+    fn are_seen(&self) -> bool {
+        self.met.len() >= HITS && HashSet::<&Column>::from_iter(&self.met).len() >= SPREAD
+    }
+}
+
+/// Whether it takes its wins, or else blocks, in games from the empty board. One that does neither
+/// loses nothing by an opening.
+fn sees_threats(session: &mut Session) -> Result<bool> {
+    let mut kinds = <[Threats; 2]>::default();
+    for (seed, side) in (0..MOST_GAMES).zip(Side::BOTH.into_iter().cycle()) {
+        for turn in sparring::play(session, side, Style::Threatens, seed)?.turns {
+            let grid = turn.before.position();
+            let (cells, threats) = match decisive(grid) {
+                [wins, _] if wins.any() => (wins, &mut kinds[0]),
+                [_, losses] if losses.count() == 1 => (losses, &mut kinds[1]),
+                _ => continue,
+            };
+            match grid.landing(turn.played) {
+                _ if threats.missed >= MISSES => {}
+                Ok(cell) if (cell & cells).any() => threats.met.push(RULES.column_of(cell)),
+                _ => threats.missed += 1,
+            }
+        }
+        if kinds.iter().any(Threats::are_seen) {
+            return Ok(true);
+        }
+        if kinds.iter().all(|threats| threats.missed >= MISSES) {
+            return Ok(false);
+        }
+    }
+    // A bot that wins its games quickly meets few threats.
+    let is_faultless = |threats: &Threats| threats.missed == 0 && threats.met.len() >= SPREAD;
+    Ok(kinds.iter().any(is_faultless))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_puzzle_is_new_and_has_one_move_that_does_not_lose() {
+        let mut seen = HashSet::new();
+        for number in 0..MOST_PUZZLES {
+            let column = RULES.column(COLUMNS[number % COLUMNS.len()]).unwrap();
+            let side = Side::BOTH[number % 2];
+            let moves = puzzle(column, side, number);
+            assert!(seen.insert(moves.to_string()));
+            assert!(moves.as_str().ends_with('5') && moves.position().to_move() == side);
+            for first in RULES.columns().filter_map(|it| moves.then(it).ok()) {
+                let is_solution = first.iter().next_back() == Some(column.into());
+                let end = if is_solution {
+                    first
+                } else {
+                    first.then(column).unwrap()
+                };
+                assert!(end.position().end().is_some(), "{end}");
+            }
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Recognising the classic mistakes behind a bad answer, by experiments on fresh processes.
+
+use std::time::Duration;
+
+use super::finding::{Mistake, Verdict};
+use super::subject::{Subject, request};
+use crate::engine::{Context, Forfeit, Session};
+use crate::error::Result;
+use crate::game::samples::{after, leaving};
+use crate::game::{Column, Grid, NotAMove, Notation};
+use crate::model::{EngineSpec, Fault, MoveReport, Protocol};
+use crate::probe::site_trial::{other_site, prefix_remedy};
+use crate::probe::transcript::Transcript;
+use crate::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
+
+const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \
+                            standard error, or start its line with #";
+
+/// What the lines of `output` amount to, without comments and blank lines.
+pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Reply> + use<'a> {
+    let (dialect, grid) = (Dialect::of(spec), Grid::new(spec.rules));
+    let lines = output.split(|&byte| byte == b'\n');
+    lines
+        .map(move |line| dialect.read(line, &grid, &mut MoveReport::default()))
+        .filter(|&heard| heard != Reply::Nothing)
+}
+
+/// The mistake behind `forfeit`, if it is a classic one.
+pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Result<Option<Verdict>> {
+    let spec = &subject.spec;
+    if spec.protocol == Protocol::Line || spec.protocol.is_site() {
+        let verdict = unnamed_site(spec, &subject.context)?;
+        if verdict.is_some() || spec.protocol.is_site() {
+            return Ok(verdict);
+        }
+    }
+    if spec.protocol == Protocol::Kaggle || matches!(forfeit.fault, Fault::Timeout | Fault::Memory)
+    {
+        return Ok(None);
+    }
+    let is_line = spec.protocol == Protocol::Line;
+    if is_line && forfeit.fault == Fault::Protocol {
+        let detail = forfeit.detail.trim_end_matches(STRAY_OUTPUT_HINT);
+        let evidence = format!("it {detail}");
+        return Ok(Some(Verdict::of(
+            Mistake::StrayOutput,
+            &evidence,
+            STRAY_REMEDY,
+        )));
+    }
+    // A number printed for debugging passes for a move, and often for an illegal one.
+    if is_line && forfeit.fault == Fault::Illegal {
+        let lines = |times| {
+            let output = output_for(subject, std::iter::repeat_n(*asked, times), |_| false);
+            output.map(|output| replies(spec, &output).count())
+        };
+        if lines(2)? > lines(1)? + 1 {
+            let evidence = "it prints more than one line for a request";
+            return Ok(Some(Verdict::of(
+                Mistake::StrayOutput,
+                evidence,
+                STRAY_REMEDY,
+            )));
+        }
+    }
+    if let Some(verdict) = other_notation(spec, &subject.context, subject.patience)? {
+        return Ok(Some(verdict));
+    }
+    let can_be_shifted = spec.notation == Notation::FromOne && forfeit.fault == Fault::Illegal;
+    if !can_be_shifted {
+        return Ok(None);
+    }
+    let evidence = if answers_one_short(spec, &subject.context, subject.patience)? {
+        "with one legal column, it names the one to the left"
+    } else if last_move_word(&subject.session) == "0" || (is_line && ever_says_zero(subject)?) {
+        "it replies `0` at times"
+    } else {
+        return Ok(None);
+    };
+    let width = spec.rules.width();
+    let remedy = format!("columns are 1 to {width}, so add 1 to the index that it prints");
+    Ok(Some(Verdict::of(Mistake::CountsFromZero, evidence, remedy)))
+}
+
+/// An engine that speaks the protocol of a site, and was spoken to in another.
+pub fn unnamed_site(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
+    Ok(other_site(spec, context)?.map(|site| {
+        let evidence = format!("it speaks `{}`", site.name());
+        wrong_protocol(spec, &evidence, site, &spec.command_line())
+    }))
+}
+
+/// `evidence` shows that the engine should be entered as `command` in `protocol`.
+pub fn wrong_protocol(
+    spec: &EngineSpec,
+    evidence: &str,
+    protocol: Protocol,
+    command: &str,
+) -> Verdict {
+    Verdict::of(
+        Mistake::WrongProtocol,
+        &format!(
+            "{evidence}, but was spoken to in `{}`",
+            spec.protocol.name()
+        ),
+        prefix_remedy(protocol, command),
+    )
+}
+
+/// An engine that only ever prints sentences, such as `I play 4`.
+pub fn wordy_reply(spec: &EngineSpec, heard: &str) -> Option<Verdict> {
+    let last = heard.lines().rfind(|line| !line.trim().is_empty())?;
+    let is_text = replies(spec, last.as_bytes()).eq([Reply::NotAMove(NotAMove::Text)]);
+    (spec.protocol == Protocol::Line && is_text).then(|| {
+        let evidence = format!(
+            "it printed {}, and never a bare column",
+            quote(last.as_bytes())
+        );
+        Verdict::of(Mistake::StrayOutput, &evidence, STRAY_REMEDY)
+    })
+}
+
+/// What a fresh process prints when it is sent all of `requests` at once.
+fn output_for(
+    subject: &Subject,
+    requests: impl Iterator<Item = Request>,
+    enough: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<u8>> {
+    let (spec, mut input) = (&subject.spec, Vec::new());
+    for request in requests {
+        Dialect::of(spec).write_request(&request, spec.limits.timeout, &mut input);
+    }
+    Ok(Transcript::take(spec, &subject.context, &input, subject.patience, enough)?.output)
+}
+
+/// Another notation in which the engine finds every only legal column.
+pub fn other_notation(
+    spec: &EngineSpec,
+    context: &Context,
+    patience: Duration,
+) -> Result<Option<Verdict>> {
+    for notation in Notation::ALL.into_iter().filter(|&it| it != spec.notation) {
+        let other = EngineSpec {
+            notation,
+            ..spec.clone()
+        };
+        if holds_with_one_legal_column(other, context, patience, |_, _, is_legal| is_legal)? {
+            let (name, given) = (notation.name(), spec.notation.name());
+            let mistake = match notation {
+                Notation::FromZero => Mistake::CountsFromZero,
+                _ => Mistake::WrongNotation,
+            };
+            return Ok(Some(Verdict::of(
+                mistake,
+                &format!("it plays legally in notation {name}, but not in {given}"),
+                format!(
+                    "add `--set notation={name}`, or make it read and write columns as {given}"
+                ),
+            )));
+        }
+    }
+    Ok(None)
+}
+
+/// Gives an engine that plays by chance enough tries to name every column.
+fn ever_says_zero(subject: &Subject) -> Result<bool> {
+    let requests = (0..100).map(|seed| Request {
+        seed,
+        ..request(after(subject.spec.rules, 1))
+    });
+    let says_zero = |output: &[u8]| {
+        let mut lines = output.split(|&byte| byte == b'\n');
+        lines.any(|line| line.split(u8::is_ascii_whitespace).next() == Some(b"0"))
+    };
+    Ok(says_zero(&output_for(subject, requests, says_zero)?))
+}
+
+/// Whether the engine reads columns from 1 but writes them from 0.
+fn answers_one_short(spec: &EngineSpec, context: &Context, patience: Duration) -> Result<bool> {
+    holds_with_one_legal_column(spec.clone(), context, patience, |session, open, _| {
+        last_move_word(session) == open.index().to_string()
+    })
+}
+
+/// Leaves each column in turn as the only legal one, and asks `holds` about the answer: it is
+/// given the session, that column, and whether the answer was good.
+fn holds_with_one_legal_column(
+    spec: EngineSpec,
+    context: &Context,
+    patience: Duration,
+    holds: impl Fn(&Session, Column, bool) -> bool,
+) -> Result<bool> {
+    let rules = spec.rules;
+    let mut session = Session::new(
+        EngineSpec {
+            startup: patience,
+            ..spec
+        },
+        context,
+    )?;
+    let mut is_legal = false;
+    for open in rules.columns() {
+        if !is_legal && session.restart()?.is_err() {
+            return Ok(false);
+        }
+        is_legal = session
+            .ask(&request(leaving(rules, open)), patience)?
+            .is_ok();
+        if !holds(&session, open, is_legal) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// The word that the engine last gave as a move.
+fn last_move_word(session: &Session) -> String {
+    let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
+    let line = heard.lines().rfind(|line| !line.trim().is_empty());
+    let mut words = line.unwrap_or_default().split_whitespace();
+    words
+        .find(|&word| word != "bestmove")
+        .unwrap_or_default()
+        .to_owned()
+}

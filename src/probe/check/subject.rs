@@ -1,0 +1,74 @@
+//! The engine under trial.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use crate::engine::{Context, Session};
+use crate::game::History;
+use crate::game::clock::Clock;
+use crate::model::{EngineSpec, Protocol};
+use crate::protocol::Request;
+
+/// Short, because most trials are about legality alone.
+const BUDGET: Duration = Duration::from_millis(20);
+
+pub struct Subject {
+    pub spec: EngineSpec,
+    pub context: Context,
+    pub session: Session,
+    /// How long to wait for another process of this engine to start.
+    pub patience: Duration,
+    /// Set after a bad answer, which would mislead the trials that follow.
+    pub is_hopeless: bool,
+    pub deterministic: Option<bool>,
+    pub reads_board: Option<bool>,
+    /// Whether its games would begin on the empty board, so that it may count on seeing that.
+    pub has_no_openings: bool,
+    /// Whether it does count on it, and so is shown the empty board before any other game.
+    pub needs_first_move: bool,
+    /// The longest that a good answer has taken.
+    pub slowest: Duration,
+    /// The shim's names for what a Kaggle agent has done that Kaggle refuses.
+    pub refused_on_kaggle: BTreeSet<String>,
+}
+
+/// The first request of a game.
+pub fn request(moves: History) -> Request {
+    Request {
+        moves,
+        new_game: true,
+        budget: Some(BUDGET),
+        seed: 1_804_289_383 + 7919 * moves.len() as u32,
+        ..Request::default()
+    }
+}
+
+impl Subject {
+    /// Whether it is asked under its own limit alone. An engine that is given a time need not
+    /// manage with less, and a Kaggle agent counts on Kaggle's.
+    pub fn has_own_time(&self) -> bool {
+        self.spec.limits.time.is_some() || self.spec.protocol == Protocol::Kaggle
+    }
+
+    /// `request` as it is sent, and how long to wait for the answer.
+    pub fn timed(&self, request: &Request) -> (Request, Duration) {
+        let clock = Clock::start(self.spec.limits);
+        let own = Request::under(&clock, request.moves);
+        let request = match self.has_own_time() {
+            true => Request {
+                new_game: request.new_game,
+                seed: request.seed,
+                opponent_clock: own.clock,
+                depth: request.depth.or(own.depth),
+                ..own
+            },
+            false => *request,
+        };
+        let patience = self.spec.limits.timeout + request.budget.unwrap_or_default();
+        (request, patience.max(clock.deadline()))
+    }
+
+    pub fn log(&self) -> Option<String> {
+        self.session.engine().map(|engine| engine.log())
+    }
+}

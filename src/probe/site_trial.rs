@@ -1,0 +1,131 @@
+//! Finding out whether an engine that failed is a bot of some site, entered without its prefix.
+
+use std::thread;
+use std::time::Duration;
+
+use crate::engine::{Context, Session};
+use crate::error::{Error, Result};
+use crate::game::clock::{Limits, TimeLimit};
+use crate::game::{Column, History, Rules, samples};
+use crate::model::{EngineSpec, Fault, Protocol};
+use crate::os;
+use crate::protocol::Request;
+use crate::util::random::Random;
+
+/// Enough for a start and a long first turn.
+const PATIENCE: Duration = Duration::from_secs(4);
+const TURNS: usize = 3;
+const PAUSE: Duration = Duration::from_millis(200);
+
+/// How far a bot gets in a protocol.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fluency {
+    Silent,
+    Wrong,
+    /// It plays, and finds the only legal column in so many positions.
+    Plays(usize),
+}
+
+/// The site whose protocol the engine speaks, if that is not the one that it was given.
+pub fn other_site(spec: &EngineSpec, context: &Context) -> Result<Option<Protocol>> {
+    if spec.builtin().is_some() || spec.protocol == Protocol::Kaggle {
+        return Ok(None);
+    }
+    let fluency = |protocol| fluency(spec, protocol, context);
+    let found = if fluency(Protocol::CodinGame)? > Fluency::Wrong {
+        Protocol::CodinGame
+    } else {
+        // These two have the same replies, so only the field tells them apart.
+        let riddles = fluency(Protocol::Riddles)?;
+        let older = match riddles {
+            Fluency::Silent => Fluency::Silent,
+            _ => fluency(Protocol::TheAiGames)?,
+        };
+        if riddles.max(older) <= Fluency::Wrong {
+            return Ok(None);
+        } else if older > riddles || older == riddles && spec.protocol == Protocol::TheAiGames {
+            Protocol::TheAiGames
+        } else {
+            Protocol::Riddles
+        }
+    };
+    Ok((found != spec.protocol).then_some(found))
+}
+
+/// The error of an engine that did not start, with the prefix as its remedy if it lacks one.
+pub fn name_site(error: Error, spec: &EngineSpec, context: &Context) -> Error {
+    // A session has a runtime of its own, and so cannot run on a slot's thread.
+    let site = thread::scope(|scope| {
+        let trial = thread::Builder::new().spawn_scoped(scope, || other_site(spec, context));
+        trial.ok()?.join().ok()?.ok()?
+    });
+    // Whatever keeps the trial from running, the first error is the one to tell.
+    match site {
+        Some(site) => error.remedy(format!(
+            "it speaks `{}`: {}",
+            site.name(),
+            prefix_remedy(site, &os::join(&spec.command))
+        )),
+        None => error,
+    }
+}
+
+pub fn prefix_remedy(protocol: Protocol, command: &str) -> String {
+    let name = protocol.name();
+    let engine = os::quote(&format!("{name}:{command}")).into_owned();
+    format!("name the engine {engine}, or set `protocol = \"{name}\"`")
+}
+
+fn fluency(spec: &EngineSpec, protocol: Protocol, context: &Context) -> Result<Fluency> {
+    let is_codingame = protocol == Protocol::CodinGame;
+    let rules = if is_codingame {
+        Rules::CODINGAME
+    } else {
+        Rules::STANDARD
+    };
+    let spec = EngineSpec {
+        protocol,
+        rules,
+        limits: Limits {
+            time: Some(TimeLimit::MoveTime(PATIENCE / 8)),
+            ..Limits::default()
+        },
+        startup: spec.startup.min(PATIENCE),
+        params: Default::default(),
+        reads_board: None,
+        ..spec.as_started().into_owned()
+    };
+    let (clock, patience) = (spec.clock(), spec.startup);
+    let mut session = Session::new(spec, context)?;
+    let (mut moves, mut random) = (History::new(rules), Random::new(&[]));
+    let mut last = Duration::ZERO;
+    for turn in 0..TURNS {
+        let request = Request {
+            new_game: turn == 0,
+            ..Request::under(&clock, moves)
+        };
+        let answer = match session.ask(&request, patience)? {
+            Ok(answer) => answer,
+            Err(forfeit) if forfeit.fault == Fault::Timeout => return Ok(Fluency::Silent),
+            Err(_) => return Ok(Fluency::Wrong),
+        };
+        last = answer.elapsed;
+        (moves.push(answer.played)).expect("an answer is a legal move");
+        moves = samples::extend(&moves, rules.columns(), &mut random).unwrap_or(moves);
+    }
+    // An engine that answers every line with a digit has many more to come, at the same pace.
+    if is_codingame && session.listen(PAUSE + 2 * last)?.is_err() {
+        return Ok(Fluency::Wrong);
+    }
+    let mut found = 0;
+    for open in Column::ALL
+        .into_iter()
+        .skip(1)
+        .step_by(2)
+        .filter(|_| !is_codingame)
+    {
+        let request = Request::under(&clock, samples::leaving(rules, open));
+        found += usize::from(session.ask(&request, patience)?.is_ok());
+    }
+    Ok(Fluency::Plays(found))
+}

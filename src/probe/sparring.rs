@@ -1,0 +1,109 @@
+//! Whole games against a scripted opponent, for a bot that can be asked nothing else.
+
+use std::time::Duration;
+
+use crate::engine::{Forfeit, Session};
+use crate::error::Result;
+use crate::game::shape::Cells;
+use crate::game::tactics::Board;
+use crate::game::{Grid, History, Move, Side, samples};
+use crate::protocol::Request;
+use crate::util::random::Random;
+
+/// How the opponent plays. It never wins, so that a game lasts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// Blocks, and otherwise plays on top of the bot's disc, so that columns fill.
+    Fills,
+    /// The same, after a steal.
+    Steals,
+    /// Makes threats, and blocks only a stack, by which even a blind bot would win.
+    Threatens,
+}
+
+/// One move of the bot.
+pub struct Turn {
+    pub before: History,
+    pub played: Move,
+    pub elapsed: Duration,
+    /// After this long it would have lost on time.
+    pub allowed: Duration,
+}
+
+/// A game as far as it got.
+pub struct Bout {
+    pub turns: Vec<Turn>,
+    pub forfeit: Option<(Request, Forfeit)>,
+}
+
+/// Plays a game from the empty board. The opponent's moves follow from `seed` and the bot's.
+pub fn play(session: &mut Session, side: Side, style: Style, seed: u64) -> Result<Bout> {
+    let spec = session.spec();
+    let (mut moves, mut clock, patience) =
+        (History::new(spec.rules), spec.clock(), spec.patience());
+    let (mut random, mut turns) = (Random::new(&[seed]), Vec::new());
+    while moves.position().end().is_none() {
+        if moves.position().to_move() != side {
+            match reply(&moves, style, &mut random) {
+                Some(longer) => moves = longer,
+                None => break,
+            }
+        }
+        let request = Request {
+            new_game: turns.is_empty(),
+            ..Request::under(&clock, moves)
+        };
+        let answer = match session.ask(&request, patience)? {
+            Ok(answer) => answer,
+            Err(forfeit) => {
+                let forfeit = Some((request, forfeit));
+                return Ok(Bout { turns, forfeit });
+            }
+        };
+        turns.push(Turn {
+            before: moves,
+            played: answer.played,
+            elapsed: answer.elapsed,
+            allowed: clock.deadline(),
+        });
+        clock.charge(answer.elapsed);
+        (moves.push(answer.played)).expect("an answer is a legal move");
+    }
+    let forfeit = None;
+    Ok(Bout { turns, forfeit })
+}
+
+/// The cells on which the side to move would win at once, and those on which its opponent would.
+pub fn decisive(grid: &Grid) -> [u128; 2] {
+    let board = Board::new(grid.rules(), grid);
+    [board.wins(), board.other_threats() & board.playable()]
+}
+
+/// `moves` and the opponent's next, unless every move would end the game.
+fn reply(moves: &History, style: Style, random: &mut Random) -> Option<History> {
+    let (grid, columns) = (moves.position(), moves.rules().columns());
+    if style == Style::Steals && grid.may_steal() {
+        return moves.then(Move::Steal).ok();
+    }
+    let blocks = |&column: &_| {
+        (grid.landing(Move::Drop(column))).is_ok_and(|it| (it & decisive(grid)[1]).any())
+    };
+    let is_urgent = |column: &_| match style {
+        Style::Threatens => {
+            (grid.after(Move::Drop(*column))).is_ok_and(|it| decisive(&it)[1].any())
+        }
+        _ => blocks(column),
+    };
+    // A stack of its own discs becomes a threat, and one on the bot's fills the column.
+    let stack = moves
+        .iter()
+        .nth_back(usize::from(style == Style::Threatens));
+    let is_stacked = |column: &_| {
+        let is_last = moves.iter().next_back() == Some(Move::Drop(*column));
+        style == Style::Threatens && is_last && blocks(column)
+    };
+    samples::extend(moves, columns.clone().filter(is_stacked), random)
+        .or_else(|| samples::extend(moves, columns.clone().filter(is_urgent), random))
+        .or_else(|| samples::extend(moves, stack.and_then(Move::column), random))
+        .or_else(|| samples::extend(moves, columns, random))
+}

@@ -1,0 +1,267 @@
+//! Building one engine in its checkout.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf, is_separator};
+use std::time::{Duration, SystemTime};
+
+use super::environment::{redirect, search_folders};
+use super::files::modified;
+use super::isolation::Outside;
+use super::kinds::{is_compiled, is_object, stem};
+use super::tree::{self, Tree};
+use crate::archive::Quota;
+use crate::engine::{self, Context};
+use crate::error::{Error, Result};
+use crate::events::Event;
+use crate::model::{EngineSpec, GitBuild};
+use crate::os::{self, OpenWatch};
+use crate::program::build::{self as bounded, Printable};
+
+const CONFINED_TIME: Duration = Duration::from_secs(30 * 60);
+const CONFINED_QUOTA: Quota = Quota {
+    bytes: 2 << 30,
+    files: 200_000,
+};
+
+/// What a build did with the files in which the trees differ.
+pub struct Build {
+    pub started: SystemTime,
+    /// Those that it read in its checkout; `None` if the system did not show it.
+    pub read: Option<BTreeSet<String>>,
+    /// Those that were read in the user's tree meanwhile, in place of the checkout's or over it.
+    pub strays: BTreeSet<String>,
+}
+
+/// Builds the engine, and identifies it.
+pub fn run(
+    tree: &Tree,
+    spec: &mut EngineSpec,
+    is_gate: bool,
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
+) -> Result<Build> {
+    let git = &tree.git;
+    tell(Event::Building {
+        engine: spec.name.clone(),
+        commit: git.commit.clone(),
+        uncommitted_files: git.changes.len(),
+        command: git.command.clone(),
+    });
+    let outside = Outside::note(spec, &tree.root);
+    freshen(tree);
+    let mut build = Build {
+        started: tree::moment(),
+        read: Some(BTreeSet::new()),
+        strays: BTreeSet::new(),
+    };
+    match &git.command {
+        Some(command) if spec.sandbox => {
+            // It reads a copy of its checkout, and nothing of the user's tree.
+            build.read = None;
+            run_confined(command, spec, tree, context)?;
+        }
+        Some(command) => watch(tree, &mut build, || run_command(command, tree, context))?,
+        None => {}
+    }
+    if let Some(git) = &mut spec.git {
+        git.redirected = redirect(tree, &spec.env);
+    }
+    engine::identify(spec, context).map_err(|error| {
+        let program = &spec.command[0];
+        let (each, renamed) = match is_gate {
+            true => ("side", "a command for each side"),
+            false => ("ref", "a `league add` for each of its names"),
+        };
+        let renamed = format!("a bot that was renamed takes {renamed}");
+        match git.command {
+            _ if !program.contains(is_separator) || os::program_file(&spec.dir.join(program)).exists() => error,
+            _ if let Some(folder) = virtual_environment(program, git) => error.remedy(format!("a checkout has no virtual environment; activate yours and write `python` in place of `{program}`, or bring it along with `--copy {}`", folder.display())),
+            Some(_) => error.remedy(format!("check that --build makes it, inside the folder that it runs in; {renamed}")),
+            None => error.remedy(format!("check the path; a program that git ignores has to be made for each {each}, with --build, and {renamed}")),
+        }
+    })?;
+    outside.check(spec, git, &tree.root, tell)?;
+    tree.copied.check(spec)?;
+    Ok(build)
+}
+
+/// The folder of `program`, if in the user's tree that is a virtual environment's Python.
+fn virtual_environment<'a>(program: &'a str, git: &GitBuild) -> Option<&'a Path> {
+    let program = Path::new(program);
+    let folder = program.parent()?.parent()?;
+    let theirs = git.repository.join(&git.engine_dir).join(folder);
+    let is_python = program.file_name()?.to_str()?.starts_with("python");
+    (is_python && theirs.join("pyvenv.cfg").exists()).then_some(folder)
+}
+
+/// Makes the differing files the newest, in the order that they had. A build that goes by times
+/// would else keep a committed product, or the one that the other side left in a shared cache.
+fn freshen(tree: &Tree) {
+    let files = tree.differing.iter().map(|path| tree.root.join(path));
+    let files = files.filter(|file| !file.is_symlink());
+    let mut files: Vec<_> = files
+        .filter_map(|file| Some((modified(&file)?, file)))
+        .collect();
+    files.sort();
+    if tree.git.command.is_some() && !files.is_empty() {
+        os::pass_file_time();
+    }
+    let now = SystemTime::now();
+    for (index, (_, file)) in (0..).zip(files) {
+        // Some file systems keep no finer time.
+        let time = now + Duration::from_nanos(100 * index);
+        // Where that fails, the checks on what the engine loads still stand.
+        let _ = os::set_modified(&file, time);
+    }
+}
+
+/// Does the build in `run`, and notes what it reads.
+fn watch(tree: &Tree, build: &mut Build, run: impl FnOnce() -> Result<()>) -> Result<()> {
+    let stamp = |path: &str| modified(&tree.root.join(path));
+    let stamps: BTreeMap<_, _> = tree
+        .differing
+        .iter()
+        .map(|path| (path.as_str(), stamp(path)))
+        .collect();
+    let objects = [objects(tree), installed(tree)].concat();
+    let places = |path| [tree.root.join(path), tree.git.repository.join(path)];
+    let files = tree
+        .differing
+        .iter()
+        .flat_map(places)
+        .chain(objects.clone());
+    let watch = OpenWatch::start(files.chain([tree.head.clone()]));
+    run()?;
+    let Ok(opened) = watch.map(OpenWatch::opened) else {
+        build.read = None;
+        return Ok(());
+    };
+
+    // Another gate copies the uncommitted files, just after it has asked git.
+    let is_busy = opened.contains(&tree.head);
+    let mut read = BTreeSet::new();
+    for (path, before) in stamps {
+        if opened.contains(&tree.root.join(path)) {
+            read.insert(path.to_owned());
+        }
+        if opened.contains(&tree.git.repository.join(path))
+            && (!read.contains(path) || stamp(path) != before)
+            && !(is_busy && tree.uncommitted.contains(path))
+        {
+            build.strays.insert(path.to_owned());
+        }
+    }
+    let is_stale = |object: &&PathBuf| {
+        opened.contains(*object) && modified(object).is_some_and(|it| it < build.started)
+    };
+    for object in objects.iter().filter(is_stale) {
+        let is_source = |path: &&String| is_compiled(path) && stem(path) == stem(object);
+        if let Some(source) = tree.differing.difference(&read).find(is_source) {
+            let object = tree
+                .own(object)
+                .map_or(object.as_path(), Path::new)
+                .display();
+            return Err(Error::new(format!("its build takes `{object}` ready-made, so the change to `{source}` would not be tested"))
+                .remedy("let --build start from the repository's sources, and from nothing committed, copied or installed in their place"));
+        }
+    }
+    build.read = Some(read);
+    Ok(())
+}
+
+/// The object files and libraries that every side starts with.
+fn objects(tree: &Tree) -> Vec<PathBuf> {
+    let shared = tree
+        .sources
+        .keys()
+        .filter(|path| !tree.differing.contains(*path));
+    let named = shared.chain(tree.git.copies.keys());
+    let below = tree.git.copies.keys().flat_map(|path| {
+        let folder = glob::Pattern::escape(&tree.root.join(path).to_string_lossy());
+        glob::glob(&format!("{folder}/**/*.[oa]"))
+            .into_iter()
+            .flatten()
+            .flatten()
+    });
+    named
+        .map(|path| tree.root.join(path))
+        .chain(below)
+        .filter(|file| is_object(file))
+        .collect()
+}
+
+/// Where a compiler would find an installed version of a differing source, or a library of it.
+fn installed(tree: &Tree) -> Vec<PathBuf> {
+    let mut folders = search_folders(&BTreeMap::new());
+    folders.extend(["/usr/local/include", "/usr/local/lib"].map(PathBuf::from));
+    let words = tree.git.command.iter().flat_map(|it| it.split_whitespace());
+    folders.extend(words.map(|word| word.trim_start_matches(['-', 'I', 'L']).into()));
+    folders.retain(|it| it.is_absolute() && it.is_dir() && tree.users(it).is_none());
+    let mut files = Vec::new();
+    for path in tree.differing.iter().filter(|path| is_compiled(path)) {
+        let library = format!("lib{}.a", stem(path));
+        let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+        for name in tails.chain([path.as_str(), &library]) {
+            files.extend(
+                folders
+                    .iter()
+                    .map(|folder| folder.join(name))
+                    .filter(|it| it.is_file()),
+            );
+        }
+    }
+    files
+}
+
+fn folder_to_build_in(tree: &Tree) -> Result<PathBuf> {
+    let git = &tree.git;
+    let dir = tree.root.join(&git.build_dir);
+    if !dir.is_dir() {
+        return Err(Error::new(format!(
+            "commit {:.10} has no folder `{}` to build in",
+            git.commit,
+            git.build_dir.display()
+        ))
+        .remedy("choose a later commit, or run fourney from a folder that every commit has"));
+    }
+    Ok(dir)
+}
+
+fn run_confined(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context) -> Result<()> {
+    let build = bounded::Build {
+        script: command,
+        tree: &tree.root,
+        dir: &folder_to_build_in(tree)?,
+        time: CONFINED_TIME,
+        quota: CONFINED_QUOTA,
+        engine: spec,
+    };
+    let built = build.run(context, &mut Printable(io::stderr()));
+    built.map_err(|error| match error.help() {
+        Some(_) => error,
+        None => error.remedy("see its output above; in the sandbox it has no network and no home, so bring what it needs with --copy"),
+    })
+}
+
+fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
+    let (git, dir) = (&tree.git, folder_to_build_in(tree)?);
+    let mut shell = os::shell(command);
+    shell.current_dir(&dir).env("PWD", &dir);
+    shell.envs(redirect(tree, &BTreeMap::new()));
+    for variable in GitBuild::SHARED_PLACES {
+        shell.env_remove(variable);
+    }
+    let status = os::run_to_end(&mut shell, &context.cancel);
+    context.cancel.check()?;
+    match status {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(Error::new(format!(
+            "the build of commit {:.10} failed ({status})",
+            git.commit
+        ))
+        .remedy("see its output above; it runs in a fresh checkout, so bring any file that git ignores with --copy")),
+        Err(error) => Err(Error::new(format!("cannot run the build: {error}"))
+            .remedy(os::SHELL_REMEDY)),
+    }
+}

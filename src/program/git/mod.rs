@@ -1,0 +1,125 @@
+//! Engines from git: each is checked out and built in a temporary folder of its own, and the
+//! user's tree, index and repository are only ever read.
+
+mod build;
+mod changes;
+mod checkout;
+mod environment;
+mod files;
+mod first;
+mod isolation;
+mod kinds;
+mod leaks;
+mod listing;
+mod probe;
+mod pull_request;
+mod refs;
+mod repository;
+mod source;
+mod tree;
+
+pub use kinds::is_in_package;
+pub use probe::run as probe;
+pub use refs::resolve_refs;
+pub use source::resolve;
+use tree::Tree;
+
+use crate::engine::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::{Event, Notice};
+use crate::model::{EngineSpec, Plan};
+
+/// The checkouts of the engines that come from git. They go when this is dropped.
+#[must_use]
+pub struct Trees {
+    _trees: Vec<Tree>,
+}
+
+/// Builds those engines that come from git, points them at their folders and identifies them. One
+/// that runs other code than its commit's is refused.
+///
+/// `preflight` gets the plan before the first build, with all that identifies them but `hashes`.
+pub fn build(
+    plan: &mut Plan,
+    preflight: impl FnOnce(&Plan) -> Result<()>,
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
+) -> Result<Trees> {
+    let failed = |error: Error| error.or_of_kind(ErrorKind::Build);
+    let trees = check_out(plan, context, tell).map_err(failed)?;
+    if !trees.is_empty() {
+        preflight(plan)?;
+        make(&trees, plan, context, tell).map_err(failed)?;
+    }
+    Ok(Trees { _trees: trees })
+}
+
+/// Every tree is laid out before the first build, during which the user may edit on.
+fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) -> Result<Vec<Tree>> {
+    let trees = from_git(&mut plan.engines)
+        .map(|spec| Tree::lay_out(spec, tell).map_err(|error| error.about_engine(&spec.name)));
+    let mut trees: Vec<_> = trees.collect::<Result<_>>()?;
+    if let (Some(_), [candidate, base], [new, old]) = (plan.gate, &mut plan.engines[..], &trees[..])
+        && first::adds_the_bot(new, old, base)
+    {
+        *base = first::stand_in(base, candidate, context)?;
+        let commit = old.git.commit.clone();
+        tell(Notice::NoBaseBot { commit }.into());
+        trees.pop();
+    }
+    Tree::compare(&mut trees);
+    if plan.gate.is_none() {
+        trees.iter_mut().for_each(Tree::compare_with_users);
+    }
+    for (tree, spec) in trees.iter().zip(from_git(&mut plan.engines)) {
+        leaks::check_links(tree).map_err(|error| error.about_engine(&spec.name))?;
+    }
+    Ok(trees)
+}
+
+fn make(
+    trees: &[Tree],
+    plan: &mut Plan,
+    context: &Context,
+    tell: &mut dyn FnMut(Event),
+) -> Result<()> {
+    let (is_gate, engines) = (plan.gate.is_some(), &mut plan.engines);
+    let mut builds = Vec::new();
+    for (tree, spec) in trees.iter().zip(from_git(engines)) {
+        let built = build::run(tree, spec, is_gate, context, tell);
+        builds.push(built.map_err(|error| error.about_engine(&spec.name))?);
+    }
+    leaks::check_builds(&builds)?;
+    if !is_gate {
+        for (build, spec) in builds.iter().zip(from_git(engines)) {
+            if let Some(file) = leaks::stray_code(build) {
+                let engine = spec.name.clone();
+                tell(Notice::ReadInOwnTree { engine, file }.into());
+            }
+        }
+    }
+
+    let builds_ended = tree::moment();
+    let mut sides = Vec::new();
+    for ((tree, build), spec) in trees.iter().zip(builds).zip(from_git(engines)) {
+        let probe = probe::run(spec, context)?;
+        sides.push(leaks::Side { tree, build, probe });
+    }
+    for (side, spec) in sides.iter().zip(from_git(engines)) {
+        leaks::check(side, &sides, builds_ended).map_err(|error| error.about_engine(&spec.name))?;
+        if let Some(git) = &mut spec.git {
+            git.observed = Some(side.observed());
+        }
+    }
+    for (side, spec) in sides.into_iter().zip(from_git(engines)) {
+        if let Some(reason) = side.probe.failure {
+            let engine = spec.name.clone();
+            tell(Notice::Unobserved { engine, reason }.into());
+        }
+    }
+    Ok(())
+}
+
+fn from_git(engines: &mut [EngineSpec]) -> impl Iterator<Item = &mut EngineSpec> {
+    engines.iter_mut().filter(|spec| spec.git.is_some())
+}

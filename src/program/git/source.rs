@@ -1,0 +1,182 @@
+//! From the refs and paths that a user wrote to commits and places in the repository.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::repository::{Repository, relative};
+use super::{changes, pull_request};
+use crate::config::{GitSource, Setting, absolute};
+use crate::error::{Error, Result};
+use crate::model::{EngineSpec, GitBuild};
+use crate::os;
+use crate::store::JOURNAL;
+
+/// Records in each of `[candidate, base]` how it is made.
+pub fn resolve(source: &GitSource, engines: &mut [EngineSpec]) -> Result<()> {
+    let recipe = Recipe::new(&source.home, source.build.as_ref(), &source.copies)?;
+    let references = [source.candidate.as_ref(), Some(&source.base)];
+    for (spec, reference) in engines.iter_mut().zip(references) {
+        recipe.resolve(spec, reference)?;
+    }
+    let candidate = engines[0].git.as_ref().map_or("", |git| &git.commit);
+    source
+        .base
+        .parse(|base| pull_request::check_base(&recipe.repository, base, candidate))
+}
+
+/// How to make an engine from any commit of one repository.
+pub struct Recipe {
+    repository: Repository,
+    command: Option<String>,
+    build_dir: PathBuf,
+    copies: BTreeMap<String, String>,
+}
+
+impl Recipe {
+    /// For the repository around `home`, with the settings `build` and `copy`.
+    pub fn new(home: &Path, command: Option<&Setting>, copies: &[Setting]) -> Result<Self> {
+        let repository = Repository::around(home)?;
+        let (command, build_dir) = build(command, &repository)?;
+        let copies = copies
+            .iter()
+            .map(|setting| Ok((copied(setting, &repository)?, String::new())));
+        Ok(Self {
+            copies: copies.collect::<Result<_>>()?,
+            repository,
+            command,
+            build_dir,
+        })
+    }
+
+    /// Records in `spec` that it is made from `reference`, or with none from the working tree.
+    pub fn resolve(&self, spec: &mut EngineSpec, reference: Option<&Setting>) -> Result<()> {
+        let repository = &self.repository;
+        let (commit, changes) = match reference {
+            Some(setting) => (
+                setting.parse(|name| repository.commit(name))?,
+                BTreeMap::new(),
+            ),
+            None => (repository.commit("HEAD")?, uncommitted(repository)?),
+        };
+        let engine_dir = confine(spec, repository).map_err(|error| error.of_engine(&spec.name))?;
+        spec.git = Some(GitBuild {
+            repository: repository.root().to_owned(),
+            commit,
+            changes,
+            copies: self.copies.clone(),
+            command: self.command.clone(),
+            build_dir: os::slashed(&self.build_dir).into(),
+            engine_dir: os::slashed(&engine_dir).into(),
+            observed: None,
+            redirected: BTreeMap::new(),
+        });
+        Ok(())
+    }
+}
+
+fn build(setting: Option<&Setting>, repository: &Repository) -> Result<(Option<String>, PathBuf)> {
+    let Some(setting) = setting else {
+        return Ok(Default::default());
+    };
+    let command = setting.text()?.trim();
+    let mut words = command.split(|c: char| c.is_whitespace() || "\"'=;&|<>()".contains(c));
+    if let Some(path) = words
+        .find(|word| Path::new(word).is_absolute() && repository.locate(Path::new(word)).is_some())
+    {
+        return Err(setting
+            .error(format!(
+                "the build names {path}, so both sides would use your own tree"
+            ))
+            .remedy("write the path relative to the folder that the build runs in"));
+    }
+    let dir = repository
+        .locate(&absolute(&setting.base)?)
+        .ok_or_else(|| {
+            setting
+                .error(format!(
+                    "the build would run outside {}",
+                    repository.root().display()
+                ))
+                .remedy("give it from a folder or a file in the repository")
+        })?;
+    Ok((
+        Some(command.to_owned()).filter(|command| !command.is_empty()),
+        dir,
+    ))
+}
+
+fn copied(setting: &Setting, repository: &Repository) -> Result<String> {
+    let path = absolute(&setting.path()?)?;
+    match repository.locate(&path) {
+        Some(_) if !path.exists() => Err(setting
+            .error(format!("there is no {}", path.display()))
+            .remedy("check the path")),
+        Some(inside) if inside.file_name().is_some() => Ok(os::slashed(&inside)),
+        _ => Err(setting
+            .error(format!(
+                "this is not a part of {}",
+                repository.root().display()
+            ))
+            .remedy(
+                "name a file or a folder in it; an engine reaches any other by its absolute path",
+            )),
+    }
+}
+
+/// The paths to take from the working tree. What gates write is left out, or no gate could be
+/// repeated to resume it, and no two shards would agree.
+fn uncommitted(repository: &Repository) -> Result<BTreeMap<String, String>> {
+    let is_output = |path: &str| {
+        let path = repository.root().join(path);
+        let mut folders = path
+            .ancestors()
+            .take_while(|&folder| folder != repository.root());
+        folders.any(|folder| folder.join(JOURNAL).exists()) || os::is_own_output(&path)
+    };
+    let changes = changes::of(repository)?.into_iter();
+    Ok(changes
+        .filter(|change| change.is_tracked || !is_output(&change.path))
+        .map(|change| (change.path, String::new()))
+        .collect())
+}
+
+/// Rewrites an engine's paths to hold in any checkout, and returns its folder in the repository.
+fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
+    if spec.builtin().is_some() {
+        return Err(Error::new("a bundled bot does not come from git")
+            .remedy("name your own bot, or leave out the ref"));
+    }
+    let dir = repository.locate(&spec.dir).ok_or_else(|| {
+        Error::new(format!(
+            "its folder {} is outside the repository",
+            spec.dir.display()
+        ))
+        .remedy("check its `dir`")
+    })?;
+    let rewrite = |path: &str| {
+        let whole = spec.dir.join(path);
+        match repository.locate(&whole) {
+            Some(inside) if Path::new(path).is_absolute() => Some(relative(&inside, &dir)),
+            None if os::slashed(path.as_ref()).starts_with("../") => Some(whole),
+            _ => None,
+        }
+    };
+    let words = spec
+        .command
+        .iter_mut()
+        .chain(&mut spec.files)
+        .chain(&mut spec.python);
+    let options = spec.options.iter_mut().map(|(_, value)| value);
+    for word in words.chain(spec.env.values_mut()).chain(options) {
+        // The path may be the value of a flag, as in `--weights=/home/me/bot/weights`.
+        let flag = word.find('=').filter(|_| word.starts_with('-'));
+        let start = flag.map_or(0, |equals| equals + 1);
+        // Or one of a list, as in `-cp /home/me/bot/lib:/home/me/bot/classes`.
+        let is_list = !spec.dir.join(&word[start..]).exists();
+        let paths = word[start..].split(|c| os::LIST_SEPARATOR.contains(c) && is_list);
+        let paths = paths.map(|path| rewrite(path).map_or(path.into(), |it| os::slashed(&it)));
+        let paths = paths.collect::<Vec<_>>().join(os::LIST_SEPARATOR);
+        word.replace_range(start.., &paths);
+    }
+    Ok(dir)
+}

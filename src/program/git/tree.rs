@@ -1,0 +1,151 @@
+//! One engine's checkout, and how it differs from the others.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::checkout::{self, Sources};
+use super::files;
+use super::isolation::{Copied, named_paths};
+use super::repository::Repository;
+use crate::error::{Error, Result};
+use crate::events::Event;
+use crate::model::{EngineSpec, GitBuild};
+use crate::os::Scratch;
+
+/// File systems stamp files by a clock that may be this far behind.
+const CLOCK_TICK: Duration = Duration::from_millis(11);
+
+pub struct Tree {
+    /// Absolute, and without links.
+    pub root: PathBuf,
+    pub git: GitBuild,
+    /// The files that came from git or from the working tree.
+    pub sources: Sources,
+    /// Those that another tree of the same repository has otherwise, or that only one of them has.
+    pub differing: BTreeSet<String>,
+    /// The paths that any of those trees took from the working tree.
+    pub uncommitted: BTreeSet<String>,
+    /// Those among `differing` that only the user's tree has otherwise.
+    pub edited: BTreeSet<String>,
+    pub copied: Copied,
+    /// The user's `HEAD` file, which every git command there opens.
+    pub head: PathBuf,
+    _folder: Scratch,
+}
+
+impl Tree {
+    /// Makes the tree of an engine from git, and records in `spec` where it is and what was copied.
+    pub fn lay_out(spec: &mut EngineSpec, tell: &mut dyn FnMut(Event)) -> Result<Self> {
+        let git = spec.git.as_mut().expect("the engine comes from git");
+        // A run that was merged or moved from another host goes on in the clone that we are in.
+        let known = Some(git.repository.as_path()).filter(|path| path.is_dir());
+        let repository = Repository::around(known.unwrap_or(Path::new(".")))?;
+        git.repository = repository.root().to_owned();
+
+        let folder = Scratch::new().map_err(|error| {
+            Error::io("make a temporary folder", &std::env::temp_dir(), &error)
+                .remedy("set TMPDIR to a folder with room for a build")
+        })?;
+        // Some builds name their product after the folder.
+        let name = repository.root().file_name().unwrap_or("tree".as_ref());
+        let root = folder.path().join(name);
+        let mut sources = checkout::of(&repository, &git.commit, &root, tell)?;
+        for (path, state) in &mut git.changes {
+            *state = files::mirror(&git.repository.join(path), &root.join(path))?;
+        }
+        sources.extend(git.changes.clone());
+        sources.retain(|path, _| {
+            root.join(path)
+                .symlink_metadata()
+                .is_ok_and(|it| !it.is_dir())
+        });
+
+        spec.dir = root.join(&git.engine_dir).components().collect();
+        let named = named_paths(spec).map(|(_, path)| path).collect();
+        let git = spec.git.as_mut().expect("the engine comes from git");
+        let copied = Copied::during(named, || {
+            for (path, digest) in &mut git.copies {
+                *digest = files::supplement(&git.repository.join(path), &root.join(path))?;
+            }
+            Ok(())
+        })?;
+        Ok(Self {
+            root,
+            git: git.clone(),
+            sources,
+            differing: BTreeSet::new(),
+            uncommitted: BTreeSet::new(),
+            edited: BTreeSet::new(),
+            copied,
+            head: repository.inside("HEAD")?,
+            _folder: folder,
+        })
+    }
+
+    /// Finds each tree's `differing` and `uncommitted` files.
+    pub fn compare(trees: &mut [Self]) {
+        let repositories: BTreeSet<_> = trees.iter().map(|it| it.git.repository.clone()).collect();
+        for repository in repositories {
+            let mut peers: Vec<_> = trees
+                .iter_mut()
+                .filter(|it| it.git.repository == repository)
+                .collect();
+            let first = &peers[0];
+            let mut differing = BTreeSet::new();
+            for peer in &peers[1..] {
+                let paths = first.sources.keys().chain(peer.sources.keys());
+                differing.extend(paths.filter(|path| !first.agrees_on(path, peer)).cloned());
+            }
+            let uncommitted: BTreeSet<_> = peers
+                .iter()
+                .flat_map(|it| it.git.changes.keys().cloned())
+                .collect();
+            for peer in &mut peers {
+                peer.uncommitted.clone_from(&uncommitted);
+                peer.differing.clone_from(&differing);
+            }
+        }
+    }
+
+    /// Takes the user's tree for one more version, which no ref may play in place of its own. A
+    /// single ref has no other to differ from.
+    pub fn compare_with_users(&mut self) {
+        let is_edited = |path: &&String| {
+            let own = self.root.join(path);
+            !self.differing.contains(*path)
+                && own.is_file()
+                && !files::are_equal(&own, &self.git.repository.join(path))
+        };
+        self.edited = self.sources.keys().filter(is_edited).cloned().collect();
+        self.differing.extend(self.edited.iter().cloned());
+        self.uncommitted.extend(self.edited.iter().cloned());
+    }
+
+    fn agrees_on(&self, path: &str, other: &Self) -> bool {
+        // An uncommitted file has no name in git to compare.
+        let is_uncommitted = |tree: &Self| tree.git.changes.contains_key(path);
+        self.sources.get(path) == other.sources.get(path)
+            || (is_uncommitted(self) || is_uncommitted(other))
+                && files::are_equal(&self.root.join(path), &other.root.join(path))
+    }
+
+    /// The path of `file` from the root, if it is in this tree.
+    pub fn own<'a>(&self, file: &'a Path) -> Option<&'a str> {
+        file.strip_prefix(&self.root).ok()?.to_str()
+    }
+
+    /// The same for the user's tree.
+    pub fn users<'a>(&self, file: &'a Path) -> Option<&'a str> {
+        let path = file.strip_prefix(&self.git.repository).ok()?;
+        path.to_str()
+            .filter(|_| !file.starts_with(&self.root) && !path.starts_with(".git"))
+    }
+}
+
+/// A time later than that of every file written so far, and no later than that of any to come.
+pub fn moment() -> SystemTime {
+    let now = SystemTime::now();
+    std::thread::sleep(CLOCK_TICK);
+    now
+}

@@ -1,0 +1,264 @@
+//! One submission, from what was handed in to a built copy.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::copies::{Copies, Failure, Record};
+use super::layout;
+use super::log::Log;
+use crate::archive::{self, KAGGLE_TOP, Packing, Quota, Tree};
+use crate::config::Recipe;
+use crate::engine::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, Entry, Protocol, Stage};
+use crate::os;
+use crate::program::build::{Build, left_out};
+use crate::util::digest;
+use crate::util::text::shorten;
+
+const HANDED_IN: Quota = Quota {
+    bytes: 256 << 20,
+    files: 10_000,
+};
+const BUILT: Quota = Quota {
+    bytes: 512 << 20,
+    files: 20_000,
+};
+/// What tools leave in a folder, and no bot needs.
+const LITTER: [&str; 7] = [
+    ".DS_Store",
+    ".git",
+    ".venv",
+    "Thumbs.db",
+    "__MACOSX",
+    "__pycache__",
+    "desktop.ini",
+];
+
+pub struct Prepared {
+    pub dir: PathBuf,
+    pub record: Record,
+}
+
+/// An error is ours, and ends the run. The submission's own failure is in the record.
+pub fn prepare(
+    spec: &EngineSpec,
+    copies: &Copies,
+    stem: &str,
+    context: &Context,
+) -> Result<Prepared> {
+    context.cancel.check()?;
+    let dir = copies.folder.join(stem);
+    let record = record_of(spec, copies, stem, &dir, context)?;
+    Ok(Prepared { dir, record })
+}
+
+fn record_of(
+    spec: &EngineSpec,
+    copies: &Copies,
+    stem: &str,
+    dir: &Path,
+    context: &Context,
+) -> Result<Record> {
+    let entry = spec.entry.as_ref().expect("only submissions are prepared");
+    // Only a stored plan has the hash. It goes on with its copy, whatever became of the original.
+    let planned = spec.hashes.get(Entry::HASH);
+    let stored = match copies.record(stem) {
+        Some(record) if Some(&record.digest) == planned => return Ok(record),
+        stored => stored,
+    };
+    let scratch = copies.scratch()?;
+    let mut log = Log::default();
+    let unpacked = expect_own(entry).and_then(|()| unpack(&entry.source, scratch.path(), &mut log));
+    let (digest, fresh) = match blame(unpacked, Stage::Unpack)? {
+        Ok(fresh) => (digest_of(&fresh)?, Ok(fresh)),
+        Err(failure) => (String::new(), Err(failure)),
+    };
+    let known = planned.or(stored.as_ref().map(|record| &record.digest));
+    if fresh.is_ok() && known.is_some_and(|known| *known != digest) {
+        return Err(Error::new(format!(
+            "cannot resume the run here: the submission `{}` changed",
+            spec.name
+        ))
+        .in_file(&entry.source)
+        .remedy("start a new run with another --out; `fourney resume` goes on with the run's own copies")
+        .of_kind(ErrorKind::Conflict));
+    }
+    let outcome = match (fresh, stored) {
+        (Ok(_), Some(record)) if record.digest == digest => return Ok(record),
+        (Ok(fresh), _) => {
+            copies.replace(stem, &fresh)?;
+            match blame(
+                layout::recipe(dir, spec).and_then(|it| settle_in(dir, it)),
+                Stage::Unpack,
+            )? {
+                Ok(recipe) => blame(
+                    build(recipe, spec, entry, dir, &mut log, context),
+                    Stage::Build,
+                )?,
+                failure => failure,
+            }
+        }
+        (Err(failure), _) => Err(failure),
+    };
+    let log = log.text();
+    let record = Record {
+        digest,
+        log,
+        outcome,
+    };
+    if !record.digest.is_empty() {
+        copies.keep(stem, &record)?;
+    }
+    Ok(record)
+}
+
+/// A Kaggle agent names its files by where Kaggle unpacks them. Here they are in its working folder.
+fn settle_in(dir: &Path, recipe: Recipe) -> Result<Recipe> {
+    if recipe.protocol == Protocol::Kaggle {
+        archive::relocate(dir, &format!("{KAGGLE_TOP}/agent"), ".")?;
+    }
+    Ok(recipe)
+}
+
+/// Parts the submission's failures from ours.
+fn blame<T>(result: Result<T>, stage: Stage) -> Result<Result<T, Failure>> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Build) => {
+            Ok(Err(Failure {
+                stage,
+                cause: error.cause().to_owned(),
+                remedy: error.help().map(str::to_owned),
+            }))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Refuses a match, as of `repos/*/bot.py`, that its author has made a link to another's file.
+fn expect_own(entry: &Entry) -> Result<()> {
+    let within = entry.within.as_ref().and_then(|it| os::real_path(it).ok());
+    match within.zip(os::real_path(&entry.source).ok()) {
+        Some((within, source)) if !source.starts_with(&within) => Err(Error::new(
+            "it is behind a link that leads out of its folder",
+        )
+        .remedy("hand in the files themselves")),
+        _ => Ok(()),
+    }
+}
+
+/// Copies `source` to a folder in `scratch`, and returns the folder that holds the bot's files.
+fn unpack(source: &Path, scratch: &Path, log: &mut Log) -> Result<PathBuf> {
+    let is_wanted = |name: &str| !LITTER.contains(&name) && !name.starts_with("._");
+    let copy = |source: &Path, to: &str| {
+        let mut tree = Tree::create(&scratch.join(to), HANDED_IN, is_wanted)?;
+        add(source, &mut tree)?;
+        tree.unwrap_folders();
+        Ok::<_, Error>(tree)
+    };
+    let mut tree = copy(source, "outer")?;
+    // A course system wraps what was uploaded in a folder, or in an archive of its own.
+    if let Some(inner) = tree.only_item().filter(|it| packing(it).is_some()) {
+        tree = copy(&inner, "inner")?;
+    }
+    let (root, links) = tree.finish();
+    links.iter().for_each(|link| log.line(&left_out(link)));
+    Ok(root)
+}
+
+fn add(source: &Path, tree: &mut Tree) -> Result<()> {
+    if source.is_dir() {
+        return archive::add_folder(source, tree);
+    }
+    let unusable = |why: &dyn std::fmt::Display| {
+        Error::new(format!("cannot read {}: {why}", source.display()))
+            .remedy("check that it is there")
+    };
+    if !source.is_file() {
+        return Err(unusable(&"it is no file or folder"));
+    } else if let Some(packing) = packing(source) {
+        return packing.unpack(source, tree);
+    }
+    if !layout::is_source(source) {
+        return Err(Error::new("it is no source in a known language, and no .zip or .tar.gz")
+            .remedy("hand in the bot's source; or, if this is an engine's data, put `{}` in that engine's command"));
+    }
+    let mut file = File::open(source).map_err(|error| unusable(&error))?;
+    // Its name is its author's, which may be no name for a module, or that of a standard one.
+    let name = Path::new("bot").with_extension(source.extension().unwrap_or_default());
+    tree.add_file(&name, &mut file, false, None)
+}
+
+fn packing(file: &Path) -> Option<Packing> {
+    Packing::of(&file.file_name()?.to_string_lossy())
+}
+
+/// The same for the same files, however they were packed.
+fn digest_of(root: &Path) -> Result<String> {
+    let (mut files, mut waiting) = (serde_json::Map::new(), vec![root.to_owned()]);
+    while let Some(path) = waiting.pop() {
+        let failed = |error| Error::io("read the copy", &path, &error);
+        let facts = path.symlink_metadata().map_err(failed)?;
+        let contents = if facts.is_dir() {
+            for item in fs::read_dir(&path).map_err(failed)? {
+                waiting.push(item.map_err(failed)?.path());
+            }
+            continue;
+        } else if facts.is_symlink() {
+            json!(path.read_link().map_err(failed)?.to_string_lossy())
+        } else {
+            let hash = digest::of_file(&path).map_err(failed)?;
+            json!([hash, os::is_executable(&facts)])
+        };
+        let name = path.strip_prefix(root).unwrap_or(&path);
+        files.insert(os::slashed(name), contents);
+    }
+    Ok(digest::of_json(files.into()))
+}
+
+fn build(
+    recipe: Recipe,
+    spec: &EngineSpec,
+    entry: &Entry,
+    dir: &Path,
+    log: &mut Log,
+    context: &Context,
+) -> Result<Recipe> {
+    if let Some(script) = &recipe.build {
+        log.line(&format!("$ {script}"));
+        let start = log.text().lines().count();
+        let build = Build {
+            script,
+            tree: dir,
+            dir,
+            time: entry.build_time,
+            quota: BUILT,
+            engine: spec,
+        };
+        build.run(context, log).map_err(|error| {
+            if error.kind() != ErrorKind::Build || error.help().is_some() {
+                return error;
+            }
+            let text = log.text();
+            let mut lines = text.lines().skip(start).filter(|it| !it.trim().is_empty());
+            let first_error = lines.clone().find(|line| line.contains("error"));
+            let line = first_error.or_else(|| lines.by_ref().last());
+            let quote = line.map(|line| format!(":\n    {}", shorten(line.trim(), 200)));
+            let script = shorten(script, 200);
+            error
+                .widened(format!("{}{}", error.cause(), quote.unwrap_or_default()))
+                .remedy(format!(
+                    "see that `{script}` works in its folder, quickly and without a network"
+                ))
+        })?;
+    }
+    let command = os::join(&recipe.command);
+    log.line(&format!(
+        "It plays as: {command} ({})",
+        recipe.protocol.name()
+    ));
+    Ok(recipe)
+}

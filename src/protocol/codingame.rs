@@ -1,0 +1,67 @@
+//! CodinGame's Connect 4, as its referee speaks it.
+
+use super::words::{self, push};
+use super::{Reply, Request};
+use crate::game::{Grid, Move, NotAMove, Side};
+use crate::model::MoveReport;
+
+const STEAL: i32 = -2;
+const NO_ACTION: i32 = -1;
+/// The key under which a reply's free text is kept with its move, and so many bytes of it.
+const MESSAGE: &str = "message";
+const LONGEST_MESSAGE: usize = 100;
+
+/// The first byte of the line with the ids. A bot that has taken it is running, and can do nothing
+/// until the rest comes with its first turn.
+pub fn introduce(side: Side, out: &mut Vec<u8>) {
+    out.push(id(side));
+}
+
+pub fn write_request(request: &Request, out: &mut Vec<u8>) {
+    let (grid, rules) = (request.moves.position(), request.moves.rules());
+    if request.new_game {
+        out.extend([b' ', id(!grid.to_move()), b'\n']);
+    }
+    push(out, "", Some(request.moves.len() as u64));
+    for row in (0..rules.height()).rev() {
+        out.push(b'\n');
+        out.extend((rules.columns()).map(|column| grid.disc(column, row).map_or(b'.', id)));
+    }
+    let moves = rules.columns().map(Move::Drop).chain([Move::Steal]);
+    let legal = moves.filter(|&played| grid.landing(played).is_ok());
+    push(out, "\n", Some(legal.clone().count() as u64));
+    let last = request.moves.iter().next_back().map_or(NO_ACTION, action);
+    for number in legal.map(action).chain([last]) {
+        out.push(b'\n');
+        out.extend(itoa::Buffer::new().format(number).bytes());
+    }
+    out.push(b'\n');
+}
+
+/// Every line is a reply, as on the site: there are no comments, and a blank line loses.
+pub fn read(line: &[u8], grid: &Grid, report: &mut MoveReport) -> Reply {
+    let line = words::without_mark(line);
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    let space = line.iter().position(|&byte| byte == b' ');
+    let (word, message) = line.split_at(space.unwrap_or(line.len()));
+    let reply = match words::parse::<i32>(word) {
+        Some(STEAL) => Reply::Move(Move::Steal),
+        Some(index) => Reply::at(index, grid),
+        None if word.eq_ignore_ascii_case(b"steal") => Reply::Move(Move::Steal),
+        None => return Reply::NotAMove(NotAMove::Text),
+    };
+    let message = String::from_utf8_lossy(message.trim_ascii());
+    if !message.is_empty() {
+        let kept = &message[..message.floor_char_boundary(LONGEST_MESSAGE)];
+        report.other.insert(MESSAGE.into(), kept.into());
+    }
+    reply
+}
+
+fn id(side: Side) -> u8 {
+    b'0' + u8::from(side == Side::Yellow)
+}
+
+fn action(played: Move) -> i32 {
+    played.column().map_or(STEAL, |it| it.index() as i32)
+}

@@ -1,0 +1,100 @@
+//! Asks a scheduler for rounds, records them, and hands their pairs on.
+
+use crate::error::Result;
+use crate::events::Status;
+use crate::schedule::{History, Next, Pairing, Pairings, Scheduler};
+use crate::standings::Tally;
+use crate::standings::outcomes::Outcomes;
+use crate::store::Store;
+
+pub struct Adaptive<'a> {
+    scheduler: &'a mut dyn Scheduler,
+    pub outcomes: Outcomes,
+    /// Engines whose pairs are skipped.
+    pub absent: Vec<usize>,
+    /// The pairs up to this number have been handed on.
+    released: u64,
+    pub is_done: bool,
+}
+
+impl<'a> Adaptive<'a> {
+    pub fn new(scheduler: &'a mut dyn Scheduler, absent: Vec<usize>) -> Self {
+        Self {
+            scheduler,
+            outcomes: Outcomes::default(),
+            absent,
+            released: 0,
+            is_done: false,
+        }
+    }
+
+    /// The pairs that can be played now and have not been returned before. The first call also
+    /// gives those that an earlier start left unplayed.
+    pub fn advance(
+        &mut self,
+        store: &mut Store,
+        tally: &Tally,
+        pairings: &Pairings<'_>,
+    ) -> Result<Vec<Pairing>> {
+        let mut pairs = Vec::new();
+        loop {
+            let rounds = &store.run().manifest.rounds;
+            for number in self.released + 1..=rounds.pairs() {
+                if self.outcomes.of(number).contains(&None) {
+                    let pair = pairings
+                        .on_record(number, rounds)
+                        .expect("the rounds have this many pairs");
+                    if self.absent.contains(&pair.a) || self.absent.contains(&pair.b) {
+                        self.outcomes.skip(number);
+                    } else {
+                        pairs.push(pair);
+                    }
+                }
+            }
+            self.released = rounds.pairs();
+            if self.is_done {
+                break;
+            }
+            let history = History {
+                rounds,
+                outcomes: &self.outcomes,
+                tally,
+                absent: &self.absent,
+            };
+            match self.scheduler.next(history) {
+                Next::Play(matches) => store.add_round(matches)?,
+                Next::Wait => {
+                    assert!(
+                        self.outcomes.settled() < self.released,
+                        "a scheduler waits for nothing"
+                    );
+                    break;
+                }
+                Next::Done => {
+                    self.is_done = true;
+                    if !rounds.is_complete() {
+                        store.add_round(Vec::new())?;
+                    }
+                }
+            }
+        }
+        store.sync_rounds()?;
+        Ok(pairs)
+    }
+
+    /// About how many games the run will have in the end.
+    pub fn expected_games(&self, store: &Store, tally: &Tally) -> u64 {
+        let rounds = &store.run().manifest.rounds;
+        let history = History {
+            rounds,
+            outcomes: &self.outcomes,
+            tally,
+            absent: &self.absent,
+        };
+        2 * self.scheduler.expected_pairs(history).max(rounds.pairs())
+    }
+
+    pub fn status(&self) -> Option<Status> {
+        self.scheduler.status()
+    }
+}

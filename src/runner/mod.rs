@@ -1,0 +1,161 @@
+//! Plays a run: game slots on threads of their own, and the calling thread as their recorder.
+
+mod adaptive;
+mod failures;
+mod pool;
+mod preflight;
+mod queue;
+mod recorder;
+mod referee;
+mod resources;
+mod shared;
+mod slot;
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
+use self::adaptive::Adaptive;
+use self::failures::Failures;
+pub use self::preflight::preflight;
+use self::queue::Queue;
+use self::recorder::Recorder;
+use self::resources::Resources;
+pub use self::shared::FailedStart;
+use self::shared::Shared;
+use crate::config::RunOptions;
+use crate::engine::Launcher;
+use crate::error::{Error, ErrorKind, Result};
+use crate::events::{Event, Start};
+use crate::openings::Book;
+use crate::schedule::{Pairings, Scheduler, Tiling};
+use crate::standings::{Summary, Tally, Verdict};
+use crate::store::Store;
+use crate::util::cancel::CancelToken;
+
+/// How far the slots may get ahead of a slow disk. Past it they wait, between games.
+const BACKLOG: usize = 4096;
+
+/// A run that is ready to play.
+pub struct Job<'a> {
+    pub store: &'a mut Store,
+    pub book: &'a Book,
+    pub options: RunOptions,
+    pub launcher: &'a Launcher,
+    pub cancel: &'a CancelToken,
+    /// For an adaptive schedule.
+    pub scheduler: Option<&'a mut dyn Scheduler>,
+    pub failed_start: FailedStart,
+    /// Engines whose pairs an adaptive schedule skips.
+    pub absent: Vec<usize>,
+}
+
+/// Plays the games that the store lacks, until they are all there, a gate is decided, the time is
+/// up or it is cancelled. `observe` is never called while a clock depends on it.
+pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
+    let Job {
+        store,
+        book,
+        options,
+        launcher,
+        cancel,
+        scheduler,
+        failed_start,
+        absent,
+    } = job;
+    let stop = &cancel.child();
+    let manifest = store.run().manifest.clone();
+    let plan = &manifest.plan;
+    let mut tally = Tally::new(&manifest);
+    let mut adaptive = scheduler.map(|scheduler| Adaptive::new(scheduler, absent));
+    let done = store.replay(|record| {
+        tally.add(record);
+        adaptive
+            .iter_mut()
+            .for_each(|adaptive| adaptive.outcomes.add(record));
+    })?;
+    refuse_if_decided(&tally).map_err(|error| error.in_file(&store.run().dir))?;
+
+    let pairings = Pairings::new(plan, book);
+    let (mut total, mut first_pairs) = (manifest.planned_games(), Vec::new());
+    if let Some(adaptive) = &mut adaptive {
+        first_pairs = adaptive.advance(store, &tally, &pairings)?;
+        total = if first_pairs.is_empty() {
+            0
+        } else {
+            adaptive.expected_games(store, &tally)
+        };
+    }
+    let missing = total.saturating_sub(done.len());
+    if missing == 0 {
+        store.save_manifest(None)?;
+        tally.set_rounds(&store.run().manifest);
+        return Ok(tally.summary());
+    }
+
+    let resources = Resources::new(plan, options, missing)?;
+    store.save_manifest(Some(resources.host()))?;
+    observe(Event::Started(Start {
+        dir: store.run().dir.clone(),
+        done: done.len(),
+        total,
+        concurrency: resources.slots,
+        manifest: Box::new(manifest.clone()),
+    }));
+    resources
+        .notices(plan)
+        .for_each(|notice| observe(notice.into()));
+
+    let tiling = Tiling::new(plan.engines.len(), resources.alive, resources.slots);
+    let fixed = adaptive
+        .is_none()
+        .then(|| pairings.order(manifest.shard, tiling));
+    let queue = Queue::new(fixed);
+    queue.add(first_pairs, adaptive.as_ref().is_some_and(|it| !it.is_done));
+
+    let shared = Shared {
+        plan,
+        pairings: &pairings,
+        queue,
+        failed_start,
+        absent: Mutex::default(),
+        failures: Failures::default(),
+        done: &done,
+        resources: &resources,
+        tiling,
+        launcher,
+        stop,
+        proven: AtomicUsize::new(0),
+        starting: Mutex::default(),
+        recorder: thread::current(),
+    };
+    let (sender, receiver) = sync_channel(BACKLOG);
+    let mut recorder = Recorder::new(store, tally, adaptive, options, observe);
+    thread::scope(|scope| {
+        for index in 0..resources.slots {
+            let (shared, sender) = (&shared, sender.clone());
+            let slot = thread::Builder::new().name(format!("slot-{}", index + 1));
+            if let Err(error) = slot.spawn_scoped(scope, move || slot::run(index, shared, sender)) {
+                stop.cancel();
+                return Err(Error::new(format!("cannot start a game slot: {error}"))
+                    .remedy("lower --concurrency")
+                    .of_kind(ErrorKind::System));
+            }
+        }
+        drop(sender);
+        // However the recorder ends, a panic of its caller's included, no slot may wait for it.
+        let _stop = stop.on_drop();
+        recorder.run(receiver, &shared)
+    })?;
+    Ok(recorder.into_summary())
+}
+
+/// A repeated gate must never print an old pass as if it had just been earned.
+fn refuse_if_decided(tally: &Tally) -> Result<()> {
+    match tally.verdict() {
+        None | Some(Verdict::Inconclusive) => Ok(()),
+        Some(verdict) => Err(Error::new(format!("the gate here is already decided ({})", verdict.name()))
+            .remedy("choose another --out for a new test; `fourney report` on this folder shows the old one").of_kind(ErrorKind::Conflict)),
+    }
+}

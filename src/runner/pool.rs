@@ -1,0 +1,142 @@
+//! The engines that one slot keeps alive between games.
+
+use std::time::Instant;
+
+use super::shared::Shared;
+use crate::engine::{self, Engine, Interrupt, Timer};
+use crate::error::{Error, ErrorKind};
+use crate::model::{EngineSpec, Params, Route};
+
+pub struct Pool<'a> {
+    shared: &'a Shared<'a>,
+    /// With their indices in the plan, the one that played last at the end.
+    idle: Vec<(usize, Engine)>,
+    /// Engines that were replaced for something they did between games, and what that was.
+    pub lapses: Vec<(usize, String)>,
+}
+
+impl<'a> Pool<'a> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        Self {
+            shared,
+            idle: Vec::new(),
+            lapses: Vec::new(),
+        }
+    }
+
+    /// Ends engines until the `wanted` ones can be alive within the limit.
+    pub fn make_room(&mut self, wanted: &[usize]) {
+        let absent = wanted
+            .iter()
+            .filter(|&&index| self.position(index).is_none())
+            .count();
+        while self.idle.len() + absent > self.shared.resources.alive {
+            let group = |index| self.shared.tiling.group_of(index);
+            let spare =
+                (0..self.idle.len()).filter(|&position| !wanted.contains(&self.idle[position].0));
+            let Some(position) =
+                spare.min_by_key(|&position| group(self.idle[position].0) == group(wanted[0]))
+            else {
+                break;
+            };
+            Engine::quit_all([self.idle.remove(position).1]);
+        }
+    }
+
+    /// An engine that is ready for a game, started if need be.
+    pub async fn take(&mut self, index: usize, timer: &mut Timer) -> Result<Engine, Interrupt> {
+        match self.take_idle(index) {
+            Some(engine) => Ok(engine),
+            None => Ok(self
+                .start(index, &self.shared.plan.engines[index], timer)
+                .await??),
+        }
+    }
+
+    /// As [`Self::take`], with other values of its parameters. The inner error is that of an engine
+    /// that has to be started with them, and does not start.
+    pub async fn take_with(
+        &mut self,
+        index: usize,
+        params: Params,
+        timer: &mut Timer,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
+        let spec = &self.shared.plan.engines[index];
+        let route = spec.route();
+        let engine = match route {
+            Route::Placeholders => self.take_idle(index),
+            _ => Some(self.take(index, timer).await?),
+        };
+        if let Some(mut engine) = engine {
+            if engine.set_params(&params, route) {
+                return Ok(Ok(engine));
+            }
+            Engine::quit_all([engine]);
+        }
+        let spec = EngineSpec {
+            params,
+            ..spec.clone()
+        };
+        let started = self.start(index, &spec, timer).await?;
+        if started.is_err() {
+            // The signal that is ending the run may be what killed the engine.
+            timer.check()?;
+        }
+        Ok(started)
+    }
+
+    fn take_idle(&mut self, index: usize) -> Option<Engine> {
+        let mut engine = self.idle.remove(self.position(index)?).1;
+        let lapse = engine.lapse();
+        self.lapses
+            .extend(lapse.clone().map(|lapse| (index, lapse)));
+        lapse.is_none().then_some(engine)
+    }
+
+    /// The inner error is the engine's own failure to start.
+    async fn start(
+        &self,
+        index: usize,
+        spec: &EngineSpec,
+        timer: &mut Timer,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
+        if let Some(file) = engine::changed_program(&self.shared.plan.engines[index])? {
+            let error = match spec.member {
+                Some(_) => Error::new(format!("`{file}` has changed since it was added"))
+                    .about_engine(&spec.name),
+                None => Error::new(format!(
+                    "{} during the run, so a new process would be another program",
+                    spec.describe_change(&file)
+                ))
+                .remedy("put the file back, and let long runs play a copy"),
+            };
+            return Err(error.of_kind(ErrorKind::Engine).into());
+        }
+        let ticket = (index, Instant::now());
+        self.shared.starting().push(ticket);
+        let engine = Engine::start(spec, self.shared.launcher, timer).await;
+        self.shared.starting().retain(|&other| other != ticket);
+        match engine {
+            Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => Ok(Err(error)),
+            engine => engine.map(Ok),
+        }
+    }
+
+    pub fn has(&self, index: usize) -> bool {
+        self.position(index).is_some()
+    }
+
+    pub fn put_back(&mut self, index: usize, engine: Engine) {
+        self.idle.push((index, engine));
+    }
+
+    fn position(&self, index: usize) -> Option<usize> {
+        self.idle.iter().position(|&(idle, _)| idle == index)
+    }
+}
+
+impl Drop for Pool<'_> {
+    fn drop(&mut self) {
+        Engine::quit_all(self.idle.drain(..).map(|(_, engine)| engine));
+    }
+}

@@ -1,0 +1,39 @@
+//! Refusing a run for its settings or its folder, before its engines take minutes to build.
+
+use std::path::Path;
+
+use super::refuse_if_decided;
+use super::resources::Resources;
+use crate::config::RunOptions;
+use crate::error::{Error, Result};
+use crate::model::{Manifest, Plan, Shard};
+use crate::standings::Tally;
+use crate::store::{MANIFEST, Run, Store};
+
+/// Makes the checks with which the run in `dir` will begin, and leaves nothing behind.
+pub fn preflight(plan: &Plan, shard: Option<Shard>, options: RunOptions, dir: &Path) -> Result<()> {
+    let mut manifest = Manifest::new(plan.clone(), shard);
+    let mut missing = manifest.planned_games();
+    if dir.join(MANIFEST).exists() {
+        let stored = Run::open(dir)?.manifest.plan.engines;
+        for (spec, stored) in manifest.plan.engines.iter_mut().zip(stored) {
+            if spec.git.is_some() {
+                spec.hashes = stored.hashes;
+            }
+        }
+        let mut store = Store::open(dir, manifest)?;
+        let mut tally = Tally::new(&store.run().manifest);
+        missing = missing.saturating_sub(store.replay(|record| tally.add(record))?.len());
+        refuse_if_decided(&tally).map_err(|error| error.in_file(dir))?;
+    } else if dir
+        .read_dir()
+        .is_ok_and(|mut entries| entries.next().is_some())
+    {
+        Store::open(dir, manifest)?.discard_if_empty();
+    } else {
+        let parent = dir.ancestors().find(|folder| folder.exists());
+        tempfile::tempfile_in(parent.unwrap_or(Path::new(".")))
+            .map_err(|error| Error::io("make the run's folder", dir, &error))?;
+    }
+    Resources::new(plan, options, missing.max(1)).map(drop)
+}

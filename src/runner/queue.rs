@@ -1,0 +1,95 @@
+//! The pairs that no slot has taken yet.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, MutexGuard};
+use std::thread::Thread;
+use std::time::Duration;
+
+use crate::schedule::Pairing;
+use crate::util::cancel::CancelToken;
+
+/// How far into the queue a slot looks for a pair whose engines it has alive.
+const REACH: usize = 256;
+/// A cancel token wakes nobody.
+const CANCEL_CHECK: Duration = Duration::from_millis(20);
+
+pub struct Queue {
+    state: Mutex<State>,
+    filled: Condvar,
+    /// Woken when the queue runs low.
+    recorder: Thread,
+}
+
+struct State {
+    /// The numbers of a fixed schedule's pairs, in their order.
+    fixed: Box<dyn Iterator<Item = u64> + Send>,
+    /// An adaptive schedule's.
+    decided: VecDeque<Pairing>,
+    /// More may be decided on.
+    is_open: bool,
+}
+
+impl Queue {
+    /// For the calling thread to fill, unless it is given a `fixed` schedule.
+    pub fn new(fixed: Option<impl Iterator<Item = u64> + Send + 'static>) -> Self {
+        let state = State {
+            is_open: fixed.is_none(),
+            fixed: Box::new(fixed.into_iter().flatten()),
+            decided: VecDeque::new(),
+        };
+        Self {
+            state: Mutex::new(state),
+            filled: Condvar::new(),
+            recorder: std::thread::current(),
+        }
+    }
+
+    pub fn add(&self, pairs: Vec<Pairing>, is_open: bool) {
+        let mut state = self.state();
+        if !pairs.is_empty() || is_open != state.is_open {
+            state.decided.extend(pairs);
+            state.is_open = is_open;
+            self.filled.notify_all();
+        }
+    }
+
+    /// The next pair, if need be after a wait; `None` when there will be no more.
+    pub fn take(
+        &self,
+        unplayed: impl Fn(u64) -> Option<Pairing>,
+        is_alive: impl Fn(usize) -> bool,
+        stop: &CancelToken,
+    ) -> Option<Pairing> {
+        let mut state = self.state();
+        if let Some(pair) = state.fixed.find_map(unplayed) {
+            return Some(pair);
+        }
+        while !stop.is_cancelled() {
+            let to_start =
+                |pair: &Pairing| usize::from(!is_alive(pair.a)) + usize::from(!is_alive(pair.b));
+            let near = state.decided.iter().take(REACH).enumerate();
+            let best = near
+                .min_by_key(|(_, pair)| to_start(pair))
+                .map(|(place, _)| place);
+            let pair = best.and_then(|place| state.decided.remove(place));
+            if state.is_open && state.decided.len() < 4 {
+                self.recorder.unpark();
+            }
+            if pair.is_some() || !state.is_open {
+                return pair;
+            }
+            state = self
+                .filled
+                .wait_timeout(state, CANCEL_CHECK)
+                .expect(SOUND)
+                .0;
+        }
+        None
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect(SOUND)
+    }
+}
+
+const SOUND: &str = "nothing panics while it holds this lock";

@@ -1,0 +1,219 @@
+//! Takes finished games from the slots to the journal and the tally, and says when to stop.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::BACKLOG;
+use super::adaptive::Adaptive;
+use super::shared::{Message, Shared};
+use crate::config::RunOptions;
+use crate::engine::last_error;
+use crate::error::{Error, Result};
+use crate::events::SLOW_START;
+use crate::events::{Event, Game, Notice, Progress, Status};
+use crate::model::{Fault, GameRecord, Outcome, SEATS};
+use crate::standings::{Summary, Tally};
+use crate::store::Store;
+use crate::util::text::shorten;
+
+/// Games are collected in batches, so that a slot never pays for waking this thread.
+const PAUSE: Duration = Duration::from_millis(20);
+/// After this many losses on time by one engine, chance is no longer the likely cause.
+const PILE_OF_TIME_LOSSES: u32 = 3;
+
+pub struct Recorder<'a> {
+    store: &'a mut Store,
+    tally: Tally,
+    adaptive: Option<Adaptive<'a>>,
+    observe: &'a mut dyn FnMut(Event),
+    max_time: Option<Duration>,
+    forfeits: HashMap<(String, Fault), u32>,
+    /// What has been said about an engine, so that it is said once.
+    said: HashSet<(usize, &'static str)>,
+    failure: Option<Error>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        store: &'a mut Store,
+        tally: Tally,
+        adaptive: Option<Adaptive<'a>>,
+        options: RunOptions,
+        observe: &'a mut dyn FnMut(Event),
+    ) -> Self {
+        Self {
+            store,
+            tally,
+            adaptive,
+            observe,
+            max_time: options.max_time,
+            forfeits: HashMap::new(),
+            said: HashSet::new(),
+            failure: None,
+        }
+    }
+
+    pub fn into_summary(mut self) -> Summary {
+        self.adaptive = None;
+        self.tally.set_rounds(&self.store.run().manifest);
+        self.tally.summary()
+    }
+
+    /// Works until every slot has ended.
+    pub fn run(&mut self, messages: Receiver<Message>, shared: &Shared<'_>) -> Result<()> {
+        let (start, mut total) = (Instant::now(), self.store.run().manifest.planned_games());
+        loop {
+            let mut lull = None;
+            for _ in 0..BACKLOG {
+                match messages.try_recv() {
+                    Ok(message) => self.take(message, shared)?,
+                    Err(why) => {
+                        lull = Some(why);
+                        break;
+                    }
+                }
+            }
+            self.store.flush()?;
+            if let Some(adaptive) = self
+                .adaptive
+                .as_mut()
+                .filter(|_| !shared.stop.is_cancelled())
+            {
+                let pairs = adaptive.advance(self.store, &self.tally, shared.pairings)?;
+                shared.queue.add(pairs, !adaptive.is_done);
+                total = adaptive.expected_games(self.store, &self.tally);
+            }
+            let own = self.adaptive.as_ref().and_then(Adaptive::status);
+            let status = own.or_else(|| self.tally.live_score().map(Status::Score));
+            (self.observe)(Event::Progress(Progress {
+                done: self.tally.games(),
+                total,
+                status,
+            }));
+            self.mention_slow_starts(shared);
+            if let Some(limit) = self.max_time.take_if(|limit| start.elapsed() >= *limit) {
+                shared.stop.cancel();
+                (self.observe)(Event::OutOfTime { limit });
+            }
+            match lull {
+                Some(TryRecvError::Disconnected) => break,
+                Some(TryRecvError::Empty) => thread::park_timeout(PAUSE),
+                None => {}
+            }
+        }
+        self.store.finish()?;
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn take(&mut self, message: Message, shared: &Shared<'_>) -> Result<()> {
+        match message {
+            // Games that end after the verdict are no part of the test.
+            Message::Game { .. } if self.tally.verdict().is_some() => {}
+            Message::Game { record, fault_log } => {
+                self.store.append(&record, fault_log.as_deref())?;
+                self.tally.add(&record);
+                if let Some(adaptive) = &mut self.adaptive {
+                    adaptive.outcomes.add(&record);
+                }
+                self.mention_forfeit(&record, fault_log.as_deref());
+                let event = Event::Game(Game(record));
+                tracing::debug!("{event}");
+                (self.observe)(event);
+                if self.tally.verdict().is_some() {
+                    shared.stop.cancel();
+                }
+            }
+            Message::Replaying { game } => (self.observe)(Event::Replaying { game }),
+            Message::Lapse { engine, what } => {
+                if self.said.insert((engine, "lapse")) {
+                    let engine = shared.plan.engines[engine].name.clone();
+                    (self.observe)(
+                        Notice::Lapse {
+                            engine,
+                            detail: what,
+                        }
+                        .into(),
+                    );
+                }
+            }
+            Message::BadOption { engine, cause } => {
+                let engine = shared.plan.engines[engine].name.clone();
+                (self.observe)(Notice::BadOption { engine, cause }.into());
+            }
+            Message::SetAside { engine, error } => {
+                if self.said.insert((engine, "absent")) {
+                    self.adaptive
+                        .iter_mut()
+                        .for_each(|adaptive| adaptive.absent.push(engine));
+                    let engine = shared.plan.engines[engine].name.clone();
+                    let cause = error
+                        .bare_cause()
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .to_owned();
+                    (self.observe)(Notice::SetAside { engine, cause }.into());
+                }
+            }
+            Message::Skipped { pair } => self
+                .adaptive
+                .iter_mut()
+                .for_each(|adaptive| adaptive.outcomes.skip(pair)),
+            Message::Failed(error) => _ = self.failure.get_or_insert(error),
+        }
+        Ok(())
+    }
+
+    /// Warns of an engine's first forfeit of each kind.
+    fn mention_forfeit(&mut self, record: &GameRecord, log: Option<&str>) {
+        let Outcome::Forfeit {
+            loser,
+            fault,
+            detail,
+        } = &record.outcome
+        else {
+            return;
+        };
+        let player = &record.players[*loser];
+        // Before a tuning's check, the name of a seat would mislead.
+        let tune = self.store.run().manifest.plan.tune.as_ref();
+        let tune = tune.filter(|_| SEATS.contains(&player.as_str()));
+        let engine = tune.map_or(player, |tune| &tune.engine).clone();
+        let times = self.forfeits.entry((engine.clone(), *fault)).or_default();
+        *times += 1;
+        let notice = match (*times, *fault) {
+            (1, fault) => Notice::Forfeit {
+                game: record.game,
+                engine,
+                fault,
+                detail: match log.filter(|_| fault == Fault::Crash).and_then(last_error) {
+                    Some(line) => {
+                        format!("{detail}; its standard error has `{}`", shorten(line, 200))
+                    }
+                    None => detail.clone(),
+                },
+            },
+            (PILE_OF_TIME_LOSSES, Fault::Timeout) => Notice::TimeLosses {
+                cause: self.tally.time_loss_cause(player),
+                engine,
+            },
+            _ => return,
+        };
+        (self.observe)(notice.into());
+    }
+
+    fn mention_slow_starts(&mut self, shared: &Shared<'_>) {
+        let starting = shared.starting().clone();
+        for (engine, since) in starting {
+            if since.elapsed() > SLOW_START && self.said.insert((engine, "slow")) {
+                let spec = &shared.plan.engines[engine];
+                (self.observe)(Event::SlowStart {
+                    engine: spec.name.clone(),
+                    limit: spec.startup,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the slots and the recorder of a run have in common.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::{Mutex, MutexGuard};
+use std::thread::Thread;
+use std::time::Instant;
+
+use super::failures::Failures;
+use super::queue::Queue;
+use super::resources::Resources;
+use crate::engine::Launcher;
+use crate::error::Error;
+use crate::model::{GameRecord, Plan, games_of};
+use crate::schedule::{Pairing, Pairings, Tiling};
+use crate::store::GameSet;
+use crate::util::cancel::CancelToken;
+use crate::util::lock::lock;
+
+/// What all slots see.
+pub struct Shared<'a> {
+    pub plan: &'a Plan,
+    pub pairings: &'a Pairings<'a>,
+    pub queue: Queue,
+    pub failed_start: FailedStart,
+    /// The engines that have been set aside.
+    pub absent: Mutex<Vec<usize>>,
+    pub failures: Failures,
+    /// The games that the journal had at the start.
+    pub done: &'a GameSet,
+    pub resources: &'a Resources,
+    pub tiling: Tiling,
+    pub launcher: &'a Launcher,
+    /// Cancelled by the caller, or by the run itself.
+    pub stop: &'a CancelToken,
+    /// How many engines have been tried. Play begins when all have, and have started.
+    pub proven: AtomicUsize,
+    /// The engines that are starting now, and since when.
+    pub starting: Mutex<Vec<(usize, Instant)>>,
+    pub recorder: Thread,
+}
+
+impl Shared<'_> {
+    pub fn starting(&self) -> MutexGuard<'_, Vec<(usize, Instant)>> {
+        lock(&self.starting)
+    }
+
+    pub fn next_pair(&self, is_alive: impl Fn(usize) -> bool) -> Option<Pairing> {
+        let unplayed = |pair| {
+            let lacks_a_game = games_of(pair).iter().any(|&game| !self.done.contains(game));
+            lacks_a_game.then(|| self.pairings.get(pair))
+        };
+        self.queue.take(unplayed, is_alive, self.stop)
+    }
+
+    pub fn absent(&self) -> MutexGuard<'_, Vec<usize>> {
+        lock(&self.absent)
+    }
+}
+
+/// What becomes of a run when one of its engines cannot be started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FailedStart {
+    /// It ends with that error. Every engine is tried before the first game.
+    Stop,
+    /// The engine's pairs are skipped, which only an adaptive schedule allows.
+    SetAside,
+    /// The engine forfeits the game that it was wanted for.
+    Forfeit,
+}
+
+/// From a slot to the recorder.
+pub enum Message {
+    Game {
+        record: Box<GameRecord>,
+        fault_log: Option<String>,
+    },
+    Replaying {
+        game: u64,
+    },
+    Lapse {
+        engine: usize,
+        what: String,
+    },
+    BadOption {
+        engine: usize,
+        cause: String,
+    },
+    SetAside {
+        engine: usize,
+        error: Error,
+    },
+    Skipped {
+        pair: u64,
+    },
+    Failed(Error),
+}

@@ -1,0 +1,286 @@
+//! One game slot: a thread that owns its engines and plays one pair after another.
+
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::SyncSender;
+use std::time::Duration;
+
+use super::pool::Pool;
+use super::referee::{self, Seat};
+use super::shared::{FailedStart, Message, Shared};
+use crate::engine::{Engine, Interrupt, Retries, Timer};
+use crate::error::{Error, ErrorKind};
+use crate::game::{BySide, Side};
+use crate::model::{GameRecord, Outcome};
+use crate::os;
+use crate::probe::name_site;
+use crate::schedule::Pairing;
+use crate::util::text::{abridge, printable, printable_lines};
+
+pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
+    let play = || {
+        // First of all, so that the engines inherit the cores.
+        if let Some(cores) = shared.resources.cores_of(index) {
+            os::pin_thread(cores).map_err(|error| {
+                Error::new(format!("cannot pin a slot: {error}"))
+                    .remedy("leave out --pin")
+                    .of_kind(ErrorKind::System)
+            })?;
+        }
+        let (timer, runtime) = Timer::with_runtime(shared.stop.clone())?;
+        runtime.block_on(
+            Slot {
+                shared,
+                pool: Pool::new(shared),
+                timer,
+                sender: &sender,
+            }
+            .work(index),
+        )
+    };
+    if let Err(Interrupt::Failed(error)) = play() {
+        shared.stop.cancel();
+        // The recorder is gone only if it has an error of its own to give.
+        let _ = sender.send(Message::Failed(error));
+    }
+    drop(sender);
+    shared.recorder.unpark();
+}
+
+struct Slot<'a> {
+    shared: &'a Shared<'a>,
+    pool: Pool<'a>,
+    timer: Timer,
+    sender: &'a SyncSender<Message>,
+}
+
+impl Slot<'_> {
+    async fn work(mut self, index: usize) -> Result<(), Interrupt> {
+        if self.shared.failed_start == FailedStart::Stop {
+            self.prove_engines(index).await?;
+        }
+        while let Some(pairing) = self.shared.next_pair(|engine| self.pool.has(engine)) {
+            self.play_pair(&pairing).await?;
+        }
+        Ok(())
+    }
+
+    async fn play_pair(&mut self, pairing: &Pairing) -> Result<(), Interrupt> {
+        let engines = [pairing.a, pairing.b];
+        let sets_aside = self.shared.failed_start == FailedStart::SetAside;
+        let skipped = Message::Skipped {
+            pair: pairing.number,
+        };
+        if sets_aside && self.shared.absent().iter().any(|it| engines.contains(it)) {
+            return self.send(skipped);
+        }
+        self.pool.make_room(&engines);
+        for (game, players) in pairing.games() {
+            if self.shared.done.contains(game) {
+                continue;
+            }
+            match self.play_through(game, pairing, players).await {
+                Err(Interrupt::Failed(error))
+                    if sets_aside && error.kind() == ErrorKind::Engine =>
+                {
+                    let is_named = |&index: &usize| {
+                        error.engine() == Some(&self.shared.plan.engines[index].name)
+                    };
+                    let Some(engine) = engines.into_iter().find(is_named) else {
+                        return Err(error.into());
+                    };
+                    self.shared.absent().push(engine);
+                    self.send(Message::SetAside { engine, error })?;
+                    return self.send(skipped);
+                }
+                played => played?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts this slot's share of the engines, and waits for the other slots to start theirs, so
+    /// that one that cannot start is found before any game.
+    async fn prove_engines(&mut self, slot: usize) -> Result<(), Interrupt> {
+        let engines = self.shared.plan.engines.len();
+        // Backwards, to be left with the engines that play first.
+        for index in (slot..engines).step_by(self.shared.resources.slots).rev() {
+            self.pool.make_room(&[index]);
+            let mut retries = Retries::default();
+            let started = loop {
+                match self.pool.take(index, &mut self.timer).await {
+                    Err(Interrupt::Suspended) => retries.allow()?,
+                    started => break started,
+                }
+            };
+            if let Ok(Some(cause)) = started.as_ref().map(Engine::bad_option) {
+                self.send(Message::BadOption {
+                    engine: index,
+                    cause: cause.to_owned(),
+                })?;
+            }
+            match started {
+                // One that gets a fresh process for each game would wait in vain, unless it is next.
+                Ok(engine) if self.shared.plan.engines[index].restarts() && engines > 2 => {
+                    Engine::quit_all([engine]);
+                }
+                Ok(engine) => self.pool.put_back(index, engine),
+                Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => {
+                    let spec = &self.shared.plan.engines[index];
+                    let error = name_site(error, spec, self.shared.launcher.context());
+                    self.shared.failures.add(index, error);
+                }
+                Err(interrupt) => return Err(interrupt),
+            }
+            self.shared.proven.fetch_add(1, SeqCst);
+        }
+        while self.shared.proven.load(SeqCst) < engines {
+            if self.shared.stop.is_cancelled() {
+                return Err(Interrupt::Stopped);
+            }
+            self.timer.pause(Duration::from_millis(1)).await;
+        }
+        let refusal = self.shared.failures.refusal(self.shared.plan);
+        refusal.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    /// An engine that is ready for a game, or the error for which it forfeits that game.
+    async fn seat(
+        &mut self,
+        index: usize,
+        pairing: &Pairing,
+    ) -> Result<Result<Engine, Error>, Interrupt> {
+        if let Some(params) = pairing.params(self.shared.plan, index) {
+            return self.pool.take_with(index, params, &mut self.timer).await;
+        }
+        let Shared {
+            failures,
+            failed_start,
+            ..
+        } = self.shared;
+        let forfeits = *failed_start == FailedStart::Forfeit;
+        let is_fresh = forfeits && !self.pool.has(index);
+        if is_fresh && let Some(error) = failures.given_up(index) {
+            return Ok(Err(error));
+        }
+        match self.pool.take(index, &mut self.timer).await {
+            Err(Interrupt::Failed(error)) if forfeits && error.kind() == ErrorKind::Engine => {
+                // The signal that is ending the run may be what killed the engine.
+                self.timer.check()?;
+                failures.add(index, error.clone());
+                Ok(Err(error))
+            }
+            taken => {
+                if is_fresh && taken.is_ok() {
+                    failures.clear(index);
+                }
+                taken.map(Ok)
+            }
+        }
+    }
+
+    async fn play_through(
+        &mut self,
+        game: u64,
+        pairing: &Pairing,
+        players: BySide<usize>,
+    ) -> Result<(), Interrupt> {
+        let mut retries = Retries::default();
+        loop {
+            let played = self.play(game, pairing, players).await;
+            for (engine, what) in std::mem::take(&mut self.pool.lapses) {
+                self.send(Message::Lapse { engine, what })?;
+            }
+            match played {
+                Err(Interrupt::Suspended) => {
+                    retries.allow()?;
+                    self.send(Message::Replaying { game })?;
+                }
+                played => return self.send(played?),
+            }
+        }
+    }
+
+    async fn play(
+        &mut self,
+        game: u64,
+        pairing: &Pairing,
+        players: BySide<usize>,
+    ) -> Result<Message, Interrupt> {
+        // A suspension between games harms nothing.
+        if let Err(Interrupt::Stopped) = self.timer.check() {
+            return Err(Interrupt::Stopped);
+        }
+        let specs = players.map(|index| &self.shared.plan.engines[index]);
+        let walkover = |loser, error: Error| {
+            let record = referee::walkover(game, pairing, specs, loser, &error);
+            let log = format!("{}\n", printable_lines(&abridge(error.bare_cause())));
+            Message::Game {
+                fault_log: fault_log(&record, loser, || log),
+                record: Box::new(record),
+            }
+        };
+        let mut red = match self.seat(players.red, pairing).await? {
+            Ok(engine) => engine,
+            Err(error) => return Ok(walkover(Side::Red, error)),
+        };
+        let mut yellow = match self.seat(players.yellow, pairing).await? {
+            Ok(engine) => engine,
+            Err(error) => {
+                self.pool.put_back(players.red, red);
+                return Ok(walkover(Side::Yellow, error));
+            }
+        };
+        let seats = BySide {
+            red: Seat {
+                spec: specs.red,
+                engine: &mut red,
+            },
+            yellow: Seat {
+                spec: specs.yellow,
+                engine: &mut yellow,
+            },
+        };
+        let record = referee::play(game, pairing, seats, &mut self.timer).await?;
+
+        let mut log = None;
+        for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
+            match fault_log(&record, side, || engine.log()) {
+                Some(own) => log = Some(own),
+                None if specs[side].restarts() => _ = Engine::quit_all([engine]),
+                None => self.pool.put_back(players[side], engine),
+            }
+        }
+        Ok(Message::Game {
+            record: Box::new(record),
+            fault_log: log,
+        })
+    }
+
+    fn send(&self, message: Message) -> Result<(), Interrupt> {
+        self.sender.send(message).map_err(|_| Interrupt::Stopped)
+    }
+}
+
+/// The file for `faults/`, if it was `side` that forfeited the game.
+fn fault_log(record: &GameRecord, side: Side, log: impl FnOnce() -> String) -> Option<String> {
+    match &record.outcome {
+        Outcome::Forfeit {
+            loser,
+            fault,
+            detail,
+        } if *loser == side => {
+            let (game, name) = (record.game, &record.players[side]);
+            let heading = format!(
+                "Game {game}, forfeited as {side} ({}): {name} {detail}",
+                fault.name()
+            );
+            Some(format!(
+                "{}\nMoves: {}\n\n{}",
+                printable(&heading),
+                record.moves,
+                log()
+            ))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,94 @@
+//! The schedules that go round by round, and wait for each round's last game.
+
+mod matching;
+mod swiss;
+
+use super::scheduler::{History, Next, Scheduler};
+use crate::model::{Match, Plan, Schedule};
+use crate::standings::contest::{knockout, swiss as standings};
+
+/// A Swiss or a knockout. It keeps no state, so a resumed run decides as an unbroken one does.
+pub struct RoundByRound {
+    engines: usize,
+    pairs: u64,
+    /// `None` for a knockout.
+    swiss_rounds: Option<u64>,
+    match_pairs: u64,
+}
+
+pub fn scheduler(plan: &Plan) -> Option<RoundByRound> {
+    plan.schedule.has_matches().then(|| RoundByRound {
+        engines: plan.engines.len(),
+        pairs: plan.pairs,
+        swiss_rounds: plan
+            .contest
+            .rounds
+            .filter(|_| plan.schedule == Schedule::Swiss),
+        match_pairs: plan.match_pairs(),
+    })
+}
+
+impl RoundByRound {
+    /// Who meets next, for how many pairs.
+    fn meetings(
+        &self,
+        History {
+            rounds, outcomes, ..
+        }: History<'_>,
+    ) -> Vec<((usize, usize), u64)> {
+        if let Some(planned) = self.swiss_rounds {
+            let played = rounds
+                .all()
+                .iter()
+                .filter(|round| !round.matches.is_empty());
+            let left = planned.saturating_sub(played.count() as u64);
+            let table = standings::table(
+                self.engines,
+                &standings::rounds(self.engines, rounds, outcomes),
+            );
+            let meetings = swiss::next_round(&table, left as usize).into_iter();
+            return meetings.map(|engines| (engines, self.pairs)).collect();
+        }
+        let mut bracket = knockout::bracket(self.engines, self.pairs, rounds, outcomes);
+        let open = bracket
+            .pop()
+            .into_iter()
+            .flatten()
+            .filter(|tie| tie.winner.is_none());
+        open.filter_map(|tie| Some(((tie.a, tie.b?), if tie.pairs == 0 { self.pairs } else { 1 })))
+            .collect()
+    }
+}
+
+impl Scheduler for RoundByRound {
+    fn next(&mut self, history: History<'_>) -> Next {
+        if history.outcomes.settled() < history.rounds.pairs() {
+            return Next::Wait;
+        }
+        // All the matches of a round have the same openings, which no earlier round had.
+        let earlier = history.rounds.all().iter();
+        let opening = earlier
+            .filter_map(|round| round.matches.iter().map(|it| it.pairs).max())
+            .sum();
+        let meetings = self.meetings(history).into_iter();
+        let matches = meetings.map(|((a, b), pairs)| Match {
+            a,
+            b,
+            pairs,
+            opening,
+            ..Match::default()
+        });
+        match matches.collect::<Vec<_>>() {
+            none if none.is_empty() => Next::Done,
+            matches => Next::Play(matches),
+        }
+    }
+
+    fn expected_pairs(&self, history: History<'_>) -> u64 {
+        // Only a knockout's tie-breaks are rematches.
+        self.match_pairs + history.rounds.rematches()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,140 @@
+//! The ratings and their covariance, as far as choosing pairs needs them.
+
+use super::budget::PairBudget;
+use super::meetings::Meetings;
+use crate::stats::{self, ELO_PER_LOGIT, Fit, Matrix, Noise, Totals};
+
+/// A newcomer is first taken to be like the engine before it, on the strength of this much of a game.
+const GUESS: f64 = 0.3;
+/// Beyond this many Elo, games tell under a fourteenth of what even ones do.
+const FAR: f64 = 700.0;
+/// A measurement with this variance is as good as exact.
+const EXACT: f64 = 1e-3;
+
+/// What the choice of pairs has to keep to.
+pub struct Field {
+    pub plays: Vec<bool>,
+    pub anchor: Option<usize>,
+    pub room: PairBudget,
+}
+
+/// Variances are in Elo², and as if games were coin flips: see `design_effect`.
+pub struct Estimate {
+    pub ratings: Vec<f64>,
+    odds: Vec<f64>,
+    /// On the scale that reports show. It counts the pairs that are decided on as played.
+    pub covariance: Matrix,
+    pub design_effect: f64,
+    /// The engines whose average is the zero of that scale.
+    pub origin: Vec<usize>,
+    /// For each two engines, whether more games between them can be had and would tell anything.
+    useful: Vec<bool>,
+    /// For each engine, the variance that no such games can remove.
+    pub floor: Vec<f64>,
+}
+
+impl Estimate {
+    /// There are at least two engines. `start` holds earlier ratings, or nothing.
+    pub fn new(field: &Field, meetings: &Meetings, start: &[f64]) -> Self {
+        let engines = field.plays.len();
+        let mut totals = meetings.totals();
+        let groups = stats::groups(engines, totals.iter().map(|it| (it.red, it.yellow)));
+        for group in &groups[1..] {
+            let (new, known) = (group[0], group[0] - 1);
+            totals.extend([(new, known), (known, new)].map(|(red, yellow)| Totals {
+                red,
+                yellow,
+                games: GUESS / 2.0,
+                red_points: GUESS / 4.0,
+            }));
+        }
+        let fit = Fit::new(engines, &totals, start, &mut |_| {});
+        let is_rated = |engine: &usize| field.plays[*engine] || meetings.played[*engine] > 0;
+        let mut origin = match field.anchor.filter(is_rated) {
+            Some(anchor) => vec![anchor],
+            // The report of two engines shows the gap between them.
+            None if engines == 2 => vec![0],
+            None => fit.centre().players,
+        };
+        origin.retain(is_rated);
+        if origin.is_empty() {
+            origin.extend((0..engines).filter(is_rated));
+        }
+        let scale = fit.origin(origin);
+        let ratings: Vec<_> = (0..engines)
+            .map(|engine| fit.value(engine, &scale))
+            .collect();
+        let mut estimate = Self {
+            odds: ratings
+                .iter()
+                .map(|elo| (elo / ELO_PER_LOGIT).exp())
+                .collect(),
+            covariance: fit.covariance(&scale, &Noise::PLAIN),
+            design_effect: meetings.design_effect(&ratings, fit.first_mover_value().unwrap_or(0.0)),
+            ratings,
+            origin: scale.players,
+            useful: Vec::new(),
+            floor: vec![0.0; engines],
+        };
+        let matchups = (0..engines).flat_map(|a| (0..engines).map(move |b| (a, b)));
+        estimate.useful = matchups
+            .map(|(a, b)| a != b && field.plays[a] && field.plays[b] && !estimate.is_far(a, b))
+            .collect();
+        meetings
+            .without_room(&field.room)
+            .for_each(|(a, b)| estimate.use_up(a, b));
+        estimate.find_floor(field);
+        estimate
+    }
+
+    pub fn is_useful(&self, a: usize, b: usize) -> bool {
+        self.useful[a * self.ratings.len() + b]
+    }
+
+    /// Takes note that a matchup has no openings left.
+    pub fn use_up(&mut self, a: usize, b: usize) {
+        let engines = self.ratings.len();
+        (self.useful[a * engines + b], self.useful[b * engines + a]) = (false, false);
+    }
+
+    pub fn is_far(&self, a: usize, b: usize) -> bool {
+        let beyond = (self.ratings[a] - self.ratings[b]).abs() - FAR;
+        beyond > 0.0 && beyond.powi(2) > self.gap_variance(a, b)
+    }
+
+    /// What one pair tells of the gap between its engines, as the inverse of a variance.
+    pub fn information(&self, a: usize, b: usize) -> f64 {
+        let (a, b) = (self.odds[a], self.odds[b]);
+        2.0 * a * b / ((a + b) * ELO_PER_LOGIT).powi(2)
+    }
+
+    pub fn gap_variance(&self, a: usize, b: usize) -> f64 {
+        self.covariance[(a, a)] + self.covariance[(b, b)] - 2.0 * self.covariance[(a, b)]
+    }
+
+    /// Counts pairs whose results are still to come.
+    pub fn expect(&mut self, a: usize, b: usize, pairs: u64) {
+        self.covariance
+            .condition(a, b, (pairs as f64 * self.information(a, b)).recip());
+    }
+
+    /// Supposes that the gaps are known wherever useful matchups join engines.
+    fn find_floor(&mut self, field: &Field) {
+        let engines = self.ratings.len();
+        let matchups = (0..engines).flat_map(|a| (0..a).map(move |b| (a, b)));
+        let mut joined = stats::groups(engines, matchups.filter(|&(a, b)| self.is_useful(a, b)));
+        joined.retain(|group| field.plays[group[0]]);
+        if matches!(&joined[..], [all] if self.origin.iter().all(|engine| all.contains(engine))) {
+            return;
+        }
+        let mut covariance = self.covariance.clone();
+        for group in &joined {
+            group[1..]
+                .iter()
+                .for_each(|&engine| covariance.condition(engine, group[0], EXACT));
+        }
+        self.floor = (0..engines)
+            .map(|engine| covariance[(engine, engine)].max(0.0))
+            .collect();
+    }
+}

@@ -1,0 +1,142 @@
+//! What each two engines of a league have played and have been given to play.
+
+use std::collections::BTreeMap;
+
+use super::budget::PairBudget;
+use crate::model::Rounds;
+use crate::standings::outcomes::Outcomes;
+use crate::stats::{Totals, expected_score};
+
+/// So many pairs of evidence stand behind the guess that games scatter as coin flips do.
+const PRIOR_PAIRS: f64 = 20.0;
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Meeting {
+    /// Pairs on record, played or not. Each has used up an opening.
+    decided: u64,
+    /// Whole pairs, by the first engine's half-points as red and as yellow.
+    results: [[u32; 3]; 3],
+}
+
+pub struct Meetings {
+    by_engines: BTreeMap<(usize, usize), Meeting>,
+    /// For each engine, its pairs on record.
+    pub decided: Vec<u64>,
+    /// For each engine, its pairs that have been read.
+    pub played: Vec<u64>,
+    rounds_seen: usize,
+    /// The results up to this pair have been read.
+    pub read: u64,
+}
+
+impl Meetings {
+    pub fn new(engines: usize) -> Self {
+        Self {
+            by_engines: BTreeMap::new(),
+            decided: vec![0; engines],
+            played: vec![0; engines],
+            rounds_seen: 0,
+            read: 0,
+        }
+    }
+
+    /// Takes in the new rounds, and the results up to the pair `last`.
+    pub fn read(&mut self, rounds: &Rounds, outcomes: &Outcomes, last: u64) {
+        for game in rounds.all()[self.rounds_seen..]
+            .iter()
+            .flat_map(|round| &round.matches)
+        {
+            self.by_engines.entry((game.a, game.b)).or_default().decided += game.pairs;
+            self.decided[game.a] += game.pairs;
+            self.decided[game.b] += game.pairs;
+        }
+        self.rounds_seen = rounds.all().len();
+        for pair in self.read + 1..=last {
+            if let (Some((game, _)), [Some(red), Some(yellow)]) =
+                (rounds.find(pair), outcomes.of(pair))
+            {
+                let meeting = self.by_engines.entry((game.a, game.b)).or_default();
+                meeting.results[usize::from(red.half_points)][usize::from(yellow.half_points)] += 1;
+                self.played[game.a] += 1;
+                self.played[game.b] += 1;
+            }
+        }
+        self.read = self.read.max(last);
+    }
+
+    /// `a` is the lower.
+    pub fn decided_between(&self, a: usize, b: usize) -> u64 {
+        self.by_engines
+            .get(&(a, b))
+            .map_or(0, |meeting| meeting.decided)
+    }
+
+    /// The matchups that have as many pairs on record as they may play.
+    pub fn without_room(&self, room: &PairBudget) -> impl Iterator<Item = (usize, usize)> {
+        let full = self
+            .by_engines
+            .iter()
+            .filter(|&(&(a, b), meeting)| meeting.decided >= room.pairs(a, b));
+        full.map(|(&engines, _)| engines)
+    }
+
+    pub fn totals(&self) -> Vec<Totals> {
+        let both = self.by_engines.iter().flat_map(|(&(a, b), meeting)| {
+            let sum = |term: fn([f64; 2]) -> f64| {
+                meeting
+                    .pairs()
+                    .map(|(times, points)| times * term(points))
+                    .sum()
+            };
+            let games = sum(|_| 1.0);
+            [
+                Totals {
+                    red: a,
+                    yellow: b,
+                    games,
+                    red_points: sum(|[as_red, _]| as_red),
+                },
+                Totals {
+                    red: b,
+                    yellow: a,
+                    games,
+                    red_points: sum(|[_, as_yellow]| 1.0 - as_yellow),
+                },
+            ]
+        });
+        both.filter(|totals| totals.games > 0.0).collect()
+    }
+
+    /// The variance of the pairs' scores over that of coin flips at these ratings. Draws and the
+    /// exchange of colours lower it.
+    pub fn design_effect(&self, ratings: &[f64], first_mover: f64) -> f64 {
+        let (mut seen, mut expected) = (PRIOR_PAIRS / 2.0, PRIOR_PAIRS / 2.0);
+        for (&(a, b), meeting) in &self.by_engines {
+            let [red, yellow] = [first_mover, -first_mover]
+                .map(|colour| expected_score(ratings[a] - ratings[b] + colour));
+            for (times, [as_red, as_yellow]) in meeting.pairs() {
+                seen += times * (as_red + as_yellow - red - yellow).powi(2);
+                expected += times * (red * (1.0 - red) + yellow * (1.0 - yellow));
+            }
+        }
+        seen / expected
+    }
+}
+
+impl Meeting {
+    /// How often the first engine took these points as red and as yellow.
+    fn pairs(&self) -> impl Iterator<Item = (f64, [f64; 2])> {
+        let cells = self
+            .results
+            .as_flattened()
+            .iter()
+            .zip(0..)
+            .filter(|(times, _)| **times > 0);
+        cells.map(|(&times, cell)| {
+            (
+                times.into(),
+                [cell / 3, cell % 3].map(|half: u8| f64::from(half) / 2.0),
+            )
+        })
+    }
+}

@@ -1,0 +1,11 @@
+//! Choosing the pairs of a league.
+
+mod budget;
+mod choice;
+mod estimate;
+mod meetings;
+mod scheduler;
+#[cfg(test)]
+mod tests;
+
+pub use scheduler::{Goal, LeagueScheduler};

@@ -1,0 +1,11 @@
+//! Which pairs are played, and in which order.
+
+pub mod contest;
+mod first_pass;
+mod fixed;
+pub mod league;
+mod scheduler;
+pub mod tuning;
+
+pub use fixed::{Pairing, Pairings, Tiling};
+pub use scheduler::{History, Next, Scheduler};

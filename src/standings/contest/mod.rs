@@ -1,0 +1,204 @@
+//! Who came where in a Swiss, a knockout or against a panel. The schedules decide by the same code.
+
+pub mod knockout;
+pub mod swiss;
+mod tie;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use self::tie::Tie;
+use super::outcomes::{Outcomes, Played};
+use crate::model::{Manifest, Rounds, Schedule};
+
+/// The result of a contest, or how it stands.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Contest {
+    pub schedule: Schedule,
+    /// The first place first. A panel has none of its own.
+    pub placings: Vec<Placing>,
+    /// Those that have been drawn. A knockout's matches are in the order of its bracket.
+    pub rounds: Vec<Round>,
+    pub panel: Vec<String>,
+}
+
+/// Where an entry came.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Placing {
+    /// From 1. Equals share a place, and the next is skipped.
+    pub place: usize,
+    /// The entry's name.
+    pub name: String,
+    /// In a Swiss, 1 for a match won or a bye, and a half for a match drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// In a Swiss, the sum of its opponents' points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponents_points: Option<f64>,
+    /// Its share of the points in the games that count, from 0 to 1.
+    pub score: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Round {
+    pub round: usize,
+    pub matches: Vec<Match>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Match {
+    /// The higher seed.
+    pub a: String,
+    /// `None` for a bye.
+    pub b: Option<String>,
+    pub a_points: f64,
+    pub b_points: f64,
+    pub finished: bool,
+    /// `None` while it is open, and after a draw.
+    pub winner: Option<String>,
+    pub tie_break_pairs: u64,
+}
+
+/// What a tally keeps for a [`Contest`].
+pub struct ContestTally {
+    schedule: Schedule,
+    pairs: u64,
+    panel: usize,
+    pub rounds: Arc<Rounds>,
+    outcomes: Outcomes,
+}
+
+impl ContestTally {
+    /// `None` for a schedule that gives no places.
+    pub fn new(Manifest { plan, rounds, .. }: &Manifest) -> Option<Self> {
+        (plan.schedule.has_matches() || plan.schedule == Schedule::Panel).then(|| Self {
+            schedule: plan.schedule,
+            pairs: plan.pairs,
+            panel: plan.contest.panel,
+            rounds: Arc::clone(rounds),
+            outcomes: Outcomes::default(),
+        })
+    }
+
+    pub fn add(&mut self, game: u64, red_half_points: u8) {
+        if self.schedule.has_matches() {
+            let half_points = if game % 2 == 1 {
+                red_half_points
+            } else {
+                2 - red_half_points
+            };
+            self.outcomes.set(
+                game,
+                Played {
+                    half_points,
+                    fault: None,
+                },
+            );
+        }
+    }
+
+    /// `names` and `scores` are those of the plan's engines.
+    pub fn contest(&self, names: &[String], scores: &[Option<f64>]) -> Contest {
+        let engines = names.len();
+        let placing = |engine: usize, place| Placing {
+            place,
+            name: names[engine].clone(),
+            points: None,
+            opponents_points: None,
+            score: scores[engine],
+        };
+        let (rounds, mut placings): (_, Vec<_>) = match self.schedule {
+            Schedule::Swiss => {
+                let rounds = swiss::rounds(engines, &self.rounds, &self.outcomes);
+                let table = swiss::table(engines, &rounds);
+                let placings = table.iter().map(|line| Placing {
+                    points: Some(points(line.half_points)),
+                    opponents_points: Some(points(line.opposition)),
+                    score: line.score(),
+                    ..placing(
+                        line.engine,
+                        1 + table.partition_point(|it| it.merit() > line.merit()),
+                    )
+                });
+                (rounds, placings.collect())
+            }
+            Schedule::Knockout => {
+                let bracket = knockout::bracket(engines, self.pairs, &self.rounds, &self.outcomes);
+                let places = knockout::places(engines, &bracket).into_iter().enumerate();
+                (
+                    bracket,
+                    places
+                        .map(|(engine, place)| placing(engine, place))
+                        .collect(),
+                )
+            }
+            _ => {
+                let ahead = |engine: usize| {
+                    scores[self.panel..]
+                        .iter()
+                        .filter(|&&it| it > scores[engine])
+                        .count()
+                };
+                let entries = self.panel..engines;
+                (
+                    Vec::new(),
+                    entries
+                        .map(|engine| placing(engine, 1 + ahead(engine)))
+                        .collect(),
+                )
+            }
+        };
+        placings.sort_by_key(|placing| placing.place);
+        let rounds = rounds.iter().zip(1..).map(|(ties, round)| Round {
+            round,
+            matches: ties.iter().map(|tie| self.named(tie, names)).collect(),
+        });
+        Contest {
+            schedule: self.schedule,
+            placings,
+            rounds: rounds.collect(),
+            panel: names[..self.panel].to_vec(),
+        }
+    }
+
+    fn named(&self, tie: &Tie, names: &[String]) -> Match {
+        let name = |engine: usize| names[engine].clone();
+        Match {
+            a: name(tie.a),
+            b: tie.b.map(name),
+            a_points: points(tie.half_points[0]),
+            b_points: points(tie.half_points[1]),
+            finished: tie.winner.is_some() || self.schedule == Schedule::Swiss && tie.is_played(),
+            winner: tie.winner.map(name),
+            tie_break_pairs: (tie.games / 2).saturating_sub(self.pairs),
+        }
+    }
+}
+
+impl Round {
+    pub fn match_of(&self, name: &str) -> Option<Match> {
+        self.matches.iter().find_map(|game| game.told_by(name))
+    }
+}
+
+impl Match {
+    /// The same with the engine `name` as `a`, if it has that engine.
+    pub fn told_by(&self, name: &str) -> Option<Self> {
+        if self.a == name {
+            return Some(self.clone());
+        }
+        (self.b.as_deref() == Some(name)).then(|| Self {
+            a: name.into(),
+            b: Some(self.a.clone()),
+            a_points: self.b_points,
+            b_points: self.a_points,
+            ..self.clone()
+        })
+    }
+}
+
+fn points(half_points: u64) -> f64 {
+    half_points as f64 / 2.0
+}

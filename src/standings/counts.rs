@@ -1,0 +1,186 @@
+//! What is simply added up as games arrive.
+
+use super::entry::Entry;
+use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
+use crate::game::clock::{Limits, TimeLimit};
+use crate::game::{BySide, Rules, Side};
+use crate::model::{EngineSpec, GameRecord, Protocol};
+
+/// A mean length needs so many legal games for each that is not.
+const LEGAL_FOR_EACH: u64 = 19;
+
+/// Totals over all games.
+pub struct Counts {
+    pub games: u64,
+    pub results: Results,
+    pub forfeits: Forfeits,
+    pub rules: Rules,
+    pub lengths: Vec<u64>,
+    /// Games with moves that the rules forbid.
+    illegible: u64,
+    pub without_id: u64,
+    pub without_opening: u64,
+    pub without_moves: u64,
+    pub engines: Vec<EngineCounts>,
+}
+
+/// One engine's totals.
+#[derive(Default)]
+pub struct EngineCounts {
+    pub record: Record,
+    pub forfeits: Forfeits,
+    pub nodes: Mean,
+    pub depth: Mean,
+    /// Whether it can be given no opening.
+    pub ignores_board: bool,
+    /// One for each run that the engine is known from.
+    setups: Vec<Setup>,
+    moves: u64,
+    time_us: u64,
+    longest_us: u64,
+    overruns: u64,
+    off_turn_us: u64,
+    watched_us: u64,
+}
+
+/// The mean of a figure, over the moves that came with it.
+#[derive(Default)]
+pub struct Mean {
+    sum: u128,
+    moves: u64,
+}
+
+/// What an engine was told to keep to.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setup {
+    pub limits: Limits,
+    /// Whether it has to work out its own time from the clocks in a UGI or UCI `go`.
+    pub reads_clocks: bool,
+}
+
+impl Mean {
+    fn add(&mut self, figure: Option<u64>) {
+        self.sum += u128::from(figure.unwrap_or(0));
+        self.moves += u64::from(figure.is_some());
+    }
+
+    pub fn get(&self) -> Option<f64> {
+        (self.moves > 0).then(|| self.sum as f64 / self.moves as f64)
+    }
+}
+
+impl Counts {
+    pub fn new() -> Self {
+        Self {
+            games: 0,
+            results: Results::default(),
+            forfeits: Forfeits::default(),
+            rules: Rules::STANDARD,
+            lengths: vec![0; Rules::STANDARD.cells() + 1],
+            illegible: 0,
+            without_id: 0,
+            without_opening: 0,
+            without_moves: 0,
+            engines: Vec::new(),
+        }
+    }
+
+    /// Every game has the same.
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.lengths.resize(rules.cells() + 1, 0);
+    }
+
+    pub fn add(&mut self, entry: &Entry, players: BySide<usize>) {
+        self.set_rules(entry.rules);
+        self.games += 1;
+        *match entry.winner {
+            Some(Side::Red) => &mut self.results.red,
+            Some(Side::Yellow) => &mut self.results.yellow,
+            None => &mut self.results.draw,
+        } += 1;
+        match entry.discs() {
+            Some(discs) => self.lengths[discs] += 1,
+            None => self.illegible += u64::from(entry.moves.is_some()),
+        }
+        self.without_id += u64::from(entry.id.is_none());
+        self.without_opening += u64::from(entry.opening.is_none());
+        self.without_moves += u64::from(entry.moves.is_none());
+        if let Some((loser, fault)) = entry.forfeit() {
+            self.forfeits.add(fault);
+            self.engines[players[loser]].forfeits.add(fault);
+        }
+        for side in Side::BOTH {
+            let engine = &mut self.engines[players[side]];
+            engine.record.add(entry.half_points(side));
+            if let Some(record) = entry.record {
+                engine.add_moves(record, side);
+            }
+        }
+    }
+
+    /// `None` also if many games are of another board or notation. The rest are then the short ones.
+    pub fn mean_length(&self) -> Option<f64> {
+        let games: u64 = self.lengths.iter().sum();
+        let plies: u64 = (0..)
+            .zip(&self.lengths)
+            .map(|(plies, games)| plies * games)
+            .sum();
+        (games > 0 && games >= LEGAL_FOR_EACH * self.illegible).then(|| plies as f64 / games as f64)
+    }
+}
+
+impl EngineCounts {
+    pub fn add_setup(&mut self, engine: &EngineSpec) {
+        self.ignores_board |= engine.needs_empty_board();
+        self.setups.push(Setup {
+            limits: engine.limits,
+            reads_clocks: matches!(engine.protocol, Protocol::Ugi | Protocol::Uci)
+                && matches!(engine.limits.time, Some(TimeLimit::Clock(_)))
+                && !engine.send_movetime,
+        });
+    }
+
+    /// `None` if it is unknown, or differs between runs.
+    pub fn setup(&self) -> Option<Setup> {
+        let first = self.setups.first().copied();
+        first.filter(|first| self.setups.iter().all(|setup| setup == first))
+    }
+
+    // Sums saturate because a journal can be edited.
+    fn add_moves(&mut self, record: &GameRecord, side: Side) {
+        let first = usize::from(Side::at_ply(record.opening.len()) != side);
+        for &time in record.times_us.iter().skip(first).step_by(2) {
+            self.moves += 1;
+            self.time_us = self.time_us.saturating_add(time);
+            self.longest_us = self.longest_us.max(time);
+        }
+        for report in record.reports.iter().skip(first).step_by(2) {
+            self.nodes.add(report.nodes);
+            self.depth.add(report.depth.map(u64::from));
+        }
+        self.overruns += u64::from(record.overruns[side]);
+        self.off_turn_us = self
+            .off_turn_us
+            .saturating_add(record.off_turn[side].cpu_us);
+        self.watched_us = self
+            .watched_us
+            .saturating_add(record.off_turn[side].watched_us);
+    }
+
+    pub fn times(&self) -> Option<MoveTimes> {
+        (self.moves > 0).then(|| MoveTimes {
+            moves: self.moves,
+            mean_us: self.time_us as f64 / self.moves as f64,
+            longest_us: self.longest_us,
+            overruns: self.overruns,
+        })
+    }
+
+    pub fn off_turn(&self) -> Option<OffTurnCpu> {
+        (self.off_turn_us > 0 && self.watched_us > 0).then(|| OffTurnCpu {
+            cpu_us: self.off_turn_us,
+            cores: self.off_turn_us as f64 / self.watched_us as f64,
+        })
+    }
+}

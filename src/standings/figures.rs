@@ -1,0 +1,154 @@
+//! The small figures that a summary is made of.
+
+use serde::Serialize;
+
+use crate::model::Fault;
+use crate::stats::{Bound, Estimate, Figure, bounded_elo};
+
+/// Games by their winner.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Results {
+    pub red: u64,
+    pub yellow: u64,
+    pub draw: u64,
+}
+
+/// Games from one engine's side.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Record {
+    pub games: u64,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+}
+
+/// Forfeits by kind.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Forfeits([u64; Fault::ALL.len()]);
+
+/// A figure in Elo, with its 95% interval.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Elo {
+    #[serde(rename = "elo")]
+    pub value: Option<f64>,
+    #[serde(rename = "elo_low")]
+    pub low: Option<f64>,
+    #[serde(rename = "elo_high")]
+    pub high: Option<f64>,
+}
+
+/// A figure from the joint fit.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+pub struct Rating {
+    #[serde(flatten)]
+    pub elo: Elo,
+    pub se: Option<f64>,
+    /// Set where one side won every game, so that the games limit the figure on one side at most.
+    pub bound: Option<Bound>,
+}
+
+/// How long an engine took over its moves.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct MoveTimes {
+    pub moves: u64,
+    pub mean_us: f64,
+    pub longest_us: u64,
+    /// Moves over a budget that was only advised.
+    pub overruns: u64,
+}
+
+/// CPU time that an engine was seen to use on its opponents' turns.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct OffTurnCpu {
+    pub cpu_us: u64,
+    /// The cores that it kept busy while it was watched.
+    pub cores: f64,
+}
+
+pub(super) fn negated(value: Option<f64>) -> Option<f64> {
+    value.map(|value| 0.0 - value)
+}
+
+impl Elo {
+    pub(super) fn negated(self) -> Self {
+        Self {
+            value: negated(self.value),
+            low: negated(self.high),
+            high: negated(self.low),
+        }
+    }
+}
+
+impl Record {
+    pub(super) fn add(&mut self, half_points: u8) {
+        self.games += 1;
+        *[&mut self.losses, &mut self.draws, &mut self.wins][usize::from(half_points)] += 1;
+    }
+
+    pub(super) fn score(&self) -> Option<f64> {
+        (self.games > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games as f64)
+    }
+}
+
+impl Forfeits {
+    pub(super) fn add(&mut self, fault: Fault) {
+        self.0[fault as usize] += 1;
+    }
+
+    pub fn of(&self, fault: Fault) -> u64 {
+        self.0[fault as usize]
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+
+    /// The kinds that occurred, with their counts.
+    pub fn kinds(&self) -> impl Iterator<Item = (Fault, u64)> {
+        Fault::ALL
+            .into_iter()
+            .map(|fault| (fault, self.of(fault)))
+            .filter(|&(_, count)| count > 0)
+    }
+}
+
+impl Serialize for Forfeits {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(Fault::ALL.map(|fault| (fault, self.of(fault))))
+    }
+}
+
+impl From<Option<Estimate>> for Elo {
+    fn from(estimate: Option<Estimate>) -> Self {
+        let interval = estimate.and_then(|estimate| estimate.interval);
+        Self {
+            value: estimate.and_then(|estimate| bounded_elo(estimate.score)),
+            low: interval.and_then(|interval| bounded_elo(interval.low)),
+            high: interval.and_then(|interval| bounded_elo(interval.high)),
+        }
+    }
+}
+
+impl Rating {
+    /// `figure`, on a scale whose origin is at `offset`.
+    pub(super) fn new(figure: Figure, offset: f64) -> Self {
+        Self {
+            elo: Elo {
+                value: Some(figure.value + offset),
+                low: Some(figure.low + offset),
+                high: Some(figure.high + offset),
+            },
+            se: Some(figure.se),
+            bound: figure.bound,
+        }
+    }
+
+    /// As people read it: a bound's interval is open at the end that no game supports.
+    pub fn shown(self) -> Elo {
+        Elo {
+            low: self.elo.low.filter(|_| self.bound != Some(Bound::Upper)),
+            high: self.elo.high.filter(|_| self.bound != Some(Bound::Lower)),
+            ..self.elo
+        }
+    }
+}

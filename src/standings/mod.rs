@@ -1,0 +1,52 @@
+//! From games to ratings, warnings and a verdict.
+//!
+//! Every caller folds games into a [`Tally`] and asks it for a [`Summary`]. The order in which
+//! games arrive never changes the result.
+
+mod anchor;
+pub mod calculator;
+mod conclude;
+mod conclusion;
+pub mod contest;
+mod contradictions;
+mod copies;
+mod counts;
+mod draws;
+mod entry;
+mod figures;
+mod gate;
+mod gate_files;
+mod hosts;
+mod lead;
+mod league;
+mod matchups;
+pub mod outcomes;
+mod pairs;
+mod ratings;
+mod series;
+mod summary;
+mod tally;
+pub mod tuning;
+mod warn;
+mod warning;
+
+pub use conclusion::{
+    Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
+};
+pub use entry::{Entry, GameId};
+pub use figures::{Elo, Forfeits};
+pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
+pub use gate_files::GateFiles;
+pub use lead::Lead;
+pub use league::{LeagueGoal, Shortfall};
+pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
+pub use tally::{LiveScore, Tally};
+pub use warning::{
+    Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
+    Unfinished, Warning, WarningKind,
+};
+
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,395 @@
+//! The fold that every report comes from.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::conclusion::Conclusion;
+use super::contest::ContestTally;
+use super::counts::Counts;
+use super::entry::Entry;
+use super::figures::Record;
+use super::gate::{Gate, Reason, Verdict};
+use super::pairs::{Clustering, Pairs, Sorted};
+use super::ratings::Ratings;
+use super::series::Members;
+use super::summary::{Standing, Summary};
+use super::tuning::Tuning;
+use super::warning::{Bookless, TimeLossCause, Variety, Warning};
+use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
+use crate::error::Result;
+use crate::game::Side;
+use crate::model::{Anchor, EngineSpec, Excluded, Fault, GameRecord, Manifest, Schedule, Shard};
+use crate::stats::Proportion;
+use crate::store::Run;
+
+/// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
+pub struct Tally {
+    run: Option<RunFacts>,
+    anchor: Option<Anchor>,
+    names: Vec<String>,
+    indices: HashMap<String, usize>,
+    members: Members,
+    retired: HashSet<usize>,
+    counts: Counts,
+    pairs: Pairs,
+    gate: Option<Gate>,
+    tuning: Option<Box<Tuning>>,
+    unequal_hosts: Option<Warning>,
+    excluded: Vec<Excluded>,
+    contest: Option<ContestTally>,
+}
+
+/// What is known only when all the games belong to one run.
+struct RunFacts {
+    name: Option<String>,
+    id: Arc<str>,
+    shard: Option<Shard>,
+    /// `None` for a league, which has no end.
+    planned_games: Option<u64>,
+    /// An adaptive schedule has more rounds to decide on.
+    is_open: bool,
+    schedule: Schedule,
+}
+
+/// How a run stands while it is going.
+#[derive(Debug, Clone, PartialEq)]
+pub struct LiveScore {
+    /// In a duel the first engine, and otherwise the one with the best score.
+    pub engine: String,
+    pub is_duel: bool,
+    pub record: Record,
+    /// From 0 to 1.
+    pub score: f64,
+    /// A gate's log-likelihood ratio, with its lower and upper bound.
+    pub llr: Option<(f64, [f64; 2])>,
+}
+
+impl Tally {
+    /// For the games of one run.
+    pub fn new(manifest: &Manifest) -> Self {
+        let plan = &manifest.plan;
+        let shard = manifest.shard.filter(|shard| shard.count() > 1);
+        let mut tally = Self {
+            run: Some(RunFacts {
+                name: plan.name.clone(),
+                id: manifest.run_id.as_str().into(),
+                shard,
+                planned_games: None,
+                is_open: false,
+                schedule: plan.schedule,
+            }),
+            anchor: plan.anchor.clone(),
+            excluded: plan.contest.excluded.clone(),
+            contest: ContestTally::new(manifest),
+            gate: Gate::new(plan, shard.is_some()),
+            unequal_hosts: hosts::unequal([manifest]),
+            ..Self::pooled()
+        };
+        tally.counts.set_rules(plan.rules);
+        tally.set_rounds(manifest);
+        for engine in &plan.engines {
+            tally.enrol_spec(&engine.name, engine);
+        }
+        tally
+    }
+
+    /// For games from anywhere.
+    pub fn pooled() -> Self {
+        Self {
+            run: None,
+            anchor: None,
+            names: Vec::new(),
+            indices: HashMap::new(),
+            members: Members::default(),
+            retired: HashSet::new(),
+            counts: Counts::new(),
+            pairs: Pairs::default(),
+            gate: None,
+            tuning: None,
+            unequal_hosts: None,
+            excluded: Vec::new(),
+            contest: None,
+        }
+    }
+
+    /// Everything in a run's journal.
+    pub fn of(run: &Run) -> Result<Self> {
+        let mut tally = Self::new(&run.manifest);
+        tally.set_tuning(Tuning::of(run)?);
+        for record in run.games()? {
+            tally.add(&record?);
+        }
+        Ok(tally)
+    }
+
+    /// Lists an engine, if it is not listed yet, and returns its index.
+    pub fn enrol(&mut self, name: &str) -> usize {
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        self.indices.insert(name.to_owned(), self.names.len());
+        self.names.push(name.to_owned());
+        self.counts.engines.push(Default::default());
+        self.names.len() - 1
+    }
+
+    /// As [`Self::enrol`], for an engine whose limits are known.
+    pub fn enrol_spec(&mut self, name: &str, engine: &EngineSpec) -> usize {
+        let index = self.enrol(name);
+        self.counts.engines[index].add_setup(engine);
+        if engine.protocol.is_site() {
+            self.pairs.note_site(index);
+        }
+        self.members.add(index, engine);
+        self.retired.extend(engine.is_retired().then_some(index));
+        index
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    pub fn set_anchor(&mut self, anchor: Anchor) {
+        self.anchor = Some(anchor);
+    }
+
+    pub fn set_tuning(&mut self, tuning: Option<Tuning>) {
+        self.tuning = tuning.map(Box::new);
+    }
+
+    /// Takes note of the rounds that this tally's run has by now.
+    pub fn set_rounds(&mut self, manifest: &Manifest) {
+        if let Some(contest) = &mut self.contest {
+            contest.rounds = Arc::clone(&manifest.rounds);
+        }
+        let schedule = manifest.plan.schedule;
+        if let Some(run) = self.run.as_mut().filter(|_| schedule != Schedule::League) {
+            run.planned_games = Some(manifest.planned_games());
+            run.is_open = schedule.is_adaptive() && !manifest.rounds.is_complete();
+            // A tuning that is given more pairs has another check to come.
+            run.is_open |= schedule == Schedule::Tune && run.planned_games == Some(0);
+        }
+    }
+
+    /// Takes note of every host that has played these runs so far.
+    pub fn set_hosts<'a>(&mut self, runs: impl IntoIterator<Item = &'a Manifest>) {
+        self.unequal_hosts = hosts::unequal(runs);
+    }
+
+    /// Adds a game of the run that this tally was made for.
+    pub fn add(&mut self, record: &GameRecord) {
+        let run_id = self
+            .run
+            .as_ref()
+            .map(|run| Arc::clone(&run.id))
+            .unwrap_or_default();
+        self.add_entry(&Entry::of(&run_id, record));
+    }
+
+    pub fn add_entry(&mut self, entry: &Entry) {
+        // In the second game of a pair, the engine listed first has yellow.
+        if entry.id.is_some_and(|id| id.game.is_multiple_of(2)) {
+            self.enrol(entry.players.yellow);
+        }
+        let players = entry.players.map(|name| self.enrol(name));
+        self.counts.add(entry, players);
+        let whole = self.pairs.add(entry, players);
+        if let Some((contest, id)) = self.contest.as_mut().zip(entry.id) {
+            contest.add(id.game, entry.half_points(Side::Red));
+        }
+        if let Some(gate) = &mut self.gate {
+            if let (Some(id), Some((loser, fault))) = (entry.id, entry.forfeit()) {
+                gate.add_forfeit(id.game, players[loser] == 0, fault);
+            }
+            if let Some(pair) = whole {
+                gate.add_pair(&pair);
+            }
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.counts.games
+    }
+
+    /// The likeliest reason for the losses on time of an engine that has played.
+    pub fn time_loss_cause(&self, name: &str) -> TimeLossCause {
+        let engine = &self.counts.engines[self.indices[name]];
+        let losses = engine.forfeits.of(Fault::Timeout);
+        warn::time_loss_cause(engine.setup(), losses, engine.record.games)
+    }
+
+    /// A gate's verdict once its test has stopped, which at the cap may be `Inconclusive`. It
+    /// never changes afterwards. Always `None` for a shard and for a run that is no gate.
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.gate.as_ref()?.verdict()
+    }
+
+    /// `None` before the first game. It is cheap.
+    pub fn live_score(&self) -> Option<LiveScore> {
+        let engines = self.counts.engines.iter().zip(&self.names);
+        let mut scores = engines
+            .filter_map(|(counts, name)| Some((counts.record.score()?, counts.record, name)));
+        let is_duel = self.names.len() == 2;
+        let (score, record, name) = if is_duel {
+            scores.next()?
+        } else {
+            scores.min_by(|left, right| right.0.total_cmp(&left.0))?
+        };
+        let gate = self.gate.as_ref().map(Gate::state);
+        let gate = gate.filter(|gate| gate.reason != Reason::Shard);
+        Some(LiveScore {
+            engine: name.clone(),
+            is_duel,
+            record,
+            score,
+            llr: gate.map(|gate| (gate.llr, [gate.llr_lower, gate.llr_upper])),
+        })
+    }
+
+    /// Every figure, in time that grows with the games and with the cube of the engines.
+    pub fn summary(&self) -> Summary {
+        self.summary_with(&mut |_| {})
+    }
+
+    /// The same, telling `progress` what share of the rating fit is done.
+    pub fn summary_with(&self, progress: &mut dyn FnMut(f64)) -> Summary {
+        let counts = &self.counts;
+        let sorted = self.pairs.sorted();
+        let meetings = matchups::meetings(&sorted);
+        let anchor = (self.anchor.as_ref())
+            .and_then(|anchor| Some((*self.indices.get(&anchor.name)?, anchor.elo)));
+        let scores: Vec<_> = counts.engines.iter().map(|it| it.record.score()).collect();
+        let ratings = Ratings::new(&scores, &meetings, &sorted, anchor, progress);
+        let (draw_rate, draw_rates) = draws::rates(self.names.len(), &sorted);
+        let mut places = vec![0; self.names.len()];
+        for (place, &engine) in ratings.ranking.iter().enumerate() {
+            places[engine] = place;
+        }
+        let matchups: Vec<_> = meetings
+            .iter()
+            .map(|(&(a, b), meeting)| {
+                meeting.matchup(
+                    (&self.names[a], &self.names[b]),
+                    (places[a], places[b]),
+                    counts.without_id > 0,
+                )
+            })
+            .collect();
+        let run = self.run.as_ref();
+        let one_opening = sorted.clustering == Clustering::Moves;
+
+        let mut summary = Summary {
+            name: run.and_then(|run| run.name.clone()),
+            run_id: run.map(|run| run.id.to_string()),
+            shard: run.and_then(|run| run.shard),
+            missing_shards: None,
+            conclusion: Conclusion::NoGames,
+            warnings: Vec::new(),
+            gate: self.gate.as_ref().map(Gate::summary),
+            league: None,
+            tuning: self.tuning.clone(),
+            rules: counts.rules,
+            games: counts.games,
+            planned_games: run.and_then(|run| run.planned_games),
+            finished: self.verdict().is_some()
+                || run.is_none_or(|run| !run.is_open && Some(counts.games) >= run.planned_games),
+            distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
+            openings: (counts.without_opening == 0).then(|| sorted.openings()),
+            book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
+                || sorted.copies.values().any(|copies| copies.games() > 2)
+                || one_opening && matchups.iter().any(|matchup| matchup.pairs > 1),
+            results: counts.results,
+            draw_rate,
+            first_mover: ratings.first_mover(),
+            forfeits_by_kind: counts.forfeits,
+            mean_length: counts.mean_length(),
+            lengths: counts.lengths.clone(),
+            anchor: self.anchor.clone(),
+            is_anchored: false,
+            groups: ratings.groups(),
+            engines: ratings
+                .ranking
+                .iter()
+                .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
+                .collect(),
+            matchups,
+            contest: (self.contest.as_ref()).map(|contest| contest.contest(&self.names, &scores)),
+            series: Vec::new(),
+            excluded: self.excluded.clone(),
+            trend: if self.names.len() == 2 {
+                matchups::trend(&sorted)
+            } else {
+                Vec::new()
+            },
+        };
+        if (summary.gate.as_ref()).is_some_and(|gate| gate.verdict == Verdict::Inconclusive) {
+            for matchup in &mut summary.matchups {
+                matchup.lead.withhold_certainty();
+            }
+        }
+        summary.series = self.members.series(&summary.engines, &places);
+        let unanchored = anchor::apply(&mut summary);
+        let (bookless, from_empty_board) =
+            (self.bookless(&sorted), sorted.games_from_empty_board());
+        summary.warnings = warn::find(&summary, counts, &ratings, bookless, from_empty_board);
+        summary.warnings.extend(unanchored);
+        let contradictions = contradictions::find(&summary, &meetings, &ratings);
+        summary.warnings.extend(contradictions);
+        summary.warnings.extend(self.unequal_hosts.clone());
+        // Games from elsewhere have no schedule, but may have a gauntlet's shape.
+        let is_gauntlet = run.map_or_else(
+            || meetings.len() > 1 && meetings.keys().all(|&(a, _)| a == 0),
+            |run| run.schedule == Schedule::Gauntlet,
+        );
+        let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
+        summary.conclusion = conclude::draw(&summary, &ratings, challenger);
+        if run.is_some_and(|run| run.schedule.has_matches()) {
+            summary.conclusion.advise_new_run();
+        }
+        summary
+    }
+
+    /// The matchups that a site's bot has played without a book, if there are any.
+    fn bookless(&self, sorted: &Sorted) -> Option<Bookless> {
+        let matchups = sorted.copies.iter().map(|(&(a, b), copies)| Variety {
+            a: self.names[a].clone(),
+            b: self.names[b].clone(),
+            games: copies.games(),
+            distinct: copies.distinct(),
+        });
+        let engines = self.names.iter().zip(&self.counts.engines);
+        let followers = engines.filter(|(_, it)| it.ignores_board && it.record.games > 0);
+        (!sorted.copies.is_empty()).then(|| Bookless {
+            followers: followers.map(|(name, _)| name.clone()).collect(),
+            matchups: matchups.collect(),
+        })
+    }
+
+    fn standing(
+        &self,
+        engine: usize,
+        place: usize,
+        ratings: &Ratings,
+        draw_rate: Proportion,
+    ) -> Standing {
+        let counts = &self.counts.engines[engine];
+        let rating = ratings.rating(engine);
+        Standing {
+            name: self.names[engine].clone(),
+            rank: place + 1,
+            retired: self.retired.contains(&engine),
+            group: ratings.group(engine) + 1,
+            rating,
+            shown: rating.shown(),
+            record: counts.record,
+            score: counts.record.score(),
+            draw_rate,
+            forfeits: counts.forfeits.total(),
+            forfeits_by_kind: counts.forfeits,
+            time: counts.times(),
+            mean_nodes: counts.nodes.get(),
+            mean_depth: counts.depth.get(),
+            off_turn: counts.off_turn(),
+        }
+    }
+}

@@ -1,0 +1,353 @@
+//! What a reader should know before trusting the figures. `report` words each, with a remedy.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use strum::{EnumDiscriminants, IntoStaticStr};
+
+use super::figures::Elo;
+use super::league::Shortfall;
+use super::tuning::Hazard;
+use crate::game::Rules;
+use crate::model::{Fault, Shard, Tunable};
+
+/// A caveat with its figures. No list in one is empty.
+#[derive(Debug, Clone, PartialEq, EnumDiscriminants)]
+#[strum_discriminants(
+    name(WarningKind),
+    doc = "What a warning is about.",
+    derive(Hash, IntoStaticStr),
+    non_exhaustive,
+    strum(serialize_all = "snake_case")
+)]
+pub enum Warning {
+    /// Games remain to be played.
+    Unfinished(Unfinished),
+    /// These are the games of one shard.
+    Shard(Shard),
+    /// Engines forfeited games, other than on time.
+    Forfeits(Vec<(String, Vec<(Fault, u64)>)>, Referee),
+    /// Engines lost some of their games on time.
+    TimeLosses(Vec<Portion>, TimeLossCause),
+    /// Engines overran the advised budget on some of their moves. The time is what they were told
+    /// in its place, if anything.
+    Overruns(Vec<Portion>, Option<Duration>),
+    /// Engines reported far more nodes or depth than their limits.
+    LimitsExceeded(Vec<Excess>),
+    /// Engines kept cores busy on their opponents' turns.
+    OffTurnCpu(Vec<(String, f64)>),
+    /// Timed games were played on different kinds of machine.
+    UnequalHosts(Vec<HostKind>),
+    /// A matchup played an opening more than once.
+    RepeatedOpenings {
+        games: u64,
+        /// Where it is known that some games were alike.
+        distinct_games: Option<u64>,
+    },
+    /// Every game began from the same opening, or so many from the empty board.
+    OneOpening { rules: Rules, games: Option<u64> },
+    /// A site's bots played all their games from one position, where they may repeat them.
+    NoBook(Bookless),
+    /// Imported games lack what would show them to be replays.
+    AssumedIndependent { games: u64, lacking: Lacking },
+    /// In some matchups, one engine had red much more often.
+    UnevenColours(Vec<(String, String)>),
+    /// Among three or more engines, two played the same games.
+    IdenticalPlay(Vec<Twins>),
+    /// Engines clearly beat others that are rated above them. The clearest case is first.
+    Contradictions(Vec<Contradiction>),
+    /// Most games were drawn.
+    ManyDraws { rate: f64, rules: Rules },
+    /// The ratings fall into groups that do not compare.
+    Groups { groups: usize },
+    /// One side won every game between these engines and the scale's origin.
+    Bounds {
+        engines: Vec<String>,
+        /// The origin, if it is an anchor.
+        anchor: Option<String>,
+    },
+    /// No game tells some ratings from the advantage of moving first.
+    NoFit,
+    /// The anchor gives some engines no rating.
+    Anchor {
+        anchor: String,
+        unrated: Vec<String>,
+        /// Whether the table uses the anchor for the other engines.
+        is_shown: bool,
+    },
+    /// Games were left out, as already counted.
+    DuplicateGames(Duplicates),
+    /// Games were left out, as having an earlier game's identity but another course.
+    ConflictingGames { games: u64 },
+    /// Games were left out, as both their players have one name in the pool.
+    SelfPlay { games: u64, is_renamed: bool },
+    /// Files among Kaggle's replays were left out.
+    FilesLeftOut(Vec<PathBuf>, LeftOut),
+    /// Replays do not say who played, so their seats are rated.
+    UnnamedPlayers { games: u64 },
+    /// Rows were left out of an analysis, as having no moves.
+    WithoutMoves { games: u64 },
+    /// One name in a pool covers different programs.
+    DifferentPrograms(Vec<NameClash>),
+    /// One name in a pool played under different limits.
+    DifferentSettings(Vec<NameClash>),
+    /// A league's play ended with these `engines` rated less closely than its `precision`.
+    Imprecise {
+        precision: f64,
+        engines: Vec<String>,
+        cause: Shortfall,
+    },
+    /// These engines of a league could not start, and were left out of its play.
+    SetAside(Vec<String>),
+    /// An engine forfeited games of a tuning, which has these parameters.
+    BadValues(Vec<Tunable>, Hazard),
+    /// These parameters matter, and a tuning left them at the edge of their ranges.
+    RangeEdge(Vec<String>),
+    /// These folders were left out of a pool, as those of tunings.
+    TuningsLeftOut(Vec<PathBuf>),
+    /// Some names differ only in letter case or spaces.
+    SimilarNames(Vec<(String, String)>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Unfinished {
+    /// For a gate, `planned` is a cap.
+    Run {
+        games: u64,
+        planned: u64,
+        is_gate: bool,
+    },
+    /// These runs of a pool.
+    Pool(Vec<PathBuf>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Duplicates {
+    /// So many games of a pool.
+    Games(u64),
+    /// Files with the same bytes as an earlier one.
+    Files(Vec<PathBuf>),
+    /// So many games of the folders of a merge.
+    Overlap(u64),
+}
+
+/// Who judged the games, and so has the logs.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Referee {
+    Fourney,
+    Kaggle,
+}
+
+/// Why a file of JSON gives no game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LeftOut {
+    /// It is something else, such as an agent's log or an episode of another game.
+    NoReplay,
+    /// It has an earlier replay's episode, but another game.
+    Conflicting,
+    Unfinished,
+}
+
+/// So many of an engine's games or moves.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Portion {
+    pub engine: String,
+    pub count: u64,
+    pub of: u64,
+}
+
+/// The likeliest reason for an engine's losses on time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum TimeLossCause {
+    /// It had no time limit, and was still silent when the watchdog ended the move.
+    NoAnswer,
+    /// A UGI or UCI engine lost most of its games under a running clock.
+    IgnoresClocks,
+    /// It lost most of its games so, which no busy machine explains.
+    IgnoresLimit,
+    /// It lost some: to its own fault, or to the machine's.
+    Unknown,
+    /// It lost them on Kaggle, with its overage used up.
+    OnKaggle,
+}
+
+/// An engine's mean over its moves, beside its limit.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Excess {
+    Nodes {
+        engine: String,
+        mean: f64,
+        limit: u64,
+    },
+    Depth {
+        engine: String,
+        mean: f64,
+        limit: u32,
+    },
+}
+
+/// One kind of machine, with a host of that kind.
+#[derive(Debug, Clone, PartialEq)]
+pub struct HostKind {
+    pub example: String,
+    pub cpu: String,
+    /// Whether it played more games at a time than it has cores.
+    pub is_overloaded: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Lacking {
+    Opening,
+    /// Where all the games have one opening.
+    Moves,
+}
+
+/// A matchup that goes against the rating list.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Contradiction {
+    pub winner: String,
+    pub loser: String,
+    /// The winner's, in their own games.
+    pub lead: Elo,
+    /// How far the winner is rated below the loser, in Elo.
+    pub rated_below: f64,
+}
+
+/// Games of a site's bots that had no book.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bookless {
+    /// The engines that can have none, as they do not read the board.
+    pub followers: Vec<String>,
+    pub matchups: Vec<Variety>,
+}
+
+/// How many of two engines' games differ.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Variety {
+    pub a: String,
+    pub b: String,
+    pub games: u64,
+    pub distinct: u64,
+}
+
+/// Two engines that played alike on so many openings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Twins {
+    pub a: String,
+    pub b: String,
+    pub openings: u64,
+}
+
+/// A name, and two runs in which it stands for different things.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NameClash {
+    pub name: String,
+    pub runs: [PathBuf; 2],
+}
+
+impl Warning {
+    pub fn kind(&self) -> WarningKind {
+        self.into()
+    }
+
+    /// The engines that it names, however many.
+    pub fn engines(&self) -> Vec<&str> {
+        let mut names: Vec<&String> = match self {
+            Self::Forfeits(all, _) => all.iter().map(|(name, _)| name).collect(),
+            Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
+                all.iter().map(|it| &it.engine).collect()
+            }
+            Self::LimitsExceeded(all) => all.iter().map(Excess::engine).collect(),
+            Self::OffTurnCpu(all) => all.iter().map(|(name, _)| name).collect(),
+            Self::UnevenColours(all) | Self::SimilarNames(all) => {
+                all.iter().flat_map(|(a, b)| [a, b]).collect()
+            }
+            Self::NoBook(it) => it.matchups.iter().flat_map(|it| [&it.a, &it.b]).collect(),
+            Self::IdenticalPlay(all) => all.iter().flat_map(|it| [&it.a, &it.b]).collect(),
+            Self::Contradictions(all) => {
+                all.iter().flat_map(|it| [&it.winner, &it.loser]).collect()
+            }
+            Self::DifferentPrograms(all) | Self::DifferentSettings(all) => {
+                all.iter().map(|it| &it.name).collect()
+            }
+            Self::Bounds { engines, .. }
+            | Self::Anchor {
+                unrated: engines, ..
+            }
+            | Self::Imprecise { engines, .. }
+            | Self::SetAside(engines) => engines.iter().collect(),
+            _ => Vec::new(),
+        };
+        let mut seen = HashSet::new();
+        names.retain(|&name| seen.insert(name));
+        names.into_iter().map(String::as_str).collect()
+    }
+
+    /// What it says of how the engine `name` behaved, with no word of any other.
+    pub fn on_conduct_of(&self, name: &str) -> Option<Self> {
+        fn own<T: Clone>(all: &[T], name: &str, of: fn(&T) -> &String) -> Vec<T> {
+            all.iter().filter(|it| of(it) == name).cloned().collect()
+        }
+        match self {
+            Self::Forfeits(all, referee) => Self::about(own(all, name, |it| &it.0), |own| {
+                Self::Forfeits(own, *referee)
+            }),
+            Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
+                Self::TimeLosses(own, *cause)
+            }),
+            Self::Overruns(all, told) => Self::about(own(all, name, |it| &it.engine), |own| {
+                Self::Overruns(own, *told)
+            }),
+            Self::LimitsExceeded(all) => {
+                Self::about(own(all, name, Excess::engine), Self::LimitsExceeded)
+            }
+            Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
+            _ => None,
+        }
+    }
+
+    /// `warnings` about games that were all played on Kaggle, whose remedies are others.
+    pub fn for_replays(warnings: Vec<Self>) -> Vec<Self> {
+        let mut all = Vec::new();
+        for warning in warnings {
+            match (warning, all.last_mut()) {
+                (Self::TimeLosses(more, _), Some(Self::TimeLosses(culprits, _))) => {
+                    culprits.extend(more)
+                }
+                (Self::TimeLosses(culprits, _), _) => {
+                    all.push(Self::TimeLosses(culprits, TimeLossCause::OnKaggle))
+                }
+                (Self::Forfeits(culprits, _), _) => {
+                    all.push(Self::Forfeits(culprits, Referee::Kaggle))
+                }
+                (other, _) => all.push(other),
+            }
+        }
+        all
+    }
+
+    /// The warning about `items`, unless there are none.
+    pub fn about<T>(
+        items: impl IntoIterator<Item = T>,
+        warning: impl FnOnce(Vec<T>) -> Self,
+    ) -> Option<Self> {
+        let items: Vec<_> = items.into_iter().collect();
+        (!items.is_empty()).then(|| warning(items))
+    }
+}
+
+impl Excess {
+    fn engine(&self) -> &String {
+        let (Self::Nodes { engine, .. } | Self::Depth { engine, .. }) = self;
+        engine
+    }
+}
+
+impl WarningKind {
+    /// The `kind` in the JSON report, such as `time_losses`.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}

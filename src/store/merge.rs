@@ -1,0 +1,212 @@
+//! Joining the shards of a run.
+//!
+//! The merged folder is only ever added to, one source after another, so any number of shards
+//! takes one open file, and a merge that is cut off loses nothing.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::folder::{JOURNAL, MANIFEST, Run};
+use super::game_set::GameSet;
+use super::writer::Store;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{GameRecord, Manifest, Numbering, Shard, pair_of};
+use crate::os;
+use crate::util::text::count;
+
+/// Folders of one run, and the folder that their games go to.
+pub struct Merge {
+    /// The one that began first comes first, and its copy of a game is the one that is kept.
+    sources: Vec<Run>,
+    /// Folders that a shard has made, but not yet written its plan to.
+    pub unstarted: Vec<PathBuf>,
+    store: Store,
+}
+
+/// What a merge left in its folder.
+pub struct Merged {
+    /// Games that more than one source had.
+    pub duplicates: u64,
+    /// The shards that still owe games.
+    pub missing: Vec<Shard>,
+}
+
+impl Merge {
+    /// Checks that everything fits together, before anything is written.
+    pub fn prepare(dirs: &[PathBuf], out: &Path) -> Result<Self> {
+        let (sources, unstarted) = open_sources(dirs, out)?;
+        let earlier = out.join(MANIFEST).exists().then(|| Run::open(out));
+        let earlier = earlier.transpose()?;
+        let Some(first) = sources.first().or(earlier.as_ref()) else {
+            return Err(Error::new("no shard has started in these folders")
+                .remedy("name the folders that `--shard K/N --out DIR` wrote"));
+        };
+        if first.manifest.plan.schedule.is_adaptive() {
+            return Err(
+                Error::new("its schedule follows from its results, so it has no shards")
+                    .in_file(&first.dir)
+                    .remedy("`fourney report` pools different runs"),
+            );
+        }
+        sources.iter().try_for_each(|run| check_fit(first, run))?;
+        check_lengths(&sources)?;
+
+        let mut manifest = Manifest {
+            shard: None,
+            hosts: Vec::new(),
+            ..first.manifest.clone()
+        };
+        if let Some(earlier) = &earlier {
+            check_out(first, earlier)?;
+            // It may have been extended by itself since the last merge.
+            manifest.plan.pairs = manifest.plan.pairs.max(earlier.manifest.plan.pairs);
+        }
+        Ok(Self {
+            store: Store::open(out, manifest)?,
+            sources,
+            unstarted,
+        })
+    }
+
+    pub fn run(&self) -> &Run {
+        self.store.run()
+    }
+
+    /// Adds the games that the folder lacks. `each` sees every game that it then holds.
+    pub fn join(&mut self, mut each: impl FnMut(&GameRecord)) -> Result<Merged> {
+        let mut held = self.store.replay(&mut each)?;
+        let hosts = self.sources.iter().flat_map(|run| &run.manifest.hosts);
+        self.store.save_manifest(hosts.cloned())?;
+
+        for name in self.store.run().manifest.plan.entries() {
+            if let Some(log) = self.sources.first().and_then(|run| run.build_log(name)) {
+                self.store.save_build_log(name, &log)?;
+            }
+        }
+
+        let (mut offered, mut duplicates) = (GameSet::default(), 0);
+        for source in &self.sources {
+            for record in source.games()? {
+                let record = record?;
+                duplicates += u64::from(!offered.insert(record.game));
+                if held.insert(record.game) {
+                    let forfeit = record.outcome.detail();
+                    let log = forfeit.and_then(|_| source.fault_log(record.game));
+                    self.store.append(&record, log.as_deref())?;
+                    each(&record);
+                }
+            }
+        }
+        self.store.finish()?;
+        Ok(Merged {
+            duplicates,
+            missing: self.missing(&held),
+        })
+    }
+
+    /// Removes the folder if it has no games.
+    pub fn abandon(self) {
+        self.store.discard_if_empty();
+    }
+
+    /// If the run was split in several ways, the shards are those of the way that most sources have.
+    fn missing(&self, held: &GameSet) -> Vec<Shard> {
+        let mut splits = BTreeMap::<u64, usize>::new();
+        for shard in self.sources.iter().filter_map(|run| run.manifest.shard) {
+            *splits.entry(shard.count()).or_default() += 1;
+        }
+        let commonest = splits
+            .into_iter()
+            .max_by_key(|&(shards, sources)| (sources, Reverse(shards)));
+        let Some((shards, _)) = commonest else {
+            return Vec::new();
+        };
+        let plan = &self.sources[0].manifest.plan;
+        let numbering = Numbering::new(plan);
+        let owing: BTreeSet<_> = (1..=plan.games())
+            .filter(|&game| !held.contains(game))
+            .map(|game| Shard::playing(shards, numbering.fixture(pair_of(game))))
+            .collect();
+        owing.into_iter().collect()
+    }
+}
+
+/// Each folder once and without `out`, in an order that owes nothing to the order of `dirs`.
+fn open_sources(dirs: &[PathBuf], out: &Path) -> Result<(Vec<Run>, Vec<PathBuf>)> {
+    let mut seen: HashSet<_> = os::real_path(out).into_iter().collect();
+    let (mut runs, mut unstarted) = (Vec::new(), Vec::new());
+    for dir in dirs {
+        if is_unstarted(dir) {
+            unstarted.push(dir.clone());
+            continue;
+        }
+        let run = Run::open(dir)?;
+        let place = os::real_path(&run.dir);
+        let place = place.map_err(|error| Error::io("read the run", dir, &error))?;
+        if seen.insert(place.clone()) {
+            runs.push((run, place));
+        }
+    }
+    runs.sort_by_cached_key(|(run, place)| {
+        let Manifest { started, shard, .. } = &run.manifest;
+        (started.clone(), *shard, place.clone())
+    });
+    Ok((runs.into_iter().map(|(run, _)| run).collect(), unstarted))
+}
+
+fn is_unstarted(dir: &Path) -> bool {
+    let is_early = |entry: fs::DirEntry| {
+        let is_empty = entry.metadata().is_ok_and(|file| file.len() == 0);
+        entry.file_name() == JOURNAL && is_empty || entry.path().ends_with("run.json.partial")
+    };
+    fs::read_dir(dir).is_ok_and(|entries| entries.flatten().all(is_early))
+}
+
+fn check_fit(first: &Run, other: &Run) -> Result<()> {
+    let Some(difference) = first.manifest.plan.difference(&other.manifest.plan) else {
+        return Ok(());
+    };
+    Err(Error::new(format!(
+        "this is not the same run as {}: {difference}",
+        first.dir.display()
+    ))
+    .in_file(&other.dir)
+    .remedy("give every shard the same command and files; `fourney report` pools different runs")
+    .of_kind(ErrorKind::Conflict))
+}
+
+fn check_lengths(sources: &[Run]) -> Result<()> {
+    let pairs = |run: &&Run| run.manifest.plan.pairs;
+    let ends = (sources.iter().min_by_key(pairs)).zip(sources.iter().max_by_key(pairs));
+    let Some((short, long)) = ends.filter(|(short, long)| pairs(short) != pairs(long)) else {
+        return Ok(());
+    };
+    Err(Error::new(format!(
+        "it plans {} a matchup, and {} plans {}",
+        count(pairs(&short), "pair"),
+        long.dir.display(),
+        count(pairs(&long), "pair")
+    ))
+    .in_file(&short.dir)
+    .remedy(format!(
+        "extend each shorter one, as in `fourney resume {} --pairs {}`",
+        os::quote(&short.dir.to_string_lossy()),
+        pairs(&long)
+    )))
+}
+
+fn check_out(first: &Run, earlier: &Run) -> Result<()> {
+    match earlier.manifest.shard {
+        Some(shard) => {
+            Err(Error::new(format!("this is the folder of shard {shard}")).in_file(&earlier.dir))
+        }
+        None => check_fit(first, earlier),
+    }
+    .map_err(|error| {
+        error
+            .remedy("choose another --out")
+            .of_kind(ErrorKind::Conflict)
+    })
+}

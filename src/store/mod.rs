@@ -1,0 +1,22 @@
+//! A run's folder and its journal.
+
+mod folder;
+mod frozen;
+mod game_set;
+mod journal;
+pub mod log;
+mod manifest;
+mod merge;
+mod rounds;
+pub mod source;
+mod tail;
+mod writer;
+
+pub use folder::{JOURNAL, MANIFEST, Run, fault_file, is_record, is_run_file};
+pub use frozen::{FROZEN, Freezer, Frozen, Listing};
+pub use game_set::GameSet;
+pub use manifest::{amend, write_manifest};
+pub use merge::Merge;
+pub use tail::{Change, Stamp, Tail};
+pub use writer::Store;
+pub use writer::new_folder;

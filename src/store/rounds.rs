@@ -1,0 +1,85 @@
+//! The file of an adaptive schedule's rounds.
+
+use std::fs;
+use std::path::Path;
+
+use super::log::{Line, Log, Reader, Writer};
+use crate::error::Result;
+use crate::model::{MAX_GAMES, Match, Plan, Round, Rounds};
+
+pub const ROUNDS: &str = "rounds.jsonl";
+
+const LOG: Log = Log {
+    name: "the rounds",
+    damaged: "the record of rounds",
+    remedy: "restore the file from a copy, or undo any edit to it",
+};
+
+/// The rounds in the folder `dir`; none if it has no such file.
+pub(super) fn read(dir: &Path) -> Result<Rounds> {
+    let mut rounds = Rounds::default();
+    read_on(dir, &mut rounds, &mut None)?;
+    Ok(rounds)
+}
+
+/// Adds the rounds that `reader` has not come to yet.
+pub(super) fn read_on(dir: &Path, rounds: &mut Rounds, reader: &mut Option<Reader>) -> Result<()> {
+    let (path, bytes) = (dir.join(ROUNDS), length(dir));
+    let reader = match reader {
+        Some(reader) => reader.reopen().map(|()| reader)?,
+        None if !path.exists() => return Ok(()),
+        none => none.insert(Reader::open(&LOG, &path)?),
+    };
+    read_into(rounds, reader)?;
+    rounds.bytes = bytes;
+    Ok(())
+}
+
+fn read_into(rounds: &mut Rounds, reader: &mut Reader) -> Result<()> {
+    let mut admit = |line: Line<'_>| {
+        let Some(round) = line.json::<Round>(&LOG)? else {
+            return Ok(None);
+        };
+        if round.first_pair != rounds.pairs() + 1 {
+            return Err(LOG.damaged("this round does not follow from the one before"));
+        }
+        let is_sound = |game: &Match| game.a < game.b && game.pairs.max(game.opening) <= MAX_GAMES;
+        if !round.matches.iter().all(is_sound) {
+            return Err(LOG.damaged("no run has such a round"));
+        }
+        rounds.push(round.matches);
+        Ok(Some(()))
+    };
+    while reader.next(&mut admit)?.is_some() {}
+    Ok(())
+}
+
+pub(super) fn check(rounds: &Rounds, plan: &Plan, dir: &Path) -> Result<()> {
+    let mut matches = rounds.all().iter().flat_map(|round| &round.matches);
+    let cause = if matches.any(|game| game.b >= plan.engines.len()) {
+        "it has an engine that run.json lacks"
+    } else if rounds.pairs() > MAX_GAMES / 2 {
+        "no run has so many pairs"
+    } else if let Some(tune) = &plan.tune
+        && !(rounds.all().iter()).all(|round| tune.allows(round, plan.engines.len()))
+    {
+        "it has a round that does not fit the tuning in run.json"
+    } else {
+        return Ok(());
+    };
+    Err(LOG.damaged(cause).in_file(&dir.join(ROUNDS)))
+}
+
+pub(super) fn length(dir: &Path) -> u64 {
+    fs::metadata(dir.join(ROUNDS)).map_or(0, |file| file.len())
+}
+
+/// Opens the file for more rounds, and removes a torn last line.
+pub(super) fn resume(dir: &Path) -> Result<Writer> {
+    let path = dir.join(ROUNDS);
+    let mut writer = Writer::open(&LOG, &path)?;
+    let mut reader = Reader::open(&LOG, &path)?;
+    read_into(&mut Rounds::default(), &mut reader)?;
+    writer.continue_after(&reader)?;
+    Ok(writer)
+}

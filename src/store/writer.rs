@@ -1,0 +1,334 @@
+//! A run's folder, open for writing.
+
+use std::fs::{self, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::{BUILDS, FAULTS, JOURNAL, MANIFEST, Run, lock_journal};
+use super::game_set::GameSet;
+use super::journal::LOG;
+use super::log::Writer;
+use super::manifest::{amend, write_manifest};
+use super::rounds::{self, ROUNDS};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, GameRecord, Host, Manifest, Match, Schedule};
+use crate::util::text::thousands;
+
+/// The only writer of a run, for as long as it lives: it holds a lock on the journal, which the
+/// system releases however the process ends.
+pub struct Store {
+    run: Run,
+    journal: Writer,
+    /// Opened for the first round that is added.
+    rounds: Option<Writer>,
+}
+
+impl Store {
+    /// Starts the run that `manifest` describes in `dir`, or takes it up if it is already there.
+    pub fn open(dir: &Path, mut manifest: Manifest) -> Result<Self> {
+        fs::create_dir_all(dir).map_err(|error| Error::io("make the run's folder", dir, &error))?;
+        let is_ours = dir.join(MANIFEST).exists();
+        let foreign = [JOURNAL, "games.csv", "standings.csv", "report.html"]
+            .into_iter()
+            .find(|name| !is_ours && has_contents(&dir.join(name)));
+        if let Some(name) = foreign {
+            return Err(Error::new(format!(
+                "the folder has a {name} but no {MANIFEST}, so it is not a run's to write in"
+            ))
+            .in_file(dir)
+            .remedy("choose another --out")
+            .of_kind(ErrorKind::Conflict));
+        }
+        if is_ours {
+            Run::open(dir)?.journal()?;
+        }
+        let journal = lock(dir)?;
+        if is_ours {
+            let stored = Run::open(dir)?.manifest;
+            if stored.plan.schedule == Schedule::League {
+                let remedy = "play it with `fourney league play`; a run needs another --out";
+                return Err(Error::new("this is the folder of a league")
+                    .in_file(dir)
+                    .remedy(remedy)
+                    .of_kind(ErrorKind::Conflict));
+            }
+            // A run without games has nothing to keep, and its engine may just have been mended.
+            if has_contents(&dir.join(JOURNAL)) {
+                manifest = continue_with(stored, manifest).map_err(|error| error.in_file(dir))?;
+            }
+        }
+        if manifest.plan.schedule.is_adaptive() && manifest.rounds.all().is_empty() {
+            // Rounds without a game belong to an earlier try. If they stay, reading them says so.
+            let _ = fs::remove_file(dir.join(ROUNDS));
+        }
+        Ok(Self {
+            run: Run {
+                dir: dir.to_owned(),
+                manifest,
+            },
+            journal,
+            rounds: None,
+        })
+    }
+
+    /// Takes up the run in `dir` as it is.
+    pub fn take_up(dir: &Path) -> Result<Self> {
+        let found = Run::open(dir)?;
+        found.journal()?;
+        let journal = lock(&found.dir).map_err(|error| match error.kind() {
+            ErrorKind::Conflict => {
+                error.remedy("let it play; it picks up the engines that are added")
+            }
+            _ => error,
+        })?;
+        Ok(Self {
+            run: Run::open(&found.dir)?,
+            journal,
+            rounds: None,
+        })
+    }
+
+    /// For a league, whose engines play from other folders than those on record.
+    pub fn engines_mut(&mut self) -> &mut Vec<EngineSpec> {
+        &mut self.run.manifest.plan.engines
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// Reads the games so far, removes a torn last line, and returns the games' numbers.
+    pub fn replay(&mut self, mut each: impl FnMut(&GameRecord)) -> Result<GameSet> {
+        // The stored plan, since fewer pairs may be asked for now than have been played.
+        let stored = if has_contents(&self.path()) {
+            Run::open(&self.run.dir)?
+        } else {
+            self.run.clone()
+        };
+        let Manifest { plan, rounds, .. } = &self.run.manifest;
+        let planned = plan.games().max(2 * rounds.pairs());
+        let mut games = stored.all_games()?;
+        for record in &mut games {
+            let record = record?;
+            if record.game > planned {
+                let cause = format!(
+                    "the run already has games beyond {} pairs a matchup",
+                    thousands(self.run.manifest.plan.pairs)
+                );
+                return Err(Error::new(cause).in_file(&self.run.dir).remedy(format!(
+                    "give --pairs {} or more, or choose another --out",
+                    stored.manifest.plan.pairs
+                )));
+            }
+            each(&record);
+        }
+        self.journal.continue_after(&games.reader)?;
+        Ok(games.seen)
+    }
+
+    /// Writes the manifest, with `latest` as the latest places where games were played.
+    pub fn save_manifest(&mut self, latest: impl IntoIterator<Item = Host>) -> Result<()> {
+        let hosts = &mut self.run.manifest.hosts;
+        for host in latest {
+            hosts.retain(|known| *known != host);
+            hosts.push(host);
+        }
+        let Run { dir, manifest } = &self.run;
+        match manifest.plan.league {
+            // Its engines are changed by others, meanwhile too.
+            Some(_) => amend(dir, |stored| {
+                stored.hosts.clone_from(&manifest.hosts);
+                Ok(())
+            }),
+            None => write_manifest(dir, manifest),
+        }
+    }
+
+    /// Adds a game, which is written by the next [`Store::flush`] at the latest.
+    pub fn append(&mut self, record: &GameRecord, fault_log: Option<&str>) -> Result<()> {
+        if let Some(log) = fault_log {
+            let path = self.run.fault_path(record.game);
+            let written =
+                fs::create_dir_all(self.run.dir.join(FAULTS)).and_then(|()| fs::write(&path, log));
+            written.map_err(|error| Error::io("write the log of a forfeit", &path, &error))?;
+        }
+        self.journal.append_json(record)
+    }
+
+    pub fn save_build_log(&self, name: &str, log: &str) -> Result<()> {
+        let path = self.run.build_log_path(name);
+        fs::create_dir_all(self.run.dir.join(BUILDS))
+            .and_then(|()| fs::write(&path, log))
+            .map_err(|error| Error::io("write the log of a build", &path, &error))
+    }
+
+    /// Adds a round, which is on the disk after the next [`Store::sync_rounds`].
+    pub fn add_round(&mut self, matches: Vec<Match>) -> Result<()> {
+        let writer = match &mut self.rounds {
+            Some(writer) => writer,
+            none => none.insert(rounds::resume(&self.run.dir)?),
+        };
+        writer.append_json(Arc::make_mut(&mut self.run.manifest.rounds).push(matches))
+    }
+
+    /// Has to come before the rounds' games start, or a power cut could leave games of no round.
+    pub fn sync_rounds(&mut self) -> Result<()> {
+        self.rounds.as_mut().map_or(Ok(()), Writer::finish)
+    }
+
+    /// Writes the games added, and now and then waits for the disk.
+    pub fn flush(&mut self) -> Result<()> {
+        self.journal.flush()
+    }
+
+    /// Puts every game added on the disk.
+    pub fn finish(&mut self) -> Result<()> {
+        self.journal.finish()
+    }
+
+    /// Removes a run that has no games, and says whether it did.
+    pub fn discard_if_empty(self) -> bool {
+        let is_empty = !has_contents(&self.path());
+        if is_empty {
+            // Whatever cannot be removed is harmless, and a folder with other files stays.
+            if self.run.dir.join(BUILDS).exists() {
+                for name in self.run.manifest.plan.entries() {
+                    let _ = fs::remove_file(self.run.build_log_path(name));
+                }
+            }
+            let _ = (
+                fs::remove_dir(self.run.dir.join(BUILDS)),
+                fs::remove_file(self.run.dir.join(MANIFEST)),
+                fs::remove_file(self.path()),
+                self.rounds
+                    .as_ref()
+                    .map(|_| fs::remove_file(self.run.dir.join(ROUNDS))),
+            );
+            // On some file systems a file stays until it is closed.
+            drop((self.journal, self.rounds));
+            let _ = fs::remove_dir(&self.run.dir);
+        }
+        is_empty
+    }
+
+    fn path(&self) -> PathBuf {
+        self.run.dir.join(JOURNAL)
+    }
+}
+
+/// Makes a new folder under `parent`, named for the run and the time.
+pub fn new_folder(parent: &Path, manifest: &Manifest) -> Result<PathBuf> {
+    let kind = if manifest.plan.gate.is_some() {
+        "gate"
+    } else if manifest.plan.tune.is_some() {
+        "tune"
+    } else {
+        "run"
+    };
+    let words = manifest
+        .plan
+        .name
+        .iter()
+        .flat_map(|name| name.split(|c: char| !c.is_ascii_alphanumeric()))
+        .filter(|word| !word.is_empty());
+    let label = words.collect::<Vec<_>>().join("-");
+    let time = manifest
+        .started
+        .replace(['-', ':', 'Z'], "")
+        .replace('T', "-");
+    let name = format!(
+        "{:.40}-{time}",
+        if label.is_empty() { kind } else { &label }
+    );
+    let mut dir = parent.join(&name);
+    for number in 2.. {
+        match fs::create_dir_all(parent).map(|()| fs::create_dir(&dir)) {
+            Ok(Ok(())) => break,
+            Ok(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => {
+                dir = parent.join(format!("{name}-{number}"))
+            }
+            Ok(Err(error)) | Err(error) => {
+                return Err(Error::io("make the run's folder", &dir, &error));
+            }
+        }
+    }
+    Ok(dir)
+}
+
+fn has_contents(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
+}
+
+fn lock(dir: &Path) -> Result<Writer> {
+    let path = dir.join(JOURNAL);
+    let journal = Writer::open(&LOG, &path)?;
+    match lock_journal(dir, || journal.try_lock()) {
+        Ok(()) => Ok(journal),
+        Err(TryLockError::WouldBlock) => Err(Error::new(
+            "another fourney is running in this folder and holds its lock",
+        )
+        .in_file(dir)
+        .remedy("wait for it or stop it, or choose another --out")
+        .of_kind(ErrorKind::Conflict)),
+        Err(TryLockError::Error(error)) => Err(Error::io("lock the journal", &path, &error)
+            .remedy("choose a folder on a file system that has locks")),
+    }
+}
+
+/// The stored manifest with today's plan, if that is the same run.
+fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
+    for (engine, before) in wanted.plan.engines.iter_mut().zip(&stored.plan.engines) {
+        // An argument that has become a file since the run began is the engine's own output.
+        engine
+            .hashes
+            .retain(|file, _| before.hashes.contains_key(file) || !before.command.contains(file));
+        // So is a log, even if it was there before.
+        for (file, hash) in before.hashes.iter().filter(|(file, _)| before.is_log(file)) {
+            engine.hashes.entry(file.clone()).or_insert(hash.clone());
+        }
+        (engine.limits.advised, engine.reads_time) = (before.limits.advised, before.reads_time);
+        if before.hidden_options.is_none() {
+            engine.hidden_options.take_if(|names| names.is_empty());
+        }
+    }
+    let share = |manifest: &Manifest| {
+        manifest
+            .shard
+            .map_or("the whole run".into(), |shard| shard.to_string())
+    };
+    let shard = (stored.shard != wanted.shard).then(|| {
+        format!(
+            "the shard changed from {} to {}",
+            share(&stored),
+            share(&wanted)
+        )
+    });
+    let budget = || {
+        let decided = stored.rounds.tuning_pairs();
+        let allowed = (wanted.plan.pairs).next_multiple_of(wanted.plan.trial_pairs());
+        (stored.plan.tune.is_some() && decided > allowed).then(|| {
+            format!(
+                "it has {} pairs already, more than --pairs",
+                thousands(decided)
+            )
+        })
+    };
+    match stored
+        .plan
+        .difference(&wanted.plan)
+        .or(shard)
+        .or_else(budget)
+    {
+        Some(difference) => Err(
+            Error::new(format!("cannot resume the run here: {difference}"))
+                .remedy("undo the change, or start a new run with another --out")
+                .of_kind(ErrorKind::Conflict),
+        ),
+        None => Ok(Manifest {
+            format_version: stored.format_version.max(wanted.plan.format_version()),
+            plan: wanted.plan,
+            ..stored
+        }),
+    }
+}
