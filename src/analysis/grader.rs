@@ -48,7 +48,7 @@ pub fn grade(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Graded> {
-    spec.rules.expect_solver("`grade`")?;
+    spec.rules.ensure_solver("`grade`")?;
     let (engine, limits) = (spec.name.clone(), spec.limits);
     let clock = Clock::start(limits);
     let mut session = Session::start(spec, context)?;

@@ -1,6 +1,6 @@
 //! A run's analysis, applied to its games as they go by.
 
-use super::{Analysis, GradedGame, Summary};
+use super::{Analysis, AnalysisSummary, GradedGame};
 use crate::error::Result;
 use crate::events::Notice;
 use crate::model::GameRecord;
@@ -8,7 +8,7 @@ use crate::store::Run;
 
 /// It grades nothing unless there is a single run, and that has been analysed.
 pub struct Grading {
-    graded: Option<(Analysis, Summary)>,
+    graded: Option<(Analysis, AnalysisSummary)>,
     /// What is wrong with the analysis.
     pub notice: Option<Notice>,
 }
@@ -20,7 +20,7 @@ impl Grading {
             && let Some(analysis) = Analysis::read(run)?
         {
             notice = analysis.notice(run);
-            graded = Some((analysis, Summary::new(run)));
+            graded = Some((analysis, AnalysisSummary::new(run)));
         }
         Ok(Self { graded, notice })
     }
@@ -37,7 +37,7 @@ impl Grading {
     }
 
     /// Of the games so far.
-    pub fn summary(&self) -> Option<&Summary> {
+    pub fn summary(&self) -> Option<&AnalysisSummary> {
         self.graded.as_ref().map(|(_, summary)| summary)
     }
 }

@@ -123,8 +123,8 @@ pub struct Loss {
 
 impl LossList {
     pub fn of(games: &dyn GameSource, engine: &str) -> Result<Self> {
-        expect_engine(games, engine)?;
-        games.rules().expect_solver("--lost-by")?;
+        ensure_engine(games, engine)?;
+        games.rules().ensure_solver("--lost-by")?;
         let analysis = Analysis::read(games)?.ok_or_else(|| {
             Error::new("these games have not been analysed")
                 .in_file(games.path())
@@ -174,7 +174,7 @@ impl Loss {
 }
 
 /// Refuses a name that none of the players has.
-pub fn expect_engine(games: &dyn GameSource, name: &str) -> Result<()> {
+pub fn ensure_engine(games: &dyn GameSource, name: &str) -> Result<()> {
     let names = games.names();
     if names.iter().any(|known| known == name) {
         return Ok(());

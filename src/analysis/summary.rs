@@ -12,7 +12,7 @@ use crate::store::source::GameSource;
 
 /// The analysis of a run in figures.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Summary {
+pub struct AnalysisSummary {
     /// The games that are graded; the figures cover these alone.
     pub games: u64,
     /// In the order of a run's plan.
@@ -62,7 +62,7 @@ impl Accuracy {
     }
 }
 
-impl Summary {
+impl AnalysisSummary {
     pub fn new(games: &dyn GameSource) -> Self {
         let names = games.names();
         let names = || names.iter().cloned();

@@ -30,7 +30,7 @@ impl Perfect {
 }
 
 pub fn expect(rules: Rules) -> Result<()> {
-    rules.expect_solver("builtin:perfect")
+    rules.ensure_solver("builtin:perfect")
 }
 
 impl Bot for Perfect {

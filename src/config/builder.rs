@@ -39,7 +39,7 @@ impl ConfigBuilder {
                 && (!argument.contains(' ') || Path::new(argument).exists())
         };
         let (files, engines): (Vec<_>, Vec<_>) = arguments.iter().partition(is_file);
-        expect_quoted(&engines)?;
+        ensure_quoted(&engines)?;
         let mut builder = match files[..] {
             [] => Self::default(),
             [file] => Self::from_file(Path::new(file))?,
@@ -64,14 +64,14 @@ impl ConfigBuilder {
         let (engines, rest): (Vec<_>, Vec<_>) = settings
             .into_iter()
             .partition(|setting| setting.name() == "engine");
-        file::expect_distinct(&rest)?;
+        file::ensure_distinct(&rest)?;
         let (gate, run): (Vec<_>, Vec<_>) =
             rest.iter().partition(|setting| setting.name() == "gate");
         let (tune, run): (Vec<_>, Vec<_>) = run
             .into_iter()
             .partition(|setting| setting.name() == "tune");
         for table in tune {
-            file::expect_distinct(table.table()?)?;
+            file::ensure_distinct(table.table()?)?;
             Scope::Tune.expect(table.table()?)?;
             builder.tune.apply(table.table()?)?;
             builder.has_tune_table = true;
@@ -79,7 +79,7 @@ impl ConfigBuilder {
         Scope::Run.expect(run.iter().copied())?;
         builder.run.apply(run)?;
         for table in gate {
-            file::expect_distinct(table.table()?)?;
+            file::ensure_distinct(table.table()?)?;
             builder.set_gate(table.table()?)?;
         }
         builder.builders = engines
@@ -137,7 +137,7 @@ impl ConfigBuilder {
     }
 
     /// Refuses what enters an engine several times.
-    pub(super) fn expect_single_entries(&self) -> Result<()> {
+    pub(super) fn ensure_single_entries(&self) -> Result<()> {
         match self.run.each.iter().chain(&self.run.git.refs).next() {
             Some(setting) => Err(setting
                 .error(format!("`{}` belongs to a run or a league", setting.key))
@@ -180,7 +180,7 @@ impl ConfigBuilder {
 
     /// The only engine, for commands that play no tournament. Its keys can be set without its name.
     pub fn into_engine(mut self) -> Result<EngineConfig> {
-        self.expect_single_entries()?;
+        self.ensure_single_entries()?;
         self.leave_own_engine();
         if self.builders.len() != 1 {
             return Err(self
@@ -199,7 +199,7 @@ impl ConfigBuilder {
 
     /// One engine, or an old one and a new one.
     pub fn into_versions(mut self) -> Result<Vec<EngineConfig>> {
-        self.expect_single_entries()?;
+        self.ensure_single_entries()?;
         if self.builders.len() > 2 {
             self.leave_own_engine();
         }
@@ -356,7 +356,7 @@ impl ConfigBuilder {
 }
 
 /// An interpreter by itself would wait for a program on its input until its start-up time is over.
-fn expect_quoted(engines: &[&String]) -> Result<()> {
+fn ensure_quoted(engines: &[&String]) -> Result<()> {
     let is_bare = |word: &str| word.chars().all(|c| c.is_alphanumeric() || c == '.');
     let is_alone = |two: &&[&String]| is_bare(two[0]) && is_interpreter(two[0]);
     match engines.windows(2).find(is_alone) {

@@ -22,11 +22,11 @@ pub fn expand(
     build_time: Duration,
 ) -> Result<Vec<EngineBuilder>> {
     let Some(first) = patterns.first() else {
-        return engines.into_iter().map(expect_program).collect();
+        return engines.into_iter().map(ensure_program).collect();
     };
     let mut matches = Vec::new();
     for pattern in patterns {
-        expect_quoted(pattern, &engines)?;
+        ensure_quoted(pattern, &engines)?;
         matches.extend(pattern::matches(pattern)?);
     }
     let mut seen = std::collections::HashSet::new();
@@ -156,7 +156,7 @@ fn clash(entry: &EngineBuilder, one: &Match, other: &Match) -> Error {
 }
 
 /// `{}` is a fine argument without `each`, as empty JSON, but hardly a program.
-fn expect_program(engine: EngineBuilder) -> Result<EngineBuilder> {
+fn ensure_program(engine: EngineBuilder) -> Result<EngineBuilder> {
     let program = &engine.spec.command[0];
     let exists = |dir: &Path| dir.join(program).exists();
     if has(program) && !exists(&engine.spec.dir) && !exists(&engine.home) {
@@ -168,7 +168,7 @@ fn expect_program(engine: EngineBuilder) -> Result<EngineBuilder> {
 }
 
 /// A shell turns `--each *.pt` into one path and engines that are the other paths.
-fn expect_quoted(pattern: &Setting, engines: &[EngineBuilder]) -> Result<()> {
+fn ensure_quoted(pattern: &Setting, engines: &[EngineBuilder]) -> Result<()> {
     let text = pattern.text()?;
     let path = Path::new(text);
     let is_sibling = |other: &String| {

@@ -193,7 +193,7 @@ impl EngineBuilder {
         let settings = table.table().map_err(|error| {
             error.remedy("start each engine with a line `[[engine]]`, and give its `command` below")
         })?;
-        file::expect_distinct(settings)?;
+        file::ensure_distinct(settings)?;
         settings
             .iter()
             .try_for_each(|setting| engine.set(setting))?;
@@ -351,7 +351,7 @@ fn check(spec: &EngineSpec) -> Result<()> {
     if let Some(bot) = spec.builtin() {
         bots::validate(bot, &spec.command[1..], spec.rules)?;
     }
-    spec.expect_fitting_rules()?;
+    spec.ensure_fitting_rules()?;
     let is_site = spec.protocol.is_site();
     let speaks_ugi = matches!(spec.protocol, Protocol::Ugi | Protocol::Uci);
     let is_kaggle = spec.protocol == Protocol::Kaggle;

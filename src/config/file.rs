@@ -19,7 +19,7 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
     let starts = std::iter::once(0)
         .chain(text.match_indices('\n').map(|(at, _)| at + 1))
         .collect();
-    let source = Source {
+    let source = ConfigText {
         path,
         text: &text,
         starts,
@@ -42,7 +42,7 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
 }
 
 /// Refuses two spellings of one key, such as `pairs` and `Pairs`.
-pub fn expect_distinct(settings: &[Setting]) -> Result<()> {
+pub fn ensure_distinct(settings: &[Setting]) -> Result<()> {
     let mut names = HashSet::new();
     match settings
         .iter()
@@ -59,14 +59,14 @@ fn offset_of(error: &toml::de::Error) -> usize {
     error.span().map_or(0, |span| span.start)
 }
 
-struct Source<'a> {
+struct ConfigText<'a> {
     path: &'a Path,
     text: &'a str,
     /// The offset of each line.
     starts: Vec<usize>,
 }
 
-impl Source<'_> {
+impl ConfigText<'_> {
     /// The number and extent of the line that holds `offset`.
     fn line(&self, offset: usize) -> (usize, Range<usize>) {
         let number = self.starts.partition_point(|&start| start <= offset);

@@ -77,7 +77,7 @@ impl RunConfig {
             .concurrency
             .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
-        (plan.rules.expect_same(keys.rules.given()?)).map_err(|error| error.in_file(&dir))?;
+        (plan.rules.ensure_same(keys.rules.given()?)).map_err(|error| error.in_file(&dir))?;
         keys.contest.apply(&mut plan)?;
         if plan.schedule.has_matches() && keys.pairs.is_some_and(|pairs| pairs != plan.pairs) {
             let error = Error::new(

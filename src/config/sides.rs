@@ -11,7 +11,7 @@ const GATE_ROLES: [&str; 2] = ["base", "candidate"];
 
 impl ConfigBuilder {
     pub fn into_gate(mut self) -> Result<RunConfig> {
-        self.expect_single_entries()?;
+        self.ensure_single_entries()?;
         let is_from_git = self.gate.is_from_git()?;
         if is_from_git {
             self.take_sides()?;

@@ -9,7 +9,7 @@ use super::setting::Setting;
 use super::{file, names};
 use crate::error::{Error, Result};
 use crate::game::Notation;
-use crate::model::{EngineSpec, Entry, Protocol};
+use crate::model::{EngineSpec, Protocol, Submission};
 use crate::os;
 use crate::util::text::shorten;
 
@@ -36,7 +36,7 @@ pub fn entries(
     let entry = |found: &Match| {
         let mut entry = blank.renamed(&shorten(&name_of(found, &matches, &taken), 190))?;
         entry.spec.command = vec!["submission".into()];
-        entry.spec.entry = Some(Entry {
+        entry.spec.entry = Some(Submission {
             source: found.absolute(),
             within: Some(found.top.clone()).filter(|top| *top != found.absolute()),
             build_time,
@@ -91,7 +91,7 @@ impl Recipe {
     /// This, with what the submission's own file says.
     pub fn with_file(mut self, path: &Path) -> Result<Self> {
         let settings = file::read(path)?;
-        file::expect_distinct(&settings)?;
+        file::ensure_distinct(&settings)?;
         let mut engine = EngineBuilder::new(&Setting::flag("each", path.display()))?;
         (engine.spec.protocol, engine.spec.notation) = (self.protocol, self.notation);
         for setting in &settings {

@@ -20,7 +20,7 @@ impl ConfigBuilder {
     }
 
     pub fn into_tune(mut self) -> Result<RunConfig> {
-        self.expect_single_entries()?;
+        self.ensure_single_entries()?;
         let keys = std::mem::take(&mut self.tune);
         self.choose_engines(&keys.against)?;
         if keys.parameters.is_empty() {

@@ -19,7 +19,7 @@ pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Resul
     let mut program = PathBuf::from(command.get_program());
     if spec.builtin().is_some() {
         program = os::real_path(&program).unwrap_or(program);
-        sandbox.expect_readable(&program)?;
+        sandbox.ensure_readable(&program)?;
         view.show(&program);
     } else if spec.entry.is_some() && spec.protocol != Protocol::Kaggle {
         program = program_word(spec).into();
@@ -30,7 +30,7 @@ pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Resul
     let unpacked = context.unpacked.folder(spec)?;
     let unpacked = unpacked.and_then(|folder| Some(folder.parent()?.to_owned()));
     for path in context.private.own_paths(spec).into_iter().chain(unpacked) {
-        sandbox.expect_readable(&path)?;
+        sandbox.ensure_readable(&path)?;
         view.show(&path);
     }
     context.hide_private(&mut view)?;

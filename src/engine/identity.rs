@@ -8,7 +8,7 @@ use super::context::Context;
 use super::executable::{find_program, program_word};
 use super::program::{ProgramFile, Role, matches, may_be_output, program_files};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{EngineSpec, Entry, Modules};
+use crate::model::{EngineSpec, Modules, Submission};
 use crate::os;
 use crate::util::digest;
 
@@ -100,7 +100,7 @@ pub fn changed_program(spec: &EngineSpec) -> Result<Option<String>> {
         .transpose()
         .map_err(|error| error.about_engine(&spec.name).of_kind(ErrorKind::Engine))?;
     let is_build = |name: &str| {
-        (spec.git.is_some() && name == GIT) || (spec.entry.is_some() && name == Entry::HASH)
+        (spec.git.is_some() && name == GIT) || (spec.entry.is_some() && name == Submission::HASH)
     };
     let is_file = |name: &str| !name.starts_with(EngineSpec::BUILTIN) && !is_build(name);
     let is_output = |name: &String| spec.command[1..].contains(name) && may_be_output(spec, name);

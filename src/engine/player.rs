@@ -49,7 +49,7 @@ impl Engine {
         }
         match self.dialect.new_game() {
             Some(step) => {
-                self.expect_silence()?;
+                self.ensure_silence()?;
                 if let Some(options) = self.new_options.take() {
                     self.take_step(&options, timer, |_| {}).await?;
                 }
@@ -121,7 +121,7 @@ impl Engine {
         deadline: Duration,
         timer: &mut Timer,
     ) -> Result<Answer, MoveError> {
-        self.expect_silence()?;
+        self.ensure_silence()?;
         let (dialect, position) = (self.dialect, request.moves.position());
         let (mut report, mut elapsed, mut tries) = (MoveReport::default(), Duration::ZERO, 0);
         let played = loop {
@@ -156,7 +156,7 @@ impl Engine {
     }
 
     /// Fails if the engine has printed a move, or any other reply, that nobody asked for.
-    pub fn expect_silence(&mut self) -> Result<(), MoveError> {
+    pub fn ensure_silence(&mut self) -> Result<(), MoveError> {
         let mut may_read = true;
         while self.channel.waiting_line(&mut may_read)? {
             let line = self.channel.line();
@@ -180,7 +180,7 @@ impl Engine {
     pub fn lapse(&mut self) -> Option<String> {
         // Too much memory is a forfeit whenever it is found.
         self.channel.check_memory().ok()?;
-        match self.expect_silence() {
+        match self.ensure_silence() {
             Err(MoveError::Forfeit(forfeit)) => Some(forfeit.detail),
             _ => self.channel.process.ended().map(|ended| ended.to_string()),
         }

@@ -183,7 +183,7 @@ impl Session {
             .engine
             .as_mut()
             .filter(|_| self.is_sound)
-            .map(Engine::expect_silence);
+            .map(Engine::ensure_silence);
         Ok(silence
             .map(|silence| self.settle(silence))
             .transpose()?

@@ -49,7 +49,7 @@ pub fn quick_request(spec: &EngineSpec, moves: History) -> Request {
 impl Engine {
     pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
         // A submission's protocol is known only once it is unpacked.
-        (spec.expect_fitting_rules())
+        (spec.ensure_fitting_rules())
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         let (process, output) = launcher.spawn(spec)?;
         let channel = Channel::new(&spec.name, process, output).map_err(|error| {

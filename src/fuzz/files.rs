@@ -212,7 +212,10 @@ pub fn analysis(data: &[u8], scratch: &Path) {
     let run = stored_run(SOUND_MANIFEST, SOUND_JOURNAL, scratch).unwrap();
     write(scratch, "analysis.jsonl", data);
     let analysis = Analysis::read(&run).unwrap().unwrap();
-    for engine in analysis::Summary::of(&run, &analysis).unwrap().engines {
+    for engine in analysis::AnalysisSummary::of(&run, &analysis)
+        .unwrap()
+        .engines
+    {
         assert!(
             engine.overall.mistakes <= engine.overall.chances
                 && engine.overall.chances <= engine.moves

@@ -122,11 +122,11 @@ impl Cells {
 
     /// The error is why no game has this board.
     fn moves(&self) -> Result<History, String> {
-        self.expect_gravity()?;
+        self.ensure_gravity()?;
         let mut refusal = None;
         for start in self.starts()? {
             match self
-                .expect_end(&start)
+                .ensure_end(&start)
                 .and_then(|()| self.order_from(start))
             {
                 Ok(moves) => return Ok(moves),
@@ -136,7 +136,7 @@ impl Cells {
         Err(refusal.unwrap_or_else(|| self.no_order()))
     }
 
-    fn expect_gravity(&self) -> Result<(), String> {
+    fn ensure_gravity(&self) -> Result<(), String> {
         let has = |column, row| self.occupied() & self.rules.cell(column, row) != 0;
         for column in self.rules.columns() {
             let mut rows = 1..self.rules.height();
@@ -177,7 +177,7 @@ impl Cells {
     }
 
     /// Only the side that moved last can have won.
-    fn expect_end(&self, start: &History) -> Result<(), String> {
+    fn ensure_end(&self, start: &History) -> Result<(), String> {
         // A steal is the one move of a start that adds no disc.
         let plies = self.occupied().count_ones() as usize + start.len() / 2;
         let (to_move, connect) = (Side::at_ply(plies), self.rules.connect());

@@ -235,7 +235,7 @@ impl History {
 
     /// As [`Self::standard`], with an error that says that `what` needs the solver.
     pub(crate) fn for_solver(&self, what: &str) -> Result<Moves, Error> {
-        self.rules().expect_solver(what)?;
+        self.rules().ensure_solver(what)?;
         Ok(self.standard().expect("the rules are standard"))
     }
 }

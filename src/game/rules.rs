@@ -49,7 +49,7 @@ impl Rules {
     };
 
     pub fn new(width: usize, height: usize, connect: usize, steal: bool) -> Result<Self> {
-        expect_size(width, height)?;
+        ensure_size(width, height)?;
         let longest = width.max(height);
         if !(SHORTEST_LINE..=longest).contains(&connect) {
             let cause = format!(
@@ -76,7 +76,7 @@ impl Rules {
             Error::new(format!("`{text}` is not the size of a board"))
                 .remedy("write the columns and then the rows, as in `9x7`")
         })?;
-        expect_size(width, height).map(|()| (width, height))
+        ensure_size(width, height).map(|()| (width, height))
     }
 
     pub const fn width(self) -> usize {
@@ -159,7 +159,7 @@ impl Rules {
     }
 
     /// Refuses rules that were `given` for a stored game, unless they are these.
-    pub fn expect_same(self, given: Option<Self>) -> Result<()> {
+    pub fn ensure_same(self, given: Option<Self>) -> Result<()> {
         match given.filter(|&given| given != self) {
             None => Ok(()),
             Some(given) => Err(Error::new(format!(
@@ -170,7 +170,7 @@ impl Rules {
     }
 
     /// Refuses `what`, which needs the solver, under any rules but the standard ones.
-    pub fn expect_solver(self, what: &str) -> Result<()> {
+    pub fn ensure_solver(self, what: &str) -> Result<()> {
         if self.is_standard() {
             return Ok(());
         }
@@ -182,7 +182,7 @@ impl Rules {
     }
 }
 
-fn expect_size(width: usize, height: usize) -> Result<()> {
+fn ensure_size(width: usize, height: usize) -> Result<()> {
     if WIDTHS.contains(&width) && HEIGHTS.contains(&height) {
         return Ok(());
     }

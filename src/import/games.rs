@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::cells::plain;
 use super::columns::{Columns, Headings, NEEDS};
-use super::row::Game;
+use super::row::ImportedGame;
 use super::seats::Spelling;
 use crate::error::{Error, Result};
 use crate::game::Rules;
@@ -41,7 +41,7 @@ impl Games {
         })
     }
 
-    pub fn next(&mut self) -> Result<Option<Game<'_>>> {
+    pub fn next(&mut self) -> Result<Option<ImportedGame<'_>>> {
         if !self.sheet.advance()? {
             return match self.doubt.take().filter(|_| !self.numbers_are_scores) {
                 Some(doubt) => Err(doubt),
@@ -52,7 +52,7 @@ impl Games {
             };
         }
         self.any = true;
-        let (game, spelling) = Game::read(&self.sheet, &self.columns, self.rules)
+        let (game, spelling) = ImportedGame::read(&self.sheet, &self.columns, self.rules)
             .map_err(|error| self.sheet.blame(error))?;
         self.numbers_are_scores |= spelling == Spelling::HalfScore;
         if spelling == Spelling::WholeScore && self.doubt.is_none() {

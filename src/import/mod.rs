@@ -12,4 +12,4 @@ mod seats;
 pub use columns::Headings;
 pub use games::Games;
 pub use records::each_record;
-pub use replay::{Replay, is_json, is_replay};
+pub use replay::{KaggleReplay, is_json, is_replay};

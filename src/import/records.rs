@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::cells;
 use super::columns::{Columns, Headings, MoveColumns};
-use super::row::Game;
+use super::row::ImportedGame;
 use crate::error::{Error, Result};
 use crate::game::{BySide, History, MoveLists, Rules, Side, read_board};
 use crate::model::{GameRecord, Outcome};
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::table::cell::is_missing;
 use crate::table::sheet::Sheet;
 use crate::util::file::read_file;
@@ -23,7 +23,7 @@ pub fn each_record(
     path: &Path,
     named: &Headings,
     rules: Option<Rules>,
-    mut visit: impl FnMut(GameRecord, Option<&Entry>) -> Result<()>,
+    mut visit: impl FnMut(GameRecord, Option<&RatedGame>) -> Result<()>,
 ) -> Result<u64> {
     let likeness = |cells: &[String]| named.likeness_for_moves(cells);
     let Some(mut sheet) = Sheet::open(path, likeness)? else {
@@ -42,7 +42,9 @@ pub fn each_record(
         let mut read = || {
             let players = players(&sheet, &own)?;
             let game = all.as_ref().filter(|_| players.red != players.yellow);
-            let game = game.map(|all| Game::read(&sheet, all, rules)).transpose()?;
+            let game = game
+                .map(|all| ImportedGame::read(&sheet, all, rules))
+                .transpose()?;
             let entry = game.as_ref().map(|(game, _)| game.entry());
             let record = match &entry {
                 Some(entry) if entry.moves.is_some() => Some(of_entry(entry)?),
@@ -69,7 +71,7 @@ pub fn each_record(
 fn each_line(
     path: &Path,
     rules: Rules,
-    mut visit: impl FnMut(GameRecord, Option<&Entry>) -> Result<()>,
+    mut visit: impl FnMut(GameRecord, Option<&RatedGame>) -> Result<()>,
 ) -> Result<()> {
     let text = read_file("the games", path, LARGEST_LIST)?.replace("\r\n", "\n");
     let (mut lists, mut game) = (MoveLists::new(|_| None).under(rules), 0);
@@ -131,7 +133,7 @@ fn bare(
         .map(|it| sheet.cell(it, LONGEST_CELL))
         .transpose()?;
     let rules = match own.and_then(cells::rules).transpose()? {
-        Some(own) => own.expect_same(given).map(|()| own)?,
+        Some(own) => own.ensure_same(given).map(|()| own)?,
         None => given.unwrap_or_default(),
     };
     let cell = sheet.cell(columns.moves, LONGEST_CELL)?;
@@ -164,7 +166,7 @@ fn start_of(moves: &History, opening: Option<History>) -> History {
     opening.unwrap_or(History::new(moves.rules()))
 }
 
-fn of_entry(game: &Entry) -> Result<GameRecord> {
+fn of_entry(game: &RatedGame) -> Result<GameRecord> {
     let (text, rules) = (game.moves.unwrap_or_default(), game.rules);
     let opening = game.opening.and_then(|it| History::parse(it, rules).ok());
     let fits = |moves: &History| {

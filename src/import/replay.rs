@@ -11,7 +11,7 @@ use super::cells;
 use crate::error::{Error, Result};
 use crate::game::{BySide, History, Rules, Side};
 use crate::model::{Fault, GameRecord, Outcome};
-use crate::standings::{Entry, LeftOut};
+use crate::standings::{LeftOut, RatedGame};
 use crate::util::digest;
 use crate::util::file::read_file;
 use crate::util::text::shorten;
@@ -22,7 +22,7 @@ const LONGEST_NAME: usize = 200;
 const AS_SAVED: &str = "download the replay again, or save `env.toJSON()` with `json.dump`";
 
 /// One finished game.
-pub struct Replay {
+pub struct KaggleReplay {
     pub path: PathBuf,
     /// The site's number for it.
     pub episode: Option<u64>,
@@ -63,7 +63,7 @@ pub fn is_json(path: &Path) -> bool {
         .is_some_and(|it| it.eq_ignore_ascii_case("json"))
 }
 
-impl Replay {
+impl KaggleReplay {
     /// The inner error is for a sound file that holds no finished game of ConnectX.
     pub fn read(path: &Path) -> Result<Result<Self, LeftOut>> {
         let text = read_file("the replay", path, LARGEST)?;
@@ -96,7 +96,7 @@ impl Replay {
         let Some(outcome) = outcome else {
             return Ok(None);
         };
-        expect_rewards(&json["rewards"], seats, &outcome)?;
+        ensure_rewards(&json["rewards"], seats, &outcome)?;
         let names = seats.map(|seat| name(&json["info"]["TeamNames"][seat]));
         let is_named = names.red.is_some() && names.yellow.is_some();
         let players = BySide::from_fn(|side| {
@@ -120,13 +120,13 @@ impl Replay {
         }))
     }
 
-    pub fn entry(&self) -> Entry<'_> {
-        Entry {
+    pub fn entry(&self) -> RatedGame<'_> {
+        RatedGame {
             id: None,
             record: None,
             is_single: true,
             episode: self.episode,
-            ..Entry::of("", &self.record)
+            ..RatedGame::of("", &self.record)
         }
     }
 }
@@ -288,7 +288,7 @@ fn forfeit<'a>(
 
 /// Refuses rewards that contradict the board. Only their order counts: early replays have 1, 0 and
 /// 0.5 where later ones have 1, -1 and 0.
-fn expect_rewards(rewards: &Value, seats: BySide<usize>, outcome: &Outcome) -> Result<()> {
+fn ensure_rewards(rewards: &Value, seats: BySide<usize>, outcome: &Outcome) -> Result<()> {
     let BySide { red, yellow } = seats.map(|seat| rewards[seat].as_f64());
     let (Outcome::Board(_), Some(red), Some(yellow)) = (outcome, red, yellow) else {
         return Ok(());

@@ -6,7 +6,7 @@ use super::seats::{Seats, Spelling};
 use crate::error::{Error, Result};
 use crate::game::{BySide, History, Rules, Side};
 use crate::model::{Fault, Outcome};
-use crate::standings::{Entry, GameId};
+use crate::standings::{GameId, RatedGame};
 use crate::table::cell::is_missing;
 use crate::table::sheet::Sheet;
 
@@ -14,7 +14,7 @@ use crate::table::sheet::Sheet;
 const LONGEST_NAME: usize = 200;
 const LONGEST_CELL: usize = 10_000;
 
-pub struct Game<'a> {
+pub struct ImportedGame<'a> {
     id: Option<GameId<'a>>,
     players: BySide<String>,
     rules: Rules,
@@ -25,7 +25,7 @@ pub struct Game<'a> {
     detail: Option<&'a str>,
 }
 
-impl<'a> Game<'a> {
+impl<'a> ImportedGame<'a> {
     pub fn read(
         sheet: &'a Sheet,
         columns: &Columns,
@@ -80,7 +80,7 @@ impl<'a> Game<'a> {
         }
 
         let rules = match filled(columns.rules)?.and_then(cells::rules).transpose()? {
-            Some(own) => own.expect_same(given).map(|()| own)?,
+            Some(own) => own.ensure_same(given).map(|()| own)?,
             None => given.unwrap_or_default(),
         };
         let line = |cell| cells::game(cell, rules);
@@ -132,9 +132,9 @@ impl<'a> Game<'a> {
         ))
     }
 
-    pub fn entry(&self) -> Entry<'_> {
+    pub fn entry(&self) -> RatedGame<'_> {
         let (moves, ending) = (self.moves.as_deref(), self.ending.as_deref());
-        Entry {
+        RatedGame {
             id: self.id,
             players: BySide::from_fn(|side| self.players[side].as_str()),
             rules: self.rules,

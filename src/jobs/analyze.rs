@@ -9,7 +9,9 @@ use bytesize::ByteSize;
 use tempfile::TempDir;
 
 use super::derived::{is_derived, write_derived};
-use crate::analysis::{Analysis, Analyzer, Mistakes, Summary, expect_engine, export_positions};
+use crate::analysis::{
+    Analysis, AnalysisSummary, Analyzer, Mistakes, ensure_engine, export_positions,
+};
 use crate::error::{Error, Result};
 use crate::events::{Event, Notice};
 use crate::os;
@@ -50,7 +52,7 @@ impl Default for AnalyzeOptions {
 
 impl AnalyzeOptions {
     /// Refuses a file to write that would replace games, as those of `sources`.
-    pub fn expect_apart_from(&self, sources: &[PathBuf]) -> Result<()> {
+    pub fn ensure_apart_from(&self, sources: &[PathBuf]) -> Result<()> {
         let sources: Vec<_> = sources.iter().flat_map(|it| os::real_path(it)).collect();
         let holds_games = |path: PathBuf| {
             let is_replay = path.extension().is_some_and(|it| it == "json");
@@ -81,7 +83,7 @@ impl AnalyzeOptions {
 #[derive(Debug, Clone)]
 pub struct Analyzed {
     pub dir: PathBuf,
-    pub summary: Summary,
+    pub summary: AnalysisSummary,
     /// The first game that one move decided.
     pub example: Option<u64>,
     /// The run is being played, so its own end will write the reports.
@@ -102,9 +104,9 @@ pub fn analyze(
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Analyzed> {
     cancel.check()?;
-    let solvable = games.rules().expect_solver("`analyze`");
+    let solvable = games.rules().ensure_solver("`analyze`");
     solvable.map_err(|error| error.in_file(games.path()))?;
-    options.expect_apart_from(&[games.path().to_owned()])?;
+    options.ensure_apart_from(&[games.path().to_owned()])?;
     (options.mistakes.iter()).try_for_each(|file| file.check(games))?;
     let (file, scratch) = findings_file(games)?;
     let analyzer = Analyzer::resume(games, &file)?;
@@ -133,7 +135,7 @@ pub fn analyze(
     Ok(Analyzed {
         mistakes: options.mistakes.as_ref().map(mistakes).transpose()?,
         exported: options.export.as_deref().map(export).transpose()?,
-        summary: Summary::of(games, &analysis)?,
+        summary: AnalysisSummary::of(games, &analysis)?,
         example: decided_game(games, &analysis),
         is_live,
         is_kept: scratch.is_none(),
@@ -147,7 +149,7 @@ impl MistakesFile {
         let folder = self.path.parent().filter(|it| !it.as_os_str().is_empty());
         (folder.map(Path::read_dir).transpose())
             .map_err(|error| Error::io("write the file", &self.path, &error))?;
-        (self.engine.as_ref()).map_or(Ok(()), |name| expect_engine(games, name))
+        (self.engine.as_ref()).map_or(Ok(()), |name| ensure_engine(games, name))
     }
 
     /// A job of its own, since it solves every column. Returns how many positions there were.

@@ -8,7 +8,7 @@ use crate::error::{Result, WriteError};
 use crate::model::MAX_GAMES;
 use crate::os::write_atomically;
 use crate::report::{self, FaultsCsv, Format, GamesCsv};
-use crate::standings::{Entry, Summary};
+use crate::standings::{RatedGame, Summary};
 use crate::store::source::ANALYSIS;
 use crate::store::{Run, is_run_file};
 
@@ -51,7 +51,7 @@ pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
 fn write_in_order(
     run: &Run,
     out: &mut impl Write,
-    mut visit: impl FnMut(&Entry),
+    mut visit: impl FnMut(&RatedGame),
 ) -> Result<(), WriteError> {
     const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
     let mut csv = GamesCsv::default();
@@ -59,7 +59,7 @@ fn write_in_order(
     let (mut index, mut length) = (Vec::new(), 0);
     for record in run.games()? {
         let record = record?;
-        let game = Entry::of(&run.manifest.run_id, &record);
+        let game = RatedGame::of(&run.manifest.run_id, &record);
         visit(&game);
         let row = csv.row(&game);
         spool.write_all(row)?;

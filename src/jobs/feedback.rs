@@ -47,10 +47,10 @@ pub(super) fn prepare(dir: &Path, names: &[&str]) -> Result<Vec<String>> {
     let page = |name: &&str| format!("{}.html", stem(name, names.iter().copied()));
     let pages: Vec<_> = names.iter().map(page).collect();
     for page in &pages {
-        expect_ours(&dir.join(page), |text| text.ends_with(FEEDBACK_END))?;
+        ensure_ours(&dir.join(page), |text| text.ends_with(FEEDBACK_END))?;
     }
     let header = GRADES_HEADER.join(",");
-    expect_ours(&dir.join(GRADES), |text| {
+    ensure_ours(&dir.join(GRADES), |text| {
         text.lines().next() == Some(&header)
     })?;
     fs::create_dir_all(dir)
@@ -59,7 +59,7 @@ pub(super) fn prepare(dir: &Path, names: &[&str]) -> Result<Vec<String>> {
     Ok(pages)
 }
 
-fn expect_ours(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
+fn ensure_ours(path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<()> {
     let Ok(found) = path.symlink_metadata() else {
         return Ok(());
     };

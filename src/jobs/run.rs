@@ -45,7 +45,7 @@ pub fn run(
     let mut tuner = TuneSchedule::new(&plan);
     if tuner.is_some() && out.as_deref().and_then(Run::under_way).is_none() {
         let apart = context.keeping_apart(&plan.engines, out.as_deref());
-        probe::expect_response(&plan, &book, &apart, on_event)?;
+        probe::ensure_response(&plan, &book, &apart, on_event)?;
     }
 
     let manifest = Manifest::new(plan, shard);

@@ -114,12 +114,12 @@ pub struct EngineSpec {
     pub sandbox: bool,
     /// For a submission. Its `dir` is then a built copy, and one hash stands for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub entry: Option<Entry>,
+    pub entry: Option<Submission>,
 }
 
 /// A submission: a folder, a file or an archive, of which a copy is built and played.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct Submission {
     /// The original, absolute.
     pub source: PathBuf,
     /// The author's folder, if the original is only a part of that.
@@ -139,7 +139,7 @@ pub struct Modules {
     pub complete: bool,
 }
 
-impl Entry {
+impl Submission {
     /// The key in `hashes` for the files as they were handed in.
     pub const HASH: &str = "entry";
 }
@@ -216,7 +216,7 @@ impl EngineSpec {
     }
 
     /// Refuses rules that its protocol has no words for.
-    pub fn expect_fitting_rules(&self) -> Result<()> {
+    pub fn ensure_fitting_rules(&self) -> Result<()> {
         let (known, remedy) = match self.protocol {
             Protocol::CodinGame if self.rules != Rules::CODINGAME => (
                 Rules::CODINGAME.to_string(),

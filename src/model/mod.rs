@@ -16,7 +16,7 @@ mod run_id;
 mod tune;
 
 pub use contest::{Contest, Excluded, Stage};
-pub use engine::{EngineSpec, Entry, Modules, Protocol};
+pub use engine::{EngineSpec, Modules, Protocol, Submission};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::{GitBuild, Observed};
 pub use league::{League, MAX_MEMBERS, Member};

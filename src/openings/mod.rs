@@ -111,7 +111,7 @@ fn all(plies: usize, rules: Rules) -> Vec<Box<str>> {
 }
 
 fn solved(name: &str, rules: Rules, wanted: impl Fn(&Moves) -> bool) -> Result<Vec<Box<str>>> {
-    (rules.expect_solver(&format!("the book `{name}`"))).map_err(|error| {
+    (rules.ensure_solver(&format!("the book `{name}`"))).map_err(|error| {
         error.remedy("choose generated, which is the default there, all:N, none or a file")
     })?;
     let mut openings = Vec::new();

@@ -10,7 +10,7 @@ use crate::report::{Table, words};
 use crate::standings::Summary;
 use crate::util::text::{count, thousands};
 
-pub fn section(summary: &Summary, graded: &analysis::Summary) -> Option<Section<'static>> {
+pub fn section(summary: &Summary, graded: &analysis::AnalysisSummary) -> Option<Section<'static>> {
     let ranked = summary.engines.iter().take(CHARTED_ENGINES);
     let engines: Vec<_> = ranked
         .filter_map(|standing| {

@@ -33,11 +33,11 @@ struct Data<'a> {
     /// The game to open with.
     first: Option<String>,
     rules: Rules,
-    games: Vec<Game<'a>>,
+    games: Vec<ListedGame<'a>>,
 }
 
 #[derive(Serialize)]
-struct Game<'a> {
+struct ListedGame<'a> {
     id: String,
     red: usize,
     yellow: usize,
@@ -173,7 +173,7 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
         let is_partner = |&other: &usize| {
             pair(game).is_some() && outlines.get(other).and_then(|other| pair(other)) == pair(game)
         };
-        Game {
+        ListedGame {
             id: match ordinals.len() {
                 1 => game.number.to_string(),
                 _ => format!("{}-{}", ordinals[&game.run_id.as_deref()], game.number),

@@ -7,7 +7,7 @@ use crate::analysis::replays::Collector;
 use crate::game::{BySide, Column, History, Side};
 use crate::model::{Fault, GameRecord, Manifest, MoveReport, Outcome};
 use crate::standings::testing::manifest;
-use crate::standings::{Entry, Tally};
+use crate::standings::{RatedGame, Tally};
 use crate::store::Run;
 use crate::util::random::Random;
 
@@ -79,7 +79,7 @@ fn page(run: &Run, games: &[GameRecord]) -> String {
     );
     for game in games {
         tally.add(game);
-        replays.add(&Entry::of(&run.manifest.run_id, game));
+        replays.add(&RatedGame::of(&run.manifest.run_id, game));
     }
     super::write(&tally.summary(), &replays.finish(), &mut html).unwrap();
     String::from_utf8(html).unwrap()

@@ -5,7 +5,7 @@ use super::parts::{Card, Code, Grid, Section};
 use super::scale::{Place, Scale, Tick};
 use crate::report::{gate_line, tuning};
 use crate::standings::Summary;
-use crate::standings::tuning::{Finding, Tuning};
+use crate::standings::tuning::{ParameterFinding, Tuning};
 use crate::util::text::{printable_lines, thousands};
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
@@ -26,7 +26,7 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
 }
 
 fn path(tuning: &Tuning, index: usize) -> Option<Card<'static>> {
-    let Finding { parameter, .. } = &tuning.parameters[index];
+    let ParameterFinding { parameter, .. } = &tuning.parameters[index];
     let height = |value: f64| if parameter.log { value.ln() } else { value };
     let (low, high) = (height(parameter.min), height(parameter.max));
     let up = |value| Place(4.0 + 92.0 * (height(value) - low) / (high - low));

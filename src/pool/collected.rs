@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::dedup::Seen;
 use super::rules::CommonRules;
-use super::{Source, Sources, programs};
+use super::{PoolSource, Sources, programs};
 use crate::error::{Error, Result};
 use crate::game::{Rules, Side};
 use crate::model::GameRecord;
-use crate::standings::{Entry, Warning};
+use crate::standings::{RatedGame, Warning};
 use crate::store::source::{GameSource, Records};
 use crate::util::text::thousands;
 use crate::{import, os};
@@ -36,7 +36,8 @@ impl Sources {
     pub fn into_games(mut self) -> Result<(Box<dyn GameSource>, Vec<Warning>)> {
         let mut warnings: Vec<_> = self.left_out().collect();
         if self.sources.len() == 1
-            && let Some(Source::Run(run)) = self.sources.pop_if(|it| matches!(it, Source::Run(_)))
+            && let Some(PoolSource::Run(run)) =
+                self.sources.pop_if(|it| matches!(it, PoolSource::Run(_)))
         {
             return Ok((run, warnings));
         }
@@ -49,17 +50,17 @@ impl Sources {
         for source in &self.sources {
             let first = all.games.len();
             let path = match source {
-                Source::Run(run) => {
+                PoolSource::Run(run) => {
                     common.admit(run.rules(), &run.dir)?;
                     for record in run.games()? {
                         let record = record?;
-                        if seen.is_new(&Entry::of(&run.manifest.run_id, &record)) {
+                        if seen.is_new(&RatedGame::of(&run.manifest.run_id, &record)) {
                             all.add(record, None)?;
                         }
                     }
                     &run.dir
                 }
-                Source::Csv(path) => {
+                PoolSource::Csv(path) => {
                     without_moves +=
                         import::each_record(path, &self.headings, self.rules, |record, entry| {
                             common.admit(record.moves.rules(), path)?;
@@ -70,7 +71,7 @@ impl Sources {
                         })?;
                     path
                 }
-                Source::Replay(replay) => {
+                PoolSource::Replay(replay) => {
                     common.admit(replay.record.moves.rules(), &replay.path)?;
                     let game = replay.episode.unwrap_or(all.games.len() as u64 + 1);
                     let record = replay.record.clone();

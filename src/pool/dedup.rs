@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::standings::{Duplicates, Entry, Warning};
+use crate::standings::{Duplicates, RatedGame, Warning};
 use crate::util::digest;
 
 const PAGE: u64 = 32;
@@ -17,7 +17,7 @@ pub struct Seen {
 
 impl Seen {
     /// A game without an identity is always new.
-    pub fn is_new(&mut self, game: &Entry) -> bool {
+    pub fn is_new(&mut self, game: &RatedGame) -> bool {
         let Some(id) = game.id else { return true };
         let print = (digest::short((game.moves, game.winner)) as u16).max(1);
         let page = self

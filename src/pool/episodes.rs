@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::import::{Replay, is_json};
+use crate::import::{KaggleReplay, is_json};
 use crate::standings::{Duplicates, LeftOut, Warning};
 use crate::util::digest;
 use crate::util::text::thousands;
@@ -24,8 +24,8 @@ pub struct Episodes {
 impl Episodes {
     /// The replay in a file that was named, unless it has come before. One among `others` need not
     /// hold a game.
-    pub fn of_file(&mut self, path: &Path, others: bool) -> Result<Option<Replay>> {
-        match Replay::read(path)? {
+    pub fn of_file(&mut self, path: &Path, others: bool) -> Result<Option<KaggleReplay>> {
+        match KaggleReplay::read(path)? {
             Ok(replay) => Ok(self.admit(replay)),
             Err(why) if others => {
                 self.left_out.entry(why).or_default().push(path.to_owned());
@@ -36,7 +36,7 @@ impl Episodes {
     }
 
     /// The new replays in a folder, in the order of their names. `None` if it has no replay at all.
-    pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Vec<Replay>>> {
+    pub fn of_folder(&mut self, folder: &Path) -> Result<Option<Vec<KaggleReplay>>> {
         let failed = |error| Error::io("read the folder", folder, &error);
         let mut files = Vec::new();
         for item in folder.read_dir().map_err(failed)? {
@@ -66,7 +66,7 @@ impl Episodes {
         Ok((strangers(self) - before < files.len()).then_some(replays))
     }
 
-    fn admit(&mut self, replay: Replay) -> Option<Replay> {
+    fn admit(&mut self, replay: KaggleReplay) -> Option<KaggleReplay> {
         let course = digest::short((replay.record.moves, replay.record.outcome.winner()));
         let list = match self.seen.get(&replay.identity) {
             None => {

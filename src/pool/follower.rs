@@ -12,9 +12,9 @@ use crate::error::{Error, Result};
 use crate::model::{GameRecord, Manifest};
 use crate::standings::outcomes::Outcomes;
 use crate::standings::tuning::Tuning;
-use crate::standings::{Entry, Summary, Tally};
+use crate::standings::{RatedGame, Summary, Tally};
 use crate::store::source::GameSource;
-use crate::store::{Change, GameSet, MANIFEST, Run, Stamp, Tail};
+use crate::store::{FolderChange, GameSet, MANIFEST, Run, Stamp, Tail};
 
 /// How many of the games that ended last are kept to replay, beside the sample of the report.
 const LATEST: usize = 200;
@@ -52,7 +52,7 @@ pub struct Follower {
     /// The analysis as it was last seen, and since when.
     analysis: (Stamp, Instant),
     /// What the next look has to report, since a look that fails reports nothing.
-    change: Change,
+    change: FolderChange,
 }
 
 /// All that is thrown away when a run is replaced.
@@ -77,12 +77,12 @@ impl Follower {
             analysis: (fold.analysis, Instant::now()),
             fold,
             is_playing: false,
-            change: Change::Replaced,
+            change: FolderChange::Replaced,
         })
     }
 
     /// Takes in what is new.
-    pub fn look(&mut self) -> Result<Change> {
+    pub fn look(&mut self) -> Result<FolderChange> {
         let folders = folders(&self.places)?;
         // First, so that a run that is said to have stopped has no game unread.
         let is_playing = folders.iter().any(|dir| Run::has_writer(dir));
@@ -94,16 +94,16 @@ impl Follower {
             analysis != self.fold.analysis && self.analysis.1.elapsed() >= ANALYSIS_AT_REST;
         let change = self.fold.look(&folders)?;
         self.change = self.change.max(change);
-        if change == Change::Replaced || is_analysed {
-            (self.fold, self.change) = (Fold::open(&folders)?, Change::Replaced);
+        if change == FolderChange::Replaced || is_analysed {
+            (self.fold, self.change) = (Fold::open(&folders)?, FolderChange::Replaced);
         }
         let played = self.fold.seen.len();
         let read = self.fold.read();
         if self.fold.seen.len() > played || is_playing != self.is_playing {
-            self.change = self.change.max(Change::Grown);
+            self.change = self.change.max(FolderChange::Grown);
         }
         self.is_playing = is_playing;
-        read.map(|()| std::mem::replace(&mut self.change, Change::None))
+        read.map(|()| std::mem::replace(&mut self.change, FolderChange::None))
     }
 
     /// It takes time in the number of games, and reads no file.
@@ -125,7 +125,7 @@ impl Follower {
         summary.warnings.extend(programs::shared_names(engines));
         (summary.warnings).extend(programs::similar_names(tally.names()));
         let latest = self.fold.latest.iter();
-        let latest = latest.map(|record| Entry::of(&manifest.run_id, record));
+        let latest = latest.map(|record| RatedGame::of(&manifest.run_id, record));
         Snapshot {
             state: match self.is_playing {
                 true => RunState::Playing,
@@ -164,15 +164,15 @@ impl Fold {
     }
 
     /// Takes in all but the games.
-    fn look(&mut self, folders: &[PathBuf]) -> Result<Change> {
-        let mut change = Change::None;
+    fn look(&mut self, folders: &[PathBuf]) -> Result<FolderChange> {
+        let mut change = FolderChange::None;
         for tail in &mut self.tails {
             if !folders.contains(&tail.run.dir) {
-                return Ok(Change::Replaced);
+                return Ok(FolderChange::Replaced);
             }
             change = change.max(tail.look()?);
         }
-        if change == Change::Replaced {
+        if change == FolderChange::Replaced {
             return Ok(change);
         }
         for dir in folders {
@@ -183,14 +183,14 @@ impl Fold {
                 if (before.plan, before.shard) != (after.plan, after.shard) {
                     // A look that fails later on must not find this shard already there.
                     self.tails.pop();
-                    return Ok(Change::Replaced);
+                    return Ok(FolderChange::Replaced);
                 }
-                change = Change::Grown;
+                change = FolderChange::Grown;
             }
         }
         let first_pair = self.tails[0].run.manifest.first_rated_pair();
         if first_pair != self.first_pair && self.tally.games() > 0 {
-            return Ok(Change::Replaced);
+            return Ok(FolderChange::Replaced);
         }
         self.first_pair = first_pair;
         Ok(change)
@@ -209,7 +209,7 @@ impl Fold {
                     self.outcomes.add(&record);
                 }
                 if record.pair() >= self.first_pair {
-                    let game = Entry::of(&run_id, &record);
+                    let game = RatedGame::of(&run_id, &record);
                     self.tally.add_entry(&game);
                     self.replays.add(&game);
                 }
@@ -230,7 +230,7 @@ fn analysis_of(run: &Run) -> Stamp {
 /// Adds the run in `dir`, if it is the first or a further shard of the first.
 fn join(tails: &mut Vec<Tail>, dir: &Path) -> Result<()> {
     let mut tail = Tail::open(dir)?;
-    while tail.look()? == Change::Replaced {
+    while tail.look()? == FolderChange::Replaced {
         tail = Tail::open(dir)?;
     }
     let manifest = &tail.run.manifest;

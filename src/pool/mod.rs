@@ -25,20 +25,20 @@ use crate::game::{BySide, Rules};
 use crate::import;
 pub use crate::import::Headings;
 use crate::model::{EngineSpec, Schedule};
-use crate::standings::{Duplicates, Entry, Unfinished, Warning};
+use crate::standings::{Duplicates, RatedGame, Unfinished, Warning};
 use crate::store::{JOURNAL, MANIFEST, Run};
 use crate::table::sheet;
 use crate::util::digest;
 
-enum Source {
+enum PoolSource {
     Run(Box<Run>),
     Csv(PathBuf),
-    Replay(Box<import::Replay>),
+    Replay(Box<import::KaggleReplay>),
 }
 
 /// What `report`, `show` or `analyze` was pointed at.
 pub struct Sources {
-    sources: Vec<Source>,
+    sources: Vec<PoolSource>,
     /// The first path that was named.
     first: PathBuf,
     episodes: Episodes,
@@ -58,7 +58,7 @@ impl Sources {
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
         let (mut sources, mut copies, mut digests) = (Vec::new(), Vec::new(), HashSet::new());
         let mut episodes = Episodes::default();
-        let boxed = |replay| Source::Replay(Box::new(replay));
+        let boxed = |replay| PoolSource::Replay(Box::new(replay));
         for path in paths {
             let is_of_a_run = |name| path.join(name).exists();
             if path.is_dir()
@@ -74,7 +74,7 @@ impl Sources {
                 || path.ends_with(JOURNAL)
                 || is_unknown_folder
             {
-                sources.push(Source::Run(Box::new(Run::open(path)?)));
+                sources.push(PoolSource::Run(Box::new(Run::open(path)?)));
             } else if import::is_replay(path) {
                 sources.extend(episodes.of_file(path, paths.len() > 1)?.map(boxed));
             } else if paths.len() > 1
@@ -84,12 +84,12 @@ impl Sources {
             {
                 copies.push(path.clone());
             } else {
-                sources.push(Source::Csv(path.clone()));
+                sources.push(PoolSource::Csv(path.clone()));
             }
         }
         let mut tunings = Vec::new();
         sources.retain(|source| match source {
-            Source::Run(run) if paths.len() > 1 && run.manifest.plan.tune.is_some() => {
+            PoolSource::Run(run) if paths.len() > 1 && run.manifest.plan.tune.is_some() => {
                 tunings.push(run.dir.clone());
                 false
             }
@@ -116,7 +116,8 @@ impl Sources {
 
     /// Reads every CSV file by these headings.
     pub fn with_headings(self, headings: Headings) -> Result<Self> {
-        if !headings.is_empty() && !(self.sources.iter()).any(|it| matches!(it, Source::Csv(_))) {
+        if !headings.is_empty() && !(self.sources.iter()).any(|it| matches!(it, PoolSource::Csv(_)))
+        {
             let error = Error::new("no source is a CSV file").at_argument("--columns");
             return Err(error.remedy("leave the flag out: a run's folder needs none"));
         }
@@ -127,11 +128,11 @@ impl Sources {
     pub fn with_rules(self, rules: Option<Rules>) -> Result<Self> {
         for run in self.runs() {
             let own = run.manifest.plan.rules;
-            own.expect_same(rules).map_err(|it| it.in_file(&run.dir))?;
+            own.ensure_same(rules).map_err(|it| it.in_file(&run.dir))?;
         }
         for replay in self.replays() {
             let own = replay.record.moves.rules();
-            own.expect_same(rules)
+            own.ensure_same(rules)
                 .map_err(|it| it.in_file(&replay.path))?;
         }
         Ok(Self { rules, ..self })
@@ -145,15 +146,15 @@ impl Sources {
     /// The sources that are runs.
     fn runs(&self) -> impl Iterator<Item = &Run> {
         self.sources.iter().filter_map(|source| match source {
-            Source::Run(run) => Some(&**run),
-            Source::Csv(_) | Source::Replay(_) => None,
+            PoolSource::Run(run) => Some(&**run),
+            PoolSource::Csv(_) | PoolSource::Replay(_) => None,
         })
     }
 
-    fn replays(&self) -> impl Iterator<Item = &import::Replay> {
+    fn replays(&self) -> impl Iterator<Item = &import::KaggleReplay> {
         self.sources.iter().filter_map(|source| match source {
-            Source::Replay(replay) => Some(&**replay),
-            Source::Run(_) | Source::Csv(_) => None,
+            PoolSource::Replay(replay) => Some(&**replay),
+            PoolSource::Run(_) | PoolSource::Csv(_) => None,
         })
     }
 
@@ -192,7 +193,7 @@ impl Sources {
     /// Streams the games that count, and returns what there is to warn of in pooling them.
     pub fn each_game<E: From<Error>>(
         &self,
-        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+        mut visit: impl FnMut(&RatedGame) -> Result<(), E>,
     ) -> Result<Vec<Warning>, E> {
         let (names, mut listed) = (self.names(), BTreeSet::new());
         for manifest in self.runs().map(|run| &run.manifest) {
@@ -217,7 +218,7 @@ impl Sources {
                 (Some(red), Some(yellow)) if red == yellow => against_itself += 1,
                 (Some(red), Some(yellow)) => {
                     kept += 1;
-                    return visit(&Entry {
+                    return visit(&RatedGame {
                         players: BySide { red, yellow },
                         ..*game
                     });
@@ -248,10 +249,10 @@ impl Sources {
     /// Streams the games source by source, under the names that they have there.
     fn each_distinct_game<E: From<Error>>(
         &self,
-        mut visit: impl FnMut(&Entry) -> Result<(), E>,
+        mut visit: impl FnMut(&RatedGame) -> Result<(), E>,
     ) -> Result<Vec<Warning>, E> {
         let (mut seen, mut unfinished) = (Seen::default(), Vec::new());
-        let mut visit = |game: &Entry| {
+        let mut visit = |game: &RatedGame| {
             if seen.is_new(game) {
                 visit(game)
             } else {
@@ -264,10 +265,10 @@ impl Sources {
         }
         for source in &self.sources {
             match source {
-                Source::Run(run) => {
+                PoolSource::Run(run) => {
                     let mut games = 0;
                     for record in run.games()? {
-                        visit(&Entry::of(&run.manifest.run_id, &record?))?;
+                        visit(&RatedGame::of(&run.manifest.run_id, &record?))?;
                         games += 1;
                     }
                     // A gate stops where it is decided, and a league has no end.
@@ -279,11 +280,11 @@ impl Sources {
                         unfinished.push(run.dir.clone());
                     }
                 }
-                Source::Replay(replay) => {
+                PoolSource::Replay(replay) => {
                     common.admit(replay.record.moves.rules(), &replay.path)?;
                     visit(&replay.entry())?;
                 }
-                Source::Csv(path) => {
+                PoolSource::Csv(path) => {
                     let mut games = import::Games::open(path, &self.headings, self.rules)?;
                     while let Some(game) = games.next()? {
                         let entry = game.entry();

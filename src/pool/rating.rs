@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::model::{Anchor, Manifest};
 use crate::standings::tuning::Tuning;
-use crate::standings::{Entry, Summary, Tally, Warning, WarningKind};
+use crate::standings::{RatedGame, Summary, Tally, Warning, WarningKind};
 use crate::store::Run;
 
 /// The fit takes time in the cube of this.
@@ -74,7 +74,7 @@ impl Sources {
         &self,
         anchor: Option<&str>,
         on_event: &mut dyn FnMut(Event),
-        mut visit: impl FnMut(&Entry),
+        mut visit: impl FnMut(&RatedGame),
     ) -> Result<Summary> {
         let names = self.names();
         let one_run = self.one_run().and_then(|it| renamed(&it, &names));

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::sparring::{self, Style, decisive};
+use super::scripted_games::{self, Style, decisive};
 use crate::engine::{Forfeit, Session};
 use crate::error::Result;
 use crate::game::shape::{Cells, Shape};
@@ -96,7 +96,7 @@ impl Threats {
 fn sees_threats(session: &mut Session) -> Result<bool> {
     let mut kinds = <[Threats; 2]>::default();
     for (seed, side) in (0..MOST_GAMES).zip(Side::BOTH.into_iter().cycle()) {
-        for turn in sparring::play(session, side, Style::Threatens, seed)?.turns {
+        for turn in scripted_games::play(session, side, Style::Threatens, seed)?.turns {
             let grid = turn.before.position();
             let (cells, threats) = match decisive(grid) {
                 [wins, _] if wins.any() => (wins, &mut kinds[0]),

@@ -3,10 +3,10 @@
 mod board_trial;
 pub mod check;
 mod response;
+mod scripted_games;
 mod site_trial;
-mod sparring;
 mod transcript;
 
 pub use board_trial::ignores_board;
-pub use response::expect_response;
+pub use response::ensure_response;
 pub use site_trial::name_site;

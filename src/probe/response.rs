@@ -28,7 +28,7 @@ type Reply = Option<(Move, Option<serde_json::Number>)>;
 
 /// Asks for the same moves at the start and at the ends of each range. It refuses an engine that
 /// always answers alike, and warns of the parameters that show no effect.
-pub fn expect_response(
+pub fn ensure_response(
     plan: &Plan,
     book: &Book,
     context: &Context,
@@ -49,7 +49,7 @@ pub fn expect_response(
         is_erratic: false,
     };
     if spec.route() == Route::Options {
-        probe.expect_options()?;
+        probe.ensure_options()?;
     }
     let (mut silent, mut positions): (Vec<_>, _) = ((0..tune.parameters.len()).collect(), 0);
     let mut random = Random::new(&[plan.seed]);
@@ -120,7 +120,7 @@ impl Probe<'_> {
     }
 
     /// The handshake refuses a range that goes beyond the option's own.
-    fn expect_options(&mut self) -> Result<()> {
+    fn ensure_options(&mut self) -> Result<()> {
         for end in [0, 1] {
             let ends = self.tune.parameters.iter().map(|it| [it.min, it.max][end]);
             if self.set(&ends.collect::<Vec<_>>())? {

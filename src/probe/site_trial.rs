@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(200);
 
 /// How far a bot gets in a protocol.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fluency {
+enum ProtocolMatch {
     Silent,
     Wrong,
     /// It plays, and finds the only legal column in so many positions.
@@ -31,17 +31,17 @@ pub fn other_site(spec: &EngineSpec, context: &Context) -> Result<Option<Protoco
     if spec.builtin().is_some() || spec.protocol == Protocol::Kaggle {
         return Ok(None);
     }
-    let fluency = |protocol| fluency(spec, protocol, context);
-    let found = if fluency(Protocol::CodinGame)? > Fluency::Wrong {
+    let protocol_match = |protocol| protocol_match(spec, protocol, context);
+    let found = if protocol_match(Protocol::CodinGame)? > ProtocolMatch::Wrong {
         Protocol::CodinGame
     } else {
         // These two have the same replies, so only the field tells them apart.
-        let riddles = fluency(Protocol::Riddles)?;
+        let riddles = protocol_match(Protocol::Riddles)?;
         let older = match riddles {
-            Fluency::Silent => Fluency::Silent,
-            _ => fluency(Protocol::TheAiGames)?,
+            ProtocolMatch::Silent => ProtocolMatch::Silent,
+            _ => protocol_match(Protocol::TheAiGames)?,
         };
-        if riddles.max(older) <= Fluency::Wrong {
+        if riddles.max(older) <= ProtocolMatch::Wrong {
             return Ok(None);
         } else if older > riddles || older == riddles && spec.protocol == Protocol::TheAiGames {
             Protocol::TheAiGames
@@ -76,7 +76,11 @@ pub fn prefix_remedy(protocol: Protocol, command: &str) -> String {
     format!("name the engine {engine}, or set `protocol = \"{name}\"`")
 }
 
-fn fluency(spec: &EngineSpec, protocol: Protocol, context: &Context) -> Result<Fluency> {
+fn protocol_match(
+    spec: &EngineSpec,
+    protocol: Protocol,
+    context: &Context,
+) -> Result<ProtocolMatch> {
     let is_codingame = protocol == Protocol::CodinGame;
     let rules = if is_codingame {
         Rules::CODINGAME
@@ -106,8 +110,8 @@ fn fluency(spec: &EngineSpec, protocol: Protocol, context: &Context) -> Result<F
         };
         let answer = match session.ask(&request, patience)? {
             Ok(answer) => answer,
-            Err(forfeit) if forfeit.fault == Fault::Timeout => return Ok(Fluency::Silent),
-            Err(_) => return Ok(Fluency::Wrong),
+            Err(forfeit) if forfeit.fault == Fault::Timeout => return Ok(ProtocolMatch::Silent),
+            Err(_) => return Ok(ProtocolMatch::Wrong),
         };
         last = answer.elapsed;
         (moves.push(answer.played)).expect("an answer is a legal move");
@@ -115,7 +119,7 @@ fn fluency(spec: &EngineSpec, protocol: Protocol, context: &Context) -> Result<F
     }
     // An engine that answers every line with a digit has many more to come, at the same pace.
     if is_codingame && session.listen(PAUSE + 2 * last)?.is_err() {
-        return Ok(Fluency::Wrong);
+        return Ok(ProtocolMatch::Wrong);
     }
     let mut found = 0;
     for open in Column::ALL
@@ -127,5 +131,5 @@ fn fluency(spec: &EngineSpec, protocol: Protocol, context: &Context) -> Result<F
         let request = Request::under(&clock, samples::leaving(rules, open));
         found += usize::from(session.ask(&request, patience)?.is_ok());
     }
-    Ok(Fluency::Plays(found))
+    Ok(ProtocolMatch::Plays(found))
 }

@@ -73,7 +73,7 @@ impl Build<'_> {
     }
 
     fn confined(&self, sandbox: &Sandbox, context: &Context) -> Result<Command> {
-        sandbox.expect_readable(self.tree)?;
+        sandbox.ensure_readable(self.tree)?;
         let mut view = sandbox.system().clone();
         view.show_as(self.tree, Path::new(SOURCE));
         view.add_scratch(self.tree, self.quota.bytes);

@@ -13,5 +13,5 @@ pub mod submissions;
 
 pub use contents::{Surroundings, plain};
 pub use freeze::{Newcomer, freeze};
-pub use restore::{is_harmless, revive};
+pub use restore::{is_harmless, restore_engine};
 pub use screening::Screening;

@@ -25,7 +25,7 @@ pub fn is_harmless(spec: &EngineSpec) -> bool {
 }
 
 /// Nothing is written in the folder of `run`, which may be playing. `spec` is one of its engines.
-pub fn revive(run: &Run, mut spec: EngineSpec, context: &Context) -> Result<Revived> {
+pub fn restore_engine(run: &Run, mut spec: EngineSpec, context: &Context) -> Result<Revived> {
     let (plan, name) = (&run.manifest.plan, spec.name.clone());
     let apart = if plan.league.is_some() {
         &[][..]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use crate::model::Fault;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::store::fault_file;
 use crate::util::text::spreadsheet_cell;
 
@@ -12,7 +12,7 @@ use crate::util::text::spreadsheet_cell;
 pub struct FaultsCsv(BTreeMap<String, Vec<(u64, Fault)>>);
 
 impl FaultsCsv {
-    pub fn add(&mut self, game: &Entry) {
+    pub fn add(&mut self, game: &RatedGame) {
         if let Some(((loser, fault), id)) = game.forfeit().zip(game.id) {
             let own = self.0.entry(game.players[loser].to_owned()).or_default();
             own.push((id.game, fault));

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::game::{Rules, Side};
 use crate::model::Fault;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
 
 /// Formats games as rows of CSV. It is written by hand because every run pays for it.
@@ -21,7 +21,7 @@ impl GamesCsv {
     }
 
     /// One line, with its line break.
-    pub fn row(&mut self, game: &Entry) -> &[u8] {
+    pub fn row(&mut self, game: &RatedGame) -> &[u8] {
         self.row.clear();
         self.text(game.id.map(|id| id.run_id));
         self.number(game.id.map(|id| id.game).or(game.episode));
@@ -77,7 +77,7 @@ fn is_move_list(text: &str, rules: Rules) -> bool {
 }
 
 /// Red is White. The moves go in a tag, since a chess program would refuse them as movetext.
-pub fn write_pgn(game: &Entry, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_pgn(game: &RatedGame, out: &mut dyn Write) -> io::Result<()> {
     let result = match game.winner {
         Some(Side::Red) => "1-0",
         Some(Side::Yellow) => "0-1",

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::conclusion::conclusion;
 use super::warnings::{self, WarningText};
 use crate::model::Shard;
-use crate::standings::tuning::{Edge, Finding};
+use crate::standings::tuning::{Edge, ParameterFinding};
 use crate::standings::{Elo, Forecast, Summary};
 
 #[derive(Serialize)]
@@ -48,7 +48,7 @@ struct Parameter<'a> {
 }
 
 impl<'a> Parameter<'a> {
-    fn of(found: &'a Finding) -> Self {
+    fn of(found: &'a ParameterFinding) -> Self {
         let it = &found.parameter;
         // Without a point, so that a script can hand a whole number on as it is.
         let number = |value: f64| {

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::document::Table;
 use super::words;
 use crate::model::Tunable;
-use crate::standings::tuning::{Edge, Finding, Tuning};
+use crate::standings::tuning::{Edge, ParameterFinding, Tuning};
 use crate::standings::{Matchup, Summary};
 use crate::util::text::{count, thousands};
 
@@ -20,7 +20,7 @@ pub fn title(tuning: &Tuning) -> String {
 }
 
 pub fn table(tuning: &Tuning) -> Table {
-    let each = |cell: fn(&Finding, &Tunable) -> String| {
+    let each = |cell: fn(&ParameterFinding, &Tunable) -> String| {
         (tuning.parameters.iter()).map(move |it| cell(it, &it.parameter))
     };
     let mut table = Table::default();
@@ -58,7 +58,8 @@ pub fn assignments(tuning: &Tuning, values: impl IntoIterator<Item = f64>) -> St
 
 /// The result as OpenBench gives its own.
 pub fn openbench(tuning: &Tuning) -> String {
-    let line = |it: &Finding| format!("{}, {}", it.parameter.name, it.parameter.spell(it.value));
+    let line =
+        |it: &ParameterFinding| format!("{}, {}", it.parameter.name, it.parameter.spell(it.value));
     tuning
         .parameters
         .iter()

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::events::Status;
-use crate::schedule::{History, Next, Pairing, Pairings, Scheduler};
+use crate::schedule::{Next, Pairing, Pairings, RunHistory, Scheduler};
 use crate::standings::Tally;
 use crate::standings::outcomes::Outcomes;
 use crate::store::Store;
@@ -55,7 +55,7 @@ impl<'a> Adaptive<'a> {
             if self.is_done {
                 break;
             }
-            let history = History {
+            let history = RunHistory {
                 rounds,
                 outcomes: &self.outcomes,
                 tally,
@@ -85,7 +85,7 @@ impl<'a> Adaptive<'a> {
     /// About how many games the run will have in the end.
     pub fn expected_games(&self, store: &Store, tally: &Tally) -> u64 {
         let rounds = &store.run().manifest.rounds;
-        let history = History {
+        let history = RunHistory {
             rounds,
             outcomes: &self.outcomes,
             tally,

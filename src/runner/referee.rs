@@ -21,7 +21,7 @@ pub async fn play(
     mut seats: BySide<Seat<'_>>,
     timer: &mut Timer,
 ) -> Result<GameRecord, Interrupt> {
-    let mut sheet = Sheet {
+    let mut sheet = MoveLog {
         moves: pairing.opening,
         times_us: Vec::with_capacity(pairing.opening.position().empty_cells()),
         reports: Vec::new(),
@@ -84,7 +84,7 @@ pub fn walkover(
 }
 
 /// The score sheet of a game in progress.
-struct Sheet {
+struct MoveLog {
     moves: History,
     times_us: Vec<u64>,
     /// Up to the last move that had one, so that silent engines cost nothing.
@@ -92,7 +92,7 @@ struct Sheet {
     overruns: BySide<u32>,
 }
 
-impl Sheet {
+impl MoveLog {
     async fn fill(
         &mut self,
         pairing: &Pairing,

@@ -8,4 +8,4 @@ mod scheduler;
 pub mod tuning;
 
 pub use fixed::{Pairing, Pairings, Tiling};
-pub use scheduler::{History, Next, Scheduler};
+pub use scheduler::{Next, RunHistory, Scheduler};

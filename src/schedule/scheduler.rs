@@ -7,7 +7,7 @@ use crate::standings::outcomes::Outcomes;
 
 /// The run so far, earlier starts included. It only grows from call to call.
 #[derive(Clone, Copy)]
-pub struct History<'a> {
+pub struct RunHistory<'a> {
     pub rounds: &'a Rounds,
     pub outcomes: &'a Outcomes,
     pub tally: &'a Tally,
@@ -27,10 +27,10 @@ pub enum Next {
 
 pub trait Scheduler {
     /// Called on the recorder's thread, again and again until it answers `Wait` or `Done`.
-    fn next(&mut self, history: History<'_>) -> Next;
+    fn next(&mut self, history: RunHistory<'_>) -> Next;
 
     /// About how many pairs the run will have in the end.
-    fn expected_pairs(&self, history: History<'_>) -> u64;
+    fn expected_pairs(&self, history: RunHistory<'_>) -> u64;
 
     /// What the progress line shows in place of the score.
     fn status(&self) -> Option<Status> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::deep_table::{self, DeepTable, Entry};
+use super::deep_table::{self, DeepEntry, DeepTable};
 use super::node::Node;
 use super::{Bounds, Score, Solver};
 use crate::error::Result;
@@ -12,9 +12,9 @@ use crate::store::log::{CHECKPOINT, Writer};
 
 /// Searches each position of a deep table. The checkpoint has a key and two bounds on each line.
 pub struct Prover {
-    proved: Vec<Entry>,
+    proved: Vec<DeepEntry>,
     checkpoint: Writer,
-    waiting: Vec<Entry>,
+    waiting: Vec<DeepEntry>,
 }
 
 impl Prover {
@@ -83,7 +83,7 @@ impl Solver {
     }
 }
 
-fn parse(line: &str) -> Result<Entry> {
+fn parse(line: &str) -> Result<DeepEntry> {
     let entry = || {
         let (key, bounds) = line.split_once(' ')?;
         let (low, high) = bounds.split_once(' ')?;
@@ -118,7 +118,7 @@ mod tests {
         }
     }
 
-    fn sample() -> Vec<Entry> {
+    fn sample() -> Vec<DeepEntry> {
         DeepTable::built_in().entries().step_by(30_011).collect()
     }
 
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn a_bound_that_is_wrong_by_one_is_found_out() {
-        let is_drawn = |entry: &Entry| entry.1 == Bounds::exactly(Score::DRAW);
+        let is_drawn = |entry: &DeepEntry| entry.1 == Bounds::exactly(Score::DRAW);
         let (key, _) = DeepTable::built_in().entries().find(is_drawn).unwrap();
         for wrong in [Score(-1), Score(1)] {
             let file = deep_table::encode([(key, Bounds::exactly(wrong))]);

@@ -1,7 +1,7 @@
 //! What is simply added up as games arrive.
 
-use super::entry::Entry;
 use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
+use super::rated_game::RatedGame;
 use crate::game::clock::{Limits, TimeLimit};
 use crate::game::{BySide, Rules, Side};
 use crate::model::{EngineSpec, GameRecord, Protocol};
@@ -91,7 +91,7 @@ impl Counts {
         self.lengths.resize(rules.cells() + 1, 0);
     }
 
-    pub fn add(&mut self, entry: &Entry, players: BySide<usize>) {
+    pub fn add(&mut self, entry: &RatedGame, players: BySide<usize>) {
         self.set_rules(entry.rules);
         self.games += 1;
         *match entry.winner {

@@ -12,7 +12,6 @@ mod contradictions;
 mod copies;
 mod counts;
 mod draws;
-mod entry;
 mod figures;
 mod gate;
 mod gate_files;
@@ -22,6 +21,7 @@ mod league;
 mod matchups;
 pub mod outcomes;
 mod pairs;
+mod rated_game;
 mod ratings;
 mod series;
 mod summary;
@@ -33,12 +33,12 @@ mod warning;
 pub use conclusion::{
     Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
 };
-pub use entry::{Entry, GameId};
 pub use figures::{Elo, Forfeits};
 pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 pub use gate_files::GateFiles;
 pub use lead::Lead;
 pub use league::{LeagueGoal, Shortfall};
+pub use rated_game::{GameId, RatedGame};
 pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU64;
 
 use super::copies::Copies;
-use super::entry::Entry;
+use super::rated_game::RatedGame;
 use crate::game::{BySide, Side};
 use crate::stats::PairScore;
 use crate::util::digest;
@@ -40,7 +40,7 @@ pub enum Clustering {
 
 /// One game of a pair.
 #[derive(Debug, Clone, Copy)]
-pub struct Game {
+pub struct PairedGame {
     pub players: BySide<usize>,
     played: Played,
 }
@@ -63,7 +63,7 @@ impl Repeated {
     }
 }
 
-impl Game {
+impl PairedGame {
     /// The same for games of a matchup that had the same colours, moves and result.
     pub fn course(&self) -> (usize, u64) {
         (self.players.red, self.played.0.get())
@@ -84,14 +84,14 @@ impl Pair {
         (self.engines[0].into(), self.engines[1].into())
     }
 
-    pub fn games(&self) -> impl Iterator<Item = Game> + use<> {
+    pub fn games(&self) -> impl Iterator<Item = PairedGame> + use<> {
         let (a, b) = self.engines();
         let sides = [BySide { red: a, yellow: b }, BySide { red: b, yellow: a }];
         sides
             .into_iter()
             .zip(self.games)
             .filter_map(|(players, played)| {
-                Some(Game {
+                Some(PairedGame {
                     players,
                     played: played?,
                 })
@@ -148,7 +148,7 @@ impl Pairs {
     }
 
     /// Adds a game, and returns its pair if that is now whole.
-    pub fn add(&mut self, entry: &Entry, players: BySide<usize>) -> Option<Pair> {
+    pub fn add(&mut self, entry: &RatedGame, players: BySide<usize>) -> Option<Pair> {
         self.games += 1;
         // What is not known counts as unlike anything else.
         let text_digest =

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::conclusion::Conclusion;
 use super::contest::ContestTally;
 use super::counts::Counts;
-use super::entry::Entry;
 use super::figures::Record;
 use super::gate::{Gate, Reason, Verdict};
 use super::pairs::{Clustering, Pairs, Sorted};
+use super::rated_game::RatedGame;
 use super::ratings::Ratings;
 use super::series::Members;
 use super::summary::{Standing, Summary};
@@ -183,10 +183,10 @@ impl Tally {
             .as_ref()
             .map(|run| Arc::clone(&run.id))
             .unwrap_or_default();
-        self.add_entry(&Entry::of(&run_id, record));
+        self.add_entry(&RatedGame::of(&run_id, record));
     }
 
-    pub fn add_entry(&mut self, entry: &Entry) {
+    pub fn add_entry(&mut self, entry: &RatedGame) {
         // In the second game of a pair, the engine listed first has yellow.
         if entry.id.is_some_and(|id| id.game.is_multiple_of(2)) {
             self.enrol(entry.players.yellow);

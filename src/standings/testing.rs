@@ -1,6 +1,6 @@
 //! Made-up runs for tests. Their moves only serve to tell games apart.
 
-use super::{Entry, GameId, Tally};
+use super::{GameId, RatedGame, Tally};
 use crate::game::{BySide, Side};
 use crate::model::{
     BookInfo, EngineSpec, FORMAT_VERSION, Fault, GatePlan, Manifest, Plan, Schedule,
@@ -51,7 +51,7 @@ pub struct Game {
 
 impl Game {
     pub fn add_to(&self, tally: &mut Tally) {
-        tally.add_entry(&Entry {
+        tally.add_entry(&RatedGame {
             id: Some(GameId {
                 run_id: "test",
                 game: self.number,

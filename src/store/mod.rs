@@ -17,6 +17,6 @@ pub use frozen::{FROZEN, Freezer, Frozen, Listing};
 pub use game_set::GameSet;
 pub use manifest::{amend, write_manifest};
 pub use merge::Merge;
-pub use tail::{Change, Stamp, Tail};
+pub use tail::{FolderChange, Stamp, Tail};
 pub use writer::Store;
 pub use writer::new_folder;

@@ -30,7 +30,7 @@ impl Stamp {
 
 /// What has happened to a run since the last look, from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
+pub enum FolderChange {
     None,
     Grown,
     /// What was read before no longer holds.
@@ -61,23 +61,23 @@ impl Tail {
     }
 
     /// Brings the manifest and the rounds up to date.
-    pub fn look(&mut self) -> Result<Change> {
+    pub fn look(&mut self) -> Result<FolderChange> {
         let mut change = self.look_at_manifest()?;
         let Run { dir, manifest } = &mut self.run;
         let length = rounds::length(dir);
-        if change == Change::Replaced {
+        if change == FolderChange::Replaced {
             return Ok(change);
         }
         if manifest.plan.schedule.is_adaptive() && length != manifest.rounds.bytes {
             if (self.rounds.as_ref()).is_some_and(|reader| length < reader.sound_length()) {
-                return Ok(Change::Replaced);
+                return Ok(FolderChange::Replaced);
             }
             rounds::read_on(dir, Arc::make_mut(&mut manifest.rounds), &mut self.rounds)?;
             // Again, since such a round may name an engine that was added a moment ago.
-            change = self.look_at_manifest()?.max(Change::Grown);
+            change = self.look_at_manifest()?.max(FolderChange::Grown);
         }
-        if change == Change::Replaced || self.bytes_before_bookmark() != self.last_bytes {
-            return Ok(Change::Replaced);
+        if change == FolderChange::Replaced || self.bytes_before_bookmark() != self.last_bytes {
+            return Ok(FolderChange::Replaced);
         }
         let Run { dir, manifest } = &self.run;
         // Nothing else may use rounds that have not passed this, so it is never skipped.
@@ -85,20 +85,20 @@ impl Tail {
         Ok(change)
     }
 
-    fn look_at_manifest(&mut self) -> Result<Change> {
+    fn look_at_manifest(&mut self) -> Result<FolderChange> {
         let stamp = Stamp::of(&self.run.dir.join(MANIFEST));
         if stamp == self.manifest {
-            return Ok(Change::None);
+            return Ok(FolderChange::None);
         }
         let (now, known) = (Run::open(&self.run.dir)?.manifest, &mut self.run.manifest);
         let is_same = |a: &Manifest, b: &Manifest| {
             (&a.plan, &a.started, a.shard) == (&b.plan, &b.started, b.shard)
         };
         if !is_same(&now, known) {
-            return Ok(Change::Replaced);
+            return Ok(FolderChange::Replaced);
         }
         (known.hosts, self.manifest) = (now.hosts, stamp);
-        Ok(Change::Grown)
+        Ok(FolderChange::Grown)
     }
 
     /// Hands on the games that have come since the last call. After an error, the next call starts

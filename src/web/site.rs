@@ -82,7 +82,7 @@ impl Watcher {
 
     /// Ends once the pages that are open have the run as it is now.
     pub fn finish(self) {
-        self.watch.bid_farewell();
+        self.watch.flush_clients();
     }
 }
 

@@ -10,7 +10,7 @@ use crate::engine::{Answer, Context, Forfeit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::History;
 use crate::jobs::Opponent;
-use crate::program::revive;
+use crate::program::restore_engine;
 use crate::util::cancel::{CancelToken, cancelled};
 use crate::util::lock::lock;
 
@@ -134,7 +134,7 @@ impl Drop for Table {
 fn play(offer: Offer, context: &Context, first: Job, jobs: Receiver<Job>) -> Result<()> {
     let revived = offer
         .run
-        .map(|run| revive(&run, offer.spec.clone(), context));
+        .map(|run| restore_engine(&run, offer.spec.clone(), context));
     let revived = revived.transpose()?;
     let mut opponent = match &revived {
         Some(revived) => Opponent::start(revived.spec.clone(), &revived.context),

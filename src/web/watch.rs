@@ -13,7 +13,7 @@ use crate::analysis::replays::{Replay, fault_log};
 use crate::error::{Error, Result};
 use crate::pages::live::{self, Update, View};
 use crate::pool::{Follower, Snapshot};
-use crate::store::{Change, Run};
+use crate::store::{FolderChange, Run};
 use crate::util::lock::lock;
 
 /// The shortest rest between two looks at the folder.
@@ -36,13 +36,13 @@ pub struct Asking {
 }
 
 pub struct Watch {
-    source: Mutex<Source>,
+    source: Mutex<WatchedRuns>,
     latest: Mutex<Arc<Edition>>,
     /// When each page last asked, and the version that it had.
     pages: Mutex<HashMap<u64, (Instant, u64)>>,
 }
 
-struct Source {
+struct WatchedRuns {
     /// Empty until the run has a folder.
     places: Vec<PathBuf>,
     follower: Option<Follower>,
@@ -65,7 +65,7 @@ impl Watch {
     /// Versions count on from `version`, which has to differ from those of an earlier server.
     pub fn new(version: u64) -> Self {
         Self {
-            source: Mutex::new(Source {
+            source: Mutex::new(WatchedRuns {
                 places: Vec::new(),
                 follower: None,
                 next_look: Instant::now(),
@@ -137,7 +137,7 @@ impl Watch {
     }
 
     /// Waits until the pages that are open have the run as it is now.
-    pub fn bid_farewell(&self) {
+    pub fn flush_clients(&self) {
         let is_any = |is_meant: &dyn Fn(u64) -> bool| {
             let pages = lock(&self.pages);
             (pages.values()).any(|&(asked, has)| asked.elapsed() < ABSENCE && is_meant(has))
@@ -166,7 +166,7 @@ impl Watch {
         let (start, known) = (Instant::now(), lock(&self.latest).clone());
         if is_urgent || start >= source.next_look {
             let look = source.look();
-            let is_first = matches!(look, Ok(Some((Change::Replaced, _))));
+            let is_first = matches!(look, Ok(Some((FolderChange::Replaced, _))));
             if let Some(next) = known.after(look) {
                 *lock(&self.latest) = Arc::new(next);
             }
@@ -178,22 +178,22 @@ impl Watch {
     }
 }
 
-impl Source {
+impl WatchedRuns {
     /// `None` if nothing has changed.
-    fn look(&mut self) -> Result<Option<(Change, Snapshot)>> {
+    fn look(&mut self) -> Result<Option<(FolderChange, Snapshot)>> {
         let follower = match &mut self.follower {
             Some(follower) => follower,
             None if self.places.is_empty() => return Ok(None),
             none => none.insert(Follower::open(self.places.clone())?),
         };
         let change = follower.look()?;
-        Ok((change != Change::None).then(|| (change, follower.snapshot())))
+        Ok((change != FolderChange::None).then(|| (change, follower.snapshot())))
     }
 }
 
 impl Edition {
     /// `None` if it would be the same.
-    fn after(&self, look: Result<Option<(Change, Snapshot)>, Error>) -> Option<Self> {
+    fn after(&self, look: Result<Option<(FolderChange, Snapshot)>, Error>) -> Option<Self> {
         let (version, problem) = (self.version + 1, look.as_ref().err().map(live::problem));
         let Ok(Some((change, snapshot))) = look else {
             return (problem != self.problem).then(|| Self {
@@ -202,7 +202,7 @@ impl Edition {
                 ..self.clone()
             });
         };
-        let is_fresh = change == Change::Replaced;
+        let is_fresh = change == FolderChange::Replaced;
         let known = |number| self.games.get(&number).copied().filter(|_| !is_fresh);
         let games = snapshot.replays.choice.games.iter().chain(&snapshot.latest);
         let numbers = games.map(|game| game.outline.number);

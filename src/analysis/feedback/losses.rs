@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::analysis::GradedGame;
 use crate::analysis::replays::{Candidate, Replay};
 use crate::game::Side;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::util::digest;
 
 const ON_THE_BOARD: usize = 50;
@@ -26,7 +26,7 @@ pub struct Losses {
 struct Groups(BTreeMap<u64, BTreeMap<Key, Replay>>);
 
 impl Losses {
-    pub fn add(&mut self, game: &Entry, loser: Side, graded: Option<GradedGame>) {
+    pub fn add(&mut self, game: &RatedGame, loser: Side, graded: Option<GradedGame>) {
         self.seen += 1;
         let Some(mut candidate) = Candidate::default().fill(game, self.seen, graded) else {
             return;

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::game::clock::Limits;
 use crate::model::{Excluded, Schedule};
 use crate::standings::contest::{Match, Placing};
-use crate::standings::{Entry, Matchup, Standing, Summary, Warning, WarningKind};
+use crate::standings::{Matchup, RatedGame, Standing, Summary, Warning, WarningKind};
 use crate::store::Run;
 
 /// Ratings that differ by less are equal but for rounding in the fit.
@@ -87,7 +87,7 @@ impl Collector {
         })
     }
 
-    pub fn add(&mut self, game: &Entry) {
+    pub fn add(&mut self, game: &RatedGame) {
         let graded = self.grading.add(game.record);
         if let Some(winner) = game.winner {
             let losses = self.losses.entry(game.players[!winner].to_owned());

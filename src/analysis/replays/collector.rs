@@ -5,7 +5,7 @@ use super::sample::{Choice, Sample};
 use crate::analysis::{self, Grading};
 use crate::error::Result;
 use crate::events::Notice;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::store::Run;
 use crate::util::text::{printable_lines, shorten};
 
@@ -21,7 +21,7 @@ pub struct Replays {
     /// The folders among the sources.
     pub runs: Vec<Run>,
     /// For a single run that has been analysed.
-    pub accuracy: Option<analysis::Summary>,
+    pub accuracy: Option<analysis::AnalysisSummary>,
     pub choice: Choice,
     /// What is wrong with its analysis.
     pub notice: Option<Notice>,
@@ -45,13 +45,13 @@ impl Collector {
         })
     }
 
-    pub fn add(&mut self, game: &Entry) {
+    pub fn add(&mut self, game: &RatedGame) {
         let graded = self.grading.add(game.record);
         self.sample.add(game, graded);
     }
 
     /// Any game that came with moves, whether or not it is in the sample.
-    pub fn replay(&self, game: &Entry) -> Option<Replay> {
+    pub fn replay(&self, game: &RatedGame) -> Option<Replay> {
         let candidate = Candidate::default().fill(game, 0, self.grading.grades(game.record));
         Some(candidate?.replay())
     }

@@ -7,7 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::analysis::{GradedGame, Mistake};
 use crate::game::{BySide, History, Side};
 use crate::model::Fault;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::util::text::shorten;
 
 const LONGEST_CAUSE: usize = 400;
@@ -69,7 +69,12 @@ struct Report(Option<Number>, Option<i32>, Option<u32>, Option<u64>);
 
 impl Candidate {
     /// `None` for an imported game without legal moves. One without a number gets `position`.
-    pub fn fill(mut self, game: &Entry, position: u64, graded: Option<GradedGame>) -> Option<Self> {
+    pub fn fill(
+        mut self,
+        game: &RatedGame,
+        position: u64,
+        graded: Option<GradedGame>,
+    ) -> Option<Self> {
         let parse = |text: Option<&str>| History::parse(text?, game.rules).ok();
         let (moves, opening) = match game.record {
             Some(record) => (record.moves, Some(record.opening)),

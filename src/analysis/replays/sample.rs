@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::game::{Candidate, Replay};
 use crate::analysis::GradedGame;
-use crate::standings::Entry;
+use crate::standings::RatedGame;
 use crate::util::digest;
 
 /// The pairs that the matchups share, though each gets at least one.
@@ -68,7 +68,7 @@ impl Default for Sample {
 }
 
 impl Sample {
-    pub fn add(&mut self, game: &Entry, graded: Option<GradedGame>) {
+    pub fn add(&mut self, game: &RatedGame, graded: Option<GradedGame>) {
         self.seen += 1;
         let blank = self.spare.pop().unwrap_or_default();
         let Some(candidate) = blank.fill(game, self.seen, graded) else {

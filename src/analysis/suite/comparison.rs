@@ -12,8 +12,8 @@ const SIGNIFICANT: f64 = 0.05;
 #[derive(Debug, Clone, Serialize)]
 pub struct Comparison {
     /// The old engine was wrong in these, and the new one is right.
-    pub mended: Vec<Change>,
-    pub broken: Vec<Change>,
+    pub mended: Vec<AnswerChange>,
+    pub broken: Vec<AnswerChange>,
     /// Of the sign test on those two counts, two-sided.
     pub p_value: f64,
     /// On this suite.
@@ -31,7 +31,7 @@ pub enum Version {
 
 /// A column is `None` where the engine gave no legal move.
 #[derive(Debug, Clone, Serialize)]
-pub struct Change {
+pub struct AnswerChange {
     pub moves: Moves,
     pub old: Option<Column>,
     pub new: Option<Column>,
@@ -49,7 +49,7 @@ impl Comparison {
                 [true, false] => &mut broken,
                 _ => continue,
             };
-            changes.push(Change {
+            changes.push(AnswerChange {
                 moves,
                 old,
                 new,

@@ -6,7 +6,7 @@ use std::io::BufReader;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::{Answer, Problem, Source, Suite};
+use super::{Answer, Problem, Suite, SuiteSource};
 use crate::analysis::solution::{Row, each_move_list, solve_in_order};
 use crate::analysis::table::SCORES;
 use crate::error::{Error, Result};
@@ -49,9 +49,9 @@ fn read<T>(
     let file = File::open(path).map_err(|error| Error::io(READ, path, &error))?;
     let solver = Solver::new(DEFAULT_MEMORY)?;
     let (mut rows, mut seen) = (Vec::new(), HashSet::new());
-    let mut source = Source {
+    let mut source = SuiteSource {
         file: Some(path.to_string_lossy().into_owned()),
-        ..Source::default()
+        ..SuiteSource::default()
     };
     let notice = each_move_list(BufReader::new(file), path, |row| {
         if rows.len() == MOST_POSITIONS {

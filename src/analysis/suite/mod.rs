@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-pub use self::comparison::{Change, Comparison, Version};
+pub use self::comparison::{AnswerChange, Comparison, Version};
 pub use self::file::MISTAKE_OF;
 use super::{Mistake, Phase};
 use crate::game::{Column, Moves};
@@ -29,12 +29,12 @@ pub type Answer = Result<Column, String>;
 
 pub struct Suite {
     pub problems: Vec<Problem>,
-    pub source: Source,
+    pub source: SuiteSource,
 }
 
 /// Where a suite comes from, and how many rows of that file are not in it.
 #[derive(Debug, Clone, Default, Serialize)]
-pub struct Source {
+pub struct SuiteSource {
     /// `None` for the bundled suite.
     #[serde(rename = "suite_file")]
     pub file: Option<String>,
@@ -49,7 +49,7 @@ impl Suite {
     pub fn bundled() -> Self {
         Self {
             problems: Problem::all(),
-            source: Source::default(),
+            source: SuiteSource::default(),
         }
     }
 }
@@ -94,12 +94,12 @@ pub struct Grade {
     /// The number of the bundled suite, if it is that.
     pub suite: Option<u32>,
     #[serde(flatten)]
-    pub source: Source,
+    pub source: SuiteSource,
     #[serde(flatten)]
-    pub overall: Tally,
+    pub overall: AnswerCounts,
     /// The accuracy to expect of any legal column at random.
     pub chance: f64,
-    pub phases: BTreeMap<Phase, Tally>,
+    pub phases: BTreeMap<Phase, AnswerCounts>,
     /// The worst first.
     pub misses: Vec<Miss>,
     /// Positions that got no legal move in time. They count as wrong.
@@ -111,7 +111,7 @@ pub struct Grade {
 
 /// How many answers kept their position's value.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Tally {
+pub struct AnswerCounts {
     pub positions: u64,
     pub right: u64,
     pub accuracy: Proportion,
@@ -133,7 +133,7 @@ pub struct Unanswered {
     pub detail: String,
 }
 
-impl Tally {
+impl AnswerCounts {
     fn add(&mut self, right: bool) {
         self.positions += 1;
         self.right += u64::from(right);
@@ -147,7 +147,7 @@ impl Grade {
             suite: suite.source.file.is_none().then_some(VERSION),
             source: suite.source.clone(),
             answers: answers.iter().map(|it| it.as_ref().ok().copied()).collect(),
-            overall: Tally::default(),
+            overall: AnswerCounts::default(),
             chance: 0.0,
             phases: BTreeMap::new(),
             misses: Vec::new(),

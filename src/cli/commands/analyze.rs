@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.rules.get()?.expect_solver("`analyze`")?;
+    args.rules.get()?.ensure_solver("`analyze`")?;
     let options = AnalyzeOptions {
         memory: args.memory,
         threads: args.threads.get(),
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<Exit> {
             engine: args.engine,
         }),
     };
-    options.expect_apart_from(&os::expand_wildcards(&args.sources))?;
+    options.ensure_apart_from(&os::expand_wildcards(&args.sources))?;
     let games = args.columns.games(&args.sources, None)?;
     let mut analyzed = Progress::during("game", |on_event| {
         jobs::analyze(&*games, &options, &CancelToken::new(), on_event)

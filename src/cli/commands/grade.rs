@@ -123,7 +123,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {
     if let Some(path) = &args.answers {
-        args.rules.get()?.expect_solver("`grade`")?;
+        args.rules.get()?.ensure_solver("`grade`")?;
         if !args.limits.0.is_empty() {
             return Err(Error::new("no engine is started, so no limit applies")
                 .at_argument("--answers")

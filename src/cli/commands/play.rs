@@ -56,7 +56,7 @@ pub struct Args {
     port: Port,
 }
 
-struct Game {
+struct TerminalGame {
     engine: Opponent,
     opponent: String,
     side: Side,
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<Exit> {
         };
         return in_browser(spec, opening, args.port.port);
     }
-    let mut game = Game {
+    let mut game = TerminalGame {
         opponent: printable(&spec.name).into_owned(),
         engine: Opponent::start(spec, &Context::of_this_executable())?,
         side,
@@ -180,7 +180,7 @@ fn prompt() -> Result<Option<String>> {
     Ok((length > 0).then_some(command))
 }
 
-impl Game {
+impl TerminalGame {
     /// Lets the engine move if it is its turn, and shows where that leaves the game.
     fn carry_on(&mut self) -> Result<()> {
         let moves = self.now;

@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    args.rules.get()?.expect_solver("`positions`")?;
+    args.rules.get()?.ensure_solver("`positions`")?;
     let sample = Sample::new(args.count, args.discs.clone(), args.seed)?;
     let solver = Solver::new(args.memory)?;
     // On a terminal the rows themselves show the progress.

@@ -15,7 +15,7 @@ use crate::game::Rules;
 use crate::jobs::{self};
 use crate::pool::{Selection, Sources};
 use crate::report::{self, Format, GamesCsv};
-use crate::standings::{Entry, Warning};
+use crate::standings::{RatedGame, Warning};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -136,7 +136,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn list_games(
     sources: &Sources,
     header: fn(Rules) -> String,
-    mut write: impl FnMut(&Entry, &mut dyn Write) -> io::Result<()>,
+    mut write: impl FnMut(&RatedGame, &mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     output::try_stream(|out| {
         // Only the first game tells the rules of a file.

@@ -54,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let rules = args.rules.get()?;
-    rules.expect_solver("`solve`")?;
+    rules.ensure_solver("`solve`")?;
     if args.moves.is_empty() && io::stdin().is_terminal() {
         return Err(Error::new("there is no position to solve").remedy(
             "give a move list such as `4453`, or `-` for the empty board, or pipe in one a line",

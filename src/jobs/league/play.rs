@@ -13,7 +13,7 @@ use crate::model::{Anchor, EngineSpec, Plan};
 use crate::openings::Book;
 use crate::os;
 use crate::runner::{self, FailedStart, Job};
-use crate::schedule::league::{Goal, LeagueScheduler};
+use crate::schedule::league::{LeagueScheduler, LeagueTarget};
 use crate::standings::{LeagueGoal, Shortfall, Summary, Warning};
 use crate::store::{self, Frozen, MANIFEST, Run, Store};
 
@@ -95,7 +95,7 @@ impl Play<'_> {
     ) -> Result<Option<Summary>> {
         let (dir, plan) = (store.run().dir.clone(), store.run().manifest.plan.clone());
         let decided = store.run().manifest.rounds.pairs();
-        let goal = Goal {
+        let goal = LeagueTarget {
             precision: self.options.precision,
             last_pair: *self
                 .last_pair

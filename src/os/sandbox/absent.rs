@@ -24,7 +24,7 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn expect_readable(&self, _path: &Path) -> Result<()> {
+    pub fn ensure_readable(&self, _path: &Path) -> Result<()> {
         match *self {}
     }
 

@@ -91,7 +91,7 @@ impl Sandbox {
     }
 
     /// Fails if a confined command would see `path` and yet be unable to read it.
-    pub fn expect_readable(&self, path: &Path) -> Result<()> {
+    pub fn ensure_readable(&self, path: &Path) -> Result<()> {
         let needed = if path.is_dir() { 0o005 } else { 0o004 };
         let is_private = path.metadata().is_ok_and(|it| it.mode() & needed != needed);
         if self.setpriv.is_none() || !is_private {

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::{History, Side};
 use crate::probe::board_trial::ignores_board;
-use crate::probe::sparring::{self, Style, Turn};
+use crate::probe::scripted_games::{self, Style, Turn};
 
 /// A game with a late move is played again, since a busy machine can make any bot late once.
 const TRIES: u64 = 4;
@@ -20,7 +20,7 @@ fn game(
     style: Style,
     seed: u64,
 ) -> Result<Result<Vec<Turn>, Verdict>> {
-    let bout = sparring::play(&mut subject.session, side, style, seed)?;
+    let bout = scripted_games::play(&mut subject.session, side, style, seed)?;
     let Some((request, forfeit)) = bout.forfeit else {
         return Ok(Ok(bout.turns));
     };

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::listing::{self, Entry};
+use super::listing::{self, TreeEntry};
 use super::repository::{Repository, input, output};
 use crate::error::{Error, Result};
 use crate::os;
@@ -20,7 +20,8 @@ pub fn of(repository: &Repository) -> Result<Vec<Change>> {
     let entries: Vec<_> = listing::entries(&index).collect();
     // A lower-case tag is `assume-unchanged`, and `S` is `skip-worktree`. A file with that which
     // is not there was left out by a sparse checkout, and not deleted.
-    let is_hidden = |Entry { facts, path }: &&Entry<'_>| match facts.starts_with(['S', 's']) {
+    let is_hidden = |TreeEntry { facts, path }: &&TreeEntry<'_>| match facts.starts_with(['S', 's'])
+    {
         true => repository.root().join(path).symlink_metadata().is_ok(),
         false => facts.starts_with('h'),
     };
@@ -28,7 +29,7 @@ pub fn of(repository: &Repository) -> Result<Vec<Change>> {
     let hidden: String = hidden.flat_map(|entry| [entry.path, "\0"]).collect();
     let status = status(repository, &hidden)?;
     let mut changed: Vec<_> = listing::statuses(&status).collect();
-    for &Entry { path, .. } in entries.iter().filter(|entry| entry.is_submodule()) {
+    for &TreeEntry { path, .. } in entries.iter().filter(|entry| entry.is_submodule()) {
         if !changed.iter().any(|&(known, _)| known == path)
             && let Some(submodule) = repository.nested(path)
             && !of(&submodule)?.is_empty()

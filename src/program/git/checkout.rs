@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use super::listing::{self, Entry};
+use super::listing::{self, TreeEntry};
 use super::repository::{Repository, git, input, output};
 use crate::error::{Error, Result};
 use crate::events::{Event, Notice};
@@ -40,7 +40,7 @@ pub fn of(
 
     let mut sources = Sources::new();
     let entries = repository.ask_lossily(&["ls-tree", "-r", "-z", commit])?;
-    for entry @ Entry { facts, path } in listing::entries(&entries) {
+    for entry @ TreeEntry { facts, path } in listing::entries(&entries) {
         let object = facts.rsplit(' ').next().unwrap_or_default();
         if !entry.is_submodule() {
             sources.insert(path.into(), object.into());
@@ -66,7 +66,7 @@ fn submodule(
         return Ok(Some(module));
     }
     let index = repository.ask_lossily(&["ls-files", "--stage", "-z"])?;
-    let present = listing::entries(&index).filter(Entry::is_submodule);
+    let present = listing::entries(&index).filter(TreeEntry::is_submodule);
     let present: Vec<_> = present.map(|entry| entry.path).collect();
     let settings = repository.ask(&[
         "config",

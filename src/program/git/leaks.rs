@@ -24,7 +24,7 @@ const INSIDE: &str =
 const ALIKE_BY_CHANCE: u64 = 200;
 
 /// An engine that has been built and started.
-pub struct Side<'a> {
+pub struct BuiltCheckout<'a> {
     pub tree: &'a Tree,
     pub build: Build,
     pub probe: Probe,
@@ -74,8 +74,12 @@ pub fn stray_code(build: &Build) -> Option<String> {
 }
 
 /// Refuses `side` for what it loaded. `sides` are all of them, in the order of their builds.
-pub fn check(side: &Side, sides: &[Side], builds_ended: SystemTime) -> Result<()> {
-    let is_other = |other: &&Side| other.tree.root != side.tree.root;
+pub fn check(
+    side: &BuiltCheckout,
+    sides: &[BuiltCheckout],
+    builds_ended: SystemTime,
+) -> Result<()> {
+    let is_other = |other: &&BuiltCheckout| other.tree.root != side.tree.root;
     let next = sides.iter().skip_while(is_other).nth(1);
     let unloaded = side.unloaded();
     // Spares comparing each of thousands of loaded files with each differing one.
@@ -139,7 +143,7 @@ pub fn check(side: &Side, sides: &[Side], builds_ended: SystemTime) -> Result<()
     })
 }
 
-impl Side<'_> {
+impl BuiltCheckout<'_> {
     pub fn observed(&self) -> Observed {
         let is_own = |path: &&str| self.tree.sources.contains_key(*path) || !is_in_package(path);
         let loaded = self.loaded().filter(is_own).map(String::from);
@@ -189,7 +193,7 @@ impl Side<'_> {
         &self,
         file: &Path,
         unloaded: &[&'a str],
-        sides: &[Side],
+        sides: &[BuiltCheckout],
         sizes: &HashSet<u64>,
     ) -> Option<&'a str> {
         let is_source = |path| self.tree.sources.contains_key(path);

@@ -4,21 +4,21 @@ const SUBMODULE_MODE: &str = "160000";
 
 /// A file of `ls-tree` or of `ls-files --stage`.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry<'a> {
+pub struct TreeEntry<'a> {
     /// Words that depend on the command, among them the mode.
     pub facts: &'a str,
     pub path: &'a str,
 }
 
-impl Entry<'_> {
+impl TreeEntry<'_> {
     pub fn is_submodule(&self) -> bool {
         self.facts.split(' ').any(|word| word == SUBMODULE_MODE)
     }
 }
 
-pub fn entries(listing: &str) -> impl Iterator<Item = Entry<'_>> {
+pub fn entries(listing: &str) -> impl Iterator<Item = TreeEntry<'_>> {
     let entries = listing.split('\0').filter_map(|it| it.split_once('\t'));
-    entries.map(|(facts, path)| Entry { facts, path })
+    entries.map(|(facts, path)| TreeEntry { facts, path })
 }
 
 /// Each path of `status --porcelain --no-renames`, and whether git tracks it.

@@ -103,7 +103,7 @@ fn make(
     let mut sides = Vec::new();
     for ((tree, build), spec) in trees.iter().zip(builds).zip(from_git(engines)) {
         let probe = probe::run(spec, context)?;
-        sides.push(leaks::Side { tree, build, probe });
+        sides.push(leaks::BuiltCheckout { tree, build, probe });
     }
     for (side, spec) in sides.iter().zip(from_git(engines)) {
         leaks::check(side, &sides, builds_ended).map_err(|error| error.about_engine(&spec.name))?;

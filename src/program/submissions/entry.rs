@@ -12,7 +12,7 @@ use crate::archive::{self, KAGGLE_TOP, Packing, Quota, Tree};
 use crate::config::Recipe;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{EngineSpec, Entry, Protocol, Stage};
+use crate::model::{EngineSpec, Protocol, Stage, Submission};
 use crate::os;
 use crate::program::build::{Build, left_out};
 use crate::util::digest;
@@ -64,14 +64,14 @@ fn record_of(
 ) -> Result<Record> {
     let entry = spec.entry.as_ref().expect("only submissions are prepared");
     // Only a stored plan has the hash. It goes on with its copy, whatever became of the original.
-    let planned = spec.hashes.get(Entry::HASH);
+    let planned = spec.hashes.get(Submission::HASH);
     let stored = match copies.record(stem) {
         Some(record) if Some(&record.digest) == planned => return Ok(record),
         stored => stored,
     };
     let scratch = copies.scratch()?;
     let mut log = Log::default();
-    let unpacked = expect_own(entry).and_then(|()| unpack(&entry.source, scratch.path(), &mut log));
+    let unpacked = ensure_own(entry).and_then(|()| unpack(&entry.source, scratch.path(), &mut log));
     let (digest, fresh) = match blame(unpacked, Stage::Unpack)? {
         Ok(fresh) => (digest_of(&fresh)?, Ok(fresh)),
         Err(failure) => (String::new(), Err(failure)),
@@ -139,7 +139,7 @@ fn blame<T>(result: Result<T>, stage: Stage) -> Result<Result<T, Failure>> {
 }
 
 /// Refuses a match, as of `repos/*/bot.py`, that its author has made a link to another's file.
-fn expect_own(entry: &Entry) -> Result<()> {
+fn ensure_own(entry: &Submission) -> Result<()> {
     let within = entry.within.as_ref().and_then(|it| os::real_path(it).ok());
     match within.zip(os::real_path(&entry.source).ok()) {
         Some((within, source)) if !source.starts_with(&within) => Err(Error::new(
@@ -222,7 +222,7 @@ fn digest_of(root: &Path) -> Result<String> {
 fn build(
     recipe: Recipe,
     spec: &EngineSpec,
-    entry: &Entry,
+    entry: &Submission,
     dir: &Path,
     log: &mut Log,
     context: &Context,

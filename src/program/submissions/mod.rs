@@ -16,7 +16,7 @@ use crate::config::RunOptions;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::Event;
-use crate::model::{Entry, Manifest, Plan};
+use crate::model::{Manifest, Plan, Submission};
 use crate::program::Screening;
 use crate::{os, store};
 
@@ -38,7 +38,7 @@ pub fn prepare(
         return Ok(None);
     }
     let results = Path::new("results");
-    expect_outside(out.as_deref().unwrap_or(results), plan)?;
+    ensure_outside(out.as_deref().unwrap_or(results), plan)?;
     let dir = match out {
         Some(dir) => dir,
         None => out.insert(store::new_folder(
@@ -71,7 +71,7 @@ pub fn prepare(
                 (spec.protocol, spec.notation) = (recipe.protocol, recipe.notation);
                 spec.command = recipe.command;
                 spec.settle_advised();
-                spec.hashes = [(Entry::HASH.to_owned(), record.digest)].into();
+                spec.hashes = [(Submission::HASH.to_owned(), record.digest)].into();
             }
             Err(failure) => {
                 let error = failure.error().of_engine(&spec.name);
@@ -83,10 +83,10 @@ pub fn prepare(
 }
 
 /// Refuses a run's folder that would be part of a submission.
-fn expect_outside(dir: &Path, plan: &Plan) -> Result<()> {
+fn ensure_outside(dir: &Path, plan: &Plan) -> Result<()> {
     let whole = std::path::absolute(dir).unwrap_or(dir.into());
     let real = whole.ancestors().find_map(|it| os::real_path(it).ok());
-    let holds_it = |entry: &&Entry| {
+    let holds_it = |entry: &&Submission| {
         let both = real.as_ref().zip(os::real_path(&entry.source).ok());
         both.is_some_and(|(real, source)| real.starts_with(source))
     };

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::advice::advice;
-use crate::analysis::{BLUNDER, Cause, EngineSummary, MistakeKind, Phase, Summary};
+use crate::analysis::{AnalysisSummary, BLUNDER, Cause, EngineSummary, MistakeKind, Phase};
 use crate::os;
 use crate::report::Table;
 use crate::report::words::{NONE, percent};
@@ -14,7 +14,7 @@ type Engines<'a> = [&'a EngineSummary];
 
 /// `example` is a game of the run in `dir` that one move decided.
 pub fn write(
-    summary: &Summary,
+    summary: &AnalysisSummary,
     dir: &Path,
     example: Option<u64>,
     out: &mut dyn Write,

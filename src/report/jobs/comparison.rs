@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::grade;
 use super::mistakes::any_of;
-use crate::analysis::{Change, Comparison, Graded, Version};
+use crate::analysis::{AnswerChange, Comparison, Graded, Version};
 use crate::game::Column;
 use crate::report::Table;
 use crate::report::words::rate;
@@ -47,7 +47,7 @@ pub fn write(
 
 fn write_changes(
     title: &str,
-    changes: &[Change],
+    changes: &[AnswerChange],
     shown: usize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -61,7 +61,7 @@ fn write_changes(
         )?,
     }
     let played = |column: Option<Column>| any_of(column.as_slice());
-    for Change {
+    for AnswerChange {
         moves, old, new, ..
     } in changes.iter().take(shown)
     {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::analysis::{Grade, Graded, Tally};
+use crate::analysis::{AnswerCounts, Grade, Graded};
 use crate::game::Notation;
 use crate::report::Table;
 use crate::report::words::{list, percent, rate};
@@ -19,7 +19,7 @@ pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<
         ..
     } = &graded.grade;
     let names = phases.keys().map(|phase| phase.in_words()).chain(["all"]);
-    let each = |cell: fn(&Tally) -> String| phases.values().chain([overall]).map(cell);
+    let each = |cell: fn(&AnswerCounts) -> String| phases.values().chain([overall]).map(cell);
     let mut table = Table::default();
     table
         .words("Phase", names.map(str::to_owned))

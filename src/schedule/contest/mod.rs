@@ -3,7 +3,7 @@
 mod matching;
 mod swiss;
 
-use super::scheduler::{History, Next, Scheduler};
+use super::scheduler::{Next, RunHistory, Scheduler};
 use crate::model::{Match, Plan, Schedule};
 use crate::standings::contest::{knockout, swiss as standings};
 
@@ -32,9 +32,9 @@ impl RoundByRound {
     /// Who meets next, for how many pairs.
     fn meetings(
         &self,
-        History {
+        RunHistory {
             rounds, outcomes, ..
-        }: History<'_>,
+        }: RunHistory<'_>,
     ) -> Vec<((usize, usize), u64)> {
         if let Some(planned) = self.swiss_rounds {
             let played = rounds
@@ -61,7 +61,7 @@ impl RoundByRound {
 }
 
 impl Scheduler for RoundByRound {
-    fn next(&mut self, history: History<'_>) -> Next {
+    fn next(&mut self, history: RunHistory<'_>) -> Next {
         if history.outcomes.settled() < history.rounds.pairs() {
             return Next::Wait;
         }
@@ -84,7 +84,7 @@ impl Scheduler for RoundByRound {
         }
     }
 
-    fn expected_pairs(&self, history: History<'_>) -> u64 {
+    fn expected_pairs(&self, history: RunHistory<'_>) -> u64 {
         // Only a knockout's tie-breaks are rematches.
         self.match_pairs + history.rounds.rematches()
     }

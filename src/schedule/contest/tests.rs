@@ -21,7 +21,7 @@ fn play(
     let (mut rounds, mut outcomes, tally) =
         (Rounds::default(), Outcomes::default(), Tally::pooled());
     loop {
-        let history = History {
+        let history = RunHistory {
             rounds: &rounds,
             outcomes: &outcomes,
             tally: &tally,

@@ -8,4 +8,4 @@ mod scheduler;
 #[cfg(test)]
 mod tests;
 
-pub use scheduler::{Goal, LeagueScheduler};
+pub use scheduler::{LeagueScheduler, LeagueTarget};

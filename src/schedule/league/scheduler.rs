@@ -7,7 +7,7 @@ use super::estimate::{Estimate, Field};
 use super::meetings::Meetings;
 use crate::events::Status;
 use crate::model::{MAX_GAMES, Match, Plan};
-use crate::schedule::scheduler::{History, Next, Scheduler};
+use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
 use crate::standings::Shortfall;
 use crate::stats::{ELO_PER_LOGIT, Z};
 use crate::util::random::Random;
@@ -27,7 +27,7 @@ const LONGEST_MATCH: u64 = 16;
 const EVEN: f64 = 0.5 / (ELO_PER_LOGIT * ELO_PER_LOGIT);
 
 #[derive(Debug, Clone, Copy)]
-pub struct Goal {
+pub struct LeagueTarget {
     pub precision: f64,
     /// No round goes beyond this pair.
     pub last_pair: u64,
@@ -36,7 +36,7 @@ pub struct Goal {
 }
 
 pub struct LeagueScheduler {
-    goal: Goal,
+    goal: LeagueTarget,
     names: Vec<String>,
     seed: u64,
     field: Field,
@@ -59,7 +59,7 @@ pub struct LeagueScheduler {
 }
 
 impl LeagueScheduler {
-    pub fn new(plan: &Plan, goal: Goal) -> Self {
+    pub fn new(plan: &Plan, goal: LeagueTarget) -> Self {
         let names: Vec<_> = plan.engines.iter().map(|it| it.name.clone()).collect();
         let anchor = plan
             .anchor
@@ -104,7 +104,7 @@ impl LeagueScheduler {
     }
 
     /// Reads the results up to the pair `last`, and fits them if `must`, or if enough is new.
-    fn catch_up(&mut self, history: History<'_>, last: u64, must: bool) {
+    fn catch_up(&mut self, history: RunHistory<'_>, last: u64, must: bool) {
         self.meetings.read(history.rounds, history.outcomes, last);
         let read = self.meetings.read;
         // A fit takes time in the cube of the engines, but a newcomer's first results cannot wait.
@@ -153,7 +153,7 @@ impl LeagueScheduler {
     }
 
     /// Looks at the real standings, corrects the estimate by them, and says if they meet the goal.
-    fn check(&mut self, history: History<'_>) -> bool {
+    fn check(&mut self, history: RunHistory<'_>) -> bool {
         self.checked = Some(history.rounds.pairs());
         let summary = history.tally.summary();
         if self.field.room.update(&summary, &self.names) {
@@ -275,7 +275,7 @@ impl LeagueScheduler {
 impl Scheduler for LeagueScheduler {
     /// A decision rests on the results up to a pair that earlier decisions fixed, so it does not
     /// depend on the concurrency or on which game ended first.
-    fn next(&mut self, history: History<'_>) -> Next {
+    fn next(&mut self, history: RunHistory<'_>) -> Next {
         let (decided, settled) = (history.rounds.pairs(), history.outcomes.settled());
         let is_first = self.estimate.is_none();
         let mut has_changed = is_first;
@@ -328,7 +328,7 @@ impl Scheduler for LeagueScheduler {
         }
     }
 
-    fn expected_pairs(&self, history: History<'_>) -> u64 {
+    fn expected_pairs(&self, history: RunHistory<'_>) -> u64 {
         (history.rounds.pairs() + self.pairs_left).min(self.goal.last_pair)
     }
 

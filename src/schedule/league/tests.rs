@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::scheduler::{Goal, LeagueScheduler};
+use super::scheduler::{LeagueScheduler, LeagueTarget};
 use crate::model::{Anchor, Manifest, Match, Rounds, Schedule, games_of};
-use crate::schedule::scheduler::{History, Next, Scheduler};
+use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
 use crate::standings::outcomes::{Outcomes, Played};
 use crate::standings::{Shortfall, Tally, testing};
 use crate::stats::expected_score;
@@ -97,7 +97,7 @@ impl World {
     /// Plays toward the goal, and returns the games that it took. `eager` has every pair end at
     /// once, as on a very wide machine; otherwise one ends only when the scheduler waits.
     fn play(&mut self, precision: f64, eager: bool) -> (u64, Option<Shortfall>) {
-        let goal = Goal {
+        let goal = LeagueTarget {
             precision,
             last_pair: u64::MAX,
             shortest_match: 1,
@@ -107,7 +107,7 @@ impl World {
             self.tally.games(),
         );
         loop {
-            let history = History {
+            let history = RunHistory {
                 rounds: &self.rounds,
                 outcomes: &self.outcomes,
                 tally: &self.tally,

@@ -2,8 +2,8 @@
 
 use crate::events::Status;
 use crate::model::{Match, Plan, SEATS, Tune};
-use crate::schedule::scheduler::{History, Next, Scheduler};
-use crate::standings::tuning::Search;
+use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
+use crate::standings::tuning::TuningSearch;
 
 const ROUND_TRIALS: u64 = 8;
 /// A result may come later, the less it can change: by one more trial for every so many played.
@@ -13,7 +13,7 @@ const LEAST_CHECK: u64 = 200;
 
 pub struct TuneSchedule {
     tune: Tune,
-    search: Search,
+    search: TuningSearch,
     budget: u64,
     trial_pairs: u64,
     opponents: usize,
@@ -30,7 +30,7 @@ impl TuneSchedule {
         let tune = plan.tune.as_ref()?;
         Some(Self {
             tune: tune.clone(),
-            search: Search::new(tune, plan.seed),
+            search: TuningSearch::new(tune, plan.seed),
             budget: plan.pairs,
             trial_pairs: plan.trial_pairs(),
             opponents: plan.engines.len() - SEATS.len(),
@@ -108,9 +108,9 @@ impl TuneSchedule {
 impl Scheduler for TuneSchedule {
     fn next(
         &mut self,
-        History {
+        RunHistory {
             rounds, outcomes, ..
-        }: History<'_>,
+        }: RunHistory<'_>,
     ) -> Next {
         for round in &rounds.all()[self.seen.0..] {
             self.seen.1 += if round.is_check() { 0 } else { round.pairs() };
@@ -140,7 +140,7 @@ impl Scheduler for TuneSchedule {
         Next::Play(self.check())
     }
 
-    fn expected_pairs(&self, history: History<'_>) -> u64 {
+    fn expected_pairs(&self, history: RunHistory<'_>) -> u64 {
         let tuning = (self.budget.next_multiple_of(self.trial_pairs)).saturating_sub(self.seen.1);
         let check: u64 = self.check_parts().map(|(.., pairs)| pairs).sum();
         history.rounds.pairs()

@@ -19,7 +19,7 @@ const FURTHEST: i8 = 7;
 pub static BYTES: &[u8] = include_bytes!("../deep_table.bin");
 
 /// A position's key, and what is known of its score.
-pub type Entry = (u64, Bounds);
+pub type DeepEntry = (u64, Bounds);
 
 /// A view of the file, which is searched where it lies so that it costs nothing at the start.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ impl<'a> DeepTable<'a> {
     }
 
     /// In the order of the file, with folded keys.
-    pub fn entries(self) -> impl Iterator<Item = Entry> + use<'a> {
+    pub fn entries(self) -> impl Iterator<Item = DeepEntry> + use<'a> {
         (0..self.shapes.len()).flat_map(move |index| {
             let shape = u32::from_le_bytes(self.shapes[index][0]);
             let entry = move |&[a, b, bounds]: &[u8; 3]| {
@@ -74,7 +74,7 @@ impl<'a> DeepTable<'a> {
 }
 
 /// The file for these entries. A bound that does not fit is weakened.
-pub fn encode(entries: impl IntoIterator<Item = Entry>) -> Vec<u8> {
+pub fn encode(entries: impl IntoIterator<Item = DeepEntry>) -> Vec<u8> {
     let packed = |(key, bounds)| (split(key), pack(bounds));
     let mut entries: Vec<_> = entries.into_iter().map(packed).collect();
     entries.sort_unstable();

@@ -22,7 +22,7 @@ fn moves_to(own: u64, occupied: u64) -> Option<Moves> {
 /// A seeded choice among all the entries.
 fn sample(count: usize) -> Vec<(Moves, Bounds)> {
     let (table, mut random) = (DeepTable::built_in(), Random::new(&[count as u64]));
-    let is_chosen = |_: &Entry| random.below(table.entries.len()) < count;
+    let is_chosen = |_: &DeepEntry| random.below(table.entries.len()) < count;
     let with_moves = |(key, bounds)| {
         let (own, occupied) = discs(key);
         (moves_to(own, occupied).unwrap(), bounds)

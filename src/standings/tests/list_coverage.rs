@@ -9,7 +9,7 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::coverage::uniform;
 use crate::game::{BySide, Side};
-use crate::standings::{Entry, GameId, Summary, Tally};
+use crate::standings::{GameId, RatedGame, Summary, Tally};
 use crate::stats::{Fit, Totals, expected_score};
 use crate::util::random::Random;
 
@@ -164,7 +164,7 @@ impl World {
                     Side::Yellow
                 };
                 game += 1;
-                tally.add_entry(&Entry {
+                tally.add_entry(&RatedGame {
                     id: Some(GameId {
                         run_id: "test",
                         game,

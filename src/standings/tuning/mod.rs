@@ -6,5 +6,5 @@ mod search;
 mod summary;
 
 pub use hazards::Hazard;
-pub use search::Search;
-pub use summary::{Edge, Finding, Tuning};
+pub use search::TuningSearch;
+pub use summary::{Edge, ParameterFinding, Tuning};

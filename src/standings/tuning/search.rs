@@ -9,7 +9,7 @@ use crate::util::random::Random;
 
 /// A trial compares two sets of values: in one pair between them, or in a pair each against an
 /// opponent.
-pub struct Search {
+pub struct TuningSearch {
     parameters: Vec<Tunable>,
     seed: u64,
     tuner: Tuner,
@@ -26,7 +26,7 @@ pub struct Search {
     trial_limits: Vec<[f64; 2]>,
 }
 
-impl Search {
+impl TuningSearch {
     pub fn new(tune: &Tune, seed: u64) -> Self {
         let parameters = || tune.parameters.iter();
         let starts: Vec<_> = parameters().map(|it| to_unit(it, it.start)).collect();

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::hazards::Hazard;
 use super::scale::to_unit;
-use super::search::Search;
+use super::search::TuningSearch;
 use crate::error::Result;
 use crate::model::{Manifest, Plan, Round, SEATS, Tunable};
 use crate::standings::outcomes::Outcomes;
@@ -19,7 +19,7 @@ pub struct Tuning {
     pub engine: String,
     /// Those that the values follow from.
     pub pairs: u64,
-    pub parameters: Vec<Finding>,
+    pub parameters: Vec<ParameterFinding>,
     pub hazards: Vec<Hazard>,
     /// The values that the search ended on, if they forfeited so many games of the check. The
     /// result is then the start.
@@ -32,7 +32,7 @@ pub struct Tuning {
 
 /// What became of one parameter.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Finding {
+pub struct ParameterFinding {
     pub parameter: Tunable,
     pub value: f64,
     /// False where the games show no effect, which does not prove that there is none.
@@ -63,10 +63,10 @@ impl Tuning {
     /// The same, from the `outcomes` of all its games.
     pub fn after(Manifest { plan, rounds, .. }: &Manifest, outcomes: &Outcomes) -> Option<Self> {
         let tune = plan.tune.as_ref()?;
-        let mut search = Search::new(tune, plan.seed);
+        let mut search = TuningSearch::new(tune, plan.seed);
         let mut path = vec![(0, tune.starts())];
         let stride = (rounds.tuning_pairs() / plan.trial_pairs()).div_ceil(PATH_POINTS);
-        let pairs = |search: &Search| search.tuner().trials() * plan.trial_pairs();
+        let pairs = |search: &TuningSearch| search.tuner().trials() * plan.trial_pairs();
         while search.take_in(search.tuner().trials() + stride.max(1), rounds, outcomes) {
             path.push((pairs(&search), search.best()));
         }
@@ -81,7 +81,7 @@ impl Tuning {
         let finding = |(index, (parameter, value)): (usize, (&Tunable, f64))| {
             let (unit, near) = (to_unit(parameter, value), search.tuner().resolution(index));
             let mut causes = search.hazards().iter().filter_map(|hazard| hazard.cause);
-            Finding {
+            ParameterFinding {
                 parameter: parameter.clone(),
                 value,
                 matters: search.tuner().matters(index) || causes.any(|(it, _)| it == index),

@@ -9,10 +9,10 @@ use super::schedule::TuneSchedule;
 use crate::model::{
     BookInfo, EngineSpec, Fault, Match, Plan, Rounds, Schedule, Tunable, Tune, games_of,
 };
-use crate::schedule::scheduler::{History, Next, Scheduler};
+use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
 use crate::standings::Tally;
 use crate::standings::outcomes::{Outcomes, Played};
-use crate::standings::tuning::Search;
+use crate::standings::tuning::TuningSearch;
 
 /// `c_end` as a share of the range, and `r_end`.
 const DEFAULT_GAINS: (f64, f64) = (0.05, 0.002);
@@ -68,7 +68,7 @@ fn tune(plan: &Plan, mut play: impl FnMut(&Match) -> [Played; 2]) -> Tuned {
     let (mut schedule, tally) = (TuneSchedule::new(plan).unwrap(), Tally::pooled());
     let (mut rounds, mut outcomes) = (Rounds::default(), Outcomes::default());
     loop {
-        let history = History {
+        let history = RunHistory {
             rounds: &rounds,
             outcomes: &outcomes,
             tally: &tally,
@@ -239,8 +239,8 @@ fn it_leaves_a_plateau() {
     assert!(tuned.values[0] > 0.4, "{:?}", tuned.values);
 }
 
-fn search(plan: &Plan, tuned: &Tuned) -> Search {
-    let mut search = Search::new(plan.tune.as_ref().unwrap(), plan.seed);
+fn search(plan: &Plan, tuned: &Tuned) -> TuningSearch {
+    let mut search = TuningSearch::new(plan.tune.as_ref().unwrap(), plan.seed);
     assert!(search.take_in(plan.pairs, &tuned.rounds, &tuned.outcomes));
     search.find_hazards();
     search

@@ -12,7 +12,7 @@ pub struct GameId<'a> {
 
 /// A finished game. An imported one may have no more than its players and its result.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry<'a> {
+pub struct RatedGame<'a> {
     pub id: Option<GameId<'a>>,
     pub players: BySide<&'a str>,
     pub rules: Rules,
@@ -41,7 +41,7 @@ impl GameId<'_> {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> RatedGame<'a> {
     pub fn of(run_id: &'a str, record: &'a GameRecord) -> Self {
         Self {
             id: Some(GameId {
