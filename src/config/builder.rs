@@ -13,7 +13,7 @@ use super::tune_keys::TuneKeys;
 use super::{each, file, names};
 use crate::engine::program::is_interpreter;
 use crate::error::{Error, Place, Result};
-use crate::model::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan, Protocol};
+use crate::model::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan, Protocol, RunKind};
 use crate::openings::Book;
 
 /// A run whose settings are still being gathered; each step overrides the ones before.
@@ -325,9 +325,7 @@ impl ConfigBuilder {
             book: book.info.clone(),
             engines,
             anchor,
-            gate,
-            league: None,
-            tune: None,
+            kind: gate.map_or(RunKind::Tournament, RunKind::Gate),
         };
         contest.apply(&mut plan)?;
         check_size(&plan)?;

@@ -137,7 +137,7 @@ impl ContestKeys {
 
     /// Puts the keys in a plan, new or stored.
     pub fn apply(&self, plan: &mut Plan) -> Result<()> {
-        if plan.gate.is_some() {
+        if plan.gate().is_some() {
             if let Some(setting) = &self.keep_going {
                 let error = setting.error("a gate needs both its engines");
                 return Err(error.remedy(format!("leave out `{}`", setting.key)));

@@ -9,7 +9,7 @@ use super::run_config::RunConfig;
 use super::setting::Setting;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Rules;
-use crate::model::{Anchor, League, MAX_GAMES, Plan, Schedule};
+use crate::model::{Anchor, League, MAX_GAMES, Plan, RunKind, Schedule};
 
 const DEFAULT_PRECISION: f64 = 25.0;
 
@@ -105,12 +105,12 @@ impl ConfigBuilder {
             // The league has its book, so the usual one need not be made.
             (run.openings).get_or_insert_with(|| Setting::flag("openings", "none"));
         }
-        let sandbox = stored.and_then(|it| it.league).map(|it| it.sandbox);
+        let sandbox = stored.and_then(|it| it.league()).map(|it| it.sandbox);
         let sandbox = sandbox.unwrap_or(run.sandbox);
         run.sandbox |= sandbox;
         let mut config = self.into_members()?;
         let plan = &mut config.plan;
-        plan.league = Some(League { limits, sandbox });
+        plan.kind = RunKind::League(League { limits, sandbox });
         if let Some(stored) = stored {
             if let Some(setting) = book.filter(|_| plan.book.sha256 != stored.book.sha256) {
                 return Err(clash(
@@ -136,7 +136,7 @@ impl ConfigBuilder {
 fn keep_to(run: &mut RunKeys, stored: &Plan) -> Result<()> {
     let (ours, theirs) = (
         run.limits,
-        stored.league.map(|it| it.limits).unwrap_or_default(),
+        stored.league().map(|it| it.limits).unwrap_or_default(),
     );
     let time = |time| humantime::format_duration(time);
     run.rules.fill_in(stored.rules);

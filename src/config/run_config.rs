@@ -52,7 +52,7 @@ impl RunConfig {
 
     /// The rest of a stored run, with `settings` over the options that it last had here.
     pub fn resuming(Run { dir, manifest }: Run, settings: &[Setting]) -> Result<Self> {
-        if manifest.plan.league.is_some() {
+        if manifest.plan.league().is_some() {
             return Err(Error::new("this is the folder of a league")
                 .in_file(&dir)
                 .remedy("play it with `fourney league play`"));
@@ -110,10 +110,7 @@ impl RunConfig {
 }
 
 pub(super) fn check_size(plan: &Plan) -> Result<()> {
-    let parameters = plan
-        .tune
-        .as_ref()
-        .map_or(0, |it| it.parameters.len() as u64);
+    let parameters = plan.tune().map_or(0, |it| it.parameters.len() as u64);
     if plan.pairs * parameters > MOST_TUNED_VALUES {
         let most = thousands(MOST_TUNED_VALUES / parameters);
         let cause = format!(

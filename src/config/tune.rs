@@ -6,7 +6,7 @@ use super::run_config::{RunConfig, check_size};
 use super::setting::Setting;
 use super::{names, params};
 use crate::error::{Error, Result};
-use crate::model::{SEATS, Schedule, Tune};
+use crate::model::{RunKind, SEATS, Schedule, Tune};
 
 const DEFAULT_PAIRS: u64 = 2000;
 const LAG: u64 = 32;
@@ -84,7 +84,7 @@ impl ConfigBuilder {
                 None => error.remedy("choose a larger book, as with --openings all:4"),
             });
         }
-        config.plan.tune = Some(tune);
+        config.plan.kind = RunKind::Tune(tune);
         check_size(&config.plan)?;
         Ok(config)
     }

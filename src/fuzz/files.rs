@@ -75,7 +75,7 @@ pub fn parameters(data: &[u8], scratch: &Path) {
         let mut builder = ConfigBuilder::from_arguments(&["./bot".into()])?;
         builder.set_run(&[Setting::flag("openings", "all:2")])?;
         builder.set_tune(settings)?;
-        Ok(builder.into_tune()?.plan.tune.unwrap().parameters)
+        Ok(builder.into_tune()?.plan.tune().unwrap().parameters.clone())
     };
     let path = write(scratch, "parameters.csv", data);
     if let Some(parameters) = accepted(read(&[Setting::flag("params", path.display())])) {

@@ -60,13 +60,13 @@ pub fn run(
     prepared.screening.save_logs(&store)?;
     // An engine that is given no opening leaves the steal open, and a tuning has no choice of book.
     let is_moot = engines.iter().any(|spec| spec.needs_empty_board())
-        || store.run().manifest.plan.tune.is_some();
+        || store.run().manifest.plan.tune().is_some();
     book.notices
         .iter()
         .filter(|&notice| !(is_moot && *notice == Notice::NoSteal))
         .for_each(|notice| on_event(notice.clone().into()));
     if let [candidate, base] = &engines[..]
-        && store.run().manifest.plan.gate.is_some()
+        && store.run().manifest.plan.gate().is_some()
         && candidate.name.eq_ignore_ascii_case("old")
         && base.name.eq_ignore_ascii_case("new")
     {
@@ -160,7 +160,7 @@ pub(super) fn prepare(
     let copies = submissions::prepare(plan, out, *options, &mut screening, context, on_event)?;
     let dir = out.as_deref().unwrap_or(Path::new("results/.new"));
     // A league's games are not planned when its engines are added.
-    let preflight = |plan: &Plan| match plan.league {
+    let preflight = |plan: &Plan| match plan.league() {
         Some(_) => Ok(()),
         None => runner::preflight(plan, *shard, *options, dir),
     };

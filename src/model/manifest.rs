@@ -48,7 +48,7 @@ impl Manifest {
     /// The games that this folder holds when it is finished; for a gate, at most; for an
     /// adaptive schedule, as far as is known.
     pub fn planned_games(&self) -> u64 {
-        if self.plan.tune.is_some() {
+        if self.plan.tune().is_some() {
             // No other game of a tuning is rated.
             return 2 * self.rounds.check(self.plan.pairs).map_or(0, Round::pairs);
         }
@@ -68,7 +68,7 @@ impl Manifest {
 
     /// The games of earlier pairs are a tuning's trials, in which a name stands for changing values.
     pub fn first_rated_pair(&self) -> u64 {
-        match self.plan.tune {
+        match self.plan.tune() {
             Some(_) => (self.rounds.check(self.plan.pairs)).map_or(u64::MAX, |it| it.first_pair),
             None => 1,
         }

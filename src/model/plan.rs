@@ -4,11 +4,10 @@ use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::contest::Contest;
-use super::{EngineSpec, League, SEATS, Tune};
+use super::{EngineSpec, GatePlan, League, RunKind, SEATS, Tune};
 use crate::error::{Error, Result};
 use crate::game::Rules;
 use crate::os::stem;
-pub use crate::stats::Model;
 use crate::util::text::suggest;
 
 /// The most engines in one run.
@@ -114,30 +113,6 @@ impl Anchor {
     }
 }
 
-/// A sequential test of the plan's first engine, the candidate, against its second, the base.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct GatePlan {
-    pub elo0: f64,
-    pub elo1: f64,
-    pub alpha: f64,
-    pub beta: f64,
-    pub model: Model,
-    pub allow_forfeits: bool,
-}
-
-impl Default for GatePlan {
-    fn default() -> Self {
-        Self {
-            elo0: -20.0,
-            elo1: 0.0,
-            alpha: 0.05,
-            beta: 0.05,
-            model: Model::Logistic,
-            allow_forfeits: false,
-        }
-    }
-}
-
 /// A checked description of a run.
 ///
 /// `Numbering` says which pair is which. In a fixed schedule every pair of a round has the same opening.
@@ -153,16 +128,34 @@ pub struct Plan {
     pub book: BookInfo,
     pub engines: Vec<EngineSpec>,
     pub anchor: Option<Anchor>,
-    pub gate: Option<GatePlan>,
+    #[serde(flatten)]
+    pub kind: RunKind,
     #[serde(default, skip_serializing_if = "Contest::is_default")]
     pub contest: Contest,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub league: Option<League>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub tune: Option<Tune>,
 }
 
 impl Plan {
+    pub fn gate(&self) -> Option<GatePlan> {
+        match self.kind {
+            RunKind::Gate(gate) => Some(gate),
+            _ => None,
+        }
+    }
+
+    pub fn league(&self) -> Option<League> {
+        match self.kind {
+            RunKind::League(league) => Some(league),
+            _ => None,
+        }
+    }
+
+    pub fn tune(&self) -> Option<&Tune> {
+        match &self.kind {
+            RunKind::Tune(tune) => Some(tune),
+            _ => None,
+        }
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.engines.iter().map(|engine| engine.name.as_str())
     }
@@ -225,7 +218,7 @@ impl Plan {
         let is_new = |it: &EngineSpec| !it.params.is_empty() || it.sandbox || it.entry.is_some();
         let has_new_engine = self.engines.iter().any(is_new);
         let limits = self.engines.iter().map(|engine| engine.limits);
-        let mut limits = limits.chain(self.league.map(|league| league.limits));
+        let mut limits = limits.chain(self.league().map(|league| league.limits));
         let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
         if !self.rules.is_standard() || is_newer || limits.any(|limits| limits.need_format_3()) {
             3

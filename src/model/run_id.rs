@@ -26,10 +26,10 @@ impl Plan {
             self.shape(),
             self.seed,
             self.book.sha256,
-            self.gate,
+            self.gate(),
             engines
         ]);
-        if let Some(tune) = &self.tune {
+        if let Some(tune) = self.tune() {
             essence = json!([essence, tune.parameters, tune.check_pairs, tune.lag]);
         }
         if !self.rules.is_standard() {
@@ -68,7 +68,7 @@ impl Plan {
             (from != to).then(|| format!("{what} changed from {from} to {to}"))
         };
         let tuning = |plan: &Self| {
-            let tune = plan.tune.iter();
+            let tune = plan.tune().into_iter();
             let ranges = tune.clone().flat_map(|tune| &tune.parameters);
             let check = tune.filter_map(|tune| Some(format!("check-pairs {}", tune.check_pairs?)));
             let words = ranges.map(ToString::to_string).chain(check);
@@ -84,7 +84,7 @@ impl Plan {
                 changed("the book of openings", &book(self), &book(other))
                     .filter(|_| self.book.sha256 != other.book.sha256)
             })
-            .or_else(|| changed("the gate's test", &json!(self.gate), &json!(other.gate)))
+            .or_else(|| changed("the gate's test", &json!(self.gate()), &json!(other.gate())))
             .or_else(|| {
                 engines.find_map(|(ours, theirs)| {
                     if ours.is_function()

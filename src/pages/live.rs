@@ -176,13 +176,13 @@ fn status(snapshot: &Snapshot) -> Status {
     } = snapshot;
     let (plan, runs) = (&manifest.plan, &snapshot.replays.runs);
     let planned = summary.planned_games.filter(|&planned| planned > 0);
-    let (what, done, total) = match (&plan.tune, planned) {
+    let (what, done, total) = match (plan.tune(), planned) {
         (Some(_), None) => ("tuning: ", *played, Some((2 * plan.pairs).max(*played))),
         (Some(_), planned) => ("the check: ", summary.games, planned),
         (None, planned) => ("", *played, planned),
     };
     let total = total.filter(|_| snapshot.state != RunState::Finished);
-    let at_most = plan.gate.map_or("", |_| "at most ");
+    let at_most = plan.gate().map_or("", |_| "at most ");
     let games = match total {
         Some(total) => format!("{} of {at_most}{}", thousands(done), count(total, "game")),
         None => count(done, "game"),
@@ -196,7 +196,7 @@ fn status(snapshot: &Snapshot) -> Status {
     let (state, label, advice, command) = match snapshot.state {
         RunState::Playing => ("playing", "Playing", "The figures can still change.", None),
         RunState::Finished => ("finished", "Finished", "", None),
-        RunState::Stopped if plan.league.is_some() => ("stopped", "Idle", "To play:", resume),
+        RunState::Stopped if plan.league().is_some() => ("stopped", "Idle", "To play:", resume),
         RunState::Stopped if resume.is_some() => ("stopped", "Stopped", "To go on:", resume),
         RunState::Stopped => ("stopped", "Stopped", "No shard is playing.", None),
     };
@@ -226,7 +226,7 @@ fn note(snapshot: &Snapshot, carried: u64) -> String {
             thousands(latest)
         ),
     };
-    if snapshot.manifest.plan.tune.is_some() && played > 0 {
+    if snapshot.manifest.plan.tune().is_some() && played > 0 {
         note += " Before the check, the names tuned and start stand for other values in each pair.";
     }
     note

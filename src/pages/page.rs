@@ -90,7 +90,7 @@ pub fn title(summary: &Summary, runs: &[Run]) -> String {
         return label(&crate::report::tuning::title(tuning));
     }
     let kind = match runs {
-        [run] if run.manifest.plan.league.is_some() => "league",
+        [run] if run.manifest.plan.league().is_some() => "league",
         _ => "tournament",
     };
     match (

@@ -33,13 +33,13 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
         return Section::new("Settings", [Some(pooled(runs))]);
     }
     let plan = &longest.plan;
-    if plan.league.is_some() {
+    if plan.league().is_some() {
         let facts = Card::new("This league", "").with(Facts(facts(longest, summary)));
         return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
     }
     let command = match plan.schedule {
         Schedule::Tune => "tune",
-        _ if plan.gate.is_some() => "gate",
+        _ if plan.gate().is_some() => "gate",
         _ => "run",
     };
     let toml = configuration(plan);
@@ -122,7 +122,7 @@ fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> 
     let plan = &manifest.plan;
     let facts = [
         (
-            plan.league.map_or("Run", |_| "League"),
+            plan.league().map_or("Run", |_| "League"),
             Some(manifest.run_id.clone()),
         ),
         ("Shard", summary.shard.map(|shard| shard.to_string())),
@@ -166,7 +166,7 @@ fn host(host: &Host) -> String {
 }
 
 fn shared_limits(plan: &Plan) -> Option<Limits> {
-    if let Some(league) = plan.league {
+    if let Some(league) = plan.league() {
         return Some(league.limits);
     }
     let first = plan.engines.first()?.limits;
@@ -342,7 +342,7 @@ fn configuration(plan: &Plan) -> String {
     shared.into_iter().for_each(|limits| toml.limits(limits));
 
     let mut engines: Vec<_> = plan.engines.iter().collect();
-    if let Some(gate) = plan.gate {
+    if let Some(gate) = plan.gate() {
         toml.0 += "\n[gate]\n";
         for (key, value) in [
             ("elo0", gate.elo0),
@@ -360,7 +360,7 @@ fn configuration(plan: &Plan) -> String {
         // A plan has the candidate first, and a file the base.
         engines.reverse();
     }
-    let subject = plan.tune.as_ref().map(|tune| {
+    let subject = plan.tune().map(|tune| {
         toml.0 += "\n[tune]\n";
         let ranges = tune.parameters.iter().map(ToString::to_string);
         toml.key("param", ranges.collect::<Vec<_>>());
@@ -376,7 +376,7 @@ fn configuration(plan: &Plan) -> String {
     });
     for engine in subject.iter().chain(engines) {
         toml.engine(engine);
-        if let Some(git) = engine.git.as_ref().filter(|_| plan.gate.is_none()) {
+        if let Some(git) = engine.git.as_ref().filter(|_| plan.gate().is_none()) {
             toml.origin(git);
         }
         if shared.is_none() {

@@ -129,7 +129,7 @@ impl Follower {
         Snapshot {
             state: match self.is_playing {
                 true => RunState::Playing,
-                false if summary.finished && manifest.plan.league.is_none() => RunState::Finished,
+                false if summary.finished && manifest.plan.league().is_none() => RunState::Finished,
                 false => RunState::Stopped,
             },
             played: self.fold.seen.len(),
@@ -199,7 +199,7 @@ impl Fold {
     fn read(&mut self) -> Result<()> {
         for tail in &mut self.tails {
             let manifest = &tail.run.manifest;
-            let (run_id, is_tuning) = (manifest.run_id.clone(), manifest.plan.tune.is_some());
+            let (run_id, is_tuning) = (manifest.run_id.clone(), manifest.plan.tune().is_some());
             self.tally.set_rounds(manifest);
             tail.read(|record| {
                 if !self.seen.insert(record.game) {

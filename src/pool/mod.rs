@@ -89,7 +89,7 @@ impl Sources {
         }
         let mut tunings = Vec::new();
         sources.retain(|source| match source {
-            PoolSource::Run(run) if paths.len() > 1 && run.manifest.plan.tune.is_some() => {
+            PoolSource::Run(run) if paths.len() > 1 && run.manifest.plan.tune().is_some() => {
                 tunings.push(run.dir.clone());
                 false
             }
@@ -274,7 +274,7 @@ impl Sources {
                     // A gate stops where it is decided, and a league has no end.
                     let plan = &run.manifest.plan;
                     if games < run.manifest.planned_games()
-                        && plan.gate.is_none()
+                        && plan.gate().is_none()
                         && plan.schedule != Schedule::League
                     {
                         unfinished.push(run.dir.clone());

@@ -34,7 +34,7 @@ pub fn ensure_response(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<()> {
-    let Some(tune) = &plan.tune else {
+    let Some(tune) = plan.tune() else {
         return Ok(());
     };
     let spec = EngineSpec {

@@ -52,7 +52,7 @@ pub fn obstacle(plan: &Plan, broken: &[Broken]) -> Option<String> {
         return Some(format!("`{name}` cannot be left out, as it is {role}"));
     }
     let left = names().filter(|name| !is_broken(name)).count();
-    let too_few = if plan.league.is_some() {
+    let too_few = if plan.league().is_some() {
         0
     } else {
         leading.max(1)
@@ -64,7 +64,7 @@ pub fn obstacle(plan: &Plan, broken: &[Broken]) -> Option<String> {
 pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
     let first = broken.first()?;
     // Both seats of a tuning are the one engine that the user named.
-    let is_tuned = plan.tune.is_some() && SEATS.contains(&&*first.name);
+    let is_tuned = plan.tune().is_some() && SEATS.contains(&&*first.name);
     let error = if broken.len() == 1 || is_tuned {
         first.error.clone()
     } else {
@@ -73,7 +73,7 @@ pub fn refusal(plan: &Plan, broken: &[Broken]) -> Option<Error> {
             .error
             .widened(format!("{} engines cannot play:\n{list}", broken.len()))
     };
-    if plan.tune.is_some() {
+    if plan.tune().is_some() {
         return Some(error);
     }
     let advice = match (obstacle(plan, broken), plan.contest.keep_going) {

@@ -27,7 +27,7 @@ pub fn is_harmless(spec: &EngineSpec) -> bool {
 /// Nothing is written in the folder of `run`, which may be playing. `spec` is one of its engines.
 pub fn restore_engine(run: &Run, mut spec: EngineSpec, context: &Context) -> Result<Revived> {
     let (plan, name) = (&run.manifest.plan, spec.name.clone());
-    let apart = if plan.league.is_some() {
+    let apart = if plan.league().is_some() {
         &[][..]
     } else {
         &plan.engines
@@ -48,7 +48,7 @@ pub fn restore_engine(run: &Run, mut spec: EngineSpec, context: &Context) -> Res
     } else if spec.git.is_some() {
         let mut alone = Plan {
             engines: vec![spec.clone()],
-            gate: None,
+            kind: Default::default(),
             ..plan.clone()
         };
         trees = Some(git::build(&mut alone, |_| Ok(()), &context, &mut |_| {})?);

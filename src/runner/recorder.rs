@@ -178,7 +178,7 @@ impl<'a> Recorder<'a> {
         };
         let player = &record.players[*loser];
         // Before a tuning's check, the name of a seat would mislead.
-        let tune = self.store.run().manifest.plan.tune.as_ref();
+        let tune = self.store.run().manifest.plan.tune();
         let tune = tune.filter(|_| SEATS.contains(&player.as_str()));
         let engine = tune.map_or(player, |tune| &tune.engine).clone();
         let times = self.forfeits.entry((engine.clone(), *fault)).or_default();

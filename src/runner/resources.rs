@@ -132,7 +132,7 @@ impl Resources {
                 fitting,
             }),
             // Without a book, the report says how often a site's bots repeated their games.
-            (pairs > openings && plan.tune.is_none() && !plan.has_bookless_site())
+            (pairs > openings && plan.tune().is_none() && !plan.has_bookless_site())
                 .then_some(Notice::BookUsedUp { openings, pairs }),
         ];
         let large = plan

@@ -33,7 +33,7 @@ impl Pairing {
     pub fn params(&self, plan: &Plan, engine: usize) -> Option<Params> {
         let values = self.values.get(usize::from(engine == self.b))?;
         let mut params = plan.engines[engine].params.clone();
-        params.extend(plan.tune.as_ref()?.params(values));
+        params.extend(plan.tune()?.params(values));
         Some(params)
     }
 
@@ -79,7 +79,7 @@ impl<'a> Pairings<'a> {
     pub fn on_record(&self, number: u64, rounds: &Rounds) -> Option<Pairing> {
         let (game, before) = rounds.find(number)?;
         let mut pairing = self.pairing(number, (game.a, game.b), game.opening + before);
-        if self.plan.tune.is_some() {
+        if self.plan.tune().is_some() {
             // Both seats have the same luck against an opponent, and an earlier check changes none.
             (pairing.values, pairing.stream) = (game.values.clone(), game.opening + before);
         }
@@ -217,10 +217,8 @@ mod tests {
             book: book.info.clone(),
             engines,
             anchor: None,
-            gate: None,
+            kind: Default::default(),
             contest: Default::default(),
-            league: None,
-            tune: None,
         }
     }
 

@@ -133,7 +133,7 @@ impl Verdict {
 impl Gate {
     /// `None` if the plan is not a gate's.
     pub fn new(plan: &Plan, is_shard: bool) -> Option<Self> {
-        let (gate, [candidate, base]) = (plan.gate?, plan.engines.as_slice()) else {
+        let (gate, [candidate, base]) = (plan.gate()?, plan.engines.as_slice()) else {
             return None;
         };
         let (llr_lower, llr_upper) = wald_bounds(gate.alpha, gate.beta);

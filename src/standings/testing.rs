@@ -3,7 +3,7 @@
 use super::{GameId, RatedGame, Tally};
 use crate::game::{BySide, Side};
 use crate::model::{
-    BookInfo, EngineSpec, FORMAT_VERSION, Fault, GatePlan, Manifest, Plan, Schedule,
+    BookInfo, EngineSpec, FORMAT_VERSION, Fault, GatePlan, Manifest, Plan, RunKind, Schedule,
 };
 
 pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>) -> Manifest {
@@ -28,9 +28,7 @@ pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>)
             },
             engines: engines.iter().map(engine).collect(),
             anchor: None,
-            gate,
-            league: None,
-            tune: None,
+            kind: gate.map_or(RunKind::Tournament, RunKind::Gate),
         },
         shard: None,
         hosts: Vec::new(),

@@ -80,7 +80,7 @@ impl Run {
 
     /// What to type to go on with this run.
     pub fn resume_command(&self) -> String {
-        let is_league = self.manifest.plan.league.is_some();
+        let is_league = self.manifest.plan.league().is_some();
         format!(
             "fourney {} {}",
             if is_league { "league play" } else { "resume" },
@@ -199,7 +199,7 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
     }
     let plan = &manifest.plan;
     let is_league = plan.schedule == Schedule::League;
-    let most_engines = if plan.gate.is_some() {
+    let most_engines = if plan.gate().is_some() {
         2
     } else if is_league {
         MAX_MEMBERS
@@ -215,9 +215,9 @@ fn parse_manifest(json: &str) -> Result<Manifest> {
         && plan.engines.iter().all(|engine| {
             !engine.command.is_empty() && engine.threads > 0 && engine.member.is_some() == is_league
         })
-        && plan.league.is_some() == is_league
-        && plan.tune.is_some() == (plan.schedule == Schedule::Tune)
-        && plan.tune.as_ref().is_none_or(Tune::is_sound)
+        && plan.league().is_some() == is_league
+        && plan.tune().is_some() == (plan.schedule == Schedule::Tune)
+        && plan.tune().is_none_or(Tune::is_sound)
         && plan.book.size > 0
         && plan.match_pairs() <= MAX_GAMES / 2
         && plan.schedule.has_matches() == (plan.match_pairs() > 0)

@@ -101,7 +101,7 @@ impl Iterator for Games<'_> {
             manifest,
             numbering,
         } = self;
-        let log = manifest.plan.league.map_or(&LOG, |_| &LEAGUE_LOG);
+        let log = manifest.plan.league().map_or(&LOG, |_| &LEAGUE_LOG);
         let mut read = |line: Line<'_>| {
             // Most of a tuning is passed over, and reading the number alone is far quicker.
             if *first_pair > 1

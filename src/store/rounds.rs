@@ -60,7 +60,7 @@ pub(super) fn check(rounds: &Rounds, plan: &Plan, dir: &Path) -> Result<()> {
         "it has an engine that run.json lacks"
     } else if rounds.pairs() > MAX_GAMES / 2 {
         "no run has so many pairs"
-    } else if let Some(tune) = &plan.tune
+    } else if let Some(tune) = plan.tune()
         && !(rounds.all().iter()).all(|round| tune.allows(round, plan.engines.len()))
     {
         "it has a round that does not fit the tuning in run.json"

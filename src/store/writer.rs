@@ -135,7 +135,7 @@ impl Store {
             hosts.push(host);
         }
         let Run { dir, manifest } = &self.run;
-        match manifest.plan.league {
+        match manifest.plan.league() {
             // Its engines are changed by others, meanwhile too.
             Some(_) => amend(dir, |stored| {
                 stored.hosts.clone_from(&manifest.hosts);
@@ -219,13 +219,7 @@ impl Store {
 
 /// Makes a new folder under `parent`, named for the run and the time.
 pub fn new_folder(parent: &Path, manifest: &Manifest) -> Result<PathBuf> {
-    let kind = if manifest.plan.gate.is_some() {
-        "gate"
-    } else if manifest.plan.tune.is_some() {
-        "tune"
-    } else {
-        "run"
-    };
+    let kind = manifest.plan.kind.name();
     let words = manifest
         .plan
         .name
@@ -307,7 +301,7 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
     let budget = || {
         let decided = stored.rounds.tuning_pairs();
         let allowed = (wanted.plan.pairs).next_multiple_of(wanted.plan.trial_pairs());
-        (stored.plan.tune.is_some() && decided > allowed).then(|| {
+        (stored.plan.tune().is_some() && decided > allowed).then(|| {
             format!(
                 "it has {} pairs already, more than --pairs",
                 thousands(decided)

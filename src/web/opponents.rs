@@ -39,7 +39,7 @@ impl Offer {
     pub fn of_run(run: Arc<Run>, index: usize, game: u64) -> Option<Self> {
         let manifest = &run.manifest;
         let mut spec = manifest.plan.engines.get(index)?.clone();
-        if let Some(tune) = manifest.plan.tune.as_ref().filter(|_| index < SEATS.len()) {
+        if let Some(tune) = manifest.plan.tune().filter(|_| index < SEATS.len()) {
             let (played, _) = manifest.rounds.find(pair_of(game.max(1)))?;
             let seat = [played.a, played.b].iter().position(|&it| it == index)?;
             spec.params.extend(tune.params(played.values.get(seat)?));

@@ -140,7 +140,7 @@ fn add_with(
     }
 
     let conditions = plan
-        .league
+        .league()
         .filter(|_| stored.is_none())
         .map(|league| (league.limits, plan.book.name.clone(), plan.rules));
     match stored {
@@ -161,7 +161,14 @@ fn add_with(
 }
 
 fn check_fit(wanted: &Plan, stored: Option<&Plan>) -> Result<()> {
-    let conditions = |plan: &Plan| (plan.league, plan.rules, plan.seed, plan.book.sha256.clone());
+    let conditions = |plan: &Plan| {
+        (
+            plan.league(),
+            plan.rules,
+            plan.seed,
+            plan.book.sha256.clone(),
+        )
+    };
     if stored.is_some_and(|stored| conditions(stored) != conditions(wanted)) {
         return Err(
             Error::new("another fourney has just made the league, with other conditions")

@@ -15,7 +15,7 @@ pub fn open(dir: &Path) -> Result<Run> {
             .remedy("check the path, or make one with `fourney league add DIR ENGINE`"));
     }
     let run = Run::open(dir)?;
-    if run.manifest.plan.league.is_none() {
+    if run.manifest.plan.league().is_none() {
         return Err(Error::new("this is the folder of a run, not of a league")
             .in_file(dir)
             .remedy("give the league a folder of its own")

@@ -59,7 +59,8 @@ fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) ->
     let trees = from_git(&mut plan.engines)
         .map(|spec| Tree::lay_out(spec, tell).map_err(|error| error.about_engine(&spec.name)));
     let mut trees: Vec<_> = trees.collect::<Result<_>>()?;
-    if let (Some(_), [candidate, base], [new, old]) = (plan.gate, &mut plan.engines[..], &trees[..])
+    if let (Some(_), [candidate, base], [new, old]) =
+        (plan.gate(), &mut plan.engines[..], &trees[..])
         && first::adds_the_bot(new, old, base)
     {
         *base = first::stand_in(base, candidate, context)?;
@@ -68,7 +69,7 @@ fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) ->
         trees.pop();
     }
     Tree::compare(&mut trees);
-    if plan.gate.is_none() {
+    if plan.gate().is_none() {
         trees.iter_mut().for_each(Tree::compare_with_users);
     }
     for (tree, spec) in trees.iter().zip(from_git(&mut plan.engines)) {
@@ -83,7 +84,7 @@ fn make(
     context: &Context,
     tell: &mut dyn FnMut(Event),
 ) -> Result<()> {
-    let (is_gate, engines) = (plan.gate.is_some(), &mut plan.engines);
+    let (is_gate, engines) = (plan.gate().is_some(), &mut plan.engines);
     let mut builds = Vec::new();
     for (tree, spec) in trees.iter().zip(from_git(engines)) {
         let built = build::run(tree, spec, is_gate, context, tell);

@@ -47,7 +47,7 @@ impl Display for Event {
                 "Copying {} of {engine} into the league.",
                 bytesize::ByteSize(*bytes).display().si()
             ),
-            Self::Started(start) if start.manifest.plan.league.is_some() => {
+            Self::Started(start) if start.manifest.plan.league().is_some() => {
                 let playing = start
                     .manifest
                     .plan
@@ -295,12 +295,12 @@ fn title(start: &Start) -> String {
         }
         _ => who,
     };
-    let who = plan.tune.as_ref().map_or(who, |tune| {
+    let who = plan.tune().map_or(who, |tune| {
         let ranges = words::list(tune.parameters.iter().map(ToString::to_string));
         format!("Tuning {} on {}", tune.engine, ranges.unwrap_or_default())
     });
-    let at_most = match plan.gate {
-        None if plan.tune.is_some() => "with the check ",
+    let at_most = match plan.gate() {
+        None if plan.tune().is_some() => "with the check ",
         Some(_) => "up to ",
         None if plan.schedule == Schedule::Swiss => "",
         None if plan.schedule.is_adaptive() => "about ",

@@ -27,7 +27,7 @@ pub struct TuneSchedule {
 impl TuneSchedule {
     /// `None` for a plan of another kind.
     pub fn new(plan: &Plan) -> Option<Self> {
-        let tune = plan.tune.as_ref()?;
+        let tune = plan.tune()?;
         Some(Self {
             tune: tune.clone(),
             search: TuningSearch::new(tune, plan.seed),

@@ -50,7 +50,7 @@ pub enum Edge {
 impl Tuning {
     /// `None` for a run of another kind.
     pub fn of(run: &Run) -> Result<Option<Self>> {
-        if run.manifest.plan.tune.is_none() {
+        if run.manifest.plan.tune().is_none() {
             return Ok(None);
         }
         let mut outcomes = Outcomes::default();
@@ -62,7 +62,7 @@ impl Tuning {
 
     /// The same, from the `outcomes` of all its games.
     pub fn after(Manifest { plan, rounds, .. }: &Manifest, outcomes: &Outcomes) -> Option<Self> {
-        let tune = plan.tune.as_ref()?;
+        let tune = plan.tune()?;
         let mut search = TuningSearch::new(tune, plan.seed);
         let mut path = vec![(0, tune.starts())];
         let stride = (rounds.tuning_pairs() / plan.trial_pairs()).div_ceil(PATH_POINTS);

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use self::players::{OPTIMUM, Players, SHAPES, Shape};
 use super::schedule::TuneSchedule;
 use crate::model::{
-    BookInfo, EngineSpec, Fault, Match, Plan, Rounds, Schedule, Tunable, Tune, games_of,
+    BookInfo, EngineSpec, Fault, Match, Plan, Rounds, RunKind, Schedule, Tunable, Tune, games_of,
 };
 use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
 use crate::standings::Tally;
@@ -41,10 +41,9 @@ fn plan(starts: &[f64], pairs: u64, seed: u64) -> Plan {
         },
         engines: vec![engine("tuned"), engine("start")],
         anchor: None,
-        gate: None,
+
         contest: Default::default(),
-        league: None,
-        tune: Some(Tune {
+        kind: RunKind::Tune(Tune {
             engine: "x".into(),
             parameters: starts.iter().enumerate().map(parameter).collect(),
             check_pairs: None,
@@ -54,7 +53,10 @@ fn plan(starts: &[f64], pairs: u64, seed: u64) -> Plan {
 }
 
 fn parameters(plan: &mut Plan) -> &mut [Tunable] {
-    &mut plan.tune.as_mut().unwrap().parameters
+    match &mut plan.kind {
+        RunKind::Tune(tune) => &mut tune.parameters,
+        _ => unreachable!(),
+    }
 }
 
 struct Tuned {
@@ -240,7 +242,7 @@ fn it_leaves_a_plateau() {
 }
 
 fn search(plan: &Plan, tuned: &Tuned) -> TuningSearch {
-    let mut search = TuningSearch::new(plan.tune.as_ref().unwrap(), plan.seed);
+    let mut search = TuningSearch::new(plan.tune().unwrap(), plan.seed);
     assert!(search.take_in(plan.pairs, &tuned.rounds, &tuned.outcomes));
     search.find_hazards();
     search
