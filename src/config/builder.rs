@@ -257,10 +257,17 @@ impl ConfigBuilder {
         self.apply_overrides(roles)?;
         self.adopt_site()?;
         let rules = self.run.rules.finish()?;
-        self.builders
-            .drain(..)
-            .map(|engine| each::fill(engine)?.finish(self.run.limits, self.run.sandbox, rules))
-            .collect()
+        let has_kaggle_rules = self.run.has_kaggle_rules();
+        let finish = |engine| {
+            let mut engine =
+                each::fill(engine)?.finish(self.run.limits, self.run.sandbox, rules)?;
+            let spec = &mut engine.spec;
+            // A submission's protocol is not known yet.
+            let may_be_agent = spec.protocol == Protocol::Kaggle || spec.entry.is_some();
+            spec.as_on_kaggle = has_kaggle_rules && may_be_agent;
+            Ok(engine)
+        };
+        self.builders.drain(..).map(finish).collect()
     }
 
     pub(super) fn into_config(

@@ -308,6 +308,7 @@ impl EngineBuilder {
 
     pub fn finish(mut self, shared: Limits, sandbox: bool, rules: Rules) -> Result<EngineConfig> {
         self.spec.rules = rules;
+        let shared = LimitLayer::of_bot(&self.spec).over(shared);
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
         spec.settle_advised();

@@ -7,6 +7,7 @@ use super::key::{self, Key, put};
 use super::setting::Setting;
 use crate::error::Result;
 use crate::game::clock::{Limits, TimeLimit, parse_duration};
+use crate::model::EngineSpec;
 
 pub const LIMITS: &[Key<LimitLayer>] = &[
     Key::value(
@@ -71,6 +72,16 @@ pub struct LimitLayer {
 }
 
 impl LimitLayer {
+    /// The limit that a bundled bot's own `--depth` or `--playouts` sets.
+    pub fn of_bot(spec: &EngineSpec) -> Self {
+        let (depth, nodes) = spec.own_effort();
+        Self {
+            depth,
+            nodes,
+            ..Self::default()
+        }
+    }
+
     /// Takes the setting if it is a limit, and says whether it was.
     pub fn accept(&mut self, setting: &Setting) -> Result<bool> {
         key::accept(LIMITS, self, setting)

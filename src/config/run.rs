@@ -229,6 +229,14 @@ impl RunKeys {
         Ok(())
     }
 
+    /// Whether `--rules kaggle` was given, or a bank of overage, which is all that a league keeps of it.
+    pub fn has_kaggle_rules(&self) -> bool {
+        let site = self.given.iter().rfind(|it| it.name() == "rules");
+        let names_kaggle =
+            |it: &Setting| it.text().is_ok_and(|it| it.eq_ignore_ascii_case("kaggle"));
+        site.is_some_and(names_kaggle) || !self.limits.overage.is_zero()
+    }
+
     fn apply_layer(&mut self, settings: Vec<&Setting>) -> Result<()> {
         let mut layer = LimitLayer::default();
         for setting in settings {

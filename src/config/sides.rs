@@ -5,6 +5,7 @@ use super::engine::EngineBuilder;
 use super::names;
 use super::run_config::RunConfig;
 use crate::error::Result;
+use crate::game::Rules;
 use crate::model::{EngineSpec, Schedule};
 
 const GATE_ROLES: [&str; 2] = ["base", "candidate"];
@@ -35,6 +36,11 @@ impl ConfigBuilder {
         // A plan has the candidate first.
         if !is_reversed(&engines[0].spec, &engines[1].spec) {
             engines.reverse();
+        }
+        // From the empty board, two deterministic bots have only two games. A bot that cannot
+        // start from an opening is found later, and still gets the empty board.
+        if self.run.has_preset_openings && engines[0].spec.rules == Rules::CODINGAME {
+            self.run.openings = None;
         }
         self.into_config(engines, Some(gate), git)
     }

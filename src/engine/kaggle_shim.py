@@ -1,11 +1,16 @@
 """Plays a Kaggle ConnectX submission over the `line` protocol.
 
 Started as `python -c THIS_SOURCE SUBMISSION`. Beyond `line`, a request carries
-`limit`, the milliseconds after which the move forfeits, and before each game the
-line `reload` is answered with `ready`. A comment before a forfeit is its likely cause.
+`limit`, the milliseconds after which the move forfeits. A comment before a forfeit is
+its likely cause.
 
-With FOURNEY_AS_ON_KAGGLE set, the agent gets nothing that Kaggle would deny it until
-it fails for the lack. Each reply then lists what it has needed, as `on_kaggle`.
+Each game begins with `reload`, which runs the submission's file, or with `unload`,
+which leaves that to the first move. Both are answered with `ready`. Requests before
+the first game are warm-ups, and a second one tests whether the file can be run again.
+
+With FOURNEY_AS_ON_KAGGLE=enforce, the agent gets nothing that Kaggle would deny it.
+With `report` it gets each thing once it has failed for the lack, and every reply lists
+those as `on_kaggle`.
 """
 
 from __future__ import annotations
@@ -18,10 +23,12 @@ sys.path[:] = [folder for folder in sys.path if folder]
 
 import contextlib
 import dis
+import inspect
 import operator
 import os
 import random
 import re
+import site
 import time
 import traceback
 from collections.abc import Callable, Iterator
@@ -30,6 +37,7 @@ from importlib.util import find_spec
 from types import CodeType
 from typing import Any, TextIO
 
+STDLIB = os.path.dirname(os.__file__)
 STANDARD = (7, 6, 4)
 KAGGLE_ACT_MS, KAGGLE_OVERAGE_MS = 2_000, 60_000
 # Any other word of a request is a parameter, which the agent finds in its configuration.
@@ -60,6 +68,7 @@ class Request:
         self.columns, self.rows, self.inarow = take_rules(self.words)
         self.limit = int(self.words.get("limit", KAGGLE_ACT_MS + KAGGLE_OVERAGE_MS))
         self.budget = int(self.words.get("budget", min(KAGGLE_ACT_MS, self.limit)))
+        self.seed = int(self.words.get("seed", 0))
         # After the seed come the parameters, and without a bank one may have this name.
         self.has_bank = " overage=" in line.partition(" seed=")[0]
         self.overage = max(self.limit - self.budget, 0)
@@ -76,7 +85,7 @@ class Request:
 class Submission:
     """A submission's file, and the agent that it defines."""
 
-    def __init__(self, path: str, is_strict: bool) -> None:
+    def __init__(self, path: str, mode: str) -> None:
         self.path, self.folder = path, os.path.dirname(path)
         with open(path, "rb") as file:
             source = file.read()
@@ -85,15 +94,17 @@ class Submission:
         self.code = compile(source, path, "exec", dont_inherit=True)
         self.needs_first_move = bool(TEST_OF_FIRST_STEP.search(source))
         self.needs_time = False
-        self.is_strict = is_strict
+        self.is_strict, self.is_enforced = bool(mode), mode == "enforce"
         self.refused_on_kaggle: set[str] = set()
         self.names: dict[str, Any] = {}
         self.agent: Callable[..., Any] | None = None
         self.dropped_folder = self.folder
-        self.first_overage: int | None = None
-        if not is_strict:
+        self.first_request: Request | None = None
+        if not self.is_strict:
             sys.path.append(self.folder)
         elif source.startswith(b"\xef\xbb\xbf"):
+            if self.is_enforced:
+                sys.exit(f"{path} starts with a byte-order mark, which Kaggle refuses")
             self.refused_on_kaggle.add("byte-order-mark")
 
     def denies(self, what: str) -> bool:
@@ -116,12 +127,12 @@ class Submission:
         return False
 
     def allowing(self, work: Callable[[], Any]) -> Any:
-        """Do `work`, and again after each failure that `allow` mends."""
+        """Do `work`, and again after each failure that `allow` fixes."""
         while True:
             try:
                 return work()
             except Exception as error:
-                if not self.allow(error):
+                if self.is_enforced or not self.allow(error):
                     raise
 
     def run_file(self) -> None:
@@ -135,6 +146,16 @@ class Submission:
         finally:
             if is_lent:
                 self.dropped_folder = sys.path.pop()
+
+    def unload(self) -> None:
+        """Forget the agent and its own modules. Installed packages stay loaded."""
+        self.agent = self.first_request = None
+        # A virtual environment may lie inside the agent's folder.
+        installed = (*site.getsitepackages(), site.getusersitepackages(), STDLIB)
+        for name, module in list(sys.modules.items()):
+            file = str(inspect.getattr_static(module, "__file__", ""))
+            if file.startswith(self.folder + os.sep) and not file.startswith(installed):
+                del sys.modules[name]
 
     def load(self) -> Callable[..., Any]:
         """Run the file in fresh globals; the agent is the last callable there."""
@@ -150,13 +171,11 @@ class Submission:
     def ask(self, request: Request) -> object:
         """Call the agent on one request, as Kaggle would."""
         agent = self.load() if self.agent is None else self.agent
-        if self.first_overage is None or not request.has_bank:
-            self.first_overage = request.overage
-        whole_bank = self.first_overage
-        seed_libraries(int(request.words.get("seed", 0)))
+        first = self.first_request = self.first_request or request
+        seed_libraries(request.seed)
         taken = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
         return self.allowing(
-            lambda: agent(*arguments(request, self.path, whole_bank)[:taken])
+            lambda: agent(*arguments(request, first, self.path)[:taken])
         )
 
 
@@ -208,8 +227,8 @@ def seconds(ms: int) -> float:
     return ms / 1000 if ms % 1000 else ms // 1000
 
 
-def arguments(request: Request, path: str, whole_bank: int) -> tuple[Struct, Struct]:
-    """The observation and the configuration."""
+def arguments(request: Request, first: Request, path: str) -> tuple[Struct, Struct]:
+    """The observation and the configuration, in a game that began with `first`."""
     moves, words = request.moves, request.words
     observation = Struct(
         board=board_of(request),
@@ -223,9 +242,10 @@ def arguments(request: Request, path: str, whole_bank: int) -> tuple[Struct, Str
         inarow=request.inarow,
         actTimeout=seconds(request.budget),
         timeout=seconds(request.budget),
-        agentTimeout=seconds(whole_bank),
+        agentTimeout=seconds((first if request.has_bank else request).overage),
         episodeSteps=1000,
         runTimeout=1200,
+        seed=first.seed,
         __raw_path__=path,
         **{name: number(text) for name, text in words.items() if name not in KEYS},
     )
@@ -249,16 +269,16 @@ def is_legal(action: Any, request: Request) -> bool:
 
 def reply(action: Any, request: Request, submission: Submission) -> str:
     """The `line` reply for what the agent returned; column 0 is an illegal move."""
-    column = column_of(action, request)
+    column, shown = column_of(action, request), "".join(ascii(action).split())[:40]
     if column is None:
-        shown = "".join(ascii(action).split())[:40]
         return f"0 agent_returned={shown} expected=int(0..{request.columns - 1})"
+    if isinstance(action, bool) or not isinstance(action, int):
+        if submission.is_enforced:
+            cause = "Kaggle accepts only a plain int: write `return int(column)`"
+            return f"# {cause}\n0 agent_returned={shown}"
+        submission.refused_on_kaggle.add("not-int")
     answer = f"{column + 1} agent_returned={column}"
-    if submission.is_strict:
-        if isinstance(action, bool):
-            submission.refused_on_kaggle.add("bool")
-        elif not isinstance(action, int):
-            submission.refused_on_kaggle.add("not-int")
+    if submission.is_strict and not submission.is_enforced:
         answer += f" on_kaggle={','.join(sorted(submission.refused_on_kaggle))}"
     return answer
 
@@ -273,46 +293,48 @@ def late_imports(code: CodeType) -> Iterator[str]:
             yield from late_imports(inner)
 
 
-def warm_up(submission: Submission, request: Request) -> None:
-    """Have the agent move, and learn why if it cannot.
+def warm_up(submission: Submission, request: Request) -> Request | None:
+    """Have the agent move, and return a request that it could answer.
 
-    What this machine lacks is raised, since no game could be played. Any other
-    failure may be due to the warm-up's middle game or its short time, and a real
-    fault shows again in a real game.
+    A missing package is raised, and so is an exception on the empty board with Kaggle's
+    time, since no game could be played. Any other failure may be due to the warm-up's
+    middle game or its short time, and a real fault shows again in a real game.
     """
     end = time.monotonic() + request.limit / 4000
-    errors: list[Exception | None] = []
 
-    def works(moves: str, budget: int, *, is_fresh: bool = True) -> bool:
-        if errors and time.monotonic() + budget / 1000 > end:
-            return False
-        if errors and is_fresh:
-            submission.load()
-        errors.append(None)
-        trial = request.but(moves, budget)
+    def has_time(trial: Request) -> bool:
+        return time.monotonic() + trial.budget / 1000 < end
+
+    def works(trial: Request) -> bool:
         try:
             return is_legal(submission.ask(trial), trial)
         except ImportError:
             raise
-        except Exception as error:  # noqa: BLE001
-            errors[-1] = error
+        except Exception:  # noqa: BLE001
             return False
 
-    if not works(request.moves, request.budget):
-        if works(request.moves, KAGGLE_ACT_MS):
-            submission.needs_time = True
-        elif works("", KAGGLE_ACT_MS):
-            submission.needs_first_move = True
-        elif isinstance(errors[-1], OSError) and not isinstance(
-            errors[-1], TimeoutError
-        ):
-            raise errors[-1]
+    patient = request.but(request.moves, KAGGLE_ACT_MS)
+    opening = request.but("", KAGGLE_ACT_MS)
+    answered = None
+    if works(request):
+        answered = request
+    elif has_time(patient) and works(patient):
+        answered, submission.needs_time = patient, True
+    elif has_time(opening) and works(opening):
+        answered, submission.needs_first_move = opening, True
+    elif has_time(opening):
+        # The failures may have spoiled its state.
+        submission.unload()
+        if is_legal(submission.ask(opening), opening):
+            answered, submission.needs_first_move = opening, True
     names = set(late_imports(submission.code)) - sys.modules.keys()
     if not all(map(find_spec, names)):
         # It may never come to that import, or be able to do without.
-        budget = KAGGLE_ACT_MS if submission.needs_time else request.budget
         for moves in ["", "1", *late_positions(request)]:
-            works(moves, budget, is_fresh=len(moves) < 2)
+            trial = request.but(moves, (answered or request).budget)
+            if has_time(trial):
+                works(trial)
+    return answered
 
 
 def late_positions(request: Request) -> list[str]:
@@ -323,14 +345,15 @@ def late_positions(request: Request) -> list[str]:
     return [game[:plies] for plies in (9, 25, 37)]
 
 
-def likely_cause(submission: Submission, request: Request, first_step: int) -> str:
+def likely_cause(submission: Submission, request: Request) -> str:
     """Why the agent failed here though it may not on Kaggle, if anything suggests it."""
     if submission.needs_time and request.budget < KAGGLE_ACT_MS:
         return (
             f"it was told that it has {seconds(request.budget)}s, and seems to need "
             "more: add `--movetime 2s`, which is what Kaggle gives"
         )
-    if submission.needs_first_move and first_step >= 2:
+    first = submission.first_request or request
+    if submission.needs_first_move and len(first.moves) >= 2:
         return (
             "it seems to set itself up on a game's first move, and this game began "
             "from an opening: add `--openings none`"
@@ -346,38 +369,40 @@ def serve(path: str) -> None:
         print(line, file=replies, flush=True)
 
     sys.argv = [path]
-    submission = Submission(path, bool(os.environ.pop("FOURNEY_AS_ON_KAGGLE", "")))
-    submission.load()
-    warming_up, has_bank, first_step = True, False, None
+    submission = Submission(path, os.environ.pop("FOURNEY_AS_ON_KAGGLE", ""))
+    answered, is_warm, is_playing = None, False, False
     for line in lines:
-        if line.strip() == "reload":
-            warming_up, first_step = False, None
-            if has_bank:
-                # Kaggle runs the file as part of the first move.
-                submission.agent = None
-            else:
+        if line.strip() in ("reload", "unload"):
+            is_playing = True
+            submission.unload()
+            if line.strip() == "reload":
                 submission.load()
             say("ready")
             continue
         request = Request(line)
-        if warming_up:
-            has_bank = request.has_bank
-            warm_up(submission, request)
+        if not is_playing:
+            submission.unload()
+            submission.load()
+            if not is_warm:
+                answered, is_warm = warm_up(submission, request), True
+            elif answered and not is_legal(submission.ask(answered), answered):
+                sys.exit(f"{path} cannot be run twice in one process")
             say("1")
             continue
-        first_step = len(request.moves) if first_step is None else first_step
         try:
             action = submission.ask(request)
+            if action is None and submission.is_enforced:
+                action = 0  # Kaggle's default action.
         except ModuleNotFoundError as error:
             say(
                 f"# it lacks the module {error.name!a:.80}: install it, or set `python`"
             )
             raise
         except Exception:
-            say(f"# {likely_cause(submission, request, first_step)}")
+            say(f"# {likely_cause(submission, request)}")
             raise
         if not is_legal(action, request):
-            say(f"# {likely_cause(submission, request, first_step)}")
+            say(f"# {likely_cause(submission, request)}")
         say(reply(action, request, submission))
 
 

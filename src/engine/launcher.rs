@@ -15,6 +15,8 @@ use crate::model::{EngineSpec, GitBuild, Protocol};
 use crate::os::{self, Output, Process, Supervisor};
 use crate::util::lock::lock;
 
+/// Makes the shim `enforce` what Kaggle refuses, or `report` it.
+pub const KAGGLE_VARIABLE: &str = "FOURNEY_AS_ON_KAGGLE";
 const KAGGLE_SHIM: &str = include_str!("kaggle_shim.py");
 // It is an argument, and on Windows those hold 32,767 characters in all, escapes included.
 const _: () = assert!(KAGGLE_SHIM.len() < 28_000);
@@ -25,6 +27,8 @@ pub struct Launcher {
     context: Context,
     /// The engines that have shown that they know the rules, which once in a run is enough.
     tried: Mutex<HashSet<String>>,
+    /// The Kaggle agents that failed when their file was run a second time in one process.
+    single_use: Mutex<HashSet<String>>,
 }
 
 impl Launcher {
@@ -40,6 +44,7 @@ impl Launcher {
             supervisor,
             context: context.clone(),
             tried: Mutex::default(),
+            single_use: Mutex::default(),
         })
     }
 
@@ -55,6 +60,20 @@ impl Launcher {
         lock(&self.tried).insert(spec.name.clone());
     }
 
+    /// Whether a process of this engine can play only one game, and so gets no warm-up before it.
+    pub fn is_single_use(&self, spec: &EngineSpec) -> bool {
+        spec.protocol.is_site() || lock(&self.single_use).contains(&spec.name)
+    }
+
+    pub fn note_single_use(&self, spec: &EngineSpec) {
+        lock(&self.single_use).insert(spec.name.clone());
+    }
+
+    /// Whether each game needs a fresh process.
+    pub fn restarts(&self, spec: &EngineSpec) -> bool {
+        spec.restart || self.is_single_use(spec)
+    }
+
     pub fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
         let spec = &*spec.as_started();
         let mut command = self
@@ -68,6 +87,9 @@ impl Launcher {
         if spec.protocol == Protocol::CodinGame {
             // Bots from the site do not expect to have to flush.
             command.env("PYTHONUNBUFFERED", "1");
+        }
+        if spec.as_on_kaggle {
+            command.env(KAGGLE_VARIABLE, "enforce");
         }
         for variable in spec.git.iter().flat_map(|_| GitBuild::SHARED_PLACES) {
             command.env_remove(variable);

@@ -22,7 +22,7 @@ mod unpacked;
 pub use context::Context;
 pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use identity::{changed_program, identify};
-pub use launcher::Launcher;
+pub use launcher::{KAGGLE_VARIABLE, Launcher};
 pub use player::{Answer, Engine, last_error};
 pub use rules_trial::{evidence, remedy};
 pub use session::Session;

@@ -47,7 +47,7 @@ impl Engine {
         if self.dialect.protocol.is_site() {
             return self.introduce(side, timer).await;
         }
-        match self.dialect.new_game() {
+        match self.dialect.new_game(self.limits) {
             Some(step) => {
                 self.ensure_silence()?;
                 if let Some(options) = self.new_options.take() {

@@ -31,7 +31,7 @@ impl Engine {
             return Ok(());
         }
         for moves in std::iter::once(History::new(rules)).chain(samples::forced(rules)) {
-            if spec.protocol.is_site() {
+            if spec.protocol.is_site() || launcher.is_single_use(spec) && moves.is_empty() {
                 *self = Self::spawn(spec, launcher).map_err(Interrupt::Failed)?;
             }
             self.move_in(moves, spec, timer).await?;

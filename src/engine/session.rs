@@ -102,9 +102,9 @@ impl Session {
         loop {
             self.spawn()?;
             let engine = self.engine.as_mut().expect("it has just been started");
-            let greeted = self
-                .runtime
-                .block_on(engine.greet(&self.spec, &mut self.timer));
+            let greeted =
+                self.runtime
+                    .block_on(engine.greet(&self.spec, &self.launcher, &mut self.timer));
             if let Some(result) = self.settle(greeted)? {
                 return Ok(result);
             }
@@ -119,16 +119,18 @@ impl Session {
         Ok(())
     }
 
-    /// Whether `request` is the next of the game that the process is playing.
-    fn goes_on(&self, request: &Request) -> bool {
-        let leads_to = |game: History| {
-            request.moves.len() == game.len() + 1 && request.moves.starts_with(&game)
+    /// Whether the process can take `request`. A single-use process has only one game, and a site's
+    /// bot has to see every move of it.
+    fn can_go_on(&self, request: &Request) -> bool {
+        let continues = |game: History| {
+            let is_next = request.moves.len() == game.len() + 1 && request.moves.starts_with(&game);
+            !request.new_game && (is_next || !self.spec.protocol.is_site())
         };
-        !request.new_game && self.game.is_some_and(leads_to)
+        self.is_sound
+            && (!self.launcher.is_single_use(&self.spec) || self.game.is_some_and(continues))
     }
 
-    /// Asks for a move, announcing a new game first if the request says so. A site's bot gets a
-    /// fresh process for every request that is not the next of its game.
+    /// Asks for a move, announcing a new game first if the request says so.
     pub fn ask(
         &mut self,
         request: &Request,
@@ -136,18 +138,20 @@ impl Session {
     ) -> Result<Result<Answer, Forfeit>> {
         let mut retries = Retries::default();
         loop {
-            let is_site = self.spec.protocol.is_site();
-            let is_fresh = !self.is_sound || is_site && !self.goes_on(request);
+            let is_fresh = !self.can_go_on(request);
             if is_fresh && self.spec.needs_empty_board() && request.moves.len() > 1 {
                 return Ok(Err(Forfeit {
                     fault: Fault::Protocol,
                     detail: "does not read the board, so it cannot take up a game that has begun"
                         .into(),
                 }));
-            } else if is_fresh && is_site {
-                self.spawn()?;
-            } else if is_fresh {
+            }
+            if is_fresh && !self.launcher.is_single_use(&self.spec) {
                 self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
+            }
+            // The restart may just have found this out.
+            if is_fresh && self.launcher.is_single_use(&self.spec) {
+                self.spawn()?;
             }
             let request = Request {
                 new_game: request.new_game || is_fresh,

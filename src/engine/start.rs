@@ -1,6 +1,6 @@
 //! A new process for a run.
 
-use super::failure::{Interrupt, MoveError};
+use super::failure::{Forfeit, Interrupt, MoveError};
 use super::launcher::Launcher;
 use super::player::Engine;
 use super::timer::Timer;
@@ -15,39 +15,34 @@ impl Engine {
         launcher: &Launcher,
         timer: &mut Timer,
     ) -> Result<Self, Interrupt> {
-        let mut engine = Self::spawn(spec, launcher)?;
-        if spec.protocol.is_site() && launcher.has_tried(spec) {
-            return Ok(engine);
+        if launcher.has_tried(spec) && launcher.is_single_use(spec) {
+            return Ok(Self::spawn(spec, launcher)?);
         }
-        let advise = |error: Error| {
-            let mut advice = "try it with `fourney check`".to_owned();
-            if !spec.rules.is_standard() {
-                advice += &format!(", giving it {} too", spec.rules.flags().join(" "));
-            }
-            Interrupt::from(error.then(advice))
+        let explain = |error: MoveError, explain: &dyn Fn(&Forfeit) -> Error| match error {
+            MoveError::Interrupt(interrupt) => interrupt,
+            MoveError::Forfeit(forfeit) => explain(&forfeit).then(advice(spec)).into(),
         };
-        match engine.greet(spec, timer).await {
-            Ok(()) => {}
-            Err(MoveError::Interrupt(interrupt)) => return Err(interrupt),
-            Err(MoveError::Forfeit(it)) => {
-                return Err(advise(engine.explain_failed_start(spec, &it)));
-            }
+        let mut engine = Self::spawn(spec, launcher)?;
+        let greeted = engine.greet(spec, launcher, timer).await;
+        greeted.map_err(|error| explain(error, &|it| engine.explain_failed_start(spec, it)))?;
+        if !launcher.has_tried(spec) {
+            let tried = engine.try_rules(spec, launcher, timer).await;
+            tried.map_err(|error| explain(error, &|it| engine.explain_ignored_rules(spec, it)))?;
+            launcher.note_tried(spec);
         }
-        if !spec.protocol.is_site() && launcher.has_tried(spec) {
-            return Ok(engine);
-        }
-        match engine.try_rules(spec, launcher, timer).await {
-            Ok(()) => launcher.note_tried(spec),
-            Err(MoveError::Interrupt(interrupt)) => return Err(interrupt),
-            Err(MoveError::Forfeit(it)) => {
-                return Err(advise(engine.explain_ignored_rules(spec, &it)));
-            }
-        }
-        if spec.protocol.is_site() {
+        if launcher.is_single_use(spec) {
             // The trials have used its process up.
             drop(engine);
             return Ok(Self::spawn(spec, launcher)?);
         }
         Ok(engine)
+    }
+}
+
+fn advice(spec: &EngineSpec) -> String {
+    let advice = "try it with `fourney check`";
+    match spec.rules.is_standard() {
+        true => advice.to_owned(),
+        false => format!("{advice}, giving it {} too", spec.rules.flags().join(" ")),
     }
 }

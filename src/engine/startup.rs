@@ -74,6 +74,7 @@ impl Engine {
     pub(super) async fn greet(
         &mut self,
         spec: &EngineSpec,
+        launcher: &Launcher,
         timer: &mut Timer,
     ) -> Result<(), MoveError> {
         let spec = &*spec.as_started();
@@ -82,9 +83,18 @@ impl Engine {
         } else if spec.protocol.is_site() {
             self.open_a_game(spec, timer).await?;
         } else {
-            let warmed = self.warm_up(spec, timer).await;
-            self.channel.finish();
-            warmed?;
+            self.warm_up(spec, timer).await?;
+        }
+        let is_known = launcher.has_tried(spec) || launcher.is_single_use(spec);
+        if spec.protocol == Protocol::Kaggle && !is_known {
+            // For a second warm-up the shim runs the agent's file again, which Kaggle never does.
+            match self.warm_up(spec, timer).await {
+                Err(MoveError::Forfeit(_)) => {
+                    launcher.note_single_use(spec);
+                    return Ok(());
+                }
+                other => other?,
+            }
         }
         let usage = self.channel.process.usage();
         usage.find_family();
@@ -105,17 +115,18 @@ impl Engine {
 
     async fn warm_up(&mut self, spec: &EngineSpec, timer: &mut Timer) -> Result<(), MoveError> {
         let request = quick_request(spec, warm_up_position(spec.rules));
-        let dialect = self.dialect;
-        self.channel
-            .send(
-                |out| {
-                    dialect.write_request(&request, spec.startup, out);
-                    add_words(&self.words, out);
-                },
-                spec.startup,
-                timer,
-            )
-            .await?;
+        let write = |out: &mut Vec<u8>| {
+            self.dialect.write_request(&request, spec.startup, out);
+            add_words(&self.words, out);
+        };
+        self.channel.send(write, spec.startup, timer).await?;
+        let answered = self.skip_banner(&request, timer).await;
+        self.channel.finish();
+        answered
+    }
+
+    /// Reads as far as the first line that is meant as a move.
+    async fn skip_banner(&mut self, request: &Request, timer: &mut Timer) -> Result<(), MoveError> {
         loop {
             let reply = self
                 .next_reply(request.moves.position(), &mut MoveReport::default(), timer)

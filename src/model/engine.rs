@@ -90,6 +90,9 @@ pub struct EngineSpec {
     /// Whether its games may depend on `limits.advised`, which earlier formats do not have.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reads_time: bool,
+    /// Whether a Kaggle agent forfeits for everything that Kaggle refuses, such as a NumPy integer.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_on_kaggle: bool,
     /// The interpreter of a Kaggle submission.
     pub python: Option<String>,
     pub limits: Limits,
@@ -172,6 +175,7 @@ impl EngineSpec {
             send_movetime: false,
             reads_board: None,
             reads_time: false,
+            as_on_kaggle: false,
             python: None,
             limits: Limits::default(),
             rules: Rules::STANDARD,
@@ -185,15 +189,14 @@ impl EngineSpec {
         }
     }
 
-    /// With no limit, a Kaggle agent is told Kaggle's time: many keep back more than 100 ms of it.
+    /// Fills in the settings that follow from the protocol and the limits. A submission needs this
+    /// again when its protocol is known.
     pub fn settle_advised(&mut self) {
-        let is_told = self.protocol == Protocol::Kaggle && self.limits.is_advisory();
+        let is_kaggle = self.protocol == Protocol::Kaggle;
+        self.as_on_kaggle &= is_kaggle;
+        // With no limit, a Kaggle agent is told Kaggle's time: many keep back more than 100 ms of it.
+        let is_told = is_kaggle && self.limits.is_advisory();
         self.limits.advised = is_told.then(|| KAGGLE_MOVETIME.min(self.limits.timeout));
-    }
-
-    /// Whether each game needs a fresh process.
-    pub fn restarts(&self) -> bool {
-        self.restart || self.protocol.is_site()
     }
 
     /// Whether it knows only the moves that it has seen played, so that it can be given no opening.
@@ -240,6 +243,27 @@ impl EngineSpec {
     /// The name of the bundled bot, if this is one.
     pub fn builtin(&self) -> Option<&str> {
         self.command.first()?.strip_prefix(Self::BUILTIN)
+    }
+
+    /// The depth and the number of nodes that a bundled bot's own flags ask for.
+    pub fn own_effort(&self) -> (Option<u32>, Option<u64>) {
+        let value = |flag: &str| {
+            self.builtin()?;
+            let words = self.command.iter().flat_map(|word| word.split('='));
+            words.skip_while(|&word| word != flag).nth(1)
+        };
+        (
+            value("--depth").and_then(|depth| depth.parse().ok()),
+            value("--playouts").and_then(|playouts| playouts.parse().ok()),
+        )
+    }
+
+    /// Whether it is a bundled bot whose own flag is its only limit.
+    pub fn is_limited_by_flag(&self) -> bool {
+        let Limits {
+            time, depth, nodes, ..
+        } = self.limits;
+        !self.limits.is_advisory() && time.is_none() && (depth, nodes) == self.own_effort()
     }
 
     /// Whether an argument is a log, by its own name or that of the flag before it.

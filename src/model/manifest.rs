@@ -10,7 +10,7 @@ use super::{Fixture, Numbering, Plan, Round, Rounds, Schedule};
 use crate::error::Error;
 
 /// The latest version of the stored formats.
-pub const FORMAT_VERSION: u32 = 3;
+pub const FORMAT_VERSION: u32 = 4;
 
 /// The contents of `run.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -220,7 +220,12 @@ impl Plan {
         let limits = self.engines.iter().map(|engine| engine.limits);
         let mut limits = limits.chain(self.league().map(|league| league.limits));
         let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
-        if !self.rules.is_standard() || is_newer || limits.any(|limits| limits.need_format_3()) {
+        if self.engines.iter().any(|engine| engine.as_on_kaggle) {
+            4
+        } else if !self.rules.is_standard()
+            || is_newer
+            || limits.any(|limits| limits.need_format_3())
+        {
             3
         } else if self.schedule.is_adaptive() || self.contest.needs_format_2() || has_new_engine {
             2

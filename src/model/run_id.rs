@@ -19,6 +19,7 @@ impl Plan {
                 settings.extend((!engine.limits.overage.is_zero()).then(|| overage(engine)));
                 settings.extend((!engine.limits.first_move.is_zero()).then(|| first_move(engine)));
                 settings.extend(engine.needs_empty_board().then(|| reads_board(engine)));
+                settings.extend(engine.as_on_kaggle.then_some(("as-on-kaggle", json!(true))));
                 json!([engine.name, settings, engine.hashes])
             })
             .collect();

@@ -44,11 +44,17 @@ impl Dialect {
     }
 
     /// What an engine is told before each game, off the clock.
-    pub fn new_game(self) -> Option<Step> {
+    pub fn new_game(self, limits: Limits) -> Option<Step> {
         match self.protocol {
             Protocol::Line | Protocol::CodinGame | Protocol::Riddles | Protocol::TheAiGames => None,
+            // With a bank, running the agent's file is part of its first move, as on Kaggle.
             Protocol::Kaggle => Some(Step {
-                send: "reload\n".into(),
+                send: if limits.overage.is_zero() {
+                    "reload\n"
+                } else {
+                    "unload\n"
+                }
+                .into(),
                 expect: "ready",
             }),
             Protocol::Ugi | Protocol::Uci => Some(ugi::new_game(self.protocol)),

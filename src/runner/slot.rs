@@ -120,7 +120,13 @@ impl Slot<'_> {
             }
             match started {
                 // One that gets a fresh process for each game would wait in vain, unless it is next.
-                Ok(engine) if self.shared.plan.engines[index].restarts() && engines > 2 => {
+                Ok(engine)
+                    if self
+                        .shared
+                        .launcher
+                        .restarts(&self.shared.plan.engines[index])
+                        && engines > 2 =>
+                {
                     Engine::quit_all([engine]);
                 }
                 Ok(engine) => self.pool.put_back(index, engine),
@@ -246,7 +252,9 @@ impl Slot<'_> {
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
             match fault_log(&record, side, || engine.log()) {
                 Some(own) => log = Some(own),
-                None if specs[side].restarts() => _ = Engine::quit_all([engine]),
+                None if self.shared.launcher.restarts(specs[side]) => {
+                    _ = Engine::quit_all([engine])
+                }
                 None => self.pool.put_back(players[side], engine),
             }
         }

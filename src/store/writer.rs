@@ -282,6 +282,11 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
             engine.hashes.entry(file.clone()).or_insert(hash.clone());
         }
         (engine.limits.advised, engine.reads_time) = (before.limits.advised, before.reads_time);
+        engine.as_on_kaggle = before.as_on_kaggle;
+        // Earlier releases held a bundled bot to the run's limits as well as to its own flag.
+        if engine.is_limited_by_flag() {
+            engine.limits = before.limits;
+        }
         if before.hidden_options.is_none() {
             engine.hidden_options.take_if(|names| names.is_empty());
         }

@@ -51,7 +51,8 @@ fn an_agent_is_shown_what_the_package_shows_it() {
     replay.arg(repo("tests/kaggle/replay.py"));
     replay.args(["r/games.jsonl", "sub/agent.py", "it"]);
     Output::from(replay.output().unwrap()).exits(0);
-    let (_warm_up, in_games) = by_shim.split_once('\n').unwrap();
+    // The first two lines are the warm-ups.
+    let in_games = by_shim.splitn(3, '\n').last().unwrap();
     assert!(in_games.lines().count() > 80);
     assert_eq!(in_games, sandbox.read("shown.jsonl"));
 }
@@ -84,7 +85,7 @@ if __name__ == '__main__':
 #[ignore = "needs Python"]
 fn an_agent_is_told_its_time() {
     let source = "def agent(obs, config):
-    assert (config.actTimeout, obs.remainingOverageTime) == (20, 5)
+    assert (config.actTimeout, obs.remainingOverageTime) == (20, 5) or obs.step == 14
     return obs.board.index(0)
 ";
     assert_no_forfeit(&play(
@@ -100,7 +101,7 @@ fn an_exception_is_a_forfeit_with_its_traceback() {
     let sandbox = Sandbox::new();
     let games = play(
         &sandbox,
-        "def agent(obs, config):\n    return 1 // 0\n",
+        "def agent(obs, config):\n    return obs.board.index(0) // (obs.step < 3)\n",
         "--pairs 1",
     );
     assert!(

@@ -157,7 +157,7 @@ def agent(obs, config):
         let flags = "--rules kaggle";
         run(&sandbox, &format!("{file}.py"), file, flags).exits(0);
         assert_eq!(endings(&sandbox, file), ["played"; 2]);
-        assert_eq!(manifest(&sandbox, file)["format_version"], 3);
+        assert_eq!(manifest(&sandbox, file)["format_version"], 4);
     }
 }
 
@@ -456,7 +456,99 @@ fn an_agent_that_sets_itself_up_is_pointed_to_the_empty_board() {
         .exits(0)
         .prints("ready to play");
 
-    sandbox.write("broken.py", "def agent(obs, config):\n    return 1 // 0\n");
+    sandbox.write(
+        "broken.py",
+        "def agent(obs, config):\n    return 1 // (obs.step == 14)\n",
+    );
     let output = run(&sandbox, "broken.py", "broken", "").exits(0);
     assert!(!output.stderr.contains("--openings none"), "{output:?}");
+}
+
+#[test]
+#[ignore = "needs Python with kaggle-environments"]
+fn under_kaggles_rules_an_agent_fails_exactly_where_it_fails_on_kaggle() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sub/late.py", "");
+    let cases = [
+        ("", "numpy.int64(c)"),
+        ("", "c if c > 1 else bool(c)"),
+        ("", "c or None"),
+        ("", "int(numpy.int64(c))"),
+        ("here = __file__", "c"),
+        ("import late", "c"),
+    ];
+    let files: Vec<_> = (0..cases.len()).map(|it| format!("sub/a{it}.py")).collect();
+    for (file, (line, column)) in files.iter().zip(cases) {
+        let body = format!("    {line}\n    c = obs.board.index(0)\n    return {column}\n");
+        sandbox.write(file, format!("import numpy\ndef agent(obs):\n{body}"));
+    }
+    let statuses = on_kaggle(&sandbox, &Vec::from_iter(files.iter().map(String::as_str)));
+    assert_eq!(statuses.iter().filter(|it| *it == "DONE").count(), 2);
+    for (index, (file, status)) in files.iter().zip(statuses).enumerate() {
+        let out = format!("r{index}");
+        let started = run(&sandbox, file, &out, "--rules kaggle --overage 0s").code == Some(0);
+        let played = started && endings(&sandbox, &out) == ["played"; 2];
+        assert_eq!(played, status == "DONE", "{:?}", cases[index]);
+    }
+    sandbox
+        .fourney("gate kaggle:sub/a3.py kaggle:sub/a0.py --rules kaggle")
+        .exits(1)
+        .says("write `return int(column)`");
+    sandbox
+        .fourney("check kaggle:sub/a0.py --rules kaggle")
+        .exits(1)
+        .prints("would forfeit on Kaggle");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_agent_that_cannot_be_loaded_twice_gets_a_process_for_each_game() {
+    let sandbox = Sandbox::new();
+    // Overwriting a loaded library ends the process, and some packages refuse a second set-up.
+    for (name, failure) in [("dies", "os.abort()"), ("raises", "raise RuntimeError")] {
+        let source = format!(
+            "import os
+if hasattr(os, 'is_loaded'):
+    {failure}
+os.is_loaded = True
+def agent(obs, config):
+    return obs.board.index(0)
+"
+        );
+        sandbox.write("a.py", source);
+        for (index, flags) in ["", "--rules kaggle", "--board 8x7"].iter().enumerate() {
+            let out = format!("{name}{index}");
+            run(&sandbox, "a.py", &out, flags).exits(0);
+            assert_eq!(endings(&sandbox, &out), ["played"; 2], "{name} {flags}");
+        }
+    }
+    sandbox.fourney("check kaggle:a.py").exits(0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn each_game_has_fresh_modules_and_one_seed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("sub/state.py", "steps, seeds = [], set()\n");
+    let source = "import state
+def agent(obs, config):
+    state.steps.append(obs.step)
+    state.seeds.add(config.seed)
+    assert state.steps == sorted(set(state.steps)) and len(state.seeds) == 1
+    assert isinstance(config.seed, int)
+    return obs.board.index(0)
+";
+    sandbox.write("sub/a.py", source);
+    run(&sandbox, "sub/a.py", "r", "").exits(0);
+    assert_eq!(endings(&sandbox, "r"), ["played"; 2]);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_agent_that_crashes_on_every_move_cannot_start() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.py", "def agent(obs, config):\n    return colunm\n");
+    run(&sandbox, "a.py", "r", "")
+        .exits(2)
+        .says("'colunm' is not defined");
 }

@@ -89,7 +89,7 @@ fn a_kaggle_agent_finds_them_in_its_configuration() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "bot.py",
-        "def agent(seen, told):\n    assert repr([told.a, told['b']]) == '[3, 0.5]' and 'seed' not in told\n    return seen.board.index(0)\n",
+        "def agent(seen, told):\n    assert repr([told.a, told['b']]) == '[3, 0.5]' and 'nodes' not in told\n    return seen.board.index(0)\n",
     );
     games(&sandbox, "kaggle:bot.py", "--set it.params=a=3,b=0.5");
 }

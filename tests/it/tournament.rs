@@ -214,3 +214,33 @@ fn every_line_exchanged_can_be_logged() {
     .exits(0)
     .says("game 2: greedy against random");
 }
+
+#[test]
+fn a_bundled_bots_own_flag_decides_over_the_limits_of_the_run() {
+    let sandbox = Sandbox::new();
+    let field = "'ab=builtin:alphabeta --depth 4' 'mcts=builtin:mcts --playouts=50' builtin:greedy";
+    let moves = |out: &str, flags: &str| {
+        sandbox
+            .fourney(&format!("run {field} --pairs 2 --out {out} {flags}"))
+            .exits(0);
+        Vec::from_iter(
+            sandbox
+                .journal(out)
+                .iter()
+                .map(|game| game["moves"].clone()),
+        )
+    };
+    let free = moves("free", "");
+    assert_eq!(moves("nodes", "--nodes 1"), free);
+    assert_eq!(moves("depth", "--depth 1"), free);
+
+    // The last release stored the run's limits for such a bot, as `--set` still does.
+    let held = moves("held", "--nodes 1 --set '*.nodes=1'");
+    assert_ne!(held, free);
+    let journal = sandbox.read("held/games.jsonl");
+    sandbox.write(
+        "held/games.jsonl",
+        journal.split_inclusive('\n').next().unwrap(),
+    );
+    assert_eq!(moves("held", "--nodes 1"), held);
+}

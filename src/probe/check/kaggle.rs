@@ -4,23 +4,16 @@ use super::finding::{Status, Verdict};
 use super::subject::Subject;
 use crate::error::Result;
 
-/// Has the shim deny an agent what Kaggle does, and tell what the agent could not do without.
-pub const VARIABLE: &str = "FOURNEY_AS_ON_KAGGLE";
-/// The word of a reply that lists those things, separated by commas.
+/// The word of a reply that lists what the agent needed and Kaggle denies, separated by commas.
 pub const WORD: &str = "on_kaggle";
 /// Ends the shim's words for an agent that has to see a game from its first move.
 pub const NO_OPENINGS: &str = "`--openings none`";
 
 /// Each by the shim's name for it, with what the agent does and the remedy.
-const REFUSED: [(&str, &str, &str); 5] = [
+const REFUSED: [(&str, &str, &str); 4] = [
     (
         "not-int",
-        "returns a NumPy integer or the like, which is no `int`",
-        "write `return int(column)`",
-    ),
-    (
-        "bool",
-        "returns `True` or `False` as its move",
+        "returns a NumPy integer, a `bool` or the like, and not a plain `int`",
         "write `return int(column)`",
     ),
     (
@@ -45,14 +38,17 @@ pub fn on_kaggle(subject: &mut Subject) -> Result<Verdict> {
     let found = REFUSED
         .iter()
         .filter(|(name, ..)| subject.refused_on_kaggle.contains(*name));
-    let (faults, mut remedies): (Vec<_>, Vec<_>) = found.map(|it| (it.1, it.2)).unzip();
+    let (faults, remedies): (Vec<_>, Vec<_>) = found.map(|it| (it.1, it.2)).unzip();
     if faults.is_empty() {
         return Ok(Verdict::pass("it did nothing that Kaggle refuses"));
     }
-    remedies.dedup();
-    let detail = format!(
-        "it plays here, but would forfeit on Kaggle:\nit {}",
-        faults.join("\nit ")
-    );
-    Ok(Verdict::new(Status::Warn, detail).remedy(remedies.join("\n")))
+    let (status, summary) = match subject.spec.as_on_kaggle {
+        true => (
+            Status::Fail,
+            "it would forfeit on Kaggle, and so under these rules",
+        ),
+        false => (Status::Warn, "it plays here, but would forfeit on Kaggle"),
+    };
+    let detail = format!("{summary}:\nit {}", faults.join("\nit "));
+    Ok(Verdict::new(status, detail).remedy(remedies.join("\n")))
 }

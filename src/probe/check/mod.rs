@@ -16,7 +16,7 @@ pub use finding::{Finding, Status};
 
 use self::finding::Verdict;
 use self::subject::Subject;
-use crate::engine::Context;
+use crate::engine::{Context, KAGGLE_VARIABLE};
 use crate::error::Result;
 use crate::model::{EngineSpec, Protocol};
 
@@ -92,7 +92,7 @@ pub fn check(
         trials.retain(|(name, _)| !["full columns", "one legal column"].contains(name));
     }
     if spec.protocol == Protocol::Kaggle {
-        spec.env.insert(kaggle::VARIABLE.into(), "1".into());
+        spec.env.insert(KAGGLE_VARIABLE.into(), "report".into());
         trials.push(("kaggle", kaggle::on_kaggle));
     }
     let mut checks = Vec::new();
