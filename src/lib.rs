@@ -36,6 +36,7 @@
 
 mod analysis;
 mod api;
+mod append_log;
 mod archive;
 mod bots;
 mod cli;

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::GradedGame;
 use super::game::Findings;
+use crate::append_log::{CHECKPOINT, Reader, Writer};
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::Notice;
 use crate::game::{Moves, PackedMoves};
 use crate::model::GameRecord;
 use crate::solver::Solver;
-use crate::store::log::{CHECKPOINT, Reader, Writer};
 use crate::store::source::GameSource;
 
 const VERSION: u32 = 1;

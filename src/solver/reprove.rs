@@ -7,8 +7,8 @@ use std::path::Path;
 use super::deep_table::{self, DeepEntry, DeepTable};
 use super::node::Node;
 use super::{Bounds, Score, Solver};
+use crate::append_log::{CHECKPOINT, Writer};
 use crate::error::Result;
-use crate::store::log::{CHECKPOINT, Writer};
 
 /// Searches each position of a deep table. The checkpoint has a key and two bounds on each line.
 pub struct Prover {

@@ -5,10 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::opening_table::{self, PLIES};
+use crate::append_log::{CHECKPOINT, Writer};
 use crate::error::Result;
 use crate::game::{Moves, each_distinct};
 use crate::solver::{Score, Solver};
-use crate::store::log::{CHECKPOINT, Writer};
 
 /// Solves the table's deepest positions. The checkpoint has a move list and a score on each line.
 pub struct Tabulator {

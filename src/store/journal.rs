@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::game_set::GameSet;
-use super::log::{Line, Log, Reader};
 use super::rounds;
+use crate::append_log::{Line, Log, Reader};
 use crate::error::Result;
 use crate::game::Side;
 use crate::model::{GameRecord, Manifest, Numbering, colours};

@@ -4,7 +4,6 @@ mod folder;
 mod frozen;
 mod game_set;
 mod journal;
-pub mod log;
 mod manifest;
 mod merge;
 mod rounds;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use super::log::{Line, Log, Reader, Writer};
+use crate::append_log::{Line, Log, Reader, Writer};
 use crate::error::Result;
 use crate::model::{MAX_GAMES, Match, Plan, Round, Rounds};
 

@@ -8,8 +8,8 @@ use std::time::SystemTime;
 
 use super::folder::{JOURNAL, MANIFEST, Run};
 use super::journal::Bookmark;
-use super::log::Reader;
 use super::rounds;
+use crate::append_log::Reader;
 use crate::error::Result;
 use crate::model::{GameRecord, Manifest};
 
