@@ -84,7 +84,7 @@ class League:
         return Record(json.loads(_ask(line, flags, progress).text))
 
     def play(self, *, progress: Shown = True, **flags: Any) -> Run:
-        """Play the pairs that tell most, until every rating has its `precision`."""
+        """Play until every rating has its `precision`, or the best `top` are in order."""
         return _play(CommandLine("league", "play").add(self), flags, progress)
 
     def retire(self, *names: str, **flags: Any) -> Record:

@@ -145,6 +145,7 @@ def test_a_league_grows_and_plays() -> None:
     assert [it.name for it in league.add(BOTS, depth=1).added] == list(BOTS)
     with pytest.warns(fourney.FourneyWarning, match="not rated to ±50"):
         assert league.play(precision=50, pairs=4).games == 8
+    assert league.play(top=1).league.top == 1
     league.retire("random")
     assert [it.retired for it in league.load().engines] == [False, True]
 

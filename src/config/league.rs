@@ -9,7 +9,7 @@ use super::run_config::RunConfig;
 use super::setting::Setting;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::Rules;
-use crate::model::{Anchor, League, MAX_GAMES, Plan, RunKind, Schedule};
+use crate::model::{Anchor, League, MAX_GAMES, MAX_MEMBERS, Plan, RunKind, Schedule};
 
 const DEFAULT_PRECISION: f64 = 25.0;
 
@@ -26,6 +26,17 @@ pub const LEAGUE_PLAY: &[Key<LeagueOptions>] = &[
         "ELO",
         "Play until every 95% interval is within this much of its rating [default: 25]",
         |play, it| put(&mut play.precision, precision(it)?),
+    ),
+    Key::value(
+        "top",
+        "N",
+        "Play only to find the best N engines and their order, until each gap is clear or within --precision",
+        |play, it| {
+            put(
+                &mut play.top,
+                Some(it.whole(1..=MAX_MEMBERS as u64)? as usize),
+            )
+        },
     ),
     Key::value(
         "pairs",
@@ -50,6 +61,7 @@ pub const LEAGUE_PLAY: &[Key<LeagueOptions>] = &[
 #[derive(Debug)]
 pub struct LeagueOptions {
     pub precision: f64,
+    pub top: Option<usize>,
     pub pairs: Option<u64>,
     /// Only the league can tell whether it names an engine.
     pub anchor: Option<Setting>,
@@ -63,6 +75,7 @@ impl LeagueOptions {
         keys.apply(machine)?;
         let mut options = Self {
             precision: DEFAULT_PRECISION,
+            top: None,
             pairs: None,
             anchor: None,
             junit: None,

@@ -8,19 +8,21 @@ use bytesize::ByteSize;
 use super::words;
 use crate::model::{Addition, Additions};
 use crate::os;
-use crate::standings::Shortfall;
+use crate::standings::{LeagueGoal, Shortfall};
 use crate::util::text::{count, printable};
 
 pub(super) fn shortfall(
-    precision: f64,
+    LeagueGoal { precision, top, .. }: LeagueGoal,
     engines: &[String],
     cause: &Shortfall,
 ) -> (String, &'static str) {
     let who = list(engines);
-    let short = format!(
-        "{who} {} not rated to ±{precision} Elo",
-        if engines.len() == 1 { "is" } else { "are" }
-    );
+    let short = match (top, engines) {
+        (None, [_]) => format!("{who} is not rated to ±{precision} Elo"),
+        (None, _) => format!("{who} are not rated to ±{precision} Elo"),
+        (Some(top), [_]) => format!("The place of {who} in the top {top} is not settled"),
+        (Some(top), _) => format!("For the top {top}, the order of {who} is not settled"),
+    };
     match cause {
         Shortfall::Stopped { games } => (
             format!(
@@ -30,7 +32,7 @@ pub(super) fn shortfall(
             "Play the league again to go on.",
         ),
         Shortfall::NoOpponent => (
-            format!("{short}, for want of an opponent."),
+            format!("{short}, because it has no opponent."),
             "Add one with fourney league add, such as builtin:greedy.",
         ),
         Shortfall::BookUsedUp { openings } => (
@@ -38,11 +40,11 @@ pub(super) fn shortfall(
                 "{short}, and cannot be: the matchups that would help have used up the book of {}.",
                 count(*openings, "opening")
             ),
-            "Add engines of like strength, ask for a wider --precision, or start a league with more --openings.",
+            "Add engines of similar strength, ask for a wider --precision, or start a league with more --openings.",
         ),
         Shortfall::Repeats => (
             format!("{short}, and cannot be: the matchups that would help repeat their games."),
-            "Add engines of like strength whose play varies, such as \"builtin:mcts --playouts 5000\", or ask for a wider --precision.",
+            "Add engines of similar strength whose play varies, such as \"builtin:mcts --playouts 5000\", or ask for a wider --precision.",
         ),
         Shortfall::Gap { above, below } => (
             format!(

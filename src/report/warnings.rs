@@ -41,7 +41,7 @@ pub fn warning(warning: &Warning) -> WarningText {
             format!("Games remain to be played in {}.", paths(runs)),
             "If a run is not still going, fourney resume on its folder plays the rest.",
         ),
-        Warning::Imprecise { precision, engines, cause } => league::shortfall(*precision, engines, cause),
+        Warning::Imprecise { goal, engines, cause } => league::shortfall(*goal, engines, cause),
         Warning::SetAside(engines) => (
             format!("{} could not start, and so had no more games.", list(engines, String::clone)),
             "Mend the cause and play again. If it lies in the frozen copy, add the engine again with --replace, or use fourney league retire.",

@@ -7,6 +7,9 @@ use crate::standings::Tally;
 use crate::standings::outcomes::Outcomes;
 use crate::store::Store;
 
+/// The most pairs that are handed on beyond the first unfinished one. A round may have millions.
+const MOST_QUEUED: u64 = 1 << 16;
+
 pub struct Adaptive<'a> {
     scheduler: &'a mut dyn Scheduler,
     pub outcomes: Outcomes,
@@ -39,7 +42,9 @@ impl<'a> Adaptive<'a> {
         let mut pairs = Vec::new();
         loop {
             let rounds = &store.run().manifest.rounds;
-            for number in self.released + 1..=rounds.pairs() {
+            while self.released < rounds.pairs().min(self.outcomes.settled() + MOST_QUEUED) {
+                self.released += 1;
+                let number = self.released;
                 if self.outcomes.of(number).contains(&None) {
                     let pair = pairings
                         .on_record(number, rounds)
@@ -51,8 +56,7 @@ impl<'a> Adaptive<'a> {
                     }
                 }
             }
-            self.released = rounds.pairs();
-            if self.is_done {
+            if self.is_done || self.released < rounds.pairs() {
                 break;
             }
             let history = RunHistory {

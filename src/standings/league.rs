@@ -6,7 +6,10 @@ use serde::Serialize;
 pub struct LeagueGoal {
     /// In Elo, either side of a rating.
     pub precision: f64,
-    /// Whether every engine that is not retired is within it.
+    /// Set if only the order of the best so many engines was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top: Option<usize>,
+    /// Whether every engine that is not retired is within the precision, or that order is settled.
     pub reached: bool,
 }
 

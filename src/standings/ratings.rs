@@ -213,7 +213,7 @@ impl Group {
     fn new(members: Vec<usize>, totals: &[Totals], progress: &mut dyn FnMut(f64)) -> Self {
         Self {
             games: totals.iter().map(|totals| totals.games).sum(),
-            fit: (members.len() > 1).then(|| Fit::new(members.len(), totals, &[], progress)),
+            fit: (members.len() > 1).then(|| Fit::new(members.len(), totals, progress)),
             noise: Noise::PLAIN,
             members,
         }

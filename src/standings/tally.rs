@@ -246,6 +246,13 @@ impl Tally {
         })
     }
 
+    /// The joint fit alone, for the gaps between engines.
+    pub fn ratings(&self) -> Ratings {
+        let sorted = self.pairs.sorted();
+        let (scores, meetings) = (vec![None; self.names.len()], matchups::meetings(&sorted));
+        Ratings::new(&scores, &meetings, &sorted, None, &mut |_| {})
+    }
+
     /// Every figure, in time that grows with the games and with the cube of the engines.
     pub fn summary(&self) -> Summary {
         self.summary_with(&mut |_| {})

@@ -7,7 +7,7 @@ use std::time::Duration;
 use strum::{EnumDiscriminants, IntoStaticStr};
 
 use super::figures::Elo;
-use super::league::Shortfall;
+use super::league::{LeagueGoal, Shortfall};
 use super::tuning::Hazard;
 use crate::game::Rules;
 use crate::model::{Fault, Shard, Tunable};
@@ -94,7 +94,7 @@ pub enum Warning {
     DifferentSettings(Vec<NameClash>),
     /// A league's play ended with these `engines` rated less closely than its `precision`.
     Imprecise {
-        precision: f64,
+        goal: LeagueGoal,
         engines: Vec<String>,
         cause: Shortfall,
     },

@@ -124,6 +124,58 @@ fn the_games_do_not_depend_on_the_concurrency() {
 }
 
 #[test]
+fn a_play_that_was_cut_off_resumes_to_the_same_games() {
+    let sandbox = Sandbox::new();
+    randoms(&sandbox);
+    let play = "league play l --precision 50 --concurrency 1";
+    sandbox.fourney(play).exits(0);
+    let unbroken = sandbox.games("l");
+    for rounds in [9, 4, 1] {
+        // What a kill leaves in the middle of that round's first pair.
+        let (all_rounds, journal) = (
+            sandbox.read("l/rounds.jsonl"),
+            sandbox.read("l/games.jsonl"),
+        );
+        let kept: Vec<_> = all_rounds.split_inclusive('\n').take(rounds).collect();
+        let last: Value = serde_json::from_str(kept[rounds - 1]).unwrap();
+        let games = journal.split_inclusive('\n').filter(|line| {
+            let game: Value = serde_json::from_str(line).unwrap();
+            game["game"].as_u64().unwrap() < 2 * last["first_pair"].as_u64().unwrap()
+        });
+        sandbox.write("l/games.jsonl", games.collect::<String>());
+        sandbox.write("l/rounds.jsonl", kept.concat());
+        sandbox.fourney(play).exits(0);
+        assert_eq!(sandbox.games("l"), unbroken, "after {rounds} rounds");
+    }
+}
+
+#[test]
+fn top_plays_only_for_the_order_of_the_best() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .fourney("league add l builtin:random 'a=builtin:greedy --seed 1' 'b=builtin:greedy --seed 2' --depth 2")
+        .exits(0);
+    sandbox
+        .fourney("league play l --top 0")
+        .exits(2)
+        .says("top");
+    sandbox
+        .fourney("league play l --top 1 --precision 40 --pairs 4")
+        .exits(0)
+        .prints("For the top 1, the order of");
+    let summary = sandbox
+        .fourney("league play l --top 1 --precision 40 --json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        summary["league"],
+        serde_json::json!({"precision": 40.0, "top": 1, "reached": true})
+    );
+    let games = |name| engine(&summary, name)["games"].as_u64().unwrap();
+    assert!(4 * games("random") < games("a"), "{summary}");
+}
+
+#[test]
 fn a_frozen_engine_outlives_its_files_and_a_move_of_the_league() {
     let sandbox = with_bot();
     sandbox.write("book.txt", "11\n12\n13\n");

@@ -175,6 +175,22 @@ fn a_swiss_fits_its_rounds_to_the_entries_that_can_play() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_round_of_millions_of_pairs_is_not_held_in_memory() {
+    let sandbox = Sandbox::new();
+    for schedule in ["swiss", "knockout"] {
+        let script = format!(
+            "ulimit -d 400000; exec \"$0\" run builtin:random builtin:greedy --schedule {schedule} --pairs 5000000 --concurrency 1 --max-time 100ms --out {schedule} --json"
+        );
+        let mut shell = sandbox.program("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_fourney")]);
+        let output = shell.output().unwrap();
+        let summary: Value = serde_json::from_slice(&output.stdout).expect(schedule);
+        assert_eq!(summary["planned_games"], 10_000_000);
+    }
+}
+
+#[test]
 fn settings_that_do_not_fit_the_schedule_are_refused() {
     let sandbox = Sandbox::new();
     for (flags, cause) in [

@@ -25,6 +25,7 @@ const EXAMPLES: &str = "Examples:
   fourney league add ladder --ref v1.2 --ref HEAD --build \"cargo build --release\" target/release/bot
   fourney league add ladder --each 'ckpt/*.pt' \"python3 agent.py --weights {}\"
   fourney league play ladder --precision 25
+  fourney league play ladder --top 3
   fourney league retire ladder v3";
 
 /// Keep a standing ladder: add a version, and get its rating with the fewest games

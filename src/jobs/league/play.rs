@@ -14,7 +14,7 @@ use crate::openings::Book;
 use crate::os;
 use crate::runner::{self, FailedStart, Job};
 use crate::schedule::league::{LeagueScheduler, LeagueTarget};
-use crate::standings::{LeagueGoal, Shortfall, Summary, Warning};
+use crate::standings::Summary;
 use crate::store::{self, Frozen, MANIFEST, Run, Store};
 
 /// The folder of the engines' working copies, while the league is played.
@@ -97,6 +97,7 @@ impl Play<'_> {
         let decided = store.run().manifest.rounds.pairs();
         let goal = LeagueTarget {
             precision: self.options.precision,
+            top: self.options.top,
             last_pair: *self
                 .last_pair
                 .get_or_insert(decided.saturating_add(self.options.pairs.unwrap_or(u64::MAX))),
@@ -141,7 +142,7 @@ impl Play<'_> {
         if !is_stopped && changes.look() {
             return Ok(None);
         }
-        self.judge(&mut summary, &plan, &pairing);
+        pairing.judge(&mut summary, &self.set_aside);
         summary.finished = !is_stopped;
         Ok(Some(summary))
     }
@@ -185,48 +186,6 @@ impl Play<'_> {
             }
         }
         Ok(work)
-    }
-
-    /// Adds to the standings whether they meet the goal, and if not, why.
-    fn judge(&self, summary: &mut Summary, plan: &Plan, pairing: &LeagueScheduler) {
-        let precision = self.options.precision;
-        let active = plan
-            .engines
-            .iter()
-            .enumerate()
-            .filter(|(_, spec)| !spec.is_retired());
-        let (aside, playing): (Vec<_>, Vec<_>) =
-            active.partition(|(index, _)| self.set_aside.contains(index));
-        let is_short = |engines: &[(usize, &EngineSpec)]| -> Vec<String> {
-            let names: Vec<_> = engines.iter().map(|(_, spec)| spec.name.clone()).collect();
-            let widths = summary.half_widths(&names);
-            names
-                .into_iter()
-                .zip(widths)
-                .filter(|&(_, width)| width > precision)
-                .map(|(name, _)| name)
-                .collect()
-        };
-        let short = is_short(&playing);
-        summary.league = Some(LeagueGoal {
-            precision,
-            reached: short.is_empty() && is_short(&aside).is_empty(),
-        });
-        let stopped = Shortfall::Stopped {
-            games: pairing.games_left().max(2),
-        };
-        let cause = pairing.obstacle.clone().unwrap_or(stopped);
-        summary.warnings.extend(Warning::about(
-            aside.iter().map(|(_, spec)| spec.name.clone()),
-            Warning::SetAside,
-        ));
-        summary
-            .warnings
-            .extend(Warning::about(short, |engines| Warning::Imprecise {
-                precision,
-                engines,
-                cause,
-            }));
     }
 }
 

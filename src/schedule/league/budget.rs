@@ -11,22 +11,29 @@ const FIRST_PAIRS: u64 = 8;
 const REPEATS: u64 = 4;
 
 pub struct PairBudget {
-    pub openings: u64,
+    openings: u64,
     /// For each engine, whether it plays all its games from one position.
     is_bookless: Vec<bool>,
-    /// The trials that each matchup of such an engine had when the standings were last looked at.
+    /// The trials that each matchup has had.
     trials: HashMap<(usize, usize), u64>,
 }
 
 impl PairBudget {
-    pub fn new(plan: &Plan) -> Self {
+    /// Without a `summary`, no matchup counts as having had a trial.
+    pub fn new(plan: &Plan, summary: Option<&Summary>) -> Self {
         let engines = plan.engines.iter();
+        let indices: HashMap<_, _> = engines.clone().map(|it| &it.name).zip(0..).collect();
+        let matchups = summary.iter().flat_map(|summary| &summary.matchups);
+        let trials = matchups.filter_map(|matchup| {
+            let (a, b): (usize, usize) = (*indices.get(&matchup.a)?, *indices.get(&matchup.b)?);
+            Some(((a.min(b), a.max(b)), matchup.clusters))
+        });
         Self {
             openings: plan.book.size,
             is_bookless: Vec::from_iter(
                 engines.map(|it| plan.book.size == 1 || it.needs_empty_board()),
             ),
-            trials: HashMap::new(),
+            trials: trials.collect(),
         }
     }
 
@@ -40,16 +47,5 @@ impl PairBudget {
             true => self.openings,
             false => FIRST_PAIRS.max(REPEATS * self.trials.get(&(a, b)).unwrap_or(&0)),
         }
-    }
-
-    /// Reads the standings of the engines with these `names`, and says if that changed anything.
-    pub fn update(&mut self, summary: &Summary, names: &[String]) -> bool {
-        let indices: HashMap<_, _> = names.iter().zip(0..).collect();
-        let trials = summary.matchups.iter().filter_map(|matchup| {
-            let (a, b) = (*indices.get(&matchup.a)?, *indices.get(&matchup.b)?);
-            (!self.has_book(a, b)).then_some(((a.min(b), a.max(b)), matchup.clusters))
-        });
-        let trials = trials.collect();
-        std::mem::replace(&mut self.trials, trials) != self.trials
     }
 }

@@ -2,6 +2,7 @@
 
 use super::budget::PairBudget;
 use super::meetings::Meetings;
+use crate::model::Plan;
 use crate::stats::{self, ELO_PER_LOGIT, Fit, Matrix, Noise, Totals};
 
 /// A newcomer is first taken to be like the engine before it, on the strength of this much of a game.
@@ -11,15 +12,10 @@ const FAR: f64 = 700.0;
 /// A measurement with this variance is as good as exact.
 const EXACT: f64 = 1e-3;
 
-/// What the choice of pairs has to keep to.
-pub struct Field {
-    pub plays: Vec<bool>,
-    pub anchor: Option<usize>,
-    pub room: PairBudget,
-}
-
 /// Variances are in Elo², and as if games were coin flips: see `design_effect`.
 pub struct Estimate {
+    /// For each engine, whether it can be given games.
+    pub plays: Vec<bool>,
     pub ratings: Vec<f64>,
     odds: Vec<f64>,
     /// On the scale that reports show. It counts the pairs that are decided on as played.
@@ -29,14 +25,17 @@ pub struct Estimate {
     pub origin: Vec<usize>,
     /// For each two engines, whether more games between them can be had and would tell anything.
     useful: Vec<bool>,
-    /// For each engine, the variance that no such games can remove.
-    pub floor: Vec<f64>,
+    /// The covariance that no such games can remove, if there is any.
+    pub floor: Option<Matrix>,
 }
 
 impl Estimate {
-    /// There are at least two engines. `start` holds earlier ratings, or nothing.
-    pub fn new(field: &Field, meetings: &Meetings, start: &[f64]) -> Self {
-        let engines = field.plays.len();
+    /// There are at least two engines that are not `absent`.
+    pub fn new(plan: &Plan, absent: &[usize], budget: &PairBudget, meetings: &Meetings) -> Self {
+        let engines = plan.engines.len();
+        let plays: Vec<_> = (0..engines).map(|it| !absent.contains(&it)).collect();
+        let anchor = (plan.anchor.as_ref())
+            .and_then(|anchor| plan.engines.iter().position(|it| it.name == anchor.name));
         let mut totals = meetings.totals();
         let groups = stats::groups(engines, totals.iter().map(|it| (it.red, it.yellow)));
         for group in &groups[1..] {
@@ -48,9 +47,9 @@ impl Estimate {
                 red_points: GUESS / 4.0,
             }));
         }
-        let fit = Fit::new(engines, &totals, start, &mut |_| {});
-        let is_rated = |engine: &usize| field.plays[*engine] || meetings.played[*engine] > 0;
-        let mut origin = match field.anchor.filter(is_rated) {
+        let fit = Fit::new(engines, &totals, &mut |_| {});
+        let is_rated = |engine: &usize| plays[*engine] || meetings.played[*engine] > 0;
+        let mut origin = match anchor.filter(is_rated) {
             Some(anchor) => vec![anchor],
             // The report of two engines shows the gap between them.
             None if engines == 2 => vec![0],
@@ -74,27 +73,36 @@ impl Estimate {
             ratings,
             origin: scale.players,
             useful: Vec::new(),
-            floor: vec![0.0; engines],
+            floor: None,
+            plays,
         };
         let matchups = (0..engines).flat_map(|a| (0..engines).map(move |b| (a, b)));
+        let plays = &estimate.plays;
         estimate.useful = matchups
-            .map(|(a, b)| a != b && field.plays[a] && field.plays[b] && !estimate.is_far(a, b))
+            .map(|(a, b)| a != b && plays[a] && plays[b] && !estimate.is_far(a, b))
             .collect();
-        meetings
-            .without_room(&field.room)
-            .for_each(|(a, b)| estimate.use_up(a, b));
-        estimate.find_floor(field);
+        estimate.use_up(meetings.without_room(budget));
         estimate
+    }
+
+    /// The engines that play, the strongest first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut ranking: Vec<_> = (0..self.plays.len()).filter(|&it| self.plays[it]).collect();
+        ranking.sort_by(|&a, &b| self.ratings[b].total_cmp(&self.ratings[a]));
+        ranking
     }
 
     pub fn is_useful(&self, a: usize, b: usize) -> bool {
         self.useful[a * self.ratings.len() + b]
     }
 
-    /// Takes note that a matchup has no openings left.
-    pub fn use_up(&mut self, a: usize, b: usize) {
+    /// Takes note that these matchups have no openings left.
+    pub fn use_up(&mut self, matchups: impl IntoIterator<Item = (usize, usize)>) {
         let engines = self.ratings.len();
-        (self.useful[a * engines + b], self.useful[b * engines + a]) = (false, false);
+        for (a, b) in matchups {
+            (self.useful[a * engines + b], self.useful[b * engines + a]) = (false, false);
+        }
+        self.find_floor();
     }
 
     pub fn is_far(&self, a: usize, b: usize) -> bool {
@@ -114,16 +122,18 @@ impl Estimate {
 
     /// Counts pairs whose results are still to come.
     pub fn expect(&mut self, a: usize, b: usize, pairs: u64) {
-        self.covariance
-            .condition(a, b, (pairs as f64 * self.information(a, b)).recip());
+        if self.plays[a] && self.plays[b] {
+            let variance = (pairs as f64 * self.information(a, b)).recip();
+            self.covariance.condition(a, b, variance);
+        }
     }
 
     /// Supposes that the gaps are known wherever useful matchups join engines.
-    fn find_floor(&mut self, field: &Field) {
+    fn find_floor(&mut self) {
         let engines = self.ratings.len();
         let matchups = (0..engines).flat_map(|a| (0..a).map(move |b| (a, b)));
         let mut joined = stats::groups(engines, matchups.filter(|&(a, b)| self.is_useful(a, b)));
-        joined.retain(|group| field.plays[group[0]]);
+        joined.retain(|group| self.plays[group[0]]);
         if matches!(&joined[..], [all] if self.origin.iter().all(|engine| all.contains(engine))) {
             return;
         }
@@ -133,8 +143,6 @@ impl Estimate {
                 .iter()
                 .for_each(|&engine| covariance.condition(engine, group[0], EXACT));
         }
-        self.floor = (0..engines)
-            .map(|engine| covariance[(engine, engine)].max(0.0))
-            .collect();
+        self.floor = Some(covariance);
     }
 }

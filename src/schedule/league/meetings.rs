@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::budget::PairBudget;
-use crate::model::Rounds;
-use crate::standings::outcomes::Outcomes;
+use crate::model::Match;
+use crate::schedule::scheduler::RunHistory;
 use crate::stats::{Totals, expected_score};
 
 /// So many pairs of evidence stand behind the guess that games scatter as coin flips do.
@@ -24,44 +24,40 @@ pub struct Meetings {
     pub decided: Vec<u64>,
     /// For each engine, its pairs that have been read.
     pub played: Vec<u64>,
-    rounds_seen: usize,
-    /// The results up to this pair have been read.
-    pub read: u64,
+    /// How many matches are on record.
+    pub matches: u64,
 }
 
 impl Meetings {
-    pub fn new(engines: usize) -> Self {
-        Self {
+    /// Reads all the rounds, and the results up to the pair `known`.
+    pub fn new(engines: usize, history: RunHistory<'_>, known: u64) -> Self {
+        let mut meetings = Self {
             by_engines: BTreeMap::new(),
             decided: vec![0; engines],
             played: vec![0; engines],
-            rounds_seen: 0,
-            read: 0,
-        }
-    }
-
-    /// Takes in the new rounds, and the results up to the pair `last`.
-    pub fn read(&mut self, rounds: &Rounds, outcomes: &Outcomes, last: u64) {
-        for game in rounds.all()[self.rounds_seen..]
-            .iter()
-            .flat_map(|round| &round.matches)
-        {
-            self.by_engines.entry((game.a, game.b)).or_default().decided += game.pairs;
-            self.decided[game.a] += game.pairs;
-            self.decided[game.b] += game.pairs;
-        }
-        self.rounds_seen = rounds.all().len();
-        for pair in self.read + 1..=last {
-            if let (Some((game, _)), [Some(red), Some(yellow)]) =
-                (rounds.find(pair), outcomes.of(pair))
-            {
-                let meeting = self.by_engines.entry((game.a, game.b)).or_default();
-                meeting.results[usize::from(red.half_points)][usize::from(yellow.half_points)] += 1;
-                self.played[game.a] += 1;
-                self.played[game.b] += 1;
+            matches: 0,
+        };
+        for (first, game) in history.rounds.all().iter().flat_map(|it| it.numbered()) {
+            meetings.decide(game);
+            let meeting = meetings.by_engines.entry((game.a, game.b)).or_default();
+            for pair in first..(first + game.pairs).min(known + 1) {
+                if let [Some(red), Some(yellow)] = history.outcomes.of(pair) {
+                    let [red, yellow] = [red, yellow].map(|it| usize::from(it.half_points));
+                    meeting.results[red][yellow] += 1;
+                    meetings.played[game.a] += 1;
+                    meetings.played[game.b] += 1;
+                }
             }
         }
-        self.read = self.read.max(last);
+        meetings
+    }
+
+    /// Counts a match as being on record.
+    pub fn decide(&mut self, game: &Match) {
+        self.by_engines.entry((game.a, game.b)).or_default().decided += game.pairs;
+        self.decided[game.a] += game.pairs;
+        self.decided[game.b] += game.pairs;
+        self.matches += 1;
     }
 
     /// `a` is the lower.

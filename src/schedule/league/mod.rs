@@ -4,8 +4,11 @@ mod budget;
 mod choice;
 mod estimate;
 mod meetings;
+mod planner;
 mod scheduler;
+mod targets;
 #[cfg(test)]
 mod tests;
 
-pub use scheduler::{LeagueScheduler, LeagueTarget};
+pub use scheduler::LeagueScheduler;
+pub use targets::LeagueTarget;

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::scheduler::{LeagueScheduler, LeagueTarget};
+use super::{LeagueScheduler, LeagueTarget};
 use crate::model::{Anchor, Manifest, Match, Rounds, Schedule, games_of};
 use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
 use crate::standings::outcomes::{Outcomes, Played};
-use crate::standings::{Shortfall, Tally, testing};
+use crate::standings::{Shortfall, Tally, Warning, testing};
 use crate::stats::expected_score;
 use crate::util::random::Random;
 
@@ -21,6 +21,10 @@ struct World {
     tally: Tally,
     absent: Vec<usize>,
     seed: u64,
+    top: Option<usize>,
+    last_pair: u64,
+    /// Whether the scheduler is replaced before each decision, as after a kill.
+    is_killed: bool,
 }
 
 fn uniform(parts: &[u64]) -> f64 {
@@ -44,6 +48,9 @@ impl World {
             outcomes: Outcomes::default(),
             absent: Vec::new(),
             seed,
+            top: None,
+            last_pair: u64::MAX,
+            is_killed: false,
         };
         strengths.iter().for_each(|&strength| world.add(strength));
         world
@@ -99,7 +106,8 @@ impl World {
     fn play(&mut self, precision: f64, eager: bool) -> (u64, Option<Shortfall>) {
         let goal = LeagueTarget {
             precision,
-            last_pair: u64::MAX,
+            top: self.top,
+            last_pair: self.last_pair,
             shortest_match: 1,
         };
         let (mut pairing, before) = (
@@ -107,6 +115,9 @@ impl World {
             self.tally.games(),
         );
         loop {
+            if self.is_killed {
+                pairing = LeagueScheduler::new(&self.manifest.plan, goal);
+            }
             let history = RunHistory {
                 rounds: &self.rounds,
                 outcomes: &self.outcomes,
@@ -116,12 +127,19 @@ impl World {
             match pairing.next(history) {
                 Next::Play(matches) => _ = self.rounds.push(matches),
                 Next::Wait => self.play_pair(self.outcomes.settled() + 1),
-                Next::Done => return (self.tally.games() - before, pairing.obstacle),
+                Next::Done => break,
             }
             while eager && self.outcomes.settled() < self.rounds.pairs() {
                 self.play_pair(self.outcomes.settled() + 1);
             }
         }
+        let mut summary = self.tally.summary();
+        pairing.judge(&mut summary, &self.absent);
+        let shortfall = summary.warnings.into_iter().find_map(|it| match it {
+            Warning::Imprecise { cause, .. } => Some(cause),
+            _ => None,
+        });
+        (self.tally.games() - before, shortfall)
     }
 
     /// The same goal for the `wanted` engines, against opponents that are drawn by lot.
@@ -213,12 +231,8 @@ impl World {
                 }
             })
         });
-        let fit = crate::stats::Fit::new(
-            self.names.len(),
-            &totals.collect::<Vec<_>>(),
-            &[],
-            &mut |_| {},
-        );
+        let fit =
+            crate::stats::Fit::new(self.names.len(), &totals.collect::<Vec<_>>(), &mut |_| {});
         let centre = fit.centre();
         (0..self.names.len())
             .map(|engine| fit.value(engine, &centre))
@@ -261,6 +275,121 @@ fn the_pairs_do_not_depend_on_how_soon_games_end() {
         world.rounds
     });
     assert_eq!(rounds[0], rounds[1]);
+}
+
+#[test]
+fn a_league_that_is_killed_at_every_step_plays_the_same_pairs() {
+    for (book, top) in [(BOOK, None), (BOOK, Some(2)), (9, None), (1, None)] {
+        let rounds = [(false, false), (true, false), (true, true)].map(|(is_killed, eager)| {
+            let mut world = World::new(&field(4, 300.0, 1), book, None, 1);
+            (world.is_killed, world.top) = (is_killed, top);
+            world.play(70.0, eager);
+            world.rounds
+        });
+        assert!(rounds[0].all().len() > 3);
+        assert!(
+            rounds[0] == rounds[1] && rounds[0] == rounds[2],
+            "{book} {top:?}"
+        );
+    }
+}
+
+/// Stops a league after `pairs`, and returns its forecast over the games that it then needed.
+fn forecast_ratio(mut world: World, precision: f64, pairs: u64) -> f64 {
+    world.last_pair = pairs;
+    let (_, Some(Shortfall::Stopped { games })) = world.play(precision, true) else {
+        panic!("the league was not stopped early");
+    };
+    world.last_pair = u64::MAX;
+    games as f64 / world.play(precision, true).0 as f64
+}
+
+/// The weakest engine scores about 4% against the next.
+const STRAGGLER: [f64; 5] = [0.0, 600.0, 750.0, 900.0, 920.0];
+
+#[test]
+fn the_forecast_allows_for_uneven_matchups_and_a_distant_anchor() {
+    for (strengths, anchor) in [(STRAGGLER.to_vec(), None), (field(6, 1200.0, 1), Some(0))] {
+        let ratio = forecast_ratio(World::new(&strengths, BOOK, anchor, 1), 35.0, 400);
+        assert!((1.0 / 1.5..1.5).contains(&ratio), "{anchor:?}: {ratio}");
+    }
+}
+
+#[test]
+fn top_spends_its_games_on_the_best_engines() {
+    let mut world = World::new(&STRAGGLER, BOOK, None, 1);
+    world.top = Some(2);
+    let (games, shortfall) = world.play(25.0, true);
+    assert_eq!(shortfall, None);
+    let summary = world.tally.summary();
+    assert!(2 * summary.between(0, 1).unwrap().record.games > games);
+    assert!(10 * summary.engines[4].record.games < games);
+    assert_eq!(world.play(25.0, true), (0, None));
+
+    // A gap that is too wide to measure is no obstacle to the order.
+    let mut world = World::new(&[0.0, 3000.0, 300.0], BOOK, None, 1);
+    world.top = Some(9);
+    assert_eq!(world.play(25.0, true).1, None);
+    assert_eq!(world.tally.summary().names_by_place(), ["e1", "e2", "e0"]);
+}
+
+#[test]
+#[ignore = "makes a table in docs/league.md, which takes minutes"]
+fn league_forecast_table() {
+    let rows = [
+        ("2 engines", field(2, 100.0, 1), None, 100),
+        ("a straggler", STRAGGLER.to_vec(), None, 500),
+        (
+            "an anchor at the bottom",
+            vec![0.0, 240.0, 480.0, 720.0, 960.0, 1200.0],
+            Some(0),
+            500,
+        ),
+        ("30 engines", field(30, SPREAD, 1), None, 1000),
+    ];
+    for (name, strengths, anchor, pairs) in rows {
+        let world = |seed| World::new(&strengths, BOOK, anchor, seed);
+        let mut ratios: Vec<_> = (0..40)
+            .map(|it| forecast_ratio(world(it), 25.0, pairs))
+            .collect();
+        ratios.sort_by(f64::total_cmp);
+        let close = ratios
+            .iter()
+            .filter(|it| (1.0 / 1.5..1.5).contains(*it))
+            .count();
+        let (least, median, most) = (ratios[0], ratios[20], ratios[39]);
+        let row = format!("{name}: {median:.2} ({least:.2} to {most:.2}), {close} of 40 close\n");
+        std::io::Write::write_all(&mut std::io::stdout(), row.as_bytes()).unwrap();
+        assert!(close >= 36);
+    }
+}
+
+#[test]
+#[ignore = "makes the figures for --top in docs/league.md, which takes minutes"]
+fn league_top_table() {
+    let (mut games, mut right, mut false_leads) = (0, 0, 0);
+    for seed in 0..100 {
+        let strengths = field(30, SPREAD, seed);
+        let mut world = World::new(&strengths, BOOK, None, seed);
+        world.top = Some(3);
+        games += world.play(25.0, true).0;
+        let mut best: Vec<_> = (0..30).collect();
+        best.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
+        right += u32::from(world.tally.ratings().ranking[..3] == best[..3]);
+    }
+    for seed in 0..400 {
+        let mut world = World::new(&[0.0, 200.0, 200.0], BOOK, None, seed);
+        world.top = Some(1);
+        world.play(25.0, true);
+        let gap = world.tally.ratings().gap(1, 2).elo;
+        false_leads += u32::from(gap.low > Some(0.0) || gap.high < Some(0.0));
+    }
+    let row = format!(
+        "{} games, {right}% right, {false_leads} false leads of 400\n",
+        games / 100
+    );
+    std::io::Write::write_all(&mut std::io::stdout(), row.as_bytes()).unwrap();
+    assert!(right >= 95 && false_leads <= 28);
 }
 
 #[test]

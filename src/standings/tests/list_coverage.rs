@@ -131,7 +131,7 @@ impl World {
                 red_points,
             });
         }
-        let fit = Fit::new(self.design.engines, &totals, &[], &mut |_| {});
+        let fit = Fit::new(self.design.engines, &totals, &mut |_| {});
         Truth {
             ratings: (0..self.design.engines)
                 .map(|engine| fit.value(engine, &fit.centre()))

@@ -67,20 +67,13 @@ impl Bound {
 impl Fit {
     /// `totals` must join all the `players`, of whom there are at least two: see [`super::groups`].
     ///
-    /// `start` holds a guess at the first players' ratings, such as an earlier fit's, or nothing.
     /// `progress` hears what share of the work is done.
-    pub fn new(
-        players: usize,
-        totals: &[Totals],
-        start: &[f64],
-        progress: &mut dyn FnMut(f64),
-    ) -> Self {
+    pub fn new(players: usize, totals: &[Totals], progress: &mut dyn FnMut(f64)) -> Self {
         let model = Model {
             players,
             has_first_mover: shows_first_mover(players, totals),
         };
         let mut parameters = vec![0.0; model.size()];
-        add_scaled(&mut parameters[..players], ELO_PER_LOGIT.recip(), start);
         let padded = firth::maximise(model, totals, &mut parameters, progress);
         let red_scored = |totals: &&Totals| totals.red_points > 0.0;
         let yellow_scored = |totals: &&Totals| totals.red_points < totals.games;

@@ -22,7 +22,7 @@ fn players(totals: &[Totals]) -> usize {
 }
 
 fn fit(totals: &[Totals]) -> Fit {
-    Fit::new(players(totals), totals, &[], &mut |_| {})
+    Fit::new(players(totals), totals, &mut |_| {})
 }
 
 fn gap(fit: &Fit, a: usize, b: usize) -> Figure {
@@ -134,26 +134,19 @@ fn a_slow_search_finds_the_same_fall_at_each_end() {
 }
 
 #[test]
-fn any_results_give_finite_figures_and_a_warm_start_ends_nearby() {
-    let mut elsewhere = std::collections::BTreeSet::new();
+fn any_results_give_finite_figures() {
     for seed in 0..300 {
         let totals = scattered(seed);
-        let cold = fit(&totals);
-        let (centre, players) = (cold.centre(), players(&totals));
-        let covariance = cold.covariance(&centre, &Noise::PLAIN);
-        let start: Vec<_> = (0..players).map(|one| cold.value(one, &centre)).collect();
-        let warm = Fit::new(players, &totals, &start, &mut |_| {});
+        let fitted = fit(&totals);
+        let (centre, players) = (fitted.centre(), players(&totals));
+        let covariance = fitted.covariance(&centre, &Noise::PLAIN);
         for player in 0..players {
-            let rating = cold.rating(player, &centre, &Noise::PLAIN);
+            let rating = fitted.rating(player, &centre, &Noise::PLAIN);
             let figures = [-2e4, rating.low, rating.value, rating.high, 2e4];
             assert!(figures.is_sorted_by(|a, b| a < b), "{seed}: {rating:?}");
             assert!((covariance[(player, player)].sqrt() / rating.se - 1.0).abs() < 1e-6);
-            let moved = warm.value(player, &warm.centre()) - rating.value;
-            elsewhere.extend((moved.abs() > 0.25 * rating.se).then_some(seed));
         }
     }
-    // A player who only beat a far stronger one and lost to a far weaker one gives two maxima.
-    assert!(elsewhere.len() <= 3, "{elsewhere:?}");
 }
 
 #[test]

@@ -1,0 +1,210 @@
+//! Plans a league's matches one after another, each as if those before it had gone as expected.
+//! The first of them are the next round, and all of them together are the forecast.
+
+use super::budget::PairBudget;
+use super::choice;
+use super::estimate::Estimate;
+use super::meetings::Meetings;
+use super::targets::{Figure, LeagueTarget};
+use crate::model::{Match, Plan, Rounds};
+use crate::schedule::scheduler::RunHistory;
+use crate::standings::Shortfall;
+use crate::stats::ELO_PER_LOGIT;
+use crate::util::random::Random;
+
+/// A figure that misses its goal is taken a little inside it, which spares a second look at the
+/// standings, and games for everyone whenever a newcomer moves the scale.
+const MARGIN: f64 = 0.99;
+/// One match in so many goes to any opponent within [`NEAR`] Elo, so that a cycle can show.
+const SPOT_CHECKS: u64 = 16;
+const NEAR: f64 = 400.0;
+/// The pairs in a round.
+const ROUND: std::ops::RangeInclusive<u64> = 6..=512;
+/// What a pair of equals tells of the gap between them.
+const EVEN: f64 = 0.5 / (ELO_PER_LOGIT * ELO_PER_LOGIT);
+/// A forecast plans at most this many matches, divided by the square of the engines.
+const FORECAST_EFFORT: usize = 4_000_000;
+
+pub struct Planner<'a> {
+    plan: &'a Plan,
+    shortest_match: u64,
+    budget: PairBudget,
+    meetings: Meetings,
+    estimate: Estimate,
+    /// The figures that miss their goals.
+    figures: Vec<Figure>,
+}
+
+impl<'a> Planner<'a> {
+    /// Starts from the results up to the pair `known`. If those are all the pairs, the real
+    /// standings correct the estimate, and decide whether the goal is met.
+    pub fn new(plan: &'a Plan, goal: LeagueTarget, history: RunHistory<'_>, known: u64) -> Self {
+        let summary = (known == history.rounds.pairs()).then(|| history.tally.summary());
+        let budget = PairBudget::new(plan, summary.as_ref());
+        let meetings = Meetings::new(plan.engines.len(), history, known);
+        let estimate = Estimate::new(plan, history.absent, &budget, &meetings);
+        let mut figures = goal.figures(&estimate);
+        if let Some(summary) = &summary {
+            let widths = goal.shown_widths(&figures, history.tally, summary);
+            let mut is_met = true;
+            for (figure, shown) in figures.iter_mut().zip(widths) {
+                is_met &= shown <= figure.goal;
+                let own = figure.half_width(&estimate);
+                // Far from the goal the two differ for reasons that more games remove.
+                if own > 0.01 && own < 1.2 * figure.goal {
+                    figure.scale *= shown.min(2.0 * figure.goal) / own;
+                }
+            }
+            figures.retain(|_| !is_met);
+        }
+        figures.retain(|figure| figure.half_width(&estimate) > figure.goal);
+        Self {
+            plan,
+            shortest_match: goal.shortest_match,
+            budget,
+            meetings,
+            estimate,
+            figures,
+        }
+    }
+
+    /// The engines of the figures that miss their goals.
+    pub fn short(&self) -> Vec<usize> {
+        self.figures.iter().flat_map(Figure::engines).collect()
+    }
+
+    /// The engine and the half-width of the figure that needs games most.
+    pub fn widest(&self) -> Option<(usize, f64)> {
+        let figure = self.neediest()?;
+        Some((figure.engine, figure.half_width(&self.estimate)))
+    }
+
+    fn neediest(&self) -> Option<&Figure> {
+        let need = |figure: &Figure| figure.need(&self.estimate);
+        let short = self.figures.iter().filter(|figure| need(figure) > 1.0);
+        short.max_by(|a, b| need(a).total_cmp(&need(b)))
+    }
+
+    /// Counts the pairs on record after `known` as played.
+    pub fn expect_pairs_after(&mut self, known: u64, rounds: &Rounds) {
+        let mut pair = known + 1;
+        while let Some((game, before)) = rounds.find(pair) {
+            self.estimate.expect(game.a, game.b, game.pairs - before);
+            pair += game.pairs - before;
+        }
+    }
+
+    /// The next round, of at most `allowed` pairs. The more is known, the longer it may be.
+    pub fn round(&mut self, allowed: u64) -> Vec<Match> {
+        for figure in &mut self.figures {
+            if figure.need(&self.estimate) > 1.0 {
+                figure.goal *= MARGIN;
+            }
+        }
+        let most = self.neediest().map_or(0.0, |it| it.need(&self.estimate));
+        let urgent = (self.figures.iter()).filter(|it| it.need(&self.estimate) > most / 2.0);
+        let fewest_pairs = |it: &Figure| it.engines().map(|it| self.meetings.decided[it]).min();
+        let length: u64 = urgent.filter_map(fewest_pairs).map(|it| 1 + it / 8).sum();
+        let length = length.clamp(*ROUND.start(), *ROUND.end()).min(allowed);
+        let (mut round, mut pairs) = (Vec::new(), 0);
+        while pairs < length
+            && let Some(game) = self.next_match((*ROUND.end()).min(allowed - pairs))
+        {
+            pairs += game.pairs;
+            round.push(game);
+        }
+        round
+    }
+
+    /// About how many more pairs the goal takes.
+    pub fn forecast(mut self) -> u64 {
+        let mut pairs = 0;
+        for _ in 0..FORECAST_EFFORT / self.plan.engines.len().pow(2) {
+            match self.next_match(u64::MAX) {
+                Some(game) => pairs += game.pairs,
+                None => return pairs,
+            }
+        }
+        pairs + self.pairs_among_equals()
+    }
+
+    /// The pairs that the goal would take if every engine had precisely rated equals to play.
+    fn pairs_among_equals(&self) -> u64 {
+        let each = self.figures.iter().map(|figure| {
+            let (excess, allowed) = figure.excess(&self.estimate);
+            (allowed.recip() - excess.max(allowed).recip()) / EVEN
+        });
+        // A pair serves two engines, as long as two need it.
+        each.clone().fold(each.sum::<f64>() / 2.0, f64::max).ceil() as u64
+    }
+
+    /// Plans a match of at most `longest` pairs, unless every figure is as precise as it can be.
+    fn next_match(&mut self, longest: u64) -> Option<Match> {
+        let neediest = self.neediest()?.engine;
+        let spot_check = self.spot_check(neediest);
+        let (a, b) = spot_check.or_else(|| choice::best(&self.estimate, &self.figures))?;
+        let used = self.meetings.decided_between(a, b);
+        let unused = self.budget.pairs(a, b) - used;
+        // What is known already decides how much may be staked on it.
+        let pairs = (self.meetings.decided[a].min(self.meetings.decided[b]) / 32)
+            .min(self.pairs_among_equals() / 4)
+            .max(self.shortest_match)
+            .min(unused.min(longest));
+        // Each matchup goes through the book from a place of its own.
+        let openings = self.plan.book.size;
+        let first = Random::new(&[self.plan.seed, a as u64, b as u64]).below(openings as usize);
+        let game = Match {
+            a,
+            b,
+            pairs,
+            opening: (first as u64 + used) % openings,
+            ..Match::default()
+        };
+        self.meetings.decide(&game);
+        self.estimate.expect(a, b, pairs);
+        if pairs == unused {
+            self.estimate.use_up([(a, b)]);
+        }
+        Some(game)
+    }
+
+    /// A random nearby opponent for `engine`, if a spot check is due.
+    fn spot_check(&self, engine: usize) -> Option<(usize, usize)> {
+        let (estimate, number) = (&self.estimate, self.meetings.matches);
+        if !(number + 1).is_multiple_of(SPOT_CHECKS) {
+            return None;
+        }
+        let is_near = |&other: &usize| {
+            estimate.is_useful(engine, other)
+                && (estimate.ratings[engine] - estimate.ratings[other]).abs() < NEAR
+        };
+        let near: Vec<_> = (0..self.plan.engines.len()).filter(is_near).collect();
+        let other = *near.get(Random::new(&[self.plan.seed, number]).below(near.len()))?;
+        Some((engine.min(other), engine.max(other)))
+    }
+
+    /// Why no match would bring the goal nearer.
+    pub fn find_obstacle(&self) -> Shortfall {
+        let (estimate, plays) = (&self.estimate, &self.estimate.plays);
+        let name = |engine: usize| self.plan.engines[engine].name.clone();
+        let absent = estimate.origin.iter().filter(|&&engine| !plays[engine]);
+        let absent: Vec<_> = absent.map(|&engine| name(engine)).collect();
+        let used_up = self.meetings.without_room(&self.budget);
+        let used_up: Vec<_> = used_up.filter(|&(a, b)| plays[a] && plays[b]).collect();
+        // A wide gap hides the ratings on both sides of it, but not their order.
+        let is_about_ratings = self.figures.iter().all(|figure| figure.rival.is_none());
+        let ranking = estimate.ranking();
+        let mut neighbours = ranking.windows(2);
+        match neighbours.find(|two| is_about_ratings && estimate.is_far(two[0], two[1])) {
+            Some(two) => Shortfall::Gap {
+                above: name(two[0]),
+                below: name(two[1]),
+            },
+            None if used_up.iter().any(|&(a, b)| !self.budget.has_book(a, b)) => Shortfall::Repeats,
+            None if absent.is_empty() || !used_up.is_empty() => Shortfall::BookUsedUp {
+                openings: self.plan.book.size,
+            },
+            None => Shortfall::Absent(absent),
+        }
+    }
+}
