@@ -29,7 +29,7 @@ pub use losses::{Loss, LossList, Losses, LostBy, ensure_engine};
 pub use mistake::{BLUNDER, Mistake, MistakeKind, Phase};
 pub use sample::{Sample, parse_discs};
 pub use sight::Between;
-pub use solution::{Row, Solution, each_move_list, solve_in_order};
+pub use solution::{Solution, each_move_list, solve_in_order};
 pub use stored::{Analysis, Analyzer};
 pub use suite::{AnswerChange, AnswerCounts, Comparison, Grade, Suite, Version};
 pub use summary::{Accuracy, AnalysisSummary, EngineSummary};

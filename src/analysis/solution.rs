@@ -1,20 +1,16 @@
 //! What perfect play makes of one position, and the positions that a stream asks about.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io;
 use std::num::NonZeroUsize;
-use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 
 use crate::error::{Error, Result, WriteError};
 use crate::events::Notice;
-use crate::game::{Column, MoveLists, Moves, Side};
+use crate::game::{Column, MoveLists, Moves, Rules, Side};
 use crate::solver::{Score, Solver, Value, opening_table};
-use crate::table::sheet::Header;
-
-const LONGEST_LINE: u64 = 4096;
+use crate::table::{Lines, Row};
 
 /// Every score is for the side to move.
 #[derive(Debug, Clone, Serialize)]
@@ -79,89 +75,16 @@ pub fn solve_in_order(
     Ok(failure.map_or(Ok(solved), Err)??)
 }
 
-/// A line that holds a move list.
-pub struct Row<'a> {
-    pub moves: Moves,
-    /// If the line is a row of a table.
-    pub header: Option<&'a Header>,
-    line: &'a str,
-}
-
-impl Row<'_> {
-    /// One for each name in the header.
-    pub fn cells(&self) -> Result<Vec<String>> {
-        let Some(header) = self.header else {
-            return Ok(Vec::new());
-        };
-        let (mut cells, width) = (header.cells(self.line), header.names.len());
-        if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
-            let cause = format!(
-                "the row has {} cells, and the header only {width}",
-                cells.len()
-            );
-            return Err(Error::new(cause)
-                .remedy("put double quotes around any cell that holds the separator"));
-        }
-        cells.resize(width, String::new());
-        Ok(cells)
+/// Passes on each position of a list or a table before it waits for the next. The notice is about
+/// titles that were skipped.
+pub fn each_move_list<E: From<Error>>(
+    lines: Lines,
+    mut visit: impl FnMut(Moves, &Row) -> Result<(), E>,
+) -> Result<Option<Notice>, E> {
+    let mut lists = MoveLists::new(lines, Rules::STANDARD, opening_table::raw_score)?;
+    while let Some((moves, row)) = lists.next()? {
+        visit(moves.standard().expect("the rules are standard"), &row)?;
     }
-}
-
-/// Reads a stream as a book is read, handing on each move list before it waits for the next.
-/// The notice is about lines that were skipped.
-pub fn each_move_list(
-    mut stream: impl BufRead,
-    name: &Path,
-    mut visit: impl FnMut(Row) -> Result<(), WriteError>,
-) -> Result<Option<Notice>, WriteError> {
-    // The decoder waits for three bytes, which a first line of `-` would never give it.
-    let mut input: Box<dyn BufRead> = if stream.fill_buf().is_ok_and(|start| start.is_ascii()) {
-        Box::new(stream)
-    } else {
-        Box::new(BufReader::new(
-            DecodeReaderBytesBuilder::new()
-                .strip_bom(true)
-                .build(stream),
-        ))
-    };
-    let (mut lists, mut number) = (MoveLists::new(opening_table::raw_score), 0);
-    loop {
-        let mut bytes = Vec::new();
-        let length = input
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes);
-        let length = length.map_err(|error| Error::io("read the positions", name, &error))?;
-        if length == 0 {
-            lists.finish().map_err(|error| error.in_file(name))?;
-            let lines = lists.titles;
-            return Ok((lines > 0).then(|| Notice::BookTitles {
-                file: name.into(),
-                lines,
-            }));
-        }
-        for line in String::from_utf8_lossy(&bytes).trim_end().split('\r') {
-            number += 1;
-            let moves = if (length as u64) < LONGEST_LINE {
-                lists.read(line)
-            } else {
-                Err(Error::new("the line is longer than any game")
-                    .remedy("end each move list with a line feed"))
-            };
-            let at_line = |error: Error| error.at_line(name, number, line);
-            let Some(moves) = moves.map_err(at_line)? else {
-                continue;
-            };
-            let header = lists.header();
-            visit(Row {
-                moves,
-                header,
-                line,
-            })
-            .map_err(|error| match error {
-                WriteError::Source(error) => at_line(error).into(),
-                output => output,
-            })?;
-        }
-    }
+    let (file, lines) = (lists.table.path().into(), lists.table.titles);
+    Ok((lines > 0).then_some(Notice::BookTitles { file, lines }))
 }

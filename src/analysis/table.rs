@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use super::Solution;
-use super::solution::Row;
 use crate::error::{Error, WriteError};
 use crate::game::{Column, Moves, Position, ROWS, Side};
 use crate::solver::Score;
-use crate::table::sheet::Header;
+use crate::table::{Header, Row, cell};
 use crate::util::text::{printable, spaced};
 
 /// The first columns of every table of our own.
@@ -75,40 +74,31 @@ impl<W: Write> SolvedTable<W> {
 
     /// Gives a row of the user's back, with its scores. A plain list becomes a table of our own.
     pub fn extend(&mut self, row: &Row, solution: &Solution) -> Result<(), WriteError> {
-        let Some(header) = row.header else {
+        let Some(header) = &row.header else {
             if !self.has_header {
                 self.start(&[])?;
             }
             return Ok(self.push(solution, &[])?);
         };
-        let mut cells = row.cells()?;
-        if cells
-            .iter()
-            .chain(&header.names)
-            .any(|cell| cell.contains(char::REPLACEMENT_CHARACTER))
-        {
-            let error = Error::new("the table is not UTF-8 text, so its cells would be spoilt");
-            return Err(error.remedy("save the file as \"CSV UTF-8\"").into());
+        let mut cells = row.cells.clone();
+        let is_spoilt = |cell: &String| cell.contains(char::REPLACEMENT_CHARACTER);
+        if cells.iter().chain(&header.names).any(is_spoilt) {
+            let error = Error::new("the table is not UTF-8 text, so its cells would be damaged");
+            return Err(row
+                .blame(error.remedy("save the file as \"CSV UTF-8\""))
+                .into());
         }
         // Our own tables have the position's score already, but it may have been changed.
         let adds_score = !header.names.starts_with(&POSITION.map(String::from));
-        let own = POSITION.iter().position(|&name| name == "score");
-        let mut given = own
-            .and_then(|index| cells.get_mut(index))
-            .filter(|_| !adds_score);
-        if let Some(blank) = given.take_if(|it| it.trim().is_empty()) {
-            *blank = solution.score.to_string();
-        }
-        if let Some(given) =
-            given.filter(|it| it.trim().parse() != Ok(f64::from(solution.score.get())))
-        {
-            let cause = format!(
-                "its `score` is `{given}`, but the exact one is {}",
-                solution.score
-            );
-            return Err(Error::new(cause)
-                .remedy("rename that column, and the table gets the exact scores beside it")
-                .into());
+        if let Some(index) = header.find("score").filter(|_| !adds_score) {
+            let (given, exact) = (&mut cells[index], solution.score);
+            if given.is_empty() {
+                *given = exact.to_string();
+            } else if cell::small_integer(given) != Some(exact.get()) {
+                let cause = format!("its `score` is `{given}`, but the exact one is {exact}");
+                let remedy = "rename that column, and the table gets the exact scores beside it";
+                return Err(row.blame(Error::new(cause).remedy(remedy)).into());
+            }
         }
         if !std::mem::replace(&mut self.has_header, true) {
             let added = adds_score.then_some(&"score").into_iter();
@@ -116,11 +106,11 @@ impl<W: Write> SolvedTable<W> {
                 .chain(self.score_names())
                 .map(|name| free(name, header));
             let names: Vec<_> = header.names.iter().cloned().chain(added).collect();
-            self.write(header.separator(), names)?;
+            self.write(header.separator, names)?;
         }
         cells.extend(adds_score.then(|| solution.score.to_string()));
         cells.extend(score_cells(solution));
-        Ok(self.write(header.separator(), cells)?)
+        Ok(self.write(header.separator, cells)?)
     }
 
     fn score_names(&self) -> &'static [&'static str] {

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::setting::{Setting, Value};
 use crate::error::{Error, Place, Result};
-use crate::table::sheet::CODE_FENCE;
+use crate::table::CODE_FENCE;
 use crate::util::file::read_file;
 use crate::util::lookalike::Lookalike;
 

@@ -4,16 +4,34 @@ use std::path::Path;
 
 use crate::error::{Error, Place, Result};
 use crate::model::{LARGEST_VALUE, Tunable};
-use crate::table::sheet::{CODE_FENCE, Header};
-use crate::util::file::read_file;
-use crate::util::text::shorten;
+use crate::table::{Header, Lines, Row, Table, TableFormat, cell, split};
+use crate::util::text::{shorten, suggest};
 
-const LARGEST_FILE: u64 = 1 << 18;
 /// The decimals of a narrower range could not be kept.
 const NARROWEST: f64 = 1e-12;
 
 const FORM: &str = "write NAME=START:MIN..MAX, as in `centre=30:0..100`, with `:log` after it for a logarithmic scale";
-const LINE_FORM: &str = "write `name, start, min, max`, or OpenBench's `name, int, start, min, max, c_end, r_end`; a comment or a title starts with #";
+const LINE_FORM: &str = "write `name, start, min, max`, fishtest's `name, start, min, max, c_end, r_end` or OpenBench's `name, int, start, min, max, c_end, r_end`; a comment or a title starts with #";
+
+const SEPARATORS: &[u8] = b";\t|, ";
+
+/// The headings of each of the [`Cells`]. A table needs the first four.
+const HEADINGS: [&[&str]; 8] = [
+    &["name", "parameter", "param"],
+    &["start", "value", "default"],
+    &["min", "minimum"],
+    &["max", "maximum"],
+    &["type"],
+    &["scale"],
+    &["c_end"],
+    &["r_end"],
+];
+/// The headings of columns that are not read.
+const NOTES: [&str; 6] = ["id", "note", "notes", "comment", "comments", "description"];
+
+/// A name, a start, a least and a greatest value; then a type, a scale and the two gains of other
+/// tuners, which may be empty.
+type Cells<'a> = [&'a str; 8];
 
 /// Reads `NAME=START:MIN..MAX[:log]`.
 pub fn parse(text: &str) -> Result<Tunable> {
@@ -21,30 +39,41 @@ pub fn parse(text: &str) -> Result<Tunable> {
         let (start, rest) = rest.split_once(':')?;
         let (range, scale) = rest.split_once(':').unwrap_or((rest, ""));
         let (min, max) = range.split_once("..").filter(|_| !range.contains("..."))?;
-        Some([name, start, min, max, "", scale].map(str::trim))
+        Some([name, start, min, max, "", scale, "", ""].map(str::trim))
     });
     let cause = || format!("`{}` is not a parameter with a range", shorten(text, 80));
-    checked(parts.ok_or_else(|| Error::new(cause()).remedy(FORM))?)
+    checked(
+        parts.ok_or_else(|| Error::new(cause()).remedy(FORM))?,
+        false,
+    )
 }
 
-/// From a name, a start, a least and a greatest value, a type and a scale. The last two may be empty.
-fn checked([name, start, min, max, kind, scale]: [&str; 6]) -> Result<Tunable> {
+/// As other tuners do, a row of a file holds a parameter at its start if its range is one value or
+/// a gain is 0. The result then has `min == max`.
+fn checked(
+    [name, start, min, max, kind, scale, c_end, r_end]: Cells,
+    is_row: bool,
+) -> Result<Tunable> {
     let refuse = |why: String, remedy: &str| {
         Error::new(format!("`{}` {}", shorten(name, 80), shorten(&why, 200))).remedy(remedy)
     };
     if name.is_empty() {
         return Err(Error::new("this parameter has no name").remedy("put one before its start"));
     }
-    let number = |text: &str| match text.replace('−', "-").parse::<f64>() {
-        Ok(number) if number.abs() <= LARGEST_VALUE => Ok(number),
-        Ok(_) => Err(refuse(format!("cannot be `{text}`"), "keep within ±1e15")),
-        Err(_) => Err(refuse(
+    let number = |text: &str| match cell::number(text).filter(|_| is_row || !text.contains(',')) {
+        Some(number) if number.abs() <= LARGEST_VALUE => Ok(number),
+        Some(_) => Err(refuse(format!("cannot be `{text}`"), "keep within ±1e15")),
+        None => Err(refuse(
             format!("needs a number, and has `{text}`"),
             "give its start, its least and its greatest value, with a point before decimals",
         )),
     };
-    let looks_whole = !(start.to_owned() + min + max).contains(['.', 'e', 'E']);
+    let looks_whole = !(start.to_owned() + min + max).contains(['.', ',', 'e', 'E']);
     let (start, min, max) = (number(start)?, number(min)?, number(max)?);
+    let mut is_held = is_row && min == max;
+    for gain in [c_end, r_end].into_iter().filter(|gain| !gain.is_empty()) {
+        is_held |= number(gain)? == 0.0;
+    }
     let whole = match kind.to_lowercase().as_str() {
         "" => looks_whole,
         "int" => true,
@@ -66,7 +95,7 @@ fn checked([name, start, min, max, kind, scale]: [&str; 6]) -> Result<Tunable> {
             ));
         }
     };
-    let (why, remedy) = if min >= max {
+    let (why, remedy) = if min > max || min == max && !is_held {
         (
             format!("has the empty range {min}..{max}"),
             "give the least value and then a greater one",
@@ -86,13 +115,14 @@ fn checked([name, start, min, max, kind, scale]: [&str; 6]) -> Result<Tunable> {
             format!("cannot have a logarithmic scale from {min}"),
             "begin its range above 0, at 1e-12 or more",
         )
-    } else if max - min < NARROWEST * max.abs().max(1.0) {
+    } else if !is_held && max - min < NARROWEST * max.abs().max(1.0) {
         (
             "has too narrow a range".into(),
             "tune a multiple of it, or its difference from a constant",
         )
     } else {
         let name = name.to_owned();
+        let (min, max) = if is_held { (start, start) } else { (min, max) };
         return Ok(Tunable {
             name,
             start,
@@ -105,145 +135,88 @@ fn checked([name, start, min, max, kind, scale]: [&str; 6]) -> Result<Tunable> {
     Err(refuse(why, remedy))
 }
 
-/// Reads OpenBench's lines, a table with or without a header, or lines as [`parse`] takes them.
-pub fn read(path: &Path) -> Result<Vec<(Tunable, Place)>> {
-    let text = read_file("the file of parameters", path, LARGEST_FILE)?.replace("\r\n", "\n");
-    let is_content = |(_, line): &(u64, &str)| {
-        let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        line.contains(char::is_alphanumeric)
-            && !["#", "//", CODE_FENCE]
-                .iter()
-                .any(|mark| line.starts_with(mark))
+/// Reads a table with a header, or lines as OpenBench, fishtest or [`parse`] take them.
+pub fn read(path: &Path, mut add: impl FnMut(Tunable, Place) -> Result<()>) -> Result<()> {
+    let has = |header: &Header, names: &[&str]| names.iter().any(|it| header.find(it).is_some());
+    let format = TableFormat {
+        separators: SEPARATORS,
+        is_header: &|header| HEADINGS[..4].iter().all(|names| has(header, names)),
+        is_data: &|line| of_line(line).is_ok(),
+        has_names: false,
     };
-    let lines: Vec<_> = (1..)
-        .zip(text.split(['\n', '\r']))
-        .filter(is_content)
-        .collect();
-    let header =
-        (lines.iter().enumerate()).find_map(|(at, (_, line))| Some((at, Columns::of(line)?)));
-    // What stands above a header is a title, unless it is a parameter.
-    let titles = header.as_ref().map_or(0, |(at, _)| *at);
-    let mut parameters = Vec::new();
-    for (at, &(number, line)) in lines.iter().enumerate() {
-        let place = Place::line(path, number, line);
-        let columns = header
-            .as_ref()
-            .filter(|_| at >= titles)
-            .map(|(_, columns)| columns);
-        match row(line, columns) {
-            Ok(parameter) => parameters.push((parameter, place)),
-            Err(_) if at < titles || Columns::of(line).is_some() => {}
-            Err(error) => return Err(error.at(place)),
+    let mut table = Table::new(Lines::open("the file of parameters", path)?, &format)?;
+    let columns = table.header.as_deref().map(columns).transpose()?;
+    let mut is_empty = true;
+    while let Some(row) = table.next_row()? {
+        let parameter = match &columns {
+            Some(columns) if !is_flag_form(&row.text) => of_row(&row, columns),
+            _ => of_line(&row.text),
+        };
+        add(parameter.map_err(|error| row.blame(error))?, row.place())?;
+        is_empty = false;
+    }
+    if is_empty {
+        let error = Error::new("the file has no parameter");
+        return Err(error.in_file(path).remedy(LINE_FORM));
+    }
+    Ok(())
+}
+
+/// Where a table has each of the [`Cells`]. Any other column might change what a row means.
+fn columns(header: &Header) -> Result<[Option<usize>; 8]> {
+    let mut columns = [None; 8];
+    for (column, names) in columns.iter_mut().zip(HEADINGS) {
+        *column = header.column(names)?;
+    }
+    for (index, (name, key)) in header.names.iter().zip(&header.keys).enumerate() {
+        if !(columns.contains(&Some(index)) || key.is_empty() || NOTES.contains(&key.as_str())) {
+            let known = suggest(name, &HEADINGS.map(|names| names[0]));
+            let error = Error::new(format!(
+                "the column `{name}` is unknown, or repeats another"
+            ));
+            let remedy = format!("{known}\nto have it ignored, name it `note`");
+            return Err(error.at(header.place.clone()).remedy(remedy));
         }
     }
-    if parameters.is_empty() {
-        return Err(Error::new("the file has no parameter")
-            .in_file(path)
-            .remedy(LINE_FORM));
-    }
-    Ok(parameters)
+    Ok(columns)
 }
 
-/// Where a header has each of the cells that [`checked`] takes.
-struct Columns {
-    /// `None` where spaces part the cells.
-    header: Option<Header>,
-    places: [Option<usize>; 6],
-    width: usize,
+fn of_row(row: &Row, columns: &[Option<usize>; 8]) -> Result<Tunable> {
+    checked(
+        columns.map(|it| it.map_or("", |index| &row.cells[index])),
+        true,
+    )
 }
 
-impl Columns {
-    fn of(line: &str) -> Option<Self> {
-        const HEADINGS: [&[&str]; 6] = [
-            &["name", "parameter", "param"],
-            &["start", "value", "default"],
-            &["min", "minimum"],
-            &["max", "maximum"],
-            &["type"],
-            &["scale"],
-        ];
-        let places = |names: &[String]| {
-            HEADINGS.map(|known| {
-                names
-                    .iter()
-                    .position(|it| known.contains(&&*it.to_lowercase()))
-            })
-        };
-        let is_header = |names: &[String]| !places(names)[..4].contains(&None);
-        let header = Header::sniff(line.as_bytes(), |names| is_header(names).into());
-        let header = header.map(|(header, _)| header);
-        let names = header
-            .as_ref()
-            .map_or_else(|| words(line), |it| it.names.clone());
-        is_header(&names).then(|| Self {
-            header,
-            places: places(&names),
-            width: names.len(),
-        })
-    }
+fn is_flag_form(line: &str) -> bool {
+    line.contains('=') && line.contains("..")
 }
 
-fn words(line: &str) -> Vec<String> {
-    line.split_whitespace().map(str::to_owned).collect()
-}
-
-fn row(line: &str, columns: Option<&Columns>) -> Result<Tunable> {
-    if line.contains('=') && line.contains("..") {
+/// Reads a line that has no header, so that the number of its cells tells what they are.
+fn of_line(line: &str) -> Result<Tunable> {
+    if is_flag_form(line) {
         return parse(line);
     }
-    let is_number = |cell: &str| with_point(cell).parse::<f64>().is_ok();
-    let numbers = |cells: &[String]| cells.iter().filter(|cell| is_number(cell)).count();
-    let cells = match columns {
-        Some(columns) => columns.header.as_ref().map(|header| header.cells(line)),
-        // Each decimal comma would pass for a separator, so any other separator goes first.
-        None => Header::sniff(line.as_bytes(), |cells| match numbers(cells) {
-            0..3 => 0,
-            _ => 1 + usize::from(!cells.iter().any(|cell| cell.contains([';', '\t', '|']))),
-        })
-        .map(|(row, _)| row.names),
-    };
-    let cells = cells.unwrap_or_else(|| words(line));
-    let points: Vec<_> = cells.iter().map(|cell| with_point(cell)).collect();
-    let mut cells: Vec<_> = points.iter().map(String::as_str).collect();
+    let is_number = |cell: &str| cell::number(cell).is_some();
+    let splits = SEPARATORS.iter().map(|&separator| split(line, separator));
+    let cells = (splits.rev()).max_by_key(|cells| cells.iter().filter(|it| is_number(it)).count());
+    let cells = cells.iter().flatten().map(String::as_str);
+    let mut cells: Vec<_> = cells.skip_while(|cell| cell.is_empty()).collect();
     while cells.pop_if(|cell| cell.is_empty()).is_some() {}
-    let refusal = || Error::new("this line is not a parameter with a range").remedy(LINE_FORM);
-    if let Some(Columns { places, width, .. }) = columns {
-        if cells.len() > *width {
-            let cause = format!(
-                "the row has {} cells, and the header only {width}",
-                cells.len()
-            );
-            return Err(Error::new(cause).remedy("write decimals with a point"));
-        }
-        return checked(places.map(|at| at.and_then(|at| cells.get(at).copied()).unwrap_or("")));
-    }
-    let indent = cells.iter().take_while(|cell| cell.is_empty()).count();
-    // The two gains of other tuners are not needed.
-    let are_gains = |rest: &[&str]| rest.len() == 2 && rest.iter().all(|cell| is_number(cell));
-    match cells[indent..] {
-        [name, kind, start, min, max, ref rest @ ..] if kind.starts_with(char::is_alphabetic) => {
-            match rest {
-                [scale] => checked([name, start, min, max, kind, scale]),
-                _ if rest.is_empty() || are_gains(rest) => {
-                    checked([name, start, min, max, kind, ""])
-                }
-                _ => Err(refusal()),
-            }
-        }
-        [name, start, min, max] => checked([name, start, min, max, "", ""]),
+    let has_type = cells
+        .get(1)
+        .is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let kind = if has_type { cells.remove(1) } else { "" };
+    let cells = match cells[..] {
+        [name, start, min, max] => [name, start, min, max, kind, "", "", ""],
         [name, start, min, max, scale] if !is_number(scale) => {
-            checked([name, start, min, max, "", scale])
+            [name, start, min, max, kind, scale, "", ""]
         }
-        _ => Err(refusal()),
-    }
-}
-
-/// `1,4` as `1.4`. `1,000` could be either of two numbers, and is left to be refused.
-fn with_point(cell: &str) -> String {
-    match cell.split_once(',') {
-        Some((whole, decimals)) if decimals.len() != 3 || whole.trim_start_matches('-') == "0" => {
-            format!("{whole}.{decimals}")
+        // fishtest's `r_end` is a fraction. Six whole numbers may be decimals with commas.
+        [name, start, min, max, c_end, r_end] if has_type || r_end.parse::<u64>().is_err() => {
+            [name, start, min, max, kind, "", c_end, r_end]
         }
-        _ => cell.to_owned(),
-    }
+        _ => return Err(Error::new("this line is not a parameter with a range").remedy(LINE_FORM)),
+    };
+    checked(cells, true)
 }

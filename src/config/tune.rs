@@ -23,7 +23,7 @@ impl ConfigBuilder {
         self.ensure_single_entries()?;
         let keys = std::mem::take(&mut self.tune);
         self.choose_engines(&keys.against)?;
-        if keys.parameters.is_empty() {
+        if keys.parameters.iter().all(|(it, _)| it.min == it.max) {
             return Err(Error::new("there is no parameter to tune")
                 .remedy("give each with its range, as in `--param centre=30:0..100`, or a file of them with --params"));
         }
@@ -35,6 +35,8 @@ impl ConfigBuilder {
         };
         let rules = self.run.rules.finish()?;
         let starts = tune.params(&tune.starts());
+        // A parameter with one value is passed to the engine, and is not tuned.
+        tune.parameters.retain(|it| it.min < it.max);
         self.apply_overrides(&[])?;
         let subject = &mut self.builders[0].spec;
         subject.rules = rules;

@@ -19,13 +19,12 @@ pub const TUNE: &[Key<TuneKeys>] = &[
     Key::list(
         "params",
         "FILE",
-        "Parameters from a file: OpenBench's lines, or a table of name, start, min and max",
+        "Parameters from a file: OpenBench's or fishtest's lines, or a table of name, start, min and max",
         |tune, it| {
             if !matches!(it.value, Value::Text(_)) {
                 return tune.add_written(it);
             }
-            let mut parameters = ranges::read(&it.path()?)?.into_iter();
-            parameters.try_for_each(|(parameter, place)| tune.add(parameter, place))
+            ranges::read(&it.path()?, |parameter, place| tune.add(parameter, place))
         },
     ),
     Key::list(

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::accepted;
-use crate::analysis::{self, Analysis, Graded, Row, Suite, each_move_list};
+use crate::analysis::{self, Analysis, Graded, Suite, each_move_list};
 use crate::config::{ConfigBuilder, Recipe, Setting};
 use crate::game::{History, Moves, Notation, Rules, Side};
 use crate::model::{EngineSpec, GameRecord, Outcome, Plan};
 use crate::openings::Book;
 use crate::standings::{Summary, Tally};
 use crate::store::{JOURNAL, MANIFEST, Run};
+use crate::table::Lines;
 use crate::{pool, report};
 
 pub const SOUND_MANIFEST: &[u8] = include_bytes!("../../tests/data/runs/v1/run.json");
@@ -107,21 +108,17 @@ pub fn tuning(data: &[u8], scratch: &Path) {
 pub fn book(data: &[u8], scratch: &Path) {
     write(scratch, "book.txt", data);
     let mut solved = Vec::<Moves>::new();
-    let read = each_move_list(data, scratch, |Row { moves, .. }| {
+    let read = each_move_list(Lines::new("the book", scratch, data), |moves, _| {
         solved.extend((!solved.contains(&moves)).then_some(moves));
         Ok(())
     });
-    let read = accepted(read.map_err(|error| error.into_error("write", scratch)));
+    let read = accepted(read);
     if let Some(book) = accepted(Book::load("book.txt", scratch, Rules::STANDARD)) {
         assert!(
             book.openings()
                 .all(|moves| moves.position().end().is_none())
         );
-        // Only `solve` has a limit on a line's length.
-        assert!(
-            read.is_none() && data.len() > 1000
-                || book.openings().eq(solved.iter().map(History::from))
-        );
+        assert!(read.is_some() && book.openings().eq(solved.iter().map(History::from)));
     }
 }
 

@@ -23,7 +23,7 @@ const ROUNDS: &[u8] = br#"{"first_pair":1,"matches":[{"a":0,"b":1,"pairs":2,"ope
 {"first_pair":3,"matches":[{"a":0,"b":1,"pairs":1,"opening":2}]}
 "#;
 const PARAMETERS: &[u8] =
-    b"Centre, int, 30, 0, 100, 5, 0.002\nb=1.4:0.2..3:log\nTitle\nname;start;min;max\nc;1,5;-1;2\n";
+    b"Centre, int, 30, 0, 100, 5, 0.002\nb=1.4:0.2..3:log\nc;1,5;-1;2\nd,3,0,16,0.8,0.002\n";
 const TUNING: &[u8] = include_bytes!("../../tests/data/runs/v2-tune/rounds.jsonl");
 const CONFIGURATION: &[u8] = br#"pairs = 10
 time = "1s+10ms"

@@ -2,14 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::game::{History, Moves, MovesError, Position, Rules, read_board};
-use crate::table::cell::{self, in_plain_digits};
-use crate::table::sheet::{CODE_FENCE, Header, SEPARATORS};
+use crate::table::cell::{self, in_plain_digits, plain};
+use crate::table::{Header, Lines, Row, SEPARATORS, Table, TableFormat};
 
-/// Headers of the column that holds the openings, the likeliest first.
-const HEADERS: [&str; 4] = ["opening", "openings", "moves", "board"];
-
-/// Headers that mark a run's `games.csv`, and the positions that `analyze` exports.
-const OURS: [&str; 2] = ["run_id", "board"];
+/// Headings of the column that holds the move lists, the likeliest first.
+const HEADINGS: [&str; 4] = ["opening", "openings", "moves", "board"];
 
 const AS_DIGITS: &str =
     "write one move list on each line as digits, such as `4453`; a comment starts with #";
@@ -17,114 +14,118 @@ const AS_DIGITS: &str =
 /// No score is further from zero.
 const BEST_SCORE: i8 = 18;
 
-/// Reads a move list from each line of a text, which may have comments, a title, scores and other
-/// columns. For a board in its place, it gives moves that lead there.
-pub struct MoveLists {
-    known_score: fn(&Position) -> Option<i8>,
+/// What `solve` and Pascal Pons's solver print as the score of a full column.
+const FULL_COLUMN: [&str; 2] = [".", "-1000"];
+
+/// The exact score of a position, if it takes no search. It tells `44 1` from the moves `441`.
+type KnownScore = fn(&Position) -> Option<i8>;
+
+/// Reads a move list from each row of a table, or from each line of a list, where scores may
+/// follow it. For a board in its place, it gives moves that lead there.
+pub struct MoveLists<'a> {
+    pub table: Table<'a>,
     rules: Rules,
-    column: Option<Column>,
-    has_header: bool,
+    known_score: KnownScore,
+    column: Option<usize>,
+    /// Whether a list has had a line such as `moves`, below which words are no longer titles.
+    has_heading: bool,
     has_begun: bool,
     has_scores: bool,
     /// Whether a line such as `1 2` was read as two moves.
     has_two_moves: bool,
-    /// Lines above the first move list that were taken for titles.
-    pub titles: u64,
 }
 
-impl MoveLists {
-    /// `known_score` gives the scores of short lists, which tell `44 1` from the moves `441`.
-    pub fn new(known_score: fn(&Position) -> Option<i8>) -> Self {
-        Self {
+impl<'a> MoveLists<'a> {
+    pub fn new(lines: Lines<'a>, rules: Rules, known_score: KnownScore) -> Result<Self> {
+        let format = TableFormat {
+            separators: SEPARATORS,
+            is_header: &|header| HEADINGS.iter().any(|name| header.find(name).is_some()),
+            is_data: &|line| !is_title(line, rules),
+            has_names: false,
+        };
+        Self::of(Table::new(lines, &format)?, rules, known_score)
+    }
+
+    pub fn of(table: Table<'a>, rules: Rules, known_score: KnownScore) -> Result<Self> {
+        let column = table.header.as_ref().map(|header| header.column(&HEADINGS));
+        Ok(Self {
+            column: column.transpose()?.flatten(),
+            table,
+            rules,
             known_score,
-            rules: Rules::STANDARD,
-            column: None,
-            has_header: false,
+            has_heading: false,
             has_begun: false,
             has_scores: false,
             has_two_moves: false,
-            titles: 0,
-        }
+        })
     }
 
-    /// For [`Self::read_any`]. Only the standard game has scores.
-    pub fn under(self, rules: Rules) -> Self {
-        Self { rules, ..self }
-    }
-
-    /// Once it has been read, if the move lists are a column of a table.
-    pub fn header(&self) -> Option<&Header> {
-        self.column.as_ref().map(|column| &column.header)
-    }
-
-    /// Refuses a text that had lines to read, and no move list among them.
-    pub fn finish(&self) -> Result<()> {
-        if self.has_begun || !(self.has_header || self.titles > 0) {
-            return Ok(());
-        }
-        if self.header().is_some() {
-            let error = Error::new("the table has a header and no positions");
-            return Err(error.remedy("add rows below it, or name another file"));
-        }
-        Err(Error::new("no line is a move list").remedy(AS_DIGITS))
-    }
-
-    /// `None` for a line that is not meant to hold one.
-    pub fn read(&mut self, line: &str) -> Result<Option<Moves>> {
-        Ok(self.read_any(line)?.and_then(|moves| moves.standard()))
-    }
-
-    /// The same under any rules.
-    pub fn read_any(&mut self, line: &str) -> Result<Option<History>> {
-        let (line, comment) = line.split_at(line.find('#').unwrap_or(line.len()));
-        if words(line).next().is_none() || line.starts_with(CODE_FENCE) {
-            if let Some(error) = cell::ERRORS
-                .iter()
-                .find(|&error| comment.starts_with(error))
-            {
-                let error = Error::new(format!("a spreadsheet has left its error `{error}` here"));
-                return Err(error.remedy("put the moves in its place, or remove the line"));
-            }
-            return Ok(None);
-        }
-        if self.column.is_none()
-            && let Some(moves) = read_board(line, self.rules)
-        {
+    /// The next move list, with its row. A text that has lines but no move list is an error.
+    pub fn next(&mut self) -> Result<Option<(History, Row)>> {
+        while let Some(row) = self.table.next_row()? {
+            let moves = match row.header.as_ref().zip(self.column) {
+                Some((header, column)) => self.in_table(&row, header, column),
+                None if self.skips_title(&row.text) => continue,
+                None => self.in_list(without_comment(&row.text)),
+            };
             self.has_begun = true;
-            return moves.map(Some);
+            return Ok(Some((moves.map_err(|error| row.blame(error))?, row)));
         }
-        if !self.has_begun && names_cells(line) {
-            self.has_header = true;
+        let error = if self.has_begun {
             return Ok(None);
+        } else if self.column.is_some() {
+            Error::new("the table has a header and no positions")
+                .remedy("add rows below it, or name another file")
+        } else if self.has_heading || self.table.titles > 0 {
+            Error::new("no line is a move list").remedy(AS_DIGITS)
+        } else {
+            return Ok(None);
+        };
+        Err(error.in_file(self.table.path()))
+    }
+
+    fn skips_title(&mut self, line: &str) -> bool {
+        if self.has_begun || !is_title(line, self.rules) {
+            return false;
         }
-        if !self.has_begun && is_title(line, self.rules) {
-            // Below a table's header, words are a bad cell and not another title.
-            let is_header = words(line).any(|word| HEADERS.contains(&word.to_lowercase().as_str()));
-            if is_header || !self.has_header {
-                self.column = Column::named_in(line);
-                // A title may mention openings too, so only a column's name closes the titles.
-                self.has_header = self.column.is_some() || (is_header && words(line).count() == 1);
-                self.titles += u64::from(!self.has_header);
-                return Ok(None);
-            }
+        let is_heading = HEADINGS.contains(&plain(line).as_str()) || names_cells(line);
+        self.has_heading |= is_heading;
+        self.table.titles += u64::from(!self.has_heading);
+        is_heading || !self.has_heading
+    }
+
+    fn in_table(&self, row: &Row, header: &Header, column: usize) -> Result<History> {
+        let (cell, heading) = (without_comment(&row.cells[column]), row.heading(column));
+        if !self.has_begun && cell == "-" && may_give_units(row, header) {
+            let error = Error::new("this could be a row of units, or the empty board");
+            return Err(error.remedy(
+                "remove a row of units; for the empty board, leave the other cells empty",
+            ));
         }
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
-        if let Some(column) = &self.column {
-            if is_first && column.may_give_units(line) {
-                let error = Error::new("this could be a row of units, or the empty board");
-                return Err(error.remedy(
-                    "remove a row of units; for the empty board, leave the other cells empty",
-                ));
+        // Only in a run's `games.csv` and our tables of positions is an empty cell the empty board.
+        let is_ours = |name| header.find(name).is_some_and(|index| index != column);
+        if cell.is_empty() && !is_ours("run_id") && !is_ours("board") {
+            let error = Error::new(format!("the cell under `{heading}` is empty"));
+            return Err(error.remedy("write `-` for the empty board, or remove the line"));
+        }
+        match read_board(cell, self.rules).unwrap_or_else(|| parse(cell, self.rules)) {
+            Err(_) if header.keys[column] == "board" && read_board(cell, self.rules).is_none() => {
+                Err(Error::new("the cell under `board` is no board").remedy(
+                    "write its cells from the top row on, as `r`, `y` and `.`, or as Kaggle's list in double quotes",
+                ))
             }
-            let cell = column.cell(line)?;
-            let board = read_board(&cell, self.rules);
-            let moves = || parse(&cell, self.rules).map_err(|error| column.explain(error));
-            return board.unwrap_or_else(moves).map(Some);
+            moves => moves,
+        }
+    }
+
+    fn in_list(&mut self, line: &str) -> Result<History> {
+        if let Some(moves) = read_board(line, self.rules) {
+            return moves;
         }
         let scored = self
             .before_scores(line)
             .filter(|_| self.rules.is_standard());
-        let moves = parse(scored.unwrap_or(line), self.rules)?;
+        let moves = scored.map_or_else(|| parse(line, self.rules), |moves| Ok(moves.into()))?;
         self.has_scores |= scored.is_some();
         self.has_two_moves |= scored.is_none() && words(line).count() == 2;
         if self.has_scores && self.has_two_moves {
@@ -133,23 +134,24 @@ impl MoveLists {
                 Error::new(cause).remedy("leave the scores out, or the spaces between the moves")
             );
         }
-        Ok(Some(moves))
+        Ok(moves)
     }
 
-    /// The first word, if the others are its score and perhaps those of its seven columns.
-    fn before_scores<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let mut words = numbers(line);
-        let (first, score) = (words.next()?, as_score(words.next()?)?);
-        let columns: Vec<_> = words.collect();
-        let open = columns.iter().filter(|&&word| word != ".");
-        let open: Vec<_> = open.map(|word| as_score(word)).collect::<Option<_>>()?;
-        if ![0, 7].contains(&columns.len()) || open.iter().max().is_some_and(|&best| best != score)
-        {
+    /// The first word, if the others are its score, the scores of its columns, or both.
+    fn before_scores(&self, line: &str) -> Option<Moves> {
+        let mut words = numbers(line).filter(|word| !FULL_COLUMN.contains(word));
+        let first = words.next()?;
+        let as_score =
+            |word| cell::small_integer(word).filter(|it| (-BEST_SCORE..=BEST_SCORE).contains(it));
+        let scores: Vec<_> = words.map(as_score).collect::<Option<_>>()?;
+        let (&score, moves) = (scores.iter().max()?, first.parse::<Moves>().ok()?);
+        let columns = moves.position().legal().count();
+        let has_both = scores.len() == columns + 1 && scores[0] == score;
+        if !has_both && ![1, columns].contains(&scores.len()) {
             return None;
         }
         let could_be_moves = numbers(line).all(|word| is_columns(word, self.rules));
-        let moves = first.parse::<Moves>().ok();
-        let known = moves.and_then(|moves| (self.known_score)(moves.position()));
+        let known = (self.known_score)(moves.position());
         let is_expected = self.has_scores || !could_be_moves;
         let is_score = match first.len() {
             // `4 0` may count columns from 0, and `1 2` is how spaced moves look.
@@ -157,13 +159,17 @@ impl MoveLists {
             // `4453 2` may be five moves in groups. No group is too long for its score to be known.
             _ => is_expected || known.is_none_or(|known| known == score),
         };
-        is_score.then_some(first)
+        is_score.then_some(moves)
     }
 }
 
-fn as_score(word: &str) -> Option<i8> {
-    let score = word.replace('−', "-").parse().ok();
-    score.filter(|score| (-BEST_SCORE..=BEST_SCORE).contains(score))
+/// A `#` at the start is left for the error to quote, as in a spreadsheet's `#NUM!`.
+fn without_comment(text: &str) -> &str {
+    let moves = text
+        .split('#')
+        .next()
+        .filter(|it| words(it).next().is_some());
+    moves.unwrap_or(text).trim()
 }
 
 fn is_columns(word: &str, rules: Rules) -> bool {
@@ -177,21 +183,21 @@ fn numbers(line: &str) -> impl Iterator<Item = &str> {
 
 /// A line's words, without the quotes and brackets that spreadsheets and programs put round them.
 fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
-    line.split(|c: char| {
-        c.is_whitespace() || SEPARATORS.map(char::from).contains(&c) || "\"'=[]".contains(c)
-    })
-    .filter(|word| !word.is_empty())
+    line.split(|c: char| c.is_whitespace() || ",;|\"'=[]".contains(c))
+        .filter(|word| !word.is_empty())
 }
 
 /// Whether a line has real words and does not start as a move list would, in any notation.
 fn is_title(line: &str, rules: Rules) -> bool {
+    let line = line.split('#').next().unwrap_or_default();
     let is_real = |word: &str| {
         word.chars().count() > 2 && word.to_lowercase().contains(|c| !('a'..='g').contains(&c))
     };
     let starts_with_moves = words(line)
         .next()
         .is_some_and(|word| is_columns(word, rules));
-    !starts_with_moves && line.split(|c: char| !c.is_alphabetic()).any(is_real)
+    let has_words = line.split(|c: char| !c.is_alphabetic()).any(is_real) || names_cells(line);
+    has_words && !starts_with_moves && read_board(line, rules).is_none()
 }
 
 /// Whether a line is the header that the UCI data set is often given: `a1,a2,...`.
@@ -200,87 +206,14 @@ fn names_cells(line: &str) -> bool {
     first.eq(["a1", "a2"])
 }
 
-/// The column of openings in a table that has others too.
-struct Column {
-    header: Header,
-    index: usize,
-}
-
-impl Column {
-    fn named_in(line: &str) -> Option<Self> {
-        let (header, _) =
-            Header::sniff(line.as_bytes(), |names| Self::find(names).is_some().into())?;
-        Some(Self {
-            index: Self::find(&header.names)?,
-            header,
-        })
-    }
-
-    fn find(names: &[String]) -> Option<usize> {
-        let names: Vec<_> = names
-            .iter()
-            .map(|name| words(name).collect::<String>().to_lowercase())
-            .collect();
-        let index = HEADERS
-            .iter()
-            .find_map(|header| names.iter().position(|name| name == header))?;
-        // Under a lone header, a move in each cell is still one opening.
-        (names.iter().filter(|name| !name.is_empty()).count() > 1).then_some(index)
-    }
-
-    /// Under `board`, a cell that is no move list was not meant as one.
-    fn explain(&self, error: Error) -> Error {
-        if !self.header.names[self.index].eq_ignore_ascii_case("board") {
-            return error;
-        }
-        Error::new("the cell under `board` is no board").remedy(
-            "write its cells from the top row on, as `r`, `y` and `.`, or as Kaggle's list in double quotes",
-        )
-    }
-
-    /// Whether a row has a dash for its moves, and beside it no more than dashes and units.
-    fn may_give_units(&self, line: &str) -> bool {
-        let cells = self.header.cells(line);
-        let is_unit = |(cell, name): (&String, &String)| {
-            let is_unit =
-                cell == "-" || cell.starts_with(['(', '[']) || name.eq_ignore_ascii_case("score");
-            is_unit && !cell.contains(char::is_numeric)
-        };
-        let filled = || {
-            cells
-                .iter()
-                .zip(&self.header.names)
-                .filter(|(cell, _)| !cell.is_empty())
-        };
-        cells.get(self.index).is_some_and(|cell| cell == "-")
-            && filled().count() > 1
-            && filled().all(is_unit)
-    }
-
-    fn cell(&self, line: &str) -> Result<String> {
-        let cell = self
-            .header
-            .cells(line)
-            .into_iter()
-            .nth(self.index)
-            .unwrap_or_default();
-        // Only in our own files is an empty cell known to be the empty board.
-        if cell.is_empty()
-            && !self
-                .header
-                .names
-                .iter()
-                .enumerate()
-                .any(|(index, name)| index != self.index && OURS.contains(&name.as_str()))
-        {
-            let error = Error::new(format!(
-                "the cell under `{}` is empty",
-                self.header.names[self.index]
-            ));
-            return Err(error.remedy("write `-` for the empty board, or remove the line"));
-        }
-        Ok(cell)
-    }
+/// Whether a row has more than one cell filled, and only dashes and units in them.
+fn may_give_units(row: &Row, header: &Header) -> bool {
+    let is_unit = |(cell, key): (&String, &String)| {
+        let is_unit = cell == "-" || cell.starts_with(['(', '[']) || key == "score";
+        is_unit && !cell.contains(char::is_numeric)
+    };
+    let mut filled = (row.cells.iter().zip(&header.keys)).filter(|(cell, _)| !cell.is_empty());
+    filled.clone().count() > 1 && filled.all(is_unit)
 }
 
 fn parse(line: &str, rules: Rules) -> Result<History> {
@@ -289,6 +222,7 @@ fn parse(line: &str, rules: Rules) -> Result<History> {
         let remedy = match error {
             MovesError::NotAColumn { found: '0', .. } => "number the columns from 1, not from 0",
             MovesError::NotAColumn { found: '.' | 'E', .. } => "write digits alone; if a spreadsheet took the moves for a number, format their column as text",
+            MovesError::NotAColumn { found: '#', .. } => "if a spreadsheet has left an error here, put the moves in its place",
             MovesError::NotAColumn { .. } => AS_DIGITS,
             MovesError::Illegal { .. } => "correct the moves, or remove the line",
         };
@@ -310,11 +244,13 @@ mod tests {
     use crate::testing::{any_moves, seeded};
 
     fn read(text: &str) -> Result<String> {
-        let (mut reader, mut lists) = (MoveLists::new(raw_score), Vec::new());
-        for line in text.lines() {
-            lists.extend(reader.read(line)?.map(|moves| moves.to_string()));
+        let lines = Lines::new("the book", "book".as_ref(), text.as_bytes());
+        let mut reader = MoveLists::new(lines, Rules::STANDARD, raw_score)?;
+        let mut lists = Vec::new();
+        while let Some((moves, _)) = reader.next()? {
+            lists.push(moves.to_string());
         }
-        reader.finish().map(|()| lists.join(" "))
+        Ok(lists.join(" "))
     }
 
     #[test]
@@ -330,6 +266,15 @@ mod tests {
             ("4453445321 2", "4453445321"),
             ("- 1 -2 -1 0 1 0 -1 -2\n1 2\n4 -1", "- 1 4"),
             ("444444 1 -1 0 1 . 1 0 -1", "444444"),
+            (
+                "4 -4 -2 -2 -1 -2 -2 -4\n444444 -1 0 1 -1000 1 0 -1",
+                "4 444444",
+            ),
+            ("444444,-1,0,1,,1,0,-1", "444444"),
+            (",moves\n1,4\n2,5", "4 5"),
+            ("#,moves\n1,4\n#2,5\n3,6 # sharp", "4 6"),
+            ("| id | moves |\n|---|--:|\n| 1 | 4 |", "4"),
+            ("moves,note\n4,\"two\n5\"\n6,", "4 6"),
             ("1 2\n4 4 5 3 1 1 1 1 2", "12 445311112"),
         ] {
             assert_eq!(read(text).unwrap(), expected, "{text}");
@@ -348,7 +293,9 @@ mod tests {
             ("moves,score\n-,-\n44,1", "a row of units"),
             ("Moves;Score\n-;points\n44;1", "a row of units"),
             ("id,moves,time\n,-,[ms]\n1,44,5", "a row of units"),
-            ("44\n#NUM!", "its error `#NUM!`"),
+            ("44\n#NUM!", "a spreadsheet has left an error"),
+            ("moves,score\n4,4,5,3,1", "the row has 5 cells"),
+            ("moves,Moves\n4,5", "two columns are named"),
             ("moves,score", "a header and no positions"),
         ] {
             let error = read(text).unwrap_err().to_string();

@@ -5,14 +5,6 @@ use crate::game::Rules;
 use crate::model::MAX_GAMES;
 use crate::table::cell::in_plain_digits;
 
-/// Lower case, with only letters and digits: `Red Player` and `red_player` are one heading.
-pub fn plain(text: &str) -> String {
-    text.chars()
-        .filter(|c| c.is_alphanumeric())
-        .flat_map(char::to_lowercase)
-        .collect()
-}
-
 /// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
 pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'')

@@ -4,21 +4,47 @@ use std::str::FromStr;
 
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
-use super::cells::plain;
 use crate::error::{Error, Result};
 use crate::game::BySide;
+use crate::table::Header;
+use crate::table::cell::plain;
 use crate::util::text::suggest;
 
-pub const NEEDS: &str =
-    "a CSV of games needs a header with `red`, `yellow` and `result`, and may have `opening`";
-
-/// So many of a header's columns are listed in a message.
+/// The most columns of a header that a message lists.
 const LISTED: usize = 20;
+
+/// What a file of games is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Rating,
+    /// To show or to grade the games, which needs no names or results.
+    Moves,
+}
+
+impl Purpose {
+    fn roles(self) -> &'static [Role] {
+        match self {
+            Self::Rating => &[Role::Red, Role::Yellow, Role::Result],
+            Self::Moves => &[Role::Moves],
+        }
+    }
+
+    pub fn needs(self) -> &'static str {
+        match self {
+            Self::Rating => {
+                "a CSV of games needs a header with `red`, `yellow` and `result`, and may have `opening`; red is the player that moves first"
+            }
+            Self::Moves => {
+                "a CSV of games needs a `moves` column, with each game's columns counted from 1, as in `4 4 5 3`"
+            }
+        }
+    }
+}
 
 /// What a column can hold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "snake_case", ascii_case_insensitive)]
-enum Role {
+pub enum Role {
     Red,
     Yellow,
     Result,
@@ -33,8 +59,6 @@ enum Role {
 }
 
 impl Role {
-    const NEEDED: [Self; 3] = [Self::Red, Self::Yellow, Self::Result];
-
     fn name(self) -> &'static str {
         self.into()
     }
@@ -133,165 +157,74 @@ impl Headings {
         self.0.iter().any(|(_, named)| plain(named) == heading)
     }
 
-    /// What a column for `role` may be called, in [`plain`] form, the likeliest first.
-    fn candidates(&self, role: Role) -> Vec<String> {
-        let mut names: Vec<_> = match self.of(role) {
-            Some(named) => vec![plain(named)],
-            None => role
-                .usual()
-                .iter()
+    /// What a column for `role` may be called, the likeliest first.
+    fn candidates(&self, role: Role) -> Vec<&str> {
+        match self.of(role) {
+            Some(named) if plain(named).is_empty() => Vec::new(),
+            Some(named) => vec![named],
+            None => (role.usual().iter().copied())
                 .filter(|usual| !self.has(usual))
-                .map(|&usual| usual.into())
                 .collect(),
-        };
-        names.retain(|name| !name.is_empty());
-        names
-    }
-
-    /// The one column for `role`, if there is any.
-    fn column(&self, role: Role, header: &[String]) -> Result<Option<usize>> {
-        for name in self.candidates(role) {
-            let mut columns = (0..header.len()).filter(|&column| plain(&header[column]) == name);
-            match (columns.next(), columns.next()) {
-                (Some(column), None) => return Ok(Some(column)),
-                (Some(column), Some(_)) => {
-                    let cause = format!("two columns are named `{}`", header[column]);
-                    return Err(Error::new(cause).remedy("rename one of them"));
-                }
-                (None, _) => {}
-            }
-        }
-        Ok(None)
-    }
-
-    /// As [`Self::likeness`], for a file that is read for its moves.
-    pub(super) fn likeness_for_moves(&self, cells: &[String]) -> usize {
-        let has_moves = !matches!(self.column(Role::Moves, cells), Ok(None));
-        let has_words = |cell: &String| cell.contains(char::is_alphabetic);
-        // A line such as `4,4,5,3` is a game.
-        match cells.iter().filter(|cell| has_words(cell)).count() {
-            ..2 if !has_moves => 0,
-            _ => self.likeness(cells) + (usize::from(has_moves) << 20),
         }
     }
 
-    /// How much a line looks like the header. Failing known headings, the widest line of text does.
-    pub(super) fn likeness(&self, cells: &[String]) -> usize {
-        const KNOWN: usize = usize::MAX / 4;
-        let headings: Vec<_> = cells.iter().map(|cell| plain(cell)).collect();
-        let is_there = |&role: &Role| {
-            self.candidates(role)
-                .iter()
-                .any(|name| headings.contains(name))
-        };
-        let is_binary = |c: char| c.is_control() && !c.is_whitespace();
-        match Role::NEEDED.into_iter().filter(is_there).count() {
-            // One such word alone is more likely a result than a heading.
-            known @ 2.. => known * KNOWN,
-            _ if cells.iter().any(|cell| cell.contains(is_binary)) => 0,
-            _ => headings
-                .iter()
-                .filter(|name| !name.is_empty())
-                .count()
-                .saturating_sub(1),
-        }
+    fn is_in(&self, header: &Header, role: Role) -> bool {
+        (self.candidates(role).iter()).any(|name| header.find(name).is_some())
+    }
+
+    /// Whether a header has the columns that `purpose` needs.
+    pub(super) fn suffice(&self, header: &Header, purpose: Purpose) -> bool {
+        purpose.roles().iter().all(|&role| self.is_in(header, role))
     }
 }
 
-/// Columns by their index.
-pub struct Columns {
-    /// `red` moved first, unless the `starter` says otherwise.
-    pub players: BySide<usize>,
-    pub result: usize,
-    pub starter: Option<usize>,
-    pub opening: Option<usize>,
-    pub moves: Option<usize>,
-    pub ending: Option<usize>,
-    pub detail: Option<usize>,
-    pub run_id: Option<usize>,
-    pub game: Option<usize>,
-    pub rules: Option<usize>,
-}
+/// The index of each [`Role`]'s column.
+pub struct Columns([Option<usize>; Role::VARIANTS.len()]);
 
 impl Columns {
-    pub fn find(header: &[String], named: &Headings) -> Result<Self> {
-        let column = |role| named.column(role, header);
-        let mut missing = Vec::new();
-        for &role in Role::VARIANTS {
+    pub fn find(header: &Header, named: &Headings, purpose: Purpose) -> Result<Self> {
+        let is_missing = |&role: &Role| {
             let is_named = named.of(role).is_some_and(|heading| !heading.is_empty());
-            if (is_named || Role::NEEDED.contains(&role)) && column(role)?.is_none() {
-                missing.push(role);
-            }
-        }
-        let (Some(red), Some(yellow), Some(result), []) = (
-            column(Role::Red)?,
-            column(Role::Yellow)?,
-            column(Role::Result)?,
-            &missing[..],
-        ) else {
-            return Err(lacks(&missing, header, named));
+            (is_named || purpose.roles().contains(&role)) && !named.is_in(header, role)
         };
-        let unread = header.iter().find(|heading| tells_who_started(heading));
-        if let (Some(heading), None, None) =
-            (unread, column(Role::Starter)?, named.of(Role::Starter))
-        {
+        let missing: Vec<_> = Role::VARIANTS.iter().copied().filter(is_missing).collect();
+        if !missing.is_empty() {
+            return Err(lacks(&missing, header, named, purpose).at(header.place.clone()));
+        }
+        let mut columns = Self(Default::default());
+        for &role in Role::VARIANTS {
+            columns.0[role as usize] = header.column(&named.candidates(role))?;
+        }
+        let is_settled = columns.of(Role::Starter).is_some() || named.of(Role::Starter).is_some();
+        let unread = header
+            .names
+            .iter()
+            .find(|it| !is_settled && tells_who_started(it));
+        if !named.suffice(header, Purpose::Rating) {
+            columns.0[Role::Result as usize] = None;
+            // Without results, no names are better than those of the wrong sides.
+            if unread.is_some() || columns.of(Role::Starter).is_some() {
+                columns.0[Role::Red as usize] = None;
+            }
+        } else if let Some(heading) = unread {
             let cause = format!(
                 "the column `{heading}` seems to say who moved first, in a way that is not read"
             );
-            return Err(Error::new(cause).remedy(
+            return Err(Error::new(cause).at(header.place.clone()).remedy(
                 "add a `starter` column with the name of the engine that moved first; if the first player always did, give --columns starter=",
             ));
         }
-        Ok(Self {
-            players: BySide { red, yellow },
-            result,
-            starter: column(Role::Starter)?,
-            opening: column(Role::Opening)?,
-            moves: column(Role::Moves)?,
-            ending: column(Role::Ending)?,
-            detail: column(Role::Detail)?,
-            run_id: column(Role::RunId)?,
-            game: column(Role::Game)?,
-            rules: column(Role::Rules)?,
-        })
+        Ok(columns)
     }
-}
 
-/// The columns that are read even where a rating's are missing.
-pub struct MoveColumns {
-    pub moves: usize,
-    pub opening: Option<usize>,
-    pub players: Option<BySide<usize>>,
-    pub rules: Option<usize>,
-    /// Whether the file has, or is said to have, all that a rating needs.
-    pub is_rated: bool,
-}
+    pub fn of(&self, role: Role) -> Option<usize> {
+        self.0[role as usize]
+    }
 
-impl MoveColumns {
-    /// `None` if no column has moves.
-    pub fn find(header: &[String], named: &Headings) -> Result<Option<Self>> {
-        let column = |role| named.column(role, header);
-        let Some(moves) = column(Role::Moves)? else {
-            return Ok(None);
-        };
-        let players = column(Role::Red)?.zip(column(Role::Yellow)?);
-        let is_rated = players.is_some() && column(Role::Result)?.is_some();
-        let may_swap =
-            column(Role::Starter)?.is_some() || header.iter().any(|it| tells_who_started(it));
-        for role in Role::NEEDED {
-            if named.of(role).is_some_and(|it| !it.is_empty()) && column(role)?.is_none() {
-                return Err(lacks(&[role], header, named));
-            }
-        }
-        Ok(Some(Self {
-            moves,
-            opening: column(Role::Opening)?,
-            // Better no names than those of the wrong sides.
-            players: (players.filter(|_| is_rated || !may_swap))
-                .map(|(red, yellow)| BySide { red, yellow }),
-            rules: column(Role::Rules)?,
-            is_rated,
-        }))
+    /// `red` moved first, unless the starter's column says otherwise.
+    pub fn players(&self) -> Option<BySide<usize>> {
+        let (red, yellow) = (self.of(Role::Red)?, self.of(Role::Yellow)?);
+        Some(BySide { red, yellow })
     }
 }
 
@@ -314,7 +247,7 @@ fn tells_who_started(heading: &str) -> bool {
         .any(|fact| FACTS.contains(&fact))
 }
 
-fn lacks(missing: &[Role], header: &[String], named: &Headings) -> Error {
+fn lacks(missing: &[Role], header: &Header, named: &Headings, purpose: Purpose) -> Error {
     let quoted = |name: &str| format!("`{name}`");
     let sought = |&role: &Role| {
         named
@@ -323,7 +256,7 @@ fn lacks(missing: &[Role], header: &[String], named: &Headings) -> Error {
             .unwrap_or(role.name())
     };
     let lacking: Vec<_> = missing.iter().map(sought).map(quoted).collect();
-    let seen = header.iter().filter(|name| !name.is_empty());
+    let seen = header.names.iter().filter(|name| !name.is_empty());
     let mut seen: Vec<_> = seen.map(|name| quoted(name)).collect();
     if seen.len() > LISTED {
         seen.splice(LISTED.., ["…".into()]);
@@ -338,7 +271,8 @@ fn lacks(missing: &[Role], header: &[String], named: &Headings) -> Error {
         seen.join(", ")
     ))
     .remedy(format!(
-        "{NEEDS}; red is the player that moves first\nto use other headings, give --columns {}",
+        "{}\nto use other headings, give --columns {}",
+        purpose.needs(),
         flag.join(",")
     ))
 }

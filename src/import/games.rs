@@ -2,66 +2,123 @@
 
 use std::path::Path;
 
-use super::cells::plain;
-use super::columns::{Columns, Headings, NEEDS};
-use super::row::ImportedGame;
+use super::columns::{Columns, Headings, Purpose, Role};
+use super::row::{self, ImportedGame};
 use super::seats::Spelling;
 use crate::error::{Error, Result};
-use crate::game::Rules;
-use crate::table::sheet::Sheet;
+use crate::game::{BySide, MoveLists, Rules, read_board};
+use crate::model::GameRecord;
+use crate::standings::RatedGame;
+use crate::table::{Lines, Row, SEPARATORS, Table, TableFormat};
 
-pub struct Games {
-    sheet: Sheet,
-    columns: Columns,
-    any: bool,
-    /// For the games that name none.
+/// How many rows are asked whether a table's moves follow its openings.
+const SAMPLED_ROWS: usize = 100;
+
+/// Visits each game of a table with names and results. `rules` are for the rows that name none.
+pub fn each_rated<E: From<Error>>(
+    path: &Path,
+    named: &Headings,
     rules: Option<Rules>,
-    /// Whether the file has shown that its bare numbers are red's score.
-    numbers_are_scores: bool,
-    /// The complaint to make at the end if it never does.
-    doubt: Option<Error>,
+    mut visit: impl FnMut(&RatedGame) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut table, columns) = open(path, named, Purpose::Rating)?;
+    let Some(columns) = columns else {
+        let cause = "this is neither a run's folder nor a CSV of games: no header was found";
+        let remedy = format!("{}\nsave a workbook as CSV first", Purpose::Rating.needs());
+        return Err(Error::new(cause).in_file(path).remedy(remedy).into());
+    };
+    // Bare ones and zeros are red's score only if a heading or a half shows it.
+    let (mut numbers_are_scores, mut first_number, mut is_empty) = (false, None, true);
+    while let Some(row) = table.next_row()? {
+        let game = ImportedGame::read(&row, &columns, rules, Purpose::Rating)
+            .map_err(|error| row.blame(error))?;
+        match game.spelling {
+            Spelling::HalfScore => numbers_are_scores = true,
+            Spelling::WholeScore => first_number = first_number.or_else(|| Some(row.place())),
+            Spelling::Unmistakable => {}
+        }
+        game.rated().as_ref().map_or(Ok(()), &mut visit)?;
+        is_empty = false;
+    }
+    let heading =
+        (table.header.as_ref().zip(columns.of(Role::Result))).map(|(it, at)| &it.keys[at]);
+    numbers_are_scores |= heading.is_some_and(|key| key == "redscore");
+    if let Some(place) = first_number.filter(|_| !numbers_are_scores) {
+        let error = Error::new("a result of 1 or 0 could be red's score or the winner's number");
+        let remedy = "if it is red's score, name the column `red_score`; or write `red`, `yellow` and `draw`";
+        return Err(error.at(place).remedy(remedy).into());
+    }
+    if is_empty {
+        let error = Error::new("the file has no games below its header");
+        return Err(error.in_file(path).remedy("add a row for each game").into());
+    }
+    Ok(())
 }
 
-impl Games {
-    pub fn open(path: &Path, named: &Headings, rules: Option<Rules>) -> Result<Self> {
-        let sheet = Sheet::open(path, |cells| named.likeness(cells))?.ok_or_else(|| {
-            Error::new("this is neither a run's folder nor a CSV of games: no header was found")
-                .in_file(path)
-                .remedy(format!("{NEEDS}; save a workbook as CSV first"))
-        })?;
-        let columns = Columns::find(sheet.header(), named).map_err(|error| sheet.blame(error))?;
-        let numbers_are_scores = plain(&sheet.header()[columns.result]) == "redscore";
-        Ok(Self {
-            sheet,
-            columns,
-            any: false,
-            rules,
-            numbers_are_scores,
-            doubt: None,
-        })
+/// Visits each game of a table or a list that has moves, and what a rating needs if its row has
+/// that. A game has its own number, or else that of its row. Returns how many rows have no moves.
+pub fn each_record(
+    path: &Path,
+    named: &Headings,
+    rules: Option<Rules>,
+    mut visit: impl FnMut(GameRecord, Option<&RatedGame>) -> Result<()>,
+) -> Result<u64> {
+    let (mut table, columns) = open(path, named, Purpose::Moves)?;
+    let (mut rows, mut without_moves) = (0, 0);
+    if let Some(columns) = columns {
+        let read = |row: &Row| {
+            ImportedGame::read(row, &columns, rules, Purpose::Moves).map(|it| it.follows_opening())
+        };
+        let mut all = std::iter::from_fn(|| table.next_row().transpose());
+        let sample: Vec<_> = all.by_ref().take(SAMPLED_ROWS).collect::<Result<_>>()?;
+        let follows_opening = sample.iter().find_map(|row| read(row).ok()?);
+        for row in sample.into_iter().map(Ok).chain(all) {
+            let row = row?;
+            rows += 1;
+            let game = ImportedGame::read(&row, &columns, rules, Purpose::Moves)
+                .map_err(|error| row.blame(error))?;
+            let record = game.record(rows, follows_opening);
+            match record.map_err(|error| row.blame(error))? {
+                Some(record) => visit(record, game.rated().as_ref()).map_err(|it| row.blame(it))?,
+                None => without_moves += 1,
+            }
+        }
+    } else {
+        let rules = rules.unwrap_or_default();
+        let mut lists = MoveLists::of(table, rules, |_| None)?;
+        while let Some((moves, row)) = lists.next()? {
+            if read_board(&row.text, rules).is_some() {
+                let error = Error::new("this is a board, which does not tell its moves");
+                return Err(row.blame(error.remedy("give it to `fourney solve`")));
+            }
+            rows += 1;
+            let players = BySide::from_fn(|side| side.name().into());
+            visit(row::record(rows, players, None, moves, None), None)?;
+        }
     }
+    if without_moves == rows {
+        let error = Error::new("no row has the moves of a game").in_file(path);
+        return Err(error.remedy(Purpose::Moves.needs()));
+    }
+    Ok(without_moves)
+}
 
-    pub fn next(&mut self) -> Result<Option<ImportedGame<'_>>> {
-        if !self.sheet.advance()? {
-            return match self.doubt.take().filter(|_| !self.numbers_are_scores) {
-                Some(doubt) => Err(doubt),
-                None if self.any => Ok(None),
-                None => Err(Error::new("the file has no games below its header")
-                    .in_file(self.sheet.path())
-                    .remedy("add a row for each game")),
-            };
-        }
-        self.any = true;
-        let (game, spelling) = ImportedGame::read(&self.sheet, &self.columns, self.rules)
-            .map_err(|error| self.sheet.blame(error))?;
-        self.numbers_are_scores |= spelling == Spelling::HalfScore;
-        if spelling == Spelling::WholeScore && self.doubt.is_none() {
-            let doubt =
-                Error::new("a result of 1 or 0 could be red's score or the winner's number");
-            self.doubt = Some(self.sheet.blame(doubt.remedy("if it is red's score, name the column `red_score`; or write `red`, `yellow` and `draw`")));
-        }
-        Ok(Some(game))
-    }
+/// The columns are `None` if no line looks like a header.
+fn open(
+    path: &Path,
+    named: &Headings,
+    purpose: Purpose,
+) -> Result<(Table<'static>, Option<Columns>)> {
+    let format = TableFormat {
+        separators: SEPARATORS,
+        is_header: &|header| named.suffice(header, purpose),
+        is_data: &|_| false,
+        has_names: true,
+    };
+    let table = Table::new(Lines::open("the games", path)?, &format)?;
+    let header = (table.header.clone()).or_else(|| table.unknown_header().map(Into::into));
+    let columns = header.map(|header| Columns::find(&header, named, purpose));
+    Ok((table, columns.transpose()?))
 }
 
 #[cfg(test)]
@@ -77,15 +134,15 @@ mod tests {
     fn read(bytes: &[u8], named: &Headings) -> Result<Read> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, bytes).unwrap();
-        let (mut games, mut read) = (Games::open(file.path(), named, None)?, Read::new());
-        while let Some(game) = games.next()? {
-            let game = game.entry();
+        let mut read = Read::new();
+        each_rated(file.path(), named, None, |game| {
             read.push((
                 game.players.red.into(),
                 game.players.yellow.into(),
                 game.winner,
             ));
-        }
+            Ok::<_, Error>(())
+        })?;
         Ok(read)
     }
 

@@ -4,12 +4,10 @@
 mod cells;
 mod columns;
 mod games;
-mod records;
 mod replay;
 mod row;
 mod seats;
 
 pub use columns::Headings;
-pub use games::Games;
-pub use records::each_record;
+pub use games::{each_rated, each_record};
 pub use replay::{KaggleReplay, is_json, is_replay};

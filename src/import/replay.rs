@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde_json::Value;
 
 use super::cells;
@@ -38,10 +37,14 @@ pub struct KaggleReplay {
 pub fn is_replay(path: &Path) -> bool {
     let mut start = Vec::new();
     if let Some(Ok(file)) = path.is_file().then(|| File::open(path)) {
-        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
         // Whoever goes on to read it reports the error.
-        let _ = text.take(256).read_to_end(&mut start);
+        let _ = file.take(256).read_to_end(&mut start);
     }
+    let mut start = encoding_rs::UTF_8
+        .decode(&start)
+        .0
+        .into_owned()
+        .into_bytes();
     start.retain(|byte| !byte.is_ascii_whitespace());
     match start[..] {
         [b'{', b'"' | b'\'' | b'}', ..] => true,

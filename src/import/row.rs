@@ -1,24 +1,28 @@
-//! One row of a games file, understood.
+//! The game in one row of a table.
 
 use super::cells;
-use super::columns::Columns;
+use super::columns::{Columns, Purpose, Role};
 use super::seats::{Seats, Spelling};
 use crate::error::{Error, Result};
 use crate::game::{BySide, History, Rules, Side};
-use crate::model::{Fault, Outcome};
+use crate::model::{Fault, GameRecord, Outcome};
 use crate::standings::{GameId, RatedGame};
+use crate::table::Row;
 use crate::table::cell::is_missing;
-use crate::table::sheet::Sheet;
 
 /// In characters, as for an engine in a configuration.
 const LONGEST_NAME: usize = 200;
 const LONGEST_CELL: usize = 10_000;
+const ROUNDED: &str = "export it again with that column as text, or with spaces between the moves";
 
 pub struct ImportedGame<'a> {
     id: Option<GameId<'a>>,
+    /// Red is the side that moved first.
     players: BySide<String>,
     rules: Rules,
-    winner: Option<Side>,
+    /// The winner, or `Some(None)` for a draw. `None` if the row has no result to rate.
+    result: Option<Option<Side>>,
+    pub spelling: Spelling,
     opening: Option<String>,
     moves: Option<String>,
     ending: Option<String>,
@@ -27,118 +31,113 @@ pub struct ImportedGame<'a> {
 
 impl<'a> ImportedGame<'a> {
     pub fn read(
-        sheet: &'a Sheet,
+        row: &'a Row,
         columns: &Columns,
         given: Option<Rules>,
-    ) -> Result<(Self, Spelling)> {
-        let within = |column: Option<usize>, limit| {
-            let cell = column.map(|column| sheet.cell(column, limit)).transpose()?;
+        purpose: Purpose,
+    ) -> Result<Self> {
+        let within = |role, limit| {
+            let cell = columns.of(role).map(|it| row.cell(it, limit)).transpose()?;
             Ok::<_, Error>(cell.filter(|cell| !cell.is_empty()))
         };
-        let filled = |column| within(column, LONGEST_CELL);
-        let player = |side: Side| {
-            let missing = || {
-                Error::new(format!("the row names no {side} engine"))
-                    .remedy("fill it in, or delete the row if it is not a game")
-            };
-            let column = columns.players[side];
-            // Our own files put an apostrophe before a name that looks like a formula.
-            let is_guarded = sheet.cell(column, usize::MAX)?.starts_with('\'');
-            let limit = LONGEST_NAME + usize::from(is_guarded);
-            within(Some(column), limit)?
-                .map(cells::name)
-                .ok_or_else(missing)
-        };
+        let filled = |role| within(role, LONGEST_CELL);
         let mut players = BySide {
-            red: player(Side::Red)?,
-            yellow: player(Side::Yellow)?,
+            red: player(row, columns, Side::Red)?,
+            yellow: player(row, columns, Side::Yellow)?,
         };
-        if players.red == players.yellow {
-            return Err(Error::new(format!(
+        let is_self_play = players.red == players.yellow;
+        if is_self_play && purpose == Purpose::Rating {
+            let cause = format!(
                 "`{}` plays itself, which says nothing of its strength",
                 players.red
-            ))
-            .remedy("give the two sides different names, or delete the row"));
+            );
+            return Err(
+                Error::new(cause).remedy("give the two sides different names, or delete the row")
+            );
         }
-        let seats = Seats {
-            names: BySide::from_fn(|side| players[side].as_str()),
-            headings: columns
-                .players
-                .map(|column| sheet.header()[column].as_str()),
-        };
-        let starter = match columns.starter {
-            Some(column) => seats.starter(sheet.cell(column, LONGEST_CELL)?)?,
-            None => Side::Red,
-        };
-        let result = sheet.cell(columns.result, LONGEST_CELL)?;
-        let (mut winner, spelling) =
-            seats.winner(result, &sheet.header()[columns.result], starter)?;
-        // From here on, red is the side that moved first.
-        if starter == Side::Yellow {
-            std::mem::swap(&mut players.red, &mut players.yellow);
-            winner = winner.map(|side| !side);
+        let (mut result, mut spelling) = (None, Spelling::Unmistakable);
+        if let (Some(seats), Some(column), false) =
+            (columns.players(), columns.of(Role::Result), is_self_play)
+        {
+            let seats = Seats {
+                names: BySide::from_fn(|side| players[side].as_str()),
+                headings: seats.map(|column| row.heading(column)),
+            };
+            let starter = match columns.of(Role::Starter) {
+                Some(column) => seats.starter(row.cell(column, LONGEST_CELL)?)?,
+                None => Side::Red,
+            };
+            let mut winner;
+            (winner, spelling) = seats.winner(
+                row.cell(column, LONGEST_CELL)?,
+                row.heading(column),
+                starter,
+            )?;
+            if starter == Side::Yellow {
+                std::mem::swap(&mut players.red, &mut players.yellow);
+                winner = winner.map(|side| !side);
+            }
+            result = Some(winner);
         }
 
-        let rules = match filled(columns.rules)?.and_then(cells::rules).transpose()? {
+        let rules = match filled(Role::Rules)?.and_then(cells::rules).transpose()? {
             Some(own) => own.ensure_same(given).map(|()| own)?,
             None => given.unwrap_or_default(),
         };
-        let line = |cell| cells::game(cell, rules);
-        let id = match (within(columns.run_id, LONGEST_NAME)?, filled(columns.game)?) {
+        let id = match (within(Role::RunId, LONGEST_NAME)?, filled(Role::Game)?) {
             (Some(run_id), Some(game)) => Some(GameId {
                 run_id,
                 game: cells::game_number(game)?,
             }),
             _ => None,
         };
+        let digits = |what: &str, cell: &str| {
+            let cause = || format!("a spreadsheet has rounded the {what} to `{cell}`");
+            cells::game(cell, rules).ok_or_else(|| Error::new(cause()).remedy(ROUNDED))
+        };
         // Many programs put a game's length under `moves`; no game is over in so few.
         let digits_of_a_length = if rules.cells() < 100 { 2 } else { 3 };
-        let moves = match filled(columns.moves)? {
+        let moves = match filled(Role::Moves)? {
             Some(cell) if is_missing(cell) => None,
-            Some(cell) => {
-                line(cell).filter(|moves| id.is_some() || moves.len() > digits_of_a_length)
-            }
-            None => id.and(columns.moves).map(|_| String::new()),
+            Some(cell) if purpose == Purpose::Rating => digits("moves", cell).ok(),
+            Some(cell) => Some(digits("moves", cell)?),
+            None => columns.of(Role::Moves).map(|_| String::new()),
         };
-        let opening = match filled(columns.opening)? {
+        let moves = moves.filter(|moves| id.is_some() || moves.len() > digits_of_a_length);
+        let opening = match filled(Role::Opening)? {
             Some(cell) if is_missing(cell) => None,
-            Some(cell) => Some(line(cell).ok_or_else(|| {
-                Error::new(format!("a spreadsheet has rounded the opening to `{cell}`")).remedy(
-                    "export it again with that column as text, or with spaces between the moves",
-                )
-            })?),
+            Some(cell) => Some(digits("opening", cell)?),
             // Beside a game's moves, an empty opening is the empty board.
-            None => columns.opening.and(moves.as_ref()).map(|_| String::new()),
+            None => (columns.of(Role::Opening).and(moves.as_ref())).map(|_| String::new()),
         };
-        if let Some(moves) = &moves {
-            check_result(opening.as_deref(), moves, winner, rules)?;
-        }
-        let ending = filled(columns.ending)?.map(str::to_lowercase);
-        let detail = within(columns.detail, usize::MAX)
-            .unwrap_or_default()
-            .map(cells::unguarded);
-        Ok((
-            Self {
-                id,
-                players,
-                rules,
-                winner,
-                opening,
-                moves,
-                ending,
-                detail,
-            },
+        let game = Self {
+            id,
+            players,
+            rules,
+            result,
             spelling,
-        ))
+            opening,
+            moves,
+            ending: filled(Role::Ending)?.map(str::to_lowercase),
+            detail: (within(Role::Detail, usize::MAX).unwrap_or_default()).map(cells::unguarded),
+        };
+        if let Some(Ok(moves)) = game.moves.as_ref().map(|it| History::parse(it, rules))
+            && let Err(error) = game.ensure_result(&moves)
+            && !game.joined().is_some_and(|joined| game.fits(&joined))
+        {
+            return Err(error);
+        }
+        Ok(game)
     }
 
-    pub fn entry(&self) -> RatedGame<'_> {
+    /// What a rating needs, if the row has a result.
+    pub fn rated(&self) -> Option<RatedGame<'_>> {
         let (moves, ending) = (self.moves.as_deref(), self.ending.as_deref());
-        RatedGame {
+        Some(RatedGame {
             id: self.id,
             players: BySide::from_fn(|side| self.players[side].as_str()),
             rules: self.rules,
-            winner: self.winner,
+            winner: self.result?,
             opening: self.opening.as_deref(),
             moves,
             plies: moves
@@ -152,34 +151,139 @@ impl<'a> ImportedGame<'a> {
             record: None,
             is_single: false,
             episode: None,
+        })
+    }
+
+    /// Whether `moves` are only those after the opening, as some programs write them. `None` if
+    /// this row does not show it.
+    pub fn follows_opening(&self) -> Option<bool> {
+        let opening = self.opening().filter(|it| !it.is_empty())?;
+        let alone = History::parse(self.moves.as_ref()?, self.rules);
+        let (Ok(alone), Some(joined)) = (alone, self.joined()) else {
+            return Some(self.joined().is_some());
+        };
+        // A forfeited game that begins with its opening may finish by chance if that is repeated.
+        let may_be_whole = alone.starts_with(&opening) && alone.position().end().is_none();
+        let is_clear = self.fits(&alone) != self.fits(&joined) && !may_be_whole;
+        is_clear.then(|| self.fits(&joined))
+    }
+
+    /// The whole game, if the row has moves. `others_follow` is what other rows show of
+    /// [`Self::follows_opening`].
+    pub fn record(&self, number: u64, others_follow: Option<bool>) -> Result<Option<GameRecord>> {
+        let Some(text) = &self.moves else {
+            return Ok(None);
+        };
+        let opening = self.opening();
+        let moves = match (self.joined(), self.follows_opening().or(others_follow)) {
+            (Some(joined), Some(true)) => joined,
+            (Some(_), None) if opening.is_some_and(|it| !text.starts_with(it.as_str())) => {
+                let error =
+                    Error::new("the moves could follow the opening, or start from the empty board");
+                return Err(error.remedy("write each game from its first move; if the opening is only a label, give --columns opening="));
+            }
+            _ => parse(text, self.rules)?,
+        };
+        self.ensure_result(&moves)?;
+        let number = self.id.map_or(number, |id| id.game);
+        let (players, rated) = (self.players.clone(), self.rated());
+        Ok(Some(record(number, players, opening, moves, rated)))
+    }
+
+    fn opening(&self) -> Option<History> {
+        History::parse(self.opening.as_ref()?, self.rules).ok()
+    }
+
+    /// The opening and then the moves, if that is another legal game. Our own tables, which number
+    /// their games, always have whole games.
+    fn joined(&self) -> Option<History> {
+        let opening = (self.opening.as_ref()).filter(|it| !it.is_empty() && self.id.is_none())?;
+        History::parse(&format!("{opening}{}", self.moves.as_ref()?), self.rules).ok()
+    }
+
+    /// Whether `moves` finish a game, with the row's result if it has one.
+    fn fits(&self, moves: &History) -> bool {
+        moves.position().end().is_some() && self.ensure_result(moves).is_ok()
+    }
+
+    /// Refuses a result that the board contradicts. Moves that finish no game prove nothing.
+    fn ensure_result(&self, moves: &History) -> Result<()> {
+        let shown = (moves.position().end()).map(|end| Outcome::Board(end).winner());
+        let spell = |winner: Option<Side>| {
+            winner.map_or("a draw".into(), |side| format!("a win for {side}"))
+        };
+        match self.result.zip(shown) {
+            Some((result, shown)) if result != shown => {
+                let (result, shown) = (spell(result), spell(shown));
+                let error = Error::new(format!(
+                    "the result is {result}, but the moves end in {shown}"
+                ));
+                Err(error
+                    .remedy("correct the result or the moves; red is the side that moves first"))
+            }
+            _ => Ok(()),
         }
     }
 }
 
-/// Refuses a result that the board contradicts. Moves that finish no game prove nothing.
-fn check_result(
-    opening: Option<&str>,
-    moves: &str,
-    winner: Option<Side>,
-    rules: Rules,
-) -> Result<()> {
-    let on_board = |moves: &str| {
-        let end = History::parse(moves, rules).ok()?.position().end()?;
-        Some(Outcome::Board(end).winner())
+/// A side's name. In a table without results, a side that has none is named after its colour.
+fn player(row: &Row, columns: &Columns, side: Side) -> Result<String> {
+    let name = columns.players().map_or(Ok(""), |players| {
+        // Our own files put an apostrophe before a name that looks like a formula.
+        let is_guarded = row.cells[players[side]].starts_with('\'');
+        row.cell(players[side], LONGEST_NAME + usize::from(is_guarded))
+    });
+    match name? {
+        "" if columns.of(Role::Result).is_none() => Ok(side.name().into()),
+        "" => Err(Error::new(format!("the row names no {side} engine"))
+            .remedy("fill it in, or delete the row if it is not a game")),
+        name => Ok(cells::name(name)),
+    }
+}
+
+fn parse(moves: &str, rules: Rules) -> Result<History> {
+    History::parse(moves, rules).map_err(|error| {
+        // A spreadsheet keeps 15 digits of a number.
+        let remedy = match moves.find('0') {
+            Some(15) if moves.bytes().skip(15).all(|it| it == b'0') => {
+                "a spreadsheet has rounded the moves; export them again as text, or with spaces between them"
+            }
+            Some(_) => "number the columns from 1, not from 0",
+            None => "write the game's columns in order, as in `4 4 5 3`; for another board, give --board and --connect",
+        };
+        Error::new(error).remedy(remedy)
+    })
+}
+
+/// An `opening` that the game does not begin with is a label, and is dropped.
+pub fn record(
+    game: u64,
+    players: BySide<String>,
+    opening: Option<History>,
+    moves: History,
+    rated: Option<RatedGame>,
+) -> GameRecord {
+    let outcome = match (
+        moves.position().end(),
+        rated.as_ref().and_then(RatedGame::forfeit),
+    ) {
+        (Some(end), _) => Outcome::Board(end),
+        (None, Some((loser, fault))) => Outcome::Forfeit {
+            loser,
+            fault,
+            detail: rated
+                .and_then(|it| it.detail)
+                .unwrap_or_default()
+                .to_owned(),
+        },
+        (None, None) => Outcome::Unfinished {
+            result: rated.map(|it| it.winner),
+        },
     };
-    // Some programs list only the moves after the opening.
-    let fits_after = |opening: &str| on_board(&format!("{opening}{moves}")) == Some(winner);
-    let spell =
-        |winner: Option<Side>| winner.map_or("a draw".into(), |side| format!("a win for {side}"));
-    match on_board(moves) {
-        Some(shown) if shown != winner && !opening.is_some_and(fits_after) => {
-            Err(Error::new(format!(
-                "the result is {}, but the moves end in {}",
-                spell(winner),
-                spell(shown)
-            ))
-            .remedy("correct the result or the moves; red is the side that moves first"))
-        }
-        _ => Ok(()),
+    let opening = opening.filter(|it| moves.starts_with(it));
+    let opening = opening.unwrap_or(History::new(moves.rules()));
+    GameRecord {
+        game,
+        ..GameRecord::imported(players, opening, moves, outcome)
     }
 }

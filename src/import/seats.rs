@@ -1,9 +1,10 @@
 //! Which of a row's two players a cell means. `Side::Red` is the one in the `red` column here,
 //! whoever moved first.
 
-use super::cells::{name, plain};
+use super::cells::name;
 use crate::error::{Error, Result};
 use crate::game::{BySide, Side};
+use crate::table::cell::plain;
 
 /// How a result was put.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -8,25 +8,19 @@ use crate::error::{Error, Result};
 use crate::events::Notice;
 use crate::game::{MoveLists, Rules};
 use crate::solver::opening_table;
-use crate::util::file::read_file;
+use crate::table::Lines;
 use crate::util::text::thousands;
-
-const LARGEST_FILE: u64 = 100 << 20;
 
 /// The distinct openings of a file in its order, and what the user should know about them.
 pub fn read(path: &Path, rules: Rules) -> Result<(Vec<Box<str>>, Vec<Notice>)> {
-    let text = read_file("the book", path, LARGEST_FILE)?;
+    let lines = Lines::open("the book", path)?;
     let (mut openings, mut lists, mut positions) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut reader, mut repeats) = (MoveLists::new(opening_table::raw_score).under(rules), 0);
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    for (number, whole) in (1..).zip(lines) {
-        let at_line = |error: Error| error.at_line(path, number, whole);
-        let Some(opening) = reader.read_any(whole).map_err(at_line)? else {
-            continue;
-        };
+    let mut reader = MoveLists::new(lines, rules, opening_table::raw_score)?;
+    let mut repeats = 0;
+    while let Some((opening, row)) = reader.next()? {
         if opening.position().end().is_some() {
             let finished = Error::new("this opening is a finished game");
-            return Err(at_line(finished.remedy("shorten it, or remove the line")));
+            return Err(row.blame(finished.remedy("shorten it, or remove the line")));
         }
         if !lists.insert(Box::<str>::from(opening.as_str())) {
             repeats += 1;
@@ -43,7 +37,6 @@ pub fn read(path: &Path, rules: Rules) -> Result<(Vec<Box<str>>, Vec<Notice>)> {
             openings.push(opening.as_str().into());
         }
     }
-    reader.finish().map_err(|error| error.in_file(path))?;
     if openings.is_empty() {
         return Err(Error::new("the book has no openings")
             .in_file(path)
@@ -52,9 +45,9 @@ pub fn read(path: &Path, rules: Rules) -> Result<(Vec<Box<str>>, Vec<Notice>)> {
     let transposed = (openings.len() - positions.len()) as u64;
     let file = || path.to_owned();
     let notices = [
-        (reader.titles > 0).then(|| Notice::BookTitles {
+        (reader.table.titles > 0).then(|| Notice::BookTitles {
             file: file(),
-            lines: reader.titles,
+            lines: reader.table.titles,
         }),
         (repeats > 0).then(|| Notice::BookRepeats {
             file: file(),

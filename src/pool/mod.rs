@@ -27,7 +27,6 @@ pub use crate::import::Headings;
 use crate::model::{EngineSpec, Schedule};
 use crate::standings::{Duplicates, RatedGame, Unfinished, Warning};
 use crate::store::{JOURNAL, MANIFEST, Run};
-use crate::table::sheet;
 use crate::util::digest;
 
 enum PoolSource {
@@ -79,8 +78,10 @@ impl Sources {
                 sources.extend(episodes.of_file(path, paths.len() > 1)?.map(boxed));
             } else if paths.len() > 1
                 && path.is_file()
-                && !digests
-                    .insert(digest::of_file(path).map_err(|error| sheet::unreadable(path, &error))?)
+                && !digests.insert(
+                    digest::of_file(path)
+                        .map_err(|error| Error::io("read the games", path, &error))?,
+                )
             {
                 copies.push(path.clone());
             } else {
@@ -285,12 +286,10 @@ impl Sources {
                     visit(&replay.entry())?;
                 }
                 PoolSource::Csv(path) => {
-                    let mut games = import::Games::open(path, &self.headings, self.rules)?;
-                    while let Some(game) = games.next()? {
-                        let entry = game.entry();
-                        common.admit(entry.rules, path)?;
-                        visit(&entry)?;
-                    }
+                    import::each_rated(path, &self.headings, self.rules, |game| {
+                        common.admit(game.rules, path)?;
+                        visit(game)
+                    })?;
                 }
             }
         }

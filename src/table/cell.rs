@@ -5,6 +5,30 @@ use std::borrow::Cow;
 /// What a spreadsheet shows where a formula has failed.
 pub const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
 
+/// Lower case, with only letters and digits: `Red Player` and `red_player` are one heading.
+pub fn plain(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// A number, also with a decimal comma or a typographic minus. `1,000` could be either of two
+/// numbers, so it is none.
+pub fn number(cell: &str) -> Option<f64> {
+    let cell = cell.replace('−', "-");
+    let is_unclear = cell.split_once(',').is_some_and(|(whole, decimals)| {
+        decimals.is_empty() || decimals.len() == 3 && whole.trim_start_matches('-') != "0"
+    });
+    cell.replace(',', ".").parse().ok().filter(|_| !is_unclear)
+}
+
+/// A small whole number, also as a data frame or a spreadsheet writes it: `-2.0`, `−2,00`.
+pub fn small_integer(cell: &str) -> Option<i8> {
+    let number = number(&in_plain_digits(cell)?)?;
+    (f64::from(number as i8) == number).then_some(number as i8)
+}
+
 pub fn is_missing(cell: &str) -> bool {
     let mut words = ["n/a", "na", "nan", "null"].iter().chain(&ERRORS);
     words.any(|word| cell.eq_ignore_ascii_case(word))

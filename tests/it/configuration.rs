@@ -200,7 +200,7 @@ fn a_huge_value_or_file_gets_a_short_message_that_names_the_cause() {
         ),
         (
             "openings book.txt",
-            "the book is larger than the limit of 100.0 MiB",
+            "the row is longer than the limit of 1.0 MiB",
         ),
     ] {
         sandbox

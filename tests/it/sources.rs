@@ -321,6 +321,14 @@ fn a_table_needs_only_moves() {
             "a",
             "44",
         ),
+        ("opening,moves\n44,55667\n", "", "red", "44"),
+        (
+            "opening,moves\n3,4455667\n",
+            "--columns opening=",
+            "red",
+            "",
+        ),
+        ("# Club night, May\n4455667\n", "", "red", ""),
     ] {
         assert_eq!(analyze(text, flags).exits(0).json()["games"], 1, "{text}");
         let read = record(&sandbox, &format!("g.csv {flags}"));
@@ -329,6 +337,11 @@ fn a_table_needs_only_moves() {
             [QUICK_WIN, red, opening]
         );
     }
+    // A row that could be either kind is read as the other rows are.
+    analyze("opening,moves\n12,455\n44,55667\n", "").exits(0);
+    assert_eq!(record(&sandbox, "g.csv 1")["moves"], "12455");
+    analyze("opening_id,moves\n3,4455667\n4,4455667\n", "").exits(0);
+    assert_eq!(record(&sandbox, "g.csv 1")["moves"], QUICK_WIN);
     analyze("red,yellow,result,moves\na,b,yellow,4455\n", "").exits(0);
     sandbox
         .fourney("show g.csv")
@@ -336,6 +349,7 @@ fn a_table_needs_only_moves() {
         .prints("records a win for b");
     for (text, cause) in [
         ("red,yellow,result\na,b,red\n", "no `moves` column"),
+        ("opening,moves\n12,455\n", "could follow the opening"),
         (
             "red,yellow,result,moves\na,b,red,21\n",
             "no row has the moves",

@@ -194,6 +194,13 @@ fn grade_compares_two_versions_position_by_position() {
         compare("builtin:greedy builtin:greedy --suite s.csv").exits(0)
     });
     assert_eq!(scored.stdout, plain.stdout);
+    let with_scores = table.lines().skip(1).map(|row| {
+        let cells: Vec<_> = row.split(',').collect();
+        format!("{} {}\n", cells[0].replace(' ', ""), cells[5..].join(" "))
+    });
+    sandbox.write("s.csv", String::from_iter(with_scores));
+    let listed = compare("builtin:greedy builtin:greedy --suite s.csv");
+    assert_eq!(listed.stdout, plain.stdout);
     plain.prints("new mended 0 positions and broke 0, which chance could explain");
     compare("./a ./b ./c").exits(2).says("one engine or two");
 }

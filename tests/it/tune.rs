@@ -326,6 +326,8 @@ fn files_as_people_save_them_give_the_same_ranges() {
         "My weights\n\nMin\tMax\tName\tStart\tNote\n0\t40\tthreat\t8\tx\n0\t9\tcentre\t1,5\n",
         "| name | start | min | max |\n|---|---|---|---|\n| threat | 8 | 0 | 40 |\n| centre | 1.5 | 0 | 9 |",
         "threat=8:0..40\ncentre=1.5:0..9\n",
+        "threat,8,0,40,2,0.0020\ncentre,1.5,0,9,0.45,0.0020\n",
+        "name start min max c_end\nthreat 8 0 40 2\ncentre 1,5 0 9 0,5\n",
     ] {
         sandbox.write("p.txt", text);
         tune(
@@ -338,11 +340,32 @@ fn files_as_people_save_them_give_the_same_ranges() {
 }
 
 #[test]
+fn a_parameter_without_a_range_or_a_gain_keeps_its_start() {
+    for held in [
+        "centre, int, 7, 0, 30, 0, 0.002",
+        "centre, int, 7, 7, 7, 1, 0.002",
+        "centre,7,0,30,0,0.002",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("p.txt", format!("{held}\nthreat, 8, 0, 40\n"));
+        let flags = "--params p.txt --pairs 1 --check-pairs 1 --out r";
+        tune(&sandbox, &format!("builtin:alphabeta {flags}"))
+            .exits(0)
+            .says("on threat=8:0..40:");
+        let manifest: serde_json::Value =
+            serde_json::from_str(&sandbox.read("r/run.json")).unwrap();
+        assert_eq!(manifest["plan"]["engines"][0]["params"]["centre"], "7");
+    }
+}
+
+#[test]
 fn bad_input_is_refused_before_any_game() {
     let sandbox = Sandbox::new();
     sandbox.write("bad.txt", "a, int, 1, 0, 9, 1, 0.002\nb, int, 1, 0\n");
     sandbox.write("half.txt", "a, int, 1.5, 0, 9, 1, 0.002\n");
     sandbox.write("commas.txt", "a,1,5,0,9,1\n");
+    sandbox.write("short.txt", "a, int, 1, 0\n");
+    sandbox.write("more.txt", "name,start,min,max,step\na,1,0,9,2\n");
     sandbox.write("empty.txt", "# Nothing\n");
     let spin = "option name a type spin default 1 min 0 max 5\\nuciok";
     sandbox.script("bot", &format!("while read -r it; do case $it in uci) printf '{spin}\\n';; isready) echo readyok;; esac; done"));
@@ -379,6 +402,8 @@ fn bad_input_is_refused_before_any_game() {
         ("./bot --params bad.txt", "bad.txt:2"),
         ("./bot --params half.txt", "has a fraction"),
         ("./bot --params commas.txt", "commas.txt:1"),
+        ("./bot --params short.txt", "not a parameter with a range"),
+        ("./bot --params more.txt", "the column `step` is unknown"),
         ("./bot --params empty.txt", "has no parameter"),
         ("./bot --params none.txt", "none.txt"),
         ("./bot builtin:greedy --param a=1:0..9", "--against"),

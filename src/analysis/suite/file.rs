@@ -1,19 +1,17 @@
 //! A suite of the user's own, and moves that were made elsewhere.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::BufReader;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::{Answer, Problem, Suite, SuiteSource};
-use crate::analysis::solution::{Row, each_move_list, solve_in_order};
+use crate::analysis::solution::{each_move_list, solve_in_order};
 use crate::analysis::table::SCORES;
 use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::game::{Column, Grid, Moves, NotAMove, Notation};
 use crate::solver::{DEFAULT_MEMORY, Score, Solver};
-use crate::table::cell;
+use crate::table::{Lines, Row, cell};
 use crate::util::text::{count, thousands};
 
 /// The column that marks a suite of mistakes.
@@ -26,7 +24,7 @@ type Scores = [Option<Score>; 7];
 
 impl Suite {
     pub fn read(path: &Path, on_event: &mut dyn FnMut(Event)) -> Result<Self> {
-        Ok(read(path, on_event, |_| Ok(()))?.0)
+        Ok(read(path, on_event, |_, _| Ok(()))?.0)
     }
 
     /// A file's positions, with the answer that it gives to each.
@@ -35,7 +33,7 @@ impl Suite {
         notation: Notation,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<(Self, Vec<Answer>)> {
-        read(path, on_event, |row| answer(row, notation))
+        read(path, on_event, |moves, row| answer(moves, row, notation))
     }
 }
 
@@ -43,36 +41,39 @@ impl Suite {
 fn read<T>(
     path: &Path,
     on_event: &mut dyn FnMut(Event),
-    more: impl Fn(&Row) -> Result<T>,
+    more: impl Fn(&Moves, &Row) -> Result<T>,
 ) -> Result<(Suite, Vec<T>)> {
-    const READ: &str = "read the positions";
-    let file = File::open(path).map_err(|error| Error::io(READ, path, &error))?;
+    let lines = Lines::open("the positions", path)?;
     let solver = Solver::new(DEFAULT_MEMORY)?;
     let (mut rows, mut seen) = (Vec::new(), HashSet::new());
     let mut source = SuiteSource {
         file: Some(path.to_string_lossy().into_owned()),
         ..SuiteSource::default()
     };
-    let notice = each_move_list(BufReader::new(file), path, |row| {
+    let notice = each_move_list(lines, |moves, row| {
         if rows.len() == MOST_POSITIONS {
             let limit = thousands(MOST_POSITIONS as u64);
             let error = Error::new(format!(
                 "the file has more than the limit of {limit} positions"
             ));
-            return Err(error.remedy("take a sample of it").into());
+            return Err(row.blame(error.remedy("take a sample of it")));
         }
-        source.is_of_mistakes = row.header.is_some_and(|it| it.find(MISTAKE_OF).is_some());
-        let read = (row.moves, scores(&row, &solver)?, more(&row)?);
-        match seen.insert(row.moves.position().key()) {
+        source.is_of_mistakes = row.get(MISTAKE_OF).is_some();
+        let scores = scores(&moves, row, &solver).map_err(|error| row.blame(error))?;
+        let read = (
+            moves,
+            scores,
+            more(&moves, row).map_err(|error| row.blame(error))?,
+        );
+        match seen.insert(moves.position().key()) {
             true => rows.push(read),
             false => source.repeats += 1,
         }
         Ok(())
-    });
-    let notice = notice.map_err(|error| error.into_error(READ, path))?;
-    notice
-        .into_iter()
-        .for_each(|notice| on_event(notice.into()));
+    })?;
+    if let Some(notice) = notice {
+        on_event(notice.into());
+    }
 
     let unsolved = rows.iter_mut().filter(|(_, scores, _)| scores.is_none());
     let (positions, mut slots): (Vec<_>, Vec<_>) = unsolved.map(|row| (row.0, &mut row.1)).unzip();
@@ -88,7 +89,7 @@ fn read<T>(
             Ok(())
         },
     );
-    solved.map_err(|error| error.into_error(READ, path))?;
+    solved.map_err(|error| error.into_error("read the positions", path))?;
 
     let distinct = rows.len();
     let problems = rows.into_iter().filter_map(|(moves, columns, more)| {
@@ -114,23 +115,16 @@ fn read<T>(
 }
 
 /// The scores that a row gives, if it does. Only what takes no search is checked.
-fn scores(row: &Row, solver: &Solver) -> Result<Option<Scores>> {
-    let Some(header) = row.header else {
-        return Ok(None);
-    };
-    let cells = row.cells()?;
-    let given = SCORES
-        .iter()
-        .map(|name| Some(cells[header.find(name)?].as_str()));
+fn scores(moves: &Moves, row: &Row, solver: &Solver) -> Result<Option<Scores>> {
     let is_blank = |cell: &str| ["", "."].contains(&cell) || cell::is_missing(cell);
-    let given: Option<Vec<_>> = given.collect();
+    let given: Option<Vec<_>> = SCORES.iter().map(|name| row.get(name)).collect();
     let Some(given) = given.filter(|given| !given.iter().all(|cell| is_blank(cell))) else {
         return Ok(None);
     };
     let mut scores = Scores::default();
     for (column, cell) in Column::ALL.into_iter().zip(given) {
-        let score = whole_number(cell).and_then(|number| Score::try_from(number).ok());
-        let is_possible = match row.moves.position().after(column) {
+        let score = cell::small_integer(cell).and_then(|number| Score::try_from(number).ok());
+        let is_possible = match moves.position().after(column) {
             Ok(next) => {
                 let bounds = -solver.at_a_glance(&next);
                 score.is_some_and(|score| (bounds.low..=bounds.high).contains(&score))
@@ -148,22 +142,10 @@ fn scores(row: &Row, solver: &Solver) -> Result<Option<Scores>> {
     Ok(Some(scores))
 }
 
-/// Also as a data frame or a spreadsheet writes it: `-2.0`, `−2,00`.
-fn whole_number(cell: &str) -> Option<i8> {
-    let plain = cell::in_plain_digits(cell)?
-        .replace('−', "-")
-        .replace(',', ".");
-    let number: f64 = plain.parse().ok()?;
-    (f64::from(number as i8) == number).then_some(number as i8)
-}
-
-fn answer(row: &Row, notation: Notation) -> Result<Answer> {
-    let found = ANSWERS.map(|name| row.header.and_then(|header| header.find(name)));
-    let index = match (
-        found[0],
-        found.iter().flatten().collect::<Vec<_>>().as_slice(),
-    ) {
-        (Some(index), _) | (None, &[&index]) => index,
+fn answer(moves: &Moves, row: &Row, notation: Notation) -> Result<Answer> {
+    let found: Vec<_> = ANSWERS.iter().filter_map(|name| row.get(name)).collect();
+    let cell = match (row.get(ANSWERS[0]), found.as_slice()) {
+        (Some(cell), _) | (None, &[cell]) => cell,
         (None, []) => {
             let error = Error::new("the file has no column of answers");
             return Err(error.remedy("put a header such as `moves,answer` above the columns"));
@@ -173,13 +155,12 @@ fn answer(row: &Row, notation: Notation) -> Result<Answer> {
             return Err(error.remedy("name the right one `answer`"));
         }
     };
-    let cell = row.cells()?.swap_remove(index);
-    if cell.is_empty() || cell::is_missing(&cell) {
+    if cell.is_empty() || cell::is_missing(cell) {
         return Ok(Err("gave no answer".into()));
     }
-    let word = whole_number(&cell).map_or(cell.clone(), |number| number.to_string());
-    match column(&word, &row.moves, notation) {
-        Ok(column) => Ok(match row.moves.position().after(column) {
+    let word = cell::small_integer(cell).map_or(cell.to_owned(), |number| number.to_string());
+    match column(&word, moves, notation) {
+        Ok(column) => Ok(match moves.position().after(column) {
             Ok(_) => Ok(column),
             Err(why) => Err(format!("made an illegal move: {why}")),
         }),
@@ -189,7 +170,7 @@ fn answer(row: &Row, notation: Notation) -> Result<Answer> {
                 "the answer `{cell}` is no column in the notation {}",
                 notation.name()
             );
-            let fits = |it: &Notation| column(&word, &row.moves, *it).is_ok();
+            let fits = |it: &Notation| column(&word, moves, *it).is_ok();
             let remedy = match Notation::ALL.into_iter().find(fits) {
                 Some(other) => format!("correct it, or give `--notation {}`", other.name()),
                 None => "correct it, or leave it empty, which counts as wrong".into(),

@@ -1,12 +1,11 @@
 //! `fourney solve`.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use bytesize::ByteSize;
 
-use crate::analysis::{Row, Solution, SolvedTable, each_move_list};
+use crate::analysis::{Solution, SolvedTable, each_move_list};
 use crate::cli::exit::Exit;
 use crate::cli::flags::{RuleFlags, board_of, moves_of};
 use crate::cli::ui::output::{self, JsonArray};
@@ -14,6 +13,7 @@ use crate::error::{Error, Result, WriteError};
 use crate::game::Moves;
 use crate::report::jobs::solution;
 use crate::solver::{Solver, parse_memory};
+use crate::table::{Lines, Row};
 
 /// Say what perfect play makes of a position, column by column
 ///
@@ -104,42 +104,38 @@ fn answer_each(
 ) -> Result<(), WriteError> {
     if args.json {
         let mut array = JsonArray::new(out);
-        let answered = each_row(file, |row| Ok(array.push(&solve(row.moves))?));
+        let answered = each_row(file, |moves, _| Ok(array.push(&solve(moves))?));
         // The answers before a bad line are still a whole document.
         array.finish()?;
         return answered;
     }
     if args.csv || file.is_some() {
         let mut table = SolvedTable::new(out, !args.no_columns);
-        return each_row(file, |row| table.extend(&row, &solve(row.moves)));
+        return each_row(file, |moves, row| table.extend(row, &solve(moves)));
     }
     let mut is_first = true;
-    each_row(file, |row| {
+    each_row(file, |moves, row| {
         if std::mem::take(&mut is_first) && row.header.is_some() {
             output::note("This is a table; `--csv` gives it back with the scores added.");
         }
-        writeln!(out, "{}", solution::line(&solve(row.moves)))?;
+        writeln!(out, "{}", solution::line(&solve(moves)))?;
         Ok(out.flush()?)
     })
 }
 
 fn each_row(
     file: Option<&Path>,
-    mut visit: impl FnMut(Row) -> Result<(), WriteError>,
+    mut visit: impl FnMut(Moves, &Row) -> Result<(), WriteError>,
 ) -> Result<(), WriteError> {
     let name = file.unwrap_or(Path::new("standard input"));
-    let input: Box<dyn BufRead> = match file.map(File::open) {
-        Some(opened) => {
-            Box::new(BufReader::new(opened.map_err(|error| {
-                Error::io("read the positions", name, &error)
-            })?))
-        }
-        None => Box::new(io::stdin().lock()),
+    let lines = match file {
+        Some(path) => Lines::open("the positions", path)?,
+        None => Lines::new("the positions", name, io::stdin().lock()),
     };
     let mut is_empty = true;
-    let notice = each_move_list(input, name, |row| {
+    let notice = each_move_list(lines, |moves, row| {
         is_empty = false;
-        visit(row)
+        visit(moves, row)
     })?;
     if is_empty {
         output::warn(format_args!("{} had no move list", name.display()));
