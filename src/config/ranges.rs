@@ -69,6 +69,18 @@ fn checked(
         )),
     };
     let looks_whole = !(start.to_owned() + min + max).contains(['.', ',', 'e', 'E']);
+    let may_be_thousands = |text: &&str| {
+        text.split_once('.')
+            .is_some_and(|(whole, rest)| whole != "0" && rest == "000")
+    };
+    if let Some(text) = [start, min, max]
+        .into_iter()
+        .find(may_be_thousands)
+        .filter(|_| kind.eq_ignore_ascii_case("int"))
+    {
+        let why = format!("has `{text}`, where the point could separate thousands or decimals");
+        return Err(refuse(why, "write an int in digits alone"));
+    }
     let (start, min, max) = (number(start)?, number(min)?, number(max)?);
     let mut is_held = is_row && min == max;
     for gain in [c_end, r_end].into_iter().filter(|gain| !gain.is_empty()) {

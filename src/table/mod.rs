@@ -6,7 +6,7 @@
 //! - A comma, a semicolon, a tab or `|` as the separator, which the header decides.
 //! - Titles above the header, and a header that is repeated where two files were joined.
 //! - Headings in any letter case, with any spaces or punctuation.
-//! - Empty rows, comments that start with `#` or `//`, and Markdown's fences and rules.
+//! - Empty rows, comments that start with `#` or `//`, Excel's `sep=;`, and Markdown's fences and rules.
 //! - Spaces around a cell, and empty cells that are missing or extra at the end of a row.
 //! - A cell in double quotes that has several lines, unless one of them looks like a row.
 //! - The spellings of numbers and missing values in [`cell`].

@@ -41,24 +41,29 @@ impl<'a> Table<'a> {
     pub fn new(lines: Lines<'a>, format: &TableFormat) -> Result<Self> {
         let mut table = Self {
             lines,
-            has_names: format.has_names,
+            has_names: false,
             read_ahead: VecDeque::new(),
             header: None,
             titles: 0,
         };
         let mut length = 0;
-        while let Some(line) = table.next_line()? {
+        while let Some(line) = table.lines.next()? {
+            let is_ignored = is_ignored(&line.text, false);
             let headers = format.separators.iter().map(|&it| Header::new(&line, it));
-            // `moves,,,` heads a list with a move in each cell, but pandas writes `,moves`.
-            let mut headers =
-                headers.filter(|it| it.keys.iter().skip(1).any(|key| !key.is_empty()));
+            let mut headers = headers.filter(|header| {
+                // `#,moves` has a column of numbers, and NumPy puts `#` before a header.
+                let is_numbered =
+                    header.names.first().is_some_and(|it| it == "#") && header.separator != b' ';
+                // `moves,,,` heads a list with a move in each cell, but pandas writes `,moves`.
+                let has_columns = header.keys.iter().skip(1).any(|key| !key.is_empty());
+                has_columns && (!is_ignored || is_numbered || format.has_names)
+            });
             if let Some(header) = headers.find(format.is_header) {
-                table.header = Some(header.into());
+                (table.header, table.has_names) = (Some(header.into()), format.has_names);
                 table.titles = table.read_ahead.drain(..).count() as u64;
                 break;
             }
-            // From here on, the line can only be a title or part of a list.
-            if is_ignored(&line.text, false) {
+            if is_ignored {
                 continue;
             }
             length += line.text.len();
@@ -68,7 +73,6 @@ impl<'a> Table<'a> {
                 break;
             }
         }
-        table.has_names &= table.header.is_some();
         Ok(table)
     }
 
@@ -140,7 +144,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Whether a line is empty, a comment or Markdown's decoration.
+/// Whether a line is empty, a comment, Excel's `sep=;` or Markdown's decoration.
 fn is_ignored(line: &str, has_names: bool) -> bool {
     let is_separator = |c: char| SEPARATORS.iter().any(|&it| char::from(it) == c);
     let is_blank = |c: char| is_space(c) || is_separator(c) || c == '"';
@@ -148,12 +152,11 @@ fn is_ignored(line: &str, has_names: bool) -> bool {
     let is_rule = text.starts_with(['-', ':'])
         && text.contains("---")
         && !text.contains(char::is_alphanumeric);
-    // `#,moves` is a header with a column of numbers, and `#N/A` is a failed formula.
+    // `#N/A` is a failed formula.
     let is_comment = (text.starts_with('#') || text.starts_with("//"))
-        && !text[1..].starts_with(is_separator)
         && !cell::ERRORS.iter().any(|error| text.starts_with(error))
         && !(has_names && text.contains(is_separator));
-    text.is_empty() || is_rule || is_comment || text.starts_with(CODE_FENCE)
+    text.is_empty() || is_rule || is_comment || text.starts_with(CODE_FENCE) || text == "sep="
 }
 
 fn named_columns(header: &Header) -> usize {

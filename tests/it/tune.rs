@@ -321,7 +321,7 @@ fn files_as_people_save_them_give_the_same_ranges() {
     for text in [
         "threat, int, 8, 0, 40, 2, 0.002\ncentre, float, 1.5, 0, 9, 0.5, 0.002",
         "\u{feff}# Weights\r\nthreat,8,0,40\r\n,,,\r\ncentre,1.5,0,9\r\n",
-        "threat;8;0;40\ncentre;1,5;0,0;9,0\n",
+        "sep=;\nthreat;8;0;40\ncentre;1,5;0,0;9,0\n",
         "threat   8   0  40\ncentre 1.5 0 9 linear\n",
         "My weights\n\nMin\tMax\tName\tStart\tNote\n0\t40\tthreat\t8\tx\n0\t9\tcentre\t1,5\n",
         "| name | start | min | max |\n|---|---|---|---|\n| threat | 8 | 0 | 40 |\n| centre | 1.5 | 0 | 9 |",
@@ -366,6 +366,7 @@ fn bad_input_is_refused_before_any_game() {
     sandbox.write("commas.txt", "a,1,5,0,9,1\n");
     sandbox.write("short.txt", "a, int, 1, 0\n");
     sandbox.write("more.txt", "name,start,min,max,step\na,1,0,9,2\n");
+    sandbox.write("points.txt", "a; int; 1; 0; 4.000\n");
     sandbox.write("empty.txt", "# Nothing\n");
     let spin = "option name a type spin default 1 min 0 max 5\\nuciok";
     sandbox.script("bot", &format!("while read -r it; do case $it in uci) printf '{spin}\\n';; isready) echo readyok;; esac; done"));
@@ -404,6 +405,7 @@ fn bad_input_is_refused_before_any_game() {
         ("./bot --params commas.txt", "commas.txt:1"),
         ("./bot --params short.txt", "not a parameter with a range"),
         ("./bot --params more.txt", "the column `step` is unknown"),
+        ("./bot --params points.txt", "could separate thousands"),
         ("./bot --params empty.txt", "has no parameter"),
         ("./bot --params none.txt", "none.txt"),
         ("./bot builtin:greedy --param a=1:0..9", "--against"),
