@@ -1,7 +1,6 @@
 //! Where the games came from, and the configuration that plays them again.
 
 use std::fmt::Write;
-use std::time::Duration;
 
 use askama::Template;
 use toml::Value;
@@ -9,8 +8,9 @@ use toml::Value;
 use super::labels::label;
 use super::parts::{Card, Facts, Grid, Section};
 use crate::game::Rules;
-use crate::game::clock::{Limits, TimeLimit};
-use crate::model::{EngineSpec, GitBuild, Host, Manifest, Plan, SEATS, Schedule};
+use crate::game::clock::Limits;
+use crate::model::{EngineSpec, GitBuild, Host, Manifest, Plan, Protocol, SEATS, Schedule};
+use crate::report::settings::{self, Keys, whole};
 use crate::report::{Table, words};
 use crate::standings::Summary;
 use crate::store::Run;
@@ -197,25 +197,9 @@ impl Toml {
         self.key_if(key, (value != default).then_some(value));
     }
 
-    fn duration(&mut self, key: &str, value: Duration, default: Duration) {
-        self.key_if(
-            key,
-            (value != default).then(|| humantime::format_duration(value).to_string()),
-        );
-    }
-
-    fn limits(&mut self, limits: Limits) {
-        match limits.time {
-            Some(TimeLimit::Clock(control)) => self.key("time", control.to_string()),
-            Some(TimeLimit::MoveTime(time)) => self.duration("movetime", time, Duration::ZERO),
-            None => {}
-        }
-        self.duration("overage", limits.overage, Duration::ZERO);
-        self.duration("first-move", limits.first_move, Duration::ZERO);
-        self.key_if("nodes", limits.nodes.map(whole));
-        self.key_if("depth", limits.depth);
-        self.duration("timeout", limits.timeout, Limits::default().timeout);
-        self.duration("margin", limits.margin, Limits::default().margin);
+    fn keys(&mut self, keys: Keys) {
+        keys.into_iter()
+            .for_each(|(key, value)| self.key(key, value));
     }
 
     fn rules(&mut self, rules: Rules) {
@@ -269,7 +253,6 @@ impl Toml {
     }
 
     fn engine(&mut self, engine: &EngineSpec) {
-        let default = EngineSpec::new(String::new(), Vec::new(), engine.dir.clone());
         self.0 += "\n[[engine]]\n";
         self.key("name", engine.name.as_str());
         self.key("command", engine.command.clone());
@@ -284,36 +267,13 @@ impl Toml {
                 .is_none()
                 .then(|| dir.display().to_string()),
         );
-        self.unless_default("protocol", engine.protocol.name(), default.protocol.name());
-        self.unless_default("notation", engine.notation.name(), default.notation.name());
-        let options = engine
-            .options
-            .iter()
-            .map(|(name, value)| format!("{name}={value}"));
-        self.unless_default("options", options.collect(), Vec::new());
-        let hidden = engine.hidden_options.clone().unwrap_or_default();
-        self.unless_default("hidden-options", hidden, Vec::new());
-        let params = (engine.params.iter()).map(|(name, value)| format!("{name}={value}"));
-        self.unless_default("params", params.collect(), Vec::new());
-        self.unless_default("files", engine.files.clone(), default.files);
-        self.duration("startup", engine.startup, default.startup);
-        self.key_if("memory", engine.memory.map(|bytes| format!("{bytes}B")));
-        self.unless_default("threads", engine.threads, default.threads);
-        self.unless_default("sandbox", engine.sandbox, default.sandbox);
-        self.unless_default("restart", engine.restart, default.restart);
-        self.unless_default("send-movetime", engine.send_movetime, default.send_movetime);
-        self.key_if("reads-board", engine.reads_board);
-        self.key_if("python", engine.python.clone());
+        self.unless_default("protocol", engine.protocol.name(), Protocol::Line.name());
+        self.keys(settings::engine(engine));
         // The page gets passed around, and a variable may hold a secret.
         for name in engine.env.keys() {
             let _ = writeln!(self.0, "# env.{name} is set too; run.json has its value");
         }
     }
-}
-
-/// TOML's integers are signed; the reader takes larger ones as text.
-fn whole(number: u64) -> Value {
-    i64::try_from(number).map_or_else(|_| number.to_string().into(), Value::from)
 }
 
 fn configuration(plan: &Plan) -> String {
@@ -339,7 +299,7 @@ fn configuration(plan: &Plan) -> String {
             .map(|anchor| format!("{}={}", anchor.name, anchor.elo)),
     );
     let shared = shared_limits(plan);
-    shared.into_iter().for_each(|limits| toml.limits(limits));
+    toml.keys(shared.map(settings::limits).unwrap_or_default());
 
     let mut engines: Vec<_> = plan.engines.iter().collect();
     if let Some(gate) = plan.gate() {
@@ -380,7 +340,7 @@ fn configuration(plan: &Plan) -> String {
             toml.origin(git);
         }
         if shared.is_none() {
-            toml.limits(engine.limits);
+            toml.keys(settings::limits(engine.limits));
         }
     }
     toml.0

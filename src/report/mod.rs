@@ -17,6 +17,7 @@ mod junit;
 pub mod league;
 mod markdown;
 pub mod sections;
+pub mod settings;
 mod standings_csv;
 mod text;
 pub mod tuning;
