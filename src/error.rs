@@ -23,6 +23,8 @@ struct Facts {
     engine: Option<String>,
     place: Option<Place>,
     cause: String,
+    /// The bytes at the start of `cause` that name the engine.
+    prefix_length: usize,
     remedy: Option<String>,
 }
 
@@ -77,6 +79,7 @@ impl Error {
             engine: None,
             place: None,
             cause: cause.to_string(),
+            prefix_length: 0,
             remedy: None,
         }))
     }
@@ -140,15 +143,16 @@ impl Error {
     /// Names the engine in the cause, once, leaving the place for a line or a file.
     pub(crate) fn about_engine(mut self, name: &str) -> Self {
         if self.0.engine.replace(name.to_owned()).is_none() {
-            self.0.cause = format!("engine `{name}`: {}", self.0.cause);
+            let prefix = format!("engine `{name}`: ");
+            self.0.cause.insert_str(0, &prefix);
+            self.0.prefix_length = prefix.len();
         }
         self
     }
 
     /// The cause, without the words of [`Error::about_engine`].
     pub(crate) fn bare_cause(&self) -> &str {
-        let named = format!("engine `{}`: ", self.engine().unwrap_or_default());
-        self.cause().strip_prefix(&named).unwrap_or(self.cause())
+        &self.0.cause[self.0.prefix_length..]
     }
 
     /// An error of this kind and engine, which tells of more than this one did.

@@ -1,4 +1,4 @@
-//! Sentences that lead to the forfeited games in the page, where a terminal names a folder.
+//! Sentences with a link to the forfeited games that the page carries.
 
 use askama::Template;
 
@@ -7,20 +7,12 @@ use crate::model::Fault;
 use crate::report::warnings::{self, WarningText};
 use crate::standings::{Summary, Warning};
 
-/// How a sentence names the folder, and the replay in its place.
-const PLACES: [(&str, &str); 2] = [
-    ("The run's faults/ folder", "The replay below"),
-    ("the run's faults/ folder", "the replay below"),
-];
-
-/// A text with at most one link within the page.
+/// A text, which a link within the page may follow.
 #[derive(Template)]
 #[template(config = "src/pages/askama.toml", path = "linked.html")]
 pub struct Linked {
-    before: String,
-    /// The address and the words.
-    link: Option<(String, &'static str)>,
-    after: String,
+    text: String,
+    address: Option<String>,
 }
 
 /// A warning as the page gives it.
@@ -30,94 +22,47 @@ pub struct Notice {
 }
 
 impl Linked {
-    /// The text without a link.
     pub fn plain(text: &str) -> Self {
-        Self {
-            before: crate::util::text::shorten(text, 2000).into_owned(),
-            link: None,
-            after: String::new(),
-        }
-    }
-
-    /// Puts a link in the place of `phrase`, if `text` has it.
-    fn replacing(text: &str, phrase: &str, words: &'static str, address: &str) -> Option<Self> {
-        let (before, after) = text.rsplit_once(phrase)?;
-        Some(Self {
-            link: Some((address.into(), words)),
-            after: after.into(),
-            ..Self::plain(before)
-        })
-    }
-
-    /// The folder keeps its mention unless the page carries all that the text is about.
-    fn to_replay(text: &str, address: &str, carried: usize, all: u64) -> Self {
-        let link = |(folder, replay)| Self::replacing(text, folder, replay, address);
-        match PLACES.into_iter().find_map(link).filter(|_| carried > 0) {
-            Some(linked) if carried as u64 >= all => linked,
-            Some(linked) => Self {
-                after: format!(" or {}{}", PLACES[1].0, linked.after),
-                ..linked
-            },
-            None => Self::plain(text),
-        }
+        let (text, address) = (text.to_owned(), None);
+        Self { text, address }
     }
 }
 
-fn carried(choice: &Choice, is_meant: impl Fn(&Outline) -> bool) -> usize {
-    let games = choice.games.iter();
-    games.filter(|game| is_meant(&game.outline)).count()
+impl Notice {
+    fn new(WarningText { message, remedy }: WarningText, address: Option<&str>) -> Self {
+        let (text, address) = (remedy, address.map(str::to_owned));
+        let remedy = Linked { text, address };
+        Self { message, remedy }
+    }
+}
+
+fn carries(choice: &Choice, is_meant: impl Fn(&Outline) -> bool) -> bool {
+    choice.games.iter().any(|game| is_meant(&game.outline))
 }
 
 pub fn conclusion(summary: &Summary, choice: &Choice) -> Linked {
-    let text = crate::report::conclusion(summary);
-    let Some(number) = summary.gate.as_ref().and_then(|gate| gate.failed_game) else {
-        return Linked::plain(&text);
-    };
-    let carried = carried(choice, |game| game.number == number);
-    Linked::to_replay(&text, &format!("game={number}"), carried, 1)
+    let failed = summary.gate.as_ref().and_then(|gate| gate.failed_game);
+    let failed = failed.filter(|&number| carries(choice, |game| game.number == number));
+    Linked {
+        text: crate::report::conclusion(summary),
+        address: failed.map(|number| format!("game={number}")),
+    }
 }
 
-pub fn notice(warning: &Warning, summary: &Summary, choice: &Choice) -> Notice {
-    let WarningText { message, remedy } = warnings::warning(warning);
-    let forfeits = &summary.forfeits_by_kind;
-    let remedy = match warning {
+pub fn notice(warning: &Warning, choice: &Choice) -> Notice {
+    let address = match warning {
         Warning::Forfeits(..) => {
-            let carried = carried(choice, |game| game.fault.is_some());
-            Linked::to_replay(&remedy, "ending=forfeit", carried, forfeits.total())
+            carries(choice, |it| it.fault.is_some()).then_some("ending=forfeit")
         }
         Warning::TimeLosses(..) => {
-            let carried = carried(choice, |game| game.fault == Some(Fault::Timeout));
-            let all = forfeits.of(Fault::Timeout);
-            Linked::to_replay(&remedy, "ending=timeout", carried, all)
+            carries(choice, |it| it.fault == Some(Fault::Timeout)).then_some("ending=timeout")
         }
-        _ => Linked::plain(&remedy),
+        _ => None,
     };
-    Notice { message, remedy }
+    Notice::new(warnings::warning(warning), address)
 }
 
 /// In feedback, forfeits have a section of their own.
-pub fn feedback_notice(WarningText { message, remedy }: WarningText) -> Notice {
-    let linked = Linked::replacing(&remedy, "Faults", "Faults", "faults");
-    Notice {
-        message,
-        remedy: linked.unwrap_or_else(|| Linked::plain(&remedy)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::standings::TimeLossCause::{IgnoresClocks, IgnoresLimit, NoAnswer, Unknown};
-
-    #[test]
-    fn the_folder_is_named_only_for_games_that_the_page_lacks() {
-        for cause in [NoAnswer, IgnoresClocks, IgnoresLimit, Unknown] {
-            let remedy = warnings::time_loss_remedy(cause);
-            let told = [0, 1, 2].map(|carried| {
-                let html = Linked::to_replay(remedy, "ending=timeout", carried, 2).to_string();
-                (html.contains("#ending=timeout"), html.contains("faults/"))
-            });
-            assert_eq!(told, [(false, true), (true, true), (true, false)]);
-        }
-    }
+pub fn feedback_notice((text, is_of_forfeits): (WarningText, bool)) -> Notice {
+    Notice::new(text, is_of_forfeits.then_some("faults"))
 }

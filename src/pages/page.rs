@@ -78,7 +78,7 @@ pub fn figures(title: &str, summary: &Summary, replays: &Replays) -> String {
         has_settings: !replays.runs.is_empty(),
         conclusion: links::conclusion(summary, &replays.choice),
         warnings: (summary.warnings.iter())
-            .map(|warning| links::notice(warning, summary, &replays.choice))
+            .map(|warning| links::notice(warning, &replays.choice))
             .collect(),
         sections: sections.into_iter().flatten().collect(),
     };

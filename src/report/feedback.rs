@@ -127,29 +127,34 @@ pub fn result(fate: &Fate) -> String {
     }
 }
 
-/// The warnings, with remedies for an author who has this page and not the run's folder.
-pub fn warnings(played: &Played) -> Vec<WarningText> {
+/// The warnings, with remedies for an author who has this page and not the run's folder. Each
+/// comes with whether it is about forfeited games.
+pub fn warnings(played: &Played) -> Vec<(WarningText, bool)> {
     let own = |it: &Warning| {
         let remedy = match it.kind() {
             WarningKind::Forfeits => {
-                "Faults, below, shows what the program last said. fourney check tests an engine."
+                "Test the program with fourney check, and read what it last printed."
             }
             WarningKind::TimeLosses => {
-                "Look for an endless loop, output that is not flushed, or a search that ignores its limit. Faults, below, shows the positions."
+                "Look for an endless loop, output that is not flushed, or a search that ignores its limit."
             }
             WarningKind::OffTurnCpu => "Make the program wait until it is asked for a move.",
             _ => "Make the program keep to the limit that comes with each request.",
         };
-        WarningText {
+        let text = WarningText {
             remedy: remedy.into(),
             ..warning(it)
-        }
+        };
+        (
+            text,
+            matches!(it.kind(), WarningKind::Forfeits | WarningKind::TimeLosses),
+        )
     };
     let unfinished = (!played.is_final).then(|| WarningText {
         message: "Not all the games have been played.".into(),
         remedy: "These results may still change.".into(),
     });
-    unfinished
+    (unfinished.map(|text| (text, false)))
         .into_iter()
         .chain(played.warnings.iter().map(own))
         .collect()

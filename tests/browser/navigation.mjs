@@ -80,14 +80,12 @@ visit("P and N go on from the row whose pair's other game shows", `${FIELD}#engi
 });
 
 visit("a warning leads to the forfeits and their logs", FIELD, async (page) => {
-  assert.doesNotMatch(await page.innerText("header"), /faults\//);
   await page.click(".warning a");
   assert.equal(await page.locator(".game:not(:has(.forfeit))").count(), 0);
   assert.match(await page.innerText("#log"), /=1\+1/);
 });
 
 visit("a gate's verdict leads to the game that failed it", "crashed/report.html#engine=1&against=1", async (page) => {
-  assert.doesNotMatch(await page.innerText("header"), /faults\//);
   await page.click(".answer a");
   assert.match(await page.innerText(".answer"), new RegExp(`forfeited game ${await shown(page)} `));
   assert.ok(await page.isVisible("#log"));
