@@ -8,7 +8,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use super::ui::output;
 use super::ui::results::ShowFlags;
-use crate::config::{self, ConfigBuilder, Flag, Key, RuleKeys, Setting};
+use crate::config::{self, ConfigBuilder, Flag, FlagKind, Key, RuleKeys, Setting};
 use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::{History, Rules, read_board};
@@ -30,28 +30,18 @@ fn declare<T>(keys: &[Key<T>], heading: Option<&'static str>, command: Command) 
         let arg = Arg::new(name)
             .long(name)
             .help(flag.help)
-            .help_heading(heading);
-        match flag.value {
-            None if flag.toggles => arg
-                .action(ArgAction::Set)
+            .help_heading(heading)
+            .action(ArgAction::Set);
+        let with_value = |arg: Arg, name| arg.value_name(name).allow_negative_numbers(true);
+        match flag.kind {
+            FlagKind::Value(name) => with_value(arg, name),
+            FlagKind::List(name) => with_value(arg, name).action(ArgAction::Append),
+            FlagKind::Switch => arg.num_args(0).default_missing_value("true"),
+            FlagKind::Toggle => arg
                 .num_args(0..=1)
                 .require_equals(true)
                 .value_name("false")
                 .default_missing_value("true"),
-            None => arg
-                .action(ArgAction::Set)
-                .num_args(0)
-                .default_missing_value("true"),
-            Some(value) => {
-                let action = if flag.repeats {
-                    ArgAction::Append
-                } else {
-                    ArgAction::Set
-                };
-                arg.action(action)
-                    .value_name(value)
-                    .allow_negative_numbers(true)
-            }
         }
     }))
 }

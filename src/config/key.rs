@@ -16,12 +16,19 @@ pub struct Key<T> {
 /// How a setting is given on the command line.
 #[derive(Clone, Copy)]
 pub struct Flag {
-    /// What the help calls the value; `None` for a switch.
-    pub value: Option<&'static str>,
-    pub repeats: bool,
-    /// A switch that `=false` turns off.
-    pub toggles: bool,
+    pub kind: FlagKind,
     pub help: &'static str,
+}
+
+#[derive(Clone, Copy)]
+pub enum FlagKind {
+    /// With what the help calls the value.
+    Value(&'static str),
+    /// The same for a flag that may be given several times.
+    List(&'static str),
+    Switch,
+    /// A switch that a preset may have turned on, so the help shows `=false`.
+    Toggle,
 }
 
 impl<T> Clone for Key<T> {
@@ -42,56 +49,40 @@ impl<T> Key<T> {
         }
     }
 
+    const fn with_flag(
+        name: &'static str,
+        kind: FlagKind,
+        help: &'static str,
+        set: Set<T>,
+    ) -> Self {
+        let flag = Some(Flag { kind, help });
+        Self { name, flag, set }
+    }
+
     pub const fn value(
         name: &'static str,
         value: &'static str,
         help: &'static str,
         set: Set<T>,
     ) -> Self {
-        let flag = Some(Flag {
-            value: Some(value),
-            repeats: false,
-            toggles: false,
-            help,
-        });
-        Self { name, flag, set }
+        Self::with_flag(name, FlagKind::Value(value), help, set)
     }
 
-    /// A key whose flag may be given several times.
     pub const fn list(
         name: &'static str,
         value: &'static str,
         help: &'static str,
         set: Set<T>,
     ) -> Self {
-        let flag = Some(Flag {
-            value: Some(value),
-            repeats: true,
-            toggles: false,
-            help,
-        });
-        Self { name, flag, set }
+        Self::with_flag(name, FlagKind::List(value), help, set)
     }
 
     pub const fn switch(name: &'static str, help: &'static str, set: Set<T>) -> Self {
-        let flag = Some(Flag {
-            value: None,
-            repeats: false,
-            toggles: false,
-            help,
-        });
-        Self { name, flag, set }
+        Self::with_flag(name, FlagKind::Switch, help, set)
     }
 
-    /// A switch that a preset may have turned on.
     pub const fn toggle(name: &'static str, help: &'static str, set: Set<T>) -> Self {
-        let flag = Some(Flag {
-            value: None,
-            repeats: false,
-            toggles: true,
-            help,
-        });
-        Self { name, flag, set }
+        Self::with_flag(name, FlagKind::Toggle, help, set)
     }
 }
 

@@ -33,7 +33,7 @@ pub use contest::{ENTRIES, SCHEDULES};
 pub use engine::{EngineBuilder, EngineConfig};
 pub use feedback::{FEEDBACK, FeedbackOptions};
 pub use gate::{GIT, GitSource, TEST};
-pub use key::{Flag, Key};
+pub use key::{Flag, FlagKind, Key};
 pub use league::{LEAGUE_PLAY, LeagueOptions, league_add_keys};
 pub use limits::LIMITS;
 pub use pattern::Match;

@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 use super::details;
 use super::labels::{BRIEF, brief_labels, label};
 use crate::analysis::replays::{Choice, LOG_BYTES, Outline, Replay, Replays};
-use crate::game::{End, History, Rules, Side};
-use crate::model::Fault;
+use crate::game::{History, Rules, Side};
+use crate::model::{Fault, Outcome};
 use crate::standings::Summary;
 use crate::store::Run;
 use crate::util::text::{count, printable, thousands};
@@ -184,8 +184,7 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
             moves: game.moves.as_str(),
             result: game.winner.map_or("draw", Side::name),
             ending: match game.moves.position().end() {
-                Some(End::Four { .. }) => "four",
-                Some(End::Full) => "full",
+                Some(end) => Outcome::Board(end).ending(),
                 None => game.fault.map_or("unknown", Fault::name),
             },
             line: winning_cells(&game.moves),

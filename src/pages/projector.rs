@@ -58,18 +58,7 @@ fn ratings(summary: &Summary) -> Table {
     let each = |cell: &dyn Fn(&Standing) -> String| -> Vec<_> {
         summary.engines.iter().map(cell).collect()
     };
-    let spell = sections::rating_spelling(summary);
-    let elo = |engine: &Standing| match engine.shown.value {
-        Some(elo)
-            if summary
-                .shown_anchor()
-                .is_some_and(|it| it.name == engine.name) =>
-        {
-            format!("{} (anchor)", spell(elo))
-        }
-        Some(_) => words::estimate(engine.shown, spell),
-        None => words::NONE.into(),
-    };
+    let elo = |engine: &Standing| strength::rating(summary, engine).unwrap_or(words::NONE.into());
     let score = |engine: &Standing| engine.score.map_or(words::NONE.into(), words::percent);
     let mut table = Table::default();
     table

@@ -95,11 +95,7 @@ fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
     let row = |engine: &Standing| Interval {
         label: label(&engine.name),
         elo: engine.shown,
-        text: match engine.shown.value {
-            Some(elo) if anchor(engine).is_some() => format!("{} (anchor)", spell(elo)),
-            Some(_) => words::estimate(engine.shown, spell),
-            None => "no rating".into(),
-        },
+        text: rating(summary, engine).unwrap_or("no rating".into()),
     };
     let origin = engines
         .iter()
@@ -109,6 +105,15 @@ fn group(summary: &Summary, engines: &[Standing]) -> Intervals {
         heading: (summary.rated_groups() > 1).then(|| format!("Group {}", engines[0].group)),
         ..intervals(engines.iter().map(row).collect(), origin, spell)
     }
+}
+
+/// An engine's rating with its interval.
+pub fn rating(summary: &Summary, engine: &Standing) -> Option<String> {
+    let (elo, spell) = (engine.shown.value?, sections::rating_spelling(summary));
+    Some(match summary.shown_anchor() {
+        Some(anchor) if anchor.name == engine.name => format!("{} (anchor)", spell(elo)),
+        _ => words::estimate(engine.shown, spell),
+    })
 }
 
 fn standings(summary: &Summary) -> Card<'static> {

@@ -11,8 +11,8 @@ use super::games::{self, Games};
 use super::labels::label;
 use crate::engine::{Answer, Forfeit};
 use crate::error::{Error, ErrorKind};
-use crate::game::{End, History, Side};
-use crate::model::EngineSpec;
+use crate::game::{History, Side};
+use crate::model::{EngineSpec, Outcome};
 use crate::util::text::{printable, printable_lines};
 
 /// How the page begins, unless its address says otherwise.
@@ -109,10 +109,7 @@ impl Turn {
     fn position(moves: History, is_unproven: bool) -> Self {
         Self::Position {
             moves,
-            result: moves.position().end().map(|end| match end {
-                End::Four { winner } => winner.name(),
-                End::Full => "draw",
-            }),
+            result: (moves.position().end()).map(|end| Outcome::Board(end).result()),
             line: games::winning_cells(&moves),
             is_unproven,
         }

@@ -2,64 +2,43 @@
 
 use std::io::{self, Write};
 
-use crate::standings::Summary;
+use crate::standings::{Standing, Summary};
 use crate::util::text::spreadsheet_cell;
 
-const HEADER: [&str; 20] = [
-    "rank",
-    "name",
-    "group",
-    "elo",
-    "se",
-    "elo_low",
-    "elo_high",
-    "games",
-    "wins",
-    "draws",
-    "losses",
-    "forfeits",
-    "score",
-    "draw_rate",
-    "draw_rate_low",
-    "draw_rate_high",
-    "mean_move_us",
-    "mean_nodes",
-    "mean_depth",
-    "bound",
+/// A heading, and the cell below it for an engine.
+type Column = (&'static str, fn(&Standing) -> String);
+
+const COLUMNS: &[Column] = &[
+    ("rank", |it| it.rank.to_string()),
+    ("name", |it| spreadsheet_cell(&it.name).into_owned()),
+    ("group", |it| it.group.to_string()),
+    ("elo", |it| decimal(it.rating.elo.value, 3)),
+    ("se", |it| decimal(it.rating.se, 3)),
+    ("elo_low", |it| decimal(it.rating.elo.low, 3)),
+    ("elo_high", |it| decimal(it.rating.elo.high, 3)),
+    ("games", |it| it.record.games.to_string()),
+    ("wins", |it| it.record.wins.to_string()),
+    ("draws", |it| it.record.draws.to_string()),
+    ("losses", |it| it.record.losses.to_string()),
+    ("forfeits", |it| it.forfeits.to_string()),
+    ("score", |it| decimal(it.score, 6)),
+    ("draw_rate", |it| decimal(it.draw_rate.value, 6)),
+    ("draw_rate_low", |it| decimal(it.draw_rate.low, 6)),
+    ("draw_rate_high", |it| decimal(it.draw_rate.high, 6)),
+    ("mean_move_us", |it| {
+        decimal(it.time.map(|time| time.mean_us), 1)
+    }),
+    ("mean_nodes", |it| decimal(it.mean_nodes, 1)),
+    ("mean_depth", |it| decimal(it.mean_depth, 1)),
+    ("bound", |it| it.rating.bound.map_or("", Into::into).into()),
 ];
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     // Written to memory first: the csv crate would hide a closed pipe inside an error of its own.
     let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(HEADER)?;
+    table.write_record(COLUMNS.iter().map(|(heading, _)| heading))?;
     for engine in &summary.engines {
-        let (rating, record, draws) = (engine.rating, engine.record, engine.draw_rate);
-        let mut row = vec![
-            engine.rank.to_string(),
-            spreadsheet_cell(&engine.name).into_owned(),
-            engine.group.to_string(),
-        ];
-        row.extend(
-            [rating.elo.value, rating.se, rating.elo.low, rating.elo.high]
-                .map(|elo| decimal(elo, 3)),
-        );
-        row.extend(
-            [
-                record.games,
-                record.wins,
-                record.draws,
-                record.losses,
-                engine.forfeits,
-            ]
-            .map(|count| count.to_string()),
-        );
-        row.extend(
-            [engine.score, draws.value, draws.low, draws.high].map(|share| decimal(share, 6)),
-        );
-        row.push(decimal(engine.time.map(|time| time.mean_us), 1));
-        row.extend([engine.mean_nodes, engine.mean_depth].map(|mean| decimal(mean, 1)));
-        row.push(rating.bound.map_or("", Into::into).to_owned());
-        table.write_record(row)?;
+        table.write_record(COLUMNS.iter().map(|(_, cell)| cell(engine)))?;
     }
     table.flush()?;
     out.write_all(table.get_ref())

@@ -28,7 +28,7 @@ struct Groups(BTreeMap<u64, BTreeMap<Key, Replay>>);
 impl Losses {
     pub fn add(&mut self, game: &RatedGame, loser: Side, graded: Option<GradedGame>) {
         self.seen += 1;
-        let Some(mut candidate) = Candidate::default().fill(game, self.seen, graded) else {
+        let Some(mut candidate) = Candidate::new(game, self.seen, graded) else {
             return;
         };
         candidate.forget_reports_of(!loser);

@@ -52,7 +52,7 @@ impl Collector {
 
     /// Any game that came with moves, whether or not it is in the sample.
     pub fn replay(&self, game: &RatedGame) -> Option<Replay> {
-        let candidate = Candidate::default().fill(game, 0, self.grading.grades(game.record));
+        let candidate = Candidate::new(game, 0, self.grading.grades(game.record));
         Some(candidate?.replay())
     }
 

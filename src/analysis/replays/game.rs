@@ -13,7 +13,7 @@ use crate::util::text::shorten;
 const LONGEST_CAUSE: usize = 400;
 
 /// What it takes to list a game and step through it.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Outline {
     /// `None` for an imported game that has no identity, and so no pair.
     pub run_id: Option<String>,
@@ -53,9 +53,8 @@ pub struct Grades {
     pub deciding: Option<usize>,
 }
 
-/// A game that the sample may yet pass over, as it does most. One is filled again and again, so
-/// that such a game allocates nothing.
-#[derive(Clone, Default)]
+/// A game that the sample may yet skip, as it does most. It is cheaper to make than a [`Replay`].
+#[derive(Clone)]
 pub struct Candidate {
     pub outline: Outline,
     cause: Option<String>,
@@ -69,50 +68,31 @@ struct Report(Option<Number>, Option<i32>, Option<u32>, Option<u64>);
 
 impl Candidate {
     /// `None` for an imported game without legal moves. One without a number gets `position`.
-    pub fn fill(
-        mut self,
-        game: &RatedGame,
-        position: u64,
-        graded: Option<GradedGame>,
-    ) -> Option<Self> {
+    pub fn new(game: &RatedGame, position: u64, graded: Option<GradedGame>) -> Option<Self> {
         let parse = |text: Option<&str>| History::parse(text?, game.rules).ok();
         let (moves, opening) = match game.record {
             Some(record) => (record.moves, Some(record.opening)),
             None => (parse(game.plies.and(game.moves))?, parse(game.opening)),
         };
-        let outline = &mut self.outline;
-        match game.id {
-            Some(id) => id.run_id.clone_into(outline.run_id.get_or_insert_default()),
-            None => outline.run_id = None,
-        }
-        outline.number = game.id.map_or(position, |id| id.game);
-        for side in Side::BOTH {
-            game.players[side].clone_into(&mut outline.players[side]);
-        }
-        outline.opening = opening
-            .filter(|opening| moves.starts_with(opening))
-            .map_or(0, |opening| opening.len());
-        outline.moves = moves;
-        outline.winner = game.winner;
-        outline.fault = game.forfeit().map(|(_, fault)| fault);
-
-        self.cause = game
-            .detail
-            .map(|detail| shorten(detail, LONGEST_CAUSE).into_owned());
-        self.times_us.clear();
-        self.reports.clear();
-        if let Some(record) = game.record {
-            self.times_us.extend(&record.times_us);
-            self.reports.extend(record.reports.iter().map(|report| {
-                Report(
-                    report.score.clone(),
-                    report.mate,
-                    report.depth,
-                    report.nodes,
-                )
-            }));
-        }
-        Some(Self { graded, ..self })
+        let opening = opening.filter(|opening| moves.starts_with(opening));
+        let outline = Outline {
+            run_id: game.id.map(|id| id.run_id.to_owned()),
+            number: game.id.map_or(position, |id| id.game),
+            players: game.players.map(str::to_owned),
+            opening: opening.map_or(0, |opening| opening.len()),
+            moves,
+            winner: game.winner,
+            fault: game.forfeit().map(|(_, fault)| fault),
+        };
+        let reports = game.record.iter().flat_map(|record| &record.reports);
+        let reports = reports.map(|it| Report(it.score.clone(), it.mate, it.depth, it.nodes));
+        Some(Self {
+            outline,
+            cause: (game.detail).map(|detail| shorten(detail, LONGEST_CAUSE).into_owned()),
+            times_us: (game.record).map_or_else(Vec::new, |record| record.times_us.clone()),
+            reports: reports.collect(),
+            graded,
+        })
     }
 
     /// Drops what one side said of its own search.

@@ -32,8 +32,6 @@ type Pair = Vec<Arc<Replay>>;
 pub struct Sample {
     seen: u64,
     waiting: BTreeMap<Key, Candidate>,
-    /// Candidates to fill again.
-    spare: Vec<Candidate>,
     by_matchup: Shelves,
     by_forfeit: Shelves,
 }
@@ -60,7 +58,6 @@ impl Default for Sample {
         Self {
             seen: 0,
             waiting: BTreeMap::new(),
-            spare: Vec::new(),
             by_matchup: Shelves::new(PAIRS, MATCHUPS),
             by_forfeit: Shelves::new(FORFEITED_PAIRS, FORFEITED_PAIRS),
         }
@@ -70,8 +67,7 @@ impl Default for Sample {
 impl Sample {
     pub fn add(&mut self, game: &RatedGame, graded: Option<GradedGame>) {
         self.seen += 1;
-        let blank = self.spare.pop().unwrap_or_default();
-        let Some(candidate) = blank.fill(game, self.seen, graded) else {
+        let Some(candidate) = Candidate::new(game, self.seen, graded) else {
             return;
         };
         let Some(id) = game.id else {
@@ -109,7 +105,6 @@ impl Sample {
                 self.by_matchup.put(matchup, key, &pair);
             }
         }
-        self.spare.extend(games);
     }
 
     pub fn finish(mut self) -> Choice {
