@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::failure::MoveError;
+use super::failure::{Forfeit, MoveError};
 use super::timer::Timer;
 use crate::game::clock::Limits;
 use crate::game::{Grid, Move, NotAMove, Rules, Side};
@@ -30,6 +30,8 @@ pub struct Engine {
     pub(super) rules: Rules,
     pub(super) limits: Limits,
     pub(super) startup: Duration,
+    /// The timeouts after which it was asked again.
+    pub(super) timeouts: usize,
     pub(super) bad_option: Option<String>,
 }
 
@@ -118,10 +120,13 @@ impl Engine {
     async fn exchange(
         &mut self,
         request: &Request,
-        deadline: Duration,
+        mut deadline: Duration,
         timer: &mut Timer,
     ) -> Result<Answer, MoveError> {
-        self.ensure_silence()?;
+        // A bot that was asked twice may answer twice, and its site takes that as its next move.
+        if self.timeouts == 0 {
+            self.ensure_silence()?;
+        }
         let (dialect, position) = (self.dialect, request.moves.position());
         let (mut report, mut elapsed, mut tries) = (MoveReport::default(), Duration::ZERO, 0);
         let played = loop {
@@ -131,18 +136,29 @@ impl Engine {
                     dialect.write_request(request, left, out);
                     add_words(&self.words, out);
                 }
-                _ => dialect.write_again(request, left, out),
+                _ => dialect.write_again(request, left.saturating_sub(self.limits.margin), out),
             };
             self.channel.send(write, left, timer).await?;
             let heard = self.next_reply(position, &mut report, timer).await;
             elapsed += self.channel.finish();
-            let refusal = match heard?.map(|played| (played, position.landing(played))) {
-                Ok((played, Ok(_))) => break played,
-                Ok((_, Err(why))) => dialect.refuse_illegal(self.channel.line(), why),
-                Err(why) => dialect.refuse(self.channel.line(), why),
+            let line = self.channel.line();
+            let refusal = match heard.map(|it| it.map(|played| (played, position.landing(played))))
+            {
+                Ok(Ok((played, Ok(_)))) => break played,
+                Ok(Ok((_, Err(why)))) => dialect.refuse_illegal(line, why),
+                Ok(Err(why)) => dialect.refuse(line, why),
+                Err(MoveError::Forfeit(Forfeit {
+                    fault: Fault::Timeout,
+                    detail,
+                })) if let Some(time) = dialect.time_after_timeout(self.limits) => {
+                    self.timeouts += 1;
+                    deadline = elapsed + time + self.limits.margin;
+                    (Fault::Timeout, detail)
+                }
+                Err(error) => return Err(error),
             };
             tries += 1;
-            if tries == dialect.tries() {
+            if tries.max(self.timeouts) == dialect.tries() {
                 return Err(refusal.into());
             }
         };
@@ -176,7 +192,7 @@ impl Engine {
         Ok(())
     }
 
-    /// What the engine did since its last game that unfits it for the next, if anything.
+    /// What the engine did since its last game that makes it unfit for the next, if anything.
     pub fn lapse(&mut self) -> Option<String> {
         // Too much memory is a forfeit whenever it is found.
         self.channel.check_memory().ok()?;

@@ -67,6 +67,7 @@ impl Engine {
             rules: spec.rules,
             limits: spec.limits,
             startup: spec.startup,
+            timeouts: 0,
             bad_option: None,
         })
     }
@@ -189,14 +190,14 @@ impl Engine {
                 )
             }
             Fault::Crash if spec.protocol == Protocol::Kaggle => {
-                "mend the submission, or set `python` to an interpreter that has its packages"
+                "fix the submission, or set `python` to an interpreter that has its packages"
                     .to_owned()
             }
             Fault::Crash if spec.is_function() => {
-                "mend the function; it gets a Position, and returns a column from 1".to_owned()
+                "fix the function; it gets a Position, and returns a column from 1".to_owned()
             }
             Fault::Crash if spec.protocol.is_site() => format!(
-                "mend what its standard error points to, and check that it speaks `{}`",
+                "fix what its standard error points to, and check that it speaks `{}`",
                 spec.protocol.name()
             ),
             Fault::Timeout if spec.protocol.is_site() && heard.trim().is_empty() => format!(

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::scripted_games::{self, Style, decisive};
+use super::scripted_games::{Script, Style, Turn, decisive};
 use crate::engine::{Forfeit, Session};
 use crate::error::Result;
 use crate::game::shape::{Cells, Shape};
@@ -19,36 +19,59 @@ const COLUMNS: [usize; 4] = [0, 7, 2, 5];
 const HITS: usize = 5;
 const SPREAD: usize = 3;
 const MISSES: usize = 3;
-const MOST_GAMES: u64 = 10;
+const MOST_GAMES: usize = 10;
 const MOST_PUZZLES: usize = 12;
+/// The positions that a bot is given again: so many from the end of each of so many games.
+const REPLAYED: usize = 4;
 
 /// What shows that the bot does not read the board, to follow "it". `None` if nothing does.
 pub fn ignores_board(session: &mut Session) -> Result<Option<String>> {
     let columns = COLUMNS.map(|index| RULES.column(index).expect("it is on the board"));
-    let lost = |forfeit: Forfeit| {
-        let what = forfeit.without_hint();
-        Some(format!("was given a game that had begun, and {what}"))
-    };
     for column in columns {
-        if let Err(forfeit) = first_move(session, samples::leaving(RULES, column))? {
-            return Ok(lost(forfeit));
+        if first_move(session, samples::leaving(RULES, column))?.is_ok() {
+            continue;
         }
+        let Some(forfeit) = forfeit_on_replay(session)? else {
+            break;
+        };
+        let what = forfeit.without_hint();
+        return Ok(Some(format!("was given a game that had begun, and {what}")));
     }
     // It may take its legal moves from the list, and still think about a board of its own.
     let (mut asked, mut solved) = (0, 0);
     // One that plays at random now and then gets more puzzles.
     while asked == 0 || (1..asked).contains(&solved) && asked < MOST_PUZZLES {
         for (column, side) in columns.into_iter().zip(Side::BOTH.into_iter().cycle()) {
-            match first_move(session, puzzle(column, side, asked))? {
-                Ok(played) => solved += usize::from(played == column.into()),
-                Err(forfeit) => return Ok(lost(forfeit)),
-            }
+            let played = first_move(session, puzzle(column, side, asked))?;
+            solved += usize::from(played == Ok(column.into()));
             asked += 1;
         }
     }
     let has_missed = 2 * solved < asked;
     let evidence = "sees four in a row coming in its own games, but not in a game that had begun";
     Ok((has_missed && sees_threats(session)?).then(|| evidence.into()))
+}
+
+/// A forfeit in a position that the bot has answered in a game of its own. Only that tells a bot
+/// that does not read the board from one with a bug in the endgame.
+fn forfeit_on_replay(session: &mut Session) -> Result<Option<Forfeit>> {
+    for number in 0..REPLAYED {
+        let turns = own_game(session, Style::Fills, number)?;
+        for turn in turns.iter().skip(1).rev().take(REPLAYED) {
+            if let Err(forfeit) = first_move(session, turn.before)? {
+                return Ok(Some(forfeit));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The bot's moves in a game from the empty board. Its side alternates with `number`.
+fn own_game(session: &mut Session, style: Style, number: usize) -> Result<Vec<Turn>> {
+    let (side, clock) = (Side::at_ply(number), session.spec().clock());
+    Ok(Script::new(side, style, number as u64, clock)
+        .play(session)?
+        .turns)
 }
 
 fn first_move(session: &mut Session, moves: History) -> Result<Result<Move, Forfeit>> {
@@ -95,8 +118,8 @@ impl Threats {
 /// loses nothing by an opening.
 fn sees_threats(session: &mut Session) -> Result<bool> {
     let mut kinds = <[Threats; 2]>::default();
-    for (seed, side) in (0..MOST_GAMES).zip(Side::BOTH.into_iter().cycle()) {
-        for turn in scripted_games::play(session, side, Style::Threatens, seed)?.turns {
+    for number in 0..MOST_GAMES {
+        for turn in own_game(session, Style::Threatens, number)? {
             let grid = turn.before.position();
             let (cells, threats) = match decisive(grid) {
                 [wins, _] if wins.any() => (wins, &mut kinds[0]),

@@ -1,9 +1,10 @@
-//! Whole games against a scripted opponent, for a bot that can be asked nothing else.
+//! Games against a scripted opponent, in which an engine is asked just as in a run.
 
 use std::time::Duration;
 
 use crate::engine::{Forfeit, Session};
 use crate::error::Result;
+use crate::game::clock::Clock;
 use crate::game::shape::Cells;
 use crate::game::tactics::Board;
 use crate::game::{Grid, History, Move, Side, samples};
@@ -21,56 +22,82 @@ pub enum Style {
     Threatens,
 }
 
-/// One move of the bot.
+/// A game from the empty board. The opponent's moves follow from `seed` and the engine's.
+#[derive(Clone, Copy)]
+pub struct Script {
+    pub side: Side,
+    pub style: Style,
+    pub seed: u64,
+    /// What the engine is told. A late move is recorded, and does not forfeit.
+    pub clock: Clock,
+    pub most_turns: usize,
+}
+
+/// One move of the engine.
 pub struct Turn {
     pub before: History,
     pub played: Move,
     pub elapsed: Duration,
+    pub budget: Duration,
     /// After this long it would have lost on time.
     pub allowed: Duration,
 }
 
 /// A game as far as it got.
-pub struct Bout {
+pub struct ScriptedGame {
     pub turns: Vec<Turn>,
     pub forfeit: Option<(Request, Forfeit)>,
 }
 
-/// Plays a game from the empty board. The opponent's moves follow from `seed` and the bot's.
-pub fn play(session: &mut Session, side: Side, style: Style, seed: u64) -> Result<Bout> {
-    let spec = session.spec();
-    let (mut moves, mut clock, patience) =
-        (History::new(spec.rules), spec.clock(), spec.patience());
-    let (mut random, mut turns) = (Random::new(&[seed]), Vec::new());
-    while moves.position().end().is_none() {
-        if moves.position().to_move() != side {
-            match reply(&moves, style, &mut random) {
-                Some(longer) => moves = longer,
-                None => break,
-            }
+impl Script {
+    /// A whole game.
+    pub fn new(side: Side, style: Style, seed: u64, clock: Clock) -> Self {
+        Self {
+            side,
+            style,
+            seed,
+            clock,
+            most_turns: usize::MAX,
         }
-        let request = Request {
-            new_game: turns.is_empty(),
-            ..Request::under(&clock, moves)
-        };
-        let answer = match session.ask(&request, patience)? {
-            Ok(answer) => answer,
-            Err(forfeit) => {
-                let forfeit = Some((request, forfeit));
-                return Ok(Bout { turns, forfeit });
-            }
-        };
-        turns.push(Turn {
-            before: moves,
-            played: answer.played,
-            elapsed: answer.elapsed,
-            allowed: clock.deadline(),
-        });
-        clock.charge(answer.elapsed);
-        (moves.push(answer.played)).expect("an answer is a legal move");
     }
-    let forfeit = None;
-    Ok(Bout { turns, forfeit })
+
+    pub fn play(mut self, session: &mut Session) -> Result<ScriptedGame> {
+        let mut moves = History::new(session.spec().rules);
+        let patience = session.spec().patience().max(self.clock.deadline());
+        let (mut random, mut turns) = (Random::new(&[self.seed]), Vec::new());
+        while moves.position().end().is_none() && turns.len() < self.most_turns {
+            if moves.position().to_move() != self.side {
+                match reply(&moves, self.style, &mut random) {
+                    Some(longer) => moves = longer,
+                    None => break,
+                }
+            }
+            let request = Request {
+                new_game: turns.is_empty(),
+                opponent_clock: self.clock.reading(),
+                seed: 7919 * moves.len() as u32,
+                ..Request::under(&self.clock, moves)
+            };
+            let answer = match session.ask(&request, patience)? {
+                Ok(answer) => answer,
+                Err(forfeit) => {
+                    let forfeit = Some((request, forfeit));
+                    return Ok(ScriptedGame { turns, forfeit });
+                }
+            };
+            turns.push(Turn {
+                before: moves,
+                played: answer.played,
+                elapsed: answer.elapsed,
+                budget: request.budget.unwrap_or_default(),
+                allowed: self.clock.deadline(),
+            });
+            self.clock.charge(answer.elapsed);
+            (moves.push(answer.played)).expect("an answer is a legal move");
+        }
+        let forfeit = None;
+        Ok(ScriptedGame { turns, forfeit })
+    }
 }
 
 /// The cells on which the side to move would win at once, and those on which its opponent would.

@@ -96,12 +96,19 @@ impl Dialect {
         }
     }
 
-    /// How often an engine may try to name a legal move. TheAIGames asks twice more.
+    /// How often an engine may try to name a legal move, and also time out in a game.
     pub fn tries(self) -> usize {
         match self.protocol {
             Protocol::TheAiGames => 3,
             _ => 1,
         }
+    }
+
+    /// The time for another try after a timeout, where that does not forfeit at once. TheAIGames
+    /// adds the time per move to the empty bank, and asks again.
+    pub fn time_after_timeout(self, limits: Limits) -> Option<Duration> {
+        (self.protocol == Protocol::TheAiGames && limits.time.is_some())
+            .then(|| riddles::bank(self.protocol, limits).increment)
     }
 
     /// Appends the request for another of its [`Self::tries`].

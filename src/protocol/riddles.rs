@@ -29,7 +29,7 @@ pub fn introduce(protocol: Protocol, side: Side, rules: Rules, limits: Limits, o
 
 /// A time for each move is a bank that every move fills again. A depth or a node count cannot be
 /// told, so then the bot hears of its site's bank.
-fn bank(protocol: Protocol, limits: Limits) -> TimeControl {
+pub fn bank(protocol: Protocol, limits: Limits) -> TimeControl {
     let clock = Clock::start(Limits {
         first_move: Duration::ZERO,
         ..limits
@@ -65,7 +65,7 @@ pub fn write_request(protocol: Protocol, request: &Request, deadline: Duration, 
     write_turn(protocol, request, deadline, out);
 }
 
-/// The field and the call to move, which is also how TheAIGames asks again after an illegal move.
+/// The field and the call to move, which is also how TheAIGames asks again.
 pub fn write_turn(protocol: Protocol, request: &Request, deadline: Duration, out: &mut Vec<u8>) {
     write_field(protocol, request.moves.position(), out);
     let left = request.clock.map(|clock| clock.base).or(request.budget);
@@ -90,7 +90,7 @@ fn write_field(protocol: Protocol, grid: &Grid, out: &mut Vec<u8>) {
     }
 }
 
-/// Other text is passed over, since both sites drop a line that the next one overtakes.
+/// Other text is skipped, since both sites drop a line that the next one overtakes.
 pub fn read(protocol: Protocol, line: &[u8], grid: &Grid) -> Reply {
     let mut words = words::split(words::without_mark(line));
     match (words.next(), words.next(), words.next()) {

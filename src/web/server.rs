@@ -165,7 +165,7 @@ async fn accept(listener: tokio::net::TcpListener, handler: Handler) {
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(PATIENCE)
-            .max_buf_size(LARGEST_HEAD)
+            .max_header_size(LARGEST_HEAD)
             .serve_connection(TokioIo::new(stream), service);
         tokio::spawn(async move {
             // A browser that has gone needs no answer.
@@ -189,7 +189,7 @@ async fn respond(
         response = response.header(name, value);
     }
     let response = response.header(CONTENT_TYPE, kind).body(body.into());
-    Ok(response.expect("the headers are sound"))
+    Ok(response.expect("the headers are valid"))
 }
 
 async fn read(request: hyper::Request<Incoming>) -> Result<Request, (StatusCode, &'static str)> {

@@ -218,3 +218,36 @@ fn an_engine_is_not_named_after_its_interpreter() {
         assert_eq!(checked.exits(1).json()["engine"], name);
     }
 }
+
+#[test]
+fn only_the_first_move_of_a_game_may_take_the_time_of_first_move() {
+    let sandbox = Sandbox::new();
+    let limits = "--movetime 1ms --first-move 20s --margin 300ms --json";
+    for (slow_on, status) in [("*budget=20000*", "pass"), ("??\\ *", "fail")] {
+        let wait = format!(r#"case $line in {slow_on}) sleep 0.4;; esac"#);
+        let answer = r#"echo "$line" | "$FOURNEY" engine random"#;
+        sandbox.script(
+            "bot",
+            &format!("while read -r line; do {wait}; {answer}; done"),
+        );
+        let checkup = sandbox.fourney(&format!("check ./bot {limits}")).json();
+        let mut checks = checkup["checks"].as_array().unwrap().iter();
+        let budget = checks.find(|it| it["name"] == "budget").unwrap();
+        assert_eq!(budget["status"], status, "{budget}");
+    }
+}
+
+#[test]
+fn the_budget_is_tried_in_positions_that_need_a_search() {
+    let sandbox = Sandbox::new();
+    // It searches for 600 ms where 2 ms are allowed, unless the position is trivial.
+    let bot = r#"while read -r line; do
+  case $line in ????\ *budget=2\ *) line="$line budget=600";; esac
+  echo "$line" | "$FOURNEY" engine alphabeta
+done"#;
+    sandbox.script("bot", bot);
+    sandbox
+        .fourney("check ./bot --board 9x7 --steal --movetime 2ms --margin 300ms")
+        .exits(1)
+        .prints("was late in all of 4 games");
+}

@@ -511,3 +511,46 @@ fn a_missing_or_wrong_prefix_is_named() {
             .says(&format!("name the engine {protocol}:./{bot}"));
     }
 }
+
+#[test]
+fn a_bot_that_reads_the_board_and_fails_in_the_endgame_keeps_its_book() {
+    let sandbox = bots();
+    let bug = r#"set -- $legal; [ $# = 1 ] && move=0"#;
+    sandbox.script("bug", &codingame(&format!("{READS}; {bug}")));
+    let run = format!("run codingame:./bug builtin:random {CALM} --openings all:2 --pairs 1");
+    sandbox.fourney(&format!("{run} --out r")).exits(0);
+    assert_eq!(
+        manifest(&sandbox, "r")["plan"]["engines"][0]["reads_board"],
+        true
+    );
+    assert_ne!(sandbox.journal("r")[0]["opening"], "");
+}
+
+#[test]
+fn a_gate_of_bots_that_read_the_board_uses_a_book_unless_told_otherwise() {
+    let sandbox = bots();
+    let gate = format!("gate a=codingame:./reads b=codingame:./reads {CALM} --pairs 3 --json");
+    for (flags, openings) in [("", 3), ("--rules codingame", 3), ("--openings none", 1)] {
+        let report = sandbox.fourney(&format!("{gate} {flags}")).json();
+        assert_eq!(report["openings"], openings, "{flags}");
+    }
+}
+
+#[test]
+fn theaigames_asks_again_after_two_timeouts_in_a_game_and_riddles_after_none() {
+    let sandbox = bots();
+    for (protocol, empty, ignored, is_lost) in [
+        ("theaigames", '0', "2|3", false),
+        ("theaigames", '0', "2|4|6", true),
+        ("riddles", '.', "2", true),
+    ] {
+        let ignores = format!("case $((n += 1)) in {ignored}) continue;; esac");
+        sandbox.script("bot", &riddles(empty).replace("echo thinking", &ignores));
+        let out = format!("{protocol}{}", ignored.len());
+        let flags = "--movetime 10ms --margin 1s --openings none --pairs 1";
+        let run = format!("run {protocol}:./bot builtin:random {flags} --out {out}");
+        sandbox.fourney(&run).exits(0);
+        let ending = &sandbox.journal(&out)[0]["ending"];
+        assert_eq!(ending == "timeout", is_lost, "{out}");
+    }
+}

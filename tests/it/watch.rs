@@ -414,6 +414,16 @@ fn only_its_own_pages_are_answered_and_no_file_is() {
     for (start, headers, status) in [
         ("GET /", "Host: LocalHost:9000\r\n".to_owned(), 200),
         ("GET /", String::new(), 403),
+        (
+            "GET /",
+            format!("Host: {host}\r\nCookie: {}\r\n", "a".repeat(63 << 10)),
+            200,
+        ),
+        (
+            "GET /",
+            format!("Host: {host}\r\nCookie: {}\r\n", "a".repeat(64 << 10)),
+            431,
+        ),
         ("GET /", "Host: example.org\r\n".into(), 403),
         ("GET /", "Host: localhost.example.org\r\n".into(), 403),
         ("GET /", format!("Host: example.org@{host}\r\n"), 403),

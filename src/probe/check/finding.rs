@@ -2,18 +2,20 @@
 
 use serde::Serialize;
 
+use crate::error::Error;
+
 /// How an engine did in one trial of a check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Status {
-    /// Nothing to mend.
+    /// Nothing to fix.
     Pass,
     /// Harmless in a default run, but not under every limit.
     Warn,
     /// It would forfeit games.
     Fail,
-    /// An earlier failure has to be mended first, or the trial is of a limit that does not apply.
+    /// An earlier failure has to be fixed first, or the trial is of a limit that does not apply.
     Skip,
 }
 
@@ -62,10 +64,25 @@ pub struct Verdict {
     pub log: Option<String>,
 }
 
+/// What ends a trial early.
+pub enum Stop {
+    BadAnswer(Box<Verdict>),
+    Error(Error),
+}
+
+/// The result of a trial, or of a step in one.
+pub type Tried<T = Verdict> = Result<T, Stop>;
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
 const PUT_OFF: &str = "not tried";
 
 impl Verdict {
-    /// For a trial that has to wait until an earlier failure is mended.
+    /// For a trial that has to wait until an earlier failure is fixed.
     pub fn put_off() -> Self {
         Self::new(Status::Skip, PUT_OFF)
     }

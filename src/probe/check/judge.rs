@@ -1,25 +1,21 @@
 //! Asking the engine under trial, and saying what is wrong with a bad answer.
 
-use super::finding::Verdict;
+use super::finding::{Stop, Tried, Verdict};
 use super::subject::Subject;
 use super::{kaggle, mistakes};
 use crate::engine::{Answer, Forfeit};
 use crate::error::Result;
 use crate::model::Fault;
+use crate::probe::scripted_games::{Script, Turn};
 use crate::protocol::Request;
-
-/// A good answer, or the verdict on a bad one.
-pub type Asked = std::result::Result<Answer, Verdict>;
 
 impl Subject {
     /// Asks for a move. `remedy` is for a bad answer that is none of the classic mistakes.
-    pub fn ask(&mut self, request: &Request, remedy: &str) -> Result<Asked> {
+    pub fn ask(&mut self, request: &Request, remedy: &str) -> Tried<Answer> {
         let (mut sent, deadline) = self.timed(request);
         if self.needs_first_move && sent.new_game && sent.moves.len() >= 2 {
             let moves = sent.moves.prefix(sent.moves.len() % 2);
-            if let Err(verdict) = self.ask(&Request { moves, ..*request }, remedy)? {
-                return Ok(Err(verdict));
-            }
+            self.ask(&Request { moves, ..*request }, remedy)?;
             sent.new_game = false;
         }
         match self.session.ask(&sent, deadline)? {
@@ -28,7 +24,7 @@ impl Subject {
                 let refused = answer.report.other.get(kaggle::WORD).into_iter();
                 let refused = refused.flat_map(|names| names.split(','));
                 self.refused_on_kaggle.extend(refused.map(str::to_owned));
-                Ok(Ok(answer))
+                Ok(answer)
             }
             Err(forfeit)
                 if self.has_no_openings
@@ -38,7 +34,23 @@ impl Subject {
                 self.needs_first_move = true;
                 self.ask(request, remedy)
             }
-            Err(forfeit) => self.judge(&forfeit, request, remedy).map(Err),
+            Err(forfeit) => Err(Stop::BadAnswer(
+                self.judge(&forfeit, request, remedy)?.into(),
+            )),
+        }
+    }
+
+    /// Plays a game, and returns the engine's moves.
+    pub fn play(&mut self, script: Script, remedy: &str) -> Tried<Vec<Turn>> {
+        let game = script.play(&mut self.session)?;
+        match game.forfeit {
+            None => Ok(game.turns),
+            Some((request, forfeit)) => {
+                let remedy = format!("{remedy}; it was playing {}", script.side);
+                Err(Stop::BadAnswer(
+                    self.judge(&forfeit, &request, &remedy)?.into(),
+                ))
+            }
         }
     }
 
@@ -56,7 +68,7 @@ impl Subject {
             }
             Fault::Memory => "use less memory, or raise its `memory` limit",
             Fault::Crash if complained => {
-                "mend what the end of its standard error, below, points to"
+                "fix what the end of its standard error, below, points to"
             }
             _ => remedy,
         };

@@ -1,8 +1,7 @@
 //! What plays here, and would lose every game on Kaggle.
 
-use super::finding::{Status, Verdict};
+use super::finding::{Status, Tried, Verdict};
 use super::subject::Subject;
-use crate::error::Result;
 
 /// The word of a reply that lists what the agent needed and Kaggle denies, separated by commas.
 pub const WORD: &str = "on_kaggle";
@@ -34,7 +33,7 @@ const REFUSED: [(&str, &str, &str); 4] = [
 ];
 
 /// Judges the answers of all the trials before it.
-pub fn on_kaggle(subject: &mut Subject) -> Result<Verdict> {
+pub fn on_kaggle(subject: &mut Subject) -> Tried {
     let found = REFUSED
         .iter()
         .filter(|(name, ..)| subject.refused_on_kaggle.contains(*name));

@@ -9,18 +9,19 @@ mod moves;
 mod sites;
 mod startup;
 mod subject;
+mod timing;
 
 use serde::Serialize;
 
 pub use finding::{Finding, Status};
 
-use self::finding::Verdict;
+use self::finding::{Stop, Tried, Verdict};
 use self::subject::Subject;
 use crate::engine::{Context, KAGGLE_VARIABLE};
 use crate::error::Result;
 use crate::model::{EngineSpec, Protocol};
 
-type Trial = fn(&mut Subject) -> Result<Verdict>;
+type Trial = fn(&mut Subject) -> Tried;
 
 /// What follows the start-up, in order, after `rules` if they are not standard. The names are stable: they are in the JSON.
 const TRIALS: [(&str, Trial); 11] = [
@@ -30,29 +31,29 @@ const TRIALS: [(&str, Trial); 11] = [
     ("both colours", moves::both_colours),
     ("unrelated positions", moves::unrelated_positions),
     ("stray output", behaviour::stray_output),
-    ("budget", behaviour::budget),
-    ("clock", behaviour::clock),
+    ("budget", timing::budget),
+    ("clock", timing::clock),
     ("fixed depth", behaviour::fixed_depth),
     ("determinism", behaviour::determinism),
     ("quitting", behaviour::quitting),
 ];
 
 const CODINGAME_TRIALS: [(&str, Trial); 6] = [
-    ("stray output", sites::stray_output),
-    ("both colours", sites::both_colours),
+    ("stray output", behaviour::stray_output),
+    ("both colours", moves::both_colours),
     ("steal", sites::steal),
     ("openings", sites::openings),
-    ("budget", sites::budget),
+    ("budget", timing::budget),
     ("determinism", sites::determinism),
 ];
 
 /// Also those of TheAIGames.
 const RIDDLES_TRIALS: [(&str, Trial); 6] = [
-    ("stray output", sites::stray_output),
-    ("both colours", sites::both_colours),
+    ("stray output", behaviour::stray_output),
+    ("both colours", moves::both_colours),
     ("full columns", moves::full_columns),
     ("one legal column", moves::one_legal_column),
-    ("budget", sites::budget),
+    ("budget", timing::budget),
     ("determinism", sites::determinism),
 ];
 
@@ -105,16 +106,15 @@ pub fn check(
         subject.has_no_openings = has_no_openings;
     }
     keep("start-up", verdict)?;
-    let mut deterministic = None;
     let rules: Option<(_, Trial)> =
         (!spec.rules.is_standard() && !is_codingame).then_some(("rules", moves::rules));
     for (name, trial) in rules.into_iter().chain(trials) {
         let verdict = match &mut subject {
-            Some(subject) if !subject.is_hopeless => {
-                let verdict = trial(subject)?;
-                deterministic = subject.deterministic;
-                verdict
-            }
+            Some(subject) if !subject.is_hopeless => match trial(subject) {
+                Ok(verdict) => verdict,
+                Err(Stop::BadAnswer(verdict)) => *verdict,
+                Err(Stop::Error(error)) => return Err(error),
+            },
             _ => Verdict::put_off(),
         };
         keep(name, verdict)?;
@@ -122,7 +122,7 @@ pub fn check(
     Ok(Checkup {
         engine: spec.name,
         passed: checks.iter().all(|it| it.verdict.status != Status::Fail),
-        deterministic,
+        deterministic: subject.as_ref().and_then(|subject| subject.deterministic),
         reads_board: subject.and_then(|subject| subject.reads_board),
         checks,
     })

@@ -1,16 +1,18 @@
 //! Trials of whether an engine plays legal moves.
 
-use super::finding::{Mistake, Verdict};
+use super::finding::{Mistake, Tried, Verdict};
 use super::mistakes;
 use super::subject::{Subject, request};
 use crate::engine::{evidence, remedy};
-use crate::error::Result;
-use crate::game::samples::{after, extend, filled, leaving};
+use crate::game::samples::{after, filled, leaving};
 use crate::game::{Column, History, Rules, Side};
 use crate::model::{Fault, Protocol};
+use crate::probe::scripted_games::{Script, Style};
 use crate::protocol::Request;
-use crate::util::random::Random;
 use crate::util::text::in_letters;
+
+/// For a bad answer in a scripted game.
+pub const LEGAL_REMEDY: &str = "answer with a column that has room, and send it the request below by hand to see why it did not";
 
 fn full_column_remedy(rules: Rules) -> String {
     let height = in_letters(rules.height());
@@ -23,16 +25,14 @@ fn all_legal(
     requests: impl IntoIterator<Item = Request>,
     remedy: &str,
     success: &str,
-) -> Result<Verdict> {
+) -> Tried {
     for request in requests {
-        if let Err(verdict) = subject.ask(&request, remedy)? {
-            return Ok(verdict);
-        }
+        subject.ask(&request, remedy)?;
     }
     Ok(Verdict::pass(success))
 }
 
-pub fn rules(subject: &mut Subject) -> Result<Verdict> {
+pub fn rules(subject: &mut Subject) -> Tried {
     let rules = subject.spec.rules;
     let Err(forfeit) = subject.session.try_rules()? else {
         return Ok(Verdict::pass(format!(
@@ -56,7 +56,7 @@ pub fn rules(subject: &mut Subject) -> Result<Verdict> {
     Ok(classic.unwrap_or_else(ignored).with_log(log))
 }
 
-pub fn empty_board(subject: &mut Subject) -> Result<Verdict> {
+pub fn empty_board(subject: &mut Subject) -> Tried {
     let rules = subject.spec.rules;
     let remedy = match subject.spec.protocol {
         Protocol::Line => "read `-` as a game with no moves, and keep reading until the input ends",
@@ -72,7 +72,7 @@ pub fn empty_board(subject: &mut Subject) -> Result<Verdict> {
     all_legal(subject, requests, remedy, "it opens a game")
 }
 
-pub fn full_columns(subject: &mut Subject) -> Result<Verdict> {
+pub fn full_columns(subject: &mut Subject) -> Tried {
     let rules = subject.spec.rules;
     let order: Vec<_> = rules.centre_first().collect();
     let (inner, edges) = order.split_at(order.len() - 2);
@@ -85,7 +85,7 @@ pub fn full_columns(subject: &mut Subject) -> Result<Verdict> {
     )
 }
 
-pub fn one_legal_column(subject: &mut Subject) -> Result<Verdict> {
+pub fn one_legal_column(subject: &mut Subject) -> Tried {
     let rules = subject.spec.rules;
     let requests = rules.columns().map(|open| request(leaving(rules, open)));
     let remedy = full_column_remedy(rules) + ", and play one even when all of them lose";
@@ -93,29 +93,17 @@ pub fn one_legal_column(subject: &mut Subject) -> Result<Verdict> {
     all_legal(subject, requests, &remedy, &success)
 }
 
-/// A whole game as each colour, against an opponent that puts off winning.
-pub fn both_colours(subject: &mut Subject) -> Result<Verdict> {
-    let (rules, mut random) = (subject.spec.rules, Random::new(&[]));
+pub fn both_colours(subject: &mut Subject) -> Tried {
     for side in Side::BOTH {
-        let remedy = format!("it was playing {side}; send it the request below by hand to see why");
-        let mut game = Some(after(rules, usize::from(side == Side::Yellow)));
-        while let Some(moves) = game {
-            let new_game = moves.len() < 2;
-            let request = Request {
-                new_game,
-                ..request(moves)
-            };
-            let played = match subject.ask(&request, &remedy)? {
-                Ok(answer) => moves.then(answer.played).ok(),
-                Err(verdict) => return Ok(verdict),
-            };
-            game = played.and_then(|moves| extend(&moves, rules.columns(), &mut random));
-        }
+        subject.play(
+            Script::new(side, Style::Fills, 0, subject.clock()),
+            LEGAL_REMEDY,
+        )?;
     }
     Ok(Verdict::pass("it plays a game as red and one as yellow"))
 }
 
-pub fn unrelated_positions(subject: &mut Subject) -> Result<Verdict> {
+pub fn unrelated_positions(subject: &mut Subject) -> Tried {
     // Kaggle promises an agent that its globals last for one game and no longer.
     let new_game = subject.spec.protocol == Protocol::Kaggle;
     let rules = subject.spec.rules;

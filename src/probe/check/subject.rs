@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use crate::engine::{Context, Session};
 use crate::game::History;
-use crate::game::clock::Clock;
+use crate::game::clock::{Clock, Limits, TimeLimit};
 use crate::model::{EngineSpec, Protocol};
 use crate::protocol::Request;
 
 /// Short, because most trials are about legality alone.
-const BUDGET: Duration = Duration::from_millis(20);
+pub const BUDGET: Duration = Duration::from_millis(20);
 
 pub struct Subject {
     pub spec: EngineSpec,
@@ -50,10 +50,29 @@ impl Subject {
         self.spec.limits.time.is_some() || self.spec.protocol == Protocol::Kaggle
     }
 
+    /// The clock for a trial of legal play, which has no use for a longer first move.
+    pub fn clock(&self) -> Clock {
+        match self.has_own_time() {
+            true => Clock::start(Limits {
+                first_move: Duration::ZERO,
+                ..self.spec.limits
+            }),
+            false => self.clock_with(BUDGET),
+        }
+    }
+
+    /// A clock that gives every move `time`.
+    pub fn clock_with(&self, time: Duration) -> Clock {
+        Clock::start(Limits {
+            time: Some(TimeLimit::MoveTime(time)),
+            margin: self.spec.limits.margin,
+            ..Limits::default()
+        })
+    }
+
     /// `request` as it is sent, and how long to wait for the answer.
     pub fn timed(&self, request: &Request) -> (Request, Duration) {
-        let clock = Clock::start(self.spec.limits);
-        let own = Request::under(&clock, request.moves);
+        let own = Request::under(&self.clock(), request.moves);
         let request = match self.has_own_time() {
             true => Request {
                 new_game: request.new_game,
@@ -65,7 +84,7 @@ impl Subject {
             false => *request,
         };
         let patience = self.spec.limits.timeout + request.budget.unwrap_or_default();
-        (request, patience.max(clock.deadline()))
+        (request, patience.max(self.spec.patience()))
     }
 
     pub fn log(&self) -> Option<String> {
