@@ -44,7 +44,8 @@ class Engine:
             keys["env"] = {"PYTHONPATH": path, **keys.get("env", {})}
         if self._source.is_kaggle:
             return f"kaggle:{quote(script)}", {"python": sys.executable, **keys}
-        return f"{quote(sys.executable)} {quote(script)}", keys
+        notation = " 0-6" if keys.get("notation") == "0-6" else ""
+        return f"{quote(sys.executable)} {quote(script)}{notation}", keys
 
 
 EngineLike = Union[StrPath, Engine, Callable[[Position], object]]

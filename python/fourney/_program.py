@@ -65,7 +65,11 @@ def _installed() -> str | None:
     for wheel in metadata.distributions(name="fourney", path=[str(site)]):
         for file in wheel.files or ():
             if file.name in ("fourney", "fourney.exe"):
-                return os.path.normpath(site / file)
+                # `pip install --target` moves the program, and leaves its record as it was.
+                moved = [site / folder / file.name for folder in ("bin", "Scripts")]
+                for path in (*moved, site / file):
+                    if path.is_file():
+                        return os.path.normpath(path)
     return None
 
 
@@ -91,12 +95,12 @@ def _execute(arguments: Sequence[str], given: str, log: _Log) -> Answer:
                 log.read(line)
             code = process.wait()
         except KeyboardInterrupt:
-            raise log.interruption() from None
+            raise log.interruption(arguments) from None
         finally:
             _stop(process)
             log.display.close()
         if code not in RESULT_CODES:
-            raise log.failure(code)
+            raise log.failure(code, arguments)
         result.seek(0)
         return Answer(result.read().decode(), code, log.dir)
 
@@ -196,17 +200,24 @@ class _Log:
             facts = ("cause", "remedy", "kind", "engine", "path", "line", "message")
             self.error = Error(**{fact: entry[fact] for fact in facts})
 
-    def interruption(self) -> Interrupted:
-        rest = f"; fourney.resume({str(self.dir)!r}) plays the rest" if self.dir else ""
-        interrupted = Interrupted(f"stopped{rest}")
+    def remedy(self, arguments: Sequence[str]) -> str | None:
+        """The call that goes on with a job that did not finish."""
+        if not self.dir:
+            return None
+        if arguments[0] == "league":
+            return f"fourney.League({str(self.dir)!r}).play() plays the rest"
+        return f"fourney.resume({str(self.dir)!r}) plays the rest"
+
+    def interruption(self, arguments: Sequence[str]) -> Interrupted:
+        remedy = self.remedy(arguments)
+        interrupted = Interrupted(f"stopped; {remedy}" if remedy else "stopped")
         interrupted.dir = self.dir
         return interrupted
 
-    def failure(self, code: int) -> BaseException:
+    def failure(self, code: int, arguments: Sequence[str]) -> BaseException:
         if code in INTERRUPTED_CODES:
-            return self.interruption()
+            return self.interruption(arguments)
         ending = [f"the fourney program ended with code {code}", *self.last_text]
-        remedy = f"fourney.resume({str(self.dir)!r}) plays the rest"
         return self.error or Error(
-            "\n".join(ending), remedy if self.dir else None, kind="system"
+            "\n".join(ending), self.remedy(arguments), kind="system"
         )

@@ -25,7 +25,7 @@ STEAL = "s"
 
 @dataclass(frozen=True)
 class Position:
-    """What an engine's function is asked. Columns count from 1, on the left."""
+    """What an engine's function is asked. Columns count from `first_column`, on the left."""
 
     moves: str = ""
     """The game so far, such as "4453". An `s` is a steal."""
@@ -41,6 +41,8 @@ class Position:
     seed: int = 0
     words: Mapping[str, float] = field(default_factory=dict)
     """Every word of the request: the engine's parameters, its clock, and the above."""
+    first_column: int = 1
+    """The number of the leftmost column: 1, or 0 with `notation="0-6"`."""
 
     @property
     def player(self) -> int:
@@ -50,7 +52,7 @@ class Position:
     @property
     def legal(self) -> list[int]:
         """The columns that have room."""
-        columns = range(1, self.columns + 1)
+        columns = range(self.first_column, self.first_column + self.columns)
         return [it for it in columns if self.moves.count(str(it)) < self.rows]
 
     @property
@@ -59,10 +61,10 @@ class Position:
         board = [[0] * self.columns for _ in range(self.rows)]
         for ply, move in enumerate(self.moves):
             if move == STEAL:
-                board[-1][int(self.moves[0]) - 1] = 2
+                board[-1][int(self.moves[0]) - self.first_column] = 2
             else:
                 row = self.rows - 1 - self.moves.count(move, 0, ply)
-                board[row][int(move) - 1] = 1 + ply % 2
+                board[row][int(move) - self.first_column] = 1 + ply % 2
         return board
 
 
@@ -109,13 +111,14 @@ def _position(request: str) -> Position:
         can_steal="steal" in words and len(moves.strip("-")) == 1,
         budget=words["budget"] / 1000 if "budget" in words else None,
         words=words,
+        first_column=0 if sys.argv[1:] == ["0-6"] else 1,
         **{key: words[key] for key in plain if key in words},
     )
 
 
 def _reply(move: Any) -> str:
     """Any reply to what is no column could be a move in some notation, so it ends here."""
-    if isinstance(move, str) and len(move) == 1 and move in f"123456789{STEAL}":
+    if isinstance(move, str) and len(move) == 1 and move in f"0123456789{STEAL}":
         return move
     with contextlib.suppress(TypeError):
         if 0 <= operator.index(move) <= 9:

@@ -339,3 +339,22 @@ def test_an_agent_without_its_wrapper_is_told_of_it() -> None:
         with pytest.raises(fourney.Error) as caught:
             fourney.run(agent, "builtin:greedy")
         assert "fourney.kaggle(" in caught.value.remedy
+
+
+def test_a_function_may_count_its_columns_from_zero() -> None:
+    def leftmost(position: fourney.Position) -> int:
+        assert position.legal == [it for it in range(7) if not position.board[0][it]]
+        assert position.board[-1][int(position.moves[0])] == 1
+        return position.legal[0]
+
+    def from_one(position: fourney.Position) -> int:
+        return position.legal[0]
+
+    run = fourney.run(fourney.engine(leftmost, notation="0-6"), from_one, **QUICK)
+    moves = [game.moves for game in run.games_frame().sort_values("game").itertuples()]
+    assert moves[0] == moves[1]
+    assert [engine.forfeits for engine in run.engines] == [0, 0]
+    with pytest.raises(fourney.Error, match="from 1 or from 0"):
+        fourney.run(leftmost, from_one, set={"leftmost": {"notation": "0-6"}})
+    with pytest.raises(fourney.Error, match="from 1 or from 0"):
+        fourney.run(fourney.engine(leftmost, notation="a-g"), from_one)

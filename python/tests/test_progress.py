@@ -83,6 +83,16 @@ def test_an_interrupt_leaves_a_run_to_resume() -> None:
     assert fourney.resume(caught.value.dir).games == 4
 
 
+def test_an_interrupted_league_names_the_call_that_goes_on() -> None:
+    def interrupt(_: fourney.Progress) -> None:
+        raise KeyboardInterrupt
+
+    league = fourney.League("ladder")
+    league.add(slow, "builtin:random", depth=1)
+    with pytest.raises(fourney.Interrupted, match=r"League\(.*ladder'\)\.play\(\)"):
+        league.play(pairs=2, progress=interrupt)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends the signals of Unix")
 @pytest.mark.parametrize("how", ["interrupt it", "interrupt its group", "kill it"])
 def test_no_process_outlives_the_call(how: str) -> None:

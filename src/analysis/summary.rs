@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Analysis, Cause, GradedGame, GradedMove, Losses, MistakeKind, Phase};
 use crate::error::Result;
-use crate::model::GameRecord;
+use crate::model::{GameRecord, Outcome};
 use crate::solver::Value;
 use crate::store::source::GameSource;
 
@@ -47,9 +47,11 @@ pub struct EngineSummary {
 /// How often a player kept a position's value when it could have gone wrong.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Accuracy {
-    /// Moves where some legal column would have been a mistake.
+    /// Moves where some legal column would have been a mistake, and forfeits.
     pub chances: u64,
     pub mistakes: u64,
+    /// These count as wrong moves, or else an engine would gain by never answering a hard position.
+    pub forfeits: u64,
     /// From 0 to 1; `None` without a chance.
     pub accuracy: Option<f64>,
 }
@@ -58,7 +60,13 @@ impl Accuracy {
     fn add(&mut self, mistaken: bool) {
         self.chances += 1;
         self.mistakes += u64::from(mistaken);
-        self.accuracy = Some((self.chances - self.mistakes) as f64 / self.chances as f64);
+        let right = self.chances - self.mistakes - self.forfeits;
+        self.accuracy = Some(right as f64 / self.chances as f64);
+    }
+
+    fn add_forfeit(&mut self) {
+        self.forfeits += 1;
+        self.add(false);
     }
 }
 
@@ -102,6 +110,11 @@ impl AnalysisSummary {
         if let Some(loser) = loser {
             let engine = &mut self.engines[self.index[&record.players[loser]]];
             engine.losses.add(record, graded);
+            if matches!(record.outcome, Outcome::Forfeit { .. }) {
+                let phase = Phase::at(record.moves.len());
+                engine.phases.entry(phase).or_default().add_forfeit();
+                engine.overall.add_forfeit();
+            }
         }
     }
 }

@@ -376,6 +376,11 @@ fn check(spec: &EngineSpec) -> Result<()> {
             "a `kaggle` engine always returns a column from 0 to 6",
             "remove its `notation`",
         )
+    } else if !is_kaggle && spec.is_function() && spec.notation != notation_of_function(spec) {
+        (
+            "a Python function counts its columns from 1 or from 0, and has to be told which",
+            "remove its `notation`, or write `fourney.engine(function, notation=\"0-6\")`",
+        )
     } else if is_site && spec.builtin().is_some() {
         (
             "a bundled bot speaks no site's protocol",
@@ -404,6 +409,14 @@ fn check(spec: &EngineSpec) -> Result<()> {
         return Ok(());
     };
     Err(Error::new(cause).remedy(remedy))
+}
+
+/// The Python package tells a function its notation as the last word of its command.
+fn notation_of_function(spec: &EngineSpec) -> Notation {
+    match spec.command.last() {
+        Some(word) if word == Notation::FromZero.name() => Notation::FromZero,
+        _ => Notation::FromOne,
+    }
 }
 
 /// The names and values of a table, or of a list of `"NAME=VALUE"`.

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::failure::MoveError;
+use super::failure::{Interrupt, MoveError};
 use super::timer::Timer;
+use crate::error::{Error, ErrorKind};
 use crate::game::clock::brief;
 use crate::model::Fault;
 use crate::os::{Output, OutputReader, Process};
@@ -239,6 +240,12 @@ impl Channel {
         let ended = self.process.await_end();
         if let Err(error) = self.check_memory() {
             return error;
+        }
+        if let Some(cause) = self.process.usage().sandbox_failure() {
+            let error = Error::new(format!("cannot set up the sandbox: {cause}"))
+                .remedy("if the machine ran out of processes or namespaces, lower --concurrency")
+                .of_kind(ErrorKind::System);
+            return Interrupt::Failed(error).into();
         }
         if ended.is_some_and(|ended| ended.looks_stopped())
             && let Err(interrupt) = timer.hesitate(SIGNAL_LAG).await

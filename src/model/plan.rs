@@ -69,6 +69,15 @@ pub struct BookInfo {
 }
 
 impl BookInfo {
+    /// The name without the folders of a file.
+    pub fn short_name(&self) -> String {
+        self.name
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or_default()
+            .to_owned()
+    }
+
     /// The name of the book that is played unless another is asked for.
     pub fn usual(rules: Rules) -> &'static str {
         if rules.is_standard() {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::sandbox::CommandStderr;
 use super::sys::{Ended, Family, ProcessTree, Reaper, Source};
 use crate::util::cancel::CancelToken;
 
@@ -37,7 +38,8 @@ pub fn run_within<'a>(
 ) -> io::Result<Finish> {
     let reaper = Reaper::start()?;
     let (errors, their_errors) = Source::new()?;
-    let mut streams = vec![(errors, log)];
+    let mut log = CommandStderr::new(log, bounds.is_confined);
+    let mut streams: Vec<(_, &mut dyn Write)> = vec![(errors, &mut log)];
     let their_output = match product {
         Some(product) => {
             let (output, theirs) = Source::new()?;
@@ -72,7 +74,10 @@ pub fn run_within<'a>(
     };
     let finish = watch();
     reaper.end(&mut child);
-    finish
+    match log.sandbox_failure() {
+        Some(cause) => Err(io::Error::other(cause)),
+        None => finish,
+    }
 }
 
 /// Waits for any of the pipes, reads each once, and forgets those that are closed.

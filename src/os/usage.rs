@@ -1,11 +1,12 @@
 //! What is known about a running engine besides its moves.
 
 use std::collections::VecDeque;
-use std::io;
+use std::io::{self, Write};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::sandbox::CommandStderr;
 use super::sys::{Family, Group, ProcessTree, Source};
 use crate::util::lock::lock;
 
@@ -17,7 +18,7 @@ const SHORT_MOVE: Duration = Duration::from_millis(10);
 /// Shared between an engine's owner and the monitor.
 pub struct Usage {
     pub(super) errors: Source,
-    tail: Mutex<VecDeque<u8>>,
+    tail: Mutex<CommandStderr<VecDeque<u8>>>,
     /// The process group, until its owner is about to give the number up.
     group: Mutex<Option<Group>>,
     family: Mutex<Family>,
@@ -56,7 +57,7 @@ impl Usage {
     ) -> Self {
         Self {
             errors,
-            tail: Mutex::default(),
+            tail: Mutex::new(CommandStderr::new(VecDeque::new(), is_confined)),
             family: Mutex::new(Family::of(&group)),
             group: Mutex::new(Some(group)),
             memory_limit,
@@ -81,17 +82,27 @@ impl Usage {
         let mut chunk = [0; 64 << 10];
         let mut tail = lock(&self.tail);
         let length = self.errors.read(&mut chunk)?;
-        tail.extend(&chunk[length.saturating_sub(TAIL)..length]);
-        let surplus = tail.len().saturating_sub(TAIL);
-        tail.drain(..surplus);
+        tail.write_all(&chunk[..length])?;
+        let surplus = tail.sink.len().saturating_sub(TAIL);
+        tail.sink.drain(..surplus);
         Ok(length)
     }
 
     /// The end of what the engine has written to standard error.
     pub fn stderr(&self) -> String {
+        self.catch_up();
+        String::from_utf8_lossy(lock(&self.tail).sink.make_contiguous()).into_owned()
+    }
+
+    /// For a process that has ended: the message of a sandbox that never started the engine.
+    pub fn sandbox_failure(&self) -> Option<String> {
+        self.catch_up();
+        lock(&self.tail).sandbox_failure()
+    }
+
+    fn catch_up(&self) {
         // An empty pipe is an error here, and means that the tail is up to date.
         let _ = (0..Source::MOST_READS).try_for_each(|_| self.drain().map(drop));
-        String::from_utf8_lossy(lock(&self.tail).make_contiguous()).into_owned()
     }
 
     pub(super) fn update_family(&self, tree: &ProcessTree) {

@@ -115,8 +115,8 @@ fn result(played: &Played) -> Option<Section<'static>> {
     let elo =
         scale.map(|scale| words::estimate(standing.shown, words::rating(scale == Scale::Anchor)));
     let time = standing.time.map(|time| {
-        let [mean, longest] = [time.mean_us, time.longest_us as f64].map(words::time);
-        format!("{mean} on average, {longest} at most")
+        let [mean, longest] = words::move_times(time);
+        format!("{mean} on average, and the longest {longest}")
     });
     let facts = [
         (
@@ -137,7 +137,12 @@ fn result(played: &Played) -> Option<Section<'static>> {
         ),
         ("Elo", elo),
         ("Time per move", time),
-        ("Limits", played.limits.map(|limits| limits.to_string())),
+        ("Limits", words::list(standing.limits.iter().cloned())),
+        ("Book", words::list(played.books.iter().cloned())),
+        (
+            "Version of fourney",
+            words::list(played.versions.iter().cloned()),
+        ),
     ];
     let facts = facts
         .into_iter()
@@ -219,7 +224,7 @@ fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
 fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
     let engine = played.accuracy.as_ref()?;
     let facts = accuracy::facts(engine);
-    let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it.";
+    let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it. A forfeit counts as a wrong move.";
     let deciding = moments(played, ids, |game| {
         let grades = game
             .grades

@@ -82,11 +82,8 @@ fn engines(summary: &Summary) -> Option<Card<'static>> {
 fn times(summary: &Summary) -> Option<Card<'static>> {
     let bar = |engine: &Standing| {
         let time = engine.time?;
-        let text = format!(
-            "{} (longest {})",
-            words::time(time.mean_us),
-            words::time(time.longest_us as f64)
-        );
+        let [mean, longest] = words::move_times(time);
+        let text = format!("{mean} (longest {longest})");
         Some(Bar {
             label: label(&engine.name),
             value: time.mean_us,

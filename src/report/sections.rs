@@ -1,5 +1,7 @@
 //! What the text and Markdown reports show, and in what order.
 
+use std::collections::BTreeMap;
+
 use super::conclusion::conclusion;
 use super::document::{Block, Fact, Table};
 use super::warnings::warning;
@@ -45,6 +47,12 @@ pub fn of(summary: &Summary) -> Vec<Block> {
             Block::Facts(overall(summary)),
         ]);
     }
+    if !summary.books.is_empty() {
+        blocks.extend([
+            Block::Caption("Conditions".into()),
+            Block::Facts(conditions(summary)),
+        ]);
+    }
     if let Some((caption, table)) = contest::excluded(summary) {
         blocks.extend([Block::Caption(caption.into()), Block::Table(table)]);
     }
@@ -71,6 +79,35 @@ fn tuned(summary: &Summary, tuning: &Tuning) -> Vec<Block> {
         ]);
     }
     blocks
+}
+
+/// What the games were played with.
+fn conditions(summary: &Summary) -> Vec<Fact> {
+    let mut engines_by_limit = BTreeMap::<_, Vec<_>>::new();
+    for engine in &summary.engines {
+        for limits in &engine.limits {
+            engines_by_limit
+                .entry(limits)
+                .or_default()
+                .push(engine.name.clone());
+        }
+    }
+    let limits = engines_by_limit.into_iter().map(|(limits, names)| {
+        match names.len() == summary.engines.len() {
+            true => ("Limits", limits.clone()),
+            false => (
+                "Limits",
+                format!("{limits} for {}", words::list(names).unwrap_or_default()),
+            ),
+        }
+    });
+    let mut facts = vec![("Book", summary.books.join(", "))];
+    facts.extend(limits);
+    facts.push((
+        "Played by",
+        format!("fourney {}", summary.versions.join(", ")),
+    ));
+    facts
 }
 
 fn title(summary: &Summary) -> String {
@@ -170,21 +207,19 @@ pub fn play(summary: &Summary) -> Option<(&'static str, Table)> {
             engines().map(|engine| words::short_rate(engine.draw_rate)),
         );
     }
-    let mut mean = |heading, figure: fn(&Standing) -> Option<f64>, spell: fn(f64) -> String| {
+    let mut mean = |heading, figure: fn(&Standing) -> Option<String>| {
         if engines().any(|engine| figure(engine).is_some()) {
             table.figures(
                 heading,
-                engines().map(|engine| or_none(figure(engine), spell)),
+                engines().map(|engine| or_none(figure(engine), String::from)),
             );
         }
     };
-    mean("Time", |engine| Some(engine.time?.mean_us), words::time);
-    mean("Nodes", |engine| engine.mean_nodes, words::nodes);
-    mean(
-        "Depth",
-        |engine| engine.mean_depth,
-        |depth| format!("{depth:.1}"),
-    );
+    mean("Time", |it| {
+        it.time.map(words::move_times).map(|[mean, _]| mean)
+    });
+    mean("Nodes", |it| it.mean_nodes.map(words::nodes));
+    mean("Depth", |it| Some(format!("{:.1}", it.mean_depth?)));
     let caption = match (has_draws, engines().any(|engine| engine.time.is_some())) {
         (true, true) => "Draws, and averages per move",
         (true, false) => "Draws",

@@ -1,6 +1,7 @@
 //! Figures as people read them, alike in sentences and in every table.
 
 use crate::model::Fault;
+use crate::standings::MoveTimes;
 use crate::standings::{Elo, Forfeits, Lead, LiveScore};
 use crate::stats::{ELO_LIMIT, Proportion};
 use crate::util::text::{count, printable, thousands};
@@ -139,6 +140,12 @@ pub fn time(micros: f64) -> String {
         ..999_500.0 => format!("{:.0} ms", micros / 1e3),
         _ => format!("{:.1} s", micros / 1e6),
     }
+}
+
+/// An engine's mean and longest time for a move. A move that lost on time was cut short.
+pub fn move_times(times: MoveTimes) -> [String; 2] {
+    let over = if times.timeouts > 0 { "over " } else { "" };
+    [times.mean_us, times.longest_us as f64].map(|micros| format!("{over}{}", time(micros)))
 }
 
 /// A mean number of nodes: `7.5`, `20,001`.

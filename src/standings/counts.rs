@@ -1,10 +1,13 @@
 //! What is simply added up as games arrive.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
 use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
 use super::rated_game::RatedGame;
-use crate::game::clock::{Limits, TimeLimit};
+use crate::game::clock::{Clock, Limits, TimeLimit};
 use crate::game::{BySide, Rules, Side};
-use crate::model::{EngineSpec, GameRecord, Protocol};
+use crate::model::{EngineSpec, Fault, GameRecord, Outcome, Protocol};
 
 /// A mean length needs so many legal games for each that is not.
 const LEGAL_FOR_EACH: u64 = 19;
@@ -35,10 +38,13 @@ pub struct EngineCounts {
     pub ignores_board: bool,
     /// One for each run that the engine is known from.
     setups: Vec<Setup>,
+    /// Its clock at the start of a game.
+    clock: Option<Clock>,
     moves: u64,
     time_us: u64,
     longest_us: u64,
     overruns: u64,
+    timeouts: u64,
     off_turn_us: u64,
     watched_us: u64,
 }
@@ -133,6 +139,7 @@ impl Counts {
 impl EngineCounts {
     pub fn add_setup(&mut self, engine: &EngineSpec) {
         self.ignores_board |= engine.needs_empty_board();
+        self.clock = Some(engine.clock());
         self.setups.push(Setup {
             limits: engine.limits,
             reads_clocks: matches!(engine.protocol, Protocol::Ugi | Protocol::Uci)
@@ -150,7 +157,10 @@ impl EngineCounts {
     // Sums saturate because a journal can be edited.
     fn add_moves(&mut self, record: &GameRecord, side: Side) {
         let first = usize::from(Side::at_ply(record.opening.len()) != side);
-        for &time in record.times_us.iter().skip(first).step_by(2) {
+        let times = record.times_us.iter().copied().skip(first).step_by(2);
+        let late = self.late_move(record, side, times.clone());
+        self.timeouts += u64::from(late.is_some());
+        for time in times.chain(late) {
             self.moves += 1;
             self.time_us = self.time_us.saturating_add(time);
             self.longest_us = self.longest_us.max(time);
@@ -168,12 +178,36 @@ impl EngineCounts {
             .saturating_add(record.off_turn[side].watched_us);
     }
 
+    /// The time after which it was stopped, if it lost on time. A record has only the `earlier` moves.
+    fn late_move(
+        &self,
+        record: &GameRecord,
+        side: Side,
+        earlier: impl Iterator<Item = u64>,
+    ) -> Option<u64> {
+        let Outcome::Forfeit { loser, fault, .. } = record.outcome else {
+            return None;
+        };
+        let was_asked = record.moves.position().to_move() == side;
+        let mut clock = self
+            .clock
+            .filter(|_| (loser, fault) == (side, Fault::Timeout) && was_asked)?;
+        earlier.for_each(|time| clock.charge(Duration::from_micros(time)));
+        Some(clock.deadline().as_micros() as u64)
+    }
+
+    /// Each limit that it has played under.
+    pub fn limits(&self) -> BTreeSet<String> {
+        self.setups.iter().map(|it| it.limits.to_string()).collect()
+    }
+
     pub fn times(&self) -> Option<MoveTimes> {
         (self.moves > 0).then(|| MoveTimes {
             moves: self.moves,
             mean_us: self.time_us as f64 / self.moves as f64,
             longest_us: self.longest_us,
             overruns: self.overruns,
+            timeouts: self.timeouts,
         })
     }
 

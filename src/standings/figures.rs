@@ -55,6 +55,8 @@ pub struct MoveTimes {
     pub longest_us: u64,
     /// Moves over a budget that was only advised.
     pub overruns: u64,
+    /// Moves that lost on time. Each counts as the time allowed, so both times are lower bounds.
+    pub timeouts: u64,
 }
 
 /// CPU time that an engine was seen to use on its opponents' turns.

@@ -33,7 +33,7 @@ mod warning;
 pub use conclusion::{
     Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
 };
-pub use figures::{Elo, Forfeits};
+pub use figures::{Elo, Forfeits, MoveTimes};
 pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 pub use gate_files::GateFiles;
 pub use lead::Lead;

@@ -3,6 +3,8 @@
 
 use std::collections::HashMap;
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::conclusion::{Conclusion, Forecast};
@@ -46,6 +48,9 @@ pub struct Summary {
     pub tuning: Option<Box<Tuning>>,
     #[serde(skip_serializing_if = "Rules::is_standard")]
     pub rules: Rules,
+    /// The opening books of the runs, and the versions of fourney that began them.
+    pub books: Vec<String>,
+    pub versions: Vec<String>,
     pub games: u64,
     /// For a gate, the cap.
     pub planned_games: Option<u64>,
@@ -109,6 +114,8 @@ pub struct Standing {
     pub forfeits: u64,
     pub forfeits_by_kind: Forfeits,
     pub time: Option<MoveTimes>,
+    /// In words. A pool may have several, and imported games have none.
+    pub limits: BTreeSet<String>,
     /// Over the moves for which the engine reported them.
     pub mean_nodes: Option<f64>,
     pub mean_depth: Option<f64>,

@@ -1,6 +1,6 @@
 //! The fold that every report comes from.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::conclusion::Conclusion;
@@ -35,6 +35,8 @@ pub struct Tally {
     gate: Option<Gate>,
     tuning: Option<Box<Tuning>>,
     unequal_hosts: Option<Warning>,
+    books: BTreeSet<String>,
+    versions: BTreeSet<String>,
     excluded: Vec<Excluded>,
     contest: Option<ContestTally>,
 }
@@ -82,10 +84,10 @@ impl Tally {
             excluded: plan.contest.excluded.clone(),
             contest: ContestTally::new(manifest),
             gate: Gate::new(plan, shard.is_some()),
-            unequal_hosts: hosts::unequal([manifest]),
             ..Self::pooled()
         };
         tally.counts.set_rules(plan.rules);
+        tally.set_hosts([manifest]);
         tally.set_rounds(manifest);
         for engine in &plan.engines {
             tally.enrol_spec(&engine.name, engine);
@@ -107,6 +109,8 @@ impl Tally {
             gate: None,
             tuning: None,
             unequal_hosts: None,
+            books: BTreeSet::new(),
+            versions: BTreeSet::new(),
             excluded: Vec::new(),
             contest: None,
         }
@@ -173,7 +177,10 @@ impl Tally {
 
     /// Takes note of every host that has played these runs so far.
     pub fn set_hosts<'a>(&mut self, runs: impl IntoIterator<Item = &'a Manifest>) {
-        self.unequal_hosts = hosts::unequal(runs);
+        let runs: Vec<_> = runs.into_iter().collect();
+        self.unequal_hosts = hosts::unequal(runs.iter().copied());
+        self.books = runs.iter().map(|run| run.plan.book.short_name()).collect();
+        self.versions = runs.iter().map(|run| run.fourney_version.clone()).collect();
     }
 
     /// Adds a game of the run that this tally was made for.
@@ -296,6 +303,8 @@ impl Tally {
             league: None,
             tuning: self.tuning.clone(),
             rules: counts.rules,
+            books: self.books.iter().cloned().collect(),
+            versions: self.versions.iter().cloned().collect(),
             games: counts.games,
             planned_games: run.and_then(|run| run.planned_games),
             finished: self.verdict().is_some()
@@ -394,6 +403,7 @@ impl Tally {
             forfeits: counts.forfeits.total(),
             forfeits_by_kind: counts.forfeits,
             time: counts.times(),
+            limits: counts.limits(),
             mean_nodes: counts.nodes.get(),
             mean_depth: counts.depth.get(),
             off_turn: counts.off_turn(),

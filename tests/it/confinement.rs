@@ -317,7 +317,15 @@ fn without_a_working_sandbox_nothing_runs() {
     let folder = Sandbox::new();
     folder.script("bot", ": > started; exec \"$FOURNEY\" engine greedy");
     folder.script("broken/bwrap", "echo 'bwrap: No permissions' >&2; exit 1");
-    for (path, cause) in [("none", "apt install"), ("broken", "bwrap: No permissions")] {
+    folder.script(
+        "old/bwrap",
+        r#"[ "$1" = --version ] && echo bubblewrap 0.6.1"#,
+    );
+    for (path, cause) in [
+        ("none", "apt install"),
+        ("broken", "bwrap: No permissions"),
+        ("old", "is bubblewrap 0.6.1)\nhelp: install bubblewrap 0.7"),
+    ] {
         for job in ["run ./bot", "gate ./bot", "check", "grade"] {
             let mut command = folder.program(FOURNEY);
             command.args(job.split(' ')).args(["./bot", "--sandbox"]);
@@ -328,4 +336,40 @@ fn without_a_working_sandbox_nothing_runs() {
         }
     }
     assert!(!folder.path("started").exists() && !folder.path("results").exists());
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_failure_of_the_sandbox_is_no_crash_and_an_engine_cannot_fake_one() {
+    let folder = Sandbox::new();
+    let real = which::which("bwrap").unwrap();
+    let count = folder.path("count");
+    let (real, count) = (real.display(), count.display());
+    // It works for the trial and the first starts, and then runs out of namespaces.
+    let flaky = format!(
+        r#"echo >> {count}; [ "$(/usr/bin/wc -l < {count})" -le 6 ] && exec {real} "$@"
+echo 'bwrap: Creating new namespace failed' >&2; exit 1"#
+    );
+    folder.script("flaky/bwrap", &flaky);
+    let run = "run builtin:greedy builtin:random --set '*.restart=true' --sandbox --keep-going";
+    let mut command = folder.command(&format!("{run} --pairs 4 --concurrency 1 --out r"));
+    let path = format!("{}:/usr/bin:/bin", folder.path("flaky").display());
+    Output::from(command.env("PATH", path).output().unwrap())
+        .exits(2)
+        .says("cannot set up the sandbox: bwrap: Creating new namespace failed");
+    assert!(
+        folder
+            .journal("r")
+            .iter()
+            .all(|game| game["ending"] != "crash")
+    );
+
+    let fake = "read -r _; echo 4; read -r _; echo 'bwrap: failed' >&2; exit 1";
+    folder.script("fake/bot", fake);
+    let opened = folder.program("chmod").args(["-R", "a+rX", "."]).status();
+    assert!(opened.unwrap().success());
+    folder
+        .fourney("run fake/bot builtin:random --sandbox --pairs 1 --out f")
+        .exits(0);
+    assert_eq!(folder.journal("f")[0]["ending"], "crash");
 }

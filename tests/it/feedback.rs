@@ -323,3 +323,33 @@ fn the_pages_of_a_contest_work_in_a_browser() {
     }
     sandbox.browse(&["contest"]);
 }
+
+#[test]
+fn moves_that_lost_on_time_count_in_the_time_and_the_accuracy() {
+    let sandbox = Sandbox::new();
+    sandbox.script("late", "read -r _; echo 4; sleep 60");
+    sandbox.write("private/book.txt", "44376534244542513673533255212777\n");
+    let flags = "--movetime 20s --set late.movetime=75ms --openings private/book.txt --pairs 1";
+    sandbox
+        .fourney(&format!("run ./late builtin:random {flags} --out r"))
+        .exits(0);
+    sandbox.fourney("analyze r").exits(0).prints("Forfeits");
+    let report = sandbox.fourney("report r --feedback notes --json").json();
+    let late = &report["engines"][1];
+    assert_eq!(late["limits"], json!(["75ms a move"]));
+    assert_eq!(report["books"], json!(["book.txt"]));
+    assert_eq!(report["versions"], json!([env!("CARGO_PKG_VERSION")]));
+    assert_eq!(
+        (&late["time"]["timeouts"], &late["time"]["longest_us"]),
+        (&json!(2), &json!(100_000))
+    );
+    let grades = &rows(&sandbox, "notes/grades.csv")[1];
+    let figure = |key: &str| grades[key].parse::<f64>().unwrap();
+    assert_eq!(
+        [figure("accuracy"), figure("mean_move_us")],
+        [0.0, 100_000.0]
+    );
+    let page = sandbox.read("notes/late.html");
+    assert!(page.contains("over 100 ms on average") && page.contains("book.txt"));
+    assert!(!page.contains("private/"));
+}

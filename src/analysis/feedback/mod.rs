@@ -11,7 +11,6 @@ use self::rivals::Rivals;
 use super::replays::{Replay, fault_log};
 use crate::analysis::{EngineSummary, Grading};
 use crate::error::Result;
-use crate::game::clock::Limits;
 use crate::model::{Excluded, Schedule};
 use crate::standings::contest::{Match, Placing};
 use crate::standings::{Matchup, RatedGame, Standing, Summary, Warning, WarningKind};
@@ -42,7 +41,8 @@ pub struct Played {
     pub is_final: bool,
     pub standing: Standing,
     pub scale: Option<Scale>,
-    pub limits: Option<Limits>,
+    pub books: Vec<String>,
+    pub versions: Vec<String>,
     /// Each with this entry as `a`, and with the number of matches in its round.
     pub rounds: Vec<(Match, usize)>,
     /// Each with this entry as `a`, its best score first.
@@ -115,19 +115,17 @@ impl Collector {
                         .runs
                         .iter()
                         .find(|run| run.manifest.plan.entries().any(|it| it == name)),
-                    None => self.played_in(name).map(|(run, _)| run),
+                    None => self.played_in(name),
                 }
                 .and_then(|run| run.build_log(name)),
             }
         })
     }
 
-    /// The first run in which an entry played, with its limits there.
-    fn played_in(&self, name: &str) -> Option<(&Run, Limits)> {
-        self.runs.iter().find_map(|run| {
-            let mut engines = run.manifest.plan.engines.iter();
-            Some((run, engines.find(|engine| engine.name == name)?.limits))
-        })
+    /// The first run in which an entry played.
+    fn played_in(&self, name: &str) -> Option<&Run> {
+        let has_it = |run: &&Run| run.manifest.plan.names().any(|it| it == name);
+        self.runs.iter().find(has_it)
     }
 
     fn played(&mut self, summary: &Summary, name: &str, hides_names: bool) -> Played {
@@ -156,11 +154,14 @@ impl Collector {
                 && warnings.clone().all(|it| it.kind() != WarningKind::Shard),
             standing: standing.clone(),
             scale: scale(summary),
-            limits: self.played_in(name).map(|(_, limits)| limits),
+            books: summary.books.clone(),
+            versions: summary.versions.clone(),
             rounds: rounds.collect(),
             opponents: opponents(summary, standing),
             warnings: warnings.filter_map(|it| it.on_conduct_of(name)).collect(),
-            accuracy: graded.find(|it| it.name == name && it.moves > 0).cloned(),
+            accuracy: graded
+                .find(|it| it.name == name && it.moves + it.overall.forfeits > 0)
+                .cloned(),
             losses,
         };
         if hides_names {

@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # the gate builds the base from git history
       - name: Install fourney
@@ -35,7 +35,7 @@ jobs:
         run: >-
           fourney gate --base-ref HEAD^1 --depth 4 --max-time 15m --out results/gate
           {gate_arguments}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: strength-report

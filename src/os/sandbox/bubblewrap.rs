@@ -27,7 +27,9 @@ const OPEN_FILES: u64 = 1024;
 /// Numbers that no distribution gives to a user.
 const UNUSED_USERS: std::ops::Range<u64> = 0x7000_0000..0x7800_0000;
 const ANY_USER: &str = "--unshare-ipc --unshare-pid --unshare-net --unshare-uts --unshare-cgroup-try --hostname sandbox --cap-drop ALL --proc /proc --dev /dev";
-const HOW_TO_ALLOW: &str = "it needs bubblewrap 0.8 and Linux 5.14 or later, and the right to make namespaces, which containers and some distributions withhold; see \"If the sandbox is refused\" in docs/contests.md";
+/// The first release of bubblewrap that has `--size`.
+const OLDEST_VERSION: [u32; 2] = [0, 7];
+const APPARMOR_SWITCH: &str = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
 
 /// A sandbox that has been seen to work on this machine.
 #[derive(Debug)]
@@ -74,10 +76,45 @@ impl Sandbox {
         let cause = match trial.stdin(Stdio::null()).output() {
             Ok(output) if output.status.success() => return Ok(()),
             Ok(output) if output.stderr.is_empty() => format!("bwrap failed ({})", output.status),
-            Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+            Ok(output) => String::from_utf8_lossy(&output.stderr)
+                .replace('\0', "")
+                .trim()
+                .to_owned(),
             Err(error) => format!("bwrap does not start: {error}"),
         };
-        Err(refusal(&cause).remedy(HOW_TO_ALLOW))
+        Err(self.explain(&cause))
+    }
+
+    /// The error for a trial that failed with `cause`.
+    fn explain(&self, cause: &str) -> Error {
+        let output = Command::new(&self.bwrap).arg("--version").output();
+        let printed = output.map(|it| it.stdout).unwrap_or_default();
+        let printed = String::from_utf8_lossy(&printed);
+        let version = printed
+            .split_whitespace()
+            .nth(1)
+            .unwrap_or("of an unknown version");
+        let numbers: Vec<u32> = version.split('.').flat_map(str::parse).collect();
+        let is_restricted =
+            std::fs::read_to_string(APPARMOR_SWITCH).is_ok_and(|it| it.trim() == "1");
+        let bwrap = self.bwrap.display();
+        let remedy = if !numbers.is_empty() && numbers[..] < OLDEST_VERSION[..] {
+            "install bubblewrap 0.7 or later, as with `conda install -c conda-forge bubblewrap`"
+                .into()
+        } else if cause.starts_with("setpriv") {
+            "run fourney as an ordinary user, since root may not change its user inside the sandbox here".into()
+        } else if is_restricted && self.setpriv.is_none() {
+            format!(
+                "AppArmor keeps bwrap from making namespaces; allow it with\n\
+                 echo 'abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}' \
+                 | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap"
+            )
+        } else {
+            "use Linux 5.14 or later, outside a container, and allow namespaces with \
+             `sudo sysctl user.max_user_namespaces=10000`"
+                .into()
+        };
+        refusal(&format!("{cause} ({bwrap} is bubblewrap {version})")).remedy(remedy)
     }
 
     /// What every confined command sees.
@@ -141,6 +178,8 @@ impl Sandbox {
             // A limit of exactly 1 also keeps a dump from a handler such as systemd-coredump.
             format!("--core={}", core_limit()),
         ]);
+        // `CommandStderr` waits for this byte. Nothing that the command controls has run before it.
+        bwrap.args(["/bin/sh", "-c", r#"printf '\000' >&2 && exec "$@""#, "sh"]);
         // The variables come last, so that one like LD_PRELOAD acts on nothing before the limits.
         bwrap.args(["/usr/bin/env", "-i", "--"]);
         bwrap.args(self.variables(command));
@@ -220,7 +259,7 @@ fn add_mounts(bwrap: &mut Command, view: &View) {
     }
 }
 
-/// Parts a forked child from our terminal and from every file that we inherited.
+/// Separates a forked child from our terminal and from every file that we inherited.
 fn detach(filter: &PipeReader) -> io::Result<()> {
     unistd::setsid()?;
     // SAFETY: the call takes no pointer, and only marks descriptors to be closed by `exec`.

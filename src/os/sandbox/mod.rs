@@ -5,10 +5,12 @@ mod filter;
 #[cfg_attr(target_os = "linux", path = "bubblewrap.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "absent.rs")]
 mod platform;
+mod stderr;
 #[cfg(target_os = "linux")]
 mod toolchains;
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod view;
 
 pub use platform::Sandbox;
+pub(super) use stderr::CommandStderr;
 pub use view::{Policy, View, is_shared_folder};

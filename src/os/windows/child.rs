@@ -18,11 +18,13 @@ use windows_sys::Win32::Foundation::{
 use windows_sys::Win32::System::Diagnostics::Debug::{
     GetErrorMode, SEM_FAILCRITICALERRORS, SetErrorMode,
 };
+use windows_sys::Win32::System::JobObjects::AssignProcessToJobObject;
 use windows_sys::Win32::System::Threading::{
-    CREATE_NO_WINDOW, CREATE_UNICODE_ENVIRONMENT, CreateProcessW, DeleteProcThreadAttributeList,
-    EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess, InitializeProcThreadAttributeList,
-    LPPROC_THREAD_ATTRIBUTE_LIST, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-    PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOEXW,
+    CREATE_NO_WINDOW, CREATE_SUSPENDED, CREATE_UNICODE_ENVIRONMENT, CreateProcessW,
+    DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess,
+    InitializeProcThreadAttributeList, LPPROC_THREAD_ATTRIBUTE_LIST,
+    PROC_THREAD_ATTRIBUTE_HANDLE_LIST, PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION,
+    ResumeThread, STARTF_USESTDHANDLES, STARTUPINFOEXW, TerminateProcess,
     UpdateProcThreadAttribute, WaitForSingleObject,
 };
 
@@ -83,38 +85,53 @@ impl Child {
         let streams = [input?, output?, errors?];
         let handles = streams.each_ref().map(AsRawHandle::as_raw_handle);
         let jobs = [job.handle()];
-        let mut attributes = Attributes::of([
-            (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs),
+        let lists: [(_, &[HANDLE]); 2] = [
             // Or else it would hold open the pipes of an engine that another thread is starting.
             (PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &handles),
-        ])?;
-        let mut startup = STARTUPINFOEXW {
-            lpAttributeList: attributes.list(),
-            ..Default::default()
-        };
-        let info = &mut startup.StartupInfo;
-        (info.cb, info.dwFlags) = (size_of::<STARTUPINFOEXW>() as u32, STARTF_USESTDHANDLES);
-        [info.hStdInput, info.hStdOutput, info.hStdError] = handles;
+            (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs),
+        ];
+        let mut create = |lists, flags| {
+            let mut attributes = Attributes::of(lists)?;
+            let mut startup = STARTUPINFOEXW {
+                lpAttributeList: attributes.list(),
+                ..Default::default()
+            };
+            let info = &mut startup.StartupInfo;
+            (info.cb, info.dwFlags) = (size_of::<STARTUPINFOEXW>() as u32, STARTF_USESTDHANDLES);
+            [info.hStdInput, info.hStdOutput, info.hStdError] = handles;
 
-        let mut started = PROCESS_INFORMATION::default();
-        // SAFETY: every text ends in a zero, and all outlives the call, which makes two handles.
-        unsafe {
-            check(CreateProcessW(
-                program.as_ptr(),
-                line.as_mut_ptr(),
-                null(),
-                null(),
-                true.into(),
-                flags | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
-                variables.as_ptr().cast(),
-                dir.as_ptr(),
-                (&raw const startup).cast(),
-                &mut started,
-            ))?;
-            drop(owned(started.hThread));
-            let process = owned(started.hProcess)?;
-            Ok(Self { process, job })
+            let mut started = PROCESS_INFORMATION::default();
+            // SAFETY: every text ends in a zero, and all outlives the call, which makes two handles.
+            unsafe {
+                check(CreateProcessW(
+                    program.as_ptr(),
+                    line.as_mut_ptr(),
+                    null(),
+                    null(),
+                    true.into(),
+                    flags | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
+                    variables.as_ptr().cast(),
+                    dir.as_ptr(),
+                    (&raw const startup).cast(),
+                    &mut started,
+                ))?;
+                io::Result::Ok((owned(started.hProcess)?, owned(started.hThread)?))
+            }
+        };
+        if let Ok((process, _thread)) = create(&lists[..], flags) {
+            return Ok(Self { process, job });
         }
+        // A packaged program, such as Python from the Microsoft Store, has to join its package's
+        // job before ours, or only one copy of it can run.
+        let (process, thread) = create(&lists[..1], flags | CREATE_SUSPENDED)?;
+        // SAFETY: all three handles are open.
+        unsafe {
+            let handle = process.as_raw_handle();
+            check(AssignProcessToJobObject(job.handle(), handle))
+                .inspect_err(|_| _ = TerminateProcess(handle, 1))?;
+            ResumeThread(thread.as_raw_handle());
+        }
+        Ok(Self { process, job })
     }
 
     pub fn group(&self) -> Group {
@@ -166,11 +183,11 @@ fn variables(command: &Command) -> io::Result<Vec<u16>> {
 /// A new process's attributes. The system's list points into the handles, so it borrows them.
 struct Attributes<'a> {
     buffer: Vec<usize>,
-    lists: [(u32, &'a [HANDLE]); 2],
+    lists: &'a [(u32, &'a [HANDLE])],
 }
 
 impl<'a> Attributes<'a> {
-    fn of(lists: [(u32, &'a [HANDLE]); 2]) -> io::Result<Self> {
+    fn of(lists: &'a [(u32, &'a [HANDLE])]) -> io::Result<Self> {
         let (count, mut size) = (lists.len() as u32, 0);
         // SAFETY: without a buffer, the call only gives the size.
         unsafe { InitializeProcThreadAttributeList(null_mut(), count, 0, &mut size) };
@@ -179,7 +196,7 @@ impl<'a> Attributes<'a> {
         // SAFETY: the buffer has that size.
         check(unsafe { InitializeProcThreadAttributeList(list, count, 0, &mut size) })?;
         let attributes = Self { buffer, lists };
-        for (kind, handles) in attributes.lists {
+        for &(kind, handles) in attributes.lists {
             let (value, size) = (handles.as_ptr().cast(), size_of_val(handles));
             // SAFETY: the list has room for each, and the handles outlive it.
             check(unsafe {

@@ -131,13 +131,12 @@ fn of_main_file(
             };
             let others = files.iter().filter(|it| *it != file).filter(is_part);
             let others: Vec<_> = others.map(|other| as_path(other)).collect();
-            let mut build = vec![
-                if ending == "c" { os::C_COMPILER } else { "c++" },
-                "-O2",
-                "-o",
-                "bot",
-                &path,
-            ];
+            // Compilers differ in their default standard: Apple's is as old as C++98.
+            let mut build = match ending {
+                "c" => vec![os::C_COMPILER],
+                _ => vec!["c++", "-std=gnu++17"],
+            };
+            build.extend(["-O2", "-o", "bot", &path]);
             build.extend(others.iter().map(String::as_str).chain(["-lm"]));
             compiled(&build)
         }

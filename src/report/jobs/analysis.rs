@@ -90,6 +90,7 @@ fn overall(engines: &Engines) -> Table {
         )
         .figures("Chances", each(|engine| thousands(engine.overall.chances)))
         .figures("Mistakes", each(|it| thousands(it.overall.mistakes)));
+    counts(&mut table, "Forfeits", engines, |it| it.overall.forfeits);
     thrown(&mut table, engines);
     table
 }

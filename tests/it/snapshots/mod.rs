@@ -14,14 +14,18 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 /// What differs from run to run, or comes only on a busy machine.
-const FILTERS: [(&str, &str); 9] = [
+const FILTERS: [(&str, &str); 10] = [
     (r"(?m)^(  \S+) +-$", "$1 -"),
-    (r"(?m) +\d+(\.\d)? (µs|ms|s)(( +[\d,.-]+)*)$", " [time]$3"),
+    (
+        r"(?m) +(?:over )?\d+(\.\d)? (µs|ms|s)(( +[\d,.-]+)*)$",
+        " [time]$3",
+    ),
     (r"(?m) +Time(( +Nodes)?( +Depth)?)$", " Time$1"),
     (r"(after|up to|took) [\d.]+(µs|ms|s)\b", "$1 [time]"),
     (r"(?m)^[\d,]+ of [\d,]+ (games|positions)( \(.*)?\n", ""),
     (r"(?m)^The run was suspended or held up.*\n", ""),
     (r"(?m)^Waiting up to .*\n", ""),
+    (r"(Played by.* fourney) [\d.]+", "$1 [version]"),
     (r"(run|gate)-\d{8}-\d{6}", "$1-[date]"),
     (r"\b[0-9a-f]{10}\b", "[commit]"),
 ];
