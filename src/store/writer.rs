@@ -13,7 +13,7 @@ use super::rounds::{self, ROUNDS};
 use crate::append_log::Writer;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, GameRecord, Host, Manifest, Match, Schedule};
-use crate::util::text::thousands;
+use crate::util::text::{printable_lines, thousands};
 
 /// The only writer of a run, for as long as it lives: it holds a lock on the journal, which the
 /// system releases however the process ends.
@@ -158,6 +158,7 @@ impl Store {
 
     pub fn save_build_log(&self, name: &str, log: &str) -> Result<()> {
         let path = self.run.build_log_path(name);
+        let log = printable_lines(&log.replace("\r\n", "\n")).into_owned();
         fs::create_dir_all(self.run.dir.join(BUILDS))
             .and_then(|()| fs::write(&path, log))
             .map_err(|error| Error::io("write the log of a build", &path, &error))

@@ -134,6 +134,16 @@ fn each_broken_entry_has_its_stage_and_reason() {
 }
 
 #[test]
+fn the_log_of_a_build_cannot_steer_a_terminal() {
+    let folder = Sandbox::new();
+    let build = r#"build = 'printf "\033[2Jred\r\n"'"#;
+    hand_in(&folder, "ada", &format!("{build}\ncommand = 'sh source'"));
+    folder.fourney(&format!("{RUN} --out run")).exits(0);
+    let log = folder.read("run/builds/ada.log");
+    assert!(log.contains("\n\\u{1b}[2Jred\n"), "{log}");
+}
+
+#[test]
 fn the_engines_beside_the_submissions_are_the_panel() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada", BUILT);
