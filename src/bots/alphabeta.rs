@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::effort::{Effort, tighter};
 use super::parameter::{Parameter, parameter};
-use super::{Answer, AnyBoard, Bot, luck};
+use super::{Answer, AnyBoard, luck};
 use crate::game::WIDTHS;
 use crate::game::shape::{Cells, Shape};
 use crate::game::tactics::Board;
@@ -30,29 +30,17 @@ pub const PARAMETERS: [Parameter; 5] = [
 type Weights = [i32; PARAMETERS.len()];
 
 pub struct AlphaBeta {
-    depth: Option<u32>,
-    weights: Weights,
-}
-
-impl AlphaBeta {
-    pub fn new(depth: Option<u32>) -> Self {
-        let weights = PARAMETERS.map(|it| it.default as i32);
-        Self { depth, weights }
-    }
-}
-
-impl Bot for AlphaBeta {
-    fn set_values(&mut self, values: &[f64]) {
-        self.weights = std::array::from_fn(|index| values[index].round() as i32);
-    }
-
-    fn choose(&mut self, request: &Request) -> Answer {
-        self.choose_by_rules(request)
-    }
+    pub depth: Option<u32>,
 }
 
 impl AnyBoard for AlphaBeta {
-    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+    fn choose_on<S: Shape>(
+        &mut self,
+        board: Board<S>,
+        request: &Request,
+        values: &[f64],
+    ) -> Answer {
+        let weights = std::array::from_fn(|index| values[index].round() as i32);
         let limit = tighter(self.depth, request.depth);
         let mut effort = Effort::new(request, request.nodes, limit.is_some(), CLOCK_STRIDE);
         // The first of equal moves is played, so the order breaks ties.
@@ -64,8 +52,7 @@ impl AnyBoard for AlphaBeta {
             .unwrap_or(board.capacity())
             .min(board.capacity() - board.discs())
         {
-            let Some(found) = search_root(board, &mut moves, depth, &self.weights, &mut effort)
-            else {
+            let Some(found) = search_root(board, &mut moves, depth, &weights, &mut effort) else {
                 break;
             };
             (score, reached) = (Some(found), depth);

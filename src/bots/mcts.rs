@@ -3,7 +3,7 @@
 
 use super::effort::{Effort, tighter};
 use super::parameter::{Parameter, parameter};
-use super::{Answer, AnyBoard, Bot, luck};
+use super::{Answer, AnyBoard, luck};
 use crate::game::shape::{Cells, Shape};
 use crate::game::tactics::{Board, pick};
 use crate::model::MoveReport;
@@ -83,18 +83,14 @@ pub struct Mcts {
     depth: u32,
 }
 
-impl Bot for Mcts {
-    fn set_values(&mut self, values: &[f64]) {
-        [self.explore, self.centre] = std::array::from_fn(|index| values[index] as f32);
-    }
-
-    fn choose(&mut self, request: &Request) -> Answer {
-        self.choose_by_rules(request)
-    }
-}
-
 impl AnyBoard for Mcts {
-    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+    fn choose_on<S: Shape>(
+        &mut self,
+        board: Board<S>,
+        request: &Request,
+        values: &[f64],
+    ) -> Answer {
+        [self.explore, self.centre] = std::array::from_fn(|index| values[index] as f32);
         let by_depth = request.depth.map(|depth| u64::from(depth) * PLAYOUTS_A_PLY);
         let playouts = tighter(self.playouts, request.nodes).or(by_depth);
         let mut effort = Effort::new(request, playouts, false, CLOCK_STRIDE);
@@ -133,11 +129,10 @@ impl AnyBoard for Mcts {
 
 impl Mcts {
     pub fn new(playouts: Option<u64>) -> Self {
-        let [explore, centre] = PARAMETERS.map(|it| it.default as f32);
         Self {
             playouts,
-            explore,
-            centre,
+            explore: 0.0,
+            centre: 0.0,
             tree: Vec::new(),
             random: Random::new(&[]),
             most_depth: 0,

@@ -32,28 +32,24 @@ pub const REVISION: u32 = 1;
 
 /// A player. Unless time runs out, its answer depends on the request alone.
 trait Bot {
-    fn choose(&mut self, request: &Request) -> Answer;
-
-    /// Refuses rules that it cannot play by.
-    fn expect(&self, _rules: Rules) -> Result<()> {
-        Ok(())
-    }
-
-    /// Takes a value for each of its parameters.
-    fn set_values(&mut self, _values: &[f64]) {}
+    /// `values` has one for each of its parameters.
+    fn choose(&mut self, request: &Request, values: &[f64]) -> Answer;
 }
 
 /// A player for a board of any shape.
 trait AnyBoard {
-    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer;
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request, values: &[f64])
+    -> Answer;
+}
 
+impl<T: AnyBoard> Bot for T {
     /// On the standard board it runs as code of its own, which is several times quicker.
-    fn choose_by_rules(&mut self, request: &Request) -> Answer {
+    fn choose(&mut self, request: &Request, values: &[f64]) -> Answer {
         let grid = request.moves.position();
         match (steal::choose(grid, &mut luck(request)), grid.rules()) {
             (Some(played), _) => played.into(),
-            (None, Rules::STANDARD) => self.choose_on(Board::new(Standard, grid), request),
-            (None, rules) => self.choose_on(Board::new(rules, grid), request),
+            (None, Rules::STANDARD) => self.choose_on(Board::new(Standard, grid), request, values),
+            (None, rules) => self.choose_on(Board::new(rules, grid), request, values),
         }
     }
 }
@@ -81,7 +77,7 @@ fn luck(request: &Request) -> Random {
 }
 
 /// A bundled bot with its settings.
-#[derive(Debug, Args)]
+#[derive(Debug, Clone, Copy, Args)]
 #[command(
     subcommand_value_name = "NAME",
     subcommand_help_heading = "Bots",
@@ -91,14 +87,14 @@ pub struct Settings {
     #[command(subcommand)]
     kind: Kind,
     /// How moves are written: 1-7, 0-6, a-g or drops
-    #[arg(long, global = true, default_value = "1-7", value_parser = notation)]
+    #[arg(long, global = true, default_value = "1-7")]
     notation: Notation,
     /// Mixed into each request's seed, so that two copies of a bot differ
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     seed: u32,
 }
 
-#[derive(Debug, Subcommand)]
+#[derive(Debug, Clone, Copy, Subcommand)]
 enum Kind {
     /// Any legal column
     Random,
@@ -133,11 +129,19 @@ impl Kind {
         }
     }
 
+    /// Refuses rules that the bot cannot play by.
+    fn ensure_rules(&self, rules: Rules) -> Result<()> {
+        match self {
+            Self::Perfect { .. } => rules.ensure_solver("builtin:perfect"),
+            _ => Ok(()),
+        }
+    }
+
     fn bot(&self) -> Result<Box<dyn Bot>> {
         Ok(match *self {
             Self::Random => Box::new(simple::Uniform),
             Self::Greedy => Box::new(simple::Greedy),
-            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta::new(depth)),
+            Self::Alphabeta { depth } => Box::new(alphabeta::AlphaBeta { depth }),
             Self::Mcts { playouts } => Box::new(mcts::Mcts::new(playouts)),
             Self::Perfect { memory } => Box::new(perfect::Perfect::new(memory)?),
         })
@@ -153,16 +157,9 @@ impl Settings {
         input: impl BufRead,
         output: impl Write,
     ) -> Result<(), WriteError> {
-        let bot = self.kind.bot()?;
-        bot.expect(rules)?;
-        serve::Server::new(bot, self.kind.parameters(), self.notation, rules, self.seed)
-            .run(input, output)
+        self.kind.ensure_rules(rules)?;
+        serve::Server::new(self, rules)?.run(input, output)
     }
-}
-
-fn notation(name: &str) -> Result<Notation, String> {
-    let known = Notation::ALL.into_iter().find(|known| known.name() == name);
-    known.ok_or_else(|| suggest(name, &Notation::ALL.map(Notation::name)))
 }
 
 /// What follows `builtin:`.
@@ -195,10 +192,7 @@ pub fn validate(name: &str, args: &[String], rules: Rules) -> Result<()> {
         ))
         .remedy(format!("`fourney engine {name} --help` lists its flags"))
     })?;
-    match builtin.settings.kind {
-        Kind::Perfect { .. } => perfect::expect(rules),
-        _ => Ok(()),
-    }
+    builtin.settings.kind.ensure_rules(rules)
 }
 
 /// Refuses a parameter that `builtin:BOT` does not have. [`validate`] refuses an unknown bot.

@@ -30,9 +30,9 @@ impl Values {
     }
 
     pub fn reset(&mut self) {
-        for (value, parameter) in self.values.iter_mut().zip(self.parameters) {
-            *value = parameter.default;
-        }
+        self.values.clear();
+        self.values
+            .extend(self.parameters.iter().map(|it| it.default));
     }
 
     /// Skips a name that it does not know, as both protocols ask.

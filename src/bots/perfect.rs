@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use super::effort::deadline;
 use super::{Answer, Bot, luck};
 use crate::error::Result;
-use crate::game::{Column, Rules};
+use crate::game::Column;
 use crate::model::MoveReport;
 use crate::protocol::Request;
 use crate::solver::Solver;
@@ -29,16 +29,8 @@ impl Perfect {
     }
 }
 
-pub fn expect(rules: Rules) -> Result<()> {
-    rules.ensure_solver("builtin:perfect")
-}
-
 impl Bot for Perfect {
-    fn expect(&self, rules: Rules) -> Result<()> {
-        expect(rules)
-    }
-
-    fn choose(&mut self, request: &Request) -> Answer {
+    fn choose(&mut self, request: &Request, _: &[f64]) -> Answer {
         let deadline = request.budget.and_then(deadline);
         // What earlier moves left in the table would make a node limit reach further on some runs,
         // and so would whatever makes a later release's solver faster.

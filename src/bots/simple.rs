@@ -10,7 +10,7 @@ use crate::protocol::Request;
 pub struct Uniform;
 
 impl Bot for Uniform {
-    fn choose(&mut self, request: &Request) -> Answer {
+    fn choose(&mut self, request: &Request, _: &[f64]) -> Answer {
         let (grid, mut luck) = (request.moves.position(), luck(request));
         let rules = grid.rules();
         if grid.may_steal() && luck.below(rules.width() + 1) == 0 {
@@ -24,14 +24,8 @@ impl Bot for Uniform {
 /// `greedy`.
 pub struct Greedy;
 
-impl Bot for Greedy {
-    fn choose(&mut self, request: &Request) -> Answer {
-        self.choose_by_rules(request)
-    }
-}
-
 impl AnyBoard for Greedy {
-    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request) -> Answer {
+    fn choose_on<S: Shape>(&mut self, board: Board<S>, request: &Request, _: &[f64]) -> Answer {
         let sensible = board.sensible();
         let moves = || board.centre_first(sensible);
         let best = moves().next().map(|cell| board.centrality(cell));

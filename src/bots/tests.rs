@@ -18,8 +18,21 @@ fn settings(words: &str) -> Settings {
     Builtin::parse_from(words.split(' ')).settings
 }
 
-fn bot(words: &str) -> Box<dyn Bot> {
-    settings(words).kind.bot().unwrap()
+/// A bot whose parameters have their defaults.
+struct Usual(Box<dyn Bot>, parameter::Values);
+
+impl Usual {
+    fn choose(&mut self, request: &Request) -> Answer {
+        self.0.choose(request, self.1.get())
+    }
+}
+
+fn bot(words: &str) -> Usual {
+    let kind = settings(words).kind;
+    Usual(
+        kind.bot().unwrap(),
+        parameter::Values::new(kind.parameters()),
+    )
 }
 
 fn request(moves: &str) -> Request {

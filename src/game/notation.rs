@@ -1,10 +1,13 @@
 //! The ways in which engines write a move.
 
+use std::str::FromStr;
+
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
 use super::rules::WIDTHS;
 use super::{Column, Grid, History, Move};
+use crate::util::text::suggest;
 
 /// How an engine writes a move. It is never guessed: a game without 0 or 7 fits two of them.
 ///
@@ -41,6 +44,15 @@ pub enum NotAMove {
     /// A drop on a cell where the disc would not land.
     WrongRow,
     Text,
+}
+
+impl FromStr for Notation {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|known| known.name() == name);
+        known.ok_or_else(|| suggest(name, &Self::ALL.map(Self::name)))
+    }
 }
 
 impl Notation {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Server, number, put};
+use super::{Server, number};
 use crate::error::Result;
 use crate::game::Rules;
 use crate::protocol::Request;
@@ -11,7 +11,8 @@ use crate::protocol::Request;
 pub fn answer(text: &str, server: &mut Server, out: &mut Vec<u8>) -> Result<()> {
     let request = read(text, server)?;
     let answer = server.choose(request)?;
-    server.write_move(&request.moves, &answer, out);
+    let notation = server.settings.notation;
+    notation.write(answer.played, request.moves.position(), out);
     let report = answer.report;
     word(out, "score", report.score);
     word(out, "mate", report.mate);
@@ -26,7 +27,7 @@ pub fn answer(text: &str, server: &mut Server, out: &mut Vec<u8>) -> Result<()> 
 
 fn word(out: &mut Vec<u8>, key: &str, value: Option<impl Display>) {
     if let Some(value) = value {
-        put(out, format_args!(" {key}={value}"));
+        out.extend(format!(" {key}={value}").bytes());
     }
 }
 
@@ -53,6 +54,7 @@ fn read(text: &str, server: &mut Server) -> Result<Request> {
         }
     }
     let rules = Rules::new(width, height, connect, steal)?;
-    request.moves = server.read_moves(rules, server.notation.split(game.as_bytes()))?;
+    let words = server.settings.notation.split(game.as_bytes());
+    request.moves = server.read_moves(rules, words)?;
     Ok(request)
 }

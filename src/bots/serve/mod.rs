@@ -6,10 +6,10 @@ mod ugi;
 use std::io::{BufRead, Read, Write};
 use std::str::FromStr;
 
-use super::parameter::{Parameter, Values};
-use super::{Answer, Bot};
+use super::parameter::Values;
+use super::{Answer, Bot, Settings};
 use crate::error::{Error, Result, WriteError};
-use crate::game::{History, Notation, Rules};
+use crate::game::{History, Rules};
 use crate::protocol::Request;
 use crate::util::text::shorten;
 
@@ -19,27 +19,19 @@ const LONGEST_LINE: usize = 1 << 16;
 pub struct Server {
     bot: Box<dyn Bot>,
     values: Values,
-    notation: Notation,
+    settings: Settings,
     /// For a request that names none, as no UGI request does.
     rules: Rules,
-    seed: u32,
 }
 
 impl Server {
-    pub fn new(
-        bot: Box<dyn Bot>,
-        parameters: &'static [Parameter],
-        notation: Notation,
-        rules: Rules,
-        seed: u32,
-    ) -> Self {
-        Self {
-            bot,
-            values: Values::new(parameters),
-            notation,
+    pub fn new(&settings: &Settings, rules: Rules) -> Result<Self> {
+        Ok(Self {
+            bot: settings.kind.bot()?,
+            values: Values::new(settings.kind.parameters()),
+            settings,
             rules,
-            seed,
-        }
+        })
     }
 
     /// Serves until the input ends, with one write for each reply.
@@ -81,14 +73,9 @@ impl Server {
         if request.moves.position().end().is_some() {
             return Err(Error::new("the game is already over"));
         }
-        self.bot.expect(request.moves.rules())?;
-        request.seed ^= self.seed;
-        self.bot.set_values(self.values.get());
-        Ok(self.bot.choose(&request))
-    }
-
-    fn write_move(&self, moves: &History, answer: &Answer, out: &mut Vec<u8>) {
-        self.notation.write(answer.played, moves.position(), out);
+        self.settings.kind.ensure_rules(request.moves.rules())?;
+        request.seed ^= self.settings.seed;
+        Ok(self.bot.choose(&request, self.values.get()))
     }
 
     fn read_moves<'a>(
@@ -99,8 +86,9 @@ impl Server {
         let mut moves = History::new(rules);
         for word in words {
             let number = moves.len() + 1;
-            let played = self.notation.read(word, moves.position()).map_err(|_| {
-                let notation = self.notation.name();
+            let notation = self.settings.notation;
+            let played = notation.read(word, moves.position()).map_err(|_| {
+                let notation = notation.name();
                 Error::new(format!("move {number} is no move in notation {notation}"))
             })?;
             moves
@@ -121,9 +109,4 @@ fn refusal(why: Error, request: &str) -> WriteError {
     let remedy = "send a game and its limits, such as `4453 budget=100`, or `ugi` to speak UGI; \
                   --notation sets how moves are written";
     Error::new(cause).remedy(remedy).into()
-}
-
-/// Appends formatted text to a reply.
-fn put(out: &mut Vec<u8>, text: std::fmt::Arguments<'_>) {
-    out.write_fmt(text).expect("a Vec takes any write");
 }

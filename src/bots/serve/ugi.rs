@@ -3,7 +3,7 @@
 use std::str::SplitAsciiWhitespace as Words;
 use std::time::Duration;
 
-use super::{Server, number, put};
+use super::{Server, number};
 use crate::bots::parameter::Parameter;
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit};
@@ -23,19 +23,13 @@ pub struct Session {
 impl Session {
     pub fn greet(protocol: &str, server: &mut Server, out: &mut Vec<u8>) -> Self {
         let version = env!("CARGO_PKG_VERSION");
-        put(
-            out,
-            format_args!("id name fourney {version}\nid author fourney\n"),
-        );
+        out.extend(format!("id name fourney {version}\nid author fourney\n").bytes());
         server.values.reset();
         for Parameter { name, default } in server.values.parameters {
             // A `spin` could not be a fraction.
-            put(
-                out,
-                format_args!("option name {name} type string default {default}\n"),
-            );
+            out.extend(format!("option name {name} type string default {default}\n").bytes());
         }
-        put(out, format_args!("{protocol}ok\n"));
+        out.extend(format!("{protocol}ok\n").bytes());
         Self {
             moves: Some(History::new(server.rules)),
             held: Vec::new(),
@@ -47,10 +41,7 @@ impl Session {
         let mut words = text.split_ascii_whitespace();
         let command = words.next().unwrap_or_default();
         if let Err(why) = self.carry_out(command, words, server, out) {
-            put(
-                out,
-                format_args!("info string {}\n", printable(why.cause())),
-            );
+            out.extend(format!("info string {}\n", printable(why.cause())).bytes());
             // The client is waiting for these.
             match command {
                 "go" => out.extend(b"bestmove (none)\n"),
@@ -107,7 +98,8 @@ impl Session {
         write_info(&answer.report, out);
         let out = if infinite { &mut self.held } else { out };
         out.extend(b"bestmove ");
-        server.write_move(&moves, &answer, out);
+        let notation = server.settings.notation;
+        notation.write(answer.played, moves.position(), out);
         out.push(b'\n');
         Ok(())
     }
@@ -124,7 +116,7 @@ impl Session {
             (Some("result"), None) => "none",
             _ => return Err(Error::new("query p1turn, gameover or result")),
         };
-        put(out, format_args!("response {response}\n"));
+        out.extend(format!("response {response}\n").bytes());
         Ok(())
     }
 }
@@ -165,9 +157,9 @@ fn write_info(report: &MoveReport, out: &mut Vec<u8>) {
     let nodes = report.nodes.map(|nodes| format!("nodes {nodes}"));
     let facts: Vec<String> = [depth, score, nodes].into_iter().flatten().collect();
     if !facts.is_empty() {
-        put(out, format_args!("info {}\n", facts.join(" ")));
+        out.extend(format!("info {}\n", facts.join(" ")).bytes());
     }
     for (key, value) in &report.other {
-        put(out, format_args!("info string {key}={value}\n"));
+        out.extend(format!("info string {key}={value}\n").bytes());
     }
 }

@@ -16,7 +16,6 @@ use crate::game::Notation;
 use crate::jobs::identified;
 use crate::model::EngineSpec;
 use crate::report::jobs::{comparison, grade};
-use crate::util::text::suggest;
 
 /// Measure an engine on solved positions, or compare two versions on them
 ///
@@ -47,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["engines", "set", "suite"])]
     answers: Option<PathBuf>,
     /// How those answers are written: 1-7, 0-6, a-g or drops [default: 1-7]
-    #[arg(long, value_name = "NOTATION", conflicts_with = "engines", value_parser = parse_notation)]
+    #[arg(long, value_name = "NOTATION", conflicts_with = "engines")]
     notation: Option<Notation>,
     /// Exit with 1 if the accuracy, of two engines the new one's, is below this, as in 90%
     #[arg(long, value_name = "SHARE", value_parser = parse_share)]
@@ -158,11 +157,6 @@ fn specs(args: &Args, context: &Context) -> Result<Vec<EngineSpec>> {
     builder.set_engines(&args.set);
     let engines = builder.into_versions()?.into_iter();
     engines.map(|engine| identified(engine, context)).collect()
-}
-
-fn parse_notation(text: &str) -> Result<Notation, String> {
-    let found = Notation::ALL.into_iter().find(|it| it.name() == text);
-    found.ok_or_else(|| suggest(text, &Notation::ALL.map(Notation::name)))
 }
 
 /// `90%` or `0.9`.
