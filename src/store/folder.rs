@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::journal::Games;
+use super::journal::Cursor;
 use super::rounds;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{FORMAT_VERSION, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule, Tune};
+use crate::model::{
+    FORMAT_VERSION, GameRecord, MAX_ENGINES, MAX_GAMES, MAX_MEMBERS, Manifest, Schedule, Tune,
+};
 use crate::os;
 use crate::util::file::read_file;
 
@@ -26,6 +28,8 @@ pub fn is_record(path: &Path) -> bool {
 pub fn is_run_file(path: &Path, names: &[&str]) -> bool {
     names.iter().any(|name| path.ends_with(name)) && path.with_file_name(MANIFEST).exists()
 }
+
+pub type Records<'a> = Box<dyn Iterator<Item = Result<GameRecord>> + 'a>;
 
 /// A run's folder, open for reading. The run may still be going.
 #[derive(Debug, Clone)]
@@ -90,15 +94,15 @@ impl Run {
 
     /// Streams the games that may be rated, in the order in which they ended. Of a tuning those are
     /// the games of its check, since in the others a name stands for changing values.
-    pub fn games(&self) -> Result<Games<'_>> {
-        let mut games = self.all_games()?;
-        games.first_pair = self.manifest.first_rated_pair();
-        Ok(games)
+    pub fn games(&self) -> Result<Records<'_>> {
+        self.games_from(self.manifest.first_rated_pair())
     }
 
-    /// Streams the whole journal.
-    pub fn all_games(&self) -> Result<Games<'_>> {
-        Games::open(&self.dir, &self.journal()?, &self.manifest)
+    /// Streams the games of `first_pair` and later pairs.
+    pub fn games_from(&self, first_pair: u64) -> Result<Records<'_>> {
+        let mut cursor = Cursor::open(&self.journal()?, &self.manifest.plan, first_pair)?;
+        let next = move || cursor.next(&self.dir, &self.manifest);
+        Ok(Box::new(std::iter::from_fn(next)))
     }
 
     /// The journal is made before the manifest, so a run without one has lost it.

@@ -9,7 +9,7 @@ use super::rounds;
 use crate::append_log::{Line, Log, Reader};
 use crate::error::Result;
 use crate::game::Side;
-use crate::model::{GameRecord, Manifest, Numbering, colours};
+use crate::model::{GameRecord, Manifest, Numbering, Plan, colours};
 
 pub(super) const LOG: Log = Log {
     name: "the journal",
@@ -25,63 +25,14 @@ const LEAGUE_LOG: Log = Log {
 /// Where games and rounds disagree, deleting the games would lose what is most likely sound.
 const LOST_ROUNDS: &str = "restore rounds.jsonl and run.json from a copy, or undo any edit to them or to that line\n`fourney report` can still read games.csv";
 
-/// The games of a journal, each checked against the plan, and none twice.
-pub struct Games<'a> {
-    pub(super) reader: Reader,
+/// How far a journal has been read. It may still be growing.
+pub(super) struct Cursor {
+    pub reader: Reader,
     /// The games read so far.
-    pub(super) seen: GameSet,
-    /// The games of earlier pairs are passed over.
-    pub(super) first_pair: u64,
-    dir: &'a Path,
-    manifest: &'a Manifest,
+    pub seen: GameSet,
+    /// The games of earlier pairs are skipped.
+    first_pair: u64,
     numbering: Numbering,
-}
-
-impl<'a> Games<'a> {
-    pub(super) fn open(dir: &'a Path, file: &Path, manifest: &'a Manifest) -> Result<Self> {
-        Ok(Self {
-            reader: Reader::open(&LOG, file)?,
-            seen: GameSet::default(),
-            first_pair: 1,
-            dir,
-            manifest,
-            numbering: Numbering::new(&manifest.plan),
-        })
-    }
-}
-
-/// How far a journal that is still growing has been read.
-pub(super) struct Bookmark(Option<(Reader, GameSet)>);
-
-impl Bookmark {
-    pub fn at_start(file: &Path) -> Result<Self> {
-        Ok(Self(Some((Reader::open(&LOG, file)?, GameSet::default()))))
-    }
-
-    pub fn offset(&self) -> u64 {
-        (self.0.as_ref()).map_or(0, |(reader, _)| reader.sound_length())
-    }
-
-    pub fn read_on(
-        &mut self,
-        dir: &Path,
-        manifest: &Manifest,
-        mut each: impl FnMut(GameRecord),
-    ) -> Result<()> {
-        let (reader, seen) = self.0.take().expect("it is always put back");
-        let mut games = Games {
-            reader,
-            seen,
-            first_pair: 1,
-            dir,
-            manifest,
-            numbering: Numbering::new(&manifest.plan),
-        };
-        let read = games.reader.reopen();
-        let read = read.and_then(|()| games.try_for_each(|record| record.map(&mut each)));
-        self.0 = Some((games.reader, games.seen));
-        read
-    }
 }
 
 #[derive(Deserialize)]
@@ -89,25 +40,25 @@ struct Numbered {
     pair: u64,
 }
 
-impl Iterator for Games<'_> {
-    type Item = Result<GameRecord>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let Self {
-            reader,
-            seen,
+impl Cursor {
+    pub fn open(journal: &Path, plan: &Plan, first_pair: u64) -> Result<Self> {
+        Ok(Self {
+            reader: Reader::open(&LOG, journal)?,
+            seen: GameSet::default(),
             first_pair,
-            dir,
-            manifest,
-            numbering,
-        } = self;
+            numbering: Numbering::new(plan),
+        })
+    }
+
+    /// The next game of the run in `dir`, checked against its plan. No game may come twice.
+    pub fn next(&mut self, dir: &Path, manifest: &Manifest) -> Option<Result<GameRecord>> {
         let log = manifest.plan.league().map_or(&LOG, |_| &LEAGUE_LOG);
         let mut read = |line: Line<'_>| {
             // Most of a tuning is passed over, and reading the number alone is far quicker.
-            if *first_pair > 1
+            if self.first_pair > 1
                 && line
                     .json::<Numbered>(log)?
-                    .is_some_and(|it| it.pair < *first_pair)
+                    .is_some_and(|it| it.pair < self.first_pair)
             {
                 return Ok(Some(None));
             }
@@ -122,18 +73,18 @@ impl Iterator for Games<'_> {
             {
                 return Ok(None);
             }
-            check(&mut record, manifest, numbering).map_err(|cause| {
+            check(&mut record, manifest, &self.numbering).map_err(|cause| {
                 match manifest.plan.schedule.is_adaptive() {
                     true => log.damaged(cause).remedy(LOST_ROUNDS),
                     false => log.damaged(cause),
                 }
             })?;
-            if !seen.insert(record.game) {
+            if !self.seen.insert(record.game) {
                 return Err(log.damaged("an earlier line has the same game"));
             }
             Ok(Some(Some(record)))
         };
-        std::iter::from_fn(|| reader.next(&mut read).transpose()).find_map(Result::transpose)
+        std::iter::from_fn(|| self.reader.next(&mut read).transpose()).find_map(Result::transpose)
     }
 }
 

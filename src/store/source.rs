@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use super::folder::Run;
 use crate::error::Result;
 use crate::game::Rules;
-use crate::model::GameRecord;
 
 /// The solver's findings, in a run's folder.
 pub const ANALYSIS: &str = "analysis.jsonl";
 
-pub type Records<'a> = Box<dyn Iterator<Item = Result<GameRecord>> + 'a>;
+pub use super::folder::Records;
 
 pub trait GameSource {
     /// What the user named; of several paths, the first.
@@ -68,11 +67,11 @@ impl GameSource for Run {
     }
 
     fn records(&self) -> Result<Records<'_>> {
-        Ok(Box::new(self.games()?))
+        self.games()
     }
 
     fn all_records(&self) -> Result<Records<'_>> {
-        Ok(Box::new(self.all_games()?))
+        self.games_from(1)
     }
 
     fn analysis_file(&self) -> Option<PathBuf> {

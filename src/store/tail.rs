@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::folder::{JOURNAL, MANIFEST, Run};
-use super::journal::Bookmark;
+use super::journal::Cursor;
 use super::rounds;
 use crate::append_log::Reader;
 use crate::error::Result;
@@ -41,7 +41,7 @@ pub struct Tail {
     pub run: Run,
     manifest: Stamp,
     rounds: Option<Reader>,
-    bookmark: Bookmark,
+    bookmark: Cursor,
     last_bytes: Vec<u8>,
 }
 
@@ -52,7 +52,7 @@ impl Tail {
         let mut run = Run::open(dir)?;
         run.manifest.rounds = Arc::default();
         Ok(Self {
-            bookmark: Bookmark::at_start(&run.journal()?)?,
+            bookmark: Cursor::open(&run.journal()?, &run.manifest.plan, 1)?,
             run,
             manifest,
             rounds: None,
@@ -103,21 +103,21 @@ impl Tail {
 
     /// Hands on the games that have come since the last call. After an error, the next call starts
     /// at the line that caused it.
-    pub fn read(&mut self, each: impl FnMut(GameRecord)) -> Result<()> {
+    pub fn read(&mut self, mut each: impl FnMut(GameRecord)) -> Result<()> {
         let length = fs::metadata(self.run.journal()?).map_or(0, |file| file.len());
-        if length == self.bookmark.offset() {
+        if length == self.bookmark.reader.sound_length() {
             return Ok(());
         }
-        let read = self
-            .bookmark
-            .read_on(&self.run.dir, &self.run.manifest, each);
+        self.bookmark.reader.reopen()?;
+        let next = || self.bookmark.next(&self.run.dir, &self.run.manifest);
+        let read = std::iter::from_fn(next).try_for_each(|record| record.map(&mut each));
         self.last_bytes = self.bytes_before_bookmark();
         read
     }
 
     /// Fewer, or none, if the journal no longer has them.
     fn bytes_before_bookmark(&self) -> Vec<u8> {
-        let (end, mut bytes) = (self.bookmark.offset(), Vec::new());
+        let (end, mut bytes) = (self.bookmark.reader.sound_length(), Vec::new());
         let start = end.saturating_sub(CHECKED_BYTES);
         let _ = File::open(self.run.dir.join(JOURNAL)).and_then(|mut file| {
             file.seek(SeekFrom::Start(start))?;

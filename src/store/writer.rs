@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::folder::{BUILDS, FAULTS, JOURNAL, MANIFEST, Run, lock_journal};
 use super::game_set::GameSet;
-use super::journal::LOG;
+use super::journal::{Cursor, LOG};
 use super::manifest::{amend, write_manifest};
 use super::rounds::{self, ROUNDS};
 use crate::append_log::Writer;
@@ -108,8 +108,8 @@ impl Store {
         };
         let Manifest { plan, rounds, .. } = &self.run.manifest;
         let planned = plan.games().max(2 * rounds.pairs());
-        let mut games = stored.all_games()?;
-        for record in &mut games {
+        let mut games = Cursor::open(&stored.journal()?, &stored.manifest.plan, 1)?;
+        while let Some(record) = games.next(&stored.dir, &stored.manifest) {
             let record = record?;
             if record.game > planned {
                 let cause = format!(
