@@ -27,14 +27,14 @@ pub struct GradedMove {
     pub after: Score,
     /// Whether some legal move would have been a mistake.
     pub could_go_wrong: bool,
-    pub mistake: Option<Mistake>,
+    /// Boxed, since most moves are none and pages keep many games.
+    pub mistake: Option<Box<Mistake>>,
 }
 
 impl GradedGame {
     /// Grades the moves that follow the first `opening`.
     pub fn solve(solver: &mut Solver, moves: &Moves, opening: usize) -> Self {
-        let findings = Findings::solve(solver, moves, opening);
-        findings.with_lines(solver, moves).grade(moves)
+        Findings::solve(solver, moves, opening).grade(moves)
     }
 
     /// The last mistake, after which the result never changed. A game that was forfeited or is
@@ -93,15 +93,16 @@ impl Findings {
             }
             scores.push(before);
         }
-        Self {
+        let findings = Self {
             scores: scores.into_iter().rev().collect(),
             kept: kept.into_iter().rev().collect(),
             mistakes: mistakes.into_iter().rev().collect(),
-        }
+        };
+        findings.with_lines(solver, moves)
     }
 
     /// Adds each mistake's line, which is cheap while the hash table holds the game's scores.
-    pub fn with_lines(mut self, solver: &mut Solver, moves: &Moves) -> Self {
+    fn with_lines(mut self, solver: &mut Solver, moves: &Moves) -> Self {
         for index in (0..self.mistakes.len()).rev() {
             let (mut line, score, _) = self.start_of_line(&self.mistakes[index], moves);
             for column in solver.winning_line(line.position(), score) {
@@ -162,13 +163,9 @@ impl Findings {
                     after,
                     could_go_wrong: slip.is_some() || self.kept.contains(&number),
                     mistake: slip.map(|slip| {
-                        Mistake::new(
-                            moves.prefix(plies).position(),
-                            before,
-                            after,
-                            slip.held.clone(),
-                        )
-                        .with_line(slip.line)
+                        let position = *moves.prefix(plies).position();
+                        let mistake = Mistake::new(&position, before, after, slip.held.clone());
+                        Box::new(mistake.with_line(slip.line))
                     }),
                 }
             });

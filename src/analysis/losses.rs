@@ -118,7 +118,7 @@ pub struct Loss {
     pub by: LostBy,
     pub deciding_move: Option<usize>,
     pub column: Option<Column>,
-    pub mistake: Option<Mistake>,
+    pub mistake: Option<Box<Mistake>>,
 }
 
 impl LossList {

@@ -30,7 +30,7 @@ pub use mistake::{BLUNDER, Mistake, MistakeKind, Phase};
 pub use sample::{Sample, parse_discs};
 pub use sight::Between;
 pub use solution::{Solution, each_move_list, solve_in_order};
-pub use stored::{Analysis, Analyzer};
+pub use stored::Analysis;
 pub use suite::{AnswerChange, AnswerCounts, Comparison, Grade, Suite, Version};
 pub use summary::{Accuracy, AnalysisSummary, EngineSummary};
 pub use table::{SolvedTable, board};

@@ -55,24 +55,16 @@ pub fn solve_in_order(
     with_columns: bool,
     mut visit: impl FnMut(usize, Solution) -> io::Result<()>,
 ) -> Result<(), WriteError> {
-    let (mut early, mut next, mut failure) = (BTreeMap::new(), 0, None);
-    let solved = solver.in_parallel(
-        threads,
-        positions.enumerate().map(Ok),
-        |solver, (index, moves)| (index, Solution::new(solver, moves, with_columns)),
-        |(index, solution)| {
-            early.insert(index, solution);
-            while let Some(solution) = early.remove(&next) {
-                if let Err(error) = visit(next, solution) {
-                    failure = Some(error);
-                    return Err(Error::new("the output failed"));
-                }
-                next += 1;
-            }
-            Ok(())
-        },
-    );
-    Ok(failure.map_or(Ok(solved), Err)??)
+    let (mut early, mut next) = (BTreeMap::new(), 0);
+    let solve = |solver: &mut Solver, (at, moves)| (at, Solution::new(solver, moves, with_columns));
+    solver.in_parallel(threads, positions.enumerate(), solve, |(at, solution)| {
+        early.insert(at, solution);
+        while let Some(solution) = early.remove(&next) {
+            visit(next, solution)?;
+            next += 1;
+        }
+        Ok(())
+    })
 }
 
 /// Passes on each position of a list or a table before it waits for the next. The notice is about

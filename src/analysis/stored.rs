@@ -4,17 +4,19 @@ use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 
 use super::GradedGame;
 use super::game::Findings;
 use crate::append_log::{CHECKPOINT, Reader, Writer};
 use crate::error::{Error, ErrorKind, Result};
-use crate::events::Notice;
-use crate::game::{Moves, PackedMoves};
+use crate::events::{Event, Notice};
+use crate::game::Moves;
 use crate::model::GameRecord;
 use crate::solver::Solver;
 use crate::store::source::GameSource;
+use crate::util::cancel::CancelToken;
 
 const VERSION: u32 = 1;
 
@@ -28,13 +30,23 @@ struct Line {
     findings: Findings,
 }
 
+impl Line {
+    fn new(moves: Moves, findings: Findings) -> Self {
+        Self {
+            version: VERSION,
+            moves,
+            findings,
+        }
+    }
+}
+
 /// A game's moves, and how many of them follow the opening.
-type Key = (PackedMoves, usize);
+type Key = (Moves, usize);
 
 /// `None` for a game that the solver cannot grade.
 fn key(record: &GameRecord) -> Option<Key> {
     let moves = record.moves.standard()?;
-    Some((moves.pack(), moves.len() - record.opening.len()))
+    Some((moves, moves.len() - record.opening.len()))
 }
 
 /// The games of a run that have been graded, which need not be all.
@@ -72,11 +84,57 @@ impl Analysis {
     }
 
     pub fn of(&self, record: &GameRecord) -> Option<GradedGame> {
-        Some(
-            self.findings
-                .get(&key(record)?)?
-                .grade(&record.moves.standard()?),
-        )
+        let key = key(record)?;
+        Some(self.findings.get(&key)?.grade(&key.0))
+    }
+
+    /// Grades the games that `file` lacks. Each is stored at once, so that cancelling loses none.
+    pub fn complete(
+        games: &dyn GameSource,
+        file: &Path,
+        (memory, threads): (ByteSize, NonZeroUsize),
+        cancel: &CancelToken,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Self> {
+        let mut analysis = Self::default();
+        let admit = |line: &str| parse(line).map(|line| analysis.admit(line));
+        let mut file = Writer::resume_checkpoint(file, admit)?;
+        // Damaged lines are removed, so that their games are graded again.
+        if let lines @ 1.. = analysis.unread {
+            file.clear()?;
+            for (&(moves, _), findings) in &analysis.findings {
+                file.append_json(&Line::new(moves, findings.clone()))?;
+            }
+            file.finish()?;
+            on_event(Notice::MendedAnalysis { lines }.into());
+        }
+        let mut waiting = Vec::new();
+        for record in games.records()? {
+            // What an earlier release graded is graded again, and the later line counts.
+            let is_done = |key: &Key| analysis.findings.get(key).is_some_and(Findings::has_lines);
+            waiting.extend(key(&record?).filter(|key| !is_done(key)));
+        }
+        // Sorted, so that games with the same opening meet in the hash table.
+        waiting.sort_unstable_by(|a, b| (a.0.as_bytes(), a.1).cmp(&(b.0.as_bytes(), b.1)));
+        waiting.dedup();
+
+        let (mut done, total) = (0, waiting.len() as u64);
+        let solver = Solver::new(if total == 0 { ByteSize(0) } else { memory })?;
+        let grade = |solver: &mut Solver, (moves, graded): Key| {
+            let findings = Findings::solve(solver, &moves, moves.len() - graded);
+            (graded, Line::new(moves, findings))
+        };
+        solver.in_parallel(threads, waiting.into_iter(), grade, |(graded, line)| {
+            file.append_json(&line)?;
+            file.flush()?;
+            analysis
+                .findings
+                .insert((line.moves, graded), line.findings);
+            done += 1;
+            on_event(Event::step(done, total));
+            cancel.check()
+        })?;
+        Ok(analysis)
     }
 
     fn admit(&mut self, line: Option<(Key, Findings)>) {
@@ -104,94 +162,10 @@ fn parse(json: &str) -> Result<Option<(Key, Findings)>> {
             .remedy("upgrade fourney")
             .of_kind(ErrorKind::Damaged));
     }
-    Ok(line.and_then(
-        |Line {
-             moves, findings, ..
-         }| Some(((moves.pack(), findings.graded_moves(&moves)?), findings)),
-    ))
-}
-
-/// Grades the games of a run that are not graded yet.
-pub struct Analyzer {
-    analysis: Analysis,
-    file: Writer,
-    /// Sorted, so that games with the same opening meet in the hash table.
-    waiting: Vec<Key>,
-}
-
-impl Analyzer {
-    /// Removes any damaged line, so that its game is graded again.
-    pub fn resume(games: &dyn GameSource, file: &Path) -> Result<Self> {
-        let mut analysis = Analysis::default();
-        let admit = |line: &str| parse(line).map(|line| analysis.admit(line));
-        let mut file = Writer::resume_checkpoint(file, admit)?;
-        if analysis.unread > 0 {
-            file.clear()?;
-            for (&(moves, _), findings) in &analysis.findings {
-                file.append_json(&Line {
-                    version: VERSION,
-                    moves: moves.unpack(),
-                    findings: findings.clone(),
-                })?;
-            }
-            file.finish()?;
-        }
-        let mut waiting = Vec::new();
-        for record in games.records()? {
-            // What an earlier release graded is graded again, and the later line counts.
-            let is_done = |key: &Key| analysis.findings.get(key).is_some_and(Findings::has_lines);
-            waiting.extend(key(&record?).filter(|key| !is_done(key)));
-        }
-        waiting.sort_by_cached_key(|&(moves, graded)| (moves.unpack().as_str().to_owned(), graded));
-        waiting.dedup();
-        Ok(Self {
-            analysis,
-            file,
-            waiting,
-        })
-    }
-
-    /// The damaged lines that were removed.
-    pub fn removed(&self) -> u64 {
-        self.analysis.unread
-    }
-
-    /// The distinct games still to grade.
-    pub fn waiting(&self) -> u64 {
-        self.waiting.len() as u64
-    }
-
-    /// Stores each game as soon as it is graded, and then calls `progress`, whose error ends it.
-    pub fn run(
-        mut self,
-        solver: &Solver,
-        threads: NonZeroUsize,
-        mut progress: impl FnMut() -> Result<()>,
-    ) -> Result<Analysis> {
-        let grade = |solver: &mut Solver, key: Key| {
-            let moves = key.0.unpack();
-            let findings = Findings::solve(solver, &moves, moves.len() - key.1);
-            let findings = findings.with_lines(solver, &moves);
-            (
-                key,
-                Line {
-                    version: VERSION,
-                    moves,
-                    findings,
-                },
-            )
-        };
-        solver.in_parallel(
-            threads,
-            self.waiting.into_iter().map(Ok),
-            grade,
-            |(key, line)| {
-                self.file.append_json(&line)?;
-                self.file.flush()?;
-                self.analysis.findings.insert(key, line.findings);
-                progress()
-            },
-        )?;
-        Ok(self.analysis)
-    }
+    Ok(line.and_then(|it| {
+        Some((
+            (it.moves, it.findings.graded_moves(&it.moves)?),
+            it.findings,
+        ))
+    }))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Solution;
 use crate::error::{Error, WriteError};
-use crate::game::{Column, Moves, Position, ROWS, Side};
+use crate::game::{Column, Grid, Moves, Position, ROWS, Side};
 use crate::solver::Score;
 use crate::table::{Header, Row, cell};
 use crate::util::text::{printable, spaced};
@@ -27,7 +27,8 @@ pub fn position_cells(moves: &Moves, score: Score) -> [String; 5] {
 
 /// Top row first, each from left to right.
 pub fn board(position: &Position) -> String {
-    let cell = |column, row| match position.disc(column, row) {
+    let grid = Grid::from(position);
+    let cell = |column, row| match grid.disc(column, row) {
         Some(Side::Red) => 'r',
         Some(Side::Yellow) => 'y',
         None => '.',

@@ -126,7 +126,6 @@ pub fn move_list(data: &[u8]) {
             data.iter().filter(|byte| byte.is_ascii_digit()).count()
         );
         assert_eq!(moves.to_string().parse(), Ok(moves));
-        assert_eq!(moves.pack().unpack(), moves);
     }
     let rules = Rules::new(9, 12, 3, true).unwrap();
     if let Ok(moves) = History::parse(&String::from_utf8_lossy(data), rules) {

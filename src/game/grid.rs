@@ -114,21 +114,8 @@ impl Grid {
     }
 
     /// The cells of every winning line, all of which belong to the side that has just moved.
-    fn lines(&self) -> u128 {
+    pub fn winning_cells(&self) -> u128 {
         shape::lines(self.rules, self.own ^ self.occupied)
-    }
-
-    /// Whether a cell lies in a winning line.
-    pub fn is_winning(&self, column: Column, row: usize) -> bool {
-        self.is_won && self.lines() & self.rules.cell(column, row) != 0
-    }
-
-    /// The column and the row of each such cell, counting up each column from the left.
-    pub fn winning_cells(&self) -> impl Iterator<Item = (Column, usize)> {
-        let (rules, lines) = (self.rules, self.lines());
-        let rows = move |column| (0..rules.height()).map(move |row| (column, row));
-        (rules.columns().flat_map(rows))
-            .filter(move |&(column, row)| lines & rules.cell(column, row) != 0)
     }
 
     #[inline]

@@ -24,7 +24,7 @@ pub use column::{Column, Move};
 pub use distinct::{each_distinct, each_distinct_after};
 pub use grid::Grid;
 pub use lists::MoveLists;
-pub use moves::{History, Moves, MovesError, PackedMoves};
+pub use moves::{History, Moves, MovesError};
 pub use notation::{NotAMove, Notation};
 pub use position::{End, IllegalMove, Position, bits};
 pub use rules::{Rules, WIDTHS};

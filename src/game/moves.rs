@@ -153,18 +153,17 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
 
     /// The first `plies` moves.
     pub(crate) fn prefix(&self, plies: usize) -> Self {
-        Self::starting(self.position.emptied()).replay(self.iter().take(plies))
+        let mut prefix = Self::starting(self.position.emptied());
+        for played in self.iter().take(plies) {
+            prefix
+                .push(played)
+                .expect("the moves come from a legal game");
+        }
+        prefix
     }
 
     pub(crate) fn starts_with(&self, opening: &Self) -> bool {
         self.as_bytes().starts_with(opening.as_bytes())
-    }
-
-    fn replay(mut self, legal: impl Iterator<Item = impl Into<Move>>) -> Self {
-        for played in legal {
-            self.push(played).expect("the moves come from a legal game");
-        }
-        self
     }
 
     fn read(mut self, text: &str) -> Result<Self, MovesError> {
@@ -210,12 +209,6 @@ impl Moves {
             .iter()
             .map(|digit| Column::ALL[usize::from(digit - b'1')])
     }
-
-    pub(crate) fn pack(&self) -> PackedMoves {
-        PackedMoves(self.columns().rev().fold(0, |packed, column| {
-            packed << 3 | u128::from(column.number())
-        }))
-    }
 }
 
 impl History {
@@ -255,18 +248,6 @@ impl From<Moves> for History {
 impl From<&Self> for History {
     fn from(moves: &Self) -> Self {
         *moves
-    }
-}
-
-/// [`Moves`] in 16 bytes, for long lists.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PackedMoves(u128);
-
-impl PackedMoves {
-    pub fn unpack(self) -> Moves {
-        Moves::default().replay(
-            (0..CELLS).map_while(|ply| Column::try_from((self.0 >> (3 * ply)) as u8 & 7).ok()),
-        )
     }
 }
 

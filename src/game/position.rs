@@ -108,13 +108,6 @@ impl Position {
         }
     }
 
-    /// The disc in a cell, with row 0 at the bottom.
-    pub fn disc(&self, column: Column, row: usize) -> Option<Side> {
-        Side::BOTH
-            .into_iter()
-            .find(|&side| self.discs(side) & bits::cell(column, row) != 0)
-    }
-
     /// The lowest empty cell of every column.
     pub fn playable(&self) -> u64 {
         (self.occupied + bits::BOTTOM) & bits::BOARD

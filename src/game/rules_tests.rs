@@ -92,7 +92,11 @@ impl Judge {
                 let threat = |side| disc.is_none() && self.connects(x, y, side);
                 let wins = disc.is_some_and(|side| self.connects(x, y, side));
                 assert_eq!(
-                    (grid.disc(column, y), grid.is_winning(column, y)),
+                    (
+                        grid.disc(column, y),
+                        super::shape::places(grid.rules(), grid.winning_cells())
+                            .any(|it| it == (column, y))
+                    ),
                     (disc, wins),
                     "{rules}: {moves}"
                 );

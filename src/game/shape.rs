@@ -212,3 +212,10 @@ pub fn lines(rules: Rules, discs: u128) -> u128 {
     }
     discs & rules.completions(discs)
 }
+
+/// The column and the row of each of `cells`, counting up each column from the left.
+pub fn places(rules: Rules, cells: u128) -> impl Iterator<Item = (Column, usize)> {
+    let rows = move |column| (0..rules.height()).map(move |row| (column, row));
+    let all = rules.columns().flat_map(rows);
+    all.filter(move |&(column, row)| cells & rules.cell(column, row) != 0)
+}

@@ -1,11 +1,14 @@
-use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr};
 
 /// A player's colour. Red moves first; `!side` is the opponent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, Display, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Side {
     Red,
     Yellow,
@@ -23,11 +26,8 @@ impl Side {
         }
     }
 
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Red => "red",
-            Self::Yellow => "yellow",
-        }
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }
 
@@ -39,12 +39,6 @@ impl Not for Side {
             Self::Red => Self::Yellow,
             Self::Yellow => Self::Red,
         }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

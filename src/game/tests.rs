@@ -71,7 +71,7 @@ proptest! {
     #[test]
     fn what_is_written_reads_back(moves in any_moves()) {
         prop_assert_eq!(moves.to_string().parse(), Ok(moves));
-        prop_assert_eq!(moves.pack().unpack(), moves);
+
     }
 
     #[test]

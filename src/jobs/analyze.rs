@@ -9,11 +9,9 @@ use bytesize::ByteSize;
 use tempfile::TempDir;
 
 use super::derived::{is_derived, write_derived};
-use crate::analysis::{
-    Analysis, AnalysisSummary, Analyzer, Mistakes, ensure_engine, export_positions,
-};
+use crate::analysis::{Analysis, AnalysisSummary, Mistakes, ensure_engine, export_positions};
 use crate::error::{Error, Result};
-use crate::events::{Event, Notice};
+use crate::events::Event;
 use crate::os;
 use crate::os::write_atomically;
 use crate::solver::Solver;
@@ -109,21 +107,8 @@ pub fn analyze(
     options.ensure_apart_from(&[games.path().to_owned()])?;
     (options.mistakes.iter()).try_for_each(|file| file.check(games))?;
     let (file, scratch) = findings_file(games)?;
-    let analyzer = Analyzer::resume(games, &file)?;
-    if let lines @ 1.. = analyzer.removed() {
-        on_event(Notice::MendedAnalysis { lines }.into());
-    }
-    let (mut done, total) = (0, analyzer.waiting());
-    let solver = Solver::new(if total == 0 {
-        ByteSize(0)
-    } else {
-        options.memory
-    })?;
-    let analysis = analyzer.run(&solver, options.threads, || {
-        done += 1;
-        on_event(Event::step(done, total));
-        cancel.check()
-    })?;
+    let resources = (options.memory, options.threads);
+    let analysis = Analysis::complete(games, &file, resources, cancel, on_event)?;
 
     // The run may have been extended meanwhile.
     let run = games.run().map(|run| Run::open(&run.dir)).transpose()?;

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::analysis::replays::Replay;
-use crate::analysis::{Effect, Mistake, Step};
-use crate::game::{Column, Grid, Moves, ROWS};
+use crate::analysis::replays::{Replay, Report};
+use crate::analysis::{Effect, GradedGame, Mistake, Step};
+use crate::game::{Column, History, Side, shape};
 use crate::util::text::printable;
 
 #[derive(Serialize)]
@@ -15,14 +15,16 @@ struct Details<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<Cow<'a, str>>,
     times: &'a [u64],
-    reports: &'a RawValue,
+    reports: &'a [Report],
     #[serde(skip_serializing_if = "Option::is_none")]
     grades: Option<Grades<'a>>,
 }
 
 #[derive(Serialize)]
 struct Grades<'a> {
-    values: &'a [Option<i8>],
+    /// For each position from the end of the opening: the moves that red needs to win, negative if
+    /// yellow wins, and `None` in a draw.
+    values: Vec<Option<i8>>,
     mistakes: Vec<Slip<'a>>,
     deciding: Option<usize>,
 }
@@ -50,7 +52,7 @@ fn why(mistake: &Mistake) -> Option<Why<'_>> {
         words: mistake.cause_in_words()?,
         moves: &line.as_str()[line.len() - mistake.horizon..],
         steps: mistake.steps().iter().map(letter).collect(),
-        cells: four(line),
+        cells: winning_cells(&line.into()),
     })
 }
 
@@ -68,30 +70,43 @@ fn letter(step: &Step) -> char {
 }
 
 /// Cells count up each column, from the left.
-fn four(line: &Moves) -> Vec<usize> {
-    let grid = Grid::from(line.position());
-    let index = |(column, row): (Column, usize)| column.index() * ROWS + row;
-    grid.winning_cells().map(index).collect()
+pub fn winning_cells(moves: &History) -> Vec<usize> {
+    let height = moves.rules().height();
+    let cells = shape::places(moves.rules(), moves.position().winning_cells());
+    cells
+        .map(|(column, row)| column.index() * height + row)
+        .collect()
 }
 
-pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {
-    let grades = game.grades.as_ref().map(|grades| {
-        let mistakes = grades.mistakes.iter().map(|(number, mistake)| Slip {
-            number: *number,
+fn grades(game: &GradedGame) -> Grades<'_> {
+    let before = game.moves.iter().map(|it| (it.before, it.number - 1));
+    let last = game.moves.last().map(|it| (-it.after, it.number));
+    let values = before.chain(last).map(|(score, plies)| {
+        let is_red = Side::at_ply(plies) == Side::Red;
+        score
+            .moves_left(plies)
+            .map(|it| if is_red { it } else { -it })
+    });
+    let mistakes = game.moves.iter().filter_map(|played| {
+        played.mistake.as_ref().map(|mistake| Slip {
+            number: played.number,
             words: mistake.in_words(),
             held: &mistake.held,
             why: why(mistake),
-        });
-        Grades {
-            values: &grades.values,
-            mistakes: mistakes.collect(),
-            deciding: grades.deciding,
-        }
+        })
     });
+    Grades {
+        values: values.collect(),
+        mistakes: mistakes.collect(),
+        deciding: game.deciding().map(|played| played.number),
+    }
+}
+
+pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {
     to_raw_value(&Details {
         cause: game.cause.as_deref().map(printable),
         times: &game.times_us,
         reports: &game.reports,
-        grades,
+        grades: game.graded.as_ref().map(grades),
     })
 }

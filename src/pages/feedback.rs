@@ -198,10 +198,10 @@ fn moments<'a>(
 
 fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
     let moments = moments(played, ids, |game| {
-        let fault = game.outline.fault?.name();
+        let fault = game.fault?.name();
         let cause = game.cause.as_deref().and_then(|it| it.lines().next());
         let words = cause.map_or_else(|| fault.to_owned(), |cause| format!("it {cause}"));
-        Some((game.outline.moves.len(), words))
+        Some((game.moves.len(), words))
     })?;
     let mut note =
         "Each has the last exchange with the referee, and the end of the program's standard error."
@@ -226,14 +226,10 @@ fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
     let facts = accuracy::facts(engine);
     let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it. A forfeit counts as a wrong move.";
     let deciding = moments(played, ids, |game| {
-        let grades = game
-            .grades
-            .as_ref()
-            .filter(|_| game.outline.fault.is_none())?;
-        let mut mistakes = grades.mistakes.iter();
-        let (ply, mistake) = mistakes.find(|(ply, _)| Some(*ply) == grades.deciding)?;
+        let played = game.graded.as_ref()?.deciding()?;
+        let (ply, mistake) = (played.number, played.mistake.as_ref()?);
         let cause = mistake.cause_in_words().unwrap_or_default();
-        Some((*ply, format!("move {ply} {}. {cause}", mistake.in_words())))
+        Some((ply, format!("move {ply} {}. {cause}", mistake.in_words())))
     });
     Section::new(
         "Mistakes",

@@ -7,9 +7,10 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::details;
+use super::details::winning_cells;
 use super::labels::{BRIEF, brief_labels, label};
-use crate::analysis::replays::{Choice, LOG_BYTES, Outline, Replay, Replays};
-use crate::game::{History, Rules, Side};
+use crate::analysis::replays::{Choice, LOG_BYTES, Replay, Replays};
+use crate::game::{Rules, Side};
 use crate::model::{Fault, Outcome};
 use crate::standings::Summary;
 use crate::store::Run;
@@ -160,19 +161,18 @@ fn afford(left: &mut usize, json: &str) -> bool {
 
 fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
     let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
-    let outlines: Vec<_> = games.iter().map(|chosen| &chosen.outline).collect();
+
     let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
     let mut ordinals = HashMap::new();
-    for run_id in folders.chain(outlines.iter().map(|game| game.run_id.as_deref())) {
+    for run_id in folders.chain(games.iter().map(|game| game.run_id.as_deref())) {
         let next = ordinals.len() + 1;
         ordinals.entry(run_id).or_insert(next);
     }
-    let game = |(index, &game): (usize, &&'a Outline)| {
+    let game = |(index, game): (usize, &'a Replay)| {
         let pair =
-            |game: &'a Outline| Some((game.run_id.as_ref()?, crate::model::pair_of(game.number)));
-        let is_partner = |&other: &usize| {
-            pair(game).is_some() && outlines.get(other).and_then(|other| pair(other)) == pair(game)
-        };
+            |game: &'a Replay| Some((game.run_id.as_ref()?, crate::model::pair_of(game.number)));
+        let is_partner =
+            |&other: &usize| pair(game).is_some() && games.get(other).and_then(pair) == pair(game);
         ListedGame {
             id: match ordinals.len() {
                 1 => game.number.to_string(),
@@ -204,21 +204,9 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
             .map(|name| printable(name).into_owned())
             .collect(),
         first: None,
-        rules: outlines
-            .first()
-            .map(|it| it.moves.rules())
-            .unwrap_or_default(),
-        games: outlines.iter().enumerate().map(game).collect(),
+        rules: games.first().map(|it| it.moves.rules()).unwrap_or_default(),
+        games: games.iter().enumerate().map(game).collect(),
     }
-}
-
-/// Cells count up each column, from the left.
-pub fn winning_cells(moves: &History) -> Vec<usize> {
-    let height = moves.rules().height();
-    let cells = moves.position().winning_cells();
-    cells
-        .map(|(column, row)| column.index() * height + row)
-        .collect()
 }
 
 fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
@@ -237,11 +225,7 @@ fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
             thousands(carried)
         )
     } else {
-        let unit = if choice
-            .games
-            .iter()
-            .all(|chosen| chosen.outline.run_id.is_some())
-        {
+        let unit = if choice.games.iter().all(|chosen| chosen.run_id.is_some()) {
             "pair"
         } else {
             "game"
@@ -264,7 +248,7 @@ fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
         let forfeits = choice
             .games
             .iter()
-            .filter(|chosen| chosen.outline.fault.is_some())
+            .filter(|chosen| chosen.fault.is_some())
             .count() as u64;
         let forfeits = match summary.forfeits_by_kind.total() {
             0 => String::new(),

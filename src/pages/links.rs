@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::analysis::replays::{Choice, Outline};
+use crate::analysis::replays::{Choice, Replay};
 use crate::model::Fault;
 use crate::report::warnings::{self, WarningText};
 use crate::standings::{Summary, Warning};
@@ -36,8 +36,8 @@ impl Notice {
     }
 }
 
-fn carries(choice: &Choice, is_meant: impl Fn(&Outline) -> bool) -> bool {
-    choice.games.iter().any(|game| is_meant(&game.outline))
+fn carries(choice: &Choice, is_meant: impl Fn(&Replay) -> bool) -> bool {
+    choice.games.iter().any(|game| is_meant(game))
 }
 
 pub fn conclusion(summary: &Summary, choice: &Choice) -> Linked {

@@ -82,7 +82,7 @@ impl View {
             Self::Projector => [&[], &latest[latest.len().saturating_sub(PROJECTED)..]],
         };
         let games = games.into_iter().flatten();
-        let by_number: BTreeMap<_, _> = games.map(|game| (game.outline.number, game)).collect();
+        let by_number: BTreeMap<_, _> = games.map(|game| (game.number, game)).collect();
         by_number.into_values().collect()
     }
 }
@@ -121,7 +121,7 @@ impl Update {
             ),
             View::Projector => (projector::figures(&title, &summary), None),
         };
-        let carried: Vec<_> = (view.games(snapshot).iter().map(|it| it.outline.number)).collect();
+        let carried: Vec<_> = (view.games(snapshot).iter().map(|it| it.number)).collect();
         let place = |name: &str| names.iter().position(|&it| it == name);
         Self {
             run: format!("{} {} {}", manifest.run_id, manifest.started, summary.rules),
@@ -133,7 +133,7 @@ impl Update {
             note: note(snapshot, carried.len() as u64),
             ranking: (summary.engines.iter().filter_map(|it| place(&it.name))).collect(),
             carried,
-            latest: snapshot.latest.iter().map(|it| it.outline.number).collect(),
+            latest: snapshot.latest.iter().map(|it| it.number).collect(),
             data: RawValue::from_string(games::json(&names, summary.rules, fresh)).ok(),
             ..Self::default()
         }

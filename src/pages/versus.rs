@@ -7,6 +7,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::assets::{self, Script};
+use super::details::winning_cells;
 use super::games::{self, Games};
 use super::labels::label;
 use crate::engine::{Answer, Forfeit};
@@ -110,7 +111,7 @@ impl Turn {
         Self::Position {
             moves,
             result: (moves.position().end()).map(|end| Outcome::Board(end).result()),
-            line: games::winning_cells(&moves),
+            line: winning_cells(&moves),
             is_unproven,
         }
     }

@@ -24,11 +24,11 @@ use self::cache::Cache;
 use self::deep_table::DeepTable;
 use self::node::Node;
 use self::order::CellHistory;
-pub use self::reprove::Prover;
+pub use self::reprove::reprove;
 pub use self::score::{Bounds, Score, Value};
 pub use self::search::Stopped;
 use self::search::{Kernel, Search};
-pub use self::table::Tabulator;
+pub use self::table::tabulate;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Column, End, Moves, Position};
 

@@ -5,18 +5,18 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 
 use super::Solver;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 impl Solver {
     /// Works through `jobs` in order and hands each result to `done`, as they come. The first error
     /// ends it.
-    pub fn in_parallel<Job, Done: Send>(
+    pub fn in_parallel<Job, Done: Send, E: From<Error>>(
         &self,
         threads: NonZeroUsize,
-        jobs: impl Iterator<Item = Result<Job>> + Send,
+        jobs: impl Iterator<Item = Job> + Send,
         work: impl Fn(&mut Self, Job) -> Done + Sync,
-        mut done: impl FnMut(Done) -> Result<()>,
-    ) -> Result<()> {
+        done: impl FnMut(Done) -> Result<(), E>,
+    ) -> Result<(), E> {
         let jobs = Mutex::new(jobs);
         let next = || jobs.lock().ok()?.next();
         thread::scope(|scope| {
@@ -25,14 +25,14 @@ impl Solver {
                 let (mut solver, sender, next, work) = (self.fork()?, sender.clone(), &next, &work);
                 scope.spawn(move || {
                     while let Some(job) = next() {
-                        if sender.send(job.map(|job| work(&mut solver, job))).is_err() {
+                        if sender.send(work(&mut solver, job)).is_err() {
                             break;
                         }
                     }
                 });
             }
             drop(sender);
-            results.into_iter().try_for_each(|result| done(result?))
+            results.into_iter().try_for_each(done)
         })
     }
 }

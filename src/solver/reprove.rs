@@ -10,56 +10,30 @@ use super::{Bounds, Score, Solver};
 use crate::append_log::{CHECKPOINT, Writer};
 use crate::error::Result;
 
-/// Searches each position of a deep table. The checkpoint has a key and two bounds on each line.
-pub struct Prover {
-    proved: Vec<DeepEntry>,
-    checkpoint: Writer,
-    waiting: Vec<DeepEntry>,
-}
-
-impl Prover {
-    pub fn resume(checkpoint: &Path, table: DeepTable<'_>) -> Result<Self> {
-        let mut stored = HashMap::new();
-        let checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
-            stored.extend([parse(line)?]);
-            Ok(())
-        })?;
-        // A line that says something else may be of another release's table, so it counts for nothing.
-        let (proved, waiting) = table
-            .entries()
-            .partition(|(key, bounds)| stored.get(key) == Some(bounds));
-        Ok(Self {
-            proved,
-            checkpoint,
-            waiting,
-        })
-    }
-
-    pub fn waiting(&self) -> u64 {
-        self.waiting.len() as u64
-    }
-
-    /// Returns the table's file, calling `progress` after each position.
-    pub fn run(
-        mut self,
-        solver: &Solver,
-        threads: NonZeroUsize,
-        mut progress: impl FnMut(),
-    ) -> Result<Vec<u8>> {
-        solver.in_parallel(
-            threads,
-            self.waiting.into_iter().map(Ok),
-            |solver, (key, claim)| (key, solver.prove(key, claim)),
-            |(key, bounds)| {
-                self.proved.push((key, bounds));
-                progress();
-                let Bounds { low, high } = bounds;
-                self.checkpoint.append(&format!("{key} {low} {high}"))?;
-                self.checkpoint.flush()
-            },
-        )?;
-        Ok(deep_table::encode(self.proved))
-    }
+/// Searches each position of a deep table, and returns the file of what it proved. The checkpoint
+/// has a key and two bounds on each line. `progress` is told how many of the missing ones are done.
+pub fn reprove(
+    checkpoint: &Path,
+    table: DeepTable<'_>,
+    solver: &Solver,
+    threads: NonZeroUsize,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Vec<u8>> {
+    let mut stored = HashMap::new();
+    let admit = |line: &str| parse(line).map(|entry| stored.extend([entry]));
+    let mut checkpoint = Writer::resume_checkpoint(checkpoint, admit)?;
+    // A line that says something else may be of another release's table, so it counts for nothing.
+    let is_stored = |(key, bounds): &DeepEntry| stored.get(key) == Some(bounds);
+    let (mut proved, waiting): (Vec<_>, Vec<_>) = table.entries().partition(is_stored);
+    let (before, total) = (proved.len(), waiting.len() as u64);
+    let prove = |solver: &mut Solver, (key, claim)| (key, solver.prove(key, claim));
+    solver.in_parallel(threads, waiting.into_iter(), prove, |(key, bounds)| {
+        proved.push((key, bounds));
+        progress((proved.len() - before) as u64, total);
+        checkpoint.append(&format!("{key} {} {}", bounds.low, bounds.high))?;
+        checkpoint.flush()
+    })?;
+    Ok(deep_table::encode(proved))
 }
 
 impl Solver {
@@ -123,10 +97,10 @@ mod tests {
     }
 
     fn prove(checkpoint: &Path, file: &[u8]) -> (u64, Vec<u8>) {
-        let prover = Prover::resume(checkpoint, DeepTable::new(file)).unwrap();
-        let solver = Solver::new(DEFAULT_MEMORY).unwrap();
-        let waiting = prover.waiting();
-        let table = prover.run(&solver, 2.try_into().unwrap(), || {});
+        let (solver, threads) = (Solver::new(DEFAULT_MEMORY).unwrap(), 2.try_into().unwrap());
+        let mut waiting = 0;
+        let progress = &mut |_, total| waiting = total;
+        let table = reprove(checkpoint, DeepTable::new(file), &solver, threads, progress);
         (waiting, table.unwrap())
     }
 

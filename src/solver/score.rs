@@ -6,8 +6,9 @@ use std::ops::Neg;
 use serde::{Deserialize, Serialize};
 
 /// The result of perfect play for one side, without its length.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Value {
     Loss,
     Draw,
@@ -22,16 +23,6 @@ impl Value {
             Self::Draw => Score::DRAW,
             Self::Win => Score(1),
         }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Win => "win",
-        })
     }
 }
 

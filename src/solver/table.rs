@@ -10,61 +10,35 @@ use crate::error::Result;
 use crate::game::{Moves, each_distinct};
 use crate::solver::{Score, Solver};
 
-/// Solves the table's deepest positions. The checkpoint has a move list and a score on each line.
-pub struct Tabulator {
-    /// By folded key.
-    scores: HashMap<u64, Score>,
-    checkpoint: Writer,
-    waiting: Vec<Moves>,
-}
-
-impl Tabulator {
-    pub fn resume(checkpoint: &Path) -> Result<Self> {
-        let mut scores = HashMap::new();
-        let checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
-            let (moves, score) = parse(line)?;
-            scores.insert(moves.position().folded_key(), score);
-            Ok(())
-        })?;
-        let mut waiting = Vec::new();
-        each_distinct(PLIES, |moves| {
-            if !scores.contains_key(&moves.position().folded_key()) {
-                waiting.push(*moves);
-            }
-        });
-        Ok(Self {
-            scores,
-            checkpoint,
-            waiting,
-        })
-    }
-
-    pub fn waiting(&self) -> u64 {
-        self.waiting.len() as u64
-    }
-
-    /// Returns the table's file, calling `progress` after each position.
-    pub fn run(
-        mut self,
-        solver: &Solver,
-        threads: NonZeroUsize,
-        mut progress: impl FnMut(),
-    ) -> Result<Vec<u8>> {
-        solver.without_tables()?.in_parallel(
-            threads,
-            self.waiting.into_iter().map(Ok),
-            |solver, moves| (moves, solver.score(moves.position())),
-            |(moves, score)| {
-                self.scores.insert(moves.position().folded_key(), score);
-                progress();
-                self.checkpoint.append(&format!("{moves} {score}"))?;
-                self.checkpoint.flush()
-            },
-        )?;
-        Ok(opening_table::encode(|position| {
-            self.scores[&position.folded_key()]
-        }))
-    }
+/// Solves the table's deepest positions, and returns its file. The checkpoint has a move list and a
+/// score on each line. `progress` is told how many of the missing positions are done.
+pub fn tabulate(
+    checkpoint: &Path,
+    solver: &Solver,
+    threads: NonZeroUsize,
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Vec<u8>> {
+    let key = |moves: &Moves| moves.position().folded_key();
+    let mut scores = HashMap::new();
+    let mut checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
+        parse(line).map(|(moves, score)| scores.extend([(key(&moves), score)]))
+    })?;
+    let mut waiting = Vec::new();
+    each_distinct(PLIES, |moves| waiting.push(*moves));
+    waiting.retain(|moves| !scores.contains_key(&key(moves)));
+    let (mut done, total) = (0, waiting.len() as u64);
+    let solve = |solver: &mut Solver, moves: Moves| (moves, solver.score(moves.position()));
+    let solver = solver.without_tables()?;
+    solver.in_parallel(threads, waiting.into_iter(), solve, |(moves, score)| {
+        scores.insert(key(&moves), score);
+        done += 1;
+        progress(done, total);
+        checkpoint.append(&format!("{moves} {score}"))?;
+        checkpoint.flush()
+    })?;
+    Ok(opening_table::encode(|position| {
+        scores[&position.folded_key()]
+    }))
 }
 
 fn parse(line: &str) -> Result<(Moves, Score)> {
@@ -125,16 +99,19 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, lines + "4444").unwrap();
 
-        let tabulator = Tabulator::resume(file.path()).unwrap();
-        assert!(left_out > 20);
-        assert_eq!(tabulator.waiting(), left_out);
-        let refusal = Tabulator::resume(file.path()).err().unwrap();
-        assert!(refusal.cause().contains("another fourney"));
-        let solver = Solver::new(DEFAULT_MEMORY).unwrap();
-        let table = tabulator
-            .run(&solver, 2.try_into().unwrap(), || {})
-            .unwrap();
-        assert!(table == opening_table::BYTES);
-        assert_eq!(Tabulator::resume(file.path()).unwrap().waiting(), 0);
+        let (solver, threads) = (Solver::new(DEFAULT_MEMORY).unwrap(), 2.try_into().unwrap());
+        let mut solved = 0;
+        let table = tabulate(file.path(), &solver, threads, &mut |done, total| {
+            assert_eq!(total, left_out);
+            solved = done;
+            let refusal = tabulate(file.path(), &solver, threads, &mut |_, _| {}).unwrap_err();
+            assert!(refusal.cause().contains("another fourney"));
+        });
+        assert!(left_out > 20 && solved == left_out);
+        assert!(table.unwrap() == opening_table::BYTES);
+        tabulate(file.path(), &solver, threads, &mut |_, _| {
+            panic!("all is done")
+        })
+        .unwrap();
     }
 }

@@ -120,7 +120,7 @@ fn threads_that_share_a_table_agree_with_the_reference() {
         Ok(())
     };
     solver
-        .in_parallel(4.try_into().unwrap(), jobs.clone().map(Ok), check, count)
+        .in_parallel::<_, _, crate::Error>(4.try_into().unwrap(), jobs.clone(), check, count)
         .unwrap();
     assert_eq!(right, jobs.count());
 }

@@ -205,7 +205,7 @@ impl Edition {
         let is_fresh = change == FolderChange::Replaced;
         let known = |number| self.games.get(&number).copied().filter(|_| !is_fresh);
         let games = snapshot.replays.choice.games.iter().chain(&snapshot.latest);
-        let numbers = games.map(|game| game.outline.number);
+        let numbers = games.map(|game| game.number);
         Some(Self {
             version,
             first_version: if is_fresh {
@@ -228,9 +228,9 @@ impl Edition {
             return Update::waiting(self.version, self.problem.clone());
         };
         let fresh = view.games(snapshot).into_iter();
-        let fresh = fresh.filter(|game| is_whole || self.games[&game.outline.number] > known);
+        let fresh = fresh.filter(|game| is_whole || self.games[&game.number] > known);
         let with_log = |game: &Replay| Replay {
-            log: fault_log(&snapshot.replays.runs, &game.outline),
+            log: fault_log(&snapshot.replays.runs, game),
             ..game.clone()
         };
         let fresh: Vec<_> = fresh.map(with_log).collect();

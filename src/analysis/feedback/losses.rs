@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::GradedGame;
-use crate::analysis::replays::{Candidate, Replay};
+use crate::analysis::replays::Replay;
 use crate::game::Side;
 use crate::standings::RatedGame;
 use crate::util::digest;
@@ -28,14 +28,11 @@ struct Groups(BTreeMap<u64, BTreeMap<Key, Replay>>);
 impl Losses {
     pub fn add(&mut self, game: &RatedGame, loser: Side, graded: Option<GradedGame>) {
         self.seen += 1;
-        let Some(mut candidate) = Candidate::new(game, self.seen, graded) else {
+        let Some(mut replay) = Replay::new(game, self.seen, graded) else {
             return;
         };
-        candidate.forget_reports_of(!loser);
-        let key = (
-            candidate.outline.number,
-            digest::short(&candidate.outline.run_id),
-        );
+        replay.forget_reports_of(!loser);
+        let key = (replay.number, digest::short(&replay.run_id));
         let (groups, group, most) = match game.fault {
             Some(fault) => (&mut self.by_fault, digest::short(fault), FORFEITS),
             None => (
@@ -44,10 +41,7 @@ impl Losses {
                 ON_THE_BOARD,
             ),
         };
-        let replay = Replay {
-            for_forfeit: game.fault.is_some(),
-            ..candidate.replay()
-        };
+        replay.for_forfeit = game.fault.is_some();
         groups.0.entry(group).or_default().insert(key, replay);
         groups.trim(most);
     }

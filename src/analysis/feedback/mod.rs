@@ -136,7 +136,7 @@ impl Collector {
         let rounds = rounds.filter_map(|round| Some((round.match_of(name)?, round.matches.len())));
         let mut losses = self.losses.remove(name).unwrap_or_default().finish();
         for game in &mut losses {
-            game.log = fault_log(&self.runs, &game.outline);
+            game.log = fault_log(&self.runs, game);
         }
         let mut graded = self
             .grading

@@ -38,7 +38,7 @@ impl Rivals {
         }
         for game in &mut played.losses {
             for side in Side::BOTH {
-                self.hide(&mut game.outline.players[side]);
+                self.hide(&mut game.players[side]);
             }
         }
     }

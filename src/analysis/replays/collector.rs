@@ -1,6 +1,6 @@
 //! Sees every game once, and reads the files beside the journal.
 
-use super::game::{Candidate, Outline, Replay};
+use super::game::Replay;
 use super::sample::{Choice, Sample};
 use crate::analysis::{self, Grading};
 use crate::error::Result;
@@ -52,8 +52,7 @@ impl Collector {
 
     /// Any game that came with moves, whether or not it is in the sample.
     pub fn replay(&self, game: &RatedGame) -> Option<Replay> {
-        let candidate = Candidate::new(game, 0, self.grading.grades(game.record));
-        Some(candidate?.replay())
+        Replay::new(game, 0, self.grading.grades(game.record))
     }
 
     /// As [`Self::finish`], without logs, while games are still coming.
@@ -73,7 +72,7 @@ impl Collector {
         let mut bytes = 0;
         for game in games {
             if bytes < LOG_BYTES {
-                game.log = fault_log(&self.runs, &game.outline);
+                game.log = fault_log(&self.runs, game);
                 bytes += game.log.as_ref().map_or(0, String::len);
             }
         }
@@ -87,7 +86,7 @@ impl Collector {
 }
 
 /// The start and the end of the log of the engine that forfeited a game.
-pub fn fault_log(runs: &[Run], game: &Outline) -> Option<String> {
+pub fn fault_log(runs: &[Run], game: &Replay) -> Option<String> {
     game.fault?;
     let mut folders = runs
         .iter()

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::game::{Candidate, Replay};
+use super::game::Replay;
 use crate::analysis::GradedGame;
 use crate::standings::RatedGame;
 use crate::util::digest;
@@ -31,7 +31,7 @@ type Pair = Vec<Arc<Replay>>;
 #[derive(Clone)]
 pub struct Sample {
     seen: u64,
-    waiting: BTreeMap<Key, Candidate>,
+    waiting: BTreeMap<Key, Replay>,
     by_matchup: Shelves,
     by_forfeit: Shelves,
 }
@@ -67,17 +67,17 @@ impl Default for Sample {
 impl Sample {
     pub fn add(&mut self, game: &RatedGame, graded: Option<GradedGame>) {
         self.seen += 1;
-        let Some(candidate) = Candidate::new(game, self.seen, graded) else {
+        let Some(replay) = Replay::new(game, self.seen, graded) else {
             return;
         };
         let Some(id) = game.id else {
-            return self.offer((self.seen, 0), [candidate]);
+            return self.offer((self.seen, 0), [replay]);
         };
         let key = (id.pair(), digest::short(id.run_id));
         if let Some(other) = self.waiting.remove(&key) {
-            return self.offer(key, [other, candidate]);
+            return self.offer(key, [other, replay]);
         }
-        self.waiting.insert(key, candidate);
+        self.waiting.insert(key, replay);
         if self.waiting.len() > WAITING
             && let Some((key, alone)) = self.waiting.pop_first()
         {
@@ -85,19 +85,18 @@ impl Sample {
         }
     }
 
-    fn offer<const N: usize>(&mut self, key: Key, games: [Candidate; N]) {
-        let players = &games[0].outline.players;
+    fn offer<const N: usize>(&mut self, key: Key, games: [Replay; N]) {
+        let players = &games[0].players;
         let matchup = digest::short((&players.red).min(&players.yellow))
             ^ digest::short((&players.red).max(&players.yellow)).rotate_left(1);
         let is_early = self.by_matchup.wants(matchup, key);
         let forfeits: BTreeSet<_> = games
             .iter()
-            .map(|game| &game.outline)
             .filter_map(|game| Some(digest::short((game.fault?, &game.players[!game.winner?]))))
             .filter(|&forfeit| self.by_forfeit.wants(forfeit, key))
             .collect();
         if is_early || !forfeits.is_empty() {
-            let pair: Pair = games.iter().map(|game| Arc::new(game.replay())).collect();
+            let pair: Pair = games.map(Arc::new).into();
             for forfeit in forfeits {
                 self.by_forfeit.put(forfeit, key, &pair);
             }
@@ -117,7 +116,7 @@ impl Sample {
             for (key, pair) in shelves.groups.into_values().flatten() {
                 games.extend(
                     pair.into_iter()
-                        .map(|game| ((key, game.outline.number), (game, for_forfeit))),
+                        .map(|game| ((key, game.number), (game, for_forfeit))),
                 );
             }
         }

@@ -168,7 +168,7 @@ impl Plain {
 
 fn mistake_of(solver: &mut Solver, moves: Moves, column: Column) -> Option<Mistake> {
     let graded = GradedGame::solve(solver, &moves.then(column).unwrap(), moves.len());
-    graded.moves[0].mistake.clone()
+    graded.moves[0].mistake.as_deref().cloned()
 }
 
 #[test]

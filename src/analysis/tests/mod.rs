@@ -7,7 +7,7 @@ use crate::testing::rows;
 
 fn last_mistake(solver: &mut Solver, game: &str) -> Mistake {
     let graded = GradedGame::solve(solver, &game.parse().unwrap(), game.len() - 1);
-    graded.moves[0].mistake.clone().unwrap()
+    *graded.moves[0].mistake.clone().unwrap()
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::os::write_atomically;
 use crate::solver::deep_table::{self, DeepTable};
-use crate::solver::{Prover, Solver, Tabulator, opening_table, parse_memory};
+use crate::solver::{Solver, opening_table, parse_memory, reprove, tabulate};
 use crate::util::text::printable;
 
 /// Compute the solver's tables again, to check those that are built in
@@ -40,59 +40,38 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     std::fs::create_dir_all(&args.dir)
         .map_err(|error| Error::io("make the folder", &args.dir, &error))?;
-    let tabulator = Tabulator::resume(&args.dir.join("checkpoint.txt"))?;
-    let deep_checkpoint = args.dir.join("deep_checkpoint.txt");
-    let prover = Prover::resume(&deep_checkpoint, DeepTable::built_in())?;
     let (solver, threads) = (Solver::new(args.memory)?, args.threads.get());
-    let opening = with_progress(tabulator.waiting(), |step| {
-        tabulator.run(&solver, threads, step)
+    let opening = Progress::during("position", |on_event| {
+        let progress = &mut |done, total| on_event(Event::step(done, total));
+        tabulate(&args.dir.join("checkpoint.txt"), &solver, threads, progress)
     })?;
-    let opening = Written::new(&args, "opening_table.bin", &opening, opening_table::BYTES)?;
-    let deep = with_progress(prover.waiting(), |step| prover.run(&solver, threads, step))?;
-    let deep = Written::new(&args, "deep_table.bin", &deep, deep_table::BYTES)?;
-    let same = opening.is_same && deep.is_same;
+    let file = save(&args, "opening_table.bin", &opening, opening_table::BYTES)?;
+    let deep = Progress::during("position", |on_event| {
+        let progress = &mut |done, total| on_event(Event::step(done, total));
+        let (checkpoint, table) = (args.dir.join("deep_checkpoint.txt"), DeepTable::built_in());
+        reprove(&checkpoint, table, &solver, threads, progress)
+    })?;
+    let deep_file = save(&args, "deep_table.bin", &deep, deep_table::BYTES)?;
+    let same = opening == opening_table::BYTES && deep == deep_table::BYTES;
     if args.json {
-        output::print_json(&json!({
-            "file": opening.file,
-            "deep_file": deep.file,
-            "same_as_built_in": same,
-        }))?;
+        let json = json!({"file": file, "deep_file": deep_file, "same_as_built_in": same});
+        output::print_json(&json)?;
     }
     Ok(if same { Exit::Done } else { Exit::Failed })
 }
 
-fn with_progress<T>(total: u64, job: impl FnOnce(&mut dyn FnMut()) -> T) -> T {
-    let mut done = 0;
-    Progress::during("position", |on_event| {
-        job(&mut || {
-            done += 1;
-            on_event(Event::step(done, total));
-        })
-    })
-}
-
-/// A table's file, and whether it is the same as the one built in.
-struct Written {
-    file: String,
-    is_same: bool,
-}
-
-impl Written {
-    fn new(args: &Args, name: &str, table: &[u8], built_in: &[u8]) -> Result<Self> {
-        let path = args.dir.join(name);
-        write_atomically(&path, |out| out.write_all(table))?;
-        let (file, is_same) = (path.to_string_lossy().into_owned(), table == built_in);
-        if !args.json {
-            let verdict = if is_same {
-                "is the same as"
-            } else {
-                "differs from"
-            };
-            output::print(format_args!(
-                "{} {verdict} the table that is built in.\n",
-                printable(&file)
-            ))?;
-        }
-        Ok(Self { file, is_same })
+/// Writes a table, says whether it is the same as the one built in, and returns its path.
+fn save(args: &Args, name: &str, table: &[u8], built_in: &[u8]) -> Result<String> {
+    let path = args.dir.join(name);
+    write_atomically(&path, |out| out.write_all(table))?;
+    let file = path.to_string_lossy().into_owned();
+    if !args.json {
+        let verdict = match table == built_in {
+            true => "is the same as",
+            false => "differs from",
+        };
+        let line = format!("{file} {verdict} the table that is built in.");
+        output::print(format_args!("{}\n", printable(&line)))?;
     }
+    Ok(file)
 }

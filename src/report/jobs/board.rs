@@ -69,7 +69,7 @@ impl Display for Board<'_> {
             f.write_str("|")?;
             for column in rules.columns() {
                 let is = |cells: u128| cells & rules.cell(column, row) != 0;
-                let (left, right) = if position.is_winning(column, row) {
+                let (left, right) = if is(position.winning_cells()) {
                     ('[', ']')
                 } else if is(last) && !is(blamed) {
                     ('(', ')')

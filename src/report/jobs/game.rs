@@ -8,7 +8,7 @@ use super::board::{self, Board};
 use super::line;
 use crate::analysis::{GameView, GradedMove};
 use crate::game::shape::Shape;
-use crate::game::{BySide, Column, History, Rules, Side};
+use crate::game::{BySide, Column, History, Rules, Side, shape};
 use crate::model::{GameRecord, Outcome};
 use crate::util::text::printable;
 
@@ -154,7 +154,7 @@ pub fn json(game: &GameView) -> impl Serialize {
             .collect(),
         to_move: position.end().is_none().then(|| position.to_move()),
         result: position.end().map(|end| Outcome::Board(end).result()),
-        winning_cells: position.winning_cells().map(Cell::at).collect(),
+        winning_cells: cells(rules, position.winning_cells()),
         threats: BySide::from_fn(|side| cells(rules, position.threats(side))),
         record: game.record.as_ref(),
         analysis: game.graded_moves(),
@@ -163,11 +163,11 @@ pub fn json(game: &GameView) -> impl Serialize {
 }
 
 fn cells(rules: Rules, set: u128) -> Vec<Cell> {
-    let rows = |column| (0..rules.height()).map(move |row| (column, row));
-    (rules.columns().flat_map(rows))
-        .filter(|&(column, row)| set & rules.cell(column, row) != 0)
-        .map(Cell::at)
-        .collect()
+    let cell = |(column, row): (_, usize)| Cell {
+        column,
+        row: row + 1,
+    };
+    shape::places(rules, set).map(cell).collect()
 }
 
 #[derive(Serialize)]
@@ -192,11 +192,4 @@ struct Cell {
     column: Column,
     /// From 1 at the bottom.
     row: usize,
-}
-
-impl Cell {
-    fn at((column, row): (Column, usize)) -> Self {
-        let row = row + 1;
-        Self { column, row }
-    }
 }

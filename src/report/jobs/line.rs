@@ -37,12 +37,7 @@ pub fn write_brief(mistake: &Mistake, out: &mut dyn Write) -> io::Result<()> {
 
 /// A board for each move.
 pub fn write(played: &GradedMove, out: &mut dyn Write) -> io::Result<()> {
-    let Some(
-        mistake @ Mistake {
-            line: Some(line), ..
-        },
-    ) = &played.mistake
-    else {
+    let Some((mistake, line)) = played.mistake.as_ref().and_then(|it| Some((it, it.line?))) else {
         return Ok(());
     };
     writeln!(

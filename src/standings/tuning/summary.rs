@@ -54,7 +54,7 @@ impl Tuning {
             return Ok(None);
         }
         let mut outcomes = Outcomes::default();
-        for record in run.all_games()? {
+        for record in run.games_from(1)? {
             outcomes.add(&record?);
         }
         Ok(Self::after(&run.manifest, &outcomes))
