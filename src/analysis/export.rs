@@ -1,7 +1,7 @@
 //! A run's positions as CSV: all of them for training, and its mistakes as a suite.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::Write;
 use std::num::NonZeroUsize;
 
 use super::solution::solve_in_order;
@@ -13,16 +13,16 @@ use crate::events::Event;
 use crate::game::Moves;
 use crate::solver::Solver;
 use crate::store::source::GameSource;
+use crate::table::join;
 use crate::util::text::spreadsheet_cell;
 
 /// Writes each position in which an engine moved, once, and returns how many there were.
 pub fn export_positions(
     games: &dyn GameSource,
     analysis: &Analysis,
-    out: impl Write,
+    mut out: impl Write,
 ) -> Result<u64, WriteError> {
-    let mut csv = csv::Writer::from_writer(out);
-    csv.write_record(POSITION).map_err(io::Error::from)?;
+    out.write_all(join(POSITION, b',').as_bytes())?;
     let mut seen = HashSet::new();
     for record in games.records()? {
         let record = record?;
@@ -32,12 +32,11 @@ pub fn export_positions(
         for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
             let moves = game.prefix(graded.number - 1);
             if seen.insert(moves.position().key()) {
-                csv.write_record(position_cells(&moves, graded.before))
-                    .map_err(io::Error::from)?;
+                out.write_all(join(position_cells(&moves, graded.before), b',').as_bytes())?;
             }
         }
     }
-    csv.flush()?;
+
     Ok(seen.len() as u64)
 }
 

@@ -31,7 +31,7 @@ pub use sample::{Sample, parse_discs};
 pub use sight::Between;
 pub use solution::{Solution, each_move_list, solve_in_order};
 pub use stored::Analysis;
-pub use suite::{AnswerChange, AnswerCounts, Comparison, Grade, Suite, Version};
+pub use suite::{AnswerChange, Comparison, Grade, Suite, Version};
 pub use summary::{Accuracy, AnalysisSummary, EngineSummary};
 pub use table::{SolvedTable, board};
 pub use view::GameView;

@@ -6,8 +6,8 @@ use super::Solution;
 use crate::error::{Error, WriteError};
 use crate::game::{Column, Grid, Moves, Position, ROWS, Side};
 use crate::solver::Score;
-use crate::table::{Header, Row, cell};
-use crate::util::text::{printable, spaced};
+use crate::table::{Header, Row, cell, join};
+use crate::util::text::spaced;
 
 /// The first columns of every table of our own.
 pub const POSITION: [&str; 5] = ["moves", "board", "to_move", "score", "value"];
@@ -123,17 +123,7 @@ impl<W: Write> SolvedTable<W> {
         separator: u8,
         cells: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> io::Result<()> {
-        let mut csv = csv::WriterBuilder::new()
-            .delimiter(separator)
-            .buffer_capacity(256)
-            .from_writer(Vec::new());
-        csv.write_record(
-            cells
-                .into_iter()
-                .map(|cell| printable(cell.as_ref()).into_owned()),
-        )?;
-        csv.flush()?;
-        self.out.write_all(csv.get_ref())?;
+        self.out.write_all(join(cells, separator).as_bytes())?;
         self.out.flush()
     }
 }

@@ -7,7 +7,7 @@ use crate::analysis::replays::Collector;
 use crate::error::{Result, WriteError};
 use crate::model::MAX_GAMES;
 use crate::os::write_atomically;
-use crate::report::{self, FaultsCsv, Format, GamesCsv};
+use crate::report::{self, FaultsCsv, Format};
 use crate::standings::{RatedGame, Summary};
 use crate::store::source::ANALYSIS;
 use crate::store::{Run, is_run_file};
@@ -54,22 +54,22 @@ fn write_in_order(
     mut visit: impl FnMut(&RatedGame),
 ) -> Result<(), WriteError> {
     const OFFSET_BITS: u32 = MAX_GAMES.leading_zeros();
-    let mut csv = GamesCsv::default();
+
     let mut spool = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(&run.dir)?);
     let (mut index, mut length) = (Vec::new(), 0);
     for record in run.games()? {
         let record = record?;
         let game = RatedGame::of(&run.manifest.run_id, &record);
         visit(&game);
-        let row = csv.row(&game);
-        spool.write_all(row)?;
+        let row = report::games_row(&game);
+        spool.write_all(row.as_bytes())?;
         index.push(record.game << OFFSET_BITS | length);
         length += row.len() as u64;
     }
     index.sort_unstable();
     spool.rewind()?;
 
-    out.write_all(GamesCsv::header(run.manifest.plan.rules).as_bytes())?;
+    out.write_all(report::games_header(run.manifest.plan.rules).as_bytes())?;
     let mut spool = BufReader::with_capacity(1 << 12, spool.get_ref());
     let (mut row, mut position) = (Vec::new(), 0);
     for word in index {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::analysis::feedback::entries;
 use crate::config::FeedbackOptions;
-use crate::error::{Error, ErrorKind, Result, WriteError};
+use crate::error::{Error, ErrorKind, Result};
 use crate::events::Event;
 use crate::os::{stem, write_atomically};
 use crate::pages::{FEEDBACK_END, write_feedback as write_page};
@@ -27,18 +27,12 @@ pub fn write_feedback(
 ) -> Result<()> {
     let (summary, collector) = sources.summary_and_feedback(anchor, on_event)?;
     let pages = prepare(dir, &entries(&summary))?;
-    let mut rows = vec![GRADES_HEADER.map(String::from).to_vec()];
+    let mut grades = format!("{GRADES_HEADER}\n");
     for (feedback, page) in collector.finish(&summary, *hides_names).zip(pages) {
         write_atomically(&dir.join(&page), |out| write_page(&feedback, out))?;
-        rows.push(grades_row(&feedback, &page));
+        grades += &grades_row(&feedback, &page);
     }
-    write_atomically(&dir.join(GRADES), |out| -> Result<(), WriteError> {
-        let mut table = csv::Writer::from_writer(Vec::new());
-        rows.iter()
-            .try_for_each(|row| table.write_record(row).map_err(std::io::Error::from))?;
-        table.flush()?;
-        Ok(out.write_all(table.get_ref())?)
-    })
+    write_atomically(&dir.join(GRADES), |out| out.write_all(grades.as_bytes()))
 }
 
 /// Makes the folder, and returns the file of each of `names`. Entries choose their own names, so
@@ -49,9 +43,9 @@ pub(super) fn prepare(dir: &Path, names: &[&str]) -> Result<Vec<String>> {
     for page in &pages {
         ensure_ours(&dir.join(page), |text| text.ends_with(FEEDBACK_END))?;
     }
-    let header = GRADES_HEADER.join(",");
+
     ensure_ours(&dir.join(GRADES), |text| {
-        text.lines().next() == Some(&header)
+        text.lines().next() == Some(GRADES_HEADER)
     })?;
     fs::create_dir_all(dir)
         .and_then(|()| tempfile::tempfile_in(dir))

@@ -8,7 +8,7 @@ use crate::report::jobs::advice::advice;
 use crate::report::jobs::analysis as tables;
 use crate::report::{Table, words};
 use crate::standings::Summary;
-use crate::util::text::{count, thousands};
+use crate::util::text::{capitalised, count, thousands};
 
 pub fn section(summary: &Summary, graded: &analysis::AnalysisSummary) -> Option<Section<'static>> {
     let ranked = summary.engines.iter().take(CHARTED_ENGINES);
@@ -50,11 +50,14 @@ pub fn section(summary: &Summary, graded: &analysis::AnalysisSummary) -> Option<
 }
 
 fn mistakes(engines: &[&EngineSummary]) -> Card<'static> {
-    let mut thrown = named(engines);
-    tables::thrown(&mut thrown, engines);
-    tables::add_kinds(&mut thrown, engines, |kind| capitalised(kind.in_words()));
+    let mut thrown = tables::with_thrown(tables::by_engine(engines));
+    if tables::has_kinds(engines) {
+        thrown = tables::with_kinds(thrown, |kind| capitalised(kind.in_words()));
+    }
     let note = "Moves that threw away a win or a draw, and what a player would call them.";
-    Card::new("Mistakes", note).with(Grid(thrown)).wide(true)
+    Card::new("Mistakes", note)
+        .with(Grid(thrown.build()))
+        .wide(true)
 }
 
 fn causes(engines: &[&EngineSummary]) -> Card<'static> {
@@ -115,23 +118,11 @@ fn bar(engine: &EngineSummary) -> Bar {
     }
 }
 
-fn named(engines: &[&EngineSummary]) -> Table {
-    let mut table = Table::default();
-    table.words("Engine", engines.iter().map(|engine| engine.name.clone()));
-    table
-}
-
-fn capitalised(text: &str) -> String {
-    text[..1].to_uppercase() + &text[1..]
-}
-
 fn phases(engines: &[&EngineSummary]) -> Table {
-    let mut table = named(engines);
+    let mut table = tables::by_engine(engines);
     for phase in Phase::ALL {
-        table.figures(
-            &capitalised(phase.in_words()),
-            engines.iter().map(|engine| share(engine.phases[&phase])),
-        );
+        let heading = capitalised(phase.in_words());
+        table = table.figures(&heading, |it| share(it.phases[&phase]));
     }
-    table
+    table.build()
 }

@@ -9,7 +9,7 @@ use crate::report::Table;
 use crate::report::contest::{self, round_name};
 use crate::standings::Summary;
 use crate::standings::contest::{Contest, Match};
-use crate::util::text::gist;
+use crate::util::text::{capitalised, gist};
 
 /// More matches would leave the page no room for games.
 const MOST_MATCHES: usize = 2500;
@@ -25,7 +25,7 @@ struct Rounds(Vec<(String, Grid)>);
 pub fn section(summary: &Summary) -> Option<Section<'_>> {
     let contest = summary.contest.as_ref().filter(|_| summary.games > 0);
     let card = |(title, note, table): (&str, &str, Table)| {
-        let note = format!("{}{}.", note[..1].to_uppercase(), &note[1..]);
+        let note = capitalised(note) + ".";
         let is_swiss = contest.is_some_and(|it| it.schedule == Schedule::Swiss);
         Card::new(title, note).with(Grid(table)).wide(is_swiss)
     };

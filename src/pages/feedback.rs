@@ -7,7 +7,7 @@ use askama::Template;
 use super::labels::label;
 use super::links::{Linked, feedback_notice};
 use super::page::{BUDGET, Document, Figures};
-use super::parts::{Card, Facts, Grid, Section, Sentences};
+use super::parts::{Card, Facts, Grid, Pre, Section, Sentences};
 use super::{accuracy, assets, games};
 use crate::analysis::feedback::{Fate, Feedback, Played, Scale};
 use crate::analysis::replays::Replay;
@@ -19,11 +19,6 @@ use crate::util::text::{count, printable_lines, thousands};
 
 /// The last line of such a page, by which an earlier one is told from any other file.
 pub const FEEDBACK_END: &str = "<!-- fourney feedback -->\n";
-
-/// What a program printed.
-#[derive(Template)]
-#[template(config = "src/pages/askama.toml", path = "log.html")]
-struct Log<'a>(&'a str);
 
 /// Links into the replay.
 #[derive(Template)]
@@ -55,9 +50,14 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
         match &feedback.fate {
             Fate::Played(played) => result(played),
             Fate::Excluded(excluded) => {
-                let card = Card::new("What went wrong", "").with(Log(&excluded.reason));
+                let card =
+                    Card::new("What went wrong", "").with(Pre("log", excluded.reason.clone()));
                 let remedy = excluded.remedy.as_ref();
-                let remedy = remedy.map(|it| Card::new("What to do", "").with(Log(it)).wide(true));
+                let remedy = remedy.map(|it| {
+                    Card::new("What to do", "")
+                        .with(Pre("log", it.clone()))
+                        .wide(true)
+                });
                 Section::new("Reason", [Some(card.wide(true)), remedy])
             }
         },
@@ -144,9 +144,7 @@ fn result(played: &Played) -> Option<Section<'static>> {
             words::list(played.versions.iter().cloned()),
         ),
     ];
-    let facts = facts
-        .into_iter()
-        .filter_map(|(name, fact)| Some((name, fact?)));
+
     let mut note = "The score counts a draw as half a win.".to_owned();
     if scale.is_some() {
         note += " Elo compares it with the other engines; the 95% interval is in brackets.";
@@ -154,7 +152,7 @@ fn result(played: &Played) -> Option<Section<'static>> {
     Section::new(
         "Results",
         [
-            Some(Card::new("All its games", note).with(Facts(facts.collect()))),
+            Some(Card::new("All its games", note).with(Facts::known(facts))),
             Some(match feedback::rounds(played) {
                 Some(rounds) => Card::new("Its matches", "").with(Grid(rounds)),
                 None => Card::new("Its opponents", "").with(Grid(opponents(played))),
@@ -164,17 +162,13 @@ fn result(played: &Played) -> Option<Section<'static>> {
 }
 
 fn opponents(played: &Played) -> Table {
-    let (each, mut table) = (|| played.opponents.iter(), Table::default());
-    table
-        .names("Against", each().map(|met| met.b.clone()))
-        .figures(
-            "Score",
-            each().map(|met| met.score.map_or_else(String::new, words::percent)),
-        )
-        .figures("Wins", each().map(|met| thousands(met.record.wins)))
-        .figures("Draws", each().map(|met| thousands(met.record.draws)))
-        .figures("Losses", each().map(|met| thousands(met.record.losses)));
-    table
+    Table::of(&played.opponents)
+        .names("Against", |met| &*met.b)
+        .figures("Score", |met| met.score.map(words::percent))
+        .figures("Wins", |met| met.record.wins)
+        .figures("Draws", |met| met.record.draws)
+        .figures("Losses", |met| met.record.losses)
+        .build()
 }
 
 /// What `pick` finds in each loss, with the address of that game.
@@ -249,9 +243,9 @@ fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
 fn build(feedback: &Feedback) -> Option<Section<'_>> {
     let log = feedback.build_log.as_deref().map(str::trim_end);
     let log = log.filter(|log| !log.is_empty());
-    let card = |log| {
+    let card = |log: &str| {
         Card::new("What its build printed", "")
-            .with(Log(log))
+            .with(Pre("log", log.into()))
             .wide(true)
     };
     Section::new("Build", [log.map(card)])

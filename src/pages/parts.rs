@@ -28,10 +28,10 @@ pub struct Card<'a> {
 #[template(config = "src/pages/askama.toml", path = "table.html")]
 pub struct Grid(pub Table);
 
-/// Lines to copy.
+/// Text that keeps its lines, with its class in the style sheet.
 #[derive(Template)]
-#[template(config = "src/pages/askama.toml", path = "code.html")]
-pub struct Code(pub String);
+#[template(config = "src/pages/askama.toml", path = "pre.html")]
+pub struct Pre(pub &'static str, pub String);
 
 /// A paragraph for each.
 #[derive(Template)]
@@ -42,6 +42,14 @@ pub struct Sentences(pub Vec<String>);
 #[derive(Template)]
 #[template(config = "src/pages/askama.toml", path = "facts.html")]
 pub struct Facts<Label: Display>(pub Vec<(Label, String)>);
+
+impl Facts<&'static str> {
+    /// Those of `facts` that have a value.
+    pub fn known(facts: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Self {
+        let known = |(name, fact): (_, Option<_>)| Some((name, fact?));
+        Self(facts.into_iter().filter_map(known).collect())
+    }
+}
 
 impl<'a> Section<'a> {
     /// `None` without a card.

@@ -7,8 +7,8 @@ use super::parts::{Card, Grid, Section};
 use super::{contest, strength};
 use crate::model::Schedule;
 use crate::report::{self, Table, sections, tuning, words};
-use crate::standings::{Standing, Summary, Verdict};
-use crate::util::text::{printable_lines, shorten, thousands};
+use crate::standings::{Summary, Verdict};
+use crate::util::text::{printable_lines, shorten};
 
 #[derive(Template)]
 #[template(config = "src/pages/askama.toml", path = "projected.html")]
@@ -55,21 +55,13 @@ pub fn figures(title: &str, summary: &Summary) -> String {
 
 /// Fewer columns than the report's standings, and never a rating without its interval.
 fn ratings(summary: &Summary) -> Table {
-    let each = |cell: &dyn Fn(&Standing) -> String| -> Vec<_> {
-        summary.engines.iter().map(cell).collect()
-    };
-    let elo = |engine: &Standing| strength::rating(summary, engine).unwrap_or(words::NONE.into());
-    let score = |engine: &Standing| engine.score.map_or(words::NONE.into(), words::percent);
-    let mut table = Table::default();
-    table
-        .figures("#", each(&|engine| engine.rank.to_string()))
-        .names("Engine", each(&|engine| label(&engine.name)));
-    if summary.rated_groups() > 1 {
-        table.figures("Group", each(&|engine| engine.group.to_string()));
-    }
-    table
-        .figures("Elo (95% interval)", each(&elo))
-        .figures("Score", each(&score))
-        .figures("Games", each(&|engine| thousands(engine.record.games)));
-    table
+    Table::of(&summary.engines)
+        .figures("#", |it| it.rank.to_string())
+        .names("Engine", |it| label(&it.name))
+        .figures("Group", |it| it.group.to_string())
+        .only_if(summary.rated_groups() > 1)
+        .figures("Elo (95% interval)", |it| strength::rating(summary, it))
+        .figures("Score", |it| it.score.map(words::percent))
+        .figures("Games", |it| it.record.games)
+        .build()
 }

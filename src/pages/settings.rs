@@ -7,7 +7,6 @@ use toml::Value;
 
 use super::labels::label;
 use super::parts::{Card, Facts, Grid, Section};
-use crate::game::Rules;
 use crate::game::clock::Limits;
 use crate::model::{EngineSpec, GitBuild, Host, Manifest, Plan, Protocol, SEATS, Schedule};
 use crate::report::settings::{self, Keys, whole};
@@ -34,7 +33,7 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
     }
     let plan = &longest.plan;
     if plan.league().is_some() {
-        let facts = Card::new("This league", "").with(Facts(facts(longest, summary)));
+        let facts = Card::new("This league", "").with(facts(longest, summary));
         return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
     }
     let command = match plan.schedule {
@@ -63,24 +62,20 @@ pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
     Section::new(
         "Settings",
         [
-            Some(Card::new("This run", "").with(Facts(facts(longest, summary)))),
+            Some(Card::new("This run", "").with(facts(longest, summary))),
             Some(card),
         ],
     )
 }
 
 fn pooled(runs: &[Run]) -> Card<'static> {
-    let listed = || runs.iter().take(LISTED_RUNS);
-    let mut table = Table::default();
-    table
-        .words("Folder", listed().map(|run| run.dir.display().to_string()))
-        .words("Run", listed().map(|run| run.manifest.run_id.clone()))
-        .words("Started", listed().map(|run| run.manifest.started.clone()))
-        .words(
-            "Openings",
-            listed().map(|run| run.manifest.plan.book.name.clone()),
-        )
-        .words("Limits", listed().map(|run| limits(&run.manifest.plan)));
+    let table = Table::of(runs.iter().take(LISTED_RUNS))
+        .words("Folder", |run| run.dir.display().to_string())
+        .words("Run", |run| &*run.manifest.run_id)
+        .words("Started", |run| &*run.manifest.started)
+        .words("Openings", |run| &*run.manifest.plan.book.name)
+        .words("Limits", |run| limits(&run.manifest.plan))
+        .build();
     let note = format!(
         "The games of {} are in this report. Each run's own report has its configuration.",
         count(runs.len() as u64, "folder")
@@ -90,66 +85,43 @@ fn pooled(runs: &[Run]) -> Card<'static> {
 
 /// No file plays a league again, as its engines are copies and its pairs follow from results.
 fn members(plan: &Plan) -> Card<'static> {
-    let cells = |cell: &dyn Fn(&EngineSpec) -> Option<String>| -> Vec<String> {
-        let cells = plan.engines.iter().map(cell);
-        cells.map(Option::unwrap_or_default).collect()
-    };
-    let command = |spec: &EngineSpec| Some(shorten(&spec.command_line(), 200).into_owned());
-    let added = |spec: &EngineSpec| Some(format!("{:.10}", spec.member.as_ref()?.added));
-    let commit = |spec: &EngineSpec| Some(format!("{:.10}", spec.git.as_ref()?.commit));
-    let own_limits = |spec: &EngineSpec| {
-        (Some(spec.limits) != shared_limits(plan)).then(|| spec.limits.to_string())
-    };
-    let retired = |spec: &EngineSpec| spec.is_retired().then(|| "yes".to_owned());
-    let mut table = Table::default();
-    table.words("Engine", cells(&|spec| Some(label(&spec.name).to_string())));
-    for (heading, cells) in [
-        ("Added", cells(&added)),
-        ("Command", cells(&command)),
-        ("Commit", cells(&commit)),
-        ("Own limits", cells(&own_limits)),
-        ("Retired", cells(&retired)),
-    ] {
-        if cells.iter().any(|cell| !cell.is_empty()) {
-            table.words(heading, cells);
-        }
-    }
+    let own_limits =
+        |it: &EngineSpec| (Some(it.limits) != shared_limits(plan)).then(|| it.limits.to_string());
+    let added = |it: &EngineSpec| Some(format!("{:.10}", it.member.as_ref()?.added));
+    let commit = |it: &EngineSpec| Some(format!("{:.10}", it.git.as_ref()?.commit));
+    let table = Table::of(&plan.engines)
+        .words("Engine", |it| label(&it.name))
+        .words("Added", added)
+        .words("Command", |it| {
+            shorten(&it.command_line(), 200).into_owned()
+        })
+        .words("Commit", commit)
+        .if_any()
+        .words("Own limits", own_limits)
+        .if_any()
+        .words("Retired", |it| it.is_retired().then_some("yes"))
+        .if_any()
+        .build();
     let note = "In the order of adding. Each plays from a copy of its files as they were then; run.json has every setting.";
     Card::new("Engines", note).with(Grid(table)).wide(true)
 }
 
-fn facts(manifest: &Manifest, summary: &Summary) -> Vec<(&'static str, String)> {
+fn facts(manifest: &Manifest, summary: &Summary) -> Facts<&'static str> {
     let plan = &manifest.plan;
-    let facts = [
-        (
-            plan.league().map_or("Run", |_| "League"),
-            Some(manifest.run_id.clone()),
-        ),
+    let kind = plan.league().map_or("Run", |_| "League");
+    let rules = (!plan.rules.is_standard()).then(|| plan.rules.in_words());
+    let book = format!("{} ({})", plan.book.name, count(plan.book.size, "position"));
+    let version = format!("fourney {}", manifest.fourney_version);
+    Facts::known([
+        (kind, Some(manifest.run_id.clone())),
         ("Shard", summary.shard.map(|shard| shard.to_string())),
         ("Started", Some(manifest.started.clone())),
-        (
-            "Rules",
-            (!plan.rules.is_standard()).then(|| plan.rules.in_words()),
-        ),
+        ("Rules", rules),
         ("Limits", Some(limits(plan))),
-        (
-            "Openings",
-            Some(format!(
-                "{} ({})",
-                plan.book.name,
-                count(plan.book.size, "position")
-            )),
-        ),
+        ("Openings", Some(book)),
         ("Played on", words::list(manifest.hosts.iter().map(host))),
-        (
-            "Played by",
-            Some(format!("fourney {}", manifest.fourney_version)),
-        ),
-    ];
-    facts
-        .into_iter()
-        .filter_map(|(name, fact)| Some((name, fact?)))
-        .collect()
+        ("Played by", Some(version)),
+    ])
 }
 
 fn host(host: &Host) -> String {
@@ -200,19 +172,6 @@ impl Toml {
     fn keys(&mut self, keys: Keys) {
         keys.into_iter()
             .for_each(|(key, value)| self.key(key, value));
-    }
-
-    fn rules(&mut self, rules: Rules) {
-        let keys = |it: Rules| {
-            (
-                format!("{}x{}", it.width(), it.height()),
-                it.connect() as i64,
-            )
-        };
-        let (own, usual) = (keys(rules), keys(Rules::STANDARD));
-        self.unless_default("board", own.0, usual.0);
-        self.unless_default("connect", own.1, usual.1);
-        self.unless_default("steal", rules.steal(), false);
     }
 
     fn git(&mut self, candidate: &GitBuild, base: &GitBuild) {
@@ -289,7 +248,7 @@ fn configuration(plan: &Plan) -> String {
     toml.unless_default("panel", panel.collect(), Vec::new());
     toml.unless_default("keep-going", plan.contest.keep_going, false);
     toml.key("pairs", whole(plan.pairs));
-    toml.rules(plan.rules);
+    toml.keys(settings::rules(plan.rules));
     toml.key("openings", plan.book.name.as_str());
     toml.key("seed", whole(plan.seed));
     toml.key_if(

@@ -124,25 +124,11 @@ fn standings(summary: &Summary) -> Card<'static> {
 
 fn matchups(summary: &Summary) -> Option<Card<'static>> {
     let (caption, rows) = sections::listed_matchups(summary)?;
-    let mut table = sections::matchups(&rows);
-    let chance = |matchup: &Matchup| {
-        matchup
-            .lead
-            .los
-            .map_or(words::NONE.into(), words::likelihood)
-    };
-    table
-        .figures("Chance of a lead", rows.iter().map(chance))
-        .figures(
-            "Draw rate",
-            rows.iter()
-                .map(|matchup| words::short_rate(matchup.draw_rate)),
-        );
-    Some(
-        Card::new("Head to head", caption + ".")
-            .with(Grid(table))
-            .wide(true),
-    )
+    let table = sections::matchups(&rows)
+        .figures("Chance of a lead", |it| it.lead.los.map(words::likelihood))
+        .figures("Draw rate", |it| words::short_rate(it.draw_rate));
+    let card = Card::new("Head to head", caption + ".");
+    Some(card.with(Grid(table.build())).wide(true))
 }
 
 fn lead(duel: &Matchup) -> Card<'static> {

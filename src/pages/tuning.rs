@@ -1,7 +1,7 @@
 //! How a tuning went: its result, and each parameter's path.
 
 use super::charts::Plot;
-use super::parts::{Card, Code, Grid, Section};
+use super::parts::{Card, Grid, Pre, Section};
 use super::scale::{Place, Scale, Tick};
 use crate::report::{gate_line, tuning};
 use crate::standings::Summary;
@@ -14,10 +14,13 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
                 The other sections are about the check alone.";
     let result = Card::new("Parameters", note).with(Grid(tuning::table(tuning)));
     let paste = tuning::is_worth_trying(summary, tuning).then(|| {
-        let card = Card::new("To paste", "").with(Code(tuning::openbench(tuning)));
+        let card = Card::new("To paste", "").with(Pre("code", tuning::openbench(tuning)));
         // The page gets passed around, and a variable may hold a secret.
         match tuning.plan.engines[0].env.is_empty() {
-            true => card.with(Code(printable_lines(&gate_line::of(tuning)).into_owned())),
+            true => card.with(Pre(
+                "code",
+                printable_lines(&gate_line::of(tuning)).into_owned(),
+            )),
             false => card,
         }
     });

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::document::{Block, Table};
-use super::words::{self, NONE};
+use super::document::{Block, Table, TableBuilder};
+use super::words::{self};
 use crate::model::Schedule;
 use crate::standings::Summary;
 use crate::standings::contest::{Contest, Match, Placing, Round};
@@ -60,53 +60,32 @@ pub fn outcome(summary: &Summary) -> Option<String> {
     })
 }
 
-fn share(score: Option<f64>) -> String {
-    score.map_or_else(|| NONE.into(), words::percent)
-}
-
-fn named(contest: &Contest, heading: &str, number: fn(usize, &Placing) -> usize) -> Table {
-    let (placings, mut table) = (contest.placings.iter(), Table::default());
-    table
-        .figures(
-            heading,
-            placings
-                .clone()
-                .enumerate()
-                .map(|(row, it)| number(row, it).to_string()),
-        )
-        .names("Engine", placings.map(|it| it.name.clone()));
-    table
-}
-
 /// The places, with a title and what they go by.
 pub fn placings(summary: &Summary, contest: &Contest) -> (&'static str, &'static str, Table) {
-    let each = |cell: fn(&Placing) -> String| contest.placings.iter().map(cell);
-    let mut table = named(contest, "Place", |_, it| it.place);
+    let points = |points: Option<f64>| points.unwrap_or(0.0).to_string();
+    let table = by_place(contest)
+        .figures("Points", |it| points(it.points))
+        .only_if(contest.schedule == Schedule::Swiss)
+        .figures("Opponents' points", |it| points(it.opponents_points))
+        .only_if(contest.schedule == Schedule::Swiss)
+        .figures("Score", |it| it.score.map(words::percent))
+        .only_if(contest.schedule != Schedule::Knockout);
     let note = match contest.schedule {
-        Schedule::Swiss => {
-            table
-                .figures("Points", each(|it| it.points.unwrap_or(0.0).to_string()))
-                .figures(
-                    "Opponents' points",
-                    each(|it| it.opponents_points.unwrap_or(0.0).to_string()),
-                );
-            "by points (1 for a match won or a bye), then by the next columns"
-        }
+        Schedule::Swiss => "by points (1 for a match won or a bye), then by the next columns",
         Schedule::Knockout => "those that go out in one round share a place",
         _ => "by the score against the panel",
     };
-    if contest.schedule != Schedule::Knockout {
-        table.figures("Score", each(|it| share(it.score)));
-    }
-    (
-        if summary.finished {
-            "Places"
-        } else {
-            "Places so far"
-        },
-        note,
-        table,
-    )
+    let title = match summary.finished {
+        true => "Places",
+        false => "Places so far",
+    };
+    (title, note, table.build())
+}
+
+fn by_place(contest: &Contest) -> TableBuilder<&Placing> {
+    Table::of(&contest.placings)
+        .figures("Place", |it| it.place.to_string())
+        .names("Engine", |it| &*it.name)
 }
 
 /// Each entry's rounds of a Swiss or its scores against a panel, with a title and how to read them.
@@ -114,40 +93,38 @@ pub fn details(
     summary: &Summary,
     contest: &Contest,
 ) -> Option<(&'static str, &'static str, Table)> {
-    let placings = || contest.placings.iter();
     if (2..=MOST_COLUMNS).contains(&contest.panel.len()) {
-        let mut table = named(contest, "Place", |_, it| it.place);
+        let mut table = by_place(contest);
         for reference in &contest.panel {
             let scores = summary.scores_against(reference);
-            table.figures(
-                &shorten(reference, 24),
-                placings().map(|it| share(scores.get(it.name.as_str()).copied())),
-            );
+            let score = |it: &Placing| scores.get(&*it.name).copied().map(words::percent);
+            table = table.figures(&shorten(reference, 24), score);
         }
-        return Some((
-            "The panel",
-            "each entry's score against each of its engines",
-            table,
-        ));
+        let note = "each entry's score against each of its engines";
+        return Some(("The panel", note, table.build()));
     }
     if contest.schedule != Schedule::Swiss || !(1..=MOST_COLUMNS).contains(&contest.rounds.len()) {
         return None;
     }
-    let rows: HashMap<_, _> = placings().map(|it| &it.name).zip(1..).collect();
+    let rows: HashMap<_, _> = contest
+        .placings
+        .iter()
+        .map(|it| &it.name)
+        .zip(1..)
+        .collect();
     let cell = |game: Match| match &game.b {
         None => "bye".to_owned(),
         Some(other) => format!("{} {}", letter(&game), rows[other]),
     };
-    let mut table = named(contest, "#", |row, _| row + 1);
+    let mut table = Table::of(&contest.placings)
+        .figures("#", |it| rows[&it.name].to_string())
+        .names("Engine", |it| &*it.name);
     for round in &contest.rounds {
-        let cells = placings().map(|it| round.match_of(&it.name).map_or_else(|| NONE.into(), cell));
-        table.words(&format!("R{}", round.round), cells);
+        let heading = format!("R{}", round.round);
+        table = table.words(&heading, |it| round.match_of(&it.name).map(cell));
     }
-    Some((
-        "Rounds",
-        "won, drew or lost (W, D, L), and the # of the opponent",
-        table,
-    ))
+    let note = "won, drew or lost (W, D, L), and the # of the opponent";
+    Some(("Rounds", note, table.build()))
 }
 
 fn letter(game: &Match) -> char {
@@ -176,16 +153,11 @@ pub fn name_of_round(schedule: Schedule, round: usize, matches: usize) -> String
 pub fn matches(matches: &[Match]) -> Table {
     let from_winner = |game: &Match| game.told_by(game.winner.as_ref().unwrap_or(&game.a));
     let rows: Vec<_> = matches.iter().filter_map(from_winner).collect();
-    let mut table = Table::default();
-    table
-        .names("Engine", rows.iter().map(|game| game.a.clone()))
-        .names(
-            "Against",
-            rows.iter()
-                .map(|game| game.b.clone().unwrap_or(NONE.into())),
-        )
-        .words("Result", rows.iter().map(result));
-    table
+    Table::of(&rows)
+        .names("Engine", |game| &*game.a)
+        .names("Against", |game| game.b.as_deref())
+        .words("Result", result)
+        .build()
 }
 
 /// `won 3.5-2.5 after 1 extra pair`, from the side of `a`.
@@ -211,11 +183,9 @@ pub fn tie_break(game: &Match) -> Option<String> {
 
 /// The entries that were left out, with a caption.
 pub fn excluded(summary: &Summary) -> Option<(&'static str, Table)> {
-    let entries = || summary.excluded.iter();
-    let mut table = Table::default();
-    table
-        .words("Entry", entries().map(|entry| entry.name.clone()))
-        .words("Stage", entries().map(|entry| entry.stage.name().into()))
-        .words("Reason", entries().map(|entry| gist(&entry.reason)));
-    entries().next().map(|_| ("Left out", table))
+    let table = Table::of(&summary.excluded)
+        .words("Entry", |entry| &*entry.name)
+        .words("Stage", |entry| entry.stage.name())
+        .words("Reason", |entry| gist(&entry.reason));
+    (!summary.excluded.is_empty()).then(|| ("Left out", table.build()))
 }

@@ -1,6 +1,8 @@
 //! A report's content, before it takes the form of plain text or Markdown.
 
 use super::warnings::WarningText;
+use super::words::NONE;
+use crate::util::text::thousands;
 
 /// A figure with its label.
 pub type Fact = (&'static str, String);
@@ -21,8 +23,7 @@ pub enum Block {
     Conclusion(String),
 }
 
-/// A table, built a column at a time.
-#[derive(Default)]
+/// Columns of equal height. [`Table::of`] builds one.
 pub struct Table {
     pub(super) columns: Vec<Column>,
 }
@@ -35,50 +36,107 @@ pub struct Column {
     pub is_name: bool,
 }
 
-impl Table {
+/// What a cell can be made of. `None` shows as [`NONE`].
+pub trait Cell {
+    fn text(self) -> String;
+}
+
+impl Cell for String {
+    fn text(self) -> String {
+        self
+    }
+}
+
+impl Cell for &str {
+    fn text(self) -> String {
+        self.into()
+    }
+}
+
+/// A count.
+impl Cell for u64 {
+    fn text(self) -> String {
+        thousands(self)
+    }
+}
+
+impl<C: Cell> Cell for Option<C> {
+    fn text(self) -> String {
+        self.map_or(NONE.into(), C::text)
+    }
+}
+
+/// A table with a row for each `T`, which is built a column at a time.
+pub struct TableBuilder<T> {
+    rows: Vec<T>,
+    columns: Vec<Column>,
+}
+
+impl<T: Copy> TableBuilder<T> {
     /// Adds a column that is aligned to the left.
-    pub fn words(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
-        self.push(heading, cells, false)
+    pub fn words<C: Cell>(self, heading: &str, cell: impl Fn(T) -> C) -> Self {
+        self.column(heading, false, false, cell)
     }
 
     /// Adds a column of engines' names. Where a terminal needs the table in parts, each repeats the
     /// columns up to the last of these.
-    pub fn names(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
-        self.push(heading, cells, false);
-        if let Some(column) = self.columns.last_mut() {
-            column.is_name = true;
-        }
-        self
+    pub fn names<C: Cell>(self, heading: &str, cell: impl Fn(T) -> C) -> Self {
+        self.column(heading, false, true, cell)
     }
 
     /// Adds a column that is aligned to the right.
-    pub fn figures(&mut self, heading: &str, cells: impl IntoIterator<Item = String>) -> &mut Self {
-        self.push(heading, cells, true)
+    pub fn figures<C: Cell>(self, heading: &str, cell: impl Fn(T) -> C) -> Self {
+        self.column(heading, true, false, cell)
     }
 
-    fn push(
-        &mut self,
+    fn column<C: Cell>(
+        mut self,
         heading: &str,
-        cells: impl IntoIterator<Item = String>,
         is_figure: bool,
-    ) -> &mut Self {
+        is_name: bool,
+        cell: impl Fn(T) -> C,
+    ) -> Self {
+        let cells = self.rows.iter().map(|&row| cell(row).text());
         let cells = [heading.to_owned()].into_iter().chain(cells).collect();
         self.columns.push(Column {
             cells,
             is_figure,
-            is_name: false,
+            is_name,
         });
         self
     }
 
+    /// Keeps the last column only if it `is_wanted`.
+    pub fn only_if(mut self, is_wanted: bool) -> Self {
+        self.columns.pop_if(|_| !is_wanted);
+        self
+    }
+
+    /// Keeps the last column only if it has more than blanks and zeros.
+    pub fn if_any(mut self) -> Self {
+        let is_blank = |cell: &String| ["", NONE, "0"].contains(&cell.as_str());
+        self.columns.pop_if(|it| it.cells[1..].iter().all(is_blank));
+        self
+    }
+
+    pub fn build(self) -> Table {
+        Table {
+            columns: self.columns,
+        }
+    }
+}
+
+impl Table {
+    pub fn of<T>(rows: impl IntoIterator<Item = T>) -> TableBuilder<T> {
+        TableBuilder {
+            rows: rows.into_iter().collect(),
+            columns: Vec::new(),
+        }
+    }
+
     /// The headings, then each row: every cell with its column.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = (&Column, &str)>> {
-        let height = self
-            .columns
-            .iter()
-            .map(|column| column.cells.len())
-            .min()
-            .unwrap_or(0);
+        let height = self.columns.first().map_or(0, |column| column.cells.len());
         (0..height).map(|row| {
             self.columns
                 .iter()

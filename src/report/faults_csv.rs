@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use crate::model::Fault;
 use crate::standings::RatedGame;
 use crate::store::fault_file;
+use crate::table;
 use crate::util::text::spreadsheet_cell;
 
 #[derive(Default)]
@@ -24,20 +25,16 @@ impl FaultsCsv {
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let mut table = csv::Writer::from_writer(out);
-        table.write_record(["engine", "game", "ending", "log"])?;
+        writeln!(out, "engine,game,ending,log")?;
         for (engine, mut faults) in self.0 {
             faults.sort_unstable_by_key(|&(game, _)| game);
             let engine = spreadsheet_cell(&engine);
             for (game, fault) in faults {
-                table.write_record([
-                    &*engine,
-                    &game.to_string(),
-                    fault.name(),
-                    &fault_file(game),
-                ])?;
+                let (number, log) = (game.to_string(), fault_file(game));
+                let row = table::join([&engine, &*number, fault.name(), &log], b',');
+                out.write_all(row.as_bytes())?;
             }
         }
-        table.flush()
+        Ok(())
     }
 }

@@ -1,40 +1,23 @@
 //! The words of an entry's feedback, and the entries' results as CSV.
 
+use std::collections::HashMap;
+
 use super::standings_csv::decimal;
 use super::warnings::{WarningText, warning};
 use super::{contest, words};
 use crate::analysis::feedback::{Fate, Feedback, Place, Played};
 use crate::model::{Schedule, Stage};
 use crate::standings::{Warning, WarningKind};
+use crate::table;
 use crate::util::text::{count, gist, spreadsheet_cell};
 
-pub const GRADES_HEADER: [&str; 20] = [
-    "name",
-    "status",
-    "place",
-    "score",
-    "points",
-    "games",
-    "wins",
-    "draws",
-    "losses",
-    "forfeits",
-    "elo",
-    "elo_low",
-    "elo_high",
-    "accuracy",
-    "mean_move_us",
-    "warnings",
-    "stage",
-    "reason",
-    "finished",
-    "page",
-];
+/// The first line of `grades.csv`.
+pub const GRADES_HEADER: &str = "name,status,place,score,points,games,wins,draws,losses,forfeits,elo,elo_low,elo_high,accuracy,mean_move_us,warnings,stage,reason,finished,page";
 
-/// The cells under [`GRADES_HEADER`]. What an entry has no figure for stays empty.
-pub fn grades_row(feedback: &Feedback, page: &str) -> Vec<String> {
+/// A line under [`GRADES_HEADER`]. What an entry has no figure for stays empty.
+pub fn grades_row(feedback: &Feedback, page: &str) -> String {
     let text = |text: &str| spreadsheet_cell(text).into_owned();
-    let mut cells = vec![("name", text(&feedback.name)), ("page", text(page))];
+    let mut cells = HashMap::from([("name", text(&feedback.name)), ("page", text(page))]);
     match &feedback.fate {
         Fate::Excluded(excluded) => cells.extend([
             ("status", "excluded".into()),
@@ -45,20 +28,13 @@ pub fn grades_row(feedback: &Feedback, page: &str) -> Vec<String> {
         Fate::Played(played) => {
             let (standing, record) = (&played.standing, played.standing.record);
             let elo = played.scale.map(|_| standing.shown).unwrap_or_default();
-            let points = played
-                .contest
-                .as_ref()
-                .and_then(|(_, placing)| placing.points);
+            let points = played.contest.as_ref().and_then(|(_, it)| it.points);
             let accuracy = played.accuracy.as_ref().and_then(|it| it.overall.accuracy);
             let kinds: Vec<_> = played.warnings.iter().map(|it| it.kind().name()).collect();
+            let time = standing.time.map(|time| time.mean_us);
+            cells.extend(played.place.map(|it| ("place", it.place.to_string())));
             cells.extend([
                 ("status", "played".into()),
-                (
-                    "place",
-                    played
-                        .place
-                        .map_or_else(String::new, |it| it.place.to_string()),
-                ),
                 ("score", decimal(standing.score, 6)),
                 ("points", decimal(points, 1)),
                 ("games", record.games.to_string()),
@@ -70,18 +46,14 @@ pub fn grades_row(feedback: &Feedback, page: &str) -> Vec<String> {
                 ("elo_low", decimal(elo.low, 3)),
                 ("elo_high", decimal(elo.high, 3)),
                 ("accuracy", decimal(accuracy, 6)),
-                (
-                    "mean_move_us",
-                    decimal(standing.time.map(|time| time.mean_us), 1),
-                ),
+                ("mean_move_us", decimal(time, 1)),
                 ("warnings", kinds.join(" ")),
                 ("finished", played.is_final.to_string()),
             ]);
         }
     }
-    let cell = |heading| cells.iter().find(|(it, _)| *it == heading);
-    let cells = GRADES_HEADER.map(|heading| cell(heading).map(|(_, cell)| cell.clone()));
-    cells.into_iter().map(Option::unwrap_or_default).collect()
+    let cell = |heading| cells.remove(heading).unwrap_or_default();
+    table::join(GRADES_HEADER.split(',').map(cell), b',')
 }
 
 /// The result in a sentence.
@@ -162,20 +134,12 @@ pub fn warnings(played: &Played) -> Vec<(WarningText, bool)> {
 
 /// A row for each round of a Swiss or a knockout: its name, the opponent and the result.
 pub fn rounds(played: &Played) -> Option<super::Table> {
-    let (schedule, _) = played
-        .contest
-        .as_ref()
-        .filter(|_| !played.rounds.is_empty())?;
-    let (rounds, mut table) = (|| played.rounds.iter(), super::Table::default());
-    let names = (1..)
-        .zip(rounds())
-        .map(|(round, (_, matches))| contest::name_of_round(*schedule, round, *matches));
-    table
-        .words("Round", names)
-        .names(
-            "Against",
-            rounds().map(|(game, _)| game.b.clone().unwrap_or(words::NONE.into())),
-        )
-        .words("Result", rounds().map(|(game, _)| contest::result(game)));
-    Some(table)
+    let &(schedule, _) = played.contest.as_ref()?;
+    let name =
+        |(round, &(_, matches)): (_, &(_, _))| contest::name_of_round(schedule, round, matches);
+    let table = super::Table::of((1..).zip(&played.rounds))
+        .words("Round", name)
+        .names("Against", |(_, (game, _))| game.b.as_deref())
+        .words("Result", |(_, (game, _))| contest::result(game));
+    (!played.rounds.is_empty()).then(|| table.build())
 }

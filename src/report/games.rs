@@ -5,70 +5,38 @@ use std::io::{self, Write};
 use crate::game::{Rules, Side};
 use crate::model::Fault;
 use crate::standings::RatedGame;
+use crate::table;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
 
-/// Formats games as rows of CSV. It is written by hand because every run pays for it.
-#[derive(Default)]
-pub struct GamesCsv {
-    row: String,
+/// With its line break. Only other rules than the standard ones get a column.
+pub fn games_header(rules: Rules) -> String {
+    let rules = if rules.is_standard() { "" } else { ",rules" };
+    format!("run_id,game,pair,red,yellow,result,ending,plies,opening,moves,detail{rules}\n")
 }
 
-impl GamesCsv {
-    /// With its line break. Only other rules than the standard ones get a column.
-    pub fn header(rules: Rules) -> String {
-        let rules = if rules.is_standard() { "" } else { ",rules" };
-        format!("run_id,game,pair,red,yellow,result,ending,plies,opening,moves,detail{rules}\n")
-    }
-
-    /// One line, with its line break.
-    pub fn row(&mut self, game: &RatedGame) -> &[u8] {
-        self.row.clear();
-        self.text(game.id.map(|id| id.run_id));
-        self.number(game.id.map(|id| id.game).or(game.episode));
-        self.number(game.id.map(|id| id.pair()));
-        self.text(Some(game.players.red));
-        self.text(Some(game.players.yellow));
-        self.text(Some(game.winner.map_or("draw", Side::name)));
-        self.text(game.ending);
-        self.number(game.plies.map(|plies| plies as u64));
-        self.moves(game.opening, game.rules);
-        self.moves(game.moves, game.rules);
-        self.text(game.detail);
-        if !game.rules.is_standard() {
-            self.text(Some(&game.rules.to_string()));
-        }
-        self.row.pop();
-        self.row.push('\n');
-        self.row.as_bytes()
-    }
-
-    fn text(&mut self, text: Option<&str>) {
-        let cell = spreadsheet_cell(text.unwrap_or_default());
-        // A semicolon is quoted too, since some spreadsheets split there.
-        if cell.contains([',', '"', ';']) {
-            self.row.extend(["\"", &cell.replace('"', "\"\""), "\""]);
-        } else {
-            self.row += &cell;
-        }
-        self.row.push(',');
-    }
-
-    fn number(&mut self, number: Option<u64>) {
-        if let Some(number) = number {
-            self.row += itoa::Buffer::new().format(number);
-        }
-        self.row.push(',');
-    }
-
-    fn moves(&mut self, moves: Option<&str>, rules: Rules) {
-        match moves.filter(|moves| is_move_list(moves, rules)) {
-            Some(digits) => {
-                self.row.extend(spaced(digits));
-                self.row.push(',');
-            }
-            None => self.text(moves),
-        }
-    }
+/// One line, with its line break.
+pub fn games_row<'a>(game: &RatedGame<'a>) -> String {
+    let text = |text: Option<&'a str>| spreadsheet_cell(text.unwrap_or_default());
+    let number = |number: Option<u64>| number.map_or("".into(), |it| it.to_string().into());
+    let moves = |moves: Option<&'a str>| match moves {
+        Some(digits) if is_move_list(digits, game.rules) => spaced(digits).collect(),
+        other => text(other),
+    };
+    let cells = [
+        text(game.id.map(|id| id.run_id)),
+        number(game.id.map(|id| id.game).or(game.episode)),
+        number(game.id.map(|id| id.pair())),
+        text(Some(game.players.red)),
+        text(Some(game.players.yellow)),
+        game.winner.map_or("draw", Side::name).into(),
+        text(game.ending),
+        number(game.plies.map(|plies| plies as u64)),
+        moves(game.opening),
+        moves(game.moves),
+        text(game.detail),
+    ];
+    let rules = (!game.rules.is_standard()).then(|| game.rules.to_string().into());
+    table::join(cells.into_iter().chain(rules), b',')
 }
 
 fn is_move_list(text: &str, rules: Rules) -> bool {

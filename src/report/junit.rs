@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::conclusion::conclusion;
 use super::{sections, text, words};
 use crate::standings::{Summary, Verdict};
-use crate::util::text::printable_lines;
+use crate::util::text::{entities, printable_lines};
 
 struct Case {
     name: String,
@@ -43,71 +43,36 @@ fn cases(summary: &Summary) -> Vec<Case> {
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let cases = cases(summary);
-    let with = |element| {
-        cases
-            .iter()
-            .filter(|case| {
-                case.problem
-                    .as_ref()
-                    .is_some_and(|problem| problem.0 == element)
-            })
-            .count()
-    };
-    let totals = format!(
-        r#"tests="{}" failures="{}" errors="{}""#,
-        cases.len(),
-        with("failure"),
-        with("error")
-    );
-    let class = if summary.gate.is_some() {
-        "fourney.gate"
-    } else {
-        "fourney.run"
-    };
+    let problems = || cases.iter().filter_map(|case| case.problem.as_ref());
+    let [failures, errors, skipped] = ["failure", "error", "skipped"]
+        .map(|element| problems().filter(|it| it.0 == element).count());
+    let tests = cases.len();
+    let totals = format!(r#"tests="{tests}" failures="{failures}" errors="{errors}""#);
+    let class = (summary.gate.as_ref()).map_or("fourney.run", |_| "fourney.gate");
     let suite = escape(summary.name.as_deref().unwrap_or(class));
-
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(out, r#"<testsuites name="fourney" {totals}>"#)?;
-    writeln!(
-        out,
-        r#"  <testsuite name="{suite}" {totals} skipped="{}">"#,
-        with("skipped")
-    )?;
+    let mut lines = vec![
+        r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
+        format!(r#"<testsuites name="fourney" {totals}>"#),
+        format!(r#"  <testsuite name="{suite}" {totals} skipped="{skipped}">"#),
+    ];
     for case in &cases {
-        writeln!(
-            out,
-            r#"    <testcase classname="{class}" name="{}">"#,
-            escape(&case.name)
-        )?;
-        if let Some((element, message)) = &case.problem {
-            writeln!(
-                out,
-                r#"      <{element} message="{0}">{0}</{element}>"#,
-                escape(message)
-            )?;
+        let name = escape(&case.name);
+        lines.push(format!(
+            r#"    <testcase classname="{class}" name="{name}">"#
+        ));
+        if let Some((tag, message)) = &case.problem {
+            let text = escape(message);
+            lines.push(format!(r#"      <{tag} message="{text}">{text}</{tag}>"#));
         }
-        writeln!(out, "    </testcase>")?;
+        lines.push("    </testcase>".into());
     }
-    writeln!(
-        out,
-        "    <system-out>{}</system-out>",
-        escape(&text::render(&sections::of(summary)))
-    )?;
-    writeln!(out, "  </testsuite>\n</testsuites>")
+    let report = escape(&text::render(&sections::of(summary)));
+    lines.push(format!("    <system-out>{report}</system-out>"));
+    writeln!(out, "{}\n  </testsuite>\n</testsuites>", lines.join("\n"))
 }
 
 fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    for c in printable_lines(text).chars() {
-        match c {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            '"' => escaped += "&quot;",
-            // XML has no way to write these.
-            '\u{fffe}' | '\u{ffff}' => escaped.push(char::REPLACEMENT_CHARACTER),
-            _ => escaped.push(c),
-        }
-    }
-    escaped
+    let text = entities(&printable_lines(text)).replace('"', "&quot;");
+    // XML has no way to write these.
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

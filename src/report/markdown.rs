@@ -1,7 +1,7 @@
 //! A report in GitHub's flavour of Markdown, for a job summary or a pull request.
 
 use super::document::{Block, Table};
-use crate::util::text::{printable, printable_lines};
+use crate::util::text::{entities, printable, printable_lines};
 
 pub fn render(blocks: &[Block]) -> String {
     // A page is read from the top, unlike a terminal, so the answer goes first.
@@ -45,14 +45,9 @@ fn grid(table: &Table) -> String {
 
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
-    for c in printable(text).chars() {
-        match c {
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '&' => escaped += "&amp;",
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => escaped.extend(['\\', c]),
-            _ => escaped.push(c),
-        }
+    for c in entities(&printable(text)).chars() {
+        escaped.extend("\\`*_[]|~#$".contains(c).then_some('\\'));
+        escaped.push(c);
     }
     escaped
 }

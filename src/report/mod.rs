@@ -26,9 +26,9 @@ pub mod words;
 
 pub use abbreviate::abbreviations;
 pub use conclusion::conclusion;
-pub use document::Table;
+pub use document::{Table, TableBuilder};
 pub use faults_csv::FaultsCsv;
 pub use feedback::{GRADES_HEADER, grades_row};
 pub use format::{Format, write};
-pub use games::{GamesCsv, write_pgn};
+pub use games::{games_header, games_row, write_pgn};
 pub use warnings::warning;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::conclusion::conclusion;
-use super::document::{Block, Fact, Table};
+use super::document::{Block, Fact, Table, TableBuilder};
 use super::warnings::warning;
-use super::words::{self, NONE};
+use super::words::{self};
 use super::{contest, gate_line, tuning};
 use crate::standings::tuning::Tuning;
 use crate::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
@@ -35,7 +35,10 @@ pub fn of(summary: &Summary) -> Vec<Block> {
             None => {
                 blocks.extend(crosstable(summary).into_iter().flatten());
                 if let Some((caption, rows)) = listed_matchups(summary) {
-                    blocks.extend([Block::Caption(caption), Block::Table(matchups(&rows))]);
+                    blocks.extend([
+                        Block::Caption(caption),
+                        Block::Table(matchups(&rows).build()),
+                    ]);
                 }
             }
         }
@@ -67,7 +70,7 @@ fn tuned(summary: &Summary, tuning: &Tuning) -> Vec<Block> {
         let caption = "The check: the result against the start, with 95% intervals";
         blocks.extend([Block::Caption(caption.into()), Block::Facts(duel(check))]);
         if summary.matchups.len() > 1 {
-            blocks.push(Block::Table(matchups(&summary.matchups)));
+            blocks.push(Block::Table(matchups(&summary.matchups).build()));
         }
     }
     if tuning::is_worth_trying(summary, tuning) {
@@ -138,89 +141,58 @@ pub fn extent(summary: &Summary) -> String {
         .collect()
 }
 
-fn or_none<T>(figure: Option<T>, spell: impl FnOnce(T) -> String) -> String {
-    figure.map_or_else(|| NONE.to_owned(), spell)
-}
-
 pub fn rating_spelling(summary: &Summary) -> fn(f64) -> String {
     words::rating(summary.is_anchored)
 }
 
 pub fn standings(summary: &Summary) -> Table {
-    let each =
-        |cell: &dyn Fn(&Standing) -> String| summary.engines.iter().map(cell).collect::<Vec<_>>();
-    let is_anchor = |engine: &Standing| {
-        summary
-            .shown_anchor()
-            .is_some_and(|anchor| anchor.name == engine.name)
-    };
-    let is_duel = summary.duel().is_some();
-    let mut table = Table::default();
-    if !is_duel {
-        table.figures("#", each(&|engine| engine.rank.to_string()));
-    }
-    table.names("Engine", each(&|engine| engine.name.clone()));
-    if !is_duel && summary.rated_groups() > 1 {
-        table.figures("Group", each(&|engine| engine.group.to_string()));
-    }
+    let (is_duel, spell) = (summary.duel().is_some(), rating_spelling(summary));
     // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
-    if !is_duel || summary.is_anchored {
-        let spell = rating_spelling(summary);
-        let interval = |engine: &Standing| match words::interval(engine.shown, spell) {
-            _ if is_anchor(engine) => "anchor".to_owned(),
-            interval => or_none(interval, String::from),
-        };
-        table
-            .figures("Elo", each(&|engine| or_none(engine.shown.value, spell)))
-            .figures("95% interval", each(&interval));
-    }
-    table
-        .figures(
-            "Score",
-            each(&|engine| or_none(engine.score, words::percent)),
-        )
-        .figures("Wins", each(&|engine| thousands(engine.record.wins)))
-        .figures("Draws", each(&|engine| thousands(engine.record.draws)))
-        .figures("Losses", each(&|engine| thousands(engine.record.losses)));
-    if summary.forfeits_by_kind.total() > 0 {
-        table.figures("Forfeits", each(&|engine| thousands(engine.forfeits)));
-    }
-    if summary.engines.iter().any(|engine| engine.retired) {
-        table.words(
-            "",
-            each(&|engine| if engine.retired { "retired" } else { "" }.into()),
-        );
-    }
-    table
+    let has_ratings = !is_duel || summary.is_anchored;
+    let interval = |engine: &Standing| match summary.shown_anchor() {
+        Some(anchor) if anchor.name == engine.name => Some("anchor".to_owned()),
+        _ => words::interval(engine.shown, spell),
+    };
+    Table::of(&summary.engines)
+        .figures("#", |it| it.rank.to_string())
+        .only_if(!is_duel)
+        .names("Engine", |it| &*it.name)
+        .figures("Group", |it| it.group.to_string())
+        .only_if(!is_duel && summary.rated_groups() > 1)
+        .figures("Elo", |it| it.shown.value.map(spell))
+        .only_if(has_ratings)
+        .figures("95% interval", interval)
+        .only_if(has_ratings)
+        .figures("Score", |it| it.score.map(words::percent))
+        .figures("Wins", |it| it.record.wins)
+        .figures("Draws", |it| it.record.draws)
+        .figures("Losses", |it| it.record.losses)
+        .figures("Forfeits", |it| it.forfeits)
+        .if_any()
+        .words("", |it| if it.retired { "retired" } else { "" })
+        .if_any()
+        .build()
 }
 
 /// Each engine's draw rate and its average move, as far as they are known, with a caption.
 pub fn play(summary: &Summary) -> Option<(&'static str, Table)> {
-    let engines = || summary.engines.iter();
-    let mut table = Table::default();
-    table.names("Engine", engines().map(|engine| engine.name.clone()));
     // Two engines have one draw rate, which stands with all the games.
     let has_draws = summary.engines.len() > 2;
-    if has_draws {
-        table.figures(
-            "Draw rate (95% interval)",
-            engines().map(|engine| words::short_rate(engine.draw_rate)),
-        );
-    }
-    let mut mean = |heading, figure: fn(&Standing) -> Option<String>| {
-        if engines().any(|engine| figure(engine).is_some()) {
-            table.figures(
-                heading,
-                engines().map(|engine| or_none(figure(engine), String::from)),
-            );
-        }
-    };
-    mean("Time", |it| {
-        it.time.map(words::move_times).map(|[mean, _]| mean)
-    });
-    mean("Nodes", |it| it.mean_nodes.map(words::nodes));
-    mean("Depth", |it| Some(format!("{:.1}", it.mean_depth?)));
-    let caption = match (has_draws, engines().any(|engine| engine.time.is_some())) {
+    let has_times = summary.engines.iter().any(|engine| engine.time.is_some());
+    let table = Table::of(&summary.engines)
+        .names("Engine", |it| &*it.name)
+        .figures("Draw rate (95% interval)", |it| {
+            words::short_rate(it.draw_rate)
+        })
+        .only_if(has_draws)
+        .figures("Time", |it| Some(words::move_times(it.time?)[0].clone()))
+        .if_any()
+        .figures("Nodes", |it| it.mean_nodes.map(words::nodes))
+        .if_any()
+        .figures("Depth", |it| Some(format!("{:.1}", it.mean_depth?)))
+        .if_any()
+        .build();
+    let caption = match (has_draws, has_times) {
         (true, true) => "Draws, and averages per move",
         (true, false) => "Draws",
         (false, true) => "Averages per move",
@@ -346,23 +318,16 @@ fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
     if !(3..=CROSSTABLE_ENGINES).contains(&engines.len()) {
         return None;
     }
-    let mut table = Table::default();
-    table.figures("#", engines.iter().map(|engine| engine.rank.to_string()));
-    table.names("Engine", engines.iter().map(|engine| engine.name.clone()));
+    let mut table = Table::of(0..engines.len())
+        .figures("#", |row| engines[row].rank.to_string())
+        .names("Engine", |row| &*engines[row].name);
     for (column, opponent) in engines.iter().enumerate() {
-        let score = |row| {
-            summary
-                .between(row, column)
-                .and_then(|matchup| matchup.score)
-        };
-        table.figures(
-            &opponent.rank.to_string(),
-            (0..engines.len()).map(|row| or_none(score(row), words::percent)),
-        );
+        let score = |row| summary.between(row, column)?.score.map(words::percent);
+        table = table.figures(&opponent.rank.to_string(), score);
     }
     Some([
         Block::Caption("Each engine's score against the others, by their places".into()),
-        Block::Table(table),
+        Block::Table(table.build()),
     ])
 }
 
@@ -387,23 +352,15 @@ pub fn listed_matchups(summary: &Summary) -> Option<(String, Vec<Matchup>)> {
     (!rows.is_empty()).then_some((caption, rows))
 }
 
-pub fn matchups(rows: &[Matchup]) -> Table {
-    let each = |cell: fn(&Matchup) -> String| rows.iter().map(cell);
-    let mut table = Table::default();
-    table
-        .names("Engine", each(|matchup| matchup.a.clone()))
-        .names("Against", each(|matchup| matchup.b.clone()))
-        .figures("Elo", each(|matchup| words::lead_estimate(&matchup.lead)))
-        .figures(
-            "Wins-draws-losses",
-            each(|matchup| {
-                let record = matchup.record;
-                [record.wins, record.draws, record.losses]
-                    .map(thousands)
-                    .join("-")
-            }),
-        );
-    table
+pub fn matchups(rows: &[Matchup]) -> TableBuilder<&Matchup> {
+    Table::of(rows)
+        .names("Engine", |it| &*it.a)
+        .names("Against", |it| &*it.b)
+        .figures("Elo", |it| words::lead_estimate(&it.lead))
+        .figures("Wins-draws-losses", |it| {
+            let games = [it.record.wins, it.record.draws, it.record.losses];
+            games.map(thousands).join("-")
+        })
 }
 
 pub fn overall(summary: &Summary) -> Vec<Fact> {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use toml::Value;
 
+use crate::game::Rules;
 use crate::game::clock::{Limits, TimeLimit};
 use crate::model::EngineSpec;
 
@@ -31,6 +32,17 @@ fn changed<T, const N: usize>(
     changed
         .filter_map(|((key, value), _)| Some((key, value?)))
         .collect()
+}
+
+pub fn rules(rules: Rules) -> Keys {
+    changed(rules, Rules::STANDARD, |it| {
+        let board = format!("{}x{}", it.width(), it.height());
+        [
+            ("board", Some(board.into())),
+            ("connect", Some(whole(it.connect() as u64))),
+            ("steal", Some(it.steal().into())),
+        ]
+    })
 }
 
 pub fn limits(limits: Limits) -> Keys {

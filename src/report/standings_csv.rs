@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use crate::standings::{Standing, Summary};
+use crate::table;
 use crate::util::text::spreadsheet_cell;
 
 /// A heading, and the cell below it for an engine.
@@ -34,14 +35,11 @@ const COLUMNS: &[Column] = &[
 ];
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-    // Written to memory first: the csv crate would hide a closed pipe inside an error of its own.
-    let mut table = csv::Writer::from_writer(Vec::new());
-    table.write_record(COLUMNS.iter().map(|(heading, _)| heading))?;
+    let mut text = table::join(COLUMNS.iter().map(|(heading, _)| heading), b',');
     for engine in &summary.engines {
-        table.write_record(COLUMNS.iter().map(|(_, cell)| cell(engine)))?;
+        text += &table::join(COLUMNS.iter().map(|(_, cell)| cell(engine)), b',');
     }
-    table.flush()?;
-    out.write_all(table.get_ref())
+    out.write_all(text.as_bytes())
 }
 
 /// Empty for a figure that does not exist, and never `-0.000`.

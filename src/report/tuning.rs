@@ -20,33 +20,20 @@ pub fn title(tuning: &Tuning) -> String {
 }
 
 pub fn table(tuning: &Tuning) -> Table {
-    let each = |cell: fn(&ParameterFinding, &Tunable) -> String| {
-        (tuning.parameters.iter()).map(move |it| cell(it, &it.parameter))
-    };
-    let mut table = Table::default();
-    table
-        .names("Parameter", each(|_, it| it.name.clone()))
-        .figures(
-            "Range",
-            each(|_, it| format!("{}..{}", it.spell(it.min), it.spell(it.max))),
-        )
-        .figures("Start", each(|_, it| it.spell(it.start)))
-        .figures("Result", each(|found, it| it.spell(found.value)))
-        .words(
-            "Matters",
-            each(|found, _| if found.matters { "yes" } else { "no sign" }.into()),
-        );
-    if tuning.parameters.iter().any(|it| it.edge.is_some()) {
-        table.words(
-            "At the edge",
-            each(|found, _| match found.edge {
-                Some(Edge::Min) => "lower".into(),
-                Some(Edge::Max) => "upper".into(),
-                None => String::new(),
-            }),
-        );
-    }
-    table
+    let range = |it: &Tunable| format!("{}..{}", it.spell(it.min), it.spell(it.max));
+    Table::of(&tuning.parameters)
+        .names("Parameter", |it| &*it.parameter.name)
+        .figures("Range", |it| range(&it.parameter))
+        .figures("Start", |it| it.parameter.spell(it.parameter.start))
+        .figures("Result", |it| it.parameter.spell(it.value))
+        .words("Matters", |it| if it.matters { "yes" } else { "no sign" })
+        .words("At the edge", |it| match it.edge {
+            Some(Edge::Min) => "lower",
+            Some(Edge::Max) => "upper",
+            None => "",
+        })
+        .if_any()
+        .build()
 }
 
 /// `centre=30,explore=1.4`, as the key `params` takes it.

@@ -18,4 +18,4 @@ mod row;
 
 pub use lines::Lines;
 pub use reader::{CODE_FENCE, Table, TableFormat};
-pub use row::{Header, Row, SEPARATORS, split};
+pub use row::{Header, Row, SEPARATORS, join, split};

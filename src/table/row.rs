@@ -1,11 +1,11 @@
-//! A table's header and rows, and the one function that splits a line into cells.
+//! A table's header and rows, and the functions that split a line into cells and join them.
 
 use std::path::Path;
 use std::rc::Rc;
 
 use super::cell::plain;
 use crate::error::{Error, Place, Result};
-use crate::util::text::thousands;
+use crate::util::text::{printable, thousands};
 
 pub const SEPARATORS: &[u8] = b",;\t|";
 
@@ -117,6 +117,23 @@ pub fn split(line: &str, separator: u8) -> Vec<String> {
         // Most lines have no quotes, and a CSV parser is expensive to set up.
         line.split(char::from(separator)).map(tidy).collect()
     }
+}
+
+/// A line of CSV, with its line break, that is safe to show in a terminal.
+pub fn join(cells: impl IntoIterator<Item = impl AsRef<str>>, separator: u8) -> String {
+    let (mut line, separator) = (String::new(), char::from(separator));
+    for cell in cells {
+        match printable(cell.as_ref()) {
+            // A semicolon is always quoted, since some spreadsheets split there.
+            cell if cell.contains([separator, '"', ';']) => {
+                line.extend(["\"", &cell.replace('"', "\"\""), "\""]);
+            }
+            cell => line += &cell,
+        }
+        line.push(separator);
+    }
+    line.pop();
+    line + "\n"
 }
 
 /// Whether a line ends inside double quotes, so that its last cell continues on the next line.

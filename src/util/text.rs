@@ -31,6 +31,12 @@ fn escape(text: &str, needs_it: impl Fn(char) -> bool) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Keeps text from being taken for the tags of HTML or XML.
+pub fn entities(text: &str) -> String {
+    let text = text.replace('&', "&amp;");
+    text.replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// A CSV cell that no spreadsheet takes for a formula.
 pub fn spreadsheet_cell(text: &str) -> Cow<'_, str> {
     let text = printable(text);
@@ -47,6 +53,11 @@ pub fn spaced(digits: &str) -> impl Iterator<Item = char> {
         .bytes()
         .flat_map(|digit| [' ', char::from(digit)])
         .skip(1)
+}
+
+/// For a text that starts with an ASCII letter.
+pub fn capitalised(text: &str) -> String {
+    text[..1].to_uppercase() + &text[1..]
 }
 
 /// A number up to twelve as a word, and any other in digits.

@@ -14,7 +14,7 @@ use crate::error::{Error, Result, WriteError};
 use crate::game::Rules;
 use crate::jobs::{self};
 use crate::pool::{Selection, Sources};
-use crate::report::{self, Format, GamesCsv};
+use crate::report::{self, Format};
 use crate::standings::{RatedGame, Warning};
 
 const EXAMPLES: &str = "\
@@ -122,12 +122,9 @@ pub fn run(args: Args) -> Result<Exit> {
             output::stream(|out| crate::pages::write(&summary, &replays, out))
         }
         Form::Pgn => list_games(sources, |_| String::new(), report::write_pgn),
-        Form::GamesCsv => {
-            let mut csv = GamesCsv::default();
-            list_games(sources, GamesCsv::header, |game, out| {
-                out.write_all(csv.row(game))
-            })
-        }
+        Form::GamesCsv => list_games(sources, report::games_header, |game, out| {
+            out.write_all(report::games_row(game).as_bytes())
+        }),
     }?;
     feedback.iter().for_each(results::mention_feedback);
     Ok(Exit::Done)

@@ -6,11 +6,12 @@ use std::path::Path;
 use super::advice::advice;
 use crate::analysis::{AnalysisSummary, BLUNDER, Cause, EngineSummary, MistakeKind, Phase};
 use crate::os;
-use crate::report::Table;
-use crate::report::words::{NONE, percent};
+use crate::report::words::percent;
+use crate::report::{Table, TableBuilder};
 use crate::util::text::{count, printable, thousands};
 
 type Engines<'a> = [&'a EngineSummary];
+type EngineTable<'a> = TableBuilder<&'a EngineSummary>;
 
 /// `example` is a game of the run in `dir` that one move decided.
 pub fn write(
@@ -27,9 +28,9 @@ pub fn write(
     let has_mistakes = engines.iter().any(|engine| engine.overall.mistakes > 0);
     if has_mistakes {
         writeln!(out, "Mistakes and chances by phase\n{}", phases(&engines))?;
-        let mut kinds = by_engine(&engines);
-        if add_kinds(&mut kinds, &engines, heading) {
-            writeln!(out, "Mistakes by kind\n{kinds}")?;
+        if has_kinds(&engines) {
+            let kinds = with_kinds(by_engine(&engines), |kind| heading(kind).into());
+            writeln!(out, "Mistakes by kind\n{}", kinds.build())?;
         }
         writeln!(out, "Mistakes by cause\n{}", causes(&engines))?;
     }
@@ -67,82 +68,68 @@ pub fn causes_explained() -> [String; 4] {
     ]
 }
 
-fn by_engine(engines: &Engines) -> Table {
-    let mut table = Table::default();
-    table.names("Engine", engines.iter().map(|engine| engine.name.clone()));
-    table
-}
-
-/// Adds a column, unless it would be all zeros.
-fn counts(table: &mut Table, heading: &str, engines: &Engines, of: impl Fn(&EngineSummary) -> u64) {
-    if engines.iter().any(|engine| of(engine) > 0) {
-        table.figures(heading, engines.iter().map(|engine| thousands(of(engine))));
-    }
+pub fn by_engine<'a>(engines: &Engines<'a>) -> EngineTable<'a> {
+    Table::of(engines.iter().copied()).names("Engine", |it| &*it.name)
 }
 
 fn overall(engines: &Engines) -> Table {
-    let mut table = by_engine(engines);
-    let each = |cell: fn(&EngineSummary) -> String| engines.iter().map(move |it| cell(it));
-    table
-        .figures(
-            "Accuracy",
-            each(|engine| engine.overall.accuracy.map_or(NONE.into(), percent)),
-        )
-        .figures("Chances", each(|engine| thousands(engine.overall.chances)))
-        .figures("Mistakes", each(|it| thousands(it.overall.mistakes)));
-    counts(&mut table, "Forfeits", engines, |it| it.overall.forfeits);
-    thrown(&mut table, engines);
-    table
+    let table = by_engine(engines)
+        .figures("Accuracy", |it| it.overall.accuracy.map(percent))
+        .figures("Chances", |it| it.overall.chances)
+        .figures("Mistakes", |it| it.overall.mistakes)
+        .figures("Forfeits", |it| it.overall.forfeits)
+        .if_any();
+    with_thrown(table).build()
 }
 
 /// Adds the columns of wins and draws thrown.
-pub fn thrown(table: &mut Table, engines: &Engines) {
-    counts(table, "Wins thrown", engines, |it| it.wins_thrown);
-    counts(table, "Draws thrown", engines, |it| it.draws_thrown);
+pub fn with_thrown(table: EngineTable) -> EngineTable {
+    let table = table.figures("Wins thrown", |it| it.wins_thrown).if_any();
+    table.figures("Draws thrown", |it| it.draws_thrown).if_any()
 }
 
 fn phases(engines: &Engines) -> Table {
     let mut table = by_engine(engines);
     let headings = ["Moves 1-14", "Moves 15-28", "Moves 29-42"];
-    for (phase, heading) in Phase::ALL.into_iter().zip(headings) {
-        let each = || engines.iter().map(|engine| engine.phases[&phase]);
-        if each().any(|it| it.chances > 0) {
-            let cells =
-                each().map(|it| format!("{} of {}", thousands(it.mistakes), thousands(it.chances)));
-            table.figures(heading, cells);
-        }
+    for (phase, heading) in Phase::ALL.iter().zip(headings) {
+        let cell = |it: &EngineSummary| {
+            let counts = [it.phases[phase].mistakes, it.phases[phase].chances];
+            counts.map(thousands).join(" of ")
+        };
+        let has_chances = engines.iter().any(|it| it.phases[phase].chances > 0);
+        table = table.figures(heading, cell).only_if(has_chances);
     }
-    table
+    table.build()
 }
 
-/// Adds the columns of the kinds, unless they would only say that every mistake is deeper.
-pub fn add_kinds<H: AsRef<str>>(
-    table: &mut Table,
-    engines: &Engines,
-    heading: fn(MistakeKind) -> H,
-) -> bool {
-    let is_telling = (engines.iter()).any(|it| it.kinds[&MistakeKind::Deep] < it.overall.mistakes);
-    for kind in MistakeKind::ALL.into_iter().filter(|_| is_telling) {
-        counts(table, heading(kind).as_ref(), engines, |it| it.kinds[&kind]);
-    }
-    is_telling
+/// False if the kinds would only say that every mistake is deeper.
+pub fn has_kinds(engines: &Engines) -> bool {
+    (engines.iter()).any(|it| it.kinds[&MistakeKind::Deep] < it.overall.mistakes)
+}
+
+/// Adds a column for each kind of mistake that was made.
+pub fn with_kinds(table: EngineTable, heading: fn(MistakeKind) -> String) -> EngineTable {
+    MistakeKind::ALL.into_iter().fold(table, |table, kind| {
+        table.figures(&heading(kind), |it| it.kinds[&kind]).if_any()
+    })
 }
 
 pub fn causes(engines: &Engines) -> Table {
     let mut table = by_engine(engines);
     if engines.iter().all(|engine| engine.has_every_cause()) {
         for cause in Cause::ALL {
-            counts(&mut table, cause.heading(), engines, |it| it.causes[&cause]);
+            table = (table.figures(cause.heading(), |it| it.causes[&cause])).if_any();
         }
     }
-    counts(&mut table, "Blunders", engines, |it| it.blunders);
-    counts(&mut table, "Last discs", engines, |it| it.last_discs);
-    let shortest = engines.iter().map(|engine| engine.shortest_horizon);
-    table.figures(
-        "Least horizon",
-        shortest.map(|horizon| horizon.map_or(NONE.into(), |it| it.to_string())),
-    );
     table
+        .figures("Blunders", |it| it.blunders)
+        .if_any()
+        .figures("Last discs", |it| it.last_discs)
+        .if_any()
+        .figures("Least horizon", |it| {
+            it.shortest_horizon.map(|it| it as u64)
+        })
+        .build()
 }
 
 fn heading(kind: MistakeKind) -> &'static str {

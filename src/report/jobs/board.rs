@@ -6,6 +6,7 @@ use console::{StyledObject, style};
 
 use crate::game::shape::Shape;
 use crate::game::{Column, End, History, Move, Side};
+use crate::util::text::capitalised;
 
 /// Draws red as `X` and yellow as `O`, with `[ ]` round a winning line and `( )` round the last move.
 pub struct Board<'a> {
@@ -125,10 +126,7 @@ pub fn player(side: Side) -> String {
 /// Who is to move, or how the game ended, as the start of a sentence.
 pub fn state(moves: impl Into<History>) -> String {
     let moves = moves.into();
-    let named = |side| {
-        let player = player(side);
-        player[..1].to_uppercase() + &player[1..]
-    };
+    let named = |side| capitalised(&player(side));
     match moves.position().end() {
         Some(End::Four { winner }) => {
             format!("{} has won with move {}", named(winner), moves.len())

@@ -18,19 +18,18 @@ pub fn write(
     shown: usize,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let each = |cell: fn(&Graded) -> String| [old, new].map(cell);
-    let mut table = Table::default();
-    table
-        .words("", ["old".into(), "new".into()])
-        .names("Engine", each(|it| it.engine.clone()))
-        .figures("Right", each(|it| thousands(it.grade.overall.right)))
-        .words(
-            "Accuracy (95% interval)",
-            each(|it| rate(it.grade.overall.accuracy)),
-        );
+    let table = Table::of([("old", old), ("new", new)])
+        .words("", |(role, _)| role)
+        .names("Engine", |(_, it)| &*it.engine)
+        .figures("Right", |(_, it)| it.grade.overall.right)
+        .words("Accuracy (95% interval)", |(_, it)| {
+            rate(it.grade.overall.accuracy)
+        })
+        .build();
     let positions = count(new.grade.overall.positions, "position");
     let file = new.grade.source.file.as_deref();
-    let limits = match each(|it| it.limits.map_or_else(String::new, |it| it.to_string())) {
+    let limits = match [old, new].map(|it| it.limits.map_or_else(String::new, |it| it.to_string()))
+    {
         [old, new] if old == new => old,
         [old, new] => format!("{old} for the old and {new} for the new"),
     };

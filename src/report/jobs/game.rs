@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::board::{self, Board};
 use super::line;
 use crate::analysis::{GameView, GradedMove};
-use crate::game::shape::Shape;
 use crate::game::{BySide, Column, History, Rules, Side, shape};
 use crate::model::{GameRecord, Outcome};
 use crate::util::text::printable;

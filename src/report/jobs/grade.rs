@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::analysis::{AnswerCounts, Grade, Graded};
+use crate::analysis::{Grade, Graded};
 use crate::game::Notation;
 use crate::report::Table;
 use crate::report::words::{list, percent, rate};
@@ -18,17 +18,13 @@ pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<
         chance,
         ..
     } = &graded.grade;
-    let names = phases.keys().map(|phase| phase.in_words()).chain(["all"]);
-    let each = |cell: fn(&AnswerCounts) -> String| phases.values().chain([overall]).map(cell);
-    let mut table = Table::default();
-    table
-        .words("Phase", names.map(str::to_owned))
-        .figures("Right", each(|tally| thousands(tally.right)))
-        .figures("Positions", each(|tally| thousands(tally.positions)))
-        .words(
-            "Accuracy (95% interval)",
-            each(|tally| rate(tally.accuracy)),
-        );
+    let rows = phases.iter().map(|(phase, it)| (phase.in_words(), it));
+    let table = Table::of(rows.chain([("all", overall)]))
+        .words("Phase", |(name, _)| name)
+        .figures("Right", |(_, it)| it.right)
+        .figures("Positions", |(_, it)| it.positions)
+        .words("Accuracy (95% interval)", |(_, it)| rate(it.accuracy))
+        .build();
     let name = printable(&graded.engine);
     let heading = match (graded.limits, &graded.grade.source.file) {
         (None, _) => format!("The answers in {name}"),

@@ -6,7 +6,6 @@ use std::path::Path;
 use crate::analysis::{Loss, LossList, LostBy};
 use crate::os;
 use crate::report::Table;
-use crate::report::words::NONE;
 use crate::util::text::{count, printable};
 
 /// `dir` is the run's folder.
@@ -15,19 +14,13 @@ pub fn write(list: &LossList, dir: &Path, out: &mut dyn Write) -> io::Result<()>
     let Some(first) = list.losses.first() else {
         return writeln!(out, "{name} lost no game.");
     };
-    let each = |cell: fn(&Loss) -> Option<String>| {
-        (list.losses.iter()).map(move |loss| cell(loss).unwrap_or(NONE.into()))
-    };
-    let mut table = Table::default();
-    table
-        .figures("Game", each(|loss| Some(loss.game.to_string())))
-        .names("Against", each(|loss| Some(loss.against.clone())))
-        .figures("Move", each(|loss| Some(loss.deciding_move?.to_string())))
-        .figures(
-            "Horizon",
-            each(|loss| Some(loss.mistake.as_ref()?.horizon.to_string())),
-        )
-        .words("Cause", each(cause));
+    let table = Table::of(&list.losses)
+        .figures("Game", |it| it.game.to_string())
+        .names("Against", |it| &*it.against)
+        .figures("Move", |it| Some(it.deciding_move? as u64))
+        .figures("Horizon", |it| Some(it.mistake.as_ref()?.horizon as u64))
+        .words("Cause", cause)
+        .build();
     writeln!(
         out,
         "{name} lost {}; the quickest mistakes to see come first\n\n{table}",

@@ -57,20 +57,13 @@ pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
 pub fn columns(solution: &Solution) -> Table {
     let (scores, best) = (solution.columns.unwrap_or_default(), solution.best());
     let outcome = |score: Score| score.in_words(solution.moves.len());
-    let mut table = Table::default();
-    table
-        .figures("Column", Column::ALL.map(|column| column.to_string()))
-        .words(
-            "Outcome",
-            scores.map(|score| score.map_or("full".into(), outcome)),
-        )
-        .figures(
-            "Score",
-            scores.map(|score| score.map_or(String::new(), |score| score.to_string())),
-        )
-        .words(
-            "",
-            Column::ALL.map(|column| if best.contains(&column) { "best" } else { "" }.into()),
-        );
-    table
+    let score = |column: Column| scores[column.index()];
+    Table::of(Column::ALL)
+        .figures("Column", |it| it.to_string())
+        .words("Outcome", |it| score(it).map_or("full".into(), outcome))
+        .figures("Score", |it| {
+            score(it).map_or(String::new(), |it| it.to_string())
+        })
+        .words("", |it| if best.contains(&it) { "best" } else { "" })
+        .build()
 }
