@@ -1,5 +1,6 @@
 //! Gathering the settings of a run, and checking them against each other.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::engine::{EngineBuilder, EngineConfig};
@@ -258,7 +259,10 @@ impl ConfigBuilder {
         self.adopt_site()?;
         let rules = self.run.rules.finish()?;
         let has_kaggle_rules = self.run.has_kaggle_rules();
-        let finish = |engine| {
+        let mut credentials = BTreeMap::new();
+        let finish = |mut engine: EngineBuilder| {
+            // Before `fill`, so that the name of a matched file cannot ask for a variable.
+            engine.spec.conceal(&mut credentials);
             let mut engine =
                 each::fill(engine)?.finish(self.run.limits, self.run.sandbox, rules)?;
             let spec = &mut engine.spec;

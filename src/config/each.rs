@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
-use super::pattern::{self, Match};
+use super::pattern::{self, Items, Match};
 use super::setting::Setting;
 use super::{names, submission};
 use crate::error::{Error, Result};
@@ -24,21 +24,25 @@ pub fn expand(
     let Some(first) = patterns.first() else {
         return engines.into_iter().map(ensure_program).collect();
     };
-    let mut matches = Vec::new();
-    for pattern in patterns {
-        ensure_quoted(pattern, &engines)?;
-        matches.extend(pattern::matches(pattern)?);
-    }
-    let mut seen = std::collections::HashSet::new();
-    matches.retain(|found| seen.insert(found.absolute()));
-
     let is_alone = engines.len() == 1;
     let is_template = |engine: &EngineBuilder| {
         let own = format!("{}.", names::as_entered(&engine.spec));
         let mut overrides = overrides.iter().filter(|it| it.contains(PLACEHOLDER));
         has_placeholder(&engine.spec) || overrides.any(|it| is_alone || it.starts_with(&own))
     };
-    if !engines.iter().any(is_template) {
+    let items = match engines.iter().any(is_template) {
+        true => Items::Files,
+        false => Items::Submissions,
+    };
+    let mut matches = Vec::new();
+    for pattern in patterns {
+        ensure_quoted(pattern, &engines)?;
+        matches.extend(pattern::matches(pattern, items)?);
+    }
+    let mut seen = std::collections::HashSet::new();
+    matches.retain(|found| seen.insert(found.absolute()));
+
+    if items == Items::Submissions {
         let entries = submission::entries(first, &matches, &engines, build_time)?;
         return Ok([engines, entries].concat());
     }

@@ -306,14 +306,19 @@ impl EngineBuilder {
         Ok(())
     }
 
-    pub fn finish(mut self, shared: Limits, sandbox: bool, rules: Rules) -> Result<EngineConfig> {
+    pub fn finish(
+        mut self,
+        shared: Limits,
+        sandbox: Option<bool>,
+        rules: Rules,
+    ) -> Result<EngineConfig> {
         self.spec.rules = rules;
         let shared = LimitLayer::of_bot(&self.spec).over(shared);
         self.spec.limits = self.limits_from_flags.over(self.limits.over(shared));
         let spec = &mut self.spec;
         spec.settle_advised();
         let own = self.limits_from_flags.sandbox.or(self.limits.sandbox);
-        spec.sandbox = own.unwrap_or(sandbox);
+        spec.sandbox = own.or(sandbox).unwrap_or(spec.entry.is_some());
         if spec.sandbox && os::MEASURES_MEMORY {
             spec.memory.get_or_insert(SANDBOX_MEMORY);
         }

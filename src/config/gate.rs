@@ -82,7 +82,7 @@ pub const GIT: &[Key<GateKeys>] = &[
         "build",
         "COMMAND",
         "A shell command that builds the engine, run in a temporary checkout of each side",
-        |gate, it| put(&mut gate.build, Some(it.clone())),
+        |gate, it| put(&mut gate.build, Some(it.without_credential()?)),
     ),
     Key::list(
         "copy",

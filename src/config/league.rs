@@ -119,8 +119,8 @@ impl ConfigBuilder {
             (run.openings).get_or_insert_with(|| Setting::flag("openings", "none"));
         }
         let sandbox = stored.and_then(|it| it.league()).map(|it| it.sandbox);
-        let sandbox = sandbox.unwrap_or(run.sandbox);
-        run.sandbox |= sandbox;
+        let sandbox = sandbox.or(run.sandbox).unwrap_or(false);
+        run.sandbox = sandbox.then_some(true).or(run.sandbox);
         let mut config = self.into_members()?;
         let plan = &mut config.plan;
         plan.kind = RunKind::League(League { limits, sandbox });

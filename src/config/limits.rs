@@ -52,9 +52,9 @@ pub const LIMITS: &[Key<LimitLayer>] = &[
         "Grace before a loss on time [default: 25ms]",
         |layer, it| put(&mut layer.margin, Some(it.parse(parse_duration)?)),
     ),
-    Key::switch(
+    Key::toggle(
         "sandbox",
-        "Confine engines and their builds: no network, no other files, no thinking off turn. Needs Linux and bubblewrap",
+        "Confine engines and their builds: no network, no other files, no thinking off turn. Needs Linux and bubblewrap [default: only submissions]",
         |layer, it| put(&mut layer.sandbox, Some(it.truth()?)),
     ),
 ];

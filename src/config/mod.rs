@@ -42,5 +42,5 @@ pub use rules::{RULES, RuleKeys};
 pub use run::{FIELD, GAMES, MACHINE, OUTPUT, RunOptions, SERIES};
 pub use run_config::RunConfig;
 pub use setting::{Setting, absolute};
-pub use submission::Recipe;
+pub use submission::{RECIPE_FILE, Recipe, is_litter, source_parts};
 pub use tune_keys::TUNE;

@@ -1,6 +1,6 @@
 //! Names for engines that were given none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, is_separator};
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
@@ -155,6 +155,9 @@ struct Parts {
 impl Parts {
     /// Takes a command apart at its main word: the script after an interpreter, or the program.
     fn of(spec: &EngineSpec) -> Self {
+        // No credential may become part of a name.
+        let spec = &mut spec.clone();
+        spec.conceal(&mut BTreeMap::new());
         let may_interpret = |word: &str| {
             !word.contains(is_separator)
                 || word.contains("bin/")

@@ -1,11 +1,13 @@
 //! The files and folders that a pattern of `each` matches, in natural order and with their names.
 
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf, is_separator};
 
 use super::setting::{Setting, absolute};
 use crate::error::{Error, Result};
 use crate::model::MAX_ENGINES;
 use crate::os;
+use crate::util::text::printable;
 
 /// One file or folder. Nothing here depends on what else matches.
 #[derive(Debug, Clone)]
@@ -35,52 +37,175 @@ pub fn is_literal(text: &str) -> bool {
     !text.contains(['*', '?', '['])
 }
 
+/// What the matches of a pattern are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Items {
+    /// The user's own files, for an engine's `{}`. As in a shell, hidden ones are skipped.
+    Files,
+    /// What others have handed in, of which nothing may go missing. The caller filters these.
+    Submissions,
+}
+
 /// What `pattern` matches: at least one path, and no more than a run has engines.
-pub fn matches(pattern: &Setting) -> Result<Vec<Match>> {
+pub fn matches(pattern: &Setting, items: Items) -> Result<Vec<Match>> {
     let base = absolute(&pattern.base)?;
-    // A name may have brackets of its own.
-    let is_path = pattern.path()?.exists();
     let text = pattern.text()?;
-    let parts = parts(Path::new(text));
-    let paths: Box<dyn Iterator<Item = glob::GlobResult>> = if is_path {
-        Box::new(std::iter::once(Ok(base.join(text))))
-    } else {
-        let whole = Path::new(&glob::Pattern::escape(&base.to_string_lossy())).join(text);
-        Box::new(glob::glob(&whole.to_string_lossy()).map_err(|error| {
+    // A name may have brackets of its own. An entry named `*` must not hide all the others.
+    let is_path = pattern.path()?.exists() && !text.contains(['*', '?']);
+    let part = |part: &OsStr| {
+        let text = part.to_string_lossy().into_owned();
+        let wildcard = (!is_path && !is_literal(&text)).then(|| glob::Pattern::new(&text));
+        let wildcard = wildcard.transpose().map_err(|error| {
             pattern
                 .error(format!("this is no pattern: {}", error.msg))
                 .remedy("write one such as 'ckpt/*.pt'")
-        })?)
+        })?;
+        Ok(Part { text, wildcard })
     };
-    let mut found = Vec::new();
-    for path in paths {
-        let path = path.map_err(|error| Error::io("list", error.path(), error.error()))?;
-        let relative = path.strip_prefix(&base).ok();
-        let relative = relative.filter(|_| Path::new(text).is_relative());
-        let path: PathBuf = self::parts(relative.unwrap_or(&path)).iter().collect();
-        found.extend(named(path, &base, &parts, is_path));
-        if found.len() > MAX_ENGINES {
-            return Err(pattern
-                .error(format!(
-                    "this matches more than {MAX_ENGINES} paths, which is the limit on engines"
-                ))
-                .remedy("take fewer, as 'step-*000.pt' takes every thousandth step"));
-        }
-    }
-    if found.is_empty() {
-        return Err(nothing(pattern, text, &base));
-    }
-    let has_control = |found: &&Match| found.path.to_string_lossy().contains(char::is_control);
-    if let Some(found) = found.iter().find(has_control) {
+    let parts = Path::new(text).iter().filter(|part| *part != ".");
+    let mut search = Search {
+        parts: &parts.map(part).collect::<Result<Vec<_>>>()?,
+        base: &base,
+        items,
+        wants_folders: text.ends_with(is_separator),
+        found: Vec::new(),
+    };
+    search.descend(Path::new(""), 0)?;
+    let mut found = search.found;
+    if found.len() > MAX_ENGINES {
         return Err(pattern
             .error(format!(
-                "it matches {:?}, which has a control character",
-                found.path
+                "this matches more than {MAX_ENGINES} paths, which is the limit on engines"
+            ))
+            .remedy("take fewer, as 'step-*000.pt' takes every thousandth step"));
+    }
+    if !found.iter().any(|it| it.absolute().exists()) {
+        return Err(nothing(pattern, text, &base));
+    }
+    // Such a path could not be stored in a command, or shown.
+    let is_odd = |it: &&Match| {
+        it.path
+            .to_str()
+            .is_none_or(|it| it.contains(char::is_control))
+    };
+    if let Some(odd) = found.iter().find(is_odd).filter(|_| items == Items::Files) {
+        return Err(pattern
+            .error(format!(
+                "it matches {:?}, which has a control character or is not UTF-8",
+                odd.path
             ))
             .remedy("rename that"));
     }
     found.sort_by(|a, b| alphanumeric_sort::compare_path(&a.path, &b.path));
     Ok(found)
+}
+
+/// One component of a pattern.
+struct Part {
+    text: String,
+    wildcard: Option<glob::Pattern>,
+}
+
+/// The search of the `glob` crate is not used, because it skips names that are not UTF-8.
+struct Search<'a> {
+    parts: &'a [Part],
+    base: &'a Path,
+    items: Items,
+    wants_folders: bool,
+    found: Vec<Match>,
+}
+
+impl Search<'_> {
+    /// Adds what the parts from `index` on match below `path`.
+    fn descend(&mut self, path: &Path, index: usize) -> Result<()> {
+        let whole = self.base.join(path);
+        let Some(part) = self.parts.get(index) else {
+            if whole.is_dir() || !self.wants_folders && whole.symlink_metadata().is_ok() {
+                self.found.extend(self.named(path));
+            }
+            return Ok(());
+        };
+        let Some(wildcard) = &part.wildcard else {
+            return self.descend(&path.join(&part.text), index + 1);
+        };
+        if !whole.is_dir() || self.found.len() > MAX_ENGINES {
+            return Ok(());
+        }
+        let is_deep = part.text == "**";
+        if is_deep {
+            self.descend(path, index + 1)?;
+        }
+        let (before, after) = (&self.parts[..index], &self.parts[index + 1..]);
+        let lists_authors = self.items == Items::Submissions
+            && !is_deep
+            && before.iter().all(|it| it.wildcard.is_none());
+        let failed = |error| Error::io("list", &whole, &error);
+        for item in whole.read_dir().map_err(failed)? {
+            let name = item.map_err(failed)?.file_name();
+            if !wildcard.matches(&name.to_string_lossy()) {
+                continue;
+            }
+            let (inner, count) = (path.join(&name), self.found.len());
+            let searched = self.descend(&inner, index + usize::from(!is_deep));
+            if !lists_authors {
+                searched?;
+            } else if self.found.len() == count && whole.join(&name).is_dir() {
+                // The author's folder lacks the rest or cannot be read, so this entry will fail.
+                let missing = after.iter().fold(inner, |path, it| path.join(&it.text));
+                self.found.extend(self.named(&missing));
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` for a hidden file or folder that is skipped.
+    fn named(&self, path: &Path) -> Option<Match> {
+        let (pattern, base) = (self.parts, self.base);
+        let found: Vec<_> = path.iter().collect();
+        let is_wild = |part: &Part| part.wildcard.is_some();
+        let first = pattern.iter().position(is_wild);
+        let after = pattern.iter().rev().position(is_wild).unwrap_or(0);
+        let last = found.len().checked_sub(after + 1)?;
+        let top = first.unwrap_or(last).min(last);
+        // `**` stands for any number of folders, so the parts no longer line up.
+        let is_deep = pattern.iter().any(|part| part.text == "**");
+        let mut words: Vec<_> = (top..=last)
+            .filter(|&at| is_deep || at == last || pattern.get(at).is_some_and(is_wild))
+            .map(|at| spelled(found[at]))
+            .collect();
+        let wants_hidden = |part: &Part| is_wild(part) && part.text.starts_with('.');
+        let authors = usize::from(self.items == Items::Submissions && !is_deep);
+        if first.is_some()
+            && words.iter().skip(authors).any(|word| word.starts_with('.'))
+            && !pattern.iter().any(wants_hidden)
+        {
+            return None;
+        }
+        if after == 0 {
+            let file = words.last_mut()?;
+            *file = stem(file, &pattern.last()?.text, base.join(path).is_file()).to_owned();
+        }
+        Some(Match {
+            name: words.join("/"),
+            folder: os::slashed(&PathBuf::from_iter(&found[..last])),
+            top: base.join(PathBuf::from_iter(&found[..=top])),
+            base: base.to_owned(),
+            has_own_files: false,
+            path: path.to_owned(),
+        })
+    }
+}
+
+/// `path` as text, with an escape for each control character and each byte that is not UTF-8.
+pub fn spelled(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    if path.to_str().is_some() {
+        return printable(&os::slashed(path)).into_owned();
+    }
+    let chunks = path.as_os_str().as_encoded_bytes().utf8_chunks();
+    let texts =
+        chunks.map(|it| format!("{}{}", printable(it.valid()), it.invalid().escape_ascii()));
+    texts.collect()
 }
 
 fn nothing(pattern: &Setting, text: &str, base: &Path) -> Error {
@@ -96,49 +221,6 @@ fn nothing(pattern: &Setting, text: &str, base: &Path) -> Error {
         "a pattern has `*`, `**`, `?` and `[0-9]`, and no braces; `{}` goes in the engine's command"
     } else {
         "check the folder and the extension; `*` stays in one folder, and `**/*` goes below it"
-    })
-}
-
-fn parts(path: &Path) -> Vec<String> {
-    path.components()
-        .filter(|part| *part != Component::CurDir)
-        .map(|part| part.as_os_str().to_string_lossy().into_owned())
-        .collect()
-}
-
-/// `None` for a hidden file or folder that `pattern` does not ask for, as in a shell.
-fn named(path: PathBuf, base: &Path, pattern: &[String], is_path: bool) -> Option<Match> {
-    let found = parts(&path);
-    let is_wild = |part: &String| !is_path && !is_literal(part);
-    let first = pattern.iter().position(is_wild);
-    let after = pattern.iter().rev().position(is_wild).unwrap_or(0);
-    let last = found.len().checked_sub(after + 1)?;
-    // `**` stands for any number of folders, so the parts no longer line up.
-    let is_deep = pattern.iter().any(|part| part == "**");
-    let mut words: Vec<_> = (first.unwrap_or(last).min(last)..=last)
-        .filter(|&at| is_deep || at == last || pattern.get(at).is_some_and(is_wild))
-        .map(|at| found[at].as_str())
-        .collect();
-    let wants_hidden = |part: &String| is_wild(part) && part.starts_with('.');
-    if first.is_some()
-        && words.iter().any(|word| word.starts_with('.'))
-        && !pattern.iter().any(wants_hidden)
-    {
-        return None;
-    }
-    if after == 0 {
-        let file = words.last_mut()?;
-        *file = stem(file, pattern.last()?, base.join(&path).is_file());
-    }
-    Some(Match {
-        name: words.join("/"),
-        folder: os::slashed(&PathBuf::from_iter(&found[..last])),
-        top: base.join(PathBuf::from_iter(
-            &found[..=first.unwrap_or(last).min(last)],
-        )),
-        base: base.to_owned(),
-        has_own_files: false,
-        path,
     })
 }
 
@@ -177,7 +259,7 @@ mod tests {
             base: folder.path().into(),
             ..Setting::flag("each", pattern)
         };
-        let found = matches(&pattern).unwrap();
+        let found = matches(&pattern, Items::Files).unwrap();
         assert!(found.iter().all(|found| found.absolute().exists()));
         let names: Vec<_> = found.into_iter().map(|found| found.name).collect();
         names.join(" ")
@@ -219,7 +301,7 @@ mod tests {
                 std::fs::write(folder.path().join(file), "").unwrap();
             }
             let pattern = Setting { base: folder.path().into(), ..Setting::flag("each", text) };
-            match matches(&pattern) {
+            match matches(&pattern, Items::Files) {
                 Ok(found) => {
                     for found in found {
                         prop_assert!(!found.name.is_empty() && found.absolute().exists(), "{found:?}");

@@ -56,7 +56,7 @@ pub const SERIES: &[Key<RunKeys>] = &[
         "build",
         "COMMAND",
         "A shell command that builds the engine, run in a temporary checkout of each ref",
-        |run, it| put(&mut run.git.build, Some(it.clone())),
+        |run, it| put(&mut run.git.build, Some(it.without_credential()?)),
     ),
     Key::list(
         "copy",
@@ -127,10 +127,10 @@ pub const MACHINE: &[Key<RunKeys>] = &[
             )
         },
     ),
-    Key::switch(
+    Key::toggle(
         "pin",
-        "Keep each game and its engines on cores of their own",
-        |run, it| put(&mut run.options.pin, it.truth()?),
+        "Keep each game and its engines on cores of their own [default: in timed games of submissions or confined engines]",
+        |run, it| put(&mut run.options.pin, Some(it.truth()?)),
     ),
     Key::value(
         "max-loaded",
@@ -170,7 +170,7 @@ pub fn keys() -> Vec<&'static str> {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RunOptions {
     pub concurrency: Option<usize>,
-    pub pin: bool,
+    pub pin: Option<bool>,
     pub max_loaded: Option<usize>,
     pub max_time: Option<Duration>,
 }
@@ -199,7 +199,7 @@ pub struct RunKeys {
     pub feedback: FeedbackKeys,
     /// Every setting so far, to point at if a league has fixed it otherwise.
     pub given: Vec<Setting>,
-    pub sandbox: bool,
+    pub sandbox: Option<bool>,
     pub build_time: Option<Duration>,
 }
 
@@ -251,7 +251,7 @@ impl RunKeys {
             }
         }
         self.limits = layer.over(self.limits);
-        self.sandbox = layer.sandbox.unwrap_or(self.sandbox);
+        self.sandbox = layer.sandbox.or(self.sandbox);
         Ok(())
     }
 

@@ -64,7 +64,10 @@ impl RunConfig {
             .last()
             .filter(|host| host.name == os::host_name())
         {
-            (keys.options.concurrency, keys.options.pin) = (Some(host.concurrency), host.pin);
+            keys.options.concurrency = Some(host.concurrency);
+            // Only the default pins more games than there are cores.
+            let fits = host.concurrency * manifest.plan.threads() <= host.cores;
+            keys.options.pin = (fits || !host.pin).then_some(host.pin);
         }
         let remembered = keys.options.concurrency.take();
         keys.apply(settings)?;

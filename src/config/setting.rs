@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::error::{Error, Place, Result};
 use crate::game::clock::parse_positive_duration;
+use crate::model::find_credentials;
 use crate::util::text::{suggest, thousands};
 
 /// A setting that has not been checked yet.
@@ -96,6 +97,21 @@ impl Setting {
 
     pub fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(self.text()?.trim()).map_err(|error| error.or_at(self.place.clone()))
+    }
+
+    /// Refuses a script that has a credential, since scripts are stored as they are written.
+    pub fn without_credential(&self) -> Result<Self> {
+        match find_credentials("", self.text()?, &self.base).first() {
+            Some(found) => Err(Error::new(format!(
+                "`{}` has a credential, which would be stored with the run",
+                self.key
+            ))
+            .remedy(format!(
+                "set the variable {0}, and write ${0} in its place",
+                found.variable
+            ))),
+            None => Ok(self.clone()),
+        }
     }
 
     pub fn duration(&self) -> Result<Duration> {

@@ -12,7 +12,7 @@ use super::failure::{Interrupt, MoveError};
 use super::timer::Timer;
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::brief;
-use crate::model::Fault;
+use crate::model::{EngineSpec, Fault, Mask};
 use crate::os::{Output, OutputReader, Process};
 use crate::util::text::printable;
 
@@ -35,6 +35,7 @@ pub struct Channel {
     /// What was sent ahead of the last request with no answer due, and ahead of the next.
     preface: [Vec<u8>; 2],
     heard: Vec<u8>,
+    mask: Mask,
     /// The engine's name, if every line is to be logged.
     traced_as: Option<String>,
     sent_at: Instant,
@@ -44,7 +45,7 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(name: &str, process: Process, output: Output) -> io::Result<Self> {
+    pub fn new(spec: &EngineSpec, process: Process, output: Output) -> io::Result<Self> {
         Ok(Self {
             process,
             output: OutputReader::new(output)?,
@@ -54,8 +55,9 @@ impl Channel {
             sent: Vec::new(),
             preface: Default::default(),
             heard: Vec::new(),
+            mask: spec.secrets.mask(),
             traced_as: tracing::enabled!(tracing::Level::TRACE)
-                .then(|| printable(name).into_owned()),
+                .then(|| printable(&spec.name).into_owned()),
             sent_at: Instant::now(),
             allowed: Duration::ZERO,
             elapsed: Duration::ZERO,
@@ -167,7 +169,12 @@ impl Channel {
     }
 
     pub fn sent(&self) -> String {
-        String::from_utf8_lossy(&[&*self.preface[0], &self.sent].concat()).into_owned()
+        self.mask.text([&*self.preface[0], &self.sent].concat())
+    }
+
+    /// The end of the engine's standard error.
+    pub fn stderr(&self) -> String {
+        self.mask.text(self.process.usage().stderr())
     }
 
     pub fn check_memory(&self) -> Result<(), MoveError> {
@@ -224,6 +231,7 @@ impl Channel {
         let room = &mut self.buffer[self.unread.end..];
         self.output.poll_read(context, room).map(|length| {
             self.unread.end += length;
+            self.mask.apply(&mut self.buffer[self.unread.clone()]);
             length
         })
     }
@@ -285,7 +293,7 @@ impl Channel {
 
     fn trace(&self, direction: char, lines: &[u8]) {
         if let Some(name) = &self.traced_as {
-            for line in String::from_utf8_lossy(lines).lines() {
+            for line in self.mask.text(lines).lines() {
                 tracing::trace!("{name} {direction} {}", printable(line));
             }
         }

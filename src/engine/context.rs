@@ -12,6 +12,9 @@ use crate::model::EngineSpec;
 use crate::os::{Sandbox, View};
 use crate::util::cancel::CancelToken;
 
+const UNCONFINED: &str =
+    "or, if you trust the code with all your permissions, start a run with --sandbox=false";
+
 /// What can stop a job, and which executable plays its `builtin:` engines.
 #[derive(Debug, Clone, Default)]
 #[must_use]
@@ -66,7 +69,12 @@ impl Context {
     pub(crate) fn sandbox(&self) -> Result<&Sandbox> {
         match self.sandbox.get() {
             Some(sandbox) => Ok(sandbox),
-            None => Sandbox::open().map(|sandbox| self.sandbox.get_or_init(|| sandbox)),
+            None => Sandbox::open()
+                .map(|sandbox| self.sandbox.get_or_init(|| sandbox))
+                .map_err(|error| {
+                    let remedy = format!("{}\n{UNCONFINED}", error.help().unwrap_or_default());
+                    error.remedy(remedy)
+                }),
         }
     }
 

@@ -75,7 +75,7 @@ impl Launcher {
     }
 
     pub fn spawn(&self, spec: &EngineSpec) -> Result<(Process, Output)> {
-        let spec = &*spec.as_started();
+        let spec = &spec.as_started().revealed()?;
         let mut command = self
             .command(spec)
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;

@@ -221,7 +221,7 @@ impl Engine {
 
     /// The end of the engine's standard error.
     pub fn stderr(&self) -> String {
-        self.channel.process.usage().stderr()
+        self.channel.stderr()
     }
 
     /// The last exchange and the end of standard error, safe to show.

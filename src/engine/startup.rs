@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::channel::Channel;
-use super::failure::{Forfeit, MoveError};
+use super::failure::{Forfeit, Interrupt, MoveError};
 use super::launcher::Launcher;
 use super::player::Engine;
 use super::timer::Timer;
@@ -52,7 +52,7 @@ impl Engine {
         (spec.ensure_fitting_rules())
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         let (process, output) = launcher.spawn(spec)?;
-        let channel = Channel::new(&spec.name, process, output).map_err(|error| {
+        let channel = Channel::new(spec, process, output).map_err(|error| {
             Error::new(format!("cannot listen to it: {error}"))
                 .of_engine(&spec.name)
                 .of_kind(ErrorKind::System)
@@ -80,7 +80,8 @@ impl Engine {
     ) -> Result<(), MoveError> {
         let spec = &*spec.as_started();
         if let Some(hello) = self.dialect.hello() {
-            self.shake_hands(spec, &hello, timer).await?;
+            let spec = spec.revealed().map_err(Interrupt::Failed)?;
+            self.shake_hands(&spec, &hello, timer).await?;
         } else if spec.protocol.is_site() {
             self.open_a_game(spec, timer).await?;
         } else {

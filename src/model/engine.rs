@@ -1,13 +1,13 @@
 //! How to start an engine and talk to it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{GitBuild, Member};
+use super::{GitBuild, Member, Secrets};
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, KAGGLE_MOVETIME, Limits};
 use crate::game::{Notation, Rules};
@@ -64,6 +64,9 @@ pub struct EngineSpec {
     /// The working directory, absolute.
     pub dir: PathBuf,
     pub env: BTreeMap<String, String>,
+    /// What `${secret:NAME}` may stand for in the command, `env` and `options`.
+    #[serde(default, skip_serializing_if = "Secrets::is_empty")]
+    pub secrets: Secrets,
     /// UGI and UCI options, in the order in which they are sent.
     pub options: Vec<(String, String)>,
     /// Options that are sent whatever the engine announces. `None` in a run whose options were not
@@ -123,13 +126,26 @@ pub struct EngineSpec {
 /// A submission: a folder, a file or an archive, of which a copy is built and played.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Submission {
-    /// The original, absolute.
+    /// The original, absolute. A stored run plays its copy, so it does not need the exact path.
+    #[serde(serialize_with = "lossy")]
     pub source: PathBuf,
     /// The author's folder, if the original is only a part of that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        serialize_with = "lossy_if_any"
+    )]
     pub within: Option<PathBuf>,
     #[serde(with = "humantime_serde")]
     pub build_time: Duration,
+}
+
+fn lossy<S: Serializer>(path: &Path, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(&path.display())
+}
+
+fn lossy_if_any<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(to)
 }
 
 /// The files that an engine's command leads to without naming them. They are no part of the
@@ -164,6 +180,7 @@ impl EngineSpec {
             notation: Notation::default(),
             dir,
             env: BTreeMap::new(),
+            secrets: Secrets::default(),
             options: Vec::new(),
             hidden_options: Some(Vec::new()),
             params: BTreeMap::new(),

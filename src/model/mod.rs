@@ -1,7 +1,9 @@
 //! What a run stores. Every later release has to read these, so fields are only ever added, and
 //! with a default.
 
+mod conceal;
 mod contest;
+mod credentials;
 mod engine;
 mod game;
 mod git;
@@ -14,9 +16,11 @@ mod plan;
 mod roster;
 mod round;
 mod run_id;
+mod secrets;
 mod tune;
 
 pub use contest::{Contest, Excluded, Stage};
+pub use credentials::find_credentials;
 pub use engine::{EngineSpec, Modules, Protocol, Submission};
 pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
 pub use git::{GitBuild, Observed};
@@ -28,4 +32,5 @@ pub use params::{Params, Route, is_param_name, placeholders};
 pub use plan::{Anchor, BookInfo, MAX_ENGINES, MAX_GAMES, Plan, Schedule};
 pub use roster::{Addition, Additions};
 pub use round::{Match, Round, Rounds};
+pub use secrets::{Mask, Secrets};
 pub use tune::{LARGEST_VALUE, SEATS, Tunable, Tune};

@@ -176,6 +176,18 @@ impl Plan {
         engines.chain(excluded).map(String::as_str)
     }
 
+    /// The cores that one game needs.
+    pub fn threads(&self) -> usize {
+        let threads = self.engines.iter().map(|engine| engine.threads as usize);
+        threads.max().unwrap_or(1)
+    }
+
+    /// Whether the games depend on the machine's speed. A limit of nodes or depth does not.
+    pub fn is_timed(&self) -> bool {
+        let mut limits = self.engines.iter().map(|engine| engine.limits);
+        limits.any(|limits| limits.time.is_some() || limits.is_advisory())
+    }
+
     /// The pairs in which a tuning compares two sets of values.
     pub fn trial_pairs(&self) -> u64 {
         if self.engines.len() > SEATS.len() {
@@ -229,7 +241,11 @@ impl Plan {
         let limits = self.engines.iter().map(|engine| engine.limits);
         let mut limits = limits.chain(self.league().map(|league| league.limits));
         let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
-        if self.engines.iter().any(|engine| engine.as_on_kaggle) {
+        if self
+            .engines
+            .iter()
+            .any(|it| it.as_on_kaggle || !it.secrets.is_empty())
+        {
             4
         } else if !self.rules.is_standard()
             || is_newer

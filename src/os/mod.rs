@@ -42,9 +42,9 @@ pub use opens::{OpenWatch, trace_reads};
 pub use process::{Process, Supervisor};
 pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
 pub use sys::{
-    C_COMPILER, CONTINUATION, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
+    C_COMPILER, CONTINUATION, Cores, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
     MEASURES_MEMORY, Output, OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files,
-    allowed_cores, continuations, cpu_model, expand_wildcards, find_program, in_quotes,
-    interpreter_remedy, is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote,
-    rename_script, run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
+    continuations, cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy,
+    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script,
+    run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
 };

@@ -2,16 +2,20 @@
 
 use std::io;
 
-fn unsupported<T>() -> io::Result<T> {
-    Err(io::ErrorKind::Unsupported.into())
-}
+pub enum Cores {}
 
-pub fn allowed_cores() -> io::Result<Vec<usize>> {
-    unsupported()
+impl Cores {
+    pub fn claim(_wanted: usize) -> io::Result<Self> {
+        Err(io::Error::other("--pin works on Linux only"))
+    }
+
+    pub fn numbers(&self) -> &[usize] {
+        match *self {}
+    }
 }
 
 pub fn pin_thread(_cores: &[usize]) -> io::Result<()> {
-    unsupported()
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn prefer_huge_pages(_memory: &memmap2::MmapMut) {}

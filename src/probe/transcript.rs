@@ -41,6 +41,7 @@ impl Transcript {
             let broken = read.is_err_and(|error| error.kind() != ErrorKind::WouldBlock);
             let elapsed = start.elapsed();
             if ended || broken || room == 0 || elapsed > patience || enough(&output) {
+                spec.secrets.mask().apply(&mut output);
                 return Ok(Self {
                     output,
                     elapsed,

@@ -101,12 +101,13 @@ pub fn warning(warning: &Warning) -> WarningText {
         Warning::UnequalHosts(kinds) => (
             format!(
                 "Timed games were played on unequal hosts, such as {}, so the figures mix different amounts of search.",
-                list(kinds, |kind| {
-                    let load = if kind.is_overloaded { ", more games than cores" } else { "" };
-                    format!("{} ({}{load})", kind.example, kind.cpu)
-                })
+                list(&Vec::from_iter(kinds), |(cpu, host)| format!("{host} ({cpu})"))
             ),
             "Use hosts of one kind, or limit by --nodes or --depth.",
+        ),
+        Warning::TooFewCores { needed, cores } => (
+            format!("The timed games that were played at once needed {needed} cores, and the machine had {cores}. Engines got less time than their limits, so the results may be wrong."),
+            "Play again with a lower --concurrency, or limit by --nodes or --depth.",
         ),
         Warning::RepeatedOpenings { games, distinct_games } => (
             format!(

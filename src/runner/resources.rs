@@ -3,7 +3,7 @@
 use crate::config::RunOptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::Notice;
-use crate::model::{Host, Plan};
+use crate::model::{EngineSpec, Host, Plan};
 use crate::os;
 use crate::util::text::count;
 
@@ -19,19 +19,14 @@ pub struct Resources {
     /// How many engines each slot may keep alive; at least two.
     pub alive: usize,
     threads: usize,
-    options: RunOptions,
+    concurrency: usize,
     /// The cores to share out, if slots are pinned.
-    pinned: Option<Vec<usize>>,
+    pinned: Option<os::Cores>,
 }
 
 impl Resources {
     pub fn new(plan: &Plan, options: RunOptions, missing_games: u64) -> Result<Self> {
-        let threads = plan
-            .engines
-            .iter()
-            .map(|engine| engine.threads as usize)
-            .max()
-            .unwrap_or(1);
+        let threads = plan.threads();
         let wanted = options
             .concurrency
             .unwrap_or(os::usable_cores() / threads)
@@ -70,42 +65,21 @@ impl Resources {
                 .of_kind(ErrorKind::System)
             })?;
 
-        let pinned = options.pin.then(os::allowed_cores).transpose();
-        let pinned = pinned.map_err(|error| {
-            let cause = match error.kind() {
-                std::io::ErrorKind::Unsupported => "--pin works on Linux only".to_owned(),
-                _ => format!("cannot pin on this system: {error}"),
-            };
-            Error::new(cause).remedy("leave out --pin")
-        })?;
-        if let Some(cores) = pinned
-            .as_ref()
-            .filter(|cores| cores.len() < slots * threads)
-        {
-            let cause = format!(
-                "--pin needs {} for {}, and this process may use {}",
-                count((slots * threads) as u64, "core"),
-                count(slots as u64, "slot"),
-                cores.len()
-            );
-            return Err(Error::new(cause)
-                .remedy("lower --concurrency or the engines' `threads`, or leave out --pin"));
-        }
+        let pinned = pinned_cores(plan, options.pin, slots)?;
         Ok(Self {
             slots,
             alive: alive as usize,
             threads,
-            options: RunOptions {
-                concurrency: Some(wanted),
-                ..options
-            },
+            concurrency: wanted,
             pinned,
         })
     }
 
     /// The cores of one slot, if it is pinned.
     pub fn cores_of(&self, slot: usize) -> Option<&[usize]> {
-        self.pinned.as_ref()?.chunks(self.threads).nth(slot)
+        let shares = self.pinned.as_ref()?.numbers().chunks(self.threads);
+        // With more games than cores, every game still gets the same number.
+        shares.cycle().nth(slot)
     }
 
     pub fn host(&self) -> Host {
@@ -115,13 +89,13 @@ impl Resources {
             arch: std::env::consts::ARCH.into(),
             cpu: os::cpu_model(),
             cores: os::usable_cores(),
-            concurrency: self.options.concurrency.unwrap_or(self.slots),
-            pin: self.options.pin,
+            concurrency: self.concurrency,
+            pin: self.pinned.is_some(),
         }
     }
 
     pub fn notices(&self, plan: &Plan) -> impl Iterator<Item = Notice> {
-        let needed = self.options.concurrency.unwrap_or(self.slots) * self.threads;
+        let needed = self.concurrency * self.threads;
         let cores = os::usable_cores();
         let fitting = (cores / self.threads).max(1);
         let (openings, pairs) = (plan.book.size, plan.pairs);
@@ -146,4 +120,28 @@ impl Resources {
                 engine: engine.name.clone(),
             }))
     }
+}
+
+/// By default, games are pinned where an entry could gain time by starting more threads.
+fn pinned_cores(plan: &Plan, pin: Option<bool>, slots: usize) -> Result<Option<os::Cores>> {
+    let needed = slots * plan.threads();
+    let is_foreign = |engine: &EngineSpec| engine.sandbox || engine.entry.is_some();
+    let cause = match pin {
+        None if plan.is_timed() && plan.engines.iter().any(is_foreign) => {
+            return Ok(os::Cores::claim(needed).ok());
+        }
+        None | Some(false) => return Ok(None),
+        Some(true) => match os::Cores::claim(needed) {
+            Ok(cores) if cores.numbers().len() == needed => return Ok(Some(cores)),
+            Ok(cores) => format!(
+                "--pin needs {} for {}, and this process may use {}",
+                count(needed as u64, "core"),
+                count(slots as u64, "slot"),
+                cores.numbers().len()
+            ),
+            Err(error) => error.to_string(),
+        },
+    };
+    Err(Error::new(cause)
+        .remedy("lower --concurrency or the engines' `threads`, or give --pin=false"))
 }

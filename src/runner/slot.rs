@@ -22,7 +22,7 @@ pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
         if let Some(cores) = shared.resources.cores_of(index) {
             os::pin_thread(cores).map_err(|error| {
                 Error::new(format!("cannot pin a slot: {error}"))
-                    .remedy("leave out --pin")
+                    .remedy("give --pin=false")
                     .of_kind(ErrorKind::System)
             })?;
         }

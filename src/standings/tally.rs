@@ -34,7 +34,7 @@ pub struct Tally {
     pairs: Pairs,
     gate: Option<Gate>,
     tuning: Option<Box<Tuning>>,
-    unequal_hosts: Option<Warning>,
+    host_warnings: Vec<Warning>,
     books: BTreeSet<String>,
     versions: BTreeSet<String>,
     excluded: Vec<Excluded>,
@@ -108,7 +108,7 @@ impl Tally {
             pairs: Pairs::default(),
             gate: None,
             tuning: None,
-            unequal_hosts: None,
+            host_warnings: Vec::new(),
             books: BTreeSet::new(),
             versions: BTreeSet::new(),
             excluded: Vec::new(),
@@ -178,7 +178,7 @@ impl Tally {
     /// Takes note of every host that has played these runs so far.
     pub fn set_hosts<'a>(&mut self, runs: impl IntoIterator<Item = &'a Manifest>) {
         let runs: Vec<_> = runs.into_iter().collect();
-        self.unequal_hosts = hosts::unequal(runs.iter().copied());
+        self.host_warnings = hosts::warnings(runs.iter().copied());
         self.books = runs.iter().map(|run| run.plan.book.short_name()).collect();
         self.versions = runs.iter().map(|run| run.fourney_version.clone()).collect();
     }
@@ -351,7 +351,7 @@ impl Tally {
         summary.warnings.extend(unanchored);
         let contradictions = contradictions::find(&summary, &meetings, &ratings);
         summary.warnings.extend(contradictions);
-        summary.warnings.extend(self.unequal_hosts.clone());
+        summary.warnings.extend(self.host_warnings.clone());
         // Games from elsewhere have no schedule, but may have a gauntlet's shape.
         let is_gauntlet = run.map_or_else(
             || meetings.len() > 1 && meetings.keys().all(|&(a, _)| a == 0),

@@ -1,6 +1,6 @@
 //! What a reader should know before trusting the figures. `report` words each, with a remedy.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -37,8 +37,10 @@ pub enum Warning {
     LimitsExceeded(Vec<Excess>),
     /// Engines kept cores busy on their opponents' turns.
     OffTurnCpu(Vec<(String, f64)>),
-    /// Timed games were played on different kinds of machine.
-    UnequalHosts(Vec<HostKind>),
+    /// Timed games were played on different processors, each given with one of its hosts.
+    UnequalHosts(BTreeMap<String, String>),
+    /// The timed games that a host played at once needed more cores than it has.
+    TooFewCores { needed: u64, cores: u64 },
     /// A matchup played an opening more than once.
     RepeatedOpenings {
         games: u64,
@@ -188,15 +190,6 @@ pub enum Excess {
     },
 }
 
-/// One kind of machine, with a host of that kind.
-#[derive(Debug, Clone, PartialEq)]
-pub struct HostKind {
-    pub example: String,
-    pub cpu: String,
-    /// Whether it played more games at a time than it has cores.
-    pub is_overloaded: bool,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Lacking {
     Opening,
@@ -304,6 +297,8 @@ impl Warning {
                 Self::about(own(all, name, Excess::engine), Self::LimitsExceeded)
             }
             Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
+            // This may be the cause of its losses on time.
+            Self::TooFewCores { .. } => Some(self.clone()),
             _ => None,
         }
     }

@@ -274,6 +274,14 @@ fn lock(dir: &Path) -> Result<Writer> {
 /// The stored manifest with today's plan, if that is the same run.
 fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
     for (engine, before) in wanted.plan.engines.iter_mut().zip(&stored.plan.engines) {
+        // Earlier releases stored credentials with the other settings.
+        if let Ok(plain) = engine.revealed()
+            && (&plain.command, &plain.env, &plain.options)
+                == (&before.command, &before.env, &before.options)
+        {
+            *engine = plain;
+            engine.secrets.clone_from(&before.secrets);
+        }
         // An argument that has become a file since the run began is the engine's own output.
         engine
             .hashes

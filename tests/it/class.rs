@@ -220,7 +220,7 @@ fn a_class_of_thirty_ends_with_the_right_standings_and_a_page_for_everyone() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     server.set_nonblocking(true).unwrap();
     // The two limits of their own only shorten the test.
-    let line = "run --each 'submissions/*' builtin:greedy --sandbox --keep-going --movetime 1s \
+    let line = "run --each 'submissions/*' builtin:greedy --keep-going --movetime 1s \
                 --feedback notes --pairs 1 --set hang.movetime=20ms --set leak.memory=32MiB --out run --json";
     for user in User::each() {
         // Root's Rust is out of another user's reach.

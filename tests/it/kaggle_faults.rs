@@ -357,7 +357,7 @@ fn an_archive_plays_wherever_an_engine_does() {
     );
     for command in [
         format!("run {engine} {pair}"),
-        format!("run --each '*.tar.gz' {pair}"),
+        format!("run --each '*.tar.gz' --sandbox=false {pair}"),
         format!("league add l {engine} builtin:random --json"),
         "league play l --pairs 1 --json".into(),
         format!("check {engine} --json"),

@@ -11,6 +11,7 @@ mod check;
 mod class;
 mod configuration;
 mod confinement;
+mod credentials;
 mod dialects;
 mod each;
 mod faults;

@@ -1,17 +1,19 @@
 //! `--each` with no `{}`: folders, files and archives are copied, built and played.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::io::{Cursor, Write};
+use std::os::unix::ffi::OsStrExt;
 
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 
-use crate::support::Sandbox;
+use crate::support::{Output, Sandbox};
 use crate::users::User;
 
 const BUILT: &str = "build = 'cp source bot.sh; echo compiling'\ncommand = 'sh bot.sh'";
 const SOURCE: &str = r#"exec "$FOURNEY" engine greedy"#;
-const RUN: &str = "run --each 'in/*' builtin:random --pairs 1";
+const RUN: &str = "run --each 'in/*' builtin:random --pairs 1 --sandbox=false";
 
 pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -80,7 +82,7 @@ fn every_packing_gives_the_same_entry_and_the_originals_stay() {
     let originals = contents(&folder, "in");
 
     let run = folder.fourney(&format!("{RUN} --out run --json")).exits(0);
-    let run = run.says("Without --sandbox").json();
+    let run = run.says("They are not confined").json();
     let names = ["Dan Ö_17_file_", "ada", "ben (late) [2]", "cleo", "random"];
     let games: Value = names.into_iter().map(|name| (name, 8)).collect();
     assert_eq!(by_name(&run["engines"], "games"), games);
@@ -144,6 +146,124 @@ fn the_log_of_a_build_cannot_steer_a_terminal() {
 }
 
 #[test]
+fn every_item_that_is_handed_in_gets_a_row() {
+    let folder = Sandbox::new();
+    let long = ["1", "2"].map(|end| "x".repeat(220) + end);
+    let odd: [&[u8]; 12] = [
+        b"Ren\xe9e",
+        b"Ren\xe8e",
+        b"two\nlines",
+        b"\x1b[2Jred",
+        b".dot",
+        b"*",
+        b" ",
+        b"ann",
+        b"ann ",
+        b"{}",
+        long[0].as_bytes(),
+        long[1].as_bytes(),
+    ];
+    for name in odd {
+        hand_in(&folder, "new", BUILT);
+        let own = folder.path("in").join(OsStr::from_bytes(name));
+        std::fs::rename(folder.path("in/new"), own).unwrap();
+    }
+    for litter in [".gitkeep", ".git/HEAD", ".vscode/tasks.json", "Thumbs.db"] {
+        folder.write(&format!("in/{litter}"), "");
+    }
+    let run = format!("{RUN} --schedule panel --set '*.threads=2' --out run");
+    folder.fourney(&run).exits(0);
+    let resumed = folder.fourney("resume run --pairs 2 --feedback notes --json");
+    let games = by_name(&resumed.exits(0).json()["engines"], "games");
+    for name in [r"Ren\xe9e", r"Ren\xe8e", r"two\nlines", ".dot", "in/*"] {
+        assert_eq!(games[name], 4, "{name} in {games}");
+    }
+    let grades = folder.read("notes/grades.csv");
+    assert_eq!(grades.matches(",played,").count(), odd.len(), "{grades}");
+    let manifest = folder.read("run/run.json");
+    assert_eq!(manifest.matches("\"threads\": 2").count(), odd.len() + 1);
+
+    let own = folder.fourney("run --each 'in/R*' 'sh {}' builtin:random");
+    own.exits(2).says("is not UTF-8");
+}
+
+#[test]
+fn an_author_whose_folder_lacks_the_match_is_listed() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada/hw", BUILT);
+    hand_in(&folder, "ben/HW 1", BUILT);
+    folder.write("in/index.html", "");
+    let run = RUN.replace("in/*", "in/*/hw");
+    let played = folder.fourney(&format!("{run} --keep-going --json"));
+    let stages = by_name(&played.exits(0).json()["excluded"], "stage");
+    assert_eq!(stages, json!({"ben": "unpack"}));
+    let misspelt = folder.fourney(&RUN.replace("in/*", "in/*/wh"));
+    misspelt.exits(2).says("nothing matches");
+}
+
+#[test]
+fn without_a_sandbox_submissions_run_only_on_request() {
+    let folder = Sandbox::new();
+    let built = folder.path("built");
+    let entry = format!(
+        "build = ': > {}'\ncommand = '/bin/sh source'",
+        built.display()
+    );
+    hand_in(&folder, "ada", &entry);
+    let without_bubblewrap = |line: &str| {
+        let mut command = folder.command(line);
+        Output::from(command.env("PATH", "/nowhere").output().unwrap())
+    };
+    for line in [
+        "run --each 'in/*' builtin:random",
+        "league add l --each 'in/*'",
+    ] {
+        let refused = without_bubblewrap(line).exits(2);
+        refused.says("bubblewrap").says("--sandbox=false");
+        assert!(!built.exists());
+    }
+    without_bubblewrap(&format!("{RUN} --out run")).exits(0);
+    assert!(built.exists());
+    without_bubblewrap("resume run --pairs 2").exits(0);
+}
+
+#[test]
+fn in_a_timed_run_an_entry_has_only_its_share_of_the_cores() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada", "command = 'sh source'");
+    let count = "unset OMP_NUM_THREADS; nproc";
+    folder.write("in/ada/source", format!("{count} >> cores; {SOURCE}"));
+    let all = folder.program("sh").args(["-c", count]).output().unwrap();
+    let all = String::from_utf8(all.stdout).unwrap();
+    let crowd = all.trim().parse::<u32>().unwrap() + 1;
+    let run = RUN.replace("--pairs 1", &format!("--pairs {crowd}"));
+    for (out, flags, cores) in [
+        ("timed", "--movetime 20s --concurrency 1".into(), "1\n"),
+        ("full", format!("--time 60s --concurrency {crowd}"), "1\n"),
+        ("free", "--movetime 20s --pin=false".into(), &all),
+        ("untimed", "--depth 1".into(), &all),
+    ] {
+        let run = format!("{run} {flags} --out {out}");
+        folder.fourney(&run).exits(0);
+        let resume = format!("resume {out} --pairs {}", 2 * crowd);
+        folder.fourney(&resume).exits(0);
+        let seen = folder.read(&format!("{out}/entries/ada/cores"));
+        assert_eq!(seen, cores.repeat(seen.lines().count().max(2)), "{out}");
+
+        for format in ["text", "markdown", "html", "json"] {
+            let report = folder.fourney(&format!("report {out} --format {format}"));
+            let warns = report
+                .exits(0)
+                .stdout
+                .contains("cores, and the machine had");
+            assert_eq!(warns, out == "full", "{out} as {format}");
+        }
+    }
+    folder.fourney("report full --feedback notes").exits(0);
+    assert!(folder.read("notes/ada.html").contains("the machine had"));
+}
+
+#[test]
 fn the_engines_beside_the_submissions_are_the_panel() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada", BUILT);
@@ -172,7 +292,7 @@ fn a_match_that_links_to_a_rivals_files_is_left_out() {
     hand_in(&folder, "ada/hw", BUILT);
     folder.write("in/eve/notes", "");
     std::os::unix::fs::symlink("../ada/hw", folder.path("in/eve/hw")).unwrap();
-    let run = "run --each 'in/*/hw' builtin:random --pairs 1 --keep-going --json";
+    let run = "run --each 'in/*/hw' builtin:random --pairs 1 --sandbox=false --keep-going --json";
     let reasons = by_name(&folder.fourney(run).exits(0).json()["excluded"], "reason");
     let reason = "it is behind a link that leads out of its folder";
     assert_eq!(reasons, json!({"eve": reason}));
@@ -227,7 +347,7 @@ fn an_entry_that_stops_starting_forfeits() {
 fn a_league_freezes_the_built_copies() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada", BUILT);
-    let add = "league add class --each 'in/*'";
+    let add = "league add class --each 'in/*' --sandbox=false";
     folder.fourney(add).exits(0);
     hand_in(&folder, "ben", BUILT);
     folder.fourney(add).exits(0);
@@ -250,8 +370,9 @@ fn a_build_reads_and_writes_only_its_own_copy() {
         let nosy = format!("build = '{build}'\ncommand = 'sh bot.sh'");
         hand_in(&user.folder, "nosy", &nosy);
         user.folder.write("in/rival/secret", "private");
-        for (out, flag, times) in [("a", "--sandbox", 0), ("b", "", 3)] {
-            let run = format!("./fourney {RUN} --keep-going --out {out} {flag}");
+        for (out, flag, times) in [("a", "", 0), ("b", "--sandbox=false", 3)] {
+            let run = RUN.replace("--sandbox=false", flag);
+            let run = format!("./fourney {run} --keep-going --out {out}");
             user.run(&run).exits(0);
             let log = user.folder.read(&format!("{out}/builds/nosy.log"));
             assert_eq!(log.matches("private").count(), times, "{log}");

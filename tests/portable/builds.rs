@@ -46,7 +46,7 @@ fn submissions_are_built_or_blamed() {
         folder.write(&format!("in/{name} (1)/entry.toml"), entry);
         folder.write(&format!("in/{name} (1)/source"), "greedy");
     }
-    let flags = "--keep-going --build-time 10s --pairs 1 --out run";
+    let flags = "--sandbox=false --keep-going --build-time 10s --pairs 1 --out run";
     folder
         .fourney(&format!("run --each 'in/*' builtin:random {flags}"))
         .exits(0)

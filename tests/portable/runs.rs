@@ -99,8 +99,7 @@ fn what_only_linux_has_is_refused() {
     let folder = Folder::new();
     for flag in ["--sandbox", "--pin"] {
         let run = format!("run builtin:random builtin:greedy {flag} --out run");
-        let refusal = format!("{flag} works on Linux only");
-        folder.fourney(&run).exits(2).says(&refusal);
+        folder.fourney(&run).exits(2).says("works on Linux only");
         assert!(!folder.path("run").exists());
     }
 }

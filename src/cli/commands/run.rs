@@ -12,7 +12,7 @@ const EXAMPLES: &str = "Examples:
   fourney run \"python3 bot.py\" builtin:greedy
   fourney run old=./bot-1 new=./bot-2 --time 1s+10ms --pairs 500
   fourney run --each 'ckpt/*.pt' \"python3 agent.py --weights {}\" builtin:greedy
-  fourney run --each 'submissions/*' builtin:greedy --sandbox --keep-going --feedback notes
+  fourney run --each 'submissions/*' builtin:greedy --keep-going --feedback notes
   fourney run --ref v1 --ref v2 --ref HEAD --build make ./bot builtin:greedy
   fourney run tournament.toml --out results/nightly";
 

@@ -1,6 +1,8 @@
 //! What Linux can tell about processes, and how it pins them. `macos.rs` and `other.rs` have the
 //! same items.
 
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -15,8 +17,39 @@ pub const MEASURES_MEMORY: bool = true;
 
 const THIS_THREAD: Pid = Pid::from_raw(0);
 
+/// Cores that other runs on this machine avoid for as long as this lives.
+pub struct Cores {
+    numbers: Vec<usize>,
+    /// A name in the abstract namespace has one owner, whatever the user, and ends with its process.
+    _claims: Vec<UnixDatagram>,
+}
+
+impl Cores {
+    /// Takes up to `wanted` cores, starting with those that no other run has.
+    pub fn claim(wanted: usize) -> io::Result<Self> {
+        let (mut numbers, mut taken, mut _claims) = (Vec::new(), Vec::new(), Vec::new());
+        for core in allowed_cores()? {
+            let name = SocketAddr::from_abstract_name(format!("fourney-core-{core}"))?;
+            match (numbers.len() < wanted).then(|| UnixDatagram::bind_addr(&name)) {
+                Some(Ok(claim)) => {
+                    numbers.push(core);
+                    _claims.push(claim);
+                }
+                _ => taken.push(core),
+            }
+        }
+        numbers.extend(taken);
+        numbers.truncate(wanted);
+        Ok(Self { numbers, _claims })
+    }
+
+    pub fn numbers(&self) -> &[usize] {
+        &self.numbers
+    }
+}
+
 /// The cores that this thread may run on.
-pub fn allowed_cores() -> io::Result<Vec<usize>> {
+fn allowed_cores() -> io::Result<Vec<usize>> {
     let set = sched_getaffinity(THIS_THREAD)?;
     let mut cores: Vec<_> = (0..CpuSet::count())
         .filter(|&core| set.is_set(core) == Ok(true))

@@ -8,7 +8,7 @@ use std::time::Duration;
 use nix::libc;
 use nix::unistd::Pid;
 
-pub use crate::os::unpinned::{allowed_cores, pin_thread, prefer_huge_pages};
+pub use crate::os::unpinned::{Cores, pin_thread, prefer_huge_pages};
 
 pub const MEASURES_MEMORY: bool = true;
 

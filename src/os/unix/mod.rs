@@ -21,7 +21,7 @@ pub use ended::{Ended, is_shortage, start_remedy};
 pub use family::{Family, ProcessTree};
 pub use limits::allow_open_files;
 pub use pipe::{Input, Output, OutputReader, Source};
-pub use platform::{MEASURES_MEMORY, allowed_cores, cpu_model, pin_thread, prefer_huge_pages};
+pub use platform::{Cores, MEASURES_MEMORY, cpu_model, pin_thread, prefer_huge_pages};
 pub use programs::{
     C_COMPILER, ENGINE_VARIABLES, HAS_BIN_FOLDERS, LIST_SEPARATOR, find_program,
     interpreter_remedy, program_file, variable_name, with_program_whole,

@@ -13,7 +13,7 @@ mod python;
 mod scratch;
 mod shell;
 
-pub use super::unpinned::{allowed_cores, pin_thread, prefer_huge_pages};
+pub use super::unpinned::{Cores, pin_thread, prefer_huge_pages};
 pub use child::{Child, Reaper};
 pub use command_line::in_quotes;
 pub use console::{continuations, exit_at_once, on_interrupt};

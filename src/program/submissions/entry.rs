@@ -9,7 +9,7 @@ use super::copies::{Copies, Failure, Record};
 use super::layout;
 use super::log::Log;
 use crate::archive::{self, KAGGLE_TOP, Packing, Quota, Tree};
-use crate::config::Recipe;
+use crate::config::{Recipe, is_litter, source_parts};
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, Protocol, Stage, Submission};
@@ -26,16 +26,6 @@ const BUILT: Quota = Quota {
     bytes: 512 << 20,
     files: 20_000,
 };
-/// What tools leave in a folder, and no bot needs.
-const LITTER: [&str; 7] = [
-    ".DS_Store",
-    ".git",
-    ".venv",
-    "Thumbs.db",
-    "__MACOSX",
-    "__pycache__",
-    "desktop.ini",
-];
 
 pub struct Prepared {
     pub dir: PathBuf,
@@ -123,7 +113,7 @@ fn settle_in(dir: &Path, recipe: Recipe) -> Result<Recipe> {
     Ok(recipe)
 }
 
-/// Parts the submission's failures from ours.
+/// Separates the submission's failures from ours.
 fn blame<T>(result: Result<T>, stage: Stage) -> Result<Result<T, Failure>> {
     match result {
         Ok(value) => Ok(Ok(value)),
@@ -152,7 +142,7 @@ fn ensure_own(entry: &Submission) -> Result<()> {
 
 /// Copies `source` to a folder in `scratch`, and returns the folder that holds the bot's files.
 fn unpack(source: &Path, scratch: &Path, log: &mut Log) -> Result<PathBuf> {
-    let is_wanted = |name: &str| !LITTER.contains(&name) && !name.starts_with("._");
+    let is_wanted = |name: &str| !is_litter(name);
     let copy = |source: &Path, to: &str| {
         let mut tree = Tree::create(&scratch.join(to), HANDED_IN, is_wanted)?;
         add(source, &mut tree)?;
@@ -182,7 +172,7 @@ fn add(source: &Path, tree: &mut Tree) -> Result<()> {
     } else if let Some(packing) = packing(source) {
         return packing.unpack(source, tree);
     }
-    if !layout::is_source(source) {
+    if source_parts(&source.to_string_lossy()).is_none() {
         return Err(Error::new("it is no source in a known language, and no .zip or .tar.gz")
             .remedy("hand in the bot's source; or, if this is an engine's data, put `{}` in that engine's command"));
     }

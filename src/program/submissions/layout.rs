@@ -3,17 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use crate::config::Recipe;
+use crate::config::{RECIPE_FILE, Recipe, source_parts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, Protocol};
 use crate::os;
 use crate::util::file::read_file;
 use crate::util::text::shorten;
 
-const OWN_FILE: &str = "entry.toml";
 /// What the main file is called, the likeliest first.
 const MAIN_NAMES: [&str; 4] = ["bot", "main", "submission", "agent"];
-const ENDINGS: [&str; 9] = ["py", "mjs", "js", "cjs", "c", "cpp", "cc", "java", "rs"];
 /// A Kaggle agent may carry its weights in its source.
 const LARGEST_SOURCE: u64 = 256 << 20;
 const SAY_HOW: &str = "call the main file bot.py, bot.mjs, bot.c, Bot.java or bot.rs, or give `build` and `command` in a file entry.toml";
@@ -22,7 +20,7 @@ const SAY_HOW: &str = "call the main file bot.py, bot.mjs, bot.c, Bot.java or bo
 pub fn recipe(dir: &Path, spec: &EngineSpec) -> Result<Recipe> {
     let files = files_in(dir);
     let mut recipe = Recipe::blank(spec);
-    if let Some(own) = files.iter().find(|it| it.eq_ignore_ascii_case(OWN_FILE)) {
+    if let Some(own) = files.iter().find(|it| it.eq_ignore_ascii_case(RECIPE_FILE)) {
         recipe = recipe.with_file(&dir.join(own)).map_err(|error| {
             let line = error.line().map(|line| format!(", line {line}"));
             let cause = format!("{own}{}: {}", line.unwrap_or_default(), error.cause());
@@ -52,22 +50,9 @@ fn files_in(dir: &Path) -> Vec<String> {
     names
 }
 
-/// A source file's name without its ending, and that ending, in lower case.
-fn parts(file: &str) -> Option<(String, &'static str)> {
-    let (stem, ending) = file.rsplit_once('.')?;
-    let known = ENDINGS
-        .into_iter()
-        .find(|it| it.eq_ignore_ascii_case(ending))?;
-    Some((stem.to_lowercase(), known))
-}
-
-pub fn is_source(file: &Path) -> bool {
-    parts(&file.file_name().unwrap_or_default().to_string_lossy()).is_some()
-}
-
 fn main_file(files: &[String]) -> Result<(&String, &'static str)> {
     let sources = files.iter().filter_map(|file| {
-        let (stem, ending) = parts(file)?;
+        let (stem, ending) = source_parts(file)?;
         let rank = MAIN_NAMES.iter().position(|&name| name == stem);
         Some((rank.unwrap_or(MAIN_NAMES.len()), file, ending))
     });
@@ -125,7 +110,7 @@ fn of_main_file(
         _ => {
             // Not the programs that test it, nor what it includes.
             let is_part = |other: &&String| {
-                parts(other).is_some_and(|(_, other)| other == ending)
+                source_parts(other).is_some_and(|(_, other)| other == ending)
                     && !source.contains(&format!("\"{other}\""))
                     && read(dir, other).is_ok_and(|text| !has_words(&text, ["int", "main"]))
             };

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use bytesize::ByteSize;
 
+use crate::model::Secrets;
+
 const HEAD: usize = 48 << 10;
 const TAIL: usize = 16 << 10;
 
@@ -27,7 +29,8 @@ impl Log {
             bytes => format!("\n[{} left out]\n", ByteSize(bytes)),
         };
         let (older, newer) = self.tail.as_slices();
-        String::from_utf8_lossy(&[&self.head, gap.as_bytes(), older, newer].concat()).into_owned()
+        let inherited = Secrets::default().mask();
+        inherited.text([&self.head, gap.as_bytes(), older, newer].concat())
     }
 
     fn add(&mut self, bytes: &[u8]) {

@@ -39,7 +39,7 @@ impl Display for Event {
                 match unconfined {
                     0 => format!("Preparing {entries} in the sandbox."),
                     _ => format!(
-                        "Preparing {entries}. Without --sandbox, one can do all that you can."
+                        "Preparing {entries}. They are not confined, and have all your permissions."
                     ),
                 }
             }

@@ -1,0 +1,97 @@
+//! Telling which part of a setting is plainly a credential.
+
+use std::ops::Range;
+use std::path::Path;
+
+/// How the names of credentials end, in lower case and without punctuation.
+const NAMES: &str = "secret password passwd passphrase apikey accesskey secretkey privatekey \
+                     authorization credential credentials";
+/// How the keys of OpenAI, Anthropic, GitHub, GitLab, Hugging Face, AWS and Google start.
+const PREFIXES: &str = "sk- ghp_ gho_ ghs_ github_pat_ glpat- hf_ AKIA AIza";
+
+pub struct Credential {
+    pub extent: Range<usize>,
+    /// A name for the variable that holds it.
+    pub variable: String,
+}
+
+/// The credentials in `text`, from left to right. `label` is the flag, option or variable that
+/// `text` is the value of. The path of a file, taken from `dir`, is no credential.
+pub fn find_credentials(label: &str, text: &str, dir: &Path) -> Vec<Credential> {
+    let credential = |label: &str, value: &str| {
+        let start = value.as_ptr().addr() - text.as_ptr().addr();
+        let variable = label.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        (!is_indirect(value) && !dir.join(value).exists()).then(|| Credential {
+            extent: start..start + value.len(),
+            variable: variable.trim_matches('_').to_uppercase(),
+        })
+    };
+    if is_named_so(label, text) && !text.contains("${") {
+        return Vec::from_iter(credential(label, text));
+    }
+    let mut found = Vec::new();
+    let (mut label, mut previous) = ("", "");
+    let words = text.split(|c: char| c.is_whitespace() || "\"'&?;,".contains(c));
+    for word in words.filter(|word| !word.is_empty()) {
+        let (name, value) = word.split_once('=').unwrap_or((label, word));
+        let is_scheme = ["Bearer", "Basic"].contains(&word);
+        if let Some(password) = password_in_url(word) {
+            found.extend(credential("password", password));
+        } else if is_named_so(name, value) && !is_scheme {
+            found.extend(credential(name, value));
+        } else {
+            let parts = word.split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c));
+            let keys = parts.filter(|part| has_form_of_key(part));
+            found.extend(keys.flat_map(|key| credential("api-key", key)));
+        }
+        label = match word {
+            _ if is_scheme => "token",
+            // As in JSON, where the name is in quotes.
+            ":" => previous,
+            _ if !word.contains('=') && (word.starts_with('-') || word.ends_with(':')) => word,
+            _ => "",
+        };
+        previous = word;
+    }
+    found
+}
+
+fn is_named_so(label: &str, value: &str) -> bool {
+    let is_flag = label.starts_with('-');
+    let name = label
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "");
+    let is_mixed = value.contains(char::is_numeric) && value.contains(char::is_alphabetic);
+    let shortest = match name {
+        _ if NAMES.split(' ').any(|end| name.ends_with(end)) => 4,
+        // A token may also be a disc, or a word of a language model.
+        _ if name.ends_with("token") && is_mixed => 6,
+        _ if name.ends_with("token") && !value.starts_with(['<', '[']) => 8,
+        _ if name.ends_with("key") || name.ends_with("auth") => 16,
+        _ => return !is_flag && !name.is_empty() && has_form_of_key(value),
+    };
+    let is_switch = ["true", "false", "none"].contains(&&*value.to_lowercase());
+    value.len() >= shortest && !is_switch && !(is_flag && value.starts_with('-'))
+}
+
+fn has_form_of_key(value: &str) -> bool {
+    let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
+    PREFIXES.split(' ').any(|start| value.starts_with(start)) && runs.any(|run| run.len() >= 16)
+}
+
+fn password_in_url(word: &str) -> Option<&str> {
+    let authority = word.split_once("://")?.1.split('/').next()?;
+    Some(authority.rsplit_once('@')?.0.split_once(':')?.1)
+}
+
+/// Whether a shell or fourney puts something else in its place.
+fn is_indirect(value: &str) -> bool {
+    let starts_variable = |c: char| c.is_ascii_uppercase() || c == '(';
+    let name = value.strip_prefix(['$', '%']);
+    let braces = value
+        .split_once('{')
+        .and_then(|(_, rest)| rest.split_once('}'));
+    // JSON has quotes between its braces, and a placeholder has none.
+    name.is_some_and(|name| name.starts_with(starts_variable))
+        || braces.is_some_and(|(inside, _)| !inside.contains('"'))
+}
