@@ -112,9 +112,10 @@ fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
 fn check_asks_any_engine_under_the_time_that_it_is_given() {
     let sandbox = Sandbox::new();
     sandbox.script("bot", r#"tee -a asked | "$FOURNEY" engine random"#);
-    for (limit, word) in [
-        ("--movetime 7s", " budget=7000 "),
-        ("--time 90s", " clock=90000 "),
+    for (limit, key, range) in [
+        ("--movetime 7s", "budget=", 7000..=7000),
+        // The clock runs down in the games that it plays.
+        ("--time 900s", "clock=", 800_000..=900_000),
     ] {
         sandbox.write("asked", "");
         sandbox.fourney(&format!("check ./bot {limit}")).exits(0);
@@ -125,7 +126,10 @@ fn check_asks_any_engine_under_the_time_that_it_is_given() {
         // The last may be the greeting that tells a slow exit from none.
         let (_, trials) = timed.split_last().unwrap();
         assert!(trials.len() > 50, "{asked}");
-        assert!(trials.iter().all(|line| line.contains(word)), "{asked}");
+        for line in trials {
+            let value = line.split(' ').find_map(|word| word.strip_prefix(key));
+            assert!(range.contains(&value.unwrap().parse().unwrap()), "{line}");
+        }
     }
 }
 

@@ -54,10 +54,10 @@ fn version_1_gives_the_reports_that_it_gave() {
         .iter()
         .zip(stored["engines"].as_array().unwrap())
     {
-        assert_eq!(
-            [&now["name"], &now["wins"], &now["time"]],
-            [&then["name"], &then["wins"], &then["time"]]
-        );
+        assert_eq!([&now["name"], &now["wins"]], [&then["name"], &then["wins"]]);
+        for (key, value) in then["time"].as_object().unwrap() {
+            assert_eq!(&now["time"][key], value, "{key}");
+        }
         let keys = then.as_object().unwrap().keys();
         assert!(keys.into_iter().all(|key| now.get(key).is_some()));
     }
