@@ -29,7 +29,8 @@ struct Facts {
 }
 
 /// What kind of thing went wrong, for a program that handles some and not others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// A setting, an argument or a file of the user's is wrong.

@@ -18,6 +18,10 @@ pub enum Exit {
 }
 
 impl Exit {
+    pub fn of(passed: bool) -> Self {
+        if passed { Self::Done } else { Self::Failed }
+    }
+
     pub fn code(self) -> u8 {
         match self {
             Self::Done => 0,

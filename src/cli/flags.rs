@@ -1,10 +1,12 @@
 //! Flags that several commands share. Those of settings are made from their keys, and pass their
 //! values on as text, so that a flag and the key of the same name are checked by the same code.
 
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use serde::Serialize;
 
 use super::ui::output;
 use super::ui::results::ShowFlags;
@@ -227,6 +229,27 @@ impl ColumnFlags {
         let (games, warnings) = self.open(paths, rules)?.into_games()?;
         warnings.iter().map(report::warning).for_each(output::warn);
         Ok(games)
+    }
+}
+
+/// The choice between a command's JSON and its text.
+#[derive(clap::Args)]
+pub struct JsonFlag {
+    /// Print the result as JSON
+    #[arg(long = "json", id = "json")]
+    pub is_on: bool,
+}
+
+impl JsonFlag {
+    pub fn print(
+        &self,
+        json: &impl Serialize,
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
+        match self.is_on {
+            true => output::print_json(json),
+            false => output::stream(text),
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::engine::{EngineBuilder, EngineConfig};
 use super::gate::{GateKeys, GitSource};
 use super::run::RunKeys;
-use super::run_config::{DEFAULT_PAIRS, RunConfig, check_size};
+use super::run_config::{DEFAULT_PAIRS, RunConfig};
 use super::scope::Scope;
 use super::setting::Setting;
 use super::submission::DEFAULT_BUILD_TIME;
@@ -61,37 +61,26 @@ impl ConfigBuilder {
             file: Some(path.to_owned()),
             ..Self::default()
         };
-        let settings = file::read(path)?;
-        let (engines, rest): (Vec<_>, Vec<_>) = settings
-            .into_iter()
-            .partition(|setting| setting.name() == "engine");
+        let (engines, rest): (Vec<_>, Vec<_>) =
+            (file::read(path)?.into_iter()).partition(|it| it.name() == "engine");
         file::ensure_distinct(&rest)?;
-        let (gate, run): (Vec<_>, Vec<_>) =
-            rest.iter().partition(|setting| setting.name() == "gate");
-        let (tune, run): (Vec<_>, Vec<_>) = run
-            .into_iter()
-            .partition(|setting| setting.name() == "tune");
-        for table in tune {
-            file::ensure_distinct(table.table()?)?;
-            Scope::Tune.expect(table.table()?)?;
-            builder.tune.apply(table.table()?)?;
-            builder.has_tune_table = true;
+        let mut run = Vec::new();
+        for setting in &rest {
+            match setting.name().as_str() {
+                "gate" => builder.gate.apply(Scope::Gate.table(setting)?)?,
+                "tune" => {
+                    builder.tune.apply(Scope::Tune.table(setting)?)?;
+                    builder.has_tune_table = true;
+                }
+                _ => run.push(setting),
+            }
         }
         Scope::Run.expect(run.iter().copied())?;
         builder.run.apply(run)?;
-        for table in gate {
-            file::ensure_distinct(table.table()?)?;
-            builder.set_gate(table.table()?)?;
+        for table in engines.iter().flat_map(Setting::items) {
+            Scope::Engine.expect(table.table().unwrap_or_default())?;
+            builder.add(EngineBuilder::from_table(table)?);
         }
-        builder.builders = engines
-            .iter()
-            .flat_map(Setting::items)
-            .map(|table| {
-                Scope::Engine
-                    .expect(table.table().unwrap_or_default())
-                    .and_then(|()| EngineBuilder::from_table(table))
-            })
-            .collect::<Result<_>>()?;
         Ok(builder)
     }
 
@@ -288,78 +277,40 @@ impl ConfigBuilder {
             .into_iter()
             .map(|engine| (engine.spec, engine.place))
             .unzip();
-        let RunKeys {
-            name,
-            schedule,
-            pairs,
-            openings,
-            has_preset_openings: _,
-            is_settled: _,
-            rules,
-            seed,
-            anchor,
-            shard,
-            out,
-            junit,
-            options,
-            limits: _,
-            contest,
-            feedback,
-            given: _,
-            each: _,
-            sandbox: _,
-            build_time: _,
-            git: _,
-        } = self.run;
-        let rules = rules.finish()?;
-        let book = match openings {
+        let run = self.run;
+        let rules = run.rules.finish()?;
+        let book = match &run.openings {
             Some(setting) => setting.parse(|book| Book::load(book, &setting.base, rules))?,
             None => Book::load(BookInfo::usual(rules), Path::new(""), rules)?,
         };
-        let has_cap_of_book = gate.is_some() && pairs.is_none();
-        let pairs = pairs.unwrap_or(if gate.is_some() {
-            book.info.size.max(DEFAULT_PAIRS)
-        } else {
-            DEFAULT_PAIRS
-        });
+        let usual_pairs = gate.map_or(DEFAULT_PAIRS, |_| book.info.size.max(DEFAULT_PAIRS));
         let names: Vec<_> = engines.iter().map(|engine| engine.name.clone()).collect();
-        let anchor = anchor
-            .map(|setting| setting.parse(|anchor| Anchor::find(anchor, &names)))
-            .transpose()?;
-        let mut plan = Plan {
+        let anchor = |setting: &Setting| setting.parse(|anchor| Anchor::find(anchor, &names));
+        let plan = Plan {
             contest: field,
-            name,
-            schedule,
-            pairs,
-            seed,
+            name: run.name.clone(),
+            schedule: run.schedule,
+            pairs: run.pairs.unwrap_or(usual_pairs),
+            seed: run.seed,
             rules,
             book: book.info.clone(),
             engines,
-            anchor,
+            anchor: run.anchor.as_ref().map(anchor).transpose()?,
             kind: gate.map_or(RunKind::Tournament, RunKind::Gate),
         };
-        contest.apply(&mut plan)?;
-        check_size(&plan)?;
-        if shard.is_some() && schedule.is_adaptive() {
-            return Err(Error::new(
-                "this schedule follows from its results, so it cannot be split",
-            )
-            .at_argument("--shard")
-            .remedy("play it on one machine"));
+        if run.shard.is_some() && run.schedule.is_adaptive() {
+            let error = Error::new("this schedule follows from its results, so it cannot be split");
+            return Err(error
+                .at_argument("--shard")
+                .remedy("play it on one machine"));
         }
         Ok(RunConfig {
-            plan,
-            book,
-            shard,
-            options,
-            out,
-            junit,
-            feedback: feedback.finish()?,
             git,
             refs,
             matches,
             places,
-            has_cap_of_book,
+            has_cap_of_book: gate.is_some() && run.pairs.is_none(),
+            ..RunConfig::new(plan, book, run)?
         })
     }
 }

@@ -165,11 +165,7 @@ impl EngineBuilder {
 
     /// The same, as the value of a key.
     pub fn from_setting(source: &Setting) -> Result<Self> {
-        let setting = |key: &str, value: &str| Setting {
-            key: key.into(),
-            value: Value::Text(value.into()),
-            ..source.clone()
-        };
+        let setting = |key: &str, value: &str| source.like(key, Value::Text(value.into()));
         let (argument, mut engine) = (source.text()?, Self::new(source)?);
         let is_name = |name: &str| {
             !name.is_empty()
@@ -209,15 +205,8 @@ impl EngineBuilder {
     pub fn override_with(&mut self, setting: &Setting) -> Result<()> {
         match setting.key.split_once('.') {
             Some((table, key)) => {
-                let entry = Setting {
-                    key: key.into(),
-                    ..setting.clone()
-                };
-                self.set(&Setting {
-                    key: table.into(),
-                    value: Value::Table(vec![entry]),
-                    ..setting.clone()
-                })
+                let entry = setting.like(key, setting.value.clone());
+                self.set(&setting.like(table, Value::Table(vec![entry])))
             }
             None if self.limits_from_flags.accept(setting)? => Ok(()),
             None if ["env", "options"].contains(&setting.name().as_str()) => Err(setting

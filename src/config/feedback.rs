@@ -54,9 +54,7 @@ impl FeedbackOptions {
     /// `settings` are keys of [`FEEDBACK`].
     pub fn from_settings(settings: &[Setting]) -> Result<Option<Self>> {
         let mut keys = FeedbackKeys::default();
-        for setting in settings {
-            key::accept(FEEDBACK, &mut keys, setting)?;
-        }
+        key::apply(FEEDBACK, &mut keys, settings)?;
         keys.finish()
     }
 

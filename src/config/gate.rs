@@ -123,15 +123,9 @@ impl GateKeys {
     /// Takes the settings of one place, over those of any place before.
     pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
         // `improve` only sets defaults for the bounds, so it goes first.
-        let (improve, rest): (Vec<_>, Vec<_>) = settings
-            .iter()
-            .partition(|setting| setting.name() == "improve");
-        for setting in improve.into_iter().chain(rest) {
-            if !key::accept(TEST, self, setting)? && !key::accept(GIT, self, setting)? {
-                return Err(setting.unknown(&keys()));
-            }
-        }
-        Ok(())
+        let mut settings = settings.to_vec();
+        settings.sort_by_key(|setting| setting.name() != "improve");
+        key::apply(&[TEST, GIT].concat(), self, &settings)
     }
 
     fn shaped_by(&mut self, setting: &Setting) -> &mut GatePlan {

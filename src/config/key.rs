@@ -95,6 +95,16 @@ pub fn accept<T>(keys: &[Key<T>], target: &mut T, setting: &Setting) -> Result<b
     }
 }
 
+/// Gives each of `settings` to its key, and refuses one that has none among `keys`.
+pub fn apply<T>(keys: &[Key<T>], target: &mut T, settings: &[Setting]) -> Result<()> {
+    for setting in settings {
+        if !accept(keys, target, setting)? {
+            return Err(setting.unknown(&names(keys)));
+        }
+    }
+    Ok(())
+}
+
 pub fn names<T>(keys: &[Key<T>]) -> Vec<&'static str> {
     keys.iter().map(|key| key.name).collect()
 }

@@ -81,11 +81,7 @@ impl LeagueOptions {
             junit: None,
             machine: keys.options,
         };
-        for setting in own {
-            if !key::accept(LEAGUE_PLAY, &mut options, setting)? {
-                return Err(setting.unknown(&key::names(LEAGUE_PLAY)));
-            }
-        }
+        key::apply(LEAGUE_PLAY, &mut options, own)?;
         Ok(options)
     }
 }

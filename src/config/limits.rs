@@ -103,37 +103,20 @@ impl LimitLayer {
     /// file's clock running, nor an engine's own `movetime` leave it at the others' depth. The
     /// bank stays for as long as there is a move time.
     pub fn over(self, below: Limits) -> Limits {
-        let Self {
-            time,
-            nodes,
-            depth,
-            timeout,
-            margin,
-            overage,
-            first_move,
-            sandbox: _,
-        } = self;
-        let below = if time.is_some() || nodes.is_some() || depth.is_some() {
-            Limits {
-                time,
-                nodes,
-                depth,
-                overage: match time {
-                    Some(TimeLimit::MoveTime(_)) => below.overage,
-                    _ if below.time.is_none() => below.overage,
-                    _ => Duration::ZERO,
-                },
-                ..below
+        let (time, nodes, depth) = (self.time, self.nodes, self.depth);
+        let mut limits = below;
+        if time.is_some() || nodes.is_some() || depth.is_some() {
+            (limits.time, limits.nodes, limits.depth) = (time, nodes, depth);
+            if below.time.is_some() && !matches!(time, Some(TimeLimit::MoveTime(_))) {
+                limits.overage = Duration::ZERO;
             }
-        } else {
-            below
-        };
+        }
         Limits {
-            timeout: timeout.unwrap_or(below.timeout),
-            margin: margin.unwrap_or(below.margin),
-            overage: overage.unwrap_or(below.overage),
-            first_move: first_move.unwrap_or(below.first_move),
-            ..below
+            timeout: self.timeout.unwrap_or(limits.timeout),
+            margin: self.margin.unwrap_or(limits.margin),
+            overage: self.overage.unwrap_or(limits.overage),
+            first_move: self.first_move.unwrap_or(limits.first_move),
+            ..limits
         }
     }
 }

@@ -74,11 +74,7 @@ pub fn preset(settings: &[&Setting]) -> Result<Vec<Setting>> {
     let Some(&site) = settings.iter().rfind(|setting| setting.name() == "rules") else {
         return Ok(Vec::new());
     };
-    let setting = |&(key, value): &(&str, &str)| Setting {
-        key: key.into(),
-        value: Value::Text(value.into()),
-        ..site.clone()
-    };
+    let setting = |&(key, value): &(&str, &str)| site.like(key, Value::Text(value.into()));
     Ok(site.choice(PRESETS)?.iter().map(setting).collect())
 }
 

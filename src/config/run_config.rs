@@ -43,6 +43,26 @@ pub struct RunConfig {
 }
 
 impl RunConfig {
+    /// What a new run and a resumed one have in common.
+    pub(super) fn new(mut plan: Plan, book: Book, keys: RunKeys) -> Result<Self> {
+        keys.contest.apply(&mut plan)?;
+        check_size(&plan)?;
+        Ok(Self {
+            plan,
+            book,
+            shard: keys.shard,
+            options: keys.options,
+            out: keys.out,
+            junit: keys.junit,
+            feedback: keys.feedback.finish()?,
+            git: None,
+            refs: Refs::default(),
+            matches: BTreeMap::new(),
+            places: Vec::new(),
+            has_cap_of_book: false,
+        })
+    }
+
     /// A gate that cannot use its book is capped like one that has none.
     pub fn settle_cap(&mut self) {
         if self.has_cap_of_book && self.plan.engines.iter().any(|it| it.needs_empty_board()) {
@@ -81,7 +101,6 @@ impl RunConfig {
             .or(remembered.map(|games| games.min(most)));
         let mut plan = manifest.plan;
         (plan.rules.ensure_same(keys.rules.given()?)).map_err(|error| error.in_file(&dir))?;
-        keys.contest.apply(&mut plan)?;
         if plan.schedule.has_matches() && keys.pairs.is_some_and(|pairs| pairs != plan.pairs) {
             let error = Error::new(
                 "longer matches could change who has met whom, so this run cannot be extended",
@@ -91,24 +110,11 @@ impl RunConfig {
                 .remedy("start a new run with more pairs"));
         }
         plan.pairs = keys.pairs.unwrap_or(plan.pairs);
-        check_size(&plan)?;
         // The plan is brought up to date, and the store refuses it if anything has changed.
         let book = Book::load(&plan.book.name, Path::new(""), plan.rules)?;
         plan.book = book.info.clone();
-        Ok(Self {
-            plan,
-            book,
-            shard: manifest.shard,
-            options: keys.options,
-            out: Some(dir),
-            junit: keys.junit,
-            feedback: keys.feedback.finish()?,
-            git: None,
-            refs: Refs::default(),
-            matches: BTreeMap::new(),
-            places: Vec::new(),
-            has_cap_of_book: false,
-        })
+        (keys.shard, keys.out) = (manifest.shard, Some(dir));
+        Self::new(plan, book, keys)
     }
 }
 

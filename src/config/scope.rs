@@ -1,7 +1,7 @@
 //! A key that stands in the wrong part of a configuration, and where it belongs.
 
 use super::setting::Setting;
-use super::{engine, gate, key, run, tune_keys};
+use super::{engine, file, gate, key, run, tune_keys};
 use crate::error::Result;
 
 /// A part of a configuration file.
@@ -24,6 +24,13 @@ impl Scope {
         keys.contains(&name)
     }
 
+    /// The settings below a heading such as `[gate]`.
+    pub fn table(self, heading: &Setting) -> Result<&[Setting]> {
+        let settings = heading.table()?;
+        file::ensure_distinct(settings)?;
+        self.expect(settings).map(|()| settings)
+    }
+
     /// Refuses a setting whose key belongs to another part.
     pub fn expect<'a>(self, settings: impl IntoIterator<Item = &'a Setting>) -> Result<()> {
         for setting in settings {
@@ -34,25 +41,15 @@ impl Scope {
             let home = [Self::Run, Self::Engine, Self::Gate, Self::Tune]
                 .into_iter()
                 .find(|scope| scope.has(&name));
-            let (owner, remedy) = match (self, home) {
-                (Self::Run, Some(Self::Engine)) => {
-                    ("an engine", "put it below a line `[[engine]]`")
-                }
-                (Self::Run, Some(Self::Gate)) => ("the gate", "put it below a line `[gate]`"),
-                (Self::Gate, Some(Self::Run)) => {
-                    ("the run", "move it to the top of the file, above `[gate]`")
-                }
-                (Self::Run | Self::Engine, Some(Self::Tune)) => {
-                    ("a tuning", "put it below a line `[tune]`")
-                }
-                (Self::Tune, Some(Self::Run)) => {
-                    ("the run", "move it to the top of the file, above `[tune]`")
-                }
-                (Self::Engine, Some(Self::Run)) => (
-                    "the run, not of an engine",
-                    "in a file, move it above the first `[[engine]]`",
+            let (owner, remedy) = match home {
+                Some(Self::Engine) => ("an engine", "put it below a line `[[engine]]`"),
+                Some(Self::Gate) => ("the gate", "put it below a line `[gate]`"),
+                Some(Self::Tune) => ("a tuning", "put it below a line `[tune]`"),
+                Some(Self::Run) => (
+                    "the run",
+                    "in a file, move it to the top, above the first table",
                 ),
-                _ => continue,
+                None => continue,
             };
             return Err(setting
                 .error(format!("`{name}` is a key of {owner}"))

@@ -45,6 +45,15 @@ impl Setting {
         }
     }
 
+    /// Another key and value from the same place.
+    pub fn like(&self, key: &str, value: Value) -> Self {
+        Self {
+            key: key.into(),
+            value,
+            ..self.clone()
+        }
+    }
+
     /// The key in lower case and with dashes.
     pub fn name(&self) -> String {
         self.key.to_lowercase().replace('_', "-")

@@ -52,11 +52,7 @@ impl TuneKeys {
     /// Takes the settings of one place, over those of any place before.
     pub fn apply(&mut self, settings: &[Setting]) -> Result<()> {
         let mut layer = Self::default();
-        for setting in settings {
-            if !key::accept(TUNE, &mut layer, setting)? {
-                return Err(setting.unknown(&key::names(TUNE)));
-            }
-        }
+        key::apply(TUNE, &mut layer, settings)?;
         for new in layer.parameters {
             match self
                 .parameters

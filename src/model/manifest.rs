@@ -45,6 +45,15 @@ impl Manifest {
         }
     }
 
+    /// The manifest that covers all of a run's `folders`: the longest, and no shard unless they share one.
+    pub fn covering<'a>(mut folders: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        let mut whole = folders.clone().max_by_key(|it| it.plan.pairs)?.clone();
+        whole
+            .shard
+            .take_if(|own| folders.any(|it| it.shard != Some(*own)));
+        Some(whole)
+    }
+
     /// The games that this folder holds when it is finished; for a gate, at most; for an
     /// adaptive schedule, as far as is known.
     pub fn planned_games(&self) -> u64 {

@@ -5,6 +5,7 @@ use askama::Template;
 
 use super::scale::{Place, Scale, Tick};
 use crate::standings::Elo;
+use crate::util::text::thousands;
 
 /// Estimates with their intervals, a row each, on one axis.
 #[derive(Template)]
@@ -79,6 +80,17 @@ impl Intervals {
         elo.low
             .or(elo.high)
             .map(|_| (end(elo.low, 0.0), end(elo.high, 100.0)))
+    }
+}
+
+impl Bar {
+    pub fn of_count((label, tone): (&str, &'static str), count: u64) -> Self {
+        Self {
+            label: label.into(),
+            value: count as f64,
+            text: thousands(count),
+            tone,
+        }
     }
 }
 

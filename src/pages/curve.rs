@@ -3,10 +3,10 @@
 use super::charts::Plot;
 use super::labels::{brief_labels, label};
 use super::parts::Card;
-use super::scale::{Place, Scale, Tick};
+use super::scale::{Place, Scale};
 use crate::report::{sections, words};
 use crate::standings::{Axis, Elo, Series, SeriesPoint, Summary};
-use crate::util::text::{count, thousands};
+use crate::util::text::count;
 
 const MOST_CURVES: usize = 20;
 /// Names along the axis, and their length, have to fit side by side on a phone.
@@ -79,10 +79,7 @@ fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale
         format!("{}: {}", label(&point.name), words::estimate(*elo, spell))
     };
     let names = brief_labels(points.iter().map(|(point, _)| &*point.name), NAME_LENGTH);
-    let name = |((point, _), label): (&(&SeriesPoint, Elo), String)| Tick {
-        at: across.at(point.x as f64),
-        label,
-    };
+    let name = |((point, _), label): (&(&SeriesPoint, Elo), _)| across.tick(point.x as f64, label);
     let every = points.len().div_ceil(NAMES);
     Plot {
         marks: line.clone().zip(points.iter().map(words)).collect(),
@@ -90,7 +87,7 @@ fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale
         band: lower.chain(upper.rev()).collect(),
         levels: Vec::new(),
         across: match axis {
-            Axis::Number => across.ticks(|x| thousands(x as u64)),
+            Axis::Number => across.count_ticks(),
             Axis::Order => points
                 .iter()
                 .zip(names)

@@ -2,7 +2,7 @@
 
 use crate::report::abbreviations;
 use crate::standings::Summary;
-use crate::util::text::thousands;
+use crate::util::text::{elide, thousands};
 
 /// Charts and the crosstable show this many engines from the top.
 pub const CHARTED_ENGINES: usize = 100;
@@ -23,14 +23,7 @@ pub const BRIEF: usize = 28;
 
 /// A name as the page shows it. Imported names may be of any length, and a long one loses its middle.
 pub fn label(name: &str) -> String {
-    const HEAD: usize = 30;
-    const TAIL: usize = 50;
-
-    let starts = || name.char_indices().map(|(at, _)| at);
-    match (starts().nth(HEAD), starts().nth_back(TAIL - 1)) {
-        (Some(head), Some(tail)) if head < tail => format!("{}…{}", &name[..head], &name[tail..]),
-        _ => name.into(),
-    }
+    elide(name, 30, 50)
 }
 
 /// Each of `names` within `width`, with the parts that tell it from the others.

@@ -3,10 +3,10 @@
 use super::charts::{Bar, Bars, Histogram};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
-use super::scale::{Scale, Tick};
+use super::scale::Scale;
 use crate::report::{sections, words};
 use crate::standings::{Standing, Summary};
-use crate::util::text::{count, thousands};
+use crate::util::text::count;
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
     Section::new(
@@ -22,16 +22,10 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
 
 fn colours(summary: &Summary) -> Option<Card<'static>> {
     let results = summary.results;
-    let bar = |(name, games, tone): (&str, u64, _)| Bar {
-        label: name.into(),
-        value: games as f64,
-        text: thousands(games),
-        tone,
-    };
     let bars = [
-        ("Red won", results.red, "red"),
-        ("Drawn", results.draw, "even"),
-        ("Yellow won", results.yellow, "yellow"),
+        Bar::of_count(("Red won", "red"), results.red),
+        Bar::of_count(("Drawn", "even"), results.draw),
+        Bar::of_count(("Yellow won", "yellow"), results.yellow),
     ];
     let mut facts = sections::overall(summary);
     facts.retain(|&(name, _)| name != sections::RESULTS);
@@ -39,7 +33,7 @@ fn colours(summary: &Summary) -> Option<Card<'static>> {
         "Red against yellow",
         "Red moves first. Brackets hold 95% intervals.",
     );
-    (summary.games > 0).then(|| card.with(Bars::new(bars.map(bar))).with(Facts(facts)))
+    (summary.games > 0).then(|| card.with(Bars::new(bars)).with(Facts(facts)))
 }
 
 fn lengths(summary: &Summary) -> Option<Card<'static>> {
@@ -57,12 +51,9 @@ fn lengths(summary: &Summary) -> Option<Card<'static>> {
         columns: summary.lengths.iter().zip(0..).map(column).collect(),
         across: (0..=cells)
             .step_by(summary.rules.width() * cells.div_ceil(64))
-            .map(|discs| Tick {
-                at: across.at(discs as f64 + 0.5),
-                label: discs.to_string(),
-            })
+            .map(|discs| across.tick(discs as f64 + 0.5, discs.to_string()))
             .collect(),
-        up: up.ticks(|games| thousands(games as u64)),
+        up: up.count_ticks(),
         description: format!("Games have {mean:.1} discs on average"),
     };
     Some(

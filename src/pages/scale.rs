@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::util::text::thousands;
+
 /// Ticks to aim for. Their labels have to fit side by side on a phone.
 const TICKS: f64 = 5.0;
 
@@ -54,6 +56,18 @@ impl Scale {
         Place(100.0 * (value - self.low) / (self.high - self.low))
     }
 
+    pub fn tick(self, value: f64, label: impl Into<String>) -> Tick {
+        Tick {
+            at: self.at(value),
+            label: label.into(),
+        }
+    }
+
+    /// For an axis of counts.
+    pub fn count_ticks(self) -> Vec<Tick> {
+        self.ticks(|count| thousands(count as u64))
+    }
+
     /// At multiples of 1, 2 or 5 times a power of ten, and at least 1 apart.
     pub fn ticks(self, spell: impl Fn(f64) -> String) -> Vec<Tick> {
         let least = ((self.high - self.low) / (TICKS + 0.5)).max(1.0);
@@ -65,10 +79,7 @@ impl Scale {
             * power;
         ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64)
             .map(|index| index as f64 * step)
-            .map(|value| Tick {
-                at: self.at(value),
-                label: spell(value),
-            })
+            .map(|value| self.tick(value, spell(value)))
             .collect()
     }
 }

@@ -3,11 +3,11 @@
 use super::charts::{Bar, Bars, Interval, Intervals, Plot};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section};
-use super::scale::{Scale, Tick};
+use super::scale::Scale;
 use super::{crosstable, curve};
 use crate::report::{sections, words};
 use crate::standings::{Basis, Elo, GateSummary, Matchup, Standing, Summary};
-use crate::util::text::{count, thousands};
+use crate::util::text::count;
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
     if summary.games == 0 {
@@ -15,7 +15,7 @@ pub fn section(summary: &Summary) -> Option<Section<'static>> {
     }
     let cards = match (summary.duel(), &summary.gate) {
         (Some(duel), Some(gate)) => [
-            Some(test(gate, duel)),
+            Some(evidence(gate).with(Facts(sections::test(gate, duel)))),
             trend(summary, duel),
             Some(lead(duel)),
             Some(results(summary, duel)),
@@ -167,33 +167,20 @@ fn results(summary: &Summary, duel: &Matchup) -> Card<'static> {
     if duel.basis == Basis::Games {
         return Card::new("Results", "").with(table);
     }
-    let bar = |((name, tone), pairs): ((&str, &'static str), u64)| Bar {
-        label: name.into(),
-        value: pairs as f64,
-        text: thousands(pairs),
-        tone,
-    };
+    let bars = OUTCOMES.into_iter().zip(duel.pentanomial.0).rev();
+    let bars = Bars::new(bars.map(|(outcome, pairs)| Bar::of_count(outcome, pairs)));
     let note = format!(
         "How {} did in {}, each one opening played with both colours.",
         label(&duel.a),
         count(duel.pairs, "pair")
     );
-    Card::new("Results", note)
-        .with(Bars::new(
-            OUTCOMES.into_iter().zip(duel.pentanomial.0).rev().map(bar),
-        ))
-        .with(table)
-}
-
-fn pairs_axis(pairs: u64) -> (Scale, Vec<Tick>) {
-    let scale = Scale::up_to(pairs as f64);
-    (scale, scale.ticks(|pairs| thousands(pairs as u64)))
+    Card::new("Results", note).with(bars).with(table)
 }
 
 fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
     let points = &summary.trend;
     points.iter().filter_map(|point| point.elo.value).nth(1)?;
-    let (across, across_ticks) = pairs_axis(points.last()?.pairs);
+    let across = Scale::up_to(points.last()?.pairs as f64);
     // The first intervals are so wide that they would flatten all the rest.
     let up = Scale::around(
         points[points.len() / 8..]
@@ -220,14 +207,8 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
             .collect(),
         band: lower.chain(upper).collect(),
         marks: Vec::new(),
-        levels: vec![(
-            Tick {
-                at: up.at(0.0),
-                label: String::new(),
-            },
-            "",
-        )],
-        across: across_ticks,
+        levels: vec![(up.tick(0.0, ""), "")],
+        across: across.count_ticks(),
         up: up.ticks(whole_signed),
         description: format!(
             "The estimate ends at {} Elo",
@@ -239,10 +220,6 @@ fn trend(summary: &Summary, duel: &Matchup) -> Option<Card<'static>> {
         label(&duel.a)
     );
     Some(Card::new("Estimate over time", note).with(plot))
-}
-
-fn test(gate: &GateSummary, duel: &Matchup) -> Card<'static> {
-    evidence(gate).with(Facts(sections::test(gate, duel)))
 }
 
 pub fn evidence(gate: &GateSummary) -> Card<'static> {
@@ -258,7 +235,7 @@ pub fn evidence(gate: &GateSummary) -> Card<'static> {
 }
 
 fn path(gate: &GateSummary) -> Plot {
-    let (across, across_ticks) = pairs_axis(gate.pairs);
+    let across = Scale::up_to(gate.pairs as f64);
     // There is room beyond each bound for its label.
     let up = Scale::around(
         gate.path
@@ -266,10 +243,7 @@ fn path(gate: &GateSummary) -> Plot {
             .map(|&(_, llr)| llr)
             .chain([1.2 * gate.llr_lower, 1.2 * gate.llr_upper]),
     );
-    let level = |llr, label: &str| Tick {
-        at: up.at(llr),
-        label: label.into(),
-    };
+
     Plot {
         line: gate
             .path
@@ -279,10 +253,10 @@ fn path(gate: &GateSummary) -> Plot {
         band: Vec::new(),
         marks: Vec::new(),
         levels: vec![
-            (level(gate.llr_upper, "Pass"), "pass"),
-            (level(gate.llr_lower, "Fail"), "fail"),
+            (up.tick(gate.llr_upper, "Pass"), "pass"),
+            (up.tick(gate.llr_lower, "Fail"), "fail"),
         ],
-        across: across_ticks,
+        across: across.count_ticks(),
         up: up.ticks(whole_signed),
         description: format!(
             "The evidence ends at {:+.2} after {}",

@@ -6,7 +6,7 @@ use super::scale::{Place, Scale, Tick};
 use crate::report::{gate_line, tuning};
 use crate::standings::Summary;
 use crate::standings::tuning::{ParameterFinding, Tuning};
-use crate::util::text::{printable_lines, thousands};
+use crate::util::text::printable_lines;
 
 pub fn section(summary: &Summary) -> Option<Section<'static>> {
     let tuning = summary.tuning.as_deref()?;
@@ -50,7 +50,7 @@ fn path(tuning: &Tuning, index: usize) -> Option<Card<'static>> {
         band: Vec::new(),
         marks: Vec::new(),
         levels: vec![(start, "")],
-        across: across.ticks(|pairs| thousands(pairs as u64)),
+        across: across.count_ticks(),
         up: vec![tick(parameter.min), tick(parameter.max)],
         description: format!("{} ends at {end}", parameter.name),
     };

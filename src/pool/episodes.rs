@@ -16,7 +16,8 @@ const MOST_FILES: usize = 200_000;
 pub struct Episodes {
     /// By each replay's identity, a digest of its game.
     seen: HashMap<u64, u64>,
-    copies: Vec<PathBuf>,
+    /// Files that are the same as an earlier one, replays or not.
+    pub copies: Vec<PathBuf>,
     left_out: BTreeMap<LeftOut, Vec<PathBuf>>,
     unnamed: u64,
 }

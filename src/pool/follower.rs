@@ -1,6 +1,5 @@
 //! The standings of a run that is going, or of its shards, from each game read once.
 
-use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -250,13 +249,8 @@ fn join(tails: &mut Vec<Tail>, dir: &Path) -> Result<()> {
 
 /// The manifest that covers every shard.
 fn whole(tails: &[Tail]) -> Manifest {
-    let manifests = || tails.iter().map(|tail| &tail.run.manifest);
-    let longest = manifests().min_by_key(|manifest| Reverse(manifest.plan.pairs));
-    let mut whole = longest.expect("there is a folder").clone();
-    if manifests().any(|manifest| manifest.shard != whole.shard) {
-        whole.shard = None;
-    }
-    whole
+    Manifest::covering(tails.iter().rev().map(|tail| &tail.run.manifest))
+        .expect("there is a folder")
 }
 
 /// The folders that have a run by now, at least one.

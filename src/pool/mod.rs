@@ -25,7 +25,7 @@ use crate::game::{BySide, Rules};
 use crate::import;
 pub use crate::import::Headings;
 use crate::model::{EngineSpec, Schedule};
-use crate::standings::{Duplicates, RatedGame, Unfinished, Warning};
+use crate::standings::{RatedGame, Unfinished, Warning};
 use crate::store::{JOURNAL, MANIFEST, Run};
 use crate::util::digest;
 
@@ -41,9 +41,8 @@ pub struct Sources {
     /// The first path that was named.
     first: PathBuf,
     episodes: Episodes,
-    /// Files that were left out because an earlier one has the same bytes.
-    copies: Vec<PathBuf>,
-    /// Left out too: the names in a tuning's games mean nothing beside those of other games.
+
+    /// They are left out: the names in a tuning's games mean nothing beside those of other games.
     tunings: Vec<PathBuf>,
     headings: Headings,
     selection: Selection,
@@ -55,7 +54,7 @@ impl Sources {
     /// A folder is a run, and so is its manifest or journal, unless it holds replays. A file of
     /// JSON is a replay, and any other a CSV of games.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        let (mut sources, mut copies, mut digests) = (Vec::new(), Vec::new(), HashSet::new());
+        let (mut sources, mut digests) = (Vec::new(), HashSet::new());
         let mut episodes = Episodes::default();
         let boxed = |replay| PoolSource::Replay(Box::new(replay));
         for path in paths {
@@ -83,7 +82,7 @@ impl Sources {
                         .map_err(|error| Error::io("read the games", path, &error))?,
                 )
             {
-                copies.push(path.clone());
+                episodes.copies.push(path.clone());
             } else {
                 sources.push(PoolSource::Csv(path.clone()));
             }
@@ -107,7 +106,6 @@ impl Sources {
             sources,
             first: paths.first().cloned().unwrap_or_default(),
             episodes,
-            copies,
             tunings,
             headings: Headings::default(),
             selection: Selection::default(),
@@ -145,7 +143,7 @@ impl Sources {
     }
 
     /// The sources that are runs.
-    fn runs(&self) -> impl Iterator<Item = &Run> {
+    fn runs(&self) -> impl Iterator<Item = &Run> + Clone {
         self.sources.iter().filter_map(|source| match source {
             PoolSource::Run(run) => Some(&**run),
             PoolSource::Csv(_) | PoolSource::Replay(_) => None,
@@ -161,14 +159,8 @@ impl Sources {
 
     /// The warnings about the paths that are no sources after all.
     fn left_out(&self) -> impl Iterator<Item = Warning> {
-        let copies = Warning::about(self.copies.clone(), |files| {
-            Warning::DuplicateGames(Duplicates::Files(files))
-        });
         let tunings = Warning::about(self.tunings.clone(), Warning::TuningsLeftOut);
-        copies
-            .into_iter()
-            .chain(tunings)
-            .chain(self.episodes.warnings())
+        tunings.into_iter().chain(self.episodes.warnings())
     }
 
     fn names(&self) -> Names<'_> {

@@ -169,14 +169,7 @@ impl Sources {
 
     /// The manifest that covers every source, if they are all folders of the same run.
     fn one_run(&self) -> Option<Manifest> {
-        let mut longest = self
-            .runs()
-            .max_by_key(|run| run.manifest.plan.pairs)?
-            .manifest
-            .clone();
-        if self.runs().any(|run| run.manifest.shard != longest.shard) {
-            longest.shard = None;
-        }
+        let longest = Manifest::covering(self.runs().map(|run| &run.manifest))?;
         let parts = self
             .runs()
             .filter(|run| run.manifest.run_id == longest.run_id)

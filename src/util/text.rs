@@ -74,6 +74,15 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// The first `head` and the last `tail` characters, with an ellipsis for any between them.
+pub fn elide(text: &str, head: usize, tail: usize) -> String {
+    let starts = || text.char_indices().map(|(at, _)| at);
+    match (starts().nth(head), starts().nth_back(tail - 1)) {
+        (Some(head), Some(tail)) if head < tail => format!("{}…{}", &text[..head], &text[tail..]),
+        _ => text.into(),
+    }
+}
+
 /// A text of any size as one that can be read: long lines, and many lines, lose their middle.
 pub fn abridge(text: &str) -> String {
     /// What is kept at each end.
@@ -84,15 +93,12 @@ pub fn abridge(text: &str) -> String {
     if lines.len() > 2 * LINES {
         lines.splice(LINES..lines.len() - LINES, ["…"]);
     }
-    let lines = lines.into_iter().map(|line| {
-        let starts = || line.char_indices().map(|(at, _)| at);
-        match (starts().nth(CHARACTERS), starts().nth_back(CHARACTERS - 1)) {
-            (Some(head), Some(tail)) if tail > head + CHARACTERS => {
-                format!("{}…{}", &line[..head], &line[tail..])
-            }
-            _ => line.to_owned(),
-        }
-    });
+    let lines = lines
+        .into_iter()
+        .map(|line| match line.chars().count() > 3 * CHARACTERS {
+            true => elide(line, CHARACTERS, CHARACTERS),
+            false => line.to_owned(),
+        });
     lines.collect::<Vec<_>>().join("\n")
 }
 

@@ -22,6 +22,7 @@ const IDLE: Duration = Duration::from_secs(10 * 60);
 /// A forfeit comes with the engine's log.
 pub type Reply = Result<Result<Answer, (Forfeit, String)>>;
 
+#[derive(Clone)]
 struct Job {
     moves: History,
     seed: u64,
@@ -58,19 +59,13 @@ impl Tables {
             table.opponent == offer.digest() && Arc::strong_count(&table.in_use) == 1
         });
         let job = Job { moves, seed, reply };
-        let sent = match own {
-            Some(table) => table.send(job),
-            None => Err(job),
-        };
-        let table = match sent {
-            Ok(table) => table,
-            Err(job) => {
-                if open.len() >= MOST_TABLES {
-                    open.remove(0);
-                }
-                Table::open(page, offer, job, self.closed.child())?
-            }
-        };
+        // Sending fails if the engine has ended.
+        let own = own.filter(|table| table.jobs.iter().all(|it| it.send(job.clone()).is_ok()));
+        if own.is_none() && open.len() >= MOST_TABLES {
+            open.remove(0);
+        }
+        // Either way `job` is gone now, so that the wait below ends with the engine's thread.
+        let table = own.map_or_else(|| Table::open(page, offer, job, self.closed.child()), Ok)?;
         let _in_use = table.in_use.clone();
         open.push(table);
         drop(open);
@@ -108,16 +103,6 @@ impl Table {
             cancel,
             thread: Some(thread),
         })
-    }
-
-    /// Gives the job back if the engine has ended.
-    #[expect(clippy::result_large_err, reason = "it is returned once for a move")]
-    fn send(self, job: Job) -> Result<Self, Job> {
-        let jobs = self.jobs.as_ref().expect("only dropping takes it");
-        match jobs.send(job) {
-            Ok(()) => Ok(self),
-            Err(unsent) => Err(unsent.0),
-        }
     }
 }
 

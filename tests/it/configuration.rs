@@ -22,7 +22,7 @@ fn a_mistake_is_pointed_at_with_its_remedy() {
             "t.toml:7:",
             "did you mean `notation`?",
         ),
-        (below("pairs = 3"), "t.toml:7:", "move it above"),
+        (below("pairs = 3"), "t.toml:7:", "move it to the top"),
         (
             ENGINES.replace("\"b\"", "\"a\""),
             "t.toml:5: two engines are named `a`",

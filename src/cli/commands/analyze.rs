@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ColumnFlags, RuleFlags, Threads};
+use crate::cli::flags::{ColumnFlags, JsonFlag, RuleFlags, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
@@ -46,9 +46,8 @@ pub struct Args {
     columns: ColumnFlags,
     #[command(flatten)]
     threads: Threads,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -91,7 +90,7 @@ pub fn run(args: Args) -> Result<Exit> {
             path.display()
         ));
     }
-    if args.json {
+    if args.json.is_on {
         output::print_json(&analyzed.summary)?;
     } else {
         if let Some(owner) = games.owner() {

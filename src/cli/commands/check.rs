@@ -1,7 +1,7 @@
 //! `fourney check`.
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::OneEngine;
+use crate::cli::flags::{JsonFlag, OneEngine};
 use crate::cli::ui::output;
 use crate::engine::Context;
 use crate::error::Result;
@@ -20,9 +20,8 @@ use crate::report::jobs::check::{conclusion, write_finding};
 pub struct Args {
     #[command(flatten)]
     engine: OneEngine,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -31,19 +30,12 @@ pub fn run(args: Args) -> Result<Exit> {
         &spec,
         args.engine.has_site(),
         &Context::of_this_executable(),
-        |finding| match args.json {
+        |finding| match args.json.is_on {
             true => Ok(()),
             false => output::stream(|out| write_finding(finding, out)),
         },
     )?;
-    if args.json {
-        output::print_json(&checkup)?;
-    } else {
-        output::print(format_args!("\n{}\n", conclusion(&checkup)))?;
-    }
-    Ok(if checkup.passed {
-        Exit::Done
-    } else {
-        Exit::Failed
-    })
+    args.json
+        .print(&checkup, |out| writeln!(out, "\n{}", conclusion(&checkup)))?;
+    Ok(Exit::of(checkup.passed))
 }

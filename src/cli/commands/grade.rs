@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::analysis::{self, Comparison, Graded, Suite};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{LimitFlags, RuleFlags};
+use crate::cli::flags::{JsonFlag, LimitFlags, RuleFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::config::ConfigBuilder;
@@ -54,9 +54,8 @@ pub struct Args {
     /// How many of the worst misses, or of the changes, to list; JSON has them all
     #[arg(long, value_name = "N", default_value_t = 5)]
     misses: usize,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -90,34 +89,28 @@ pub fn run(args: Args) -> Result<Exit> {
     let (new, old) = (all.pop().expect("there is a grade"), all.pop());
     let compared = old.map(|old| (Comparison::of(&suite, &old.grade, &new.grade), old));
     let passed = args.min_accuracy.map(|least| new.grade.reaches(least));
-    if args.json {
-        let two = compared.as_ref().map(|(comparison, old)| Grades::Two {
-            old,
-            new: &new,
-            comparison,
-        });
-        output::print_json(&Json {
-            grades: two.unwrap_or(Grades::One(&new)),
-            min_accuracy: args.min_accuracy,
-            passed,
-        })?;
-    } else {
-        output::stream(|out| {
-            match &compared {
-                Some((changes, old)) => comparison::write(old, &new, changes, args.misses, out)?,
-                None => grade::write(&new, args.misses, out)?,
-            }
-            (args.min_accuracy).map_or(Ok(()), |least| grade::write_verdict(&new, least, out))
-        })?;
-    }
+    let two = compared.as_ref().map(|(comparison, old)| Grades::Two {
+        old,
+        new: &new,
+        comparison,
+    });
+    let json = Json {
+        grades: two.unwrap_or(Grades::One(&new)),
+        min_accuracy: args.min_accuracy,
+        passed,
+    };
+    args.json.print(&json, |out| {
+        match &compared {
+            Some((changes, old)) => comparison::write(old, &new, changes, args.misses, out)?,
+            None => grade::write(&new, args.misses, out)?,
+        }
+        (args.min_accuracy).map_or(Ok(()), |least| grade::write_verdict(&new, least, out))
+    })?;
     match &compared {
         Some((changes, old)) => comparison::warnings(old, &new, changes).for_each(output::warn),
         None => grade::warnings(&new).for_each(output::warn),
     }
-    Ok(match passed {
-        Some(false) => Exit::Failed,
-        _ => Exit::Done,
-    })
+    Ok(Exit::of(passed != Some(false)))
 }
 
 fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {

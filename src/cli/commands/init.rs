@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::cli::exit::Exit;
+use crate::cli::flags::JsonFlag;
 use crate::cli::scaffold::{Language, Starter};
-use crate::cli::ui::output;
 use crate::error::Result;
 use crate::os;
 use crate::util::text::printable;
@@ -25,28 +25,24 @@ pub struct Args {
     /// The folder to write into, made if need be
     #[arg(default_value = ".")]
     dir: PathBuf,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let starter = args.language.starter();
     let files = starter.write(&args.dir)?;
     let next = next_commands(&starter, &args.dir);
-    if args.json {
-        let names = |created| {
-            let alike = files.iter().filter(|file| file.created == created);
-            alike.map(|file| file.name).collect::<Vec<_>>()
-        };
-        output::print_json(&json!({"created": names(true), "kept": names(false), "next": next}))?;
-        return Ok(Exit::Done);
-    }
-    output::stream(|out| {
-        for file in &files {
-            match file.created {
-                true => writeln!(out, "created {}", file.name)?,
-                false => writeln!(out, "kept    {} (it already exists)", file.name)?,
+    let names = |created| {
+        let alike = files.iter().filter(|file| file.1 == created);
+        alike.map(|file| file.0).collect::<Vec<_>>()
+    };
+    let json = json!({"created": names(true), "kept": names(false), "next": next});
+    args.json.print(&json, |out| {
+        for (name, created) in &files {
+            match created {
+                true => writeln!(out, "created {name}")?,
+                false => writeln!(out, "kept    {name} (it already exists)")?,
             }
         }
         writeln!(out, "\nNext:")?;

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{
-    ENGINE_HELP, EntryFlags, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags, RuleFlags,
-    SeriesFlags, reword,
+    ENGINE_HELP, EntryFlags, JsonFlag, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags,
+    RuleFlags, SeriesFlags, reword,
 };
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
@@ -66,9 +66,8 @@ struct Add {
     /// Set a key of one engine, or with the name * of all, as v7.files=weights/*.bin
     #[arg(long, value_name = "NAME.KEY=VALUE")]
     set: Vec<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -104,9 +103,8 @@ struct Retire {
     /// Put them back into play
     #[arg(long)]
     undo: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -118,18 +116,12 @@ pub fn run(args: Args) -> Result<Exit> {
                 league::play(&args.dir, &options, context, on_event)
             })
         }
-        Command::Retire(Retire {
-            dir,
-            names,
-            undo,
-            json,
-        }) => {
-            league::retire(&dir, &names, !undo)?;
-            if json {
-                output::print_json(&json!({ "engines": names, "retired": !undo }))?;
-            } else {
-                output::print(format_args!("{}\n", report::league::retired(&names, !undo)))?;
-            }
+        Command::Retire(args) => {
+            let (names, retired) = (&args.names, !args.undo);
+            league::retire(&args.dir, names, retired)?;
+            let json = json!({ "engines": names, "retired": retired });
+            let text = report::league::retired(names, retired);
+            args.json.print(&json, |out| writeln!(out, "{text}"))?;
             Ok(Exit::Done)
         }
     }
@@ -159,10 +151,8 @@ fn add(args: Add) -> Result<Exit> {
     report::league::warnings(&additions)
         .iter()
         .for_each(output::warn);
-    if args.json {
-        output::print_json(&additions)?;
-    } else {
-        output::stream(|out| report::league::write_additions(&additions, out))?;
-    }
+    args.json.print(&additions, |out| {
+        report::league::write_additions(&additions, out)
+    })?;
     Ok(Exit::Done)
 }

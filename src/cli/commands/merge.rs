@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::cli::exit::Exit;
+use crate::cli::flags::JsonFlag;
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::{output, results};
 use crate::error::Result;
@@ -30,9 +31,8 @@ pub struct Args {
     /// Also write the result as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Exit> {
             on_event,
         )
     })?;
-    let exit = results::show(&ended, args.json)?;
+    let exit = results::show(&ended, args.json.is_on)?;
     if ended.summary.finished {
         return Ok(exit);
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::RuleFlags;
+use crate::cli::flags::{JsonFlag, RuleFlags};
 use crate::cli::ui::output;
 use crate::error::Result;
 use crate::model::BookInfo;
@@ -27,9 +27,8 @@ Example:
 pub struct Args {
     /// The book [default: balanced; under other rules, generated]
     book: Option<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -39,7 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let name = args.book.as_deref().unwrap_or(BookInfo::usual(rules));
     let book = Book::load(name, Path::new(""), rules)?;
     book.notices.iter().for_each(output::warn);
-    if args.json {
+    if args.json.is_on {
         let openings: Vec<_> = book.openings().collect();
         output::print_json(
             &json!({ "name": book.info.name, "size": book.info.size, "sha256": book.info.sha256, "openings": openings }),

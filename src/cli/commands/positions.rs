@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 
 use crate::analysis::{Sample, SolvedTable, parse_discs, solve_in_order};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{RuleFlags, Threads};
+use crate::cli::flags::{JsonFlag, RuleFlags, Threads};
 use crate::cli::ui::output::{self, JsonArray};
 use crate::cli::ui::progress::Progress;
 use crate::error::{Result, WriteError};
@@ -41,9 +41,8 @@ pub struct Args {
     memory: ByteSize,
     #[command(flatten)]
     threads: Threads,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     rules: RuleFlags,
 }
@@ -73,7 +72,7 @@ fn write(
     out: &mut dyn Write,
 ) -> Result<(), WriteError> {
     let (threads, with_columns) = (args.threads.get(), !args.no_columns);
-    if args.json {
+    if args.json.is_on {
         let mut array = JsonArray::new(out);
         solve_in_order(solver, threads, sample, with_columns, |index, solved| {
             progress(index);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::analysis::{GameView, LossList};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ColumnFlags, RuleFlags, board_of, moves_of};
+use crate::cli::flags::{ColumnFlags, JsonFlag, RuleFlags, board_of, moves_of};
 use crate::cli::ui::output;
 use crate::error::{Error, Result};
 use crate::game::{History, Rules};
@@ -43,9 +43,8 @@ pub struct Args {
     /// After `fourney analyze`, list the games that this engine lost, the most instructive first
     #[arg(long, value_name = "NAME", conflicts_with_all = ["analyze", "ply", "line"])]
     lost_by: Option<String>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
     #[command(flatten)]
     columns: ColumnFlags,
     #[command(flatten)]
@@ -67,13 +66,10 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let mistake = args.line.map(|number| game.mistake(number)).transpose();
     let mistake = mistake.map_err(|error| error.at_argument("--line"))?;
-    if args.json {
-        output::print_json(&game::json(&game))?;
-    } else if let Some(mistake) = mistake {
-        output::stream(|out| line::write(mistake, out))?;
-    } else {
-        output::stream(|out| game::write(&game, out))?;
-    }
+    args.json.print(&game::json(&game), |out| match mistake {
+        Some(mistake) => line::write(mistake, out),
+        None => game::write(&game, out),
+    })?;
     Ok(Exit::Done)
 }
 
@@ -118,11 +114,8 @@ impl Args {
         if list.is_partial() {
             output::warn("some of these games have no cause yet; `fourney analyze` adds it");
         }
-        if self.json {
-            output::print_json(&list)?;
-        } else {
-            output::stream(|out| losses::write(&list, Path::new(source), out))?;
-        }
+        self.json
+            .print(&list, |out| losses::write(&list, Path::new(source), out))?;
         Ok(Exit::Done)
     }
 }

@@ -1,6 +1,7 @@
 //! `fourney stats`: the calculator.
 
 use crate::cli::exit::Exit;
+use crate::cli::flags::JsonFlag;
 use crate::cli::ui::output;
 use crate::error::Result;
 use crate::model::GatePlan;
@@ -25,9 +26,8 @@ pub struct Args {
     /// The lead that should pass the test
     #[arg(long, value_name = "ELO", default_value_t = GatePlan::default().elo1)]
     elo1: f64,
-    /// Print one JSON document
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -35,10 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(cause) = &calculation.no_normalized {
         output::warn(format_args!("there is no normalized LLR: {cause}"));
     }
-    if args.json {
-        output::print_json(&calculation)?;
-    } else {
-        output::print(calculator::describe(&calculation))?;
-    }
+    let text = calculator::describe(&calculation);
+    args.json.print(&calculation, |out| write!(out, "{text}"))?;
     Ok(Exit::Done)
 }

@@ -7,7 +7,7 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::Threads;
+use crate::cli::flags::{JsonFlag, Threads};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::{Error, Result};
@@ -32,9 +32,8 @@ pub struct Args {
     memory: ByteSize,
     #[command(flatten)]
     threads: Threads,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    json: JsonFlag,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -53,11 +52,11 @@ pub fn run(args: Args) -> Result<Exit> {
     })?;
     let deep_file = save(&args, "deep_table.bin", &deep, deep_table::BYTES)?;
     let same = opening == opening_table::BYTES && deep == deep_table::BYTES;
-    if args.json {
+    if args.json.is_on {
         let json = json!({"file": file, "deep_file": deep_file, "same_as_built_in": same});
         output::print_json(&json)?;
     }
-    Ok(if same { Exit::Done } else { Exit::Failed })
+    Ok(Exit::of(same))
 }
 
 /// Writes a table, says whether it is the same as the one built in, and returns its path.
@@ -65,7 +64,7 @@ fn save(args: &Args, name: &str, table: &[u8], built_in: &[u8]) -> Result<String
     let path = args.dir.join(name);
     write_atomically(&path, |out| out.write_all(table))?;
     let file = path.to_string_lossy().into_owned();
-    if !args.json {
+    if !args.json.is_on {
         let verdict = match table == built_in {
             true => "is the same as",
             false => "differs from",

@@ -34,13 +34,6 @@ pub struct Starter {
     products: &'static str,
 }
 
-/// What became of one file.
-pub struct Written {
-    pub name: &'static str,
-    /// False if a file of that name was there already, and was left alone.
-    pub created: bool,
-}
-
 impl Language {
     pub fn starter(self) -> Starter {
         let script = |source, text, command, products| Starter {
@@ -91,8 +84,8 @@ impl Language {
 }
 
 impl Starter {
-    /// Writes into `dir` whichever of the files it lacks.
-    pub fn write(&self, dir: &Path) -> Result<Vec<Written>> {
+    /// Writes into `dir` whichever of the files it lacks. Returns each name, and whether it was written.
+    pub fn write(&self, dir: &Path) -> Result<Vec<(&'static str, bool)>> {
         let gate = self
             .build
             .as_ref()
@@ -112,10 +105,7 @@ impl Starter {
                 (".github/workflows/strength.yml", &workflow),
                 (".gitignore", &ignored),
             ])
-            .map(|(name, text)| {
-                let created = create(&dir.join(name), text)?;
-                Ok(Written { name, created })
-            })
+            .map(|(name, text)| Ok((name, create(&dir.join(name), text)?)))
             .collect()
     }
 }

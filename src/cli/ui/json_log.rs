@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde::Serialize;
 
 use crate::cli::exit::Exit;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 
 static IS_ON: AtomicBool = AtomicBool::new(false);
 
@@ -46,15 +46,7 @@ impl<'a> From<&'a Error> for Line<'a> {
     fn from(error: &'a Error) -> Self {
         Self::Error {
             message: error.to_string(),
-            kind: match error.kind() {
-                ErrorKind::Input => "input",
-                ErrorKind::Engine => "engine",
-                ErrorKind::Build => "build",
-                ErrorKind::Conflict => "conflict",
-                ErrorKind::Damaged => "damaged",
-                ErrorKind::System => "system",
-                ErrorKind::Cancelled => "cancelled",
-            },
+            kind: error.kind().into(),
             cause: error.cause(),
             remedy: error.help(),
             engine: error.engine(),
