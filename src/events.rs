@@ -86,9 +86,6 @@ pub enum Notice {
         cores: usize,
         fitting: usize,
     },
-    /// `engine` has more modules than are watched for changes.
-    #[non_exhaustive]
-    ManyModules { engine: String },
     /// `engine` does not read the board, as `evidence` shows, so it is given no openings.
     #[non_exhaustive]
     IgnoresBoard { engine: String, evidence: String },
@@ -146,12 +143,6 @@ pub enum Notice {
     /// While `engine` was built from git, the user's own version of `file` was read.
     #[non_exhaustive]
     ReadInOwnTree { engine: String, file: String },
-    /// The user's tree has a `file` that the command of `engine` names, and its commit does not.
-    #[non_exhaustive]
-    MissingFile { engine: String, file: String },
-    /// The command of `engine`, which comes from git, names no file of the repository.
-    #[non_exhaustive]
-    NoFileOfRepository { engine: String },
     /// So many `lines` of the analysis in `file` cannot be read, so their games count as not graded.
     #[non_exhaustive]
     UnreadAnalysis { file: PathBuf, lines: u64 },

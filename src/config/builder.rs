@@ -12,7 +12,7 @@ use super::setting::Setting;
 use super::submission::DEFAULT_BUILD_TIME;
 use super::tune_keys::TuneKeys;
 use super::{each, file, names};
-use crate::engine::program::is_interpreter;
+use crate::engine::is_interpreter;
 use crate::error::{Error, Place, Result};
 use crate::model::{Anchor, BookInfo, GatePlan, MAX_ENGINES, Plan, Protocol, RunKind};
 use crate::openings::Book;
@@ -271,8 +271,6 @@ impl ConfigBuilder {
     ) -> Result<RunConfig> {
         let field = self.run.contest.arrange(self.run.schedule, &mut engines)?;
         let refs = self.run.git.of(&engines);
-        let matched = |it: &EngineConfig| Some((it.spec.name.clone(), it.matched.clone()?));
-        let matches = engines.iter().filter_map(matched).collect();
         let (engines, places): (Vec<_>, _) = engines
             .into_iter()
             .map(|engine| (engine.spec, engine.place))
@@ -307,7 +305,6 @@ impl ConfigBuilder {
         Ok(RunConfig {
             git,
             refs,
-            matches,
             places,
             has_cap_of_book: gate.is_some() && run.pairs.is_none(),
             ..RunConfig::new(plan, book, run)?

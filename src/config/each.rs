@@ -68,7 +68,7 @@ pub fn expand(
 
 /// Puts the engine's match in place of every `{}`, and makes it part of what identifies the engine.
 pub fn fill(mut engine: EngineBuilder) -> Result<EngineBuilder> {
-    let Some(found) = engine.matched.as_mut() else {
+    let Some(found) = engine.matched.as_ref() else {
         return Ok(engine);
     };
     let spec = &mut engine.spec;
@@ -110,7 +110,7 @@ pub fn fill(mut engine: EngineBuilder) -> Result<EngineBuilder> {
         *files = files.replace(PLACEHOLDER, &exact);
         is_identified = true;
     }
-    found.has_own_files = !spec.files.is_empty();
+    spec.matched = Some(whole.clone());
     if !is_identified {
         let below = if whole.is_dir() { "/**/*" } else { "" };
         spec.files.push(format!("{exact}{below}"));

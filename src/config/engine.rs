@@ -89,7 +89,6 @@ pub struct EngineConfig {
     /// Whether `each` or `ref` entered it.
     pub is_one_of_many: bool,
     pub reference: Option<Reference>,
-    pub matched: Option<Match>,
 }
 
 /// The ref that an engine comes from, as it was written.
@@ -326,7 +325,6 @@ impl EngineBuilder {
                 spec: self.spec,
                 place: self.command_place,
                 reference: self.reference,
-                matched: self.matched,
             }),
             Err(error) => Err(error.about_engine(&spec.name).or_at(self.command_place)),
         }

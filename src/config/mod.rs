@@ -36,7 +36,6 @@ pub use gate::{GIT, GitSource, TEST};
 pub use key::{Flag, FlagKind, Key};
 pub use league::{LEAGUE_PLAY, LeagueOptions, league_add_keys};
 pub use limits::LIMITS;
-pub use pattern::Match;
 pub use refs::Refs;
 pub use rules::{RULES, RuleKeys};
 pub use run::{FIELD, GAMES, MACHINE, OUTPUT, RunOptions, SERIES};

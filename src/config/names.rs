@@ -5,8 +5,8 @@ use std::path::{Component, Path, is_separator};
 
 use super::engine::{EngineBuilder, PLACEHOLDER};
 use crate::archive::Packing;
+use crate::engine::is_interpreter;
 use crate::engine::packing;
-use crate::engine::program::is_interpreter;
 use crate::error::{Error, Result};
 use crate::model::EngineSpec;
 use crate::os;

@@ -22,8 +22,6 @@ pub struct Match {
     pub folder: String,
     /// What the first wildcard matched, absolute.
     pub top: PathBuf,
-    /// Whether its engine's `files` have more than the match, which is put there to identify it.
-    pub has_own_files: bool,
 }
 
 impl Match {
@@ -190,7 +188,6 @@ impl Search<'_> {
             folder: os::slashed(&PathBuf::from_iter(&found[..last])),
             top: base.join(PathBuf::from_iter(&found[..=top])),
             base: base.to_owned(),
-            has_own_files: false,
             path: path.to_owned(),
         })
     }

@@ -1,11 +1,9 @@
 //! The checked settings of a run, new or resumed.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::feedback::FeedbackOptions;
 use super::gate::GitSource;
-use super::pattern::Match;
 use super::refs::Refs;
 use super::run::{RunKeys, RunOptions};
 use super::setting::Setting;
@@ -34,8 +32,6 @@ pub struct RunConfig {
     pub git: Option<GitSource>,
     /// The same for the refs of a new run or league.
     pub refs: Refs,
-    /// What `each` gave the engines of a new run or league, by their names.
-    pub matches: BTreeMap<String, Match>,
     /// Where each engine's command was given; empty for a stored plan.
     pub places: Vec<Place>,
     /// Whether this is a gate that is capped at the size of its book, since no cap was given.
@@ -57,7 +53,6 @@ impl RunConfig {
             feedback: keys.feedback.finish()?,
             git: None,
             refs: Refs::default(),
-            matches: BTreeMap::new(),
             places: Vec::new(),
             has_cap_of_book: false,
         })

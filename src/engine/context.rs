@@ -1,8 +1,9 @@
 //! What a job takes from its caller, besides its settings.
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::private::Private;
 use super::unpacked::Unpacked;
@@ -15,6 +16,9 @@ use crate::util::cancel::CancelToken;
 const UNCONFINED: &str =
     "or, if you trust the code with all your permissions, start a run with --sandbox=false";
 
+/// For each path that the engines of a job have written: the programs that did, with their names.
+pub type Writers = Arc<Mutex<HashMap<PathBuf, BTreeMap<String, String>>>>;
+
 /// What can stop a job, and which executable plays its `builtin:` engines.
 #[derive(Debug, Clone, Default)]
 #[must_use]
@@ -24,6 +28,7 @@ pub struct Context {
     sandbox: Arc<OnceLock<Sandbox>>,
     pub(super) private: Arc<Private>,
     pub(super) unpacked: Arc<Unpacked>,
+    pub(crate) writers: Writers,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -92,9 +97,17 @@ impl Context {
         Ok(())
     }
 
-    /// The temporary folder of an engine that is an archive.
-    pub(crate) fn unpacked_folder(&self, spec: &EngineSpec) -> Result<Option<PathBuf>> {
-        self.unpacked.folder(spec)
+    /// The files and folders that a sandbox shows to the engine, besides installed software.
+    pub(crate) fn own_paths(&self, spec: &EngineSpec) -> Vec<PathBuf> {
+        self.private.own_paths(spec)
+    }
+
+    /// A context for one job, which knows nothing of what the engines of earlier jobs wrote.
+    pub(crate) fn for_job(&self) -> Self {
+        Self {
+            writers: Writers::default(),
+            ..self.clone()
+        }
     }
 
     /// Absolute, as engines start in folders of their own.

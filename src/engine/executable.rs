@@ -1,13 +1,59 @@
-//! Finding the program that an engine's command starts.
+//! Finding the program that an engine's command starts, and the matches of its `files`.
 
-use std::path::{PathBuf, is_separator};
+use std::path::{Path, PathBuf, is_separator};
 
 use crate::error::{Error, Result};
 use crate::model::{EngineSpec, Protocol};
 use crate::os;
 
+const INTERPRETERS: &str = "python pypy py sh bash dash zsh ksh node nodejs deno bun tsx ts-node java \
+                            ruby lua luajit php perl julia Rscript racket dotnet mono wine env uv \
+                            poetry conda pipenv npx";
+const COMPILERS: &str = "cc c++ gcc g++ clang clang++ rustc cargo go javac make cmake";
+
+/// Whether `word` starts a program that runs other programs, and is no engine itself.
+pub fn is_interpreter(word: &str) -> bool {
+    INTERPRETERS.split(' ').any(|name| name == tool(word))
+}
+
+pub fn is_compiler(word: &str) -> bool {
+    COMPILERS.split(' ').any(|name| name == tool(word))
+}
+
+/// `python` for `.venv/bin/python3.12`.
+fn tool(word: &str) -> &str {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    name.trim_end_matches(".exe")
+        .trim_end_matches(|c: char| c.is_ascii_digit() || ".-".contains(c))
+}
+
+/// The files that the engine's `files` match. A pattern that matches none is an error.
+pub fn listed_files(spec: &EngineSpec) -> Result<Vec<PathBuf>> {
+    let (dir, mut files) = (
+        glob::Pattern::escape(&spec.dir.to_string_lossy()),
+        Vec::new(),
+    );
+    for pattern in &spec.files {
+        let whole = Path::new(&dir).join(pattern);
+        let paths = glob::glob(&whole.to_string_lossy()).map_err(|error| {
+            Error::new(format!("`{pattern}` is no pattern: {}", error.msg))
+                .remedy("write one such as `weights/*.bin`")
+        })?;
+        let known = files.len();
+        files.extend(paths.flatten().filter(|path| path.is_file()));
+        if files.len() == known && !pattern.starts_with('!') {
+            let cause = format!(
+                "the `files` pattern `{pattern}` matches no file in {}",
+                spec.dir.display()
+            );
+            return Err(Error::new(cause).remedy("correct it; `folder/**/*` takes all of a folder"));
+        }
+    }
+    Ok(files)
+}
+
 /// The word that names an engine's executable.
-pub(super) fn program_word(spec: &EngineSpec) -> &str {
+pub fn program_word(spec: &EngineSpec) -> &str {
     match spec.protocol {
         Protocol::Kaggle => spec.python.as_deref().unwrap_or("python3"),
         _ => &spec.command[0],
@@ -15,7 +61,7 @@ pub(super) fn program_word(spec: &EngineSpec) -> &str {
 }
 
 /// The executable of an engine that is not bundled, found as a shell in its folder would find it.
-pub(super) fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
+pub fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
     if !spec.dir.is_dir() {
         return Err(
             Error::new(format!("its folder {} does not exist", spec.dir.display()))

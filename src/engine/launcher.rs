@@ -94,28 +94,39 @@ impl Launcher {
         for variable in spec.git.iter().flat_map(|_| GitBuild::SHARED_PLACES) {
             command.env_remove(variable);
         }
+        let dir = spec
+            .launch
+            .private_dir
+            .as_ref()
+            .map_or(&spec.dir, |(dir, _)| dir);
         command
-            .current_dir(&spec.dir)
-            .env("PWD", &spec.dir)
+            .current_dir(dir)
+            .env("PWD", dir)
             .envs(&spec.env)
             .envs(spec.git.iter().flat_map(|git| &git.redirected));
         if spec.sandbox {
             command = confine(&command, spec, &self.context)
                 .map_err(|error| error.of_engine(&spec.name))?;
         }
-        self.supervisor
-            .spawn(&mut command, spec.memory, spec.sandbox)
-            .map_err(|error| {
-                let program = Path::new(command.get_program()).display();
-                Error::new(format!("cannot start {program}: {error}"))
-                    .remedy(os::start_remedy(&error))
-                    .of_engine(&spec.name)
-                    .of_kind(if os::is_shortage(&error) {
-                        ErrorKind::System
-                    } else {
-                        ErrorKind::Engine
-                    })
-            })
+        let mut spawn = || {
+            self.supervisor
+                .spawn(&mut command, spec.memory, spec.sandbox)
+        };
+        let spawned = match spec.launch.guard.clone().filter(|guard| guard.is_watched()) {
+            Some(guard) => os::watched(guard, spawn),
+            None => spawn(),
+        };
+        spawned.map_err(|error| {
+            let program = Path::new(command.get_program()).display();
+            Error::new(format!("cannot start {program}: {error}"))
+                .remedy(os::start_remedy(&error))
+                .of_engine(&spec.name)
+                .of_kind(if os::is_shortage(&error) {
+                    ErrorKind::System
+                } else {
+                    ErrorKind::Engine
+                })
+        })
     }
 
     fn command(&self, spec: &EngineSpec) -> Result<Command> {
@@ -139,7 +150,7 @@ impl Launcher {
         if spec.protocol == Protocol::Kaggle {
             let main = self.context.unpacked.folder(spec)?.map(|it| it.join(MAIN));
             command.args(["-c", KAGGLE_SHIM]);
-            command.arg(main.as_deref().unwrap_or(Path::new(&spec.command[0])));
+            command.arg(main.unwrap_or_else(|| spec.dir.join(&spec.command[0])));
         }
         command.args(&spec.command[1..]);
         Ok(command)

@@ -1,11 +1,11 @@
 //! Which files are an engine's own, and so hidden from the others. All of it follows from settings,
-//! which are the user's, and none from the contents of the engine's files, which may be anyone's.
+//! which are the user's, and from the user's driver. Nothing follows from an engine's other files,
+//! which may be anyone's.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, is_separator};
 
-use super::executable::{find_program, program_word};
-use super::program::{is_interpreter, matches};
+use super::executable::{find_program, is_interpreter, listed_files, program_word};
 use crate::model::{EngineSpec, Protocol};
 use crate::os::{self, Sandbox, View};
 
@@ -50,8 +50,7 @@ impl Private {
 
     /// The engine's own folder, and what its command and its `files` name.
     pub fn own_paths(&self, spec: &EngineSpec) -> Vec<PathBuf> {
-        let listed = spec.files.iter().flat_map(|it| matches(&spec.dir, it));
-        let mut paths: Vec<_> = listed.flatten().collect();
+        let mut paths = listed_files(spec).unwrap_or_default();
         if spec.entry.is_some() {
             // Its author wrote its command, so the words of that count for nothing.
             paths.push(spec.dir.clone());
@@ -70,6 +69,14 @@ impl Private {
         let main = named.iter().find(|path| !runs_module && path.is_file());
         let folder = match (&spec.git, main) {
             _ if spec.builtin().is_some() => None,
+            // The driver's folder may hold the other entries and the solution.
+            (None, _)
+                if spec.member.is_none()
+                    && let Some(matched) = &spec.matched =>
+            {
+                paths.extend(spec.launch.driver_files.iter().chain([matched]).cloned());
+                None
+            }
             (Some(git), _) if spec.member.is_none() => {
                 let depth = git.engine_dir.iter().filter(|part| *part != ".").count();
                 spec.dir.ancestors().nth(depth)

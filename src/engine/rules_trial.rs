@@ -1,13 +1,11 @@
 //! Finding out whether an engine plays by the rules that it is given. One that took every game for
 //! the standard one would be rated on its forfeits, or on wins that it never saw.
 
-use crate::engine::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer, quick_request};
+use crate::engine::{Engine, Forfeit, Interrupt, Launcher, MoveError, Timer, trial_request};
 use crate::error::{Error, ErrorKind};
-use crate::game::clock::Clock;
 use crate::game::samples::{self, Puzzle};
 use crate::game::{History, Move};
 use crate::model::{EngineSpec, Fault, Protocol};
-use crate::protocol::Request;
 
 /// An engine that takes so many wins in a row knows what wins.
 const CLEARING: usize = 10;
@@ -86,15 +84,7 @@ impl Engine {
         spec: &EngineSpec,
         timer: &mut Timer,
     ) -> Result<Move, MoveError> {
-        let clock = Clock::start(spec.limits);
-        let deadline = spec.patience();
-        let mut request = match spec.protocol {
-            // These count on their usual time.
-            Protocol::Kaggle | Protocol::Riddles | Protocol::TheAiGames => {
-                Request::under(&clock, moves)
-            }
-            _ => quick_request(spec, moves),
-        };
+        let (mut request, deadline) = (trial_request(spec, moves), spec.patience());
         request.seed = 7919 * moves.len() as u32;
         // A Kaggle agent may set itself up on a game's first step, which a new game would undo.
         if spec.protocol != Protocol::Kaggle || moves.is_empty() {

@@ -46,6 +46,16 @@ pub fn quick_request(spec: &EngineSpec, moves: History) -> Request {
     }
 }
 
+/// A request for a trial, which is quick unless the engine counts on its usual time.
+pub fn trial_request(spec: &EngineSpec, moves: History) -> Request {
+    match spec.protocol {
+        Protocol::Kaggle | Protocol::Riddles | Protocol::TheAiGames => {
+            Request::under(&Clock::start(spec.limits), moves)
+        }
+        _ => quick_request(spec, moves),
+    }
+}
+
 impl Engine {
     pub(super) fn spawn(spec: &EngineSpec, launcher: &Launcher) -> Result<Self, Error> {
         // A submission's protocol is known only once it is unpacked.

@@ -1,9 +1,10 @@
 //! Jobs on one engine or one stored run, which play no tournament.
 
 use crate::config::EngineConfig;
-use crate::engine::{self, Context};
+use crate::engine::Context;
 use crate::error::Result;
 use crate::model::EngineSpec;
+use crate::program;
 
 /// The engine, if it can be started.
 pub fn identified(
@@ -15,6 +16,6 @@ pub fn identified(
     if spec.sandbox {
         context.sandbox()?;
     }
-    engine::identify(&mut spec, context).map_err(|error| error.or_at(place))?;
+    program::identify(&mut spec, context).map_err(|error| error.or_at(place))?;
     Ok(spec)
 }

@@ -25,6 +25,7 @@ pub fn run(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Ended> {
+    let context = &context.for_job();
     let outputs = Outputs::prepare(config.junit.take())?.with_feedback(&config)?;
     let prepared = prepare(&mut config, context, on_event)?;
     let RunConfig {
@@ -93,8 +94,10 @@ pub fn run(
     });
     drop(launcher);
     let summary = match played {
-        // Which of a tuning's games are rated is known only at its end.
-        Ok(_) if tuner.is_some() => Tally::of(store.run())?.summary(),
+        // Which of a tuning's games are rated, and which files a gate loads, is known only at the end.
+        Ok(_) if tuner.is_some() || store.run().manifest.plan.gate().is_some() => {
+            Tally::of(store.run())?.summary()
+        }
         Ok(summary) => summary,
         Err(error) => {
             let resume = store.run().resume_command();
@@ -170,7 +173,7 @@ pub(super) fn prepare(
         }
         git::resolve_refs(refs, plan)?;
         screening.identify(&mut plan.engines, places, context);
-        git::build(plan, preflight, context, on_event)
+        git::build(plan, screening.stored(), preflight, context, on_event)
     };
     let built = build();
     // A cancelled build fails in a way of its own, which is not the cause.

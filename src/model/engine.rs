@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize, Serializer};
 use strum::{IntoStaticStr, VariantArray};
 
-use super::{GitBuild, Member, Secrets};
+use super::{FileSet, GitBuild, Hashes, Launch, Member, Secrets};
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, KAGGLE_MOVETIME, Limits};
 use crate::game::{Notation, Rules};
@@ -76,7 +76,8 @@ pub struct EngineSpec {
     /// Numbers that reach the engine by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, String>,
-    /// Patterns for more files that decide how the engine plays, relative to `dir`.
+    /// Patterns for more files that decide how the engine plays, relative to `dir`. One that starts
+    /// with `!` is for files that do not.
     pub files: Vec<String>,
     #[serde(with = "humantime_serde")]
     pub startup: Duration,
@@ -102,11 +103,11 @@ pub struct EngineSpec {
     /// What it is started for. A run stores them once, in its plan.
     #[serde(skip)]
     pub rules: Rules,
-    /// What identifies the program: each of its files, as the command names it, with its SHA-256.
-    pub hashes: BTreeMap<String, String>,
-    /// `None` for a bundled bot, a build from git, and a run that has none on record.
+    /// The files that the settings name, each with its SHA-256.
+    pub hashes: Hashes,
+    /// The other files that it uses. `None` for a bundled bot and for a submission.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub modules: Option<Modules>,
+    pub modules: Option<FileSet>,
     /// For an engine from git. Its `dir` is then temporary, and one hash stands for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub git: Option<GitBuild>,
@@ -121,6 +122,11 @@ pub struct EngineSpec {
     /// For a submission. Its `dir` is then a built copy, and one hash stands for all of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<Submission>,
+    /// The file or folder that `each` put in place of `{}`, absolute.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matched: Option<PathBuf>,
+    #[serde(skip)]
+    pub launch: Launch,
 }
 
 /// A submission: a folder, a file or an archive, of which a copy is built and played.
@@ -148,24 +154,9 @@ fn lossy_if_any<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S
     path.as_deref().map(Path::to_string_lossy).serialize(to)
 }
 
-/// The files that an engine's command leads to without naming them. They are no part of the
-/// `run_id`, so that it does not depend on how well a release finds them.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Modules {
-    /// Each path, absolute or from the engine's `dir`, with its SHA-256.
-    pub hashes: BTreeMap<String, String>,
-    /// False if the search stopped at one of its limits.
-    pub complete: bool,
-}
-
 impl Submission {
     /// The key in `hashes` for the files as they were handed in.
     pub const HASH: &str = "entry";
-}
-
-impl Modules {
-    pub const MOST_FILES: usize = 2_000;
-    pub const MOST_BYTES: u64 = 256 << 20;
 }
 
 impl EngineSpec {
@@ -203,6 +194,8 @@ impl EngineSpec {
             member: None,
             sandbox: false,
             entry: None,
+            matched: None,
+            launch: Launch::default(),
         }
     }
 
@@ -293,20 +286,6 @@ impl EngineSpec {
         self.command.windows(2).any(|words| {
             words[1] == argument && (argument.ends_with(".log") || is_log_flag(&words[0]))
         })
-    }
-
-    /// The first of this engine's modules that `later` has in another version, or not at all.
-    pub fn changed_module(&self, later: &Self) -> Option<&str> {
-        let (ours, theirs) = (
-            &self.modules.as_ref()?.hashes,
-            &later.modules.as_ref()?.hashes,
-        );
-        let changed = ours.iter().find(|&(name, hash)| match theirs.get(name) {
-            Some(other) => other != hash,
-            // Another host may have it in another folder.
-            None => theirs.values().all(|other| other != hash),
-        });
-        changed.map(|(name, _)| name.as_str())
     }
 
     pub fn is_retired(&self) -> bool {

@@ -24,6 +24,9 @@ pub struct Member {
     pub added: String,
     /// The SHA-256 of the list of its frozen files.
     pub files: String,
+    /// The SHA-256 of the list of what was not copied.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
     pub retired: bool,
     /// The name in its games, if a later version has taken that over.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -241,11 +241,11 @@ impl Plan {
         let limits = self.engines.iter().map(|engine| engine.limits);
         let mut limits = limits.chain(self.league().map(|league| league.limits));
         let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
-        if self
-            .engines
-            .iter()
-            .any(|it| it.as_on_kaggle || !it.secrets.is_empty())
-        {
+        let has_stand_ins =
+            |it: &EngineSpec| it.member.as_ref().is_some_and(|it| it.left_out.is_some());
+        if self.engines.iter().any(|engine| {
+            engine.as_on_kaggle || !engine.secrets.is_empty() || has_stand_ins(engine)
+        }) {
             4
         } else if !self.rules.is_standard()
             || is_newer

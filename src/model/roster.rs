@@ -27,7 +27,7 @@ pub struct Addition {
     /// What was frozen, from the engine's folder.
     pub files: Vec<PathBuf>,
     pub bytes: u64,
-    /// Files and folders beside the program that were too large to take unasked.
+    /// Files and folders beside the program that it did not use.
     pub left_out: Vec<PathBuf>,
     /// Files that the frozen copy still loads from outside itself.
     pub not_frozen: Vec<String>,

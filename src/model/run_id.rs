@@ -88,54 +88,13 @@ impl Plan {
             .or_else(|| changed("the gate's test", &json!(self.gate()), &json!(other.gate())))
             .or_else(|| {
                 engines.find_map(|(ours, theirs)| {
-                    if ours.is_function()
-                        && theirs.is_function()
-                        && ours.command.last() != theirs.command.last()
-                    {
-                        return Some(format!(
-                            "the function `{}`, or a global that it uses, changed",
-                            ours.name
-                        ));
-                    }
-                    let sandbox = |engine: &EngineSpec| ("sandbox", json!(engine.sandbox));
-                    let keys = essentials(ours).into_iter().zip(essentials(theirs));
-                    let mut keys = [(sandbox(ours), sandbox(theirs))]
-                        .into_iter()
-                        .chain(keys)
-                        .chain(
-                            [overage, first_move, reads_board].map(|key| (key(ours), key(theirs))),
-                        );
-                    let key = keys.find_map(|((key, from), (_, to))| {
-                        changed(&format!("the {key} of engine `{}`", ours.name), &from, &to)
-                    });
-                    let params = || {
-                        let what = format!("the params of engine `{}`", ours.name);
-                        changed(&what, &json!(ours.params), &json!(theirs.params))
-                    };
-                    let mut files = ours.hashes.keys().chain(theirs.hashes.keys());
-                    let build = || match (&ours.git, &theirs.git) {
-                        (Some(git), Some(other)) => git.difference(other, &ours.name),
-                        (None, None) => None,
-                        _ => Some(format!(
-                            "engine `{}` comes from git in only one of the two",
-                            ours.name
-                        )),
-                    };
-                    key.or_else(params).or_else(build).or_else(|| {
-                        files
-                            .find(|&file| ours.hashes.get(file) != theirs.hashes.get(file))
-                            .map(String::as_str)
-                            .or_else(|| ours.changed_module(theirs))
-                            .map(|file| ours.describe_change(file))
-                    })
+                    Some(
+                        ours.identity()
+                            .difference(&theirs.identity())?
+                            .describe(ours),
+                    )
                 })
             })
-    }
-}
-
-impl EngineSpec {
-    pub fn describe_change(&self, file: &str) -> String {
-        format!("the file `{file}` of engine `{}` changed", self.name)
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `unix/` and `windows/` offer the same items, as `sys`, and the rest is built on those.
 
+mod access;
 mod atomic;
 mod bounded;
 mod file_name;
@@ -28,17 +29,18 @@ use unix as sys;
 #[cfg(windows)]
 use windows as sys;
 
+pub use access::{Access, FileObserver};
 pub use atomic::write_atomically;
 pub use bounded::{Bounds, Finish, run_within};
 pub use file_name::stem;
 pub use files::{
-    is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
-    pass_file_time, real_path, remove_folder, rename, set_modified, slashed, sync, sync_file,
-    try_lock,
+    CAN_ALWAYS_LINK, is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias,
+    link, open_to_all, pass_file_time, real_path, remove_folder, rename, set_modified, slashed,
+    sync, sync_files, try_lock, without_dots,
 };
 pub use interrupts::Interrupts;
 pub use machine::{host_name, usable_cores};
-pub use opens::{OpenWatch, trace_reads};
+pub use opens::{OpenWatch, gains_privileges, watched, watching_obstacle};
 pub use process::{Process, Supervisor};
 pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
 pub use sys::{

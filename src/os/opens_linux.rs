@@ -1,4 +1,7 @@
-//! Seeing which files get opened. `opens_portable.rs` has the same items.
+//! Watching which files a process opens. `opens_portable.rs` has the same items.
+//!
+//! This uses seccomp's notifications, which unlike ptrace leave `wait` and all other system calls
+//! alone. See <https://man7.org/linux/man-pages/man2/seccomp_unotify.2.html>.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ffi::{CStr, OsStr};
@@ -6,48 +9,169 @@ use std::fs::File;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::channel;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::{io, panic, thread};
 
 use nix::errno::Errno;
 use nix::libc;
-use nix::poll::{PollFd, PollFlags, poll};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use procfs::KernelVersion;
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
-/// The system calls that read or run a file by its name.
-const CALLS: &[libc::c_long] = &[
-    libc::SYS_openat,
-    libc::SYS_openat2,
-    libc::SYS_execve,
-    #[cfg(any(target_arch = "x86_64", target_arch = "x86", target_arch = "arm"))]
-    libc::SYS_open,
+use super::access::{Access, FileObserver};
+
+/// A system call that takes a path, with the positions of its arguments.
+#[derive(Clone, Copy)]
+struct Call {
+    number: libc::c_long,
+    /// `None` if the path is relative to the working folder.
+    folder: Option<usize>,
+    path: usize,
+    /// `None` if the flags of `open` say it, which follow the path.
+    access: Option<Access>,
+}
+
+/// A call that takes a folder's descriptor at `folder`, and then the path.
+const fn at(number: libc::c_long, folder: usize, access: Option<Access>) -> Call {
+    Call {
+        number,
+        folder: Some(folder),
+        path: folder + 1,
+        access,
+    }
+}
+
+const fn plain(number: libc::c_long, path: usize, access: Option<Access>) -> Call {
+    Call {
+        number,
+        folder: None,
+        path,
+        access,
+    }
+}
+
+const CALLS: &[Call] = &[
+    at(libc::SYS_openat, 0, None),
+    at(libc::SYS_openat2, 0, Some(Access::Read)),
+    plain(libc::SYS_execve, 0, Some(Access::Run)),
+    at(libc::SYS_renameat2, 2, Some(Access::Write)),
+    at(libc::SYS_linkat, 2, Some(Access::Write)),
+    at(libc::SYS_statx, 0, Some(Access::LookUp)),
+    at(libc::SYS_faccessat, 0, Some(Access::LookUp)),
+    at(libc::SYS_faccessat2, 0, Some(Access::LookUp)),
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    at(libc::SYS_newfstatat, 0, Some(Access::LookUp)),
+    // The C library has no name for `renameat` on every system for Arm.
+    #[cfg(target_arch = "aarch64")]
+    at(38, 2, Some(Access::Write)),
 ];
 
-/// Does `work`, and returns every file that the processes it starts read or run, without links.
-///
-/// Those processes cannot gain rights by set-user-ID, and cannot open files once `work` is over.
-/// It uses seccomp's notifications (Linux 5.5), which unlike ptrace leave `wait` alone.
-pub fn trace_reads<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<(T, BTreeSet<PathBuf>)> {
-    let (sender, receiver) = channel();
-    thread::scope(|scope| {
-        // A filter stays with its thread for good.
-        let worker = thread::Builder::new().spawn_scoped(scope, move || {
-            let _ = sender.send(filter_this_thread()?);
-            io::Result::Ok(work())
+/// The calls that only older processors have.
+#[cfg(target_arch = "x86_64")]
+const OLD_CALLS: &[Call] = &[
+    plain(libc::SYS_open, 0, None),
+    plain(libc::SYS_creat, 0, Some(Access::Write)),
+    plain(libc::SYS_rename, 1, Some(Access::Write)),
+    at(libc::SYS_renameat, 2, Some(Access::Write)),
+    plain(libc::SYS_link, 1, Some(Access::Write)),
+    plain(libc::SYS_stat, 0, Some(Access::LookUp)),
+    plain(libc::SYS_lstat, 0, Some(Access::LookUp)),
+    plain(libc::SYS_access, 0, Some(Access::LookUp)),
+];
+#[cfg(not(target_arch = "x86_64"))]
+const OLD_CALLS: &[Call] = &[];
+
+/// Why files cannot be watched on this machine, or `None` if they can.
+pub fn watching_obstacle() -> Option<&'static str> {
+    static OBSTACLE: OnceLock<Option<String>> = OnceLock::new();
+    let obstacle = OBSTACLE.get_or_init(|| try_watching().err().map(|error| error.to_string()));
+    obstacle.as_deref()
+}
+
+fn try_watching() -> io::Result<()> {
+    struct Trial(AtomicBool);
+    impl FileObserver for Trial {
+        fn observe(&self, _: Access, _: PathBuf) {
+            self.0.store(true, Relaxed);
+        }
+
+        fn wants_lookups(&self) -> bool {
+            false
+        }
+    }
+
+    // Earlier kernels do not tell the listener when the last process has ended.
+    if KernelVersion::current().is_ok_and(|version| version < KernelVersion::new(5, 8, 0)) {
+        return Err(io::Error::other("that needs Linux 5.8 or later"));
+    }
+    let trial = Arc::new(Trial(AtomicBool::new(false)));
+    let run = || {
+        Command::new("/bin/sh")
+            .args(["-c", ":"])
+            .stdin(Stdio::null())
+            .status()
+    };
+    watched(trial.clone(), run)?;
+    match trial.0.load(Relaxed) {
+        true => Ok(()),
+        false => Err(io::Error::other("the system hides a child's memory")),
+    }
+}
+
+/// Calls `start`, and reports the accesses of the processes that it starts until they all end.
+/// Those processes cannot gain privileges; see [`gains_privileges`].
+pub fn watched<T: Send>(
+    observer: Arc<dyn FileObserver>,
+    start: impl FnOnce() -> io::Result<T> + Send,
+) -> io::Result<T> {
+    let is_wanted = |call: &&Call| call.access != Some(Access::LookUp) || observer.wants_lookups();
+    let calls: Vec<_> = CALLS
+        .iter()
+        .chain(OLD_CALLS)
+        .filter(is_wanted)
+        .copied()
+        .collect();
+    // A thread keeps its filter and passes it on, so the listener's thread has to exist first.
+    let (sender, receiver) = std::sync::mpsc::channel();
+    thread::Builder::new()
+        .name("file-watcher".into())
+        .spawn(move || {
+            receiver
+                .into_iter()
+                .take(1)
+                .for_each(|listener| serve(&listener, &*observer));
         })?;
-        let files = receiver
-            .recv()
-            .map(|listener| serve(&listener, || worker.is_finished()));
-        let result = worker
+    thread::scope(|scope| {
+        let starter = thread::Builder::new().spawn_scoped(scope, move || {
+            sender
+                .send(filter_this_thread(&calls)?)
+                .map_err(io::Error::other)?;
+            start()
+        })?;
+        starter
             .join()
-            .unwrap_or_else(|it| panic::resume_unwind(it))?;
-        Ok((result, files.map_err(io::Error::other)??))
+            .unwrap_or_else(|panic| panic::resume_unwind(panic))
     })
 }
 
-fn filter_this_thread() -> io::Result<OwnedFd> {
+/// Whether running `program` would raise our privileges, as `sudo` and the launcher of snaps do.
+pub fn gains_privileges(program: &Path) -> bool {
+    if rustix::process::geteuid().is_root() {
+        return false;
+    }
+    let has_capabilities =
+        rustix::fs::getxattr(program, "security.capability", &mut [0; 64]).is_ok();
+    has_capabilities
+        || program
+            .metadata()
+            .is_ok_and(|file| file.mode() & 0o6000 != 0)
+}
+
+fn filter_this_thread(calls: &[Call]) -> io::Result<OwnedFd> {
     let step = |code: u32, k: u32, jf| libc::sock_filter {
         code: code as u16,
         jt: 0,
@@ -60,11 +184,7 @@ fn filter_this_thread() -> io::Result<OwnedFd> {
         [step(test, call as u32, 1), answer(action)]
     };
     let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
-    steps.extend(
-        CALLS
-            .iter()
-            .flat_map(|&call| on(call, libc::SECCOMP_RET_USER_NOTIF)),
-    );
+    steps.extend((calls.iter()).flat_map(|call| on(call.number, libc::SECCOMP_RET_USER_NOTIF)));
     // Files opened through io_uring would not be seen; Node does without it.
     let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
     steps.extend(on(libc::SYS_io_uring_setup, unknown));
@@ -74,47 +194,44 @@ fn filter_this_thread() -> io::Result<OwnedFd> {
         filter: steps.as_mut_ptr(),
     };
     nix::sys::prctl::set_no_new_privs()?;
+    // Without `SPEC_ALLOW`, kernels before 5.16 slow a filtered process down.
     // SAFETY: `program` and its steps outlive the call, which returns a new descriptor.
     unsafe {
         let listener = Errno::result(libc::syscall(
             libc::SYS_seccomp,
             libc::SECCOMP_SET_MODE_FILTER,
-            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
+            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW,
             &raw const program,
         ))?;
         Ok(OwnedFd::from_raw_fd(listener as i32))
     }
 }
 
-/// Notes the file of each call, and lets the call go on.
-fn serve(listener: &OwnedFd, is_over: impl Fn() -> bool) -> io::Result<BTreeSet<PathBuf>> {
-    let mut files = BTreeSet::new();
-    while !is_over() {
+/// Reports each call and lets it go on, until no process has the filter.
+fn serve(listener: &OwnedFd, observer: &dyn FileObserver) {
+    /// `SECCOMP_IOCTL_NOTIF_SET_FLAGS`. Its flag 1 has the caller hand its core to this thread.
+    const SET_FLAGS: u32 = 0x4008_2104;
+    let fd = listener.as_raw_fd();
+    // SAFETY: this request takes a number. Kernels before 6.6 refuse it, and are only slower.
+    unsafe { libc::ioctl(fd, SET_FLAGS as _, 1) };
+    loop {
         let mut waiting = [PollFd::new(listener.as_fd(), PollFlags::POLLIN)];
-        let _ = poll(&mut waiting, 10_u8);
-        if !waiting[0]
+        let _ = poll(&mut waiting, PollTimeout::NONE);
+        if waiting[0]
             .revents()
-            .is_some_and(|it| it.contains(PollFlags::POLLIN))
+            .is_some_and(|events| events.contains(PollFlags::POLLHUP))
         {
-            continue;
+            return;
         }
-        let fd = listener.as_raw_fd();
         // SAFETY: the struct holds only integers, and the kernel wants it zeroed.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: this request writes one `seccomp_notif`.
-        let received = unsafe { libc::ioctl(fd, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) };
-        match Errno::result(received) {
+        if unsafe { libc::ioctl(fd, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } != 0 {
             // The caller has died, or was interrupted and will ask again.
-            Err(Errno::ENOENT | Errno::EINTR) => continue,
-            received => received?,
-        };
-        match file_of(&call) {
-            Ok(file) => files.extend(file),
-            // A system that hides one process's memory from its parent hides that of all.
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && files.is_empty() => {
-                return Err(error);
-            }
-            Err(_) => {}
+            continue;
+        }
+        if let Some((access, path)) = decode(&call) {
+            observer.observe(access, path);
         }
         let mut reply = libc::seccomp_notif_resp {
             id: call.id,
@@ -123,47 +240,55 @@ fn serve(listener: &OwnedFd, is_over: impl Fn() -> bool) -> io::Result<BTreeSet<
             flags: libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
         };
         // SAFETY: this request reads one `seccomp_notif_resp`.
-        let send = || unsafe { libc::ioctl(fd, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut reply) };
-        let mut replies = std::iter::repeat_with(send).map(Errno::result);
-        if let Some(Err(error)) = replies.find(|sent| *sent != Err(Errno::EINTR))
-            && error != Errno::ENOENT
-        {
-            return Err(error.into());
-        }
+        while Errno::result(unsafe {
+            libc::ioctl(fd, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut reply)
+        }) == Err(Errno::EINTR)
+        {}
     }
-    Ok(files)
 }
 
-/// The ordinary file that a waiting call is about to read.
-fn file_of(call: &libc::seccomp_notif) -> io::Result<Option<PathBuf>> {
-    let [first, second, third, ..] = call.data.args;
-    let (folder, address, flags) = match libc::c_long::from(call.data.nr) {
-        libc::SYS_openat => (first as i32, second, third as i32),
-        libc::SYS_openat2 => (first as i32, second, 0),
-        libc::SYS_execve => (libc::AT_FDCWD, first, 0),
-        _ => (libc::AT_FDCWD, first, second as i32),
-    };
-    if flags & (libc::O_WRONLY | libc::O_TRUNC) != 0 {
-        return Ok(None);
-    }
-    let process = PathBuf::from(format!("/proc/{}", call.pid));
+/// What a waiting call is about to do, and to which path.
+fn decode(waiting: &libc::seccomp_notif) -> Option<(Access, PathBuf)> {
+    let (number, arguments) = (libc::c_long::from(waiting.data.nr), waiting.data.args);
+    let call = CALLS
+        .iter()
+        .chain(OLD_CALLS)
+        .find(|call| call.number == number)?;
+    let access = call
+        .access
+        .unwrap_or_else(|| access_of_open(arguments[call.path + 1] as i32));
+    let process = PathBuf::from(format!("/proc/{}", waiting.pid));
     let mut name = [0; libc::PATH_MAX as usize];
-    File::open(process.join("mem"))?.read_at(&mut name, address)?;
-    let name = CStr::from_bytes_until_nul(&name).map_err(io::Error::other)?;
+    let memory = File::open(process.join("mem")).ok()?;
+    memory.read_at(&mut name, arguments[call.path]).ok()?;
+    let name = CStr::from_bytes_until_nul(&name)
+        .ok()
+        .filter(|name| !name.is_empty())?;
     let name = Path::new(OsStr::from_bytes(name.to_bytes()));
-    let is_device = name.starts_with("/dev") && !name.starts_with("/dev/shm");
-    if is_device || name.starts_with("/proc") || name.starts_with("/sys") {
-        return Ok(None);
+    if name.is_absolute() {
+        return Some((access, name.to_owned()));
     }
-    let folder = match folder {
-        libc::AT_FDCWD => process.join("cwd"),
-        descriptor => process.join(format!("fd/{descriptor}")),
+    let folder = match call.folder.map(|at| arguments[at] as i32) {
+        None | Some(libc::AT_FDCWD) => process.join("cwd"),
+        Some(descriptor) => process.join(format!("fd/{descriptor}")),
     };
-    let file = folder.join(name).canonicalize().ok();
-    Ok(file.filter(|file| file.is_file() && !file.starts_with("/proc")))
+    Some((access, folder.read_link().ok()?.join(name)))
 }
 
-/// Tells which of some files were opened, though not by whom. It changes nothing for the opener.
+fn access_of_open(flags: i32) -> Access {
+    if flags & (libc::O_WRONLY | libc::O_TRUNC | libc::O_EXCL) != 0 {
+        Access::Write
+    } else if flags & libc::O_RDWR != 0 {
+        Access::Update
+    } else if flags & libc::O_PATH != 0 {
+        Access::LookUp
+    } else {
+        Access::Read
+    }
+}
+
+/// Tells which of some files were opened, though not by whom. It is for builds, which may
+/// leave a daemon behind that could not open files any more once a seccomp listener is gone.
 pub struct OpenWatch {
     events: OwnedFd,
     files: HashMap<i32, PathBuf>,

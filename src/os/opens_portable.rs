@@ -2,23 +2,33 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-fn unsupported<T>() -> io::Result<T> {
-    Err(io::Error::other("only Linux shows that"))
+use super::access::FileObserver;
+
+const OBSTACLE: &str = "only Linux can show that";
+
+pub fn watching_obstacle() -> Option<&'static str> {
+    Some(OBSTACLE)
 }
 
-pub fn trace_reads<T: Send>(
-    _work: impl FnOnce() -> T + Send,
-) -> io::Result<(T, BTreeSet<PathBuf>)> {
-    unsupported()
+pub fn watched<T: Send>(
+    _observer: Arc<dyn FileObserver>,
+    _start: impl FnOnce() -> io::Result<T> + Send,
+) -> io::Result<T> {
+    Err(io::Error::other(OBSTACLE))
+}
+
+pub fn gains_privileges(_program: &Path) -> bool {
+    false
 }
 
 pub struct OpenWatch(());
 
 impl OpenWatch {
     pub fn start(_files: impl IntoIterator<Item = PathBuf>) -> io::Result<Self> {
-        unsupported()
+        Err(io::Error::other(OBSTACLE))
     }
 
     pub fn opened(self) -> BTreeSet<PathBuf> {

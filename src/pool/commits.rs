@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::json;
 
-use crate::model::{EngineSpec, GitBuild, Manifest};
+use crate::model::{GitBuild, Manifest};
 use crate::util::digest;
 
 /// The new names, by `run_id` and by the name in that run.
@@ -18,7 +18,7 @@ struct Seat<'a> {
     player: String,
 }
 
-/// Wherever one name covers several commits, names each engine for its own.
+/// Wherever one name covers several commits or settings, names each engine for its own.
 pub fn labels<'a>(runs: impl Iterator<Item = &'a Manifest>) -> Labels {
     let mut seats = Vec::new();
     for run in runs {
@@ -28,21 +28,21 @@ pub fn labels<'a>(runs: impl Iterator<Item = &'a Manifest>) -> Labels {
                 run_id: &run.run_id,
                 name: &engine.name,
                 version: version(git),
-                player: player(engine, git),
+                player: engine.identity().label(),
             })
         }));
     }
-    let mut versions: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let mut meanings: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     let mut players: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for seat in &seats {
-        versions.entry(seat.name).or_default().insert(&seat.version);
+        meanings.entry(seat.name).or_default().insert(&seat.player);
         players
             .entry(&seat.version)
             .or_default()
             .insert(&seat.player);
     }
     let (shared, own): (Vec<_>, Vec<_>) =
-        seats.iter().partition(|seat| versions[seat.name].len() > 1);
+        seats.iter().partition(|seat| meanings[seat.name].len() > 1);
     let named: HashMap<_, _> = own.iter().map(|seat| (&seat.player, seat.name)).collect();
 
     let mut labels = Labels::new();
@@ -50,7 +50,7 @@ pub fn labels<'a>(runs: impl Iterator<Item = &'a Manifest>) -> Labels {
         let label = match named.get(&seat.player) {
             Some(&name) => name.to_owned(),
             None if players[seat.version.as_str()].len() == 1 => seat.version.clone(),
-            None => format!("{}-{:.6}", seat.version, seat.player),
+            None => format!("{}-{}", seat.version, seat.player),
         };
         labels
             .entry(seat.run_id.into())
@@ -70,22 +70,4 @@ fn version(git: &GitBuild) -> String {
             digest::of_json(json!(git.changes))
         ),
     }
-}
-
-fn player(engine: &EngineSpec, git: &GitBuild) -> String {
-    let limits = engine.limits;
-    let player = json!([
-        git.digest(),
-        engine.command,
-        engine.options,
-        engine.env,
-        engine.threads,
-        limits.time,
-        limits.nodes,
-        limits.depth
-    ]);
-    digest::of_json(match limits.overage.as_millis() as u64 {
-        0 => player,
-        overage => json!([player, overage]),
-    })
 }

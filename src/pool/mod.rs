@@ -10,7 +10,7 @@ mod programs;
 mod rating;
 mod rules;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use self::dedup::Seen;
@@ -24,7 +24,7 @@ use crate::error::{Error, Result};
 use crate::game::{BySide, Rules};
 use crate::import;
 pub use crate::import::Headings;
-use crate::model::{EngineSpec, Schedule};
+use crate::model::{EngineSpec, Manifest, Plan, Schedule};
 use crate::standings::{RatedGame, Unfinished, Warning};
 use crate::store::{JOURNAL, MANIFEST, Run};
 use crate::util::digest;
@@ -33,6 +33,26 @@ enum PoolSource {
     Run(Box<Run>),
     Csv(PathBuf),
     Replay(Box<import::KaggleReplay>),
+}
+
+/// Gives runs that share a `run_id` but not their programs different ids, so that the games of one
+/// do not pass for copies of the other's.
+fn separate_runs(sources: &mut [PoolSource]) {
+    let mut variants: HashMap<String, Vec<Plan>> = HashMap::new();
+    for source in sources {
+        let PoolSource::Run(run) = source else {
+            continue;
+        };
+        let Manifest { run_id, plan, .. } = &mut run.manifest;
+        let known = variants.entry(run_id.clone()).or_default();
+        // A league keeps its id while its engines change.
+        let is_same = |other: &Plan| plan.league().is_some() || other.difference(plan).is_none();
+        let index = known.iter().position(is_same).unwrap_or(known.len());
+        known.extend((index == known.len()).then(|| plan.clone()));
+        if index > 0 {
+            *run_id = format!("{run_id}-{}", index + 1);
+        }
+    }
 }
 
 /// What `report`, `show` or `analyze` was pointed at.
@@ -87,6 +107,7 @@ impl Sources {
                 sources.push(PoolSource::Csv(path.clone()));
             }
         }
+        separate_runs(&mut sources);
         let mut tunings = Vec::new();
         sources.retain(|source| match source {
             PoolSource::Run(run) if paths.len() > 1 && run.manifest.plan.tune().is_some() => {

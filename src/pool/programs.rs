@@ -1,6 +1,6 @@
 //! Whether each name in a pool stands for one player.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
 use crate::model::EngineSpec;
 use crate::standings::{NameClash, Warning};
@@ -24,38 +24,15 @@ pub fn shared_names<'a>(
         })
     };
     let programs = differing(|first, other| {
-        program(first) != program(other) || first.changed_module(other).is_some()
+        first
+            .identity()
+            .program_difference(&other.identity())
+            .is_some()
     });
     let programs = Warning::about(programs, Warning::DifferentPrograms);
-    let settings = differing(|first, other| budget(first) != budget(other));
+    let settings = differing(|first, other| !first.identity().has_same_budget(&other.identity()));
     let settings = Warning::about(settings, Warning::DifferentSettings);
     programs.into_iter().chain(settings)
-}
-
-/// A program is its files' contents, wherever they lie, and what it is told.
-fn program(engine: &EngineSpec) -> impl PartialEq {
-    let files: BTreeSet<_> = engine.hashes.values().collect();
-    let is_argument = |word: &&String| {
-        !engine.hashes.contains_key(*word) || word.starts_with(EngineSpec::BUILTIN)
-    };
-    let arguments: Vec<_> = engine.command.iter().filter(is_argument).collect();
-    (
-        files,
-        arguments,
-        &engine.options,
-        &engine.env,
-        &engine.params,
-    )
-}
-
-fn budget(engine: &EngineSpec) -> impl PartialEq {
-    (
-        engine.limits.time,
-        engine.limits.overage,
-        engine.limits.nodes,
-        engine.limits.depth,
-        engine.threads,
-    )
 }
 
 pub fn similar_names(names: &[String]) -> Option<Warning> {

@@ -1,21 +1,35 @@
 //! Making an engine independent of the files that it was added from.
+//!
+//! The original is watched while it makes some moves, and the files that it read are copied. The
+//! copy then has to make the same moves.
 
+use std::collections::BTreeSet;
 use std::env;
-use std::mem::take;
-use std::path::{Component, Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf, is_separator};
+use std::time::SystemTime;
 
-use super::contents::{self, Contents, Executable, Surroundings, plain};
-use super::git;
-use super::origin::Origin;
-use crate::engine::{self, Context, Session, program};
-use crate::error::{Error, Result};
+use super::named::{identify, named_files};
+use super::paths::{self, SEARCH_PATHS, relative};
+use super::places::{Belonging, Places};
+use super::restore::stage_member;
+use super::usage::Usage;
+use super::watch::{Background, Watch};
+use super::{contents, kinds, scan};
+use crate::engine::{Context, find_program, is_interpreter, program_word};
+use crate::error::{Error, ErrorKind, Result};
 use crate::events::Event;
-use crate::model::{Addition, EngineSpec, GitBuild, Member, Protocol};
+use crate::game::Move;
+use crate::model::{Addition, EngineSpec, FileGuard, FileSet, GitBuild, Member, Protocol};
+use crate::os::{self, Access, FileObserver};
+use crate::probe::{SampleSize, sample_moves};
 use crate::store::{Freezer, Listing};
+use crate::util::digest;
 
 /// A copy of this size is announced before it begins.
 const SLOW_COPY: u64 = 200_000_000;
-const SEARCH_PATHS: [&str; 3] = ["PYTHONPATH", "NODE_PATH", "CLASSPATH"];
+/// How often a copy has to differ from its original in one position. An engine that chooses between
+/// two moves at random does that by chance once in 130,000 positions.
+const COMPARISONS: usize = 9;
 
 /// An engine that is ready to join a league.
 pub struct Newcomer {
@@ -23,241 +37,341 @@ pub struct Newcomer {
     pub spec: EngineSpec,
     pub listing: Listing,
     pub addition: Addition,
-    /// The folder of a working copy, until the next engine is frozen.
-    trial: PathBuf,
-    origin: Origin,
 }
 
-/// Copies the engine's files into the league, and points its settings at the copy.
+/// Rewrites the paths in the engine's settings so that they also hold in a copy of its files.
+pub fn detach(spec: &mut EngineSpec, context: &Context) -> Result<()> {
+    if spec.entry.is_some() {
+        return Ok(());
+    }
+    // Without these, the variables would lead the copy back to the user's tree.
+    let redirected = spec
+        .git
+        .as_mut()
+        .map(|git| std::mem::take(&mut git.redirected));
+    for (name, value) in redirected.into_iter().flatten() {
+        spec.env.insert(name, value.to_string_lossy().into_owned());
+    }
+    let mut places = Places::around(&spec.dir, context.bundled_program().ok());
+    // A program from the PATH is the engine itself, unless it is there to run one of the arguments.
+    if let Ok(program) = find_program(spec)
+        && !program_word(spec).contains(is_separator)
+        && spec.protocol != Protocol::Kaggle
+        && !spec.command[1..]
+            .iter()
+            .any(|word| spec.dir.join(word).is_file())
+    {
+        places.note_program(&program);
+        if places.belonging(&program) != Belonging::Installed {
+            spec.command[0] = os::slashed(&program);
+        }
+    }
+    let (original, places) = (spec.clone(), std::cell::RefCell::new(places));
+    paths::rewrite(spec, |written| {
+        let (mut places, word) = (places.borrow_mut(), written.to_string_lossy());
+        let path = places.tidy(&original.dir.join(written));
+        if is_interpreter(&word) && word.contains(is_separator) {
+            return Some(path);
+        }
+        // A pattern is no file, but its folder has some.
+        let place = path
+            .ancestors()
+            .find(|it| !it.to_string_lossy().contains('*'))?;
+        let is_above = path != places.dir() && places.dir().starts_with(&path);
+        let is_copied = written.is_absolute()
+            && place.exists()
+            && !is_above
+            && !original.is_log(&word)
+            && (path == places.dir() || !os::is_shared_folder(&path))
+            && places.belonging(&path) != Belonging::Installed;
+        is_copied.then(|| Path::new(".").join(relative(&path, places.dir())))
+    });
+    identify_copy(spec, context)
+}
+
+/// Identifies a member by its files, since a commit says only where they came from.
+fn identify_copy(spec: &mut EngineSpec, context: &Context) -> Result<()> {
+    let git = spec.git.take();
+    identify(spec, context)?;
+    // An interpreter is upgraded with the system, and the league has to outlast that.
+    spec.hashes.retain(|name, _| !is_interpreter(name));
+    spec.git = git.map(|git| GitBuild {
+        observed: None,
+        ..git
+    });
+    Ok(())
+}
+
+/// Whether the detached engine `new` is the member `old` over again. Neither is started.
+pub fn is_unchanged(old: &EngineSpec, new: &EngineSpec) -> bool {
+    let (mut old, mut new) = (old.clone(), new.clone());
+    for name in SEARCH_PATHS {
+        // Freezing adds to these.
+        let is_extended =
+            |list: &&String| new.env.get(name).is_none_or(|own| list.starts_with(own));
+        if let Some(list) = old.env.get(name).filter(is_extended) {
+            new.env.insert(name.into(), list.clone());
+        }
+    }
+    (old.member, new.modules) = (None, old.modules.clone());
+    let hashes = new.modules.iter_mut().flat_map(|files| &mut files.hashes);
+    for (name, hash) in hashes.filter(|(name, _)| Path::new(name).is_relative()) {
+        *hash = digest::of_file(&new.dir.join(name)).unwrap_or_default();
+    }
+    old.identity().difference(&new.identity()).is_none()
+}
+
+/// Copies the files of a detached engine into the league, and proves that the copy works.
 pub fn freeze(
-    mut spec: EngineSpec,
-    around: &Surroundings,
+    mut original: EngineSpec,
     freezer: &mut Freezer,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Newcomer> {
-    // Without these, the variables would lead the copy back to the user's tree.
-    let redirected = spec.git.as_mut().map(|git| take(&mut git.redirected));
-    for (name, value) in redirected.into_iter().flatten() {
-        spec.env.insert(name, value.to_string_lossy().into_owned());
+    let survey = Background {
+        is_survey: true,
+        ..Background::default()
+    };
+    let watch = Watch::attach(&mut original, survey, context)?;
+    let has_files = original.builtin().is_none() && original.entry.is_none();
+    let mut answers = Vec::new();
+    if has_files {
+        answers = sample_moves(&original, SampleSize::Thorough, context)?;
+        // Code may import a module only in rare positions.
+        let code = scan::files(&original)
+            .into_iter()
+            .filter(|file| kinds::is_code(file));
+        let is_real = |file: &PathBuf| !super::staged::is_stand_in(file);
+        code.filter(is_real)
+            .for_each(|file| watch.observe(Access::Read, file));
+        watch.check()?;
     }
-    let contents = contents::of(&spec, around)?;
-    let origin = Origin::of(&spec, &contents, &around.league);
-    let bytes = contents
-        .files
+    let files = contents::files(&original, &mut watch.usage())?;
+    let left_out = contents::left_out(&files, &watch.usage());
+    let (dir, origin) = (watch.usage().places.dir().to_owned(), &left_out.origin);
+
+    let bytes = files
         .iter()
         .filter_map(|file| file.metadata().ok())
         .map(|file| file.len())
         .sum();
     if bytes >= SLOW_COPY {
         on_event(Event::Freezing {
-            engine: spec.name.clone(),
+            engine: original.name.clone(),
             bytes,
         });
     }
-    let dir = plain(&spec.dir);
-    let holds_all = |folder: &&Path| contents.files.iter().all(|file| file.starts_with(folder));
-    // Files on two drives have no folder in common.
-    let root = dir.ancestors().find(holds_all).unwrap_or(Path::new(""));
-    let mut listing = Listing::new();
-    for file in &contents.files {
-        context.cancel.check()?;
-        listing.insert(relative(file, root), freezer.add(file)?);
+    let mut spec = original.clone();
+    if has_files {
+        // The engine may have written to a file that its settings name.
+        identify_copy(&mut spec, context)?;
     }
-    let member = Member {
-        added: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
-        files: freezer.add_listing(&listing)?,
+    let named: BTreeSet<_> = named_files(&spec)?
+        .iter()
+        .map(|(_, path)| watch.usage().places.tidy(path))
+        .collect();
+    let mut record = FileSet {
+        hashes: Default::default(),
+        late: Default::default(),
+        ..watch.usage().record.clone()
+    };
+    let mut listing = Listing::new();
+    for file in &files {
+        context.cancel.check()?;
+        let frozen = freezer.add(file)?;
+        if !named.contains(file) && !watch.usage().is_output(file) {
+            record
+                .hashes
+                .insert(os::slashed(&relative(file, &dir)), frozen.sha256.clone());
+        }
+        listing.insert(relative(file, origin), frozen);
+    }
+    spec.member = Some(Member {
+        added: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        files: freezer.add_json(&listing)?,
+        left_out: has_files.then(|| freezer.add_json(&left_out)).transpose()?,
         retired: false,
         played_as: None,
-    };
-    if spec.entry.is_none() {
-        redirect(&mut spec, &contents, &dir);
-    }
-
-    let inside = relative(&dir, root);
-    spec.dir = freezer
-        .frozen
-        .lay_out(&member.files, &freezer.trial_folder(), &inside)?;
-    // Its files say what it is, and the commit only where it came from.
-    let git = spec.git.take().map(|git| GitBuild {
-        observed: None,
-        ..git
     });
-    engine::identify(&mut spec, context)?;
-    // An interpreter is upgraded with the system, and the ladder has to outlast that.
-    spec.hashes.retain(|name, _| !program::is_interpreter(name));
-    let shown = |paths: &mut dyn Iterator<Item = &PathBuf>| {
-        paths
-            .map(|path| path.strip_prefix(&dir).unwrap_or(path).to_owned())
-            .collect()
+    (spec.dir, spec.launch) = (relative(&dir, origin), Default::default());
+    spec.modules = has_files.then_some(record);
+
+    let trial = Trial {
+        original: &original,
+        answers,
+        dir: &dir,
+        files: &files,
+        freezer,
+        context,
     };
+    if has_files {
+        trial.keep_search_paths(&mut spec);
+    }
+    let not_frozen = trial.prove(&mut spec)?;
     let addition = Addition {
         name: spec.name.clone(),
-        files: shown(&mut contents.files.iter()),
+        files: files
+            .iter()
+            .map(|it| it.strip_prefix(&dir).unwrap_or(it).to_owned())
+            .collect(),
         bytes,
-        left_out: shown(&mut contents.left_out.iter()),
+        left_out: left_out
+            .files
+            .union(&left_out.folders)
+            .map(|it| relative(&origin.join(it), &dir))
+            .collect(),
+        not_frozen,
         ..Addition::default()
     };
-    let trial = std::mem::replace(&mut spec.dir, inside);
-    (spec.git, spec.member) = (git, Some(member));
     Ok(Newcomer {
         spec,
         listing,
         addition,
-        trial,
-        origin,
     })
 }
 
-impl Newcomer {
-    /// Starts the copy and has it move, and takes note of what it still loads from elsewhere.
-    pub fn try_out(&mut self, context: &Context) -> Result<()> {
-        let spec = EngineSpec {
-            dir: self.trial.clone(),
-            ..self.spec.clone()
-        };
-        // A sandbox hides the originals, and what a submission names is not ours to read.
-        let is_watched = spec.builtin().is_none() && spec.entry.is_none() && !spec.sandbox;
-        let probe = is_watched.then(|| git::probe(&spec, context));
-        let probe = probe.transpose()?.filter(|probe| probe.failure.is_none());
-        // A probe's few moves do not show that it keeps to other rules.
-        if probe.is_none() || !spec.rules.is_standard() {
-            let started = Session::start(spec.clone(), context);
-            started
-                .map_err(|error| crate::probe::name_site(self.explain(error), &spec, context))?;
-        }
-        if let Some(probe) = probe {
-            self.origin.guard(&probe.files, &mut self.spec)?;
-        }
-        let modules = self.spec.modules.iter().flat_map(|it| it.hashes.keys());
-        let outside = modules.filter(|name| Path::new(name).is_absolute());
-        self.addition.not_frozen = outside.cloned().collect();
-        Ok(())
-    }
-
-    fn explain(&self, error: Error) -> Error {
-        match self.addition.files.is_empty() {
-            true => error,
-            false => error.then("if it lacks a file, name that with --set '*.files=PATTERN', since the league starts a copy"),
-        }
-    }
+/// The first start of a member's copy.
+struct Trial<'a> {
+    original: &'a EngineSpec,
+    answers: Vec<Move>,
+    /// The original's working folder, and the files that were copied.
+    dir: &'a Path,
+    files: &'a BTreeSet<PathBuf>,
+    freezer: &'a Freezer,
+    context: &'a Context,
 }
 
-/// Rewrites the paths in `spec` so that they hold in a copy of `dir`.
-fn redirect(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
-    let is_copied = |path: &Path| {
-        contents
-            .files
-            .range(path.to_owned()..)
-            .next()
-            .is_some_and(|file| file.starts_with(path))
-    };
-    // The folders above the engine's own, such as the home folder, are not meant.
-    let is_meant = |path: &Path| {
-        path.is_absolute()
-            && is_copied(&plain(path))
-            && (plain(path) == dir || !dir.starts_with(plain(path)))
-    };
-    let moved = |path: &Path| format!("./{}", relative(&plain(path), dir).display());
-    for name in SEARCH_PATHS {
-        let inherited = env::var(name)
-            .ok()
-            .filter(|list| env::split_paths(list).any(|path| is_copied(&plain(&dir.join(path)))));
-        if let Some(list) = inherited {
-            spec.env.entry(name.into()).or_insert(list);
-        }
-    }
-    let options = spec.options.iter_mut().map(|(_, value)| value);
-    for word in spec
-        .command
-        .iter_mut()
-        .chain(&mut spec.files)
-        .chain(spec.env.values_mut())
-        .chain(options)
-    {
-        // The path may be the value of a flag, or one of a list.
-        let start = word
-            .find('=')
-            .filter(|&at| !word[..at].contains(is_separator))
-            .map_or(0, |at| at + 1);
-        let paths: Vec<_> = env::split_paths(&word[start..]).collect();
-        // A pattern is no file, but its folder has some.
-        let is_pattern_of_ours =
-            |path: &Path| path.to_string_lossy().contains('*') && path.ancestors().any(is_meant);
-        let is_ours = |path: &PathBuf| is_meant(path) || is_pattern_of_ours(path);
-        if paths.iter().any(is_ours) {
-            let paths = paths.iter().map(|path| {
-                if is_ours(path) {
-                    moved(path).into()
-                } else {
-                    path.clone()
-                }
-            });
-            if let Ok(list) = env::join_paths(paths) {
-                word.replace_range(start.., &list.to_string_lossy());
+impl Trial<'_> {
+    /// Stores the inherited variables through which the engine finds its files.
+    fn keep_search_paths(&self, spec: &mut EngineSpec) {
+        let has_copies = |folder: &Path| {
+            let folder = os::without_dots(&self.dir.join(folder));
+            let folder = if folder.ends_with("*") {
+                folder.with_file_name("")
+            } else {
+                folder
+            };
+            !os::is_shared_folder(&folder)
+                && self.files.iter().any(|file| file.starts_with(&folder))
+        };
+        for (name, list) in SEARCH_PATHS[1..]
+            .iter()
+            .filter_map(|name| Some((name, env::var(name).ok()?)))
+        {
+            let folders = || env::split_paths(&list).filter(|folder| *folder != Path::new(""));
+            if folders().any(|folder| has_copies(&folder)) {
+                let moved = folders().map(|it| {
+                    if has_copies(&it) {
+                        self.moved(&it)
+                    } else {
+                        os::slashed(&it)
+                    }
+                });
+                let list = moved.collect::<Vec<_>>().join(os::LIST_SEPARATOR);
+                spec.env.entry(name.to_string()).or_insert(list);
             }
         }
     }
-    find_packages_in_copy(spec, contents, dir);
 
-    let word = match spec.protocol {
-        Protocol::Kaggle => spec.python.as_mut(),
-        _ => spec.command.first_mut(),
-    };
-    match (word, &contents.executable) {
-        (Some(word), Executable::Copied(path)) if !word.contains(is_separator) => {
-            *word = moved(path)
-        }
-        (Some(word), Executable::Installed(path)) if word.contains(is_separator) => {
-            *word = plain(path).display().to_string()
-        }
-        _ => {}
+    fn moved(&self, path: &Path) -> String {
+        format!(
+            "./{}",
+            os::slashed(&relative(&os::without_dots(&self.dir.join(path)), self.dir))
+        )
     }
-}
 
-/// After `pip install -e .`, Python would find the bot's package in the user's own folder.
-fn find_packages_in_copy(spec: &mut EngineSpec, contents: &Contents, dir: &Path) {
-    let is_elsewhere = |file: &&PathBuf| file.starts_with(dir) && !file.starts_with(&contents.home);
-    let folders = [
-        contents
-            .python
+    /// Starts the copy and compares its moves. It returns the files that the copy still reads
+    /// outside itself, which `spec` then has on record.
+    fn prove(&self, spec: &mut EngineSpec) -> Result<Vec<String>> {
+        let size = SampleSize::Exactly(self.answers.len().max(1));
+        let mut may_redirect = true;
+        loop {
+            let mut copy = spec.clone();
+            let watch = stage_member(
+                &mut copy,
+                &self.freezer.frozen,
+                &self.freezer.trial_folder()?,
+                self.context,
+            )?;
+            let answers = sample_moves(&copy, size, self.context)?;
+            let outside: Vec<_> = watch.usage().inputs.keys().cloned().collect();
+            if std::mem::take(&mut may_redirect) && self.redirect_python(spec, &outside) {
+                continue;
+            }
+            self.ensure_outlasts_checkout(&watch.usage())?;
+            self.compare(&copy, answers)?;
+            let record = watch.usage().record.clone();
+            let absolute = record
+                .inputs()
+                .map(|(name, _)| name)
+                .filter(|name| Path::new(name).is_absolute());
+            let not_frozen = absolute.cloned().collect();
+            spec.modules = spec.modules.take().map(|_| record);
+            return Ok(not_frozen);
+        }
+    }
+
+    /// After `pip install -e .`, Python finds the bot's package in the user's own folder. This puts
+    /// the copied package first, and says whether there was one.
+    fn redirect_python(&self, spec: &mut EngineSpec, outside: &[PathBuf]) -> bool {
+        let modules = outside
             .iter()
-            .any(|file| file.starts_with(dir.join("src")))
-            .then_some("src"),
-        contents.python.iter().find(is_elsewhere).map(|_| "."),
-    ];
-    if folders.iter().any(Option::is_some) {
+            .filter(|file| kinds::ends_in("py", file) && self.files.contains(*file));
+        let is_root = |folder: &&Path| !folder.join("__init__.py").exists();
+        let roots = modules.filter_map(|file| file.ancestors().skip(1).find(is_root));
+        let roots: BTreeSet<_> = roots.map(|root| self.moved(root)).collect();
+        if roots.is_empty() {
+            return false;
+        }
         let list = spec
             .env
-            .get("PYTHONPATH")
-            .cloned()
+            .remove("PYTHONPATH")
             .or_else(|| env::var("PYTHONPATH").ok());
-        let listed = list.iter().flat_map(env::split_paths);
-        if let Ok(list) =
-            env::join_paths(listed.chain(folders.into_iter().flatten().map(PathBuf::from)))
-        {
-            spec.env
-                .insert("PYTHONPATH".into(), list.to_string_lossy().into_owned());
-        }
+        let list: Vec<_> = list.into_iter().chain(roots).collect();
+        spec.env
+            .insert("PYTHONPATH".into(), list.join(os::LIST_SEPARATOR));
+        true
     }
-}
 
-/// The way from the folder `from` to `path`, written so that every system can follow it. In a copy
-/// a drive is a folder like any other.
-fn relative(path: &Path, from: &Path) -> PathBuf {
-    let steps = |path: &Path| -> Vec<String> {
-        let parts = path.components().filter(|it| *it != Component::RootDir);
-        let step = |part: Component| {
-            let name = part.as_os_str().to_string_lossy();
-            match part {
-                Component::Prefix(_) => name.to_uppercase().replace(['\\', '/', ':', '?'], "_"),
-                _ => name.into_owned(),
-            }
-        };
-        parts.map(step).collect()
-    };
-    let (path, from) = (steps(path), steps(from));
-    let shared = path.iter().zip(&from).take_while(|(a, b)| a == b).count();
-    let up = vec!["..".to_owned(); from.len() - shared];
-    [&up, &path[shared..]].concat().join("/").into()
+    fn ensure_outlasts_checkout(&self, usage: &Usage) -> Result<()> {
+        let depth = self
+            .original
+            .git
+            .as_ref()
+            .map(|git| git.engine_dir.components().count());
+        let checkout = depth.and_then(|depth| self.dir.ancestors().nth(depth));
+        let inside = usage
+            .read
+            .keys()
+            .find_map(|file| file.strip_prefix(checkout?).ok());
+        inside.map_or(Ok(()), |path| {
+            let cause = format!(
+                "it loads `{}` by the absolute path of its checkout, which is about to be removed",
+                path.display()
+            );
+            Err(Error::new(cause).remedy(
+                "load it by a path relative to the working folder, or build it into the program",
+            ))
+        })
+    }
+
+    /// Refuses a copy that always makes another move than the original always makes.
+    fn compare(&self, copy: &EngineSpec, answers: Vec<Move>) -> Result<()> {
+        let differs = |&at: &usize| answers.get(at) != self.answers.get(at);
+        let mut suspects: Vec<_> = (0..self.answers.len()).filter(differs).collect();
+        let sides = [(self.original, &self.answers), (copy, &answers)];
+        for (spec, first) in sides.iter().cycle().take(2 * (COMPARISONS - 1)) {
+            let Some(&last) = suspects.last() else {
+                return Ok(());
+            };
+            let again = sample_moves(spec, SampleSize::Exactly(last + 1), self.context)?;
+            suspects.retain(|&at| again.get(at) == first.get(at));
+        }
+        if suspects.is_empty() {
+            return Ok(());
+        }
+        Err(Error::new("the league's copy of it plays other moves than the original, so the copy lacks something")
+            .remedy("name the files that it needs with --set '*.files=PATTERN'")
+            .of_kind(ErrorKind::Engine))
+    }
 }

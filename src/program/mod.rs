@@ -1,17 +1,27 @@
-//! What an engine is made of: its sources, files, builds and identity.
+//! What an engine is made of: its sources, its builds and its files.
+//!
+//! `named` records the files that an engine's settings name. `watch` adds those that it opens, or
+//! those that `scan` finds where opens cannot be watched. `staged` knows what a copy lacks.
 
 pub mod broken;
 mod build;
 mod contents;
 mod freeze;
 pub mod git;
-pub mod likeness;
-mod origin;
+mod kinds;
+mod mirror;
+mod named;
+mod paths;
+mod places;
 mod restore;
+mod scan;
 mod screening;
+mod staged;
 pub mod submissions;
+mod usage;
+mod watch;
 
-pub use contents::{Surroundings, plain};
-pub use freeze::{Newcomer, freeze};
-pub use restore::{is_harmless, restore_engine};
+pub use freeze::{Newcomer, detach, freeze, is_unchanged};
+pub use named::identify;
+pub use restore::{is_harmless, restore_engine, stage_member};
 pub use screening::Screening;

@@ -1,20 +1,25 @@
-//! Making one engine of a stored run ready to play again, as the program that it was there.
+//! Making an engine of a stored run or league ready to play again, as the program that it was there.
 
-use tempfile::TempDir;
+use std::path::Path;
+use std::sync::Arc;
 
 use super::git::{self, Trees};
+use super::named::identify;
+use super::staged::{Staged, StagedKind};
+use super::watch::{self, Background, Watch};
 use crate::bots;
-use crate::engine::{self, Context};
+use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, Plan};
+use crate::os::Scratch;
 use crate::store::{Frozen, Run};
 
-/// Its files last as long as this does.
-pub struct Revived {
+/// An engine whose files last as long as this does.
+pub struct Restored {
     pub spec: EngineSpec,
     /// Its sandbox hides what the run's did.
     pub context: Context,
-    _copy: Option<TempDir>,
+    _scratch: Scratch,
     _trees: Option<Trees>,
 }
 
@@ -24,66 +29,111 @@ pub fn is_harmless(spec: &EngineSpec) -> bool {
     spec.builtin().is_some_and(is_bot) && spec.env.is_empty() && spec.git.is_none()
 }
 
+/// Points a league's member at a working copy in `folder`, which is absolute and without links.
+/// The copy is made when the engine first starts.
+pub fn stage_member(
+    spec: &mut EngineSpec,
+    store: &Frozen,
+    folder: &Path,
+    context: &Context,
+) -> Result<Arc<Watch>> {
+    let member = spec.member.clone().expect("the engine is a league's");
+    let left_out = store
+        .left_out(&member, &spec.dir)
+        .map_err(|error| error.about_engine(&spec.name))?;
+    let root = folder.join("copy");
+    spec.dir = root.join(&spec.dir).components().collect();
+    let kind = StagedKind::Frozen {
+        store: store.clone(),
+        listing: member.files,
+        added: watch::after(&member.added),
+    };
+    let staged = Some(Staged {
+        root,
+        left_out,
+        kind,
+    });
+    Watch::attach(
+        spec,
+        Background {
+            staged,
+            ..Background::default()
+        },
+        context,
+    )
+}
+
 /// Nothing is written in the folder of `run`, which may be playing. `spec` is one of its engines.
-pub fn restore_engine(run: &Run, mut spec: EngineSpec, context: &Context) -> Result<Revived> {
-    let (plan, name) = (&run.manifest.plan, spec.name.clone());
+pub fn restore_engine(run: &Run, stored: EngineSpec, context: &Context) -> Result<Restored> {
+    let plan = &run.manifest.plan;
     let apart = if plan.league().is_some() {
         &[][..]
     } else {
         &plan.engines
     };
     let context = context.keeping_apart(apart, Some(&run.dir));
-    let (mut copy, mut trees) = (None, None);
-    let new_folder = || {
-        TempDir::with_prefix("fourney-")
-            .map_err(|error| Error::io("make a temporary folder", &std::env::temp_dir(), &error))
-    };
-    if let Some(member) = &spec.member {
-        let root = copy.insert(new_folder()?).path();
-        let dir = Frozen::of(&run.dir).lay_out(&member.files, root, &spec.dir);
-        spec.dir = dir.map_err(|error| error.about_engine(&name))?;
-    } else if is_harmless(&spec) {
-        // It needs no file, and the run may come from another machine.
-        spec.dir = copy.insert(new_folder()?).path().to_owned();
+    let scratch = Scratch::new()
+        .map_err(|error| Error::io("make a temporary folder", &std::env::temp_dir(), &error))?;
+    let (mut spec, mut trees) = (stored.clone(), None);
+    if spec.member.is_some() {
+        stage_member(&mut spec, &Frozen::of(&run.dir), scratch.path(), &context)?;
     } else if spec.git.is_some() {
         let mut alone = Plan {
-            engines: vec![spec.clone()],
+            engines: vec![spec],
             kind: Default::default(),
             ..plan.clone()
         };
-        trees = Some(git::build(&mut alone, |_| Ok(()), &context, &mut |_| {})?);
-        let built = alone.engines.remove(0);
-        if built.hashes != spec.hashes {
-            return Err(changed(&name, "what it is built from"));
+        let stored = Some(&run.manifest);
+        trees = Some(git::build(
+            &mut alone,
+            stored,
+            |_| Ok(()),
+            &context,
+            &mut |_| {},
+        )?);
+        spec = alone.engines.remove(0);
+    } else {
+        if is_harmless(&spec) {
+            // It needs no file, and the run may come from another machine.
+            spec.dir = scratch.path().to_owned();
+        } else if !spec.dir.is_dir() {
+            return Err(
+                Error::new(format!("its folder, {}, is gone", spec.dir.display()))
+                    .remedy("put it back, or watch the run on the machine that played it")
+                    .about_engine(&spec.name)
+                    .of_kind(ErrorKind::Engine),
+            );
         }
-        spec = built;
+        identify(&mut spec, &context)?;
+        Watch::attach(
+            &mut spec,
+            Background {
+                stored: Some(&run.manifest),
+                ..Background::default()
+            },
+            &context,
+        )?;
     }
-    if !spec.dir.is_dir() {
-        let cause = format!("its folder, {}, is gone", spec.dir.display());
+    if spec.member.is_some() && spec.builtin().is_some() {
+        spec.launch.before_start()?;
+        identify(&mut spec, &context)?;
+    }
+    if let Some(difference) = stored.identity().program_difference(&spec.identity()) {
+        let cause = format!(
+            "{} since the run, so it would be another opponent",
+            difference.describe(&spec)
+        );
         return Err(Error::new(cause)
-            .remedy("put it back, or watch the run on the machine that played it")
-            .about_engine(&name)
+            .remedy("to play it as it is now, use `fourney play ENGINE --browser --from MOVES`")
             .of_kind(ErrorKind::Engine));
     }
-    if let Some(file) = engine::changed_program(&spec)? {
-        return Err(changed(&name, &format!("`{file}`")));
-    }
-    let revision = format!("revision {}", context.bundled_revision()?);
-    if spec.builtin().is_some() && spec.hashes.get(&spec.command[0]) != Some(&revision) {
-        return Err(changed(&name, "this bundled bot"));
-    }
-    Ok(Revived {
+    spec.launch.before_start()?;
+    // Nothing would work off the queue of a watched opponent.
+    spec.launch.guard = None;
+    Ok(Restored {
         spec,
         context,
-        _copy: copy,
+        _scratch: scratch,
         _trees: trees,
     })
-}
-
-fn changed(name: &str, what: &str) -> Error {
-    let cause = format!("{what} has changed since the run, so it would be another opponent");
-    Error::new(cause)
-        .remedy("to play it as it is now, use `fourney play ENGINE --browser --from MOVES`")
-        .about_engine(name)
-        .of_kind(ErrorKind::Engine)
 }

@@ -1,27 +1,27 @@
 //! Finding every entry that cannot play, before the plan is fixed.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+use super::named::identify;
+use super::watch::{Background, Watch};
 use crate::config::RunOptions;
-use crate::engine::{self, Context, Session};
+use crate::engine::{Context, Session};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::events::SLOW_START;
 use crate::events::{Event, Notice};
-use crate::model::{EngineSpec, Plan, Protocol, Stage};
+use crate::model::{EngineSpec, Manifest, Plan, Protocol, Stage};
 use crate::program::broken::{self, Broken};
 use crate::store::{Run, Store};
+use crate::util::lock::lock;
+use crate::util::parallel;
 use crate::{os, probe};
 
 /// What has become of the entries on their way to the first game.
 pub struct Screening {
-    /// Those that have games in the run's folder, and so can be left out no more.
-    playing: Vec<String>,
-    /// What that run knows of whether they read the board.
-    readers: HashMap<String, bool>,
+    /// The run that this one goes on from. Its engines have games, so they cannot be left out.
+    stored: Option<Manifest>,
     broken: Vec<Broken>,
     logs: Vec<(String, String)>,
 }
@@ -29,14 +29,23 @@ pub struct Screening {
 impl Screening {
     /// `stored` is the run that this one goes on from.
     pub fn new(stored: Option<Run>) -> Self {
-        let engines = stored.map_or_else(Vec::new, |run| run.manifest.plan.engines);
-        let reading = |it: &EngineSpec| Some((it.name.clone(), it.reads_board?));
         Self {
-            readers: engines.iter().filter_map(reading).collect(),
-            playing: engines.into_iter().map(|engine| engine.name).collect(),
+            stored: stored.map(|run| run.manifest),
             broken: Vec::new(),
             logs: Vec::new(),
         }
+    }
+
+    pub fn stored(&self) -> Option<&Manifest> {
+        self.stored.as_ref()
+    }
+
+    fn stored_engine(&self, name: &str) -> Option<&EngineSpec> {
+        self.stored()?
+            .plan
+            .engines
+            .iter()
+            .find(|it| it.name == name)
     }
 
     pub fn fail(&mut self, name: &str, stage: Stage, error: Error) {
@@ -58,7 +67,7 @@ impl Screening {
         for (index, spec) in engines.iter_mut().enumerate() {
             if spec.git.is_none()
                 && !self.has_failed(&spec.name)
-                && let Err(error) = engine::identify(spec, context)
+                && let Err(error) = self.identify_one(spec, context)
             {
                 let error = places
                     .get(index)
@@ -70,10 +79,20 @@ impl Screening {
         }
     }
 
+    fn identify_one(&self, spec: &mut EngineSpec, context: &Context) -> Result<()> {
+        identify(spec, context)?;
+        let background = Background {
+            stored: self.stored(),
+            ..Background::default()
+        };
+        Watch::attach(spec, background, context).map(drop)
+    }
+
     /// A run goes on with the openings that it began with, whatever a new trial would show.
     pub fn recall_readers(&self, engines: &mut [EngineSpec]) {
         for spec in engines {
-            spec.reads_board = (spec.reads_board).or(self.readers.get(&spec.name).copied());
+            spec.reads_board =
+                (spec.reads_board).or(self.stored_engine(&spec.name).and_then(|it| it.reads_board));
         }
     }
 
@@ -96,8 +115,7 @@ impl Screening {
         }
         let engines: Vec<_> = unknown.iter().map(|spec| &**spec).collect();
         let trials = try_each(&engines, probe::ignores_board, options, context, on_event)?;
-        for (index, trial) in trials {
-            let spec = &mut unknown[index];
+        for (spec, trial) in unknown.iter_mut().zip(trials) {
             match trial {
                 Ok(evidence) => {
                     spec.reads_board = Some(evidence.is_none());
@@ -125,12 +143,14 @@ impl Screening {
             return Ok(());
         }
         let is_untried = |spec: &&EngineSpec| {
-            spec.git.is_none() && !self.has_failed(&spec.name) && !self.playing.contains(&spec.name)
+            spec.git.is_none()
+                && !self.has_failed(&spec.name)
+                && self.stored_engine(&spec.name).is_none()
         };
         let untried: Vec<_> = plan.engines.iter().filter(is_untried).collect();
         let starts = try_each(&untried, |_| Ok(()), options, context, on_event)?;
-        for (index, start) in starts {
-            start.or_else(|error| self.fail_trial(&untried[index].name, error))?;
+        for (spec, start) in untried.iter().zip(starts) {
+            start.or_else(|error| self.fail_trial(&spec.name, error))?;
         }
         let place = |entry: &Broken| plan.entries().position(|name| name == entry.name);
         self.broken.sort_by_cached_key(place);
@@ -138,7 +158,7 @@ impl Screening {
         if let Some(entry) = self
             .broken
             .iter()
-            .find(|it| self.playing.contains(&it.name))
+            .find(|it| self.stored_engine(&it.name).is_some())
         {
             return Err(entry.error.clone());
         }
@@ -167,13 +187,6 @@ impl Screening {
     }
 }
 
-/// How far the trial of one engine has come.
-enum Progress<T> {
-    Starting,
-    Started,
-    Done(Result<T>),
-}
-
 /// Starts each engine, puts it to `trial` and ends it again, as many at a time as there will be games.
 fn try_each<T: Send>(
     engines: &[&EngineSpec],
@@ -181,53 +194,32 @@ fn try_each<T: Send>(
     options: RunOptions,
     context: &Context,
     on_event: &mut dyn FnMut(Event),
-) -> Result<BTreeMap<usize, Result<T>>> {
+) -> Result<Vec<Result<T>>> {
     let threads = engines.iter().map(|spec| spec.threads as usize).max();
     let fitting = os::usable_cores() / threads.unwrap_or(1);
     let workers = options.concurrency.unwrap_or(fitting).max(1);
     let workers = workers.min(options.max_loaded.unwrap_or(workers));
-    let waiting = Mutex::new(0..engines.len());
-    let next = || waiting.lock().ok()?.next();
-    let (sender, receiver) = channel();
-    let mut outcomes = BTreeMap::new();
-    thread::scope(|scope| {
-        for sender in vec![sender; workers.min(engines.len()).max(1)] {
-            let work = move || {
-                while let Some(index) = next().filter(|_| !context.cancel.is_cancelled()) {
-                    let tell = |progress| _ = sender.send((index, progress));
-                    tell(Progress::Starting);
-                    let started = Session::start(engines[index].clone(), context);
-                    tell(Progress::Started);
-                    tell(Progress::Done(match started {
-                        Ok(mut session) => trial(&mut session),
-                        Err(error) => Err(probe::name_site(error, engines[index], context)),
-                    }));
-                }
-            };
-            thread::Builder::new()
-                .spawn_scoped(scope, work)
-                .map_err(|error| {
-                    Error::new(format!("cannot start a thread: {error}"))
-                        .remedy("lower --concurrency")
-                        .of_kind(ErrorKind::System)
-                })?;
+    let starting = Mutex::new(BTreeMap::new());
+    let try_one = |&spec: &&EngineSpec| {
+        context.cancel.check()?;
+        lock(&starting).insert(spec.name.clone(), (Instant::now(), spec.startup));
+        let started = Session::start(spec.clone(), context);
+        lock(&starting).remove(&spec.name);
+        let session = started.map_err(|error| probe::name_site(error, spec, context));
+        Ok(spec
+            .launch
+            .check()
+            .and(session)
+            .and_then(|mut session| trial(&mut session)))
+    };
+    let mention_slow_starts = || {
+        let mut starting = lock(&starting);
+        for (engine, (_, limit)) in
+            starting.extract_if(.., |_, (since, _)| since.elapsed() > SLOW_START)
+        {
+            on_event(Event::SlowStart { engine, limit });
         }
-        let mut starting = BTreeMap::new();
-        loop {
-            match receiver.recv_timeout(Duration::from_millis(250)) {
-                Ok((index, Progress::Starting)) => _ = starting.insert(index, Instant::now()),
-                Ok((index, Progress::Started)) => _ = starting.remove(&index),
-                Ok((index, Progress::Done(outcome))) => _ = outcomes.insert(index, outcome),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return context.cancel.check(),
-            }
-            for (index, _) in starting.extract_if(.., |_, since| since.elapsed() > SLOW_START) {
-                on_event(Event::SlowStart {
-                    engine: engines[index].name.clone(),
-                    limit: engines[index].startup,
-                });
-            }
-        }
-    })?;
-    Ok(outcomes)
+    };
+    let outcomes = parallel::map(engines, workers, try_one, mention_slow_starts);
+    context.cancel.check().and(outcomes)
 }

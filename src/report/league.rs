@@ -111,22 +111,10 @@ pub fn warnings(additions: &Additions) -> Vec<String> {
     let mut warnings = Vec::new();
     for alike in additions
         .added
-        .chunk_by(|a, b| (&a.left_out, &a.not_frozen) == (&b.left_out, &b.not_frozen))
+        .chunk_by(|a, b| a.not_frozen == b.not_frozen)
     {
         let names: Vec<_> = alike.iter().map(|it| it.name.clone()).collect();
-        let (
-            who,
-            Addition {
-                left_out,
-                not_frozen,
-                ..
-            },
-        ) = (list(&names), &alike[0]);
-        if !left_out.is_empty() {
-            warnings.push(format!(
-                "too large to copy unasked for {who}: {}; if the bot reads any of it, add it again with --replace and --set '*.files=PATTERN'",
-                paths(left_out)));
-        }
+        let (who, not_frozen) = (list(&names), &alike[0].not_frozen);
         if !not_frozen.is_empty() {
             warnings.push(format!(
                 "{who} still loads {} from outside its copy, and stops playing if that changes; load it by a path relative to the bot",

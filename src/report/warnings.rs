@@ -43,8 +43,8 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::Imprecise { goal, engines, cause } => league::shortfall(*goal, engines, cause),
         Warning::SetAside(engines) => (
-            format!("{} could not start, and so had no more games.", list(engines, String::clone)),
-            "Mend the cause and play again. If it lies in the frozen copy, add the engine again with --replace, or use fourney league retire.",
+            format!("{} could not start or lacked a file, and so played no more games.", list(engines, String::clone)),
+            "Fix the cause and play again. If it lies in the frozen copy, add the engine again with --replace, or use fourney league retire.",
         ),
         Warning::Shard(shard) => (
             format!("These are the games of shard {shard} alone."),

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::shared::Shared;
-use crate::engine::{self, Engine, Interrupt, Timer};
+use crate::engine::{Engine, Interrupt, Timer};
 use crate::error::{Error, ErrorKind};
 use crate::model::{EngineSpec, Params, Route};
 
@@ -100,22 +100,13 @@ impl<'a> Pool<'a> {
         spec: &EngineSpec,
         timer: &mut Timer,
     ) -> Result<Result<Engine, Error>, Interrupt> {
-        if let Some(file) = engine::changed_program(&self.shared.plan.engines[index])? {
-            let error = match spec.member {
-                Some(_) => Error::new(format!("`{file}` has changed since it was added"))
-                    .about_engine(&spec.name),
-                None => Error::new(format!(
-                    "{} during the run, so a new process would be another program",
-                    spec.describe_change(&file)
-                ))
-                .remedy("put the file back, and let long runs play a copy"),
-            };
-            return Err(error.of_kind(ErrorKind::Engine).into());
-        }
+        spec.launch.before_start()?;
         let ticket = (index, Instant::now());
         self.shared.starting().push(ticket);
         let engine = Engine::start(spec, self.shared.launcher, timer).await;
         self.shared.starting().retain(|&other| other != ticket);
+        // A wrong or missing file is the cause of whatever else went wrong.
+        spec.launch.check()?;
         match engine {
             Err(Interrupt::Failed(error)) if error.kind() == ErrorKind::Engine => Ok(Err(error)),
             engine => engine.map(Ok),

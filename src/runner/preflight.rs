@@ -18,7 +18,7 @@ pub fn preflight(plan: &Plan, shard: Option<Shard>, options: RunOptions, dir: &P
         let stored = Run::open(dir)?.manifest.plan.engines;
         for (spec, stored) in manifest.plan.engines.iter_mut().zip(stored) {
             if spec.git.is_some() {
-                spec.hashes = stored.hashes;
+                (spec.hashes, spec.modules) = (stored.hashes, stored.modules);
             }
         }
         let mut store = Store::open(dir, manifest)?;

@@ -75,6 +75,7 @@ impl<'a> Recorder<'a> {
                     }
                 }
             }
+            self.store.save_files()?;
             self.store.flush()?;
             if let Some(adaptive) = self
                 .adaptive
@@ -103,6 +104,11 @@ impl<'a> Recorder<'a> {
                 None => {}
             }
         }
+        for spec in shared.plan.engines.iter().filter(|it| it.member.is_none()) {
+            // This finds the files that an engine wrote unseen. Other changes came too late to matter.
+            let _ = spec.launch.before_start();
+        }
+        self.store.save_files()?;
         self.store.finish()?;
         self.failure.take().map_or(Ok(()), Err)
     }
@@ -148,12 +154,8 @@ impl<'a> Recorder<'a> {
                         .iter_mut()
                         .for_each(|adaptive| adaptive.absent.push(engine));
                     let engine = shared.plan.engines[engine].name.clone();
-                    let cause = error
-                        .bare_cause()
-                        .lines()
-                        .next()
-                        .unwrap_or_default()
-                        .to_owned();
+                    let cause = error.bare_cause().lines().take(1);
+                    let cause = cause.chain(error.help()).collect::<Vec<_>>().join("; ");
                     (self.observe)(Notice::SetAside { engine, cause }.into());
                 }
             }

@@ -109,16 +109,7 @@ impl Resources {
             (pairs > openings && plan.tune().is_none() && !plan.has_bookless_site())
                 .then_some(Notice::BookUsedUp { openings, pairs }),
         ];
-        let large = plan
-            .engines
-            .iter()
-            .filter(|engine| engine.modules.as_ref().is_some_and(|it| !it.complete));
-        notices
-            .into_iter()
-            .flatten()
-            .chain(large.map(|engine| Notice::ManyModules {
-                engine: engine.name.clone(),
-            }))
+        notices.into_iter().flatten()
     }
 }
 

@@ -247,6 +247,8 @@ impl Slot<'_> {
             },
         };
         let record = referee::play(game, pairing, seats, &mut self.timer).await?;
+        // A game with a wrong or missing file is not recorded.
+        specs.red.launch.check().and(specs.yellow.launch.check())?;
 
         let mut log = None;
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::model::{EngineSpec, Observed};
+use crate::os;
 
 /// Which of the repository's files made each side.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -13,9 +14,25 @@ pub struct GateFiles {
     pub base: Observed,
 }
 
+/// What the engine's trial showed, with the files of its checkout that it first read in a game.
+fn observed(spec: &EngineSpec) -> Option<Observed> {
+    let git = spec.git.as_ref()?;
+    let mut observed = git.observed.clone()?;
+    let late = spec.modules.iter().flat_map(|files| files.late.keys());
+    let late = late.map(|name| os::slashed(&os::without_dots(&git.engine_dir.join(name))));
+    let late: Vec<_> = late
+        .filter(|path| observed.differing.contains(path))
+        .collect();
+    if let Some(loaded) = &mut observed.loaded {
+        loaded.extend(late);
+        loaded.sort();
+        loaded.dedup();
+    }
+    Some(observed)
+}
+
 impl GateFiles {
     pub(super) fn of(candidate: &EngineSpec, base: &EngineSpec) -> Option<Self> {
-        let observed = |spec: &EngineSpec| spec.git.as_ref()?.observed.clone();
         Some(Self {
             candidate: observed(candidate)?,
             base: observed(base)?,

@@ -116,6 +116,7 @@ mod tests {
             engine.member = Some(model::Member {
                 added: String::new(),
                 files: String::new(),
+                left_out: None,
                 retired: false,
                 played_as: None,
             });

@@ -76,6 +76,13 @@ impl Run {
         Ok(Self { dir, manifest })
     }
 
+    /// Whether `dir` is the folder of a run or a league, and not only one with a file of that name.
+    pub fn is_in(dir: &Path) -> bool {
+        let manifest = || read_file("the run", &dir.join(MANIFEST), 256 << 20);
+        dir.join(JOURNAL).exists()
+            && manifest().is_ok_and(|json| json.contains("\"fourney_version\""))
+    }
+
     /// The run in `dir`, if it has games that a plan for that folder has to go on from.
     pub fn under_way(dir: &Path) -> Option<Self> {
         let has_games = fs::metadata(dir.join(JOURNAL)).is_ok_and(|file| file.len() > 0);

@@ -1,23 +1,28 @@
 //! A league's copies of its engines' files. Each is kept once, under the SHA-256 of its contents.
 //!
-//! Engines play from working copies, so nothing that they write reaches these.
+//! Engines play from working copies, which share nothing with these, not even through a hard link.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::folder::{MANIFEST, Run};
 use super::manifest::wait_for_lock;
 use crate::error::{Error, ErrorKind, Result};
+use crate::model::Member;
 use crate::os;
 use crate::util::digest;
-use crate::util::file::read_file;
 
 pub const FROZEN: &str = "files";
-/// From this size a working copy links to the file, which is made read-only.
-const LARGE: u64 = 1 << 18;
+const LOCK: &str = "lock";
+const TRIAL: &str = "trial";
+const PARTIAL: &str = "partial";
+/// The folder in which submissions are built before they are frozen.
+const BUILT: &str = "built";
 
 /// An engine's files, by their paths in its working copy.
 pub type Listing = BTreeMap<PathBuf, FrozenFile>;
@@ -29,6 +34,18 @@ pub struct FrozenFile {
     pub executable: bool,
 }
 
+/// The names of what lay beside an engine's files and was not copied.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct LeftOut {
+    /// The folder that the copy stands for. The other paths are relative to it.
+    pub origin: PathBuf,
+    pub files: BTreeSet<PathBuf>,
+    pub folders: BTreeSet<PathBuf>,
+    /// The folders that the copy has, even if it has none of their files.
+    pub visited: BTreeSet<PathBuf>,
+}
+
+#[derive(Clone)]
 pub struct Frozen(PathBuf);
 
 impl Frozen {
@@ -37,66 +54,75 @@ impl Frozen {
     }
 
     pub fn listing(&self, sha256: &str) -> Result<Listing> {
-        let path = self.0.join(sha256);
-        let listing: Option<Listing> = is_intact(&path, sha256)
-            .then(|| {
-                serde_json::from_str(&read_file("the list of files", &path, 256 << 20).ok()?).ok()
-            })
-            .flatten();
-        listing
-            .filter(|listing| listing.keys().all(|path| stays_inside(path)))
-            .ok_or_else(|| damaged(&path))
+        let listing: Listing = self.read_json(sha256)?;
+        listing.keys().try_for_each(|path| ensure_inside(path))?;
+        Ok(listing)
     }
 
-    /// Makes a working copy in `root`, and returns its folder `dir`, from the file system's root.
-    pub fn lay_out(&self, listing: &str, root: &Path, dir: &Path) -> Result<PathBuf> {
-        if !stays_inside(dir) {
-            return Err(damaged(dir));
-        }
+    /// What the copy of a member lacks. `dir` is its working folder in that copy.
+    pub fn left_out(&self, member: &Member, dir: &Path) -> Result<LeftOut> {
+        let stored = member
+            .left_out
+            .as_ref()
+            .map(|sha256| self.read_json(sha256));
+        let left_out: LeftOut = stored.transpose()?.unwrap_or_default();
+        let paths = left_out
+            .files
+            .iter()
+            .chain(&left_out.folders)
+            .chain(&left_out.visited);
+        paths
+            .map(PathBuf::as_path)
+            .chain([dir])
+            .try_for_each(ensure_inside)?;
+        Ok(left_out)
+    }
+
+    /// Makes a working copy in `root`.
+    pub fn lay_out(&self, listing: &str, root: &Path) -> Result<()> {
+        let mut folder = PathBuf::new();
         for (name, file) in self.listing(listing)? {
             let (from, to) = (self.path(&file), root.join(name));
             if !self.has(&file) {
                 return Err(damaged(&from));
             }
-            let copied = fs::create_dir_all(to.parent().unwrap_or(root)).and_then(|()| {
-                // Windows may refuse to remove a link to code that another copy is running.
-                let is_code = ["exe", "dll", "pyd"]
-                    .iter()
-                    .any(|it| to.extension() == Some(it.as_ref()));
-                let is_linked =
-                    file.bytes >= LARGE && !is_code && fs::hard_link(&from, &to).is_ok();
-                if is_linked {
-                    Ok(0)
-                } else {
-                    fs::copy(&from, &to)
+            let mut copy = || {
+                if folder != to.with_file_name("") {
+                    folder = to.with_file_name("");
+                    fs::create_dir_all(&folder)?;
                 }
-            });
-            copied.map_err(|error| Error::io("make a working copy", &to, &error))?;
+                fs::copy(&from, &to)?;
+                os::open_to_all(&to, file.executable)
+            };
+            copy().map_err(|error| Error::io("make a working copy", &to, &error))?;
         }
-        let dir = root.join(dir);
-        let made = fs::create_dir_all(&dir).and_then(|()| os::real_path(&dir));
-        made.map_err(|error| Error::io("make a working copy", &dir, &error))
+        Ok(())
+    }
+
+    fn read_json<T: DeserializeOwned>(&self, sha256: &str) -> Result<T> {
+        let path = self.0.join(sha256);
+        let text = is_intact(&path, sha256).then(|| fs::read(&path).ok());
+        let value = text
+            .flatten()
+            .and_then(|text| serde_json::from_slice(&text).ok());
+        value.ok_or_else(|| damaged(&path))
     }
 
     fn has(&self, file: &FrozenFile) -> bool {
-        let path = self.path(file);
-        // Hashing every checkpoint would take minutes. Those in a command are hashed as they start.
-        path.metadata().is_ok_and(|it| it.len() == file.bytes)
-            && (file.bytes >= LARGE || is_intact(&path, &file.sha256))
+        is_intact(&self.path(file), &file.sha256)
     }
 
     fn path(&self, file: &FrozenFile) -> PathBuf {
-        // Links share their permissions.
-        self.0
-            .join(&file.sha256)
-            .with_extension(if file.executable { "x" } else { "" })
+        let extension = if file.executable { "x" } else { "" };
+        self.0.join(&file.sha256).with_extension(extension)
     }
 }
 
-/// The only one that adds files, while it lives. What it added is removed again unless it is kept.
+/// The only one that adds files, while it lives. When it is dropped, it removes every file that no
+/// member needs, also those that a killed `league add` left.
 pub struct Freezer {
     pub frozen: Frozen,
-    added: Vec<PathBuf>,
+    unsynced: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -107,18 +133,40 @@ impl Freezer {
         fs::create_dir_all(&frozen.0)
             .map_err(|error| Error::io("make the league's folder", league, &error))?;
         Ok(Self {
-            _lock: wait_for_lock(&frozen.0.join("lock"))?,
+            _lock: wait_for_lock(&frozen.0.join(LOCK))?,
             frozen,
-            added: Vec::new(),
+            unsynced: Vec::new(),
         })
     }
 
-    /// A place for one working copy, which is emptied each time.
-    pub fn trial_folder(&self) -> PathBuf {
-        let folder = self.frozen.0.join("trial");
-        // If it cannot be, making the copy says so.
+    /// Removes the files that no member needs, unless engines are being added right now.
+    pub fn tidy(league: &Path) {
+        let frozen = Frozen::of(league);
+        if let Some(lock) = File::create(frozen.0.join(LOCK))
+            .ok()
+            .filter(|it| it.try_lock().is_ok())
+        {
+            drop(Self {
+                _lock: lock,
+                frozen,
+                unsynced: Vec::new(),
+            });
+        }
+    }
+
+    pub fn build_folder(&self) -> PathBuf {
+        self.frozen.0.join(BUILT)
+    }
+
+    /// An empty place for one working copy, absolute and without links.
+    pub fn trial_folder(&self) -> Result<PathBuf> {
+        let real = os::real_path(&self.frozen.0);
+        let folder = real
+            .map_err(|error| Error::io("find the league's files", &self.frozen.0, &error))?
+            .join(TRIAL);
+        // If it cannot be emptied, making the copy says so.
         let _ = os::remove_folder(&folder);
-        folder
+        Ok(folder)
     }
 
     pub fn add(&mut self, source: &Path) -> Result<FrozenFile> {
@@ -126,80 +174,114 @@ impl Freezer {
             .map_err(|error| Error::io("copy the engine's file", source, &error))
     }
 
-    /// Returns the SHA-256 that the list is kept under.
-    pub fn add_listing(&mut self, listing: &Listing) -> Result<String> {
-        let path = self.frozen.0.join("listing");
-        let text = serde_json::to_string_pretty(listing).map_err(io::Error::from);
-        let added = text
-            .and_then(|text| fs::write(&path, text))
-            .and_then(|()| self.take_in(&path, false));
-        added
-            .map(|file| file.sha256)
-            .map_err(|error| Error::io("write the list of files", &path, &error))
+    /// Returns the SHA-256 that the value is kept under.
+    pub fn add_json(&mut self, value: &impl Serialize) -> Result<String> {
+        let path = self.frozen.0.join(PARTIAL);
+        let mut write = || {
+            fs::write(&path, serde_json::to_vec_pretty(value)?)?;
+            self.take_in(&path, false).map(|file| file.sha256)
+        };
+        write().map_err(|error| Error::io("write the list of files", &path, &error))
     }
 
-    pub fn keep(mut self) {
-        self.added.clear();
+    /// Puts the added files on the disk, which has to happen before the manifest names them.
+    pub fn sync(&mut self) -> Result<()> {
+        let synced = os::sync_files(&std::mem::take(&mut self.unsynced));
+        synced.map_err(|error| Error::io("save the engines' files", &self.frozen.0, &error))
     }
 
     fn copy(&mut self, source: &Path) -> io::Result<FrozenFile> {
-        let executable = os::is_executable(&source.metadata()?);
-        let known = describe(source, executable)?;
+        let metadata = source.metadata()?;
+        let executable = os::is_executable(&metadata);
+        let known = FrozenFile {
+            sha256: digest::of_file(source)?,
+            bytes: metadata.len(),
+            executable,
+        };
         if self.frozen.has(&known) {
             return Ok(known);
         }
         // The copy is what counts, as the source may still be growing.
-        let partial = self.frozen.0.join("partial");
-        let _ = fs::remove_file(&partial);
+        let partial = self.frozen.0.join(PARTIAL);
         fs::copy(source, &partial)?;
         self.take_in(&partial, executable)
     }
 
     fn take_in(&mut self, written: &Path, executable: bool) -> io::Result<FrozenFile> {
-        let file = describe(written, executable)?;
+        let file = FrozenFile {
+            sha256: digest::of_contents(written)?,
+            bytes: written.metadata()?.len(),
+            executable,
+        };
         let path = self.frozen.path(&file);
-        if self.frozen.has(&file) {
-            return fs::remove_file(written).map(|()| file);
-        }
-        os::sync_file(written)?;
-        if file.bytes >= LARGE {
-            let mut permissions = written.metadata()?.permissions();
-            permissions.set_readonly(true);
-            fs::set_permissions(written, permissions)?;
-        }
-        // A damaged file that this mends belongs to other engines too.
-        let is_new = !path.exists();
         os::rename(written, &path)?;
-        self.added.extend(is_new.then_some(path));
+        self.unsynced.push(path);
         Ok(file)
+    }
+
+    /// The stored files that the league's members need.
+    fn needed(&self) -> Result<HashSet<PathBuf>> {
+        let (league, mut needed) = (self.frozen.0.with_file_name(""), HashSet::new());
+        if !league.join(MANIFEST).exists() {
+            return Ok(needed);
+        }
+        for member in Run::open(&league)?
+            .manifest
+            .plan
+            .engines
+            .iter()
+            .flat_map(|it| &it.member)
+        {
+            needed.extend(
+                member
+                    .left_out
+                    .iter()
+                    .chain([&member.files])
+                    .map(|it| self.frozen.0.join(it)),
+            );
+            needed.extend(
+                self.frozen
+                    .listing(&member.files)?
+                    .values()
+                    .map(|it| self.frozen.path(it)),
+            );
+        }
+        Ok(needed)
     }
 }
 
 impl Drop for Freezer {
+    /// A file that stays costs only its space, so errors are ignored.
     fn drop(&mut self) {
-        self.trial_folder();
-        // A file that stays costs only its space.
-        for path in self.added.iter().chain([&self.frozen.0.join("partial")]) {
-            let _ = fs::remove_file(path);
+        for folder in [TRIAL, BUILT] {
+            let _ = os::remove_folder(&self.frozen.0.join(folder));
+        }
+        // Nothing is removed from a league that cannot be read.
+        let Ok(needed) = self.needed() else { return };
+        for entry in fs::read_dir(&self.frozen.0).into_iter().flatten().flatten() {
+            let path = entry.path();
+            let is_ours =
+                path.ends_with(PARTIAL) || path.file_stem().is_some_and(|it| it.len() == 64);
+            if is_ours && !needed.contains(&path) {
+                let _ = fs::remove_file(path);
+            }
         }
     }
-}
-
-fn describe(path: &Path, executable: bool) -> io::Result<FrozenFile> {
-    Ok(FrozenFile {
-        sha256: digest::of_contents(path)?,
-        bytes: path.metadata()?.len(),
-        executable,
-    })
 }
 
 fn is_intact(path: &Path, sha256: &str) -> bool {
     digest::of_file(path).is_ok_and(|found| found == sha256)
 }
 
-fn stays_inside(path: &Path) -> bool {
-    path.components()
-        .all(|part| matches!(part, Component::Normal(_)))
+fn ensure_inside(path: &Path) -> Result<()> {
+    let is_inside = path
+        .components()
+        .all(|part| matches!(part, Component::Normal(_)));
+    if is_inside {
+        Ok(())
+    } else {
+        Err(damaged(path))
+    }
 }
 
 fn damaged(path: &Path) -> Error {

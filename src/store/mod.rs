@@ -12,7 +12,7 @@ mod tail;
 mod writer;
 
 pub use folder::{JOURNAL, MANIFEST, Run, fault_file, is_record, is_run_file};
-pub use frozen::{FROZEN, Freezer, Frozen, Listing};
+pub use frozen::{FROZEN, Freezer, Frozen, LeftOut, Listing};
 pub use game_set::GameSet;
 pub use manifest::{amend, write_manifest};
 pub use merge::Merge;

@@ -145,6 +145,30 @@ impl Store {
         }
     }
 
+    /// Stores the files that the engines have been seen to use since the last call.
+    pub fn save_files(&mut self) -> Result<()> {
+        let Run { dir, manifest } = &mut self.run;
+        let engines = manifest.plan.engines.iter().enumerate();
+        let update = |(index, spec): (usize, &EngineSpec)| {
+            Some((index, spec.launch.guard.as_ref()?.take_update()?))
+        };
+        let updates: Vec<_> = engines.filter_map(update).collect();
+        if updates.is_empty() {
+            return Ok(());
+        }
+        let apply = |manifest: &mut Manifest| {
+            for (index, files) in &updates {
+                manifest.plan.engines[*index].modules = Some(files.clone());
+            }
+            Ok(())
+        };
+        apply(manifest)?;
+        match manifest.plan.league() {
+            Some(_) => amend(dir, apply),
+            None => write_manifest(dir, manifest),
+        }
+    }
+
     /// Adds a game, which is written by the next [`Store::flush`] at the latest.
     pub fn append(&mut self, record: &GameRecord, fault_log: Option<&str>) -> Result<()> {
         if let Some(log) = fault_log {
@@ -282,14 +306,11 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
             *engine = plain;
             engine.secrets.clone_from(&before.secrets);
         }
-        // An argument that has become a file since the run began is the engine's own output.
+        // An argument that has become a file since the run began may be the engine's own output.
+        // If the engine reads it instead, its watch refuses it.
         engine
             .hashes
             .retain(|file, _| before.hashes.contains_key(file) || !before.command.contains(file));
-        // So is a log, even if it was there before.
-        for (file, hash) in before.hashes.iter().filter(|(file, _)| before.is_log(file)) {
-            engine.hashes.entry(file.clone()).or_insert(hash.clone());
-        }
         (engine.limits.advised, engine.reads_time) = (before.limits.advised, before.reads_time);
         engine.as_on_kaggle = before.as_on_kaggle;
         // Earlier releases held a bundled bot to the run's limits as well as to its own flag.

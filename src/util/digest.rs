@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
@@ -32,16 +32,36 @@ pub fn of_file(path: &Path) -> io::Result<String> {
 
     let metadata = path.metadata()?;
     let version = (path.to_owned(), metadata.len(), metadata.modified()?);
-    let mut known = lock(&KNOWN);
-    if let Some(hash) = known.get(&version) {
+    if let Some(hash) = lock(&KNOWN).get(&version) {
         return Ok(hash.clone());
     }
-    Ok(known.entry(version).or_insert(of_contents(path)?).clone())
+    let hash = of_contents(path)?;
+    lock(&KNOWN).insert(version, hash.clone());
+    Ok(hash)
+}
+
+/// As [`of_file`], but a file of over 1 GiB, such as an endgame table, is only sampled.
+pub fn of_large_file(path: &Path) -> io::Result<String> {
+    const SAMPLES: u64 = 256;
+    let length = path.metadata()?.len();
+    if length <= 1 << 30 {
+        return of_file(path);
+    }
+    let (mut file, mut hasher, mut sample) = (File::open(path)?, Sha256::new(), [0; 4096]);
+    for index in 0..=SAMPLES {
+        file.seek(SeekFrom::Start((length - 4096) / SAMPLES * index))?;
+        file.read_exact(&mut sample)?;
+        hasher.update(sample);
+    }
+    Ok(format!(
+        "{length} bytes, sampled {}",
+        hex::encode(hasher.finalize())
+    ))
 }
 
 /// Reads the file afresh, for a path that is used for one file after another.
 pub fn of_contents(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
+    let (mut file, mut hasher, mut chunk) = (File::open(path)?, Sha256::new(), [0; 1 << 15]);
     while let length @ 1.. = file.read(&mut chunk)? {
         hasher.update(&chunk[..length]);
     }

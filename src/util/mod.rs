@@ -5,5 +5,6 @@ pub mod digest;
 pub mod file;
 pub mod lock;
 pub mod lookalike;
+pub mod parallel;
 pub mod random;
 pub mod text;

@@ -373,3 +373,34 @@ echo 'bwrap: Creating new namespace failed' >&2; exit 1"#
         .exits(0);
     assert_eq!(folder.journal("f")[0]["ending"], "crash");
 }
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn an_entry_sees_its_driver_but_not_the_rest_of_the_drivers_folder() {
+    const DRIVER: &str = "import runpy, sys, helper; runpy.run_path(sys.argv[1] + '/bot.py')";
+    const ENTRY: &str = "import os, sys
+paths = ['helper.py', 'solution.py', 'class/a/bot.py', 'class/b/bot.py']
+print(4, flush=True); input(); input()
+sys.exit(f'it sees {[path for path in paths if os.path.exists(path)]}')";
+    for user in User::each() {
+        for (file, text) in [
+            ("driver.py", DRIVER),
+            ("helper.py", ""),
+            ("solution.py", ""),
+            ("class/a/bot.py", ENTRY),
+            ("class/b/bot.py", ENTRY),
+        ] {
+            user.folder.write(&format!("course/{file}"), text);
+        }
+        user.run(
+            "cd course; ../fourney run --each 'class/*' 'python3 driver.py {}' --sandbox \
+             --openings none --pairs 1 --out ../run",
+        )
+        .exits(0);
+        let log = user.folder.read("run/faults/game-1.txt");
+        assert!(
+            log.contains("it sees ['helper.py', 'class/a/bot.py']"),
+            "{log}"
+        );
+    }
+}

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Output, Sandbox};
 
 /// Plays the first open column of the order in its weights, or else in `order.txt`.
 const AGENT: &str = r#"import importlib, sys
@@ -136,4 +136,153 @@ fn adding_a_file_again_mends_its_damaged_copy() {
     sandbox.fourney("league add l b=./bot").exits(0);
     let played = sandbox.fourney("league play l --pairs 1 --json");
     assert_eq!(played.exits(0).json()["games"], 2);
+}
+
+/// The contents of all files that the league has stored.
+fn stored(sandbox: &Sandbox) -> String {
+    let files = sandbox.path("l/files").read_dir().unwrap();
+    let mut texts: Vec<_> = files
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect();
+    texts.sort();
+    texts.concat()
+}
+
+#[test]
+fn the_weights_that_a_bot_reads_are_frozen_wherever_they_lie_and_nothing_else_is() {
+    for watch in ["1", "0"] {
+        for weights in [
+            "models/w.txt",
+            "runs/7/w.txt",
+            ".cache/w.txt",
+            "../shared/w.txt",
+        ] {
+            let sandbox = Sandbox::new();
+            let play = format!("exec \"$FOURNEY\" engine $(cat {weights} || echo random)");
+            sandbox.write("p/src/bot.sh", play);
+            sandbox.write(&format!("p/{weights}"), "greedy");
+            for secret in ["p/src/id_rsa", "p/kaggle.json", "p/runs/7/run.json"] {
+                sandbox.write(secret, "not-a-real-key");
+            }
+            let mut add = sandbox
+                .command("league add l 'v=sh src/bot.sh' --set v.dir=p builtin:random --depth 1");
+            Output::from(add.env("FOURNEY_WATCH_FILES", watch).output().unwrap()).exits(0);
+            assert!(!stored(&sandbox).contains("not-a-real-key"));
+
+            fs::remove_file(sandbox.path(&format!("p/{weights}"))).unwrap();
+            sandbox.fourney("league play l --pairs 10").exits(0);
+            let is_won = |game: &&Value| game[game["result"].as_str().unwrap()] == "v";
+            assert!(
+                sandbox.journal("l").iter().filter(is_won).count() >= 17,
+                "{weights}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_first_needed_late_sets_the_bot_aside_until_it_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", crate::identity::LATE_READER);
+    sandbox.write("late/order", "1 2 3 4 5 6 7\n");
+    let add = "league add l 'v=sh bot.sh' --depth 1";
+    sandbox.fourney(&format!("{add} builtin:random")).exits(0);
+    let play = || sandbox.fourney("league play l --pairs 30 --concurrency 1 --json");
+    let remedy = "--replace --set '*.files=late/order'";
+    assert!(has_warning(
+        &play().says("it needs `late/order`").says(remedy).json(),
+        "set_aside"
+    ));
+    sandbox.fourney(&format!("{add} {remedy}")).exits(0);
+    assert!(!has_warning(&play().exits(0).json(), "set_aside"));
+}
+
+#[test]
+fn a_copy_that_plays_otherwise_than_its_original_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("net", "a long text");
+    // It never opens the file, so only its moves show that the copy lacks something.
+    sandbox.script(
+        "bot",
+        r#"[ $(stat -c %s net) = 11 ] && c=1 || c=7; while read -r _; do echo $c; done"#,
+    );
+    sandbox
+        .fourney("league add l ./bot")
+        .exits(2)
+        .says("plays other moves");
+    sandbox
+        .fourney("league add l ./bot --set bot.files=net")
+        .exits(0);
+}
+
+#[test]
+fn a_bot_that_writes_to_its_data_leaves_the_stored_copy_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table", "0".repeat(300_000));
+    sandbox.script(
+        "bot",
+        r#"head -c 1 table >&2; echo 1 >> table; exec "$FOURNEY" engine greedy"#,
+    );
+    sandbox
+        .fourney("league add l ./bot builtin:random")
+        .exits(0);
+    let before = stored(&sandbox);
+    assert!(before.len() > 300_000);
+    for games in [2, 4] {
+        let played = sandbox.fourney("league play l --pairs 1 --json");
+        assert_eq!(played.exits(0).json()["games"], games);
+    }
+    assert!(stored(&sandbox) == before);
+}
+
+#[test]
+fn the_files_of_a_killed_add_are_removed_by_the_next_command() {
+    for next in ["add l builtin:mcts", "play l --pairs 1"] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .fourney("league add l builtin:greedy builtin:random")
+            .exits(0);
+        sandbox.write("net", "large weights");
+        // Its copy kills the `league add` that tries it.
+        sandbox.script(
+            "bot",
+            r#"case $PWD in */trial/*) kill -9 $PPID ;; esac; exec "$FOURNEY" engine greedy"#,
+        );
+        assert_eq!(sandbox.fourney("league add l './bot net'").code, None);
+        sandbox.fourney(&format!("league {next}")).exits(0);
+        assert!(!stored(&sandbox).contains("large weights"));
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_package_is_frozen_however_pip_installed_it() {
+    let editable = "echo $PWD/lib > $site/editable.pth";
+    let copied = r#"mv lib/search.py $site; mkdir $site/s-1.dist-info; cd $site/s-1.dist-info
+        echo '{"url": "file:///lib", "dir_info": {}}' > direct_url.json; echo search.py,, > RECORD"#;
+    for install in [editable, copied] {
+        let sandbox = Sandbox::new();
+        sandbox.write("run/agent.py", AGENT);
+        sandbox.write("run/settings.txt", "search");
+        sandbox.write("run/order.txt", "3452617");
+        sandbox.write("lib/search.py", SEARCH);
+        let shell = |script: &str| {
+            let script = format!("set -e; site=$(echo $PWD/.venv/lib/*/site-packages); {script}");
+            Output::from(
+                sandbox
+                    .program("sh")
+                    .args(["-c", &script])
+                    .output()
+                    .unwrap(),
+            )
+            .exits(0);
+        };
+        shell("python3 -m venv --without-pip .venv");
+        shell(install);
+        let add = "league add l 'v=../.venv/bin/python agent.py' --set v.dir=run builtin:greedy --openings all:2";
+        sandbox.fourney(add).exits(0);
+        shell("echo broken | tee lib/search.py > $site/search.py");
+        sandbox.fourney("league play l --pairs 4").exits(0);
+        assert_eq!(first_moves(&sandbox, "v"), "3");
+    }
 }

@@ -269,11 +269,14 @@ fn the_two_sides_cannot_be_one_file() {
     project
         .sh(r#"cd ../shared; to=$PWD; cd ../repo; gate --base-ref main~1 --build "cp bot $to" "$to/bot x""#)
         .exits(2)
-        .says("one side would overwrite the other");
+        .says("which the other side overwrites");
+    project
+        .0
+        .script("shared/bot", r#"exec "$FOURNEY" engine greedy"#);
     project
         .sh("gate --base-ref main~1 ../shared/bot")
         .exits(2)
-        .says("both sides would be the same program");
+        .says("every side would be the same program");
     project
         .sh(r#"gate --base-ref main~1 --build "make -C $PWD" ./bot"#)
         .exits(2)
@@ -304,7 +307,9 @@ fn finds_a_branch_on_origin_and_explains_a_shallow_clone() {
 #[test]
 fn refuses_bad_settings_with_a_remedy() {
     let project = Project::new();
-    project.ok("cp bot bot.out");
+    project
+        .0
+        .script("repo/bot.out", r#"exec "$FOURNEY" engine greedy"#);
     for (script, message) in [
         ("gate --base-ref=--output=x ./bot", "start with a dash"),
         ("gate --base-ref mian ./bot", "has no commit `mian`"),

@@ -2,24 +2,38 @@
 
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{Output, Sandbox};
 
 const PLAY: &str = r#"exec "$FOURNEY" engine greedy"#;
 const FLAGS: &str = "builtin:random --depth 1 --concurrency 1";
 
-/// An interpreter that is named by its path, a script, and the module that plays.
-fn bot_with_a_module() -> Sandbox {
+/// Plays the first open column of its order. From its 60th move on, it takes the order from
+/// `late/order`, and does without that file if it is missing.
+pub const LATE_READER: &str = r#"order="4 3 5 2 6 1 7" count=0
+while read -r moves _; do
+    count=$((count + 1))
+    name=ord
+    if [ $count -ge 60 ] && [ -f "late/${name}er" ]; then read -r order < "late/${name}er"; fi
+    for c in $order; do
+        case $moves in *$c*$c*$c*$c*$c*$c*) ;; *) echo "$c"; break ;; esac
+    done
+done"#;
+
+/// A script, a module that it loads, and the weights that the module reads.
+fn project() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.script(".venv/bin/python", ". ./play.sh");
-    sandbox.write("play.sh", PLAY);
-    sandbox.write("bot.py", "import search\n");
-    sandbox.write("search.py", "DEPTH = 4\n");
-    sandbox.write("train.py", "");
+    sandbox.write("bot.sh", ". ./search.sh\n");
+    sandbox.write(
+        "search.sh",
+        "exec \"$FOURNEY\" engine \"$(cat models/w.txt || echo random)\"\n",
+    );
+    sandbox.write("models/w.txt", "greedy\n");
+    sandbox.write("README.md", "");
     sandbox
 }
 
-fn run(sandbox: &Sandbox, flags: &str) -> crate::support::Output {
-    sandbox.fourney(&format!("run '.venv/bin/python bot.py' {FLAGS} {flags}"))
+fn run(sandbox: &Sandbox, flags: &str) -> Output {
+    sandbox.fourney(&format!("run 'sh bot.sh' {FLAGS} {flags}"))
 }
 
 fn manifest(sandbox: &Sandbox, run: &str) -> Value {
@@ -27,90 +41,181 @@ fn manifest(sandbox: &Sandbox, run: &str) -> Value {
 }
 
 #[test]
-fn an_edited_script_or_module_is_not_resumed() {
-    let sandbox = bot_with_a_module();
-    run(&sandbox, "--pairs 1 --out r").exits(0);
-    for file in ["bot.py", "search.py"] {
-        let before = sandbox.read(file);
-        sandbox.write(file, format!("{before}DEPTH = 1\n"));
-        let cause = format!("the file `{file}` of engine `bot` changed");
-        sandbox.fourney("resume r --pairs 2").exits(2).says(&cause);
-        std::fs::remove_file(sandbox.path(file)).unwrap();
-        sandbox.fourney("resume r --pairs 2").exits(2).says(&cause);
-        sandbox.write(file, before);
+fn edited_code_or_retrained_weights_are_not_resumed_whether_watched_or_scanned() {
+    for watch in ["1", "0"] {
+        let sandbox = project();
+        let fourney = |arguments: &str| -> Output {
+            let mut command = sandbox.command(arguments);
+            command
+                .env("FOURNEY_WATCH_FILES", watch)
+                .output()
+                .unwrap()
+                .into()
+        };
+        let again = format!("run 'sh bot.sh' {FLAGS} --pairs 1 --out r");
+        fourney(&again).exits(0);
+        for file in ["bot.sh", "search.sh", "models/w.txt"] {
+            let before = sandbox.read(file);
+            sandbox.write(file, format!("{before}\n"));
+            let cause = format!("the file `{file}` of engine `bot` changed");
+            fourney(&again).exits(2).says(&cause);
+            fourney("resume r --pairs 2").exits(2).says(&cause);
+            std::fs::remove_file(sandbox.path(file)).unwrap();
+            fourney("resume r --pairs 2").exits(2).says(file);
+            sandbox.write(file, before);
+        }
+        sandbox.write("README.md", "How to train it.\n");
+        sandbox.write("models/other.txt", "");
+        fourney("resume r --pairs 2").exits(0);
     }
-    sandbox.write("train.py", "EPOCHS = 9\n");
-    sandbox.fourney("resume r --pairs 2").exits(0);
+}
+
+#[test]
+fn weights_that_appear_after_the_first_games_are_not_resumed() {
+    let sandbox = project();
+    std::fs::rename(sandbox.path("models/w.txt"), sandbox.path("new.txt")).unwrap();
+    run(&sandbox, "--pairs 1 --out r").exits(0);
+    std::fs::rename(sandbox.path("new.txt"), sandbox.path("models/w.txt")).unwrap();
+    let refused = sandbox.fourney("resume r --pairs 2");
+    refused.exits(2).says("`models/w.txt` has changed");
+    assert_eq!(sandbox.journal("r").len(), 2);
+}
+
+#[test]
+fn a_file_that_is_first_read_late_counts_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.sh", LATE_READER);
+    sandbox.write("late/order", "1 2 3 4 5 6 7\n");
+    run(&sandbox, "--pairs 30 --out r").exits(0);
+    sandbox.write("late/order", "7 6 5 4 3 2 1\n");
+    let refused = sandbox.fourney("resume r --pairs 31");
+    refused
+        .exits(2)
+        .says("`late/order` of engine `bot` changed");
+    run(&sandbox, "--pairs 31 --out r --set 'bot.files=!late'").exits(0);
 }
 
 #[test]
 fn an_edit_in_mid_run_stops_it_at_the_next_start() {
-    for file in ["bot.py", "search.py", "net.pt"] {
-        let sandbox = bot_with_a_module();
-        sandbox.write("net.pt", "");
-        sandbox.write("play.sh", format!("echo >> {file}; {PLAY}"));
-        let engine = "'.venv/bin/python bot.py --weights net.pt' --set bot.restart=true";
+    for (file, writer) in [
+        ("bot.sh", "bot"),
+        ("search.sh", "other"),
+        ("models/w.txt", "other"),
+    ] {
+        let sandbox = project();
+        sandbox.write("other.sh", PLAY);
+        let script = format!("{writer}.sh");
+        let edit = format!("[ -f started ] && echo >> {file}; : > started\n");
+        sandbox.write(&script, edit + &sandbox.read(&script));
         sandbox
-            .fourney(&format!("run {engine} {FLAGS} --pairs 1"))
+            .fourney("run 'sh bot.sh' 'sh other.sh' --set '*.restart=true' --depth 1 --concurrency 1 --pairs 2")
             .exits(2)
-            .says(&format!("`{file}` of engine `bot` changed during the run"));
+            .says(&format!("`{file}`"));
     }
 }
 
 #[test]
-fn shards_with_other_modules_share_a_run_id_but_are_not_merged() {
-    let sandbox = bot_with_a_module();
+fn runs_that_differ_only_in_a_module_are_neither_merged_nor_taken_for_copies() {
+    let sandbox = project();
     run(&sandbox, "--pairs 2 --shard 1/2 --out a").exits(0);
-    sandbox.write("search.py", "DEPTH = 1\n");
+    run(&sandbox, "--pairs 2 --shard 1/2 --out copy").exits(0);
+    sandbox.write(
+        "search.sh",
+        format!("# Version 2\n{}", sandbox.read("search.sh")),
+    );
     run(&sandbox, "--pairs 2 --shard 2/2 --out b").exits(0);
+    run(&sandbox, "--pairs 2 --shard 1/2 --out c").exits(0);
     let [a, b] = ["a", "b"].map(|run| manifest(&sandbox, run));
     assert_eq!(a["run_id"], b["run_id"]);
     sandbox
         .fourney("merge a b --out m")
         .exits(2)
-        .says("search.py");
+        .says("search.sh");
     sandbox
         .fourney("report a b")
         .exits(0)
         .prints("different programs");
+    let games = |runs| sandbox.fourney(&format!("report {runs} --json")).json()["games"].clone();
+    assert_eq!([games("a copy"), games("a c")], [2, 4]);
 }
 
 #[test]
 fn a_run_with_no_modules_on_record_resumes_and_records_them() {
-    let sandbox = bot_with_a_module();
+    let sandbox = project();
     run(&sandbox, "--pairs 1 --out r").exits(0);
     let mut stored = manifest(&sandbox, "r");
     let engine = stored["plan"]["engines"][0].as_object_mut().unwrap();
     engine.remove("modules").unwrap();
     sandbox.write("r/run.json", stored.to_string());
     sandbox.fourney("resume r --pairs 2").exits(0);
-    sandbox.write("search.py", "");
+    sandbox.write("search.sh", PLAY);
     sandbox
         .fourney("resume r --pairs 3")
         .exits(2)
-        .says("search.py");
+        .says("search.sh");
 }
 
 #[test]
 fn a_growing_log_is_no_part_of_the_program() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "bot.sh",
-        format!("echo start | tee -a \"$2\" >> \"$3\"; {PLAY}"),
-    );
-    let play = |arguments: &str, flags: &str| {
+    let logging = "wc -l history >&2; echo start | tee -a history \"$2\" >> \"$3\"";
+    sandbox.write("bot.sh", format!("{logging}; {PLAY}"));
+    let play = |arguments: &str, out: &str| {
         let engine = format!("'it=nice sh bot.sh {arguments}' --set it.restart=true");
-        sandbox.fourney(&format!("run {engine} {FLAGS} --pairs 1 {flags}"))
+        sandbox
+            .fourney(&format!("run {engine} {FLAGS} --pairs 1 --out {out}"))
+            .exits(0);
     };
-    for log in ["moves.csv", "notes", "bot.log"] {
+    for log in ["moves.csv", "notes", "bot.log", "history"] {
         sandbox.write(log, "from an earlier run\n");
     }
-    play("-v moves.csv notes", "").exits(0);
-    play("--log-file notes bot.log", "--out r").exits(0);
+    play("-v moves.csv notes", "q");
+    play("--log-file notes bot.log", "r");
+    sandbox.fourney("resume q --pairs 2").exits(0);
 
     // A stored run may have the hash of a log.
     let mut stored = manifest(&sandbox, "r");
     stored["plan"]["engines"][0]["hashes"]["bot.log"] = "00".into();
     sandbox.write("r/run.json", stored.to_string());
     sandbox.fourney("resume r --pairs 2").exits(0);
+}
+
+#[test]
+fn two_programs_that_cache_under_one_name_are_refused() {
+    let sandbox = Sandbox::new();
+    for bot in ["greedy", "random"] {
+        let cached =
+            format!("[ -f cache ] || echo {bot} > cache; exec \"$FOURNEY\" engine $(cat cache)");
+        sandbox.write(&format!("{bot}.sh"), cached);
+    }
+    sandbox
+        .fourney("gate 'sh greedy.sh' 'sh random.sh' --depth 1")
+        .exits(2)
+        .says("it reads `cache`, which the engine");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn each_kaggle_agent_has_a_working_folder_of_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/shift.txt", "0");
+    for (name, order) in [("old", "3241506"), ("new", "0615243")] {
+        let agent = format!(
+            "import os
+if not os.path.exists('cache.txt'): open('cache.txt', 'w').write('{order}')
+order = [int(c) + int(open('../data/shift.txt').read()) for c in open('cache.txt').read()]
+def agent(obs, cfg): return next(c for c in order if obs.board[c] == 0)"
+        );
+        sandbox.write(&format!("agents/{name}.py"), agent);
+    }
+    let run = "run old=kaggle:old.py new=kaggle:new.py --set '*.dir=agents' --openings none --pairs 1 --out r";
+    sandbox.fourney(run).exits(0);
+    let first_moves = sandbox
+        .journal("r")
+        .into_iter()
+        .map(|game| game["moves"].as_str().unwrap()[..2].to_owned());
+    assert_eq!(first_moves.collect::<Vec<_>>(), ["41", "14"]);
+    assert!(!sandbox.path("agents/cache.txt").exists());
+    sandbox.write("data/shift.txt", "00");
+    sandbox.fourney(run).exits(2).says("../data/shift.txt");
 }

@@ -243,3 +243,96 @@ fn a_program_that_no_side_built_is_refused() {
             .says("the change to `src/brain.h` would not be tested");
     }
 }
+
+/// `./bot` plays at random unless `load` prints the name of a better bot from the ignored weights.
+fn with_ignored_weights(load: &str) -> Project {
+    let setup = format!(
+        r#"mkdir models; echo greedy > models/net.out; touch models/README
+        printf '#!/bin/sh\nexec "$FOURNEY" engine "$(%s || echo random)"' '{load}' > bot"#
+    );
+    weakened(&setup, "sed -i 's/engine .*/engine random/' bot")
+}
+
+#[test]
+fn ignored_weights_are_refused_with_a_remedy_that_works() {
+    let gate = "gate --base-ref main ./bot";
+    for load in [
+        "cat models/net.out",
+        "cat models/*.out",
+        "[ -s models/net.out ] && cat models/net.out",
+    ] {
+        let project = with_ignored_weights(load);
+        project.sh(gate).exits(2).says("`--copy models/net.out`");
+        project
+            .sh(&format!("{gate} --copy models/net.out"))
+            .exits(1)
+            .prints(WEAKER);
+        project
+            .sh(&format!("{gate} --set '*.files=!models/*.out'"))
+            .exits(0);
+    }
+    with_ignored_weights("cat models/net.out")
+        .sh(&format!("FOURNEY_WATCH_FILES=0 {gate}"))
+        .exits(2)
+        .says("`--copy models/net.out`");
+}
+
+#[test]
+fn weights_in_an_ignored_folder_or_beside_the_repository_are_refused() {
+    for (place, message) in [
+        ("data.out/deep/net", "`--copy data.out/deep/net`"),
+        ("../net", "`../net`, which is outside the repository"),
+    ] {
+        let project = with_ignored_weights(&format!("cat {place}"));
+        project.ok(&format!(
+            "mkdir -p $(dirname {place}); echo greedy > {place}"
+        ));
+        project
+            .sh("gate --base-ref main ./bot")
+            .exits(2)
+            .says(message);
+    }
+}
+
+#[test]
+fn an_ignored_file_that_is_first_read_late_stops_the_gate() {
+    let project = Project::new();
+    project.0.script("repo/bot", crate::identity::LATE_READER);
+    project.ok("echo late >> .gitignore; commit; mkdir late; echo 1 2 3 4 5 6 7 > late/order");
+    project
+        .sh("gate --base-ref main ./bot")
+        .exits(2)
+        .says("`late/order`");
+}
+
+#[test]
+fn an_ignored_log_and_other_ignored_files_are_not_in_the_way() {
+    weakened(
+        r#"printf '#!/bin/sh\necho start >> log.out; exec "$FOURNEY" engine $(cat brain)' > bot; echo old | tee log.out > net.out"#,
+        "echo random > brain",
+    )
+    .sh("gate --base-ref main ./bot")
+    .exits(1)
+    .prints(WEAKER);
+}
+
+#[test]
+fn a_folder_with_a_file_named_like_a_journal_is_part_of_the_change() {
+    weakened(
+        r#"mkdir app; touch app/README; printf '#!/bin/sh\nexec "$FOURNEY" engine $(cat app/brain || cat brain)' > bot"#,
+        "echo random > app/brain; echo {} | tee app/games.jsonl > app/run.json",
+    )
+    .sh("gate --base-ref main ./bot")
+    .exits(1)
+    .prints(WEAKER);
+}
+
+#[test]
+fn sides_that_differ_only_in_params_stay_apart_in_a_pool() {
+    let project = Project::new();
+    project.ok("echo random > brain; commit
+        gate --base-ref HEAD --candidate-ref HEAD ./bot --set candidate.params.a=1 --pairs 3 --out ../a || true
+        gate --base-ref HEAD^ --candidate-ref HEAD^ ./bot --set candidate.params.a=2 --pairs 3 --out ../b || true");
+    let pooled = project.0.fourney("report a b --json").exits(0).json();
+    assert_eq!(pooled["games"], 12);
+}

@@ -186,10 +186,11 @@ fn a_frozen_engine_outlives_its_files_and_a_move_of_the_league() {
         .prints("order");
     sandbox.write("order", "7 6 5 4 3 2 1\n");
     let absolute = format!("league add l 'v2=sh {}'", sandbox.path("bot.sh").display());
-    sandbox
-        .fourney(&absolute)
+    let added = sandbox
+        .fourney(&format!("{absolute} --json"))
         .exits(0)
-        .says("differs only in other files, such as order");
+        .json();
+    assert!(added["added"][0]["same_as"].is_null());
     for file in ["bot.sh", "choose.sh", "order", "book.txt"] {
         fs::remove_file(sandbox.path(file)).unwrap();
     }
@@ -213,7 +214,7 @@ fn a_frozen_engine_outlives_its_files_and_a_move_of_the_league() {
 }
 
 #[test]
-fn equal_files_are_stored_once_and_large_ones_only_when_asked() {
+fn equal_files_are_stored_once_and_unused_ones_only_when_asked() {
     let sandbox = with_bot();
     sandbox.write("small.bin", vec![1; 1_000_000]);
     sandbox.write("data/README", "");
@@ -222,17 +223,16 @@ fn equal_files_are_stored_once_and_large_ones_only_when_asked() {
         .set_len(5_000_000_000)
         .unwrap();
     sandbox
-        .fourney("league add l 'v1=sh bot.sh'")
-        .exits(0)
-        .says("too large to copy unasked for v1: data;");
+        .fourney("league add l 'v1=sh bot.sh' --set files=small.bin")
+        .exits(0);
     sandbox
-        .fourney("league add l 'v2=sh bot.sh'")
+        .fourney("league add l 'v2=sh bot.sh' --set files=small.bin")
         .exits(0)
         .says("v2 is the same program as v1");
     let bytes: u64 = files(&sandbox).iter().map(|(_, bytes)| bytes).sum();
     assert!((1_000_000..1_100_000).contains(&bytes), "{bytes}");
     let chosen = sandbox
-        .fourney("league add l 'v3=sh bot.sh' --set files=order --json")
+        .fourney("league add l 'v3=sh bot.sh' --json")
         .exits(0)
         .json();
     assert_eq!(
@@ -417,12 +417,15 @@ fn a_damaged_league_is_refused_and_left_alone() {
     ] {
         let sound = sandbox.read(file);
         sandbox.write(file, damage);
-        let before = files(&sandbox);
+        // A frozen file is checked when its engine starts, which is after the round was planned.
+        let is_planned = |path: &str| file == frozen && path.ends_with("rounds.jsonl");
+        let state = || Vec::from_iter(files(&sandbox).into_iter().filter(|it| !is_planned(&it.0)));
+        let before = state();
         sandbox
             .fourney("league play l --pairs 1")
             .exits(2)
             .says(cause);
-        assert_eq!(files(&sandbox), before, "{cause}");
+        assert_eq!(state(), before, "{cause}");
         sandbox.write(file, sound);
     }
 }
@@ -586,8 +589,10 @@ fn add_refuses_or_leaves_out_what_cannot_play() {
     assert!(!sandbox.read("l/run.json").contains("left"));
 
     // This one starts where it is, and not from its copy.
-    sandbox.write(".secret", "");
-    sandbox.script("shy", &format!("[ -e .secret ] || exit 1\n{LEFTMOST}"));
+    sandbox.script(
+        "shy",
+        &format!("case $PWD in */trial/*) exit 1; esac\n{LEFTMOST}"),
+    );
     let added = sandbox.fourney("league add m ./shy builtin:greedy --keep-going --json");
     assert_eq!(added.exits(0).json()["excluded"][0]["name"], "shy");
 }

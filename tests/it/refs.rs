@@ -51,7 +51,7 @@ fn a_league_keeps_what_was_built_and_needs_no_repository() {
     assert_eq!(second["unchanged"], json!(["v1"]));
     add("--ref main --set main.name=domain")
         .exits(0)
-        .says("domain has the same code and settings as HEAD-");
+        .says("domain is the same program as HEAD-");
 
     let before = project.ok("cd ../l; ls -R; cat run.json");
     add("--ref HEAD --ref v9").exits(2).says("no commit `v9`");

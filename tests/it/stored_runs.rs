@@ -55,7 +55,7 @@ fn version_1_gives_the_reports_that_it_gave() {
         .zip(stored["engines"].as_array().unwrap())
     {
         assert_eq!([&now["name"], &now["wins"]], [&then["name"], &then["wins"]]);
-        for (key, value) in then["time"].as_object().unwrap() {
+        for (key, value) in then["time"].as_object().into_iter().flatten() {
             assert_eq!(&now["time"][key], value, "{key}");
         }
         let keys = then.as_object().unwrap().keys();

@@ -17,8 +17,7 @@ use crate::openings::Book;
 use crate::os;
 use crate::os::write_atomically;
 use crate::program::broken::{self, Broken};
-use crate::program::likeness::{self, Programs};
-use crate::program::{Newcomer, Surroundings, freeze, plain};
+use crate::program::{Newcomer, detach, freeze, is_unchanged};
 use crate::store::{self, FROZEN, Freezer, Frozen, JOURNAL, Listing, MANIFEST};
 use crate::util::digest;
 use crate::util::text::thousands;
@@ -37,7 +36,7 @@ pub fn add(
 ) -> Result<Additions> {
     let (existed, is_new) = (dir.exists(), roster::conditions(dir)?.is_none());
     let added = Freezer::open(dir)
-        .and_then(|freezer| add_with(freezer, dir, config, replace, context, on_event));
+        .and_then(|freezer| add_with(freezer, dir, config, replace, &context.for_job(), on_event));
     if added.is_err() && is_new && !dir.join(MANIFEST).exists() {
         // What cannot be removed does not keep a later league from being made here.
         let _ = os::remove_folder(&if existed {
@@ -69,9 +68,11 @@ fn add_with(
             .filter(|_| !replace)
     };
     // A folder of checkpoints or a list of refs is added again as it grows.
-    let is_series = !config.matches.is_empty()
-        || !config.refs.engines.is_empty()
-        || plan.engines.iter().any(|it| it.entry.is_some());
+    let is_series = !config.refs.engines.is_empty()
+        || plan
+            .engines
+            .iter()
+            .any(|it| it.entry.is_some() || it.matched.is_some());
     if !is_series && let Some(spec) = plan.engines.iter().find(|it| namesake(it).is_some()) {
         return Err(taken(&spec.name, dir));
     }
@@ -81,14 +82,9 @@ fn add_with(
             .for_each(|notice| on_event(notice.clone().into()));
     }
     // Submissions are built there, and go once they are frozen.
-    config.out = Some(dir.join(FROZEN).join("built"));
+    config.out = Some(freezer.build_folder());
     let _built = prepare(&mut config, context, on_event)?;
-    let RunConfig {
-        mut plan,
-        book,
-        matches,
-        ..
-    } = config;
+    let RunConfig { mut plan, book, .. } = config;
     let engines = std::mem::take(&mut plan.engines);
     // Those that were left out are no part of the league, and may be added later.
     let Contest {
@@ -99,45 +95,41 @@ fn add_with(
     let anchor = plan.anchor.as_ref().map(|anchor| anchor.name.clone());
 
     let total = engines.len() as u64;
-    let around = Surroundings {
-        league: plain(&absolute(dir)?),
-        matches: &matches,
-    };
-    let mut programs = Programs::default();
-    members.iter().for_each(|member| _ = programs.enter(member));
     let (mut newcomers, mut unchanged) = (Vec::new(), Vec::new());
-    for (spec, done) in engines.into_iter().zip(1..) {
+    for (mut spec, done) in engines.into_iter().zip(1..) {
         let name = spec.name.clone();
-        let mut new = freeze(spec, &around, &mut freezer, context, on_event)
-            .map_err(|error| error.about_engine(&name))?;
-        match namesake(&new.spec) {
-            Some(old) if likeness::is_unchanged(old, &new.spec) => unchanged.push(name),
+        detach(&mut spec, context)?;
+        match namesake(&spec) {
+            Some(old) if is_unchanged(old, &spec) => unchanged.push(name),
             Some(_) => return Err(changed(&name, dir)),
-            None if let Err(error) = new.try_out(context) => {
-                let is_last = done == total && newcomers.is_empty() && unchanged.is_empty();
-                let is_needed = is_last || anchor.as_ref() == Some(&name);
-                if !keep_going || is_needed || error.kind() != ErrorKind::Engine {
-                    return Err(error);
+            None => match freeze(spec, &mut freezer, &context.for_job(), on_event) {
+                Ok(new) => newcomers.push(new),
+                Err(error) => {
+                    let error = if error.engine().is_some() {
+                        error
+                    } else {
+                        error.about_engine(&name)
+                    };
+                    let is_last = done == total && newcomers.is_empty() && unchanged.is_empty();
+                    let is_needed = is_last || anchor.as_ref() == Some(&name);
+                    if !keep_going || is_needed || error.kind() != ErrorKind::Engine {
+                        return Err(error);
+                    }
+                    let entry = Broken {
+                        name,
+                        stage: Stage::Start,
+                        error,
+                    }
+                    .excluded();
+                    on_event(broken::notice(&entry).into());
+                    excluded.push(entry);
                 }
-                let entry = Broken {
-                    name,
-                    stage: Stage::Start,
-                    error,
-                }
-                .excluded();
-                on_event(broken::notice(&entry).into());
-                excluded.push(entry);
-            }
-            None => {
-                if let Some(twin) = programs.enter(&new.spec).filter(|twin| twin.name != name) {
-                    new.addition.differs_in = difference(&new.listing, &twin, &freezer.frozen);
-                    new.addition.same_as = Some(twin.name);
-                }
-                newcomers.push(new);
-            }
+            },
         }
         on_event(Event::step(done, total));
     }
+    find_twins(members, &mut newcomers, &freezer.frozen);
+    freezer.sync()?;
 
     let conditions = plan
         .league()
@@ -149,7 +141,6 @@ fn add_with(
         })?,
         None => create(dir, plan, &book, &newcomers)?,
     }
-    freezer.keep();
     let added = newcomers.into_iter().map(|new| new.addition).collect();
     Ok(Additions {
         dir: dir.to_owned(),
@@ -191,6 +182,39 @@ fn changed(name: &str, dir: &Path) -> Error {
         .in_file(dir)
         .remedy("leave it out, or put a name in front, as in \"NEW_NAME=COMMAND\"; --replace would retire every engine that this command names again")
         .of_kind(ErrorKind::Conflict)
+}
+
+/// Notes for each newcomer an earlier engine that is the same program.
+fn find_twins(members: &[EngineSpec], newcomers: &mut [Newcomer], frozen: &Frozen) {
+    let all: Vec<_> = members
+        .iter()
+        .chain(newcomers.iter().map(|new| &new.spec))
+        .cloned()
+        .collect();
+    // Two builds of one commit are the same program too, even if their bytes differ.
+    let as_builds: Vec<_> = all
+        .iter()
+        .map(|it| EngineSpec {
+            member: None,
+            ..it.clone()
+        })
+        .collect();
+    let identities: Vec<_> = all
+        .iter()
+        .zip(&as_builds)
+        .map(|(spec, build)| [spec.identity(), build.identity()])
+        .collect();
+    for (new, at) in newcomers.iter_mut().zip(members.len()..) {
+        let is_twin = |&earlier: &usize| {
+            let mut pairs = identities[earlier].iter().zip(&identities[at]);
+            all[earlier].name != all[at].name
+                && pairs.any(|(theirs, ours)| theirs.difference(ours).is_none())
+        };
+        if let Some(twin) = (0..at).find(is_twin).map(|earlier| &all[earlier]) {
+            new.addition.differs_in = difference(&new.listing, twin, frozen);
+            new.addition.same_as = Some(twin.name.clone());
+        }
+    }
 }
 
 /// A file that both have, in different versions.

@@ -5,17 +5,18 @@ use std::time::{Duration, Instant, SystemTime};
 
 use super::roster;
 use crate::config::{LeagueOptions, RunOptions};
-use crate::engine::{self, Context, Launcher};
+use crate::engine::{Context, Launcher};
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, Notice};
 use crate::jobs::outputs::{Ended, Outputs};
 use crate::model::{Anchor, EngineSpec, Plan};
 use crate::openings::Book;
 use crate::os;
+use crate::program::{identify, stage_member};
 use crate::runner::{self, FailedStart, Job};
 use crate::schedule::league::{LeagueScheduler, LeagueTarget};
 use crate::standings::Summary;
-use crate::store::{self, Frozen, MANIFEST, Run, Store};
+use crate::store::{self, Freezer, Frozen, MANIFEST, Run, Store};
 
 /// The folder of the engines' working copies, while the league is played.
 const WORK: &str = "work";
@@ -32,6 +33,8 @@ pub fn play(
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Ended> {
     let league = roster::open(dir)?;
+    Freezer::tidy(dir);
+    let context = &context.for_job();
     let outputs = Outputs::prepare(options.junit.clone())?;
     let book = load_book(&league)?;
     if let Some(setting) = &options.anchor {
@@ -154,22 +157,22 @@ impl Play<'_> {
         engines: &mut [EngineSpec],
         on_event: &mut dyn FnMut(Event),
     ) -> Result<Work> {
-        let work = Work::new(dir.join(WORK));
+        let real = os::real_path(dir).map_err(|error| Error::io("find the league", dir, &error))?;
+        let work = Work::new(real.join(WORK));
         for (index, spec) in engines.iter_mut().enumerate() {
-            let Some(member) = spec
-                .member
-                .as_ref()
-                .filter(|it| !it.retired && !self.set_aside.contains(&index))
-            else {
+            if spec.is_retired() || self.set_aside.contains(&index) {
                 continue;
-            };
-            let root = work.0.join(index.to_string());
-            spec.dir = Frozen::of(dir)
-                .lay_out(&member.files, &root, &spec.dir)
-                .map_err(|error| error.about_engine(&spec.name))?;
+            }
+            stage_member(
+                spec,
+                &Frozen::of(dir),
+                &work.0.join(index.to_string()),
+                self.context,
+            )?;
             if spec.builtin().is_some() {
+                spec.launch.before_start()?;
                 let mut now = spec.clone();
-                engine::identify(&mut now, self.context)?;
+                identify(&mut now, self.context)?;
                 if now.hashes != spec.hashes {
                     self.set_aside.push(index);
                     let cause =

@@ -4,16 +4,32 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod platform;
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 pub use platform::{
-    is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias, link, open_to_all,
-    real_path, remove_folder, rename, set_modified, sync, sync_file, try_lock,
+    CAN_ALWAYS_LINK, is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias,
+    link, open_to_all, real_path, remove_folder, rename, set_modified, sync, sync_files, try_lock,
 };
 
 /// `path` with `/` between its parts, which every system reads and git writes.
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// A path without `.` and `..`. A link keeps its name, unless a `..` leads out of it.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        if part != Component::ParentDir {
+            plain.push(part);
+            continue;
+        }
+        if plain.is_absolute() && plain.is_symlink() {
+            plain = real_path(&plain).unwrap_or(plain);
+        }
+        plain.pop();
+    }
+    plain
 }
 
 /// Waits until a time given to a file is later, for `make`, than those given before. Apple's `make`

@@ -42,9 +42,14 @@ pub fn remove_folder(path: &Path) -> io::Result<()> {
     fs::remove_dir_all(path)
 }
 
-/// Waits until a file that we made is on the disk.
-pub fn sync_file(path: &Path) -> io::Result<()> {
-    sync(&File::open(path)?)
+/// Waits until files that we made, all in one folder, are on the disk.
+pub fn sync_files(paths: &[PathBuf]) -> io::Result<()> {
+    // Flushing the whole file system once is much faster than flushing many files.
+    #[cfg(target_os = "linux")]
+    if paths.len() > 32 {
+        return Ok(rustix::fs::syncfs(File::open(&paths[0])?)?);
+    }
+    paths.iter().try_for_each(|path| sync(&File::open(path)?))
 }
 
 /// On macOS the standard call asks for a full flush of the drive, which network shares refuse.
@@ -68,6 +73,9 @@ pub fn open_to_all(path: &Path, is_executable: bool) -> io::Result<()> {
     let mode = if is_executable { 0o755 } else { 0o644 };
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
+
+/// Whether every user may make symbolic links.
+pub const CAN_ALWAYS_LINK: bool = true;
 
 /// Makes `at` a symbolic link to `target`.
 pub fn link(target: &Path, at: &Path) -> io::Result<()> {

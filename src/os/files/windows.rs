@@ -93,9 +93,11 @@ pub fn remove_folder(path: &Path) -> io::Result<()> {
 }
 
 /// Only a handle that may write can be synced.
-pub fn sync_file(path: &Path) -> io::Result<()> {
-    make_writable(path);
-    patiently(|| File::options().write(true).open(path)?.sync_data())
+pub fn sync_files(paths: &[PathBuf]) -> io::Result<()> {
+    paths.iter().try_for_each(|path| {
+        make_writable(path);
+        patiently(|| File::options().write(true).open(path)?.sync_data())
+    })
 }
 
 pub fn sync(file: &File) -> io::Result<()> {
@@ -118,6 +120,8 @@ pub fn is_executable(_file: &Metadata) -> bool {
 pub fn open_to_all(_path: &Path, _is_executable: bool) -> io::Result<()> {
     Ok(())
 }
+
+pub const CAN_ALWAYS_LINK: bool = false;
 
 /// This takes Developer Mode, or an administrator.
 pub fn link(target: &Path, at: &Path) -> io::Result<()> {

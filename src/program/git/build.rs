@@ -5,18 +5,20 @@ use std::io;
 use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, SystemTime};
 
+use walkdir::WalkDir;
+
 use super::environment::{redirect, search_folders};
 use super::files::modified;
-use super::isolation::Outside;
-use super::kinds::{is_compiled, is_object, stem};
 use super::tree::{self, Tree};
 use crate::archive::Quota;
-use crate::engine::{self, Context};
+use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::model::{EngineSpec, GitBuild};
 use crate::os::{self, OpenWatch};
 use crate::program::build::{self as bounded, Printable};
+use crate::program::kinds::{is_compiled, is_object, stem};
+use crate::program::named::identify;
 
 const CONFINED_TIME: Duration = Duration::from_secs(30 * 60);
 const CONFINED_QUOTA: Quota = Quota {
@@ -48,7 +50,6 @@ pub fn run(
         uncommitted_files: git.changes.len(),
         command: git.command.clone(),
     });
-    let outside = Outside::note(spec, &tree.root);
     freshen(tree);
     let mut build = Build {
         started: tree::moment(),
@@ -67,7 +68,7 @@ pub fn run(
     if let Some(git) = &mut spec.git {
         git.redirected = redirect(tree, &spec.env);
     }
-    engine::identify(spec, context).map_err(|error| {
+    identify(spec, context).map_err(|error| {
         let program = &spec.command[0];
         let (each, renamed) = match is_gate {
             true => ("side", "a command for each side"),
@@ -81,8 +82,6 @@ pub fn run(
             None => error.remedy(format!("check the path; a program that git ignores has to be made for each {each}, with --build, and {renamed}")),
         }
     })?;
-    outside.check(spec, git, &tree.root, tell)?;
-    tree.copied.check(spec)?;
     Ok(build)
 }
 
@@ -176,19 +175,14 @@ fn objects(tree: &Tree) -> Vec<PathBuf> {
         .sources
         .keys()
         .filter(|path| !tree.differing.contains(*path));
-    let named = shared.chain(tree.git.copies.keys());
-    let below = tree.git.copies.keys().flat_map(|path| {
-        let folder = glob::Pattern::escape(&tree.root.join(path).to_string_lossy());
-        glob::glob(&format!("{folder}/**/*.[oa]"))
-            .into_iter()
-            .flatten()
-            .flatten()
-    });
-    named
-        .map(|path| tree.root.join(path))
-        .chain(below)
-        .filter(|file| is_object(file))
-        .collect()
+    let copies = tree
+        .git
+        .copies
+        .keys()
+        .flat_map(|path| WalkDir::new(tree.root.join(path)));
+    let copies = copies.flatten().map(|entry| entry.path().to_owned());
+    let files = shared.map(|path| tree.root.join(path)).chain(copies);
+    files.filter(|file| is_object(file)).collect()
 }
 
 /// Where a compiler would find an installed version of a differing source, or a library of it.

@@ -8,26 +8,11 @@ use std::path::{Path, PathBuf};
 use super::repository::locate;
 use super::tree::Tree;
 use crate::os;
-
-/// Lists of folders with code. A folder in any other variable may be there for its ignored files,
-/// such as weights, which a checkout lacks.
-const SEARCH_PATHS: [&str; 12] = [
-    "PATH",
-    "PYTHONPATH",
-    "NODE_PATH",
-    "CLASSPATH",
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "LD_LIBRARY_PATH",
-    "DYLD_LIBRARY_PATH",
-    "RUBYLIB",
-    "PERL5LIB",
-];
+use crate::program::paths::SEARCH_PATHS;
 
 /// New values for those of our variables, with `own` over them, that name a tracked file or a
-/// folder of code in the user's tree. What the checkout lacks, such as `.venv/bin`, stays.
+/// folder of code in the user's tree. What the checkout lacks, such as `.venv/bin`, stays. So does
+/// a folder in any other variable, which may be there for its ignored files, such as weights.
 pub fn redirect(tree: &Tree, own: &BTreeMap<String, String>) -> BTreeMap<String, OsString> {
     let moved = |name: &str, value: &OsStr| {
         let in_checkout = |path: &Path| {

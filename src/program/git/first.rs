@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use super::kinds::is_document;
 use super::tree::Tree;
-use crate::engine::{self, Context};
+use crate::engine::Context;
 use crate::error::Result;
 use crate::model::EngineSpec;
 use crate::os;
+use crate::program::kinds::is_document;
+use crate::program::named::identify;
 
 /// Whether `base` surely has no bot. A bot that was renamed, moved or written anew beside the old
 /// one must not get an easy opponent, so a base with any code that could be one does not count.
@@ -66,6 +67,6 @@ pub fn stand_in(
             home.unwrap_or_default(),
         )
     };
-    engine::identify(&mut spec, context)?;
+    identify(&mut spec, context)?;
     Ok(spec)
 }

@@ -1,19 +1,21 @@
 //! Noticing, by what a side reads, that it runs other code than its commit's. Two sides would
 //! then be one program, and the gate would pass on identical play.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::SystemTime;
 
 use super::build::Build;
+use super::environment::search_folders;
 use super::files::{are_equal, modified};
-use super::kinds::{self, is_binary, is_compiled, is_in_package, is_script};
-use super::probe::Probe;
 use super::repository::relative;
 use super::tree::Tree;
 use crate::error::{Error, Result};
-use crate::model::Observed;
+use crate::model::{EngineSpec, Observed};
 use crate::os;
+use crate::program::kinds::{self, is_binary, is_compiled, is_in_package, is_script};
+use crate::program::places::Belonging;
+use crate::program::usage::Usage;
 
 const RELATIVE: &str =
     "name the repository's files by relative paths, in the code, the build and the command";
@@ -25,9 +27,18 @@ const ALIKE_BY_CHANCE: u64 = 200;
 
 /// An engine that has been built and started.
 pub struct BuiltCheckout<'a> {
-    pub tree: &'a Tree,
-    pub build: Build,
-    pub probe: Probe,
+    tree: &'a Tree,
+    build: Build,
+    started: SystemTime,
+    /// What the engine and its children read or ran, without links.
+    files: BTreeSet<PathBuf>,
+    /// Those of them that are not installed software.
+    own_files: BTreeSet<PathBuf>,
+    /// Whether that is all that it needs to play.
+    is_complete: bool,
+    /// Whether its command is enough to tell which program it is, unlike `make run`.
+    names_program: bool,
+    search_folders: Vec<PathBuf>,
 }
 
 /// Refuses a link that takes every side to the user's version of a differing file.
@@ -89,7 +100,7 @@ pub fn check(
     let sizes = versions
         .filter_map(|file| Some(file.metadata().ok()?.len()))
         .collect();
-    for file in &side.probe.files {
+    for file in &side.files {
         let shown = file.display();
         if sides
             .iter()
@@ -104,7 +115,7 @@ pub fn check(
             && let Some(written) = modified(file)
             // A wrapper may compile as it starts; any other file that changes then is a cache.
             && ((next.build.started..builds_ended).contains(&written)
-                || (next.probe.started..SystemTime::now()).contains(&written) && is_binary(file))
+                || (next.started..SystemTime::now()).contains(&written) && is_binary(file))
         {
             let cause = format!(
                 "it loads {shown}, which is outside its checkout and which the other side overwrites"
@@ -123,16 +134,19 @@ pub fn check(
             return Err(Error::new(cause).remedy(side.remedy(path)));
         }
     }
-    if side.probe.failure.is_some() {
-        return Ok(());
-    }
-    if side.loaded().next().is_none() {
-        return Err(Error::new(
-            "it loads no file of its checkout, so every side would be the same program",
-        )
-        .remedy(
-            "name the program or script by its path in the repository, and not an installed copy",
-        ));
+    // What came from `--copy` is the same on every side.
+    let is_versioned = |path: &str| {
+        side.tree.sources.contains_key(path) || side.has_built(&side.tree.root.join(path))
+    };
+    if (side.is_complete || side.names_program && !side.own_files.is_empty())
+        && !side.loaded().any(is_versioned)
+    {
+        return Err(match side.loaded().next() {
+            Some(path) => Error::new(format!("`{path}` comes from --copy, so both sides would be the same program"))
+                .remedy("leave it out of --copy, and make it for each side with --build"),
+            None => Error::new("it loads no file of its checkout, so every side would be the same program")
+                .remedy("name the program or script by its path in the repository, and not an installed copy; a command of several words goes in quotes"),
+        });
     }
     side.stale_product(&unloaded).map_or(Ok(()), |(product, source)| {
         let product = side.tree.own(product).map_or(product, Path::new).display();
@@ -143,23 +157,44 @@ pub fn check(
     })
 }
 
-impl BuiltCheckout<'_> {
+impl<'t> BuiltCheckout<'t> {
+    pub fn new(
+        tree: &'t Tree,
+        build: Build,
+        spec: &EngineSpec,
+        started: SystemTime,
+        usage: &Usage,
+        is_complete: bool,
+    ) -> Self {
+        let real = |(path, _): (&PathBuf, _)| os::real_path(path).ok();
+        let own = usage
+            .read
+            .iter()
+            .filter(|(_, belonging)| **belonging != Belonging::Installed);
+        Self {
+            tree,
+            build,
+            started,
+            files: usage.read.iter().filter_map(real).collect(),
+            own_files: own.filter_map(real).collect(),
+            is_complete,
+            names_program: spec.command.len() == 1 || spec.command[0].contains(is_separator),
+            search_folders: search_folders(&spec.env),
+        }
+    }
+
     pub fn observed(&self) -> Observed {
         let is_own = |path: &&str| self.tree.sources.contains_key(*path) || !is_in_package(path);
         let loaded = self.loaded().filter(is_own).map(String::from);
         Observed {
             differing: self.tree.differing.iter().cloned().collect(),
             built_from: self.build.read.clone().map(Vec::from_iter),
-            loaded: self.probe.failure.is_none().then(|| loaded.collect()),
+            loaded: self.is_complete.then(|| loaded.collect()),
         }
     }
 
     fn loaded(&self) -> impl Iterator<Item = &str> {
-        let own = self
-            .probe
-            .files
-            .iter()
-            .filter_map(|file| self.tree.own(file));
+        let own = self.files.iter().filter_map(|file| self.tree.own(file));
         own.filter(|path| !path.starts_with(".git/"))
     }
 
@@ -167,7 +202,7 @@ impl BuiltCheckout<'_> {
     fn unloaded(&self) -> Vec<&str> {
         let paths = self.tree.differing.iter().map(String::as_str);
         paths
-            .filter(|path| !self.probe.files.contains(&self.tree.root.join(path)))
+            .filter(|path| !self.files.contains(&self.tree.root.join(path)))
             .collect()
     }
 
@@ -205,7 +240,7 @@ impl BuiltCheckout<'_> {
             let is_namesake = Path::new(path).file_name() == file.file_name();
             let is_imported_as = |folder: &Path| {
                 let name = file.strip_prefix(folder).unwrap_or(file);
-                let is_searched = self.probe.search_folders.iter().any(|it| it == folder)
+                let is_searched = self.search_folders.iter().any(|it| it == folder)
                     || kinds::PACKAGES.iter().any(|name| folder.ends_with(name));
                 is_searched && Path::new(path).ends_with(name)
                     || name == Path::new(path) && folder.join(".git").exists()
@@ -227,27 +262,19 @@ impl BuiltCheckout<'_> {
 
     /// A compiled file that all sides share, and a differing source that it seems to be made from.
     fn stale_product<'a>(&self, unloaded: &[&'a str]) -> Option<(&Path, &'a str)> {
-        let files = || self.probe.files.iter().map(|file| file.as_path());
-        let runs_its_build = files().any(|file| {
-            self.has_built(file) && (is_binary(file) || is_script(file) && !is_in_package(file))
-        });
-        let runs_source = self.loaded().any(is_compiled);
-        let is_wrapper = !runs_its_build && !runs_source && !self.loaded().any(is_script);
-        let project = kinds::stem(&self.tree.root);
-        let suspects = files()
+        let files = || self.own_files.iter().filter(|file| !is_in_package(file));
+        let is_code = |file: &Path| is_binary(file) || is_script(file);
+        // Then a product has to share its name with a source to be suspect.
+        let runs_own_code = files().any(|file| self.has_built(file) && is_code(file))
+            || self.loaded().any(is_compiled);
+        files()
             .filter(|file| !self.has_built(file))
-            .filter_map(|file| {
+            .find_map(|file| {
                 let inside = self.tree.own(file).or(self.tree.users(file));
-                if inside.map_or(kinds::is_of_system(file), |path| {
-                    self.tree.differing.contains(path)
-                }) {
-                    return None;
-                }
-                let inside = inside.filter(|path| !is_in_package(path) && !path.starts_with('.'));
-                let (stem, is_binary) = (kinds::stem(file), is_binary(file));
                 let is_made_from = |source: &&&str| {
-                    let is_namesake = kinds::stem(source) == stem;
+                    let is_namesake = kinds::stem(source) == kinds::stem(file);
                     match inside {
+                        Some(path) if self.tree.differing.contains(path) => false,
                         // What a commit holds ready-made owes nothing to the user's edits.
                         Some(path)
                             if self.tree.edited.contains(**source)
@@ -256,30 +283,21 @@ impl BuiltCheckout<'_> {
                         {
                             false
                         }
-                        Some(_) if is_binary => {
-                            is_compiled(source) && (is_namesake || !runs_its_build && !runs_source)
-                        }
                         Some(path) if kinds::is_bundle(path) => {
-                            !runs_its_build && (is_compiled(source) || is_script(source))
+                            !runs_own_code && (is_compiled(source) || is_script(source))
                         }
-                        Some(path) => {
-                            is_script(path)
-                                && is_namesake
-                                && source.ends_with("ts")
-                                && !source.ends_with(".d.ts")
+                        _ if is_script(file) => {
+                            is_namesake && source.ends_with("ts") && !source.ends_with(".d.ts")
                         }
-                        None => {
-                            is_binary
-                                && is_compiled(source)
-                                && (is_wrapper
-                                    || !runs_its_build && (is_namesake || stem == project))
+                        _ => {
+                            is_compiled(source)
+                                && (is_namesake || !runs_own_code)
+                                && is_binary(file)
                         }
                     }
                 };
-                Some((file, *unloaded.iter().find(is_made_from)?))
-            });
-        // Of a bot and the tools that start it, the bot is the newer.
-        suspects.max_by_key(|(file, _)| modified(file))
+                Some((file.as_path(), *unloaded.iter().find(is_made_from)?))
+            })
     }
 
     fn remedy(&self, path: &str) -> String {

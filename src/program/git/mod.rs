@@ -7,19 +7,14 @@ mod checkout;
 mod environment;
 mod files;
 mod first;
-mod isolation;
-mod kinds;
 mod leaks;
 mod listing;
-mod probe;
 mod pull_request;
 mod refs;
 mod repository;
 mod source;
 mod tree;
 
-pub use kinds::is_in_package;
-pub use probe::run as probe;
 pub use refs::resolve_refs;
 pub use source::resolve;
 use tree::Tree;
@@ -27,7 +22,9 @@ use tree::Tree;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, Notice};
-use crate::model::{EngineSpec, Plan};
+use crate::model::{EngineSpec, FileGuard, Manifest, Plan};
+use crate::probe::{SampleSize, sample_moves};
+use crate::program::watch::{self, Background, Watch};
 
 /// The checkouts of the engines that come from git. They go when this is dropped.
 #[must_use]
@@ -41,6 +38,7 @@ pub struct Trees {
 /// `preflight` gets the plan before the first build, with all that identifies them but `hashes`.
 pub fn build(
     plan: &mut Plan,
+    stored: Option<&Manifest>,
     preflight: impl FnOnce(&Plan) -> Result<()>,
     context: &Context,
     tell: &mut dyn FnMut(Event),
@@ -49,7 +47,7 @@ pub fn build(
     let trees = check_out(plan, context, tell).map_err(failed)?;
     if !trees.is_empty() {
         preflight(plan)?;
-        make(&trees, plan, context, tell).map_err(failed)?;
+        make(&trees, plan, stored, context, tell).map_err(failed)?;
     }
     Ok(Trees { _trees: trees })
 }
@@ -81,6 +79,7 @@ fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) ->
 fn make(
     trees: &[Tree],
     plan: &mut Plan,
+    stored: Option<&Manifest>,
     context: &Context,
     tell: &mut dyn FnMut(Event),
 ) -> Result<()> {
@@ -101,19 +100,38 @@ fn make(
     }
 
     let builds_ended = tree::moment();
-    let mut sides = Vec::new();
+    let (mut sides, mut watches) = (Vec::new(), Vec::new());
     for ((tree, build), spec) in trees.iter().zip(builds).zip(from_git(engines)) {
-        let probe = probe::run(spec, context)?;
-        sides.push(leaks::BuiltCheckout { tree, build, probe });
+        let started = tree::moment();
+        let background = Background {
+            stored,
+            staged: Some(tree.staged()?),
+            is_survey: false,
+        };
+        let watch = Watch::attach(spec, background, context)?;
+        // An engine that cannot start is left to fail in the run, which explains it.
+        let has_played = sample_moves(spec, SampleSize::Quick, context).is_ok();
+        context.cancel.check()?;
+        let obstacle = watch::obstacle(spec);
+        let is_complete = has_played && obstacle.is_none();
+        sides.push(leaks::BuiltCheckout::new(
+            tree,
+            build,
+            spec,
+            started,
+            &watch.usage(),
+            is_complete,
+        ));
+        watches.push((watch, obstacle));
     }
-    for (side, spec) in sides.iter().zip(from_git(engines)) {
+    for ((side, (watch, obstacle)), spec) in sides.iter().zip(watches).zip(from_git(engines)) {
         leaks::check(side, &sides, builds_ended).map_err(|error| error.about_engine(&spec.name))?;
+        watch.check()?;
+        spec.modules = Some(watch.usage().record.clone());
         if let Some(git) = &mut spec.git {
             git.observed = Some(side.observed());
         }
-    }
-    for (side, spec) in sides.into_iter().zip(from_git(engines)) {
-        if let Some(reason) = side.probe.failure {
+        if let Some(reason) = obstacle {
             let engine = spec.name.clone();
             tell(Notice::Unobserved { engine, reason }.into());
         }

@@ -9,7 +9,8 @@ use crate::config::{GitSource, Setting, absolute};
 use crate::error::{Error, Result};
 use crate::model::{EngineSpec, GitBuild};
 use crate::os;
-use crate::store::JOURNAL;
+use crate::program::paths;
+use crate::store::Run;
 
 /// Records in each of `[candidate, base]` how it is made.
 pub fn resolve(source: &GitSource, engines: &mut [EngineSpec]) -> Result<()> {
@@ -131,7 +132,7 @@ fn uncommitted(repository: &Repository) -> Result<BTreeMap<String, String>> {
         let mut folders = path
             .ancestors()
             .take_while(|&folder| folder != repository.root());
-        folders.any(|folder| folder.join(JOURNAL).exists()) || os::is_own_output(&path)
+        folders.any(Run::is_in) || os::is_own_output(&path)
     };
     let changes = changes::of(repository)?.into_iter();
     Ok(changes
@@ -153,30 +154,14 @@ fn confine(spec: &mut EngineSpec, repository: &Repository) -> Result<PathBuf> {
         ))
         .remedy("check its `dir`")
     })?;
-    let rewrite = |path: &str| {
-        let whole = spec.dir.join(path);
+    let home = spec.dir.clone();
+    paths::rewrite(spec, |path| {
+        let whole = home.join(path);
         match repository.locate(&whole) {
-            Some(inside) if Path::new(path).is_absolute() => Some(relative(&inside, &dir)),
-            None if os::slashed(path.as_ref()).starts_with("../") => Some(whole),
+            Some(inside) if path.is_absolute() => Some(relative(&inside, &dir)),
+            None if path.starts_with("..") && path != ".." => Some(whole),
             _ => None,
         }
-    };
-    let words = spec
-        .command
-        .iter_mut()
-        .chain(&mut spec.files)
-        .chain(&mut spec.python);
-    let options = spec.options.iter_mut().map(|(_, value)| value);
-    for word in words.chain(spec.env.values_mut()).chain(options) {
-        // The path may be the value of a flag, as in `--weights=/home/me/bot/weights`.
-        let flag = word.find('=').filter(|_| word.starts_with('-'));
-        let start = flag.map_or(0, |equals| equals + 1);
-        // Or one of a list, as in `-cp /home/me/bot/lib:/home/me/bot/classes`.
-        let is_list = !spec.dir.join(&word[start..]).exists();
-        let paths = word[start..].split(|c| os::LIST_SEPARATOR.contains(c) && is_list);
-        let paths = paths.map(|path| rewrite(path).map_or(path.into(), |it| os::slashed(&it)));
-        let paths = paths.collect::<Vec<_>>().join(os::LIST_SEPARATOR);
-        word.replace_range(start.., &paths);
-    }
+    });
     Ok(dir)
 }

@@ -4,14 +4,19 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use walkdir::WalkDir;
+
 use super::checkout::{self, Sources};
 use super::files;
-use super::isolation::{Copied, named_paths};
 use super::repository::Repository;
 use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::model::{EngineSpec, GitBuild};
 use crate::os::Scratch;
+use crate::program::kinds::is_in_package;
+use crate::program::paths::relative;
+use crate::program::staged::{Staged, StagedKind, leave_out};
+use crate::store::LeftOut;
 
 /// File systems stamp files by a clock that may be this far behind.
 const CLOCK_TICK: Duration = Duration::from_millis(11);
@@ -28,7 +33,6 @@ pub struct Tree {
     pub uncommitted: BTreeSet<String>,
     /// Those among `differing` that only the user's tree has otherwise.
     pub edited: BTreeSet<String>,
-    pub copied: Copied,
     /// The user's `HEAD` file, which every git command there opens.
     pub head: PathBuf,
     _folder: Scratch,
@@ -61,15 +65,10 @@ impl Tree {
                 .is_ok_and(|it| !it.is_dir())
         });
 
+        for (path, digest) in &mut git.copies {
+            *digest = files::supplement(&git.repository.join(path), &root.join(path))?;
+        }
         spec.dir = root.join(&git.engine_dir).components().collect();
-        let named = named_paths(spec).map(|(_, path)| path).collect();
-        let git = spec.git.as_mut().expect("the engine comes from git");
-        let copied = Copied::during(named, || {
-            for (path, digest) in &mut git.copies {
-                *digest = files::supplement(&git.repository.join(path), &root.join(path))?;
-            }
-            Ok(())
-        })?;
         Ok(Self {
             root,
             git: git.clone(),
@@ -77,7 +76,6 @@ impl Tree {
             differing: BTreeSet::new(),
             uncommitted: BTreeSet::new(),
             edited: BTreeSet::new(),
-            copied,
             head: repository.inside("HEAD")?,
             _folder: folder,
         })
@@ -120,6 +118,51 @@ impl Tree {
         self.edited = self.sources.keys().filter(is_edited).cloned().collect();
         self.differing.extend(self.edited.iter().cloned());
         self.uncommitted.extend(self.edited.iter().cloned());
+    }
+
+    /// The checkout as a copy of the user's tree, once it is built. It lacks the untracked files.
+    pub fn staged(&self) -> Result<Staged> {
+        let origin = self.git.repository.clone();
+        let tracked = Repository::around(&origin)?.ask_lossily(&[
+            "ls-files",
+            "-z",
+            "--recurse-submodules",
+        ])?;
+        // A file that another version has is missing on purpose.
+        let versioned = tracked
+            .split('\0')
+            .chain(self.differing.iter().map(String::as_str));
+        let versioned: BTreeSet<_> = versioned
+            .flat_map(|path| Path::new(path).ancestors())
+            .collect();
+        let has = |path: &Path| {
+            versioned.contains(path) || self.root.join(path).symlink_metadata().is_ok()
+        };
+        let mut left_out = LeftOut {
+            origin,
+            ..LeftOut::default()
+        };
+        // The build or `--copy` may have made a folder that git does not know, and half filled it.
+        let is_shared = |path: &Path| {
+            let inside = path.strip_prefix(&self.root).unwrap_or(path);
+            let is_cache = path.join("CACHEDIR.TAG").exists() || is_in_package(inside);
+            !path.ends_with(".git") && !is_cache && self.git.repository.join(inside).is_dir()
+        };
+        let walk = WalkDir::new(&self.root).into_iter();
+        for folder in walk
+            .filter_entry(|it| it.file_type().is_dir() && is_shared(it.path()))
+            .flatten()
+        {
+            leave_out(&mut left_out, &relative(folder.path(), &self.root), has);
+        }
+        let kind = StagedKind::Checkout {
+            differing: self.differing.clone(),
+        };
+        Ok(Staged {
+            root: self.root.clone(),
+            left_out,
+            kind,
+        })
     }
 
     fn agrees_on(&self, path: &str, other: &Self) -> bool {

@@ -6,18 +6,17 @@ mod layout;
 mod log;
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::thread;
 
 pub use copies::Copies;
 use entry::Prepared;
 
 use crate::config::RunOptions;
 use crate::engine::Context;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::model::{Manifest, Plan, Submission};
 use crate::program::Screening;
+use crate::util::parallel;
 use crate::{os, store};
 
 /// Builds the plan's submissions, and points their engines at the copies. Those that fail go to
@@ -55,12 +54,13 @@ pub fn prepare(
         unconfined: unconfined.count(),
     });
 
-    let prepared = side_by_side(&entries, workers, |index| {
+    let prepare = |&index: &usize| {
         let spec = &plan.engines[index];
         entry::prepare(spec, &copies, &plan.file_stem(&spec.name), context)
-    });
+    };
+    let prepared = parallel::map(&entries, workers, prepare, || {});
     context.cancel.check()?;
-    for (index, Prepared { dir, record }) in prepared? {
+    for (&index, Prepared { dir, record }) in entries.iter().zip(prepared?) {
         let spec = &mut plan.engines[index];
         spec.dir = dir;
         if !record.log.is_empty() {
@@ -100,35 +100,4 @@ fn ensure_outside(dir: &Path, plan: &Plan) -> Result<()> {
         .remedy("choose an --out elsewhere, or a pattern that does not match it")),
         None => Ok(()),
     }
-}
-
-/// Does `work` for each index on so many threads. After an error no more is begun.
-fn side_by_side<T: Send>(
-    indices: &[usize],
-    workers: usize,
-    work: impl Fn(usize) -> Result<T> + Sync,
-) -> Result<Vec<(usize, T)>> {
-    let waiting = Mutex::new(indices.iter().copied());
-    let next = || waiting.lock().ok()?.next();
-    let worker = || {
-        let done = std::iter::from_fn(next).map(|index| Ok((index, work(index)?)));
-        let done: Result<Vec<_>> = done.collect();
-        done.inspect_err(|_| while next().is_some() {})
-    };
-    thread::scope(|scope| {
-        let threads = (0..workers.min(indices.len())).map(|_| {
-            let spawned = thread::Builder::new().spawn_scoped(scope, worker);
-            spawned.map_err(|error| {
-                Error::new(format!("cannot start a thread: {error}"))
-                    .remedy("lower --concurrency")
-                    .of_kind(ErrorKind::System)
-            })
-        });
-        let mut all = Vec::new();
-        for thread in threads.collect::<Result<Vec<_>>>()? {
-            let joined = thread.join();
-            all.extend(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-        }
-        Ok(all)
-    })
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use crate::events::{Event, Game, Notice, Progress, Start, Status};
 use crate::game::clock::brief;
-use crate::model::{Modules, Plan, Schedule};
+use crate::model::{Plan, Schedule};
 use crate::report::warnings::time_loss_remedy;
 use crate::report::words;
 use crate::util::text::{count, printable, printable_lines, thousands};
@@ -170,12 +170,6 @@ impl Display for Notice {
                  lower --concurrency to {fitting}, or limit by --nodes or --depth",
                 count(*needed as u64, "core")
             ),
-            Self::ManyModules { engine } => format!(
-                "{engine} loads more than {} or {}, and a change to the rest would go unnoticed; list \
-                 those that you work on in its `files`",
-                count(Modules::MOST_FILES as u64, "file"),
-                bytesize::ByteSize(Modules::MOST_BYTES)
-            ),
             Self::Lapse { engine, detail } => format!(
                 "between games, {engine} {detail}; it gets a new process whenever that happens"
             ),
@@ -224,14 +218,6 @@ impl Display for Notice {
             Self::ReadInOwnTree { engine, file } => format!(
                 "`{file}` was read in your own tree while {engine} was built; unless that was your editor, \
                  the build takes it by an absolute path, and {engine} is not its commit's code"
-            ),
-            Self::MissingFile { engine, file } => format!(
-                "{engine} has no `{file}`, though your tree does; --copy brings a file that git ignores, \
-                 and a bot that was renamed takes a command for each side"
-            ),
-            Self::NoFileOfRepository { engine } => format!(
-                "the command of {engine} names no file of the repository; unless it loads the bot from its \
-                 working folder, both sides are the same"
             ),
             Self::UnreadAnalysis { file, lines } => format!(
                 "{} has {} that cannot be read, so some games count as not graded; `fourney analyze` grades them again",

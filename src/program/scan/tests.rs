@@ -4,7 +4,6 @@ use proptest::prelude::*;
 use tempfile::TempDir;
 
 use super::*;
-use crate::model::Modules;
 
 fn engine(command: &str, files: &[(&str, &[u8])]) -> (TempDir, EngineSpec) {
     let dir = TempDir::new().unwrap();
@@ -24,15 +23,18 @@ fn finds(command: &str, wanted: &[(&str, &str)], others: &[&str]) {
     let files = wanted.iter().map(|&(name, text)| (name, text.as_bytes()));
     let others = others.iter().map(|&name| (name, &b""[..]));
     let (_dir, spec) = engine(command, &files.chain(others).collect::<Vec<_>>());
-    let names = wanted.iter().map(|(name, _)| name.into()).collect();
-    assert_eq!(trace::modules(&spec), (names, true));
+    let names: BTreeSet<_> = wanted.iter().map(|(name, _)| PathBuf::from(name)).collect();
+    let dir = os::real_path(&spec.dir).unwrap();
+    let found = super::files(&spec).into_iter();
+    let found = found.filter_map(|file| Some(file.strip_prefix(&dir).ok()?.to_owned()));
+    assert_eq!(found.collect::<BTreeSet<_>>(), names);
 }
 
 #[test]
 fn python_imports_are_followed_through_packages() {
     let bot = "\u{feff}import os, board as b\r\ntry: import fast\nexcept ImportError: pass\n\
         from ai import (  # all of it\n  search,\n  VALUE)\n# import train\n\
-        def f():\n\timport a, \\\n late\n  importlib.import_module('named'); open('moves.csv', 'a')\n\
+        def f():\n\timport a, \\\n late\n  importlib.import_module('named')\n\
         sys.path.append(os.path.join(HERE, 'lib')); import extra\nCDLL('./core.so')";
     finds(
         ".venv/bin/python3.12 -u v1/bot.py",
@@ -53,7 +55,7 @@ fn python_imports_are_followed_through_packages() {
             ("v1/lib/extra.py", ""),
             ("v1/core.so", ""),
         ],
-        &["v1/train.py", "v1/moves.csv", "v1/ai/os.py", "board.py"],
+        &["v1/train.py", "v1/moves.csv"],
     );
 }
 
@@ -80,7 +82,7 @@ fn python_is_followed_however_it_is_started() {
 #[test]
 fn javascript_and_other_scripts_are_followed() {
     let bot = "import fs from 'fs';\nimport {\n a\n} from \"./lib/a.mjs\";\n// require('./old')\n\
-        const b = require('./b'), book = require('./book.json');\nfs.writeFileSync('./out.json')";
+        const b = require('./b'), book = require('./book.json');";
     finds(
         "node bot.js",
         &[
@@ -91,16 +93,16 @@ fn javascript_and_other_scripts_are_followed() {
             ("c/index.js", ""),
             ("book.json", ""),
         ],
-        &["old.js", "out.json", "node_modules/fs/index.js"],
+        &["old.js", "node_modules/fs/index.js"],
     );
     let ruby = [("bot.rb", "require_relative 'board'"), ("board.rb", "")];
     finds("ruby bot.rb", &ruby, &["other.rb"]);
 }
 
 #[test]
-fn a_wrapper_leads_to_what_it_runs_but_not_to_what_it_writes() {
+fn a_wrapper_leads_to_what_it_runs() {
     let wrapper = "#!/bin/sh\n. \"$(dirname \"$0\")/env.sh\"\n# python3 old.py\ncd app\n\
-        exec python3 \"${HERE}/bot.py\" 2> gen.py";
+        exec python3 \"${HERE}/bot.py\" 2> bot.log";
     finds(
         "bin/run",
         &[
@@ -109,10 +111,8 @@ fn a_wrapper_leads_to_what_it_runs_but_not_to_what_it_writes() {
             ("bin/app/bot.py", "import board"),
             ("bin/app/board.py", ""),
         ],
-        &["bin/old.py", "bin/app/gen.py"],
+        &["bin/old.py", "bin/app/bot.log"],
     );
-    let builds = [("go.sh", "cc -o bot.exe bot.c && ./bot.exe"), ("bot.c", "")];
-    finds("sh go.sh", &builds, &["bot.exe"]);
     finds("sh go.sh", &[("go.sh", "./bot.exe"), ("bot.exe", "")], &[]);
 }
 
@@ -129,27 +129,22 @@ fn java_classes_are_followed_along_the_class_path() {
         ],
         &["out/c4/Test.class", "lib/notes.txt"],
     );
-    finds("java Bot", &[("Bot.class", "")], &["Bot.java"]);
+    finds("java Bot", &[("Bot.class", "")], &["Other.class"]);
     let sources = [("Bot.java", "int w = Board.WIDTH;"), ("Board.java", "")];
-    finds("java Bot.java", &sources, &["Bot.class", "Other.java"]);
+    finds("java Bot.java", &sources, &["Other.java"]);
 }
 
 #[test]
-fn weights_inside_an_argument_count_and_records_do_not() {
-    let command = "bot --net=best.onnx --stats=games.csv";
-    finds(command, &[("best.onnx", "")], &["games.csv"]);
-}
-
-#[test]
-fn the_search_stops_at_its_limits_and_says_so() {
-    let (dir, spec) = engine(
-        "python3 bot.py",
-        &[("bot.py", b"import big, small"), ("small.py", b"")],
+fn data_files_count_and_logs_do_not() {
+    let bot = "net = load(os.path.join(HERE, 'models', 'w.bin'))\nlog = open('moves.log', 'a')";
+    finds(
+        "python3 src/bot.py --book=book.txt",
+        &[("src/bot.py", bot), ("models/w.bin", ""), ("book.txt", "")],
+        &["moves.log", "models/old.bin", "kaggle.json"],
     );
-    let big = fs::File::create(dir.path().join("big.py")).unwrap();
-    big.set_len(Modules::MOST_BYTES + 1).unwrap();
-    let names = ["bot.py".into(), "small.py".into()].into();
-    assert_eq!(trace::modules(&spec), (names, false));
+    let program = "\x7fELF\0libsearch.so\0data/net.bin\0";
+    let wanted = [("bot", program), ("libsearch.so", ""), ("data/net.bin", "")];
+    finds("./bot", &wanted, &["bot.c"]);
 }
 
 proptest! {
@@ -166,7 +161,7 @@ proptest! {
         let names = ["a.py", "a.sh", "a.js", "a.java", "a.class", "a.rb"];
         let files = names.map(|name| (name, text.as_bytes()));
         let (dir, spec) = engine(&format!("bot {}", names.join(" ")), &files);
-        for path in trace::modules(&spec).0 {
+        for path in super::files(&spec) {
             prop_assert!(dir.path().join(path).is_file());
         }
     }

@@ -1,0 +1,182 @@
+//! Telling an engine's own files from the software that is installed on the machine.
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::kinds::{is_environment, is_hidden};
+use super::paths::{entries, relative};
+use crate::engine::{is_compiler, is_interpreter};
+use crate::os::{self, View};
+
+const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr /etc /proc /sys /dev /run /var/lib \
+                      /var/cache /nix /snap /System /Library /opt/homebrew";
+/// The folders for software that does not come with the system.
+const ADD_ONS: [&str; 2] = ["/usr/local", "/opt"];
+
+/// How a file belongs to an engine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Belonging {
+    /// It is part of the system, of an interpreter or of a published package, and is ignored.
+    Installed,
+    /// It may belong to the engine or to a tool, as a file in `/opt` or `~/.cache` may. It must not
+    /// change, but another machine need not have it, and a league does not copy it.
+    External,
+    Own,
+}
+
+pub struct Places {
+    /// The engine's working folder, as its settings spell it and without links.
+    dirs: [PathBuf; 2],
+    /// The highest folder around it that is not shared with everything else, as the home is.
+    project: Option<PathBuf>,
+    /// The folders of the interpreters and compilers that it has run, and fourney itself.
+    installations: BTreeSet<PathBuf>,
+    /// For each `site-packages`, the entries that pip installed from a local folder.
+    local_packages: HashMap<PathBuf, BTreeSet<PathBuf>>,
+    home: Option<PathBuf>,
+    temporary: PathBuf,
+}
+
+impl Places {
+    pub fn around(dir: &Path, fourney: Option<PathBuf>) -> Self {
+        let real = |path: &Path| os::real_path(path).unwrap_or_else(|_| os::without_dots(path));
+        let dirs = [os::without_dots(dir), real(dir)];
+        let is_private = |folder: &&Path| {
+            let mut common = SYSTEM.split(' ').chain(ADD_ONS);
+            !os::is_shared_folder(folder) && !common.any(|it| *folder == Path::new(it))
+        };
+        let project = dirs[1].ancestors().take_while(is_private).last();
+        Self {
+            project: project.map(Path::to_owned),
+            dirs,
+            installations: fourney
+                .iter()
+                .flat_map(|it| [it.clone(), real(it)])
+                .collect(),
+            local_packages: HashMap::new(),
+            home: std::env::home_dir(),
+            temporary: real(&std::env::temp_dir()),
+        }
+    }
+
+    /// The working folder, without links.
+    pub fn dir(&self) -> &Path {
+        &self.dirs[1]
+    }
+
+    /// One spelling of an absolute path, whichever way it leads through the working folder.
+    pub fn tidy(&self, path: &Path) -> PathBuf {
+        let inside = path.strip_prefix(&self.dirs[0]);
+        os::without_dots(&inside.map_or(path.to_owned(), |rest| self.dir().join(rest)))
+    }
+
+    /// The name of a file in a record. It is relative if the file would move with the project.
+    pub fn name(&self, path: &Path) -> String {
+        match self.is_near(path) {
+            true => os::slashed(&relative(path, self.dir())),
+            false => os::slashed(path),
+        }
+    }
+
+    fn is_near(&self, path: &Path) -> bool {
+        path.starts_with(self.project.as_deref().unwrap_or(self.dir()))
+    }
+
+    /// Whether two engines could choose `path` by accident, unlike a file of a library's cache.
+    pub fn may_collide(&self, path: &Path) -> bool {
+        self.is_near(path) || path.parent().is_some_and(os::is_shared_folder)
+    }
+
+    /// Notes that the engine runs `program`. An interpreter's whole installation is then ignored.
+    pub fn note_program(&mut self, program: &Path) {
+        for hop in View::hops(program).map(|hop| os::without_dots(&hop)) {
+            let word = hop.to_string_lossy();
+            let is_tool = is_interpreter(&word) || is_compiler(&word);
+            let Some((bin, prefix)) = hop.parent().and_then(|bin| Some((bin, bin.parent()?)))
+            else {
+                continue;
+            };
+            let is_installation = (bin.ends_with("shims") || is_tool && bin.ends_with("bin"))
+                && !prefix.ends_with(".local")
+                && !os::is_shared_folder(prefix);
+            if (is_installation || is_environment(prefix)) && !self.dir().starts_with(prefix) {
+                if self.installations.insert(prefix.to_owned()) && !is_tool {
+                    // The system runs a script's interpreter without a call that we could see.
+                    self.note_program(&bin.join("python"));
+                }
+            } else if is_tool && !hop.starts_with(self.dir()) {
+                self.installations.insert(hop.clone());
+            }
+        }
+    }
+
+    /// `path` is tidy.
+    pub fn belonging(&mut self, path: &Path) -> Belonging {
+        let is_packages =
+            |it: &&Path| it.ends_with("site-packages") || it.ends_with("dist-packages");
+        let is_below = |folder: &&Path| !self.dir().starts_with(folder);
+        let folders: Vec<_> = path.ancestors().take_while(is_below).collect();
+        if let Some(packages) = folders.iter().copied().find(is_packages) {
+            let known = self.local_packages.entry(packages.to_owned());
+            let local = known.or_insert_with(|| local_packages(packages));
+            return match folders.iter().any(|folder| local.contains(*folder)) {
+                true => Belonging::Own,
+                false => Belonging::Installed,
+            };
+        }
+        let is_ignored = |folder: &&Path| {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            self.installations.contains(*folder)
+                || [".git", "__pycache__"].contains(&&*name)
+                || name.starts_with("hsperfdata_")
+                || name.starts_with("python3.") && folder.with_file_name("").ends_with("lib")
+                || name.starts_with("fourney-") && folder.parent() == Some(&self.temporary)
+        };
+        let is_in_home = |folder: &&Path| folder.parent() == self.home.as_deref();
+        let hidden = folders
+            .iter()
+            .copied()
+            .find(|it| is_in_home(it) && is_hidden(it));
+        if folders.iter().any(is_ignored) {
+            Belonging::Installed
+        } else if self.project.is_some() && self.is_near(path) {
+            Belonging::Own
+        } else if let Some(hidden) = hidden {
+            let is_cache = folders.iter().any(|it| it.join("CACHEDIR.TAG").exists());
+            match hidden == path || hidden.ends_with(".config") || is_cache {
+                true => Belonging::Installed,
+                false => Belonging::External,
+            }
+        } else if ADD_ONS.iter().any(|folder| path.starts_with(folder)) {
+            Belonging::External
+        } else if SYSTEM.split(' ').any(|folder| path.starts_with(folder)) {
+            Belonging::Installed
+        } else {
+            Belonging::Own
+        }
+    }
+}
+
+/// The entries of `site-packages` that come from a local folder, as after `pip install .`.
+/// See <https://packaging.python.org/en/latest/specifications/direct-url/>.
+fn local_packages(packages: &Path) -> BTreeSet<PathBuf> {
+    let read = |folder: &Path, name| fs::read_to_string(folder.join(name)).unwrap_or_default();
+    let is_local = |info: &PathBuf| {
+        let origin = serde_json::from_str::<serde_json::Value>(&read(info, "direct_url.json"));
+        // An editable package has only a pointer here. conda's packages have the file too.
+        origin.is_ok_and(|it| it["dir_info"].is_object() && it["dir_info"]["editable"] != true)
+            && read(info, "INSTALLER").trim() != "conda"
+    };
+    let mut local = BTreeSet::new();
+    for info in entries(packages).filter(is_local) {
+        let record = read(&info, "RECORD");
+        let tops = record
+            .lines()
+            .filter_map(|line| line.split(['/', ',']).next());
+        let is_code =
+            |top: &&str| !top.ends_with(".dist-info") && !["..", "", "fourney"].contains(top);
+        local.extend(tops.filter(is_code).map(|top| packages.join(top)));
+    }
+    local
+}

@@ -1,0 +1,177 @@
+//! Noticing that a copy of an engine lacks a file that the original has.
+//!
+//! A bot that misses its weights often plays on without them. So the copy gets a stand-in for each
+//! entry that was left out. The bot finds that as it would find the original, even by a wildcard,
+//! and when it reads the stand-in, the game is refused.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::kinds::is_hidden;
+use super::paths::{entries, relative};
+use crate::error::{Error, Result};
+use crate::os;
+use crate::store::{Frozen, LeftOut};
+
+/// A copy of an engine's files. Nothing else lies in the folder above `root`.
+pub struct Staged {
+    pub root: PathBuf,
+    pub left_out: LeftOut,
+    pub kind: StagedKind,
+}
+
+pub enum StagedKind {
+    /// A checkout from git, with the files in which the engines of the repository differ.
+    Checkout { differing: BTreeSet<String> },
+    /// A league's working copy, which is laid out when the engine first starts.
+    Frozen {
+        store: Frozen,
+        listing: String,
+        added: SystemTime,
+    },
+}
+
+/// Notes the entries of `folder` that the copy does not have. Paths are relative to the origin.
+pub fn leave_out(left_out: &mut LeftOut, folder: &Path, has: impl Fn(&Path) -> bool) {
+    for entry in entries(&left_out.origin.join(folder)) {
+        let name = entry.file_name().unwrap_or_default();
+        let path = folder.join(name);
+        if !has(&path) && name != "__pycache__" && name != ".git" && name.to_str().is_some() {
+            let kind = if entry.is_dir() {
+                &mut left_out.folders
+            } else {
+                &mut left_out.files
+            };
+            kind.insert(os::slashed(&path).into());
+        }
+    }
+}
+
+/// The mark of a stand-in is its age, which also makes `make` rebuild it.
+pub fn is_stand_in(file: &Path) -> bool {
+    let is_marked =
+        |it: fs::Metadata| it.len() == 1 && it.modified().ok() == Some(SystemTime::UNIX_EPOCH);
+    file.metadata().is_ok_and(is_marked)
+}
+
+impl Staged {
+    /// Makes the copy if it is a league's, and adds the stand-ins for those paths that are `wanted`.
+    pub fn lay_out(&self, dir: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+        if let StagedKind::Frozen { store, listing, .. } = &self.kind {
+            store.lay_out(listing, &self.root)?;
+        }
+        let LeftOut {
+            files,
+            folders,
+            visited,
+            ..
+        } = &self.left_out;
+        let place = |path: &PathBuf| self.root.join(path);
+        // A tool would take an empty `.venv` for a damaged one.
+        let folders = folders
+            .iter()
+            .map(place)
+            .filter(|it| wanted(it) && !is_hidden(it));
+        let make = || {
+            let mut folders = visited
+                .iter()
+                .map(place)
+                .chain(folders)
+                .chain([dir.to_owned()]);
+            folders.try_for_each(fs::create_dir_all)?;
+            for path in files.iter().map(place).filter(|path| wanted(path)) {
+                let file = File::create_new(path)?;
+                file.set_len(1)?;
+                file.set_modified(SystemTime::UNIX_EPOCH)?;
+            }
+            Ok(())
+        };
+        make().map_err(|error| Error::io("make a working copy", &self.root, &error))
+    }
+
+    /// Refuses a use of the tidy `path`, which the engine wrote as `spelled`, if the original would
+    /// have found something else there. `is_read` is false if it only asked whether the path exists.
+    pub fn check(&self, path: &Path, spelled: &Path, is_read: bool) -> Result<(), Lack> {
+        let LeftOut {
+            origin,
+            files,
+            folders,
+            ..
+        } = &self.left_out;
+        if let StagedKind::Checkout { differing } = &self.kind
+            && let Ok(inside) = path.strip_prefix(origin)
+            && is_read
+            && differing.contains(&os::slashed(inside))
+        {
+            return Err(Lack::UsersVersion(path.to_owned()));
+        }
+        if !spelled.starts_with(self.root.with_file_name("")) {
+            return Ok(());
+        }
+        let inside = relative(path, &self.root);
+        let original = os::without_dots(&origin.join(&inside));
+        let is_left_out = |path: &Path| files.contains(path) || folders.contains(path);
+        let is_below_left_out = inside.ancestors().any(is_left_out);
+        // Tools look for settings such as `.python-version` in every folder above.
+        let is_beside = inside.starts_with("..") && !is_hidden(path);
+        let lacks = match &self.kind {
+            _ if path.exists() => is_read && is_left_out(&inside),
+            StagedKind::Checkout { .. } => (is_below_left_out || is_beside) && original.exists(),
+            StagedKind::Frozen { added, .. } => {
+                // The original may have changed or gone since, so its list of entries counts.
+                let modified = original.metadata().and_then(|it| it.modified());
+                is_below_left_out || !is_hidden(path) && modified.is_ok_and(|time| time <= *added)
+            }
+        };
+        if lacks {
+            Err(Lack::Missing(path.to_owned()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The error for a lack of the engine whose working folder is `dir`.
+    pub fn explain(&self, lack: &Lack, dir: &Path) -> Error {
+        let path = match lack {
+            Lack::Missing(path) => path,
+            Lack::UsersVersion(path) => {
+                let cause = format!(
+                    "it loads {} from your own tree, and not its commit's version",
+                    path.display()
+                );
+                return Error::new(cause).remedy("name the repository's files by relative paths");
+            }
+        };
+        let name = os::slashed(&relative(path, dir));
+        let setting =
+            |prefix, below| os::quote(&format!("*.files={prefix}{name}{below}")).into_owned();
+        let (cause, remedy) = match self.kind {
+            StagedKind::Checkout { .. } if !path.starts_with(&self.root) => (
+                "is outside the repository, so its checkout lacks it",
+                "load it by an absolute path".to_owned(),
+            ),
+            StagedKind::Checkout { .. } => (
+                "git does not track, so its checkout lacks it",
+                format!("add `--copy {}`, or let --build make it", os::quote(&name)),
+            ),
+            StagedKind::Frozen { .. } => (
+                "the league did not copy, because the bot did not open it when it was added",
+                format!(
+                    "add the bot again with `--replace --set {}`",
+                    setting("", if path.is_dir() { "/**/*" } else { "" })
+                ),
+            ),
+        };
+        Error::new(format!("it needs `{name}`, which {cause}")).remedy(format!(
+            "{remedy}; if it plays the same without that, add `--set {}`",
+            setting("!", "")
+        ))
+    }
+}
+
+pub enum Lack {
+    Missing(PathBuf),
+    UsersVersion(PathBuf),
+}

@@ -1,0 +1,455 @@
+//! Watching the files that an engine uses, for as long as a job lasts.
+//!
+//! A process waits while its access is queued, and no longer. The queue is worked off between games,
+//! so that no hashing is on an engine's clock.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use glob::Pattern;
+
+use super::named::{named_files, recorded_files};
+use super::places::{Belonging, Places};
+use super::staged::{Staged, StagedKind};
+use super::usage::{Input, OnChange, Usage};
+use super::{kinds, mirror, scan};
+use crate::engine::{Context, Writers, find_program, packing};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, FileGuard, FileSet, Manifest};
+use crate::os::{self, Access, FileObserver};
+use crate::util::digest;
+use crate::util::lock::lock;
+
+/// With the value 0, this variable makes fourney scan the engines' code instead of watching them.
+const SWITCH: &str = "FOURNEY_WATCH_FILES";
+
+/// What is known about an engine before it is watched.
+#[derive(Default)]
+pub struct Background<'a> {
+    /// The run that it has played in already.
+    pub stored: Option<&'a Manifest>,
+    pub staged: Option<Staged>,
+    /// Whether the purpose is to find out what a copy of it needs.
+    pub is_survey: bool,
+}
+
+pub struct Watch {
+    name: String,
+    /// Equal for engines that may share the files that they write.
+    program: String,
+    /// The working folder without links, and the mirror of it that the engine runs in.
+    dir: PathBuf,
+    mirror: Option<PathBuf>,
+    /// The patterns of `files` that start with `!`.
+    excluded: Vec<Pattern>,
+    /// For a confined engine, the only paths that it can read. Its word counts for no others.
+    visible: Option<Vec<PathBuf>>,
+    staged: Option<Staged>,
+    is_survey: bool,
+    is_watched: bool,
+    writers: Writers,
+    laid_out: OnceLock<Result<()>>,
+    queue: Mutex<Queue>,
+    usage: Mutex<Usage>,
+    problem: OnceLock<Error>,
+}
+
+#[derive(Default)]
+struct Queue {
+    accesses: Vec<(Access, PathBuf)>,
+    queued: HashSet<(Access, PathBuf)>,
+}
+
+/// Why the engine's processes cannot be watched, or `None` if they can.
+pub fn obstacle(spec: &EngineSpec) -> Option<String> {
+    let programs = spec
+        .command
+        .iter()
+        .filter_map(|word| which::which_global(word).ok());
+    let mut programs = programs.chain(spec.sandbox.then(|| which::which("bwrap").ok()).flatten());
+    if std::env::var_os(SWITCH).is_some_and(|value| value == "0") {
+        Some(format!("{SWITCH} is 0"))
+    } else if let Some(program) =
+        programs.find(|it| os::gains_privileges(it) || it.starts_with("/snap"))
+    {
+        Some(format!("{} needs privileges", program.display()))
+    } else {
+        os::watching_obstacle().map(String::from)
+    }
+}
+
+/// The first moment that is surely later than a stored time, which has whole seconds.
+pub fn after(stored: &str) -> SystemTime {
+    let time = humantime::parse_rfc3339_weak(stored);
+    time.map_or(SystemTime::now(), |time| time + Duration::from_secs(1))
+}
+
+impl Watch {
+    /// Starts to watch an identified engine. `spec.modules` gets its files as far as they are known.
+    pub fn attach(
+        spec: &mut EngineSpec,
+        background: Background,
+        context: &Context,
+    ) -> Result<Arc<Self>> {
+        let Background {
+            stored,
+            staged,
+            is_survey,
+        } = background;
+        // A bundled bot is its revision, and a submission is all that was handed in.
+        let has_files = spec.builtin().is_none() && spec.entry.is_none();
+        let is_watched = has_files && obstacle(spec).is_none();
+        let mut places = Places::around(&spec.dir, context.bundled_program().ok());
+        find_program(spec)
+            .iter()
+            .for_each(|program| places.note_program(program));
+        let since = match (staged.as_ref().map(|it| &it.kind), stored) {
+            (Some(StagedKind::Frozen { added, .. }), _) => *added,
+            // Files that were copied to another machine all look new.
+            (_, Some(run))
+                if run
+                    .hosts
+                    .last()
+                    .is_some_and(|it| it.name == os::host_name()) =>
+            {
+                after(&run.started)
+            }
+            _ => SystemTime::now(),
+        };
+        let earlier =
+            stored.and_then(|run| run.plan.engines.iter().find(|it| it.name == spec.name));
+        let earlier = earlier.or(spec.member.is_some().then_some(spec));
+        let record = FileSet {
+            watched: is_watched,
+            complete: is_watched,
+            ..earlier
+                .and_then(|it| it.modules.clone())
+                .unwrap_or_default()
+        };
+        let patterns = spec
+            .files
+            .iter()
+            .filter_map(|pattern| pattern.strip_prefix('!'));
+        let watch = Arc::new(Self {
+            name: spec.name.clone(),
+            program: format!("{:?} {:?}", spec.dir, spec.command),
+            dir: places.dir().to_owned(),
+            mirror: spec.launch.private_dir.as_ref().map(|(dir, _)| dir.clone()),
+            excluded: patterns
+                .filter_map(|it| Pattern::new(it.trim_start_matches("./")).ok())
+                .collect(),
+            visible: spec.sandbox.then(|| context.own_paths(spec)),
+            staged,
+            is_survey,
+            is_watched,
+            writers: context.writers.clone(),
+            laid_out: OnceLock::new(),
+            queue: Mutex::default(),
+            usage: Mutex::new(Usage::new(places, record, since)),
+            problem: OnceLock::new(),
+        });
+        watch.take_over(spec, earlier);
+        if packing(spec).is_some() {
+            watch.observe(Access::Read, spec.dir.join(&spec.command[0]));
+        }
+        if has_files && !is_watched && spec.member.is_none() {
+            watch.scan(spec)?;
+        }
+        if has_files && spec.member.is_none() {
+            spec.modules = Some(watch.usage().record.clone());
+        }
+        spec.launch.guard = Some(watch.clone());
+        Ok(watch)
+    }
+
+    /// Makes inputs of the files that the settings name, and of those that are on record already.
+    fn take_over(&self, spec: &EngineSpec, earlier: Option<&EngineSpec>) {
+        let usage = &mut *self.usage();
+        for (name, path, hash) in recorded_files(spec) {
+            let (path, is_argument) = (usage.places.tidy(&path), spec.command[1..].contains(&name));
+            let on_change = match self.is_watched {
+                _ if !self.is_survey && (!is_argument || kinds::is_input(&path)) => {
+                    OnChange::Refuse
+                }
+                true => OnChange::RefuseOthers,
+                false => OnChange::Accept,
+            };
+            if !self.is_frozen(&path)
+                && (on_change == OnChange::Refuse || !usage.record.outputs.contains(&name))
+            {
+                usage.inputs.insert(
+                    path,
+                    Input {
+                        name,
+                        hash,
+                        on_change,
+                    },
+                );
+            }
+        }
+        let stored = usage.record.clone();
+        for (name, hash) in stored.inputs() {
+            let path = usage.places.tidy(&self.dir.join(name));
+            let is_gone = usage.places.belonging(&path) == Belonging::External && !path.exists();
+            if self.is_frozen(&path) || is_gone {
+                continue;
+            }
+            let mut hash = hash.clone();
+            if spec.member.is_none() {
+                // The run's folder compares this with what it has, and so refuses a changed file.
+                hash = digest::of_large_file(&path).unwrap_or_default();
+                let FileSet { hashes, late, .. } = &mut usage.record;
+                hashes
+                    .get_mut(name)
+                    .or(late.get_mut(name))
+                    .into_iter()
+                    .for_each(|it| it.clone_from(&hash));
+            }
+            let (name, on_change) = (name.clone(), OnChange::RefuseOthers);
+            usage.inputs.entry(path.clone()).or_insert(Input {
+                name,
+                hash,
+                on_change,
+            });
+            if self.is_excluded(&path, usage) {
+                usage.add_output(&path);
+            }
+        }
+        let was_watched = |it: &&EngineSpec| it.modules.as_ref().is_some_and(|files| files.watched);
+        let earlier = earlier
+            .filter(was_watched)
+            .filter(|_| self.is_watched && spec.member.is_none());
+        usage.stored_contents = earlier.map(|engine| {
+            let contents = stored.inputs().chain(&engine.hashes);
+            contents.map(|(_, hash)| hash.clone()).collect()
+        });
+    }
+
+    /// Takes what the code names for what the engine reads.
+    fn scan(&self, spec: &EngineSpec) -> Result<()> {
+        let named = named_files(spec)?.into_iter().map(|(_, path)| path);
+        named
+            .chain(scan::files(spec))
+            .for_each(|file| self.observe(Access::Read, file));
+        if let Some(Staged { root, left_out, .. }) = &self.staged
+            && let Ok(inside) = self.dir.strip_prefix(root)
+        {
+            // Only the original shows the files that the copy lacks.
+            let dir = left_out.origin.join(inside);
+            let in_copy = |file: &Path| match file.strip_prefix(&left_out.origin) {
+                Ok(inside) => root.join(inside),
+                Err(_) => file.to_owned(),
+            };
+            let original = EngineSpec {
+                dir,
+                ..spec.clone()
+            };
+            for file in scan::files_for_code(&original, in_copy) {
+                self.observe(Access::LookUp, in_copy(&file));
+            }
+        }
+        self.check()
+    }
+
+    pub fn usage(&self) -> MutexGuard<'_, Usage> {
+        lock(&self.usage)
+    }
+
+    /// Whether `path` is in a league's working copy, whose files are checked as it is made.
+    fn is_frozen(&self, path: &Path) -> bool {
+        let is_frozen = |it: &Staged| {
+            matches!(it.kind, StagedKind::Frozen { .. }) && path.starts_with(&it.root)
+        };
+        self.staged.as_ref().is_some_and(is_frozen)
+    }
+
+    fn is_excluded(&self, path: &Path, usage: &Usage) -> bool {
+        let matches = |path: &Path| {
+            let names = [
+                usage.places.name(path),
+                os::slashed(&super::paths::relative(path, &self.dir)),
+                os::slashed(path),
+            ];
+            self.excluded
+                .iter()
+                .any(|pattern| names.iter().any(|name| pattern.matches(name)))
+        };
+        !self.excluded.is_empty() && path.ancestors().any(matches)
+    }
+
+    /// The path in the user's folders that `path` stands for.
+    fn unmirrored(&self, path: PathBuf) -> PathBuf {
+        let original = self
+            .mirror
+            .as_ref()
+            .and_then(|it| mirror::original(&path, it, &self.dir));
+        original.unwrap_or(path)
+    }
+
+    fn take_in(&self, usage: &mut Usage, access: Access, spelled: &Path) -> Result<()> {
+        let mut path = usage.places.tidy(spelled);
+        let is_read = !matches!(access, Access::Write | Access::LookUp);
+        if let Some(source) = python_source(&path).filter(|_| is_read) {
+            path = source;
+        }
+        let is_file = path.is_file();
+        if access == Access::Run && is_file {
+            usage.places.note_program(&path);
+            if os::gains_privileges(&path) {
+                let cause = format!(
+                    "it runs {}, which cannot gain its privileges while it is watched",
+                    path.display()
+                );
+                return Err(Error::new(cause).remedy(format!("set {SWITCH}=0 in the environment")));
+            }
+        }
+        let is_visible = |folders: &Vec<PathBuf>| {
+            let real = os::real_path(&path).unwrap_or(path.clone());
+            folders
+                .iter()
+                .any(|it| real.starts_with(it) || os::real_path(it).is_ok_and(|it| it == real))
+        };
+        let belonging = usage.places.belonging(&path);
+        let is_ours = belonging != Belonging::Installed;
+        if is_ours && !self.is_frozen(&path) && !self.visible.as_ref().is_none_or(is_visible) {
+            return Ok(());
+        }
+        if is_read && is_file {
+            usage.read.insert(path.clone(), belonging);
+        }
+        if !is_ours {
+            return Ok(());
+        }
+        if access == Access::Write || self.is_excluded(&path, usage) {
+            if access == Access::Write || is_file && is_read {
+                usage.add_output(&path);
+            }
+            return Ok(());
+        }
+        if is_read && is_file && access != Access::Update && self.is_written(&path, usage)? {
+            usage.add_output(&path);
+        }
+        if usage.is_output(&path) {
+            return Ok(());
+        }
+        if let Some(staged) = &self.staged {
+            let checked = staged.check(&path, spelled, is_read);
+            checked.map_err(|lack| staged.explain(&lack, &self.dir))?;
+        }
+        if is_file && is_read && !self.is_frozen(&path) {
+            let is_in_copy = self.staged.as_ref().map(|it| path.starts_with(&it.root));
+            let name = match is_in_copy {
+                Some(false) => os::slashed(&path),
+                _ => usage.places.name(&path),
+            };
+            usage.add_input(&path, name, access, is_in_copy == Some(true))?;
+        } else if self.is_survey && belonging == Belonging::Own && path.is_dir() {
+            usage.visited.insert(path);
+        } else if self.is_survey && !is_file {
+            usage.searched.extend(path.parent().map(Path::to_owned));
+        }
+        Ok(())
+    }
+
+    /// Whether an engine of the job has written `path`. It fails if another program has, under a
+    /// name that this one may use for a file of its own.
+    fn is_written(&self, path: &Path, usage: &Usage) -> Result<bool> {
+        let writers = lock(&self.writers);
+        let mut writers = path
+            .ancestors()
+            .filter_map(|path| writers.get(path))
+            .flatten()
+            .peekable();
+        let is_written = writers.peek().is_some();
+        match writers.find(|(program, _)| **program != self.program) {
+            Some((_, writer)) if usage.places.may_collide(path) => {
+                let name = usage.places.name(path);
+                Err(Error::new(format!("it reads `{name}`, which the engine `{writer}` writes")).remedy(format!(
+                    "give each engine a `dir` of its own; if they are meant to share the file, add `--set {}`",
+                    os::quote(&format!("*.files=!{name}"))
+                )))
+            }
+            _ => Ok(is_written),
+        }
+    }
+
+    /// Keeps the first problem, since an engine that had one is never trusted again.
+    fn settle(&self, outcome: Result<()>) -> Result<()> {
+        if let Err(error) = outcome {
+            _ = self
+                .problem
+                .set(error.about_engine(&self.name).of_kind(ErrorKind::Engine));
+        }
+        self.problem.get().cloned().map_or(Ok(()), Err)
+    }
+
+    fn work_off(&self, usage: &mut Usage) -> Result<()> {
+        let accesses = std::mem::take(&mut *lock(&self.queue)).accesses;
+        // The rest are still noted after a problem, for those who want to explain it.
+        let outcomes = accesses
+            .iter()
+            .map(|(access, path)| self.take_in(usage, *access, path));
+        outcomes.fold(Ok(()), Result::and)
+    }
+}
+
+impl FileObserver for Watch {
+    fn observe(&self, access: Access, path: PathBuf) {
+        if access == Access::Write {
+            // Other engines have to know of this at once. A file in a mirror is private.
+            let mut writers = lock(&self.writers);
+            let writers = writers.entry(os::without_dots(&path)).or_default();
+            writers.insert(self.program.clone(), self.name.clone());
+        }
+        let (access, mut queue) = ((access, self.unmirrored(path)), lock(&self.queue));
+        if queue.queued.insert(access.clone()) {
+            queue.accesses.push(access);
+        }
+    }
+
+    fn wants_lookups(&self) -> bool {
+        self.is_survey || self.staged.is_some()
+    }
+}
+
+impl FileGuard for Watch {
+    fn is_watched(&self) -> bool {
+        self.is_watched
+    }
+
+    fn before_start(&self) -> Result<()> {
+        let usage = &mut *self.usage();
+        let wanted = |path: &Path| self.is_watched && !self.is_excluded(path, usage);
+        let lay_out = || {
+            self.staged
+                .iter()
+                .try_for_each(|it| it.lay_out(&self.dir, wanted))
+        };
+        let laid_out = self.laid_out.get_or_init(lay_out).clone();
+        laid_out.map_err(|error| error.about_engine(&self.name))?;
+        let inputs: Vec<_> = usage.inputs.keys().cloned().collect();
+        let outcome = self.work_off(usage);
+        self.settle(outcome.and_then(|()| inputs.iter().try_for_each(|path| usage.verify(path))))
+    }
+
+    fn check(&self) -> Result<()> {
+        let usage = &mut *self.usage();
+        let outcome = self.work_off(usage);
+        (usage.has_started, usage.stored_contents) = (true, None);
+        self.settle(outcome)
+    }
+
+    fn take_update(&self) -> Option<FileSet> {
+        let mut usage = self.usage();
+        std::mem::take(&mut usage.is_updated).then(|| usage.record.clone())
+    }
+}
+
+/// Python reads `__pycache__/NAME.VERSION.pyc` in place of an unchanged `NAME.py`.
+fn python_source(cached: &Path) -> Option<PathBuf> {
+    let cache = cached.parent().filter(|it| it.ends_with("__pycache__"))?;
+    let (name, _) = cached.file_name()?.to_str()?.split_once('.')?;
+    Some(cache.with_file_name(format!("{name}.py"))).filter(|source| source.is_file())
+}
