@@ -17,18 +17,23 @@ impl Evidence {
     pub fn add(&mut self, result: f64) {
         self.sum += result;
         self.squares += result * result;
-        let penalty = || (ODDS * ODDS * (1.0 + self.squares / PRIOR_SQUARES)).ln();
-        self.is_clear = self.is_clear || self.z_squared() > penalty();
+        self.is_clear = self.is_clear || self.is_clear_now();
+    }
+
+    pub fn is_clear_now(&self) -> bool {
+        self.z_squared() > (ODDS * ODDS * (1.0 + self.squares / PRIOR_SQUARES)).ln()
     }
 
     pub fn z_squared(&self) -> f64 {
         self.sum * self.sum / (self.squares + PRIOR_SQUARES)
     }
 
-    pub fn is_positive(&self) -> bool {
-        self.sum > 0.0
+    /// In standard deviations, with the sign of the results.
+    pub fn z(&self) -> f64 {
+        self.z_squared().sqrt().copysign(self.sum)
     }
 
+    /// Whether it has ever been clear.
     pub fn is_clear(&self) -> bool {
         self.is_clear
     }

@@ -18,8 +18,16 @@ const PROBE_SHARE: f64 = 0.04;
 const LARGEST_SCALE: f64 = 0.45;
 /// Likewise for its steps.
 const LARGEST_STEP_SCALE: f64 = 0.65;
-/// The share of a probe's distance that a leap covers.
-const LEAP: f64 = 0.7;
+/// Each range is surveyed at so many evenly spaced points, both ends included.
+const POINTS: usize = 5;
+/// How often a parameter is surveyed, times the root of the number of parameters.
+const SURVEY_SHARE: f64 = 0.4;
+/// A point nearer to the centre than this is left to the trials.
+const NEAREST_POINT: f64 = 0.2;
+/// A point that trails the centre by so many standard deviations is surveyed no more.
+const CLEARLY_WORSE: f64 = 1.6;
+/// A point that leads it by so many gets half of the other points' turns.
+const PROMISING: f64 = 0.8;
 const WIDEST: f64 = 0.32;
 /// The standard deviations of evidence against the start at which the whole move is kept.
 const CONVINCING: f64 = 1.8;
@@ -31,6 +39,8 @@ struct Design {
     sign: f64,
     /// In a probe one seat stays at the centre and the other goes far. This is the one that stays.
     stays: Option<usize>,
+    /// The point that the first seat visits in place of a trial, if that is still worth trying.
+    survey: Option<usize>,
 }
 
 struct Axis {
@@ -42,8 +52,9 @@ struct Axis {
     sensitivity: Sensitivity,
     slope: Evidence,
     curve: Evidence,
-    /// What the probes downward and upward have gained since the last leap.
-    beyond: [Evidence; 2],
+    /// What the probes at each point have gained on the centre since the last leap.
+    gains: [Evidence; POINTS],
+    has_leapt: bool,
 }
 
 /// Proposes values for two seats, and learns from how they fared.
@@ -72,7 +83,8 @@ impl Tuner {
             sensitivity: Sensitivity::new(starts.len()),
             slope: Evidence::default(),
             curve: Evidence::default(),
-            beyond: Default::default(),
+            gains: Default::default(),
+            has_leapt: false,
         };
         Self {
             axes: starts.iter().map(axis).collect(),
@@ -94,22 +106,34 @@ impl Tuner {
     /// For each parameter, the values of the two seats in a trial that is yet to be observed.
     pub fn propose(&self, trial: u64) -> impl Iterator<Item = [f64; 2]> {
         let spread = self.spread();
-        let designs = self.axes.iter().zip(designs(self.seed, trial));
-        designs.map(move |(axis, Design { sign, stays })| {
-            let reach = (1.5 * axis.sensitivity.scale()).min(0.5);
-            let offsets = match stays {
-                None => [axis.width(spread), -axis.width(spread)],
-                Some(0) => [0.0, -reach],
-                Some(_) => [reach, 0.0],
-            };
-            offsets.map(|offset| axis.within(axis.centre + sign * offset))
-        })
+        let designs = self.axes.iter().zip(self.designs(trial));
+        designs.map(
+            move |(
+                axis,
+                Design {
+                    sign,
+                    stays,
+                    survey,
+                },
+            )| {
+                if let Some(point) = survey.and_then(|point| axis.worth_trying(point, sign > 0.0)) {
+                    return [point, axis.centre];
+                }
+                let reach = (1.5 * axis.sensitivity.scale()).min(0.5);
+                let offsets = match stays {
+                    None => [axis.width(spread), -axis.width(spread)],
+                    Some(0) => [0.0, -reach],
+                    Some(_) => [reach, 0.0],
+                };
+                offsets.map(|offset| axis.within(axis.centre + sign * offset))
+            },
+        )
     }
 
     /// Takes the next trial in order: the values that were played, and the first seat's wins less
     /// its losses in a pair.
     pub fn observe(&mut self, seats: impl Iterator<Item = [f64; 2]>, lead: f64) {
-        let (spread, designs) = (self.spread(), designs(self.seed, self.trials));
+        let (spread, designs) = (self.spread(), self.designs(self.trials));
         // Many draws, or a far stronger opponent, leave less noise and so allow longer steps.
         self.squares += lead * lead;
         let variance = (self.squares + 20.0 * NOISE) / (self.trials as f64 + 21.0);
@@ -121,6 +145,12 @@ impl Tuner {
                 Some(seat) => {
                     let cost = if seat == 0 { lead } else { -lead };
                     axis.take_probe([first, second][seat], [second, first][seat], cost);
+                }
+                // Only the values on record tell whether the survey took place.
+                None if design.survey.is_some()
+                    && (second - axis.centre).abs() < (first - second).abs() / 4.0 =>
+                {
+                    axis.take_probe(second, first, -lead);
                 }
                 None => {
                     let direction = (first - second) / (2.0 * axis.width(spread));
@@ -172,15 +202,32 @@ impl Tuner {
         axis.centre = axis.within(axis.centre);
     }
 
-    /// Whether the games show that it changes results. It is wrongly so at most one time in twenty.
+    /// Whether the games show that it changes results. It is wrongly so about one time in twenty.
     pub fn matters(&self, parameter: usize) -> bool {
         let axis = &self.axes[parameter];
-        axis.slope.is_clear() || axis.curve.is_clear()
+        axis.has_leapt || axis.slope.is_clear() || axis.curve.is_clear()
     }
 
     /// A distance that is too short to tell two of its values apart.
     pub fn resolution(&self, parameter: usize) -> f64 {
         0.1 * self.axes[parameter].scale()
+    }
+
+    /// They follow from the seed alone, so that a stored run gives them again.
+    fn designs(&self, trial: u64) -> impl Iterator<Item = Design> + use<> {
+        let mut random = Random::new(&[self.seed, trial, u64::MAX]);
+        let mut surveys = Random::new(&[self.seed, trial, u64::MAX - 2]);
+        let probe_share = PROBE_SHARE + 0.6 / (1.0 + (trial as f64 / WARM_UP).powi(2));
+        let survey_share = SURVEY_SHARE / (self.axes.len() as f64).sqrt();
+        std::iter::repeat_with(move || {
+            let (is_probe, bits) = (random.unit() < probe_share, random.below(4));
+            let (is_survey, point) = (surveys.unit() < survey_share, surveys.below(POINTS));
+            Design {
+                sign: if bits & 1 == 0 { 1.0 } else { -1.0 },
+                stays: is_probe.then_some(bits / 2),
+                survey: (is_survey && !is_probe).then_some(point),
+            }
+        })
     }
 
     /// From 1 upward. More parameters need more trials to get as far.
@@ -203,19 +250,27 @@ impl Axis {
         self.sensitivity.add(distance, cost);
         self.curve.add(cost);
         // A late result may be from before a leap.
-        if (near - self.centre).abs() > distance / 2.0 {
+        if distance < NEAREST_POINT || (near - self.centre).abs() > distance / 2.0 {
             return;
         }
         // Trials find no slope on a plateau, so the centre leaps to where the probes keep winning.
-        let gains = &mut self.beyond[usize::from(far > near)];
+        let gains = &mut self.gains[nearest_point(far)];
         gains.add(-cost);
-        if gains.is_clear() && gains.is_positive() {
-            self.centre = self.within(near + LEAP * (far - near));
+        if gains.is_clear_now() && gains.z() > 0.0 {
+            self.centre = self.within(far);
             (self.anchor, self.average) = (self.centre, self.centre);
-            self.beyond = Default::default();
-        } else if gains.is_clear() {
-            *gains = Evidence::default();
+            (self.gains, self.has_leapt) = (Default::default(), true);
+            // The plateau says nothing of the new place.
+            self.sensitivity = Sensitivity::new(1);
         }
+    }
+
+    /// The value to survey on the turn of `point`, unless it is near the centre or clearly worse.
+    fn worth_trying(&self, point: usize, may_yield: bool) -> Option<f64> {
+        let promising = (0..POINTS).find(|&point| may_yield && self.gains[point].z() > PROMISING);
+        let value = self.within(promising.unwrap_or(point) as f64 / (POINTS - 1) as f64);
+        let is_worse = self.gains[nearest_point(value)].z() < -CLEARLY_WORSE;
+        (!is_worse && (value - self.centre).abs() >= NEAREST_POINT).then_some(value)
     }
 
     fn within(&self, value: f64) -> f64 {
@@ -232,15 +287,6 @@ impl Axis {
     }
 }
 
-/// They follow from the seed alone, so that a stored run gives them again.
-fn designs(seed: u64, trial: u64) -> impl Iterator<Item = Design> {
-    let mut random = Random::new(&[seed, trial, u64::MAX]);
-    let share = PROBE_SHARE + 0.6 / (1.0 + (trial as f64 / WARM_UP).powi(2));
-    std::iter::repeat_with(move || {
-        let (is_probe, bits) = (random.unit() < share, random.below(4));
-        Design {
-            sign: if bits & 1 == 0 { 1.0 } else { -1.0 },
-            stays: is_probe.then_some(bits / 2),
-        }
-    })
+fn nearest_point(value: f64) -> usize {
+    (value.clamp(0.0, 1.0) * (POINTS - 1) as f64).round() as usize
 }

@@ -126,7 +126,7 @@ fn ours(mut players: Players, seed: u64) -> f64 {
 }
 
 fn ours_from_the_optimum(mut players: Players, seed: u64) -> f64 {
-    players.start.fill(OPTIMUM);
+    players.start_at_the_optimum();
     ours(players, seed)
 }
 
@@ -143,6 +143,7 @@ fn a_tenth_of_the_pairs_gets_as_near_as_the_default_gains_do() {
     assert!(over_shapes(ours) < baseline / 2.0);
     assert!(over_shapes(ours_from_the_optimum) < 5.0);
     assert!(mean(Shape::Wide, 8, 0..2, ours) < 10.0);
+    assert!(mean(Shape::Step, 2, 0..2, ours) < 10.0);
 }
 
 /// The table in docs/tuning.md.
@@ -223,22 +224,42 @@ fn whole_numbers_and_logarithms_find_their_optimum() {
 }
 
 #[test]
-fn it_leaves_a_plateau() {
-    let mut players = Players::new(Shape::Round, 2, 0);
-    let tuned = tune(&plan(&[0.0], 2000, 0), |game| {
-        let [first, second] = [0, 1].map(|seat| {
-            if game.values[seat][0] > 0.4 {
-                300.0
-            } else {
-                0.0
-            }
-        });
-        players.pair(first - second).map(|half_points| Played {
-            half_points,
-            fault: None,
-        })
-    });
-    assert!(tuned.values[0] > 0.4, "{:?}", tuned.values);
+fn it_finds_a_gain_anywhere_beyond_a_plateau() {
+    type Strength = fn(f64) -> f64;
+    let cases: [(f64, Strength); 6] = [
+        (0.0, |value| 290.0 * f64::from(value >= 4.0)),
+        (0.0, |value| 290.0 * f64::from(value >= 7.0)),
+        (0.0, |value| 100.0 * f64::from(value == 10.0)),
+        (10.0, |value| 200.0 * f64::from(value == 0.0)),
+        (0.0, |value| 200.0 * f64::from((7.0..=8.0).contains(&value))),
+        // The start is beside a cliff, so the parameter matters from the first trials on.
+        (2.0, |value| {
+            200.0 * (f64::from(value >= 1.0) + f64::from(value >= 9.0))
+        }),
+    ];
+    for (case, (start, strength)) in cases.into_iter().enumerate() {
+        for seed in 0..5 {
+            let mut players = Players::new(Shape::Round, 2, seed);
+            let mut plan = plan(&[start], 2000, seed);
+            (parameters(&mut plan)[0].max, parameters(&mut plan)[0].whole) = (10.0, true);
+            let tuned = tune(&plan, |game| {
+                let lead = strength(game.values[0][0]) - strength(game.values[1][0]);
+                players.pair(lead).map(|half_points| Played {
+                    half_points,
+                    fault: None,
+                })
+            });
+            let value = tuned.values[0];
+            assert!(
+                strength(value) > strength(start),
+                "case {case}, seed {seed}: {value}"
+            );
+            assert!(
+                search(&plan, &tuned).tuner().matters(0),
+                "case {case}, seed {seed}"
+            );
+        }
+    }
 }
 
 fn search(plan: &Plan, tuned: &Tuned) -> TuningSearch {

@@ -14,21 +14,25 @@ pub enum Shape {
     Coupled,
     /// Round, with the first range twenty times too wide.
     Wide,
+    /// Round, but the first parameter is flat up to a step of [`STEP`] Elo at the far end.
+    Step,
 }
 
-pub const SHAPES: [Shape; 5] = [
+pub const SHAPES: [Shape; 6] = [
     Shape::Round,
     Shape::Uneven,
     Shape::Skewed,
     Shape::Coupled,
     Shape::Wide,
+    Shape::Step,
 ];
 pub const OPTIMUM: f64 = 0.5;
+const STEP: f64 = 200.0;
 
 pub struct Players {
     shape: Shape,
     weights: Vec<f64>,
-    /// 100 Elo below the optimum.
+    /// 100 Elo below the optimum, besides any step.
     pub start: Vec<f64>,
     random: Random,
 }
@@ -50,6 +54,9 @@ impl Players {
                 _ => width * width,
             });
         }
+        if shape == Shape::Step {
+            (start[0], weights[0]) = (1.0, 0.0);
+        }
         let mut players = Self {
             shape,
             weights,
@@ -61,7 +68,17 @@ impl Players {
             .weights
             .iter_mut()
             .for_each(|weight| *weight *= factor);
+        if shape == Shape::Step {
+            players.start[0] = 0.2 * players.random.unit();
+        }
         players
+    }
+
+    pub fn start_at_the_optimum(&mut self) {
+        self.start.fill(OPTIMUM);
+        if self.shape == Shape::Step {
+            self.start[0] = 1.0;
+        }
     }
 
     /// Elo short of the optimum.
@@ -79,6 +96,7 @@ impl Players {
         }
         match self.shape {
             Shape::Coupled => 0.8 * self.weights[0] * sum * sum + 0.2 * squares,
+            Shape::Step if values[0] < 0.85 => squares + STEP,
             _ => squares,
         }
     }
