@@ -222,7 +222,7 @@ fn test(gate: &GateConclusion) -> String {
             fault.name()
         ),
         GateFinding::BaseForfeits { forfeits, games } => format!(
-            "the base, {base}, forfeited {} of {} ({}), and beating a broken opponent proves nothing. Mend it or choose another base.",
+            "the base, {base}, forfeited {} of {} ({}), and beating a broken opponent proves nothing. Fix it or choose another base.",
             forfeits.total(),
             count(games, "game"),
             words::forfeits(&forfeits)
@@ -293,9 +293,11 @@ fn crossed(gate: &GateConclusion, excluded: f64, model: Model, clear: Ordering) 
         (Ordering::Less, "weaker", "stronger", "gain")
     };
     let ruled_out = format!("a {change} of {} {unit} or more is ruled out", -excluded);
-    if excluded > 0.0 {
+    if excluded >= 0.0 && clear != way {
+        format!("the test finds {candidate} {this_way} than {base}, but not with 95% confidence")
+    } else if excluded > 0.0 {
         format!("{candidate} is more than {excluded} {unit} {this_way} than {base}")
-    } else if excluded == 0.0 || clear == way {
+    } else if clear == way {
         format!("{candidate} is {this_way} than {base}")
     } else if clear.is_eq() {
         format!("{candidate} is not clearly {other_way} than {base}, and {ruled_out}")

@@ -8,7 +8,7 @@ use super::conclusion::{
 };
 use super::figures::{Elo, Record};
 use super::gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
-use super::lead::SWEEP_OPENINGS;
+use super::lead::SWEEP_PAIRS;
 use super::ratings::Ratings;
 use super::summary::{Basis, Matchup, Summary};
 use super::warning::Warning;
@@ -93,11 +93,11 @@ fn finding(summary: &Summary, matchup: &Matchup) -> Finding {
     let few_wins = interval.low > 0.5;
     // It takes both an interval that is clear of zero and enough wins.
     let noise = ((estimate.score - interval.low) / (estimate.score - 0.5))
-        .max((SWEEP_OPENINGS as f64 / matchup.lead.wins.max(1.0)).sqrt());
+        .max((SWEEP_PAIRS as f64 / matchup.lead.wins.max(1.0)).sqrt());
     Finding::Undecided {
         lead,
         few_wins,
-        advice: advise(noise, matchup.record.games, replayed),
+        advice: advise(noise, matchup.record.games, matchup.design_effect),
     }
 }
 
@@ -115,7 +115,7 @@ fn sweep(matchup: &Matchup) -> Finding {
     } else {
         let games_each = if matchup.basis == Basis::Pairs { 2 } else { 1 };
         Advice::Play(Forecast {
-            games: games_each * SWEEP_OPENINGS.saturating_sub(matchup.clusters).max(1),
+            games: games_each * SWEEP_PAIRS.saturating_sub(matchup.lead.trials).max(1),
             goal: Goal::ShowLead,
         })
     };
@@ -126,58 +126,84 @@ fn is_replayed(matchup: &Matchup) -> bool {
     matchup.design_effect >= HEAVY_REPEATS
 }
 
-/// By the joint fit, the first against the highest engine that it is not clearly ahead of. That
-/// need not be the second: one further down may have played few games.
+/// By the joint fit, the leader against the first engine that it is not clearly ahead of. That need
+/// not be the second: one further down may have played few games.
 fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
     let name = |place: usize| summary.engines[place].name.clone();
-    let (leader, top) = (name(0), ratings.ranking[0]);
-    let mut others =
-        (1..summary.engines.len()).filter(|&place| summary.engines[place].record.games > 0);
-    if let Some(place) = others
-        .clone()
-        .find(|&place| !ratings.reaches(top, ratings.ranking[place]))
-    {
-        return Conclusion::Unlinked {
-            leader,
-            other: name(place),
-        };
+    let contenders = contenders(summary);
+    let [first, others @ ..] = &contenders[..] else {
+        return Conclusion::NoGames;
+    };
+    // The two places of each comparison, the higher rated first.
+    let mut duels = others
+        .iter()
+        .map(|other| [*first.min(other), *first.max(other)]);
+    let engines = |places: [usize; 2]| places.map(|place| ratings.ranking[place]);
+    let is_unlinked = |&places: &[usize; 2]| {
+        let [higher, lower] = engines(places);
+        !ratings.reaches(higher, lower)
+    };
+    if let Some([leader, other]) = duels.clone().find(is_unlinked).map(|it| it.map(name)) {
+        return Conclusion::Unlinked { leader, other };
     }
 
-    let gap_to = |place: usize| {
+    let gap = |places: [usize; 2]| {
         // No gap is surer than a sweep of all the pairs that bear on it would make it.
-        let sweep = clamped_elo(sweep_score(trials_between(summary, [0, place]).max(1)));
-        let gap = ratings.gap(top, ratings.ranking[place]).shown();
+        let sweep = clamped_elo(sweep_score(trials_between(summary, places).max(1)));
+        let [higher, lower] = engines(places);
+        let gap = ratings.gap(higher, lower).shown();
         Elo {
             low: gap.low.map(|low| low.min(sweep)),
             ..gap
         }
     };
-    let rival = others.find(|&place| {
-        (place == 1 || !ratings.is_far_ahead(top, ratings.ranking[place]))
-            && gap_to(place).low <= Some(0.0)
-    });
-    let Some(place) = rival else {
-        let unplayed = summary.engines.iter().filter(|it| it.record.games == 0);
-        let unplayed = unplayed.count();
+    let is_open = |&places: &[usize; 2]| {
+        let [higher, lower] = engines(places);
+        let is_far_ahead = places[1] > 1 && ratings.is_far_ahead(higher, lower);
+        higher != ratings.ranking[*first] || !is_far_ahead && gap(places).low <= Some(0.0)
+    };
+    let Some(places) = duels.find(is_open) else {
         return Conclusion::ClearLeader {
-            leader,
+            leader: name(0),
             second: name(1),
-            gap: gap_to(1),
-            engines: summary.engines.len() - unplayed,
-            unplayed,
+            gap: gap([0, 1]),
+            engines: contenders.len(),
+            unplayed: summary.engines.len() - contenders.len(),
         };
     };
-    let gap = gap_to(place);
+    let (gap, [leader, rival]) = (gap(places), places.map(name));
+    if gap.low > Some(0.0) {
+        return Conclusion::Duel(Duel {
+            a: leader,
+            b: rival,
+            finding: Finding::Stronger(gap),
+        });
+    }
     let noise =
         (gap.value.zip(gap.low)).map_or(f64::INFINITY, |(value, low)| (value - low) / value);
-    let replayed = summary.matchups.iter().filter(|&met| is_replayed(met));
-    let replayed = replayed.count() * 2 > summary.matchups.len();
+    let mut effects: Vec<_> = summary.matchups.iter().map(|it| it.design_effect).collect();
+    effects.sort_by(f64::total_cmp);
     Conclusion::UnclearLeader {
         leader,
-        rival: name(place),
+        rival,
         gap,
-        advice: advise(noise, summary.games, replayed),
+        advice: advise(noise, summary.games, effects[(effects.len() - 1) / 2]),
     }
+}
+
+/// The places of the engines with games, by rating. After a contest its winners come first and a
+/// panel last, so that the conclusion is about a winner.
+fn contenders(summary: &Summary) -> Vec<usize> {
+    let has_games = |place: &usize| summary.engines[*place].record.games > 0;
+    let mut places: Vec<_> = (0..summary.engines.len()).filter(has_games).collect();
+    if let Some(contest) = summary.contest.as_ref().filter(|_| summary.finished) {
+        places.sort_by_cached_key(|&place| {
+            let mut placings = contest.placings.iter();
+            let placing = placings.find(|it| it.name == summary.engines[place].name);
+            (placing.is_none(), placing.is_some_and(|it| it.place > 1))
+        });
+    }
+    places
 }
 
 /// The trials of the one of two engines that has fewer. An opponent that both swept does not tell
@@ -192,8 +218,8 @@ fn trials_between(summary: &Summary, places: [usize; 2]) -> u64 {
                 ..
             } = matchup.record;
             match matchup.places {
-                (a, b) if a == place => Some((b, (matchup.clusters, wins == games))),
-                (a, b) if b == place => Some((a, (matchup.clusters, losses == games))),
+                (a, b) if a == place => Some((b, (matchup.lead.trials, wins == games))),
+                (a, b) if b == place => Some((a, (matchup.lead.trials, losses == games))),
                 _ => None,
             }
         });
@@ -209,16 +235,20 @@ fn trials_between(summary: &Summary, places: [usize; 2]) -> u64 {
     telling(&first, &second).min(telling(&second, &first))
 }
 
-/// `noise` is the interval's radius over the lead. It falls with the square root of the games.
-fn advise(noise: f64, games: u64, replayed: bool) -> Advice {
-    if replayed {
+/// `noise` is the interval's radius over the lead.
+fn advise(noise: f64, games: u64, design_effect: f64) -> Advice {
+    let (narrowing, goal) = if noise.powi(2) < LONGEST_FORECAST {
+        (noise.powi(2), Goal::ShowLead)
+    } else {
+        (4.0, Goal::HalveInterval)
+    };
+    // More games shrink only this share of the variance. The rest lies between the openings.
+    let by_chance = 1.0 / design_effect;
+    let allowed = 1.0 / narrowing - (1.0 - by_chance);
+    if design_effect >= HEAVY_REPEATS || allowed <= 0.0 {
         return Advice::LargerBook;
     }
-    let (times, goal) = if noise.powi(2) < LONGEST_FORECAST {
-        (noise.powi(2) - 1.0, Goal::ShowLead)
-    } else {
-        (3.0, Goal::HalveInterval)
-    };
+    let times = by_chance / allowed - 1.0;
     Advice::Play(Forecast {
         games: roughly(games as f64 * times),
         goal,

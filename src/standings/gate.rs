@@ -238,7 +238,11 @@ impl Gate {
             Some(copies) => pair.cluster_among(copies),
             None => pair.cluster(self.clustering),
         };
-        (self.sample).add(self.clusters.entry(cluster).or_default(), *score);
+        (self.sample).add(
+            self.clusters.entry(cluster).or_default(),
+            *score,
+            pair.digests(),
+        );
         self.all_identical &= pair.has_identical_games();
         let state = &mut self.state;
         state.pairs += 1;
@@ -246,7 +250,7 @@ impl Gate {
         state.clusters = self.sample.clusters();
         state.design_effect = self.sample.design_effect();
         state.llr = self.hypotheses.map_or(0.0, |test| {
-            test.llr(&state.pentanomial, state.design_effect)
+            test.llr(&state.pentanomial, self.sample.cautious_design_effect())
         });
 
         for game in [2 * state.pairs - 1, 2 * state.pairs] {

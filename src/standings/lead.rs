@@ -7,8 +7,8 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::figures::Elo;
 use crate::stats::{Estimate, Pentanomial, Sample};
 
-/// The fewest openings on which a clean sweep is beyond chance: ½⁶ is under 2.5%, ½⁵ is not.
-pub const SWEEP_OPENINGS: u64 = 6;
+/// The fewest independent pairs in which a clean sweep is beyond chance: ½⁶ is under 2.5%, ½⁵ is not.
+pub const SWEEP_PAIRS: u64 = 6;
 
 /// A superiority this far from even says as much as an interval that excludes zero.
 const DECISIVE: f64 = 0.475;
@@ -16,12 +16,14 @@ const DECISIVE: f64 = 0.475;
 /// What every text and chart shows of a matchup. The JSON gets its two bounds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Lead {
-    /// With an interval that claims no more than a sweep of as many openings would.
+    /// With an interval that claims no more than a sweep of as many independent pairs would.
     pub estimate: Option<Estimate>,
     pub normalized: Elo,
     pub los: Option<f64>,
     /// `Equal` unless the games clearly show one side to be stronger.
     pub clear: Ordering,
+    /// How many independent pairs the games are worth.
+    pub trials: u64,
     /// How many independent pairs the side that is ahead has won.
     pub wins: f64,
     /// Whether any opening was played more than once.
@@ -30,20 +32,19 @@ pub struct Lead {
 
 impl Lead {
     pub fn of(sample: &Sample) -> Self {
-        Self::new(
-            sample.estimate(),
-            sample.counts(),
-            sample.clusters(),
-            sample.design_effect(),
-        )
+        let (counts, design_effect) = (sample.counts(), sample.design_effect());
+        Self {
+            replayed: sample.clusters() < counts.pairs(),
+            ..Self::new(sample.estimate(), counts, sample.trials(), design_effect)
+        }
     }
 
     pub fn of_independent(counts: Pentanomial) -> Self {
         Self::new(counts.estimate(), counts, counts.pairs(), 1.0)
     }
 
-    fn new(raw: Option<Estimate>, counts: Pentanomial, clusters: u64, design_effect: f64) -> Self {
-        let estimate = raw.map(|raw| raw.within_a_sweep(clusters));
+    fn new(raw: Option<Estimate>, counts: Pentanomial, trials: u64, design_effect: f64) -> Self {
+        let estimate = raw.map(|raw| raw.within_a_sweep(trials));
         let independent = |pairs: u64| (pairs as f64 / design_effect).round();
         let [ll, ld, _, wd, ww] = counts.0;
         let is_behind = estimate.is_some_and(|estimate| estimate.score < 0.5);
@@ -53,14 +54,14 @@ impl Lead {
         // The interval trusts the spread that it saw, which a handful of wins cannot vouch for.
         let clear = estimate
             .and_then(|estimate| estimate.interval)
-            .filter(|_| wins >= SWEEP_OPENINGS as f64 || counts.only_score().is_some())
+            .filter(|_| wins >= SWEEP_PAIRS as f64 || counts.only_score().is_some())
             .map_or(Ordering::Equal, |ends| side(ends.low, ends.high, 0.5));
         // Normalized Elo divides by the spread, which only the pairs unlike the rest show.
         let unusual = counts.pairs() - counts.0.into_iter().max().unwrap_or(0);
         let normalized = raw
             .and_then(|raw| raw.nelo.zip(raw.nelo_interval))
             .filter(|(_, ends)| {
-                independent(unusual) >= SWEEP_OPENINGS as f64
+                independent(unusual) >= SWEEP_PAIRS as f64
                     && side(ends.low, ends.high, 0.0) == clear
             })
             .map_or_else(Elo::default, |(value, ends)| Elo {
@@ -74,7 +75,8 @@ impl Lead {
             los: raw.and_then(|raw| raw.los),
             clear,
             wins,
-            replayed: clusters < counts.pairs(),
+            trials,
+            replayed: false,
         };
         if clear.is_eq() {
             lead.withhold_certainty();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::figures::{Elo, Record};
 use super::lead::Lead;
-use super::pairs::Sorted;
+use super::pairs::{Pair, Sorted};
 use super::summary::{Basis, Matchup, TrendPoint};
 use crate::stats::{Cluster, ClusteredCount, PairScore, Sample, Totals};
 
@@ -42,15 +42,16 @@ pub fn meetings(sorted: &Sorted) -> Meetings {
             let mut draws = [(0, 0); 2];
             while let Some(pair) = pairs.next_if(|pair| pair.engines() == engines) {
                 if let Some(score) = pair.score() {
-                    meeting.pairs.add(&mut of_pairs, score);
+                    meeting.pairs.add(&mut of_pairs, score, pair.digests());
                     meeting.identical_pairs += u64::from(pair.has_identical_games());
                 }
                 for game in pair.games() {
                     let points = game.half_points(engines.0);
                     meeting.record.add(points);
+                    let score = PairScore::new(points, points);
                     meeting
                         .singles
-                        .add(&mut of_singles, PairScore::new(points, points));
+                        .add(&mut of_singles, score, [game.digest(); 2]);
                     let colour = usize::from(game.players.red != engines.0);
                     draws[colour].0 += 1;
                     draws[colour].1 += u64::from(points == 1);
@@ -153,13 +154,13 @@ pub fn trend(sorted: &Sorted) -> Vec<TrendPoint> {
     for pairs in sorted.clusters() {
         let cluster = clusters.len() as u32;
         clusters.push(Cluster::default());
-        steps.extend(pairs.filter_map(|pair| Some((pair.number, cluster, pair.score()?))));
+        steps.extend(pairs.filter_map(|pair| Some((pair.number, cluster, pair.score()?, pair))));
     }
     steps.sort_unstable();
     let mut sample = Sample::default();
-    let point = |stretch: &[(u32, u32, PairScore)]| {
-        for &(_, cluster, score) in stretch {
-            sample.add(&mut clusters[cluster as usize], score);
+    let point = |stretch: &[(u32, u32, PairScore, &Pair)]| {
+        for &(_, cluster, score, pair) in stretch {
+            sample.add(&mut clusters[cluster as usize], score, pair.digests());
         }
         TrendPoint {
             pairs: sample.counts().pairs(),

@@ -9,11 +9,13 @@ use crate::game::{BySide, Side};
 use crate::stats::PairScore;
 use crate::util::digest;
 
-/// A digest of a game's moves, then [`FORFEITED`], then red's half-points plus one in two bits.
+/// A digest of a game's moves, then [`NO_MOVES`] and [`FORFEITED`], then red's half-points plus one
+/// in two bits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Played(NonZeroU64);
 
 const FORFEITED: u64 = 4;
+const NO_MOVES: u64 = 8;
 /// In place of an opening's digest.
 const EMPTY_BOARD: u64 = 0;
 
@@ -63,7 +65,22 @@ impl Repeated {
     }
 }
 
+impl Played {
+    /// The same for copies of a game, and for all games whose moves are not known.
+    fn digest(self) -> u64 {
+        if self.0.get() & NO_MOVES == 0 {
+            self.0.get()
+        } else {
+            0
+        }
+    }
+}
+
 impl PairedGame {
+    pub fn digest(&self) -> u64 {
+        self.played.digest()
+    }
+
     /// The same for games of a matchup that had the same colours, moves and result.
     pub fn course(&self) -> (usize, u64) {
         (self.players.red, self.played.0.get())
@@ -102,6 +119,10 @@ impl Pair {
     pub fn score(&self) -> Option<PairScore> {
         let mut points = self.games().map(|game| game.half_points(self.engines().0));
         Some(PairScore::new(points.next()?, points.next()?))
+    }
+
+    pub fn digests(&self) -> [u64; 2] {
+        self.games.map(|game| game.map_or(0, Played::digest))
     }
 
     /// Two forfeits at the same point show nothing of how the engines play.
@@ -155,7 +176,8 @@ impl Pairs {
             |text: Option<&str>| text.map_or_else(|| digest::short(self.games), digest::short);
         let result = NonZeroU64::MIN.saturating_add(entry.half_points(Side::Red).into());
         let forfeited = FORFEITED * u64::from(entry.fault.is_some());
-        let played = Played(result | forfeited | (text_digest(entry.moves) << 3));
+        let no_moves = NO_MOVES * u64::from(entry.moves.is_none());
+        let played = Played(result | forfeited | no_moves | (text_digest(entry.moves) << 4));
         let slot = usize::from(players.red > players.yellow);
         let mut pair = Pair {
             number: entry.id.map_or(self.games, |id| id.pair()) as u32,
@@ -321,7 +343,7 @@ impl Sorted<'_> {
         let in_share = |share| {
             let games = self.closed.iter().chain(&self.open).flat_map(Pair::games);
             let mut keys: Vec<u64> = games
-                .filter(|game| (game.played.0.get() >> 3) % SHARES == share)
+                .filter(|game| (game.played.0.get() >> 4) % SHARES == share)
                 .map(|game| {
                     game.played.0.get()
                         ^ ((game.players.red as u64) << 48 | (game.players.yellow as u64) << 32)

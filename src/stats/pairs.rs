@@ -65,10 +65,10 @@ impl Interval {
 }
 
 impl Estimate {
-    /// With an interval that claims no more than winning, or losing, all `clusters` would. Near a
-    /// sweep there is so little spread that the normal interval does.
-    pub fn within_a_sweep(self, clusters: u64) -> Self {
-        let sweep = sweep_score(clusters);
+    /// With an interval that claims no more than winning, or losing, so many independent
+    /// pairs would. Near a sweep there is so little spread that the normal interval does.
+    pub fn within_a_sweep(self, trials: u64) -> Self {
+        let sweep = sweep_score(trials);
         let interval = self.interval.map(|interval| Interval {
             low: interval.low.min(sweep),
             high: interval.high.max(1.0 - sweep),
@@ -127,14 +127,14 @@ impl Pentanomial {
     pub(super) fn corrected_estimate(
         &self,
         design_effect: f64,
-        clusters: u64,
+        trials: u64,
         z: Option<f64>,
     ) -> Option<Estimate> {
         if self.pairs() == 0 {
             return None;
         }
         if let Some(score) = self.only_score() {
-            return Some(unanimous(score, clusters));
+            return Some(unanimous(score, trials));
         }
         let weights = self.weights(design_effect);
         let total: f64 = weights.iter().sum();
@@ -161,19 +161,19 @@ impl Pentanomial {
     }
 }
 
-/// The least score that a clean sweep of so many openings shows.
-pub fn sweep_score(clusters: u64) -> f64 {
-    0.025_f64.powf(1.0 / clusters as f64)
+/// The least score that a clean sweep of so many independent pairs shows.
+pub fn sweep_score(trials: u64) -> f64 {
+    0.025_f64.powf(1.0 / trials as f64)
 }
 
 /// Pairs that all ended alike have no spread to measure. What they do bound is the share of
-/// openings that would end otherwise, and those may end in any way.
-fn unanimous(score: f64, clusters: u64) -> Estimate {
-    let unseen = 1.0 - sweep_score(clusters);
+/// pairs that would end otherwise, and those may end in any way.
+fn unanimous(score: f64, trials: u64) -> Estimate {
+    let unseen = 1.0 - sweep_score(trials);
     Estimate {
         score,
         variance: 0.0,
-        interval: (clusters > 1).then_some(Interval {
+        interval: (trials > 1).then_some(Interval {
             low: score - unseen * score,
             high: score + unseen * (1.0 - score),
         }),

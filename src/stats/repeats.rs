@@ -1,7 +1,12 @@
 //! The correction for pairs that share an opening: the design effect of a cluster sample.
 
+use std::collections::HashSet;
+
 use super::pairs::{Estimate, PairScore, Pentanomial};
 use super::scale::widened_z;
+
+/// Student's quantile for 49 openings, on which a sequential test still keeps to its risks.
+const SAFE_QUANTILE: f64 = 2.011;
 
 /// The degrees of freedom that a design effect's starting value is worth, where a few clusters
 /// would give an erratic one.
@@ -21,6 +26,8 @@ pub struct Sample {
     clusters: u64,
     /// Σk², ΣkT and ΣT² over clusters of k pairs and T half-points.
     products: [u64; 3],
+    /// The different games with each colour, for as long as all pairs have ended alike.
+    games: [HashSet<u64>; 2],
 }
 
 impl Cluster {
@@ -31,9 +38,16 @@ impl Cluster {
 }
 
 impl Sample {
-    /// Adds a pair to the sample and to its cluster, in constant time.
-    pub fn add(&mut self, cluster: &mut Cluster, score: PairScore) {
+    /// Adds a pair to the sample and to its cluster, in constant time. `games` are digests of its
+    /// two games, which are equal for copies.
+    pub fn add(&mut self, cluster: &mut Cluster, score: PairScore, games: [u64; 2]) {
         self.counts.0[score.bin()] += 1;
+        for (seen, game) in self.games.iter_mut().zip(games) {
+            match self.counts.only_score() {
+                Some(_) => _ = seen.insert(game),
+                None => *seen = HashSet::new(),
+            }
+        }
         self.clusters += u64::from(cluster.pairs == 0);
         let before = cluster.products();
         cluster.pairs += 1;
@@ -58,6 +72,11 @@ impl Sample {
             return 1.0;
         }
         let (n, g) = (pairs as f64, self.clusters as f64);
+        // Pairs that all ended alike show no spread, so only their moves tell them from copies.
+        let distinct = self.games[0].len().min(self.games[1].len()) as f64;
+        if distinct > g {
+            return n / distinct;
+        }
         if self.clusters == 1 || self.counts.only_score().is_some() {
             return self.products[0] as f64 / n;
         }
@@ -72,6 +91,20 @@ impl Sample {
         let between = (count * count * tt - 2 * count * sum * kt + sum * sum * kk) as f64 / (n * n);
         let within = (count * squares - sum * sum) as f64 / n;
         (between * g / (g - 1.0) / (within * n / (n - 1.0))).max(1.0)
+    }
+
+    /// How many independent pairs these are worth.
+    pub fn trials(&self) -> u64 {
+        let worth = self.counts.pairs() as f64 / self.design_effect();
+        self.clusters.max(worth.round() as u64)
+    }
+
+    /// The design effect for a sequential test. A few replayed openings measure it so roughly that
+    /// it is raised in step with the interval, which then agrees with the verdict.
+    pub fn cautious_design_effect(&self) -> f64 {
+        let is_measured = self.clusters < self.counts.pairs() && self.counts.only_score().is_none();
+        let quantile = widened_z(self.clusters).filter(|_| is_measured);
+        self.design_effect() * quantile.map_or(1.0, |t| (t / SAFE_QUANTILE).max(1.0).powi(2))
     }
 
     /// How far the score lies above `expected`, in standard errors taken around that expectation
@@ -90,7 +123,7 @@ impl Sample {
     pub fn estimate(&self) -> Option<Estimate> {
         self.counts.corrected_estimate(
             self.design_effect(),
-            self.clusters,
+            self.trials(),
             widened_z(self.clusters),
         )
     }
@@ -108,6 +141,7 @@ mod tests {
                 sample.add(
                     &mut cluster,
                     PairScore::new(points / 2, points - points / 2),
+                    [0; 2],
                 );
             }
         }
@@ -146,7 +180,7 @@ mod tests {
     }
 
     #[test]
-    fn a_sweep_is_bounded_by_its_openings_not_its_pairs() {
+    fn copies_add_nothing_to_a_sweep() {
         let interval = |replays| {
             sample(vec![vec![4; replays]; 7])
                 .estimate()

@@ -191,6 +191,34 @@ fn a_round_of_millions_of_pairs_is_not_held_in_memory() {
 }
 
 #[test]
+fn a_contest_concludes_about_one_of_its_winners() {
+    let sandbox = Sandbox::new();
+    let field =
+        "a=builtin:greedy b=builtin:greedy c=builtin:greedy d=builtin:greedy e=builtin:greedy";
+    let mut upsets = 0;
+    for schedule in ["swiss", "knockout", "panel --panel a,b"] {
+        for seed in 0..3 {
+            let command = format!(
+                "run {field} --schedule {schedule} --pairs 2 --openings all:2 --seed {seed} --json"
+            );
+            let summary = sandbox.fourney(&command).exits(0).json();
+            let placings = summary["placings"].as_array().unwrap().iter();
+            let winners = placings.filter(|it| it["place"] == 1);
+            let winners: Vec<_> = winners.map(|it| it["name"].as_str().unwrap()).collect();
+            let conclusion = summary["conclusion"].as_str().unwrap();
+            let (_, strength) = conclusion.split_once(". ").unwrap();
+            assert!(
+                strength.split(' ').any(|word| winners.contains(&word)),
+                "{conclusion}"
+            );
+            upsets +=
+                u32::from(!winners.contains(&summary["engines"][0]["name"].as_str().unwrap()));
+        }
+    }
+    assert!(upsets > 0, "every winner also had the best rating");
+}
+
+#[test]
 fn settings_that_do_not_fit_the_schedule_are_refused() {
     let sandbox = Sandbox::new();
     for (flags, cause) in [

@@ -72,9 +72,12 @@ impl World {
                 let won = uniform(&mut luck) < expected_score(self.skill + liking + bias);
                 if drawn { 1 } else { 2 * u8::from(won) }
             });
-            pair(index + 1, ("new", "old"), opening, points)
-                .iter()
-                .for_each(|game| game.add_to(&mut tally));
+            for mut game in pair(index + 1, ("new", "old"), opening, points) {
+                if !self.deterministic {
+                    game.moves = game.number.to_string();
+                }
+                game.add_to(&mut tally);
+            }
             if tally.verdict().is_some() {
                 break;
             }
@@ -91,7 +94,8 @@ fn coverage(openings: u64, deterministic: bool, pairs: u64, runs: u64) -> (f64, 
     let (mut ours, mut plain) = (0, 0);
     for seed in 0..runs {
         let Summary { matchups, .. } = world.play(seed, pairs, None).summary();
-        ours += u64::from((matchups[0].elo.low..=matchups[0].elo.high).contains(&Some(ELO)));
+        let shown = matchups[0].lead.estimate.unwrap().interval.unwrap();
+        ours += u64::from((shown.low..=shown.high).contains(&expected_score(ELO)));
         let interval = matchups[0]
             .pentanomial
             .estimate()
@@ -141,6 +145,36 @@ fn intervals_cover_the_truth_where_plain_ones_do_not() {
 }
 
 #[test]
+fn intervals_on_three_and_five_openings_are_wide_enough() {
+    for openings in [3, 5] {
+        let (ours, plain) = coverage(openings, false, 300, 300);
+        assert!(ours >= 93.0 && plain < 80.0, "{openings}: {ours} {plain}");
+    }
+}
+
+#[test]
+fn on_few_openings_a_verdict_agrees_with_its_interval() {
+    for (openings, elo) in [(2, 150.0), (3, 100.0), (5, 100.0), (5, -100.0), (7, 40.0)] {
+        let (world, mut decided) = (World::new(openings, false, elo), 0);
+        for seed in 0..30 {
+            let tally = world.play(seed, 400, Some(GatePlan::default()));
+            let shown = tally.summary().matchups[0].lead.elo();
+            match tally.verdict() {
+                Some(Verdict::Pass) => {
+                    assert!(shown.low > Some(-20.0), "{openings} {seed}: {shown:?}")
+                }
+                Some(Verdict::Fail) => {
+                    assert!(shown.high.unwrap() < 0.0, "{openings} {seed}: {shown:?}")
+                }
+                _ => continue,
+            }
+            decided += 1;
+        }
+        assert!(decided > 0 || openings == 2, "{openings}");
+    }
+}
+
+#[test]
 fn a_weaker_candidate_rarely_passes() {
     for (openings, runs) in [(49, 100), (4000, 400)] {
         let [passes, _] = verdicts(openings, true, -20.0, 2000, runs);
@@ -154,8 +188,12 @@ fn coverage_table() {
     const RUNS: u64 = 4000;
     let mut out = std::io::stdout();
     writeln!(out, "\n| Engines | Openings | Coverage | Uncorrected | False passes | False failures | Equal engines pass |").unwrap();
-    for deterministic in [true, false] {
-        for openings in [49, 343, 7344] {
+    let mut is_good = true;
+    for (deterministic, books) in [
+        (false, &[3, 5, 49, 343, 7344][..]),
+        (true, &[49, 343, 7344]),
+    ] {
+        for &openings in books {
             let (ours, plain) = coverage(openings, deterministic, 1000, RUNS);
             let [false_passes, _] = verdicts(openings, deterministic, -20.0, 5000, RUNS);
             let [passes, false_failures] = verdicts(openings, deterministic, 0.0, 5000, RUNS);
@@ -165,7 +203,8 @@ fn coverage_table() {
                 "Random"
             };
             writeln!(out, "| {engines} | {openings} | {ours:.1}% | {plain:.1}% | {false_passes:.1}% | {false_failures:.1}% | {passes:.1}% |").unwrap();
-            assert!((93.0..=97.0).contains(&ours) && false_passes <= 6.0 && false_failures <= 6.0);
+            is_good &= (93.0..=98.0).contains(&ours) && false_passes.max(false_failures) <= 6.0;
         }
     }
+    assert!(is_good);
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::model::Anchor;
 use crate::report::{self, Format, conclusion};
 use crate::standings::testing::{Game, duel, manifest, pair, tally};
-use crate::standings::{Conclusion, Standing, Summary, Tally, WarningKind};
+use crate::standings::{Conclusion, Standing, Summary, Tally, Verdict, WarningKind};
 use crate::stats::{Bound, reference};
 use crate::util::random::Random;
 use crate::util::text::count;
@@ -231,6 +231,40 @@ fn with_one_opening_only_different_games_count() {
         ),
         (70, 1.0)
     );
+}
+
+/// Gives every game moves of its own, as random bots do.
+fn varied(mut games: Vec<Game>) -> Vec<Game> {
+    for game in &mut games {
+        game.moves = game.number.to_string();
+    }
+    games
+}
+
+#[test]
+fn distinct_games_on_five_openings_show_a_lead() {
+    let points =
+        |index: u64| [[2, 2], [2, 0], [2, 2], [0, 2], [0, 0], [2, 2], [2, 0]][index as usize % 7];
+    let summary = summary_of(&varied(duel(1400, 5, points)));
+    let matchup = &summary.matchups[0];
+    assert_eq!(matchup.lead.elo(), matchup.elo);
+    assert!(conclusion(&summary).starts_with("new is stronger than old by 102 Elo"));
+    assert_eq!(summary.forecast(), None);
+
+    // The same holds for a field, and for a sweep unless its games are copies.
+    let mut field = varied(round_robin(&["a", "b", "c"], |_, _, round| {
+        [2, 2 * u8::from(round % 7 > 0)]
+    }));
+    for game in &mut field {
+        game.opening = (game.number.div_ceil(2) % 2).to_string();
+    }
+    assert!(conclusion(&summary_of(&field)).starts_with("a is the strongest"));
+    let sweep = duel(100, 5, |_| [2, 2]);
+    assert!(conclusion(&summary_of(&sweep)).ends_with("it takes more openings to tell."));
+    assert!(conclusion(&summary_of(&varied(sweep.clone()))).contains("at least 570 Elo"));
+    let gate = manifest(&["new", "old"], 100, 5, Some(Default::default()));
+    let verdicts = [sweep.clone(), varied(sweep)].map(|games| tally(&gate, &games).verdict());
+    assert_eq!(verdicts, [Verdict::Inconclusive, Verdict::Pass].map(Some));
 }
 
 #[test]
