@@ -39,7 +39,7 @@ pub const SCHEDULES: &[Key<ContestKeys>] = &[
 /// These may also be given when a run is resumed.
 pub const ENTRIES: &[Key<ContestKeys>] = &[Key::switch(
     "keep-going",
-    "Leave out the entries that do not build or start; one that stops starting later forfeits",
+    "Play on without the entries that do not build or start",
     |keys, it| put(&mut keys.keep_going, it.truth()?.then(|| it.clone())),
 )];
 

@@ -37,10 +37,10 @@ pub fn run(
         ..
     } = config;
     let mut scheduler = contest::scheduler(&plan);
-    let failed_start = if plan.contest.keep_going {
-        FailedStart::Forfeit
-    } else {
-        FailedStart::Stop
+    let failed_start = match plan.contest.keep_going {
+        false => FailedStart::Stop,
+        true if plan.schedule.is_adaptive() => FailedStart::Forfeit,
+        true => FailedStart::SetAside,
     };
 
     let mut tuner = TuneSchedule::new(&plan);

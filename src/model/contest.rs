@@ -6,7 +6,7 @@ use strum::IntoStaticStr;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Contest {
-    /// An entry that cannot start is left out before the first game, and forfeits after it.
+    /// The others play on without an entry that cannot start.
     pub keep_going: bool,
     /// They are not among the plan's engines.
     pub excluded: Vec<Excluded>,

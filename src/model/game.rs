@@ -9,6 +9,9 @@ use strum::{IntoStaticStr, VariantArray};
 use super::pair_of;
 use crate::game::{BySide, End, History, Rules, Side};
 
+/// How the `detail` of a crash begins if the game was never played. It is part of the stored format.
+pub const WALKOVER: &str = "could not be started again";
+
 /// What an engine did to forfeit a game.
 #[derive(
     Debug,

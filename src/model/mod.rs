@@ -25,7 +25,7 @@ pub use contest::{Contest, Excluded, Stage};
 pub use credentials::find_credentials;
 pub use engine::{EngineSpec, Protocol, Submission};
 pub use files::{FileGuard, FileSet, Hashes, Launch};
-pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome};
+pub use game::{Fault, GameRecord, MoveReport, OffTurn, Outcome, WALKOVER};
 pub use git::{GitBuild, Observed};
 pub use kind::{GatePlan, RunKind};
 pub use league::{League, MAX_MEMBERS, Member};

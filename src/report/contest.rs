@@ -73,7 +73,8 @@ pub fn placings(summary: &Summary, contest: &Contest) -> (&'static str, &'static
     let note = match contest.schedule {
         Schedule::Swiss => "by points (1 for a match won or a bye), then by the next columns",
         Schedule::Knockout => "those that go out in one round share a place",
-        _ => "by the score against the panel",
+        _ if summary.finished => "by the score against the panel",
+        _ => "by the points won against the panel",
     };
     let title = match summary.finished {
         true => "Places",

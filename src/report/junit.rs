@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::conclusion::conclusion;
-use super::{sections, text, words};
-use crate::standings::{Summary, Verdict};
+use super::{sections, text, warnings, words};
+use crate::standings::{Summary, Verdict, Warning};
 use crate::util::text::{entities, printable_lines};
 
 struct Case {
@@ -14,7 +14,7 @@ struct Case {
 }
 
 /// A gate is one test case. Any other run has a case for each engine, which fails if it forfeited
-/// or was left out.
+/// or could not start.
 fn cases(summary: &Summary) -> Vec<Case> {
     if let Some(gate) = &summary.gate {
         let element = match gate.verdict {
@@ -38,7 +38,13 @@ fn cases(summary: &Summary) -> Vec<Case> {
         name: format!("{} can {}", entry.name, entry.stage.name()),
         problem: Some(("failure", entry.reason.clone())),
     });
-    cases.chain(excluded).collect()
+    let absent = (summary.warnings.iter())
+        .filter(|it| matches!(it, Warning::SetAside(_) | Warning::Walkovers(_)))
+        .map(|it| Case {
+            name: "every engine keeps starting".into(),
+            problem: Some(("failure", warnings::warning(it).message)),
+        });
+    cases.chain(excluded).chain(absent).collect()
 }
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {

@@ -27,7 +27,7 @@ pub fn of(summary: &Summary) -> Vec<Block> {
     let mut blocks = vec![Block::Title(title(summary))];
     if let Some(tuning) = &summary.tuning {
         blocks.extend(tuned(summary, tuning));
-    } else if summary.games > 0 {
+    } else if summary.games > 0 || summary.contest.is_some() && summary.finished {
         blocks.extend(contest::blocks(summary));
         blocks.push(Block::Table(standings(summary)));
         match summary.duel() {

@@ -66,6 +66,13 @@ pub fn is_worth_trying(summary: &Summary, tuning: &Tuning) -> bool {
 
 pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
     const KEEP: &str = "Keep the starting values.";
+    if let Some((values, forfeits)) = tuning.rejected.as_ref().filter(|_| summary.finished) {
+        return format!(
+            "No gain: the values that the tuning ended on, {}, forfeited {} of the check, so they are not chosen. {KEEP}",
+            assignments(tuning, values.iter().copied()),
+            count(*forfeits, "game")
+        );
+    }
     let Some(check) = summary.check().filter(|_| summary.finished) else {
         return format!(
             "The tuning is unfinished, with {} of {} and {} of the check, so no gain is shown yet.",
@@ -74,13 +81,6 @@ pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
             if summary.games == 0 { "none" } else { "part" }
         );
     };
-    if let Some((values, forfeits)) = &tuning.rejected {
-        return format!(
-            "No gain: the values that the tuning ended on, {}, forfeited {} of the check, so they are not chosen. {KEEP}",
-            assignments(tuning, values.iter().copied()),
-            count(*forfeits, "game")
-        );
-    }
     if !tuning.has_moved() {
         return format!("No gain: the tuning found nothing better than the start. {KEEP}");
     }

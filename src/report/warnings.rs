@@ -43,8 +43,15 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::Imprecise { goal, engines, cause } => league::shortfall(*goal, engines, cause),
         Warning::SetAside(engines) => (
-            format!("{} could not start or lacked a file, and so played no more games.", list(engines, String::clone)),
-            "Fix the cause and play again. If it lies in the frozen copy, add the engine again with --replace, or use fourney league retire.",
+            format!("{} could not start or lacked a file, and the others played on.", list(engines, String::clone)),
+            "Fix the cause, then resume the run or play the league again. In a league, an engine whose frozen copy is broken can be added again with --replace, or retired.",
+        ),
+        Warning::Walkovers(absent) => (
+            format!(
+                "{} could not start. Those games count as losses for the places, and are left out of all other figures.",
+                portions(absent, "game")
+            ),
+            "The run's faults/ folder shows the cause.",
         ),
         Warning::Shard(shard) => (
             format!("These are the games of shard {shard} alone."),

@@ -119,7 +119,6 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         pairings: &pairings,
         queue,
         failed_start,
-        absent: Mutex::default(),
         failures: Failures::default(),
         done: &done,
         resources: &resources,

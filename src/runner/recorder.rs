@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::events::SLOW_START;
 use crate::events::{Event, Game, Notice, Progress, Status};
 use crate::model::{Fault, GameRecord, Outcome, SEATS};
-use crate::standings::{Summary, Tally};
+use crate::standings::{Summary, Tally, Warning};
 use crate::store::Store;
 use crate::util::text::shorten;
 
@@ -32,6 +32,8 @@ pub struct Recorder<'a> {
     forfeits: HashMap<(String, Fault), u32>,
     /// What has been said about an engine, so that it is said once.
     said: HashSet<(usize, &'static str)>,
+    /// The engines whose games a fixed schedule has skipped.
+    set_aside: Vec<String>,
     failure: Option<Error>,
 }
 
@@ -51,6 +53,7 @@ impl<'a> Recorder<'a> {
             max_time: options.max_time,
             forfeits: HashMap::new(),
             said: HashSet::new(),
+            set_aside: Vec::new(),
             failure: None,
         }
     }
@@ -58,7 +61,11 @@ impl<'a> Recorder<'a> {
     pub fn into_summary(mut self) -> Summary {
         self.adaptive = None;
         self.tally.set_rounds(&self.store.run().manifest);
-        self.tally.summary()
+        let mut summary = self.tally.summary();
+        summary
+            .warnings
+            .extend(Warning::about(self.set_aside, Warning::SetAside));
+        summary
     }
 
     /// Works until every slot has ended.
@@ -148,21 +155,27 @@ impl<'a> Recorder<'a> {
                 let engine = shared.plan.engines[engine].name.clone();
                 (self.observe)(Notice::BadOption { engine, cause }.into());
             }
-            Message::SetAside { engine, error } => {
-                if self.said.insert((engine, "absent")) {
-                    self.adaptive
-                        .iter_mut()
-                        .for_each(|adaptive| adaptive.absent.push(engine));
-                    let engine = shared.plan.engines[engine].name.clone();
+            Message::SetAside {
+                engine,
+                error,
+                pair,
+            } => {
+                let is_news = self.said.insert((engine, "absent"));
+                let name = &shared.plan.engines[engine].name;
+                match &mut self.adaptive {
+                    Some(adaptive) => {
+                        adaptive.absent.extend(is_news.then_some(engine));
+                        adaptive.outcomes.skip(pair);
+                    }
+                    None => self.set_aside.extend(is_news.then(|| name.clone())),
+                }
+                if is_news {
                     let cause = error.bare_cause().lines().take(1);
                     let cause = cause.chain(error.help()).collect::<Vec<_>>().join("; ");
+                    let engine = name.clone();
                     (self.observe)(Notice::SetAside { engine, cause }.into());
                 }
             }
-            Message::Skipped { pair } => self
-                .adaptive
-                .iter_mut()
-                .for_each(|adaptive| adaptive.outcomes.skip(pair)),
             Message::Failed(error) => _ = self.failure.get_or_insert(error),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
 use crate::error::Error;
 use crate::game::{BySide, History, Side};
-use crate::model::{EngineSpec, Fault, GameRecord, MoveReport, Outcome};
+use crate::model::{EngineSpec, Fault, GameRecord, MoveReport, Outcome, WALKOVER};
 use crate::protocol::Request;
 use crate::schedule::Pairing;
 use crate::util::text::gist;
@@ -74,7 +74,7 @@ pub fn walkover(
         outcome: Outcome::Forfeit {
             loser,
             fault: Fault::Crash,
-            detail: format!("could not be started again: {}", gist(error.bare_cause())),
+            detail: format!("{WALKOVER}: {}", gist(error.bare_cause())),
         },
         times_us: Vec::new(),
         reports: Vec::new(),

@@ -22,8 +22,6 @@ pub struct Shared<'a> {
     pub pairings: &'a Pairings<'a>,
     pub queue: Queue,
     pub failed_start: FailedStart,
-    /// The engines that have been set aside.
-    pub absent: Mutex<Vec<usize>>,
     pub failures: Failures,
     /// The games that the journal had at the start.
     pub done: &'a GameSet,
@@ -51,10 +49,6 @@ impl Shared<'_> {
         };
         self.queue.take(unplayed, is_alive, self.stop)
     }
-
-    pub fn absent(&self) -> MutexGuard<'_, Vec<usize>> {
-        lock(&self.absent)
-    }
 }
 
 /// What becomes of a run when one of its engines cannot be started.
@@ -62,9 +56,9 @@ impl Shared<'_> {
 pub enum FailedStart {
     /// It ends with that error. Every engine is tried before the first game.
     Stop,
-    /// The engine's pairs are skipped, which only an adaptive schedule allows.
+    /// The engine's pairs are skipped. They stay unplayed, so a resume plays them.
     SetAside,
-    /// The engine forfeits the game that it was wanted for.
+    /// The engine loses its games by walkover, because the next round needs their results.
     Forfeit,
 }
 
@@ -85,11 +79,10 @@ pub enum Message {
         engine: usize,
         cause: String,
     },
+    /// A game of `pair` was skipped.
     SetAside {
         engine: usize,
         error: Error,
-    },
-    Skipped {
         pair: u64,
     },
     Failed(Error),

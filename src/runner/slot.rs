@@ -16,6 +16,10 @@ use crate::probe::name_site;
 use crate::schedule::Pairing;
 use crate::util::text::{abridge, printable, printable_lines};
 
+/// The seconds to wait before each further try of an engine that no longer starts. A service that
+/// it needs may be down for a moment.
+const RETRY_PAUSES: [u32; 2] = [1, 4];
+
 pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
     let play = || {
         // First of all, so that the engines inherit the cores.
@@ -65,34 +69,10 @@ impl Slot<'_> {
     }
 
     async fn play_pair(&mut self, pairing: &Pairing) -> Result<(), Interrupt> {
-        let engines = [pairing.a, pairing.b];
-        let sets_aside = self.shared.failed_start == FailedStart::SetAside;
-        let skipped = Message::Skipped {
-            pair: pairing.number,
-        };
-        if sets_aside && self.shared.absent().iter().any(|it| engines.contains(it)) {
-            return self.send(skipped);
-        }
-        self.pool.make_room(&engines);
+        self.pool.make_room(&[pairing.a, pairing.b]);
         for (game, players) in pairing.games() {
-            if self.shared.done.contains(game) {
-                continue;
-            }
-            match self.play_through(game, pairing, players).await {
-                Err(Interrupt::Failed(error))
-                    if sets_aside && error.kind() == ErrorKind::Engine =>
-                {
-                    let is_named = |&index: &usize| {
-                        error.engine() == Some(&self.shared.plan.engines[index].name)
-                    };
-                    let Some(engine) = engines.into_iter().find(is_named) else {
-                        return Err(error.into());
-                    };
-                    self.shared.absent().push(engine);
-                    self.send(Message::SetAside { engine, error })?;
-                    return self.send(skipped);
-                }
-                played => played?,
+            if !self.shared.done.contains(game) {
+                self.play_through(game, pairing, players).await?;
             }
         }
         Ok(())
@@ -149,7 +129,7 @@ impl Slot<'_> {
         refusal.map_or(Ok(()), |error| Err(error.into()))
     }
 
-    /// An engine that is ready for a game, or the error for which it forfeits that game.
+    /// An engine that is ready for a game, or the error for which it cannot play.
     async fn seat(
         &mut self,
         index: usize,
@@ -158,28 +138,27 @@ impl Slot<'_> {
         if let Some(params) = pairing.params(self.shared.plan, index) {
             return self.pool.take_with(index, params, &mut self.timer).await;
         }
-        let Shared {
-            failures,
-            failed_start,
-            ..
-        } = self.shared;
-        let forfeits = *failed_start == FailedStart::Forfeit;
-        let is_fresh = forfeits && !self.pool.has(index);
-        if is_fresh && let Some(error) = failures.given_up(index) {
-            return Ok(Err(error));
-        }
-        match self.pool.take(index, &mut self.timer).await {
-            Err(Interrupt::Failed(error)) if forfeits && error.kind() == ErrorKind::Engine => {
-                // The signal that is ending the run may be what killed the engine.
-                self.timer.check()?;
-                failures.add(index, error.clone());
-                Ok(Err(error))
+        let mut pauses = RETRY_PAUSES.into_iter();
+        loop {
+            if let Some(error) = self.shared.failures.of(index) {
+                return Ok(Err(error));
             }
-            taken => {
-                if is_fresh && taken.is_ok() {
-                    failures.clear(index);
+            let goes_on = self.shared.failed_start != FailedStart::Stop;
+            let error = match self.pool.take(index, &mut self.timer).await {
+                Err(Interrupt::Failed(error)) if goes_on && error.kind() == ErrorKind::Engine => {
+                    error
                 }
-                taken.map(Ok)
+                taken => return taken.map(Ok),
+            };
+            // The signal that is ending the run may be what killed the engine.
+            self.timer.check()?;
+            let Some(seconds) = pauses.next() else {
+                self.shared.failures.add(index, error);
+                continue;
+            };
+            for _ in 0..20 * seconds {
+                self.timer.pause(Duration::from_millis(50)).await;
+                self.timer.check()?;
             }
         }
     }
@@ -217,7 +196,16 @@ impl Slot<'_> {
             return Err(Interrupt::Stopped);
         }
         let specs = players.map(|index| &self.shared.plan.engines[index]);
+        let sets_aside = self.shared.failed_start == FailedStart::SetAside;
         let walkover = |loser, error: Error| {
+            if sets_aside {
+                let (engine, pair) = (players[loser], pairing.number);
+                return Message::SetAside {
+                    engine,
+                    error,
+                    pair,
+                };
+            }
             let record = referee::walkover(game, pairing, specs, loser, &error);
             let log = format!("{}\n", printable_lines(&abridge(error.bare_cause())));
             Message::Game {
@@ -225,6 +213,11 @@ impl Slot<'_> {
                 record: Box::new(record),
             }
         };
+        for side in Side::BOTH {
+            if let Some(error) = self.shared.failures.of(players[side]) {
+                return Ok(walkover(side, error));
+            }
+        }
         let mut red = match self.seat(players.red, pairing).await? {
             Ok(engine) => engine,
             Err(error) => return Ok(walkover(Side::Red, error)),

@@ -13,8 +13,11 @@ use crate::model::{EngineSpec, Fault, GameRecord, Outcome, Protocol};
 const LEGAL_FOR_EACH: u64 = 19;
 
 /// Totals over all games.
+#[derive(Default)]
 pub struct Counts {
     pub games: u64,
+    /// Unplayed games, which are in no other total.
+    pub walkovers: u64,
     pub results: Results,
     pub forfeits: Forfeits,
     pub rules: Rules,
@@ -32,6 +35,8 @@ pub struct Counts {
 pub struct EngineCounts {
     pub record: Record,
     pub forfeits: Forfeits,
+    /// The unplayed games that it won, and those that it lost.
+    pub walkovers: [u64; 2],
     pub nodes: Mean,
     pub depth: Mean,
     /// Whether it can be given no opening.
@@ -76,21 +81,6 @@ impl Mean {
 }
 
 impl Counts {
-    pub fn new() -> Self {
-        Self {
-            games: 0,
-            results: Results::default(),
-            forfeits: Forfeits::default(),
-            rules: Rules::STANDARD,
-            lengths: vec![0; Rules::STANDARD.cells() + 1],
-            illegible: 0,
-            without_id: 0,
-            without_opening: 0,
-            without_moves: 0,
-            engines: Vec::new(),
-        }
-    }
-
     /// Every game has the same.
     pub fn set_rules(&mut self, rules: Rules) {
         self.rules = rules;
@@ -99,6 +89,12 @@ impl Counts {
 
     pub fn add(&mut self, entry: &RatedGame, players: BySide<usize>) {
         self.set_rules(entry.rules);
+        if let Some(loser) = entry.walkover() {
+            self.walkovers += 1;
+            self.engines[players[!loser]].walkovers[0] += 1;
+            self.engines[players[loser]].walkovers[1] += 1;
+            return;
+        }
         self.games += 1;
         *match entry.winner {
             Some(Side::Red) => &mut self.results.red,
@@ -137,6 +133,17 @@ impl Counts {
 }
 
 impl EngineCounts {
+    /// Its results for a contest's places, in which walkovers count.
+    pub fn record_with_walkovers(&self) -> Record {
+        let (record, [won, lost]) = (self.record, self.walkovers);
+        Record {
+            games: record.games + won + lost,
+            wins: record.wins + won,
+            losses: record.losses + lost,
+            ..record
+        }
+    }
+
     pub fn add_setup(&mut self, engine: &EngineSpec) {
         self.ignores_board |= engine.needs_empty_board();
         self.clock = Some(engine.clock());

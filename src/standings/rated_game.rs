@@ -1,7 +1,7 @@
 //! A game as the standings see it, whether we refereed it or not.
 
 use crate::game::{BySide, Rules, Side};
-use crate::model::{Fault, GameRecord, Outcome};
+use crate::model::{Fault, GameRecord, Outcome, WALKOVER};
 
 /// What identifies a game that fourney refereed.
 #[derive(Debug, Clone, Copy)]
@@ -75,6 +75,12 @@ impl<'a> RatedGame<'a> {
     /// Who forfeited, and how.
     pub fn forfeit(&self) -> Option<(Side, Fault)> {
         Some((!self.winner?, self.fault?))
+    }
+
+    /// The side that lost without a game, because it could not be started.
+    pub fn walkover(&self) -> Option<Side> {
+        let (loser, fault) = self.forfeit()?;
+        (fault == Fault::Crash && self.detail?.starts_with(WALKOVER)).then_some(loser)
     }
 
     /// 2 for a win, 1 for a draw and 0 for a loss.

@@ -17,12 +17,13 @@ use super::tuning::Tuning;
 use super::warning::{Bookless, TimeLossCause, Variety, Warning};
 use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
-use crate::game::Side;
+use crate::game::Rules;
 use crate::model::{Anchor, EngineSpec, Excluded, Fault, GameRecord, Manifest, Schedule, Shard};
 use crate::stats::Proportion;
 use crate::store::Run;
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
+#[derive(Default)]
 pub struct Tally {
     run: Option<RunFacts>,
     anchor: Option<Anchor>,
@@ -97,23 +98,9 @@ impl Tally {
 
     /// For games from anywhere.
     pub fn pooled() -> Self {
-        Self {
-            run: None,
-            anchor: None,
-            names: Vec::new(),
-            indices: HashMap::new(),
-            members: Members::default(),
-            retired: HashSet::new(),
-            counts: Counts::new(),
-            pairs: Pairs::default(),
-            gate: None,
-            tuning: None,
-            host_warnings: Vec::new(),
-            books: BTreeSet::new(),
-            versions: BTreeSet::new(),
-            excluded: Vec::new(),
-            contest: None,
-        }
+        let mut tally = Self::default();
+        tally.counts.set_rules(Rules::STANDARD);
+        tally
     }
 
     /// Everything in a run's journal.
@@ -200,10 +187,13 @@ impl Tally {
         }
         let players = entry.players.map(|name| self.enrol(name));
         self.counts.add(entry, players);
-        let whole = self.pairs.add(entry, players);
-        if let Some((contest, id)) = self.contest.as_mut().zip(entry.id) {
-            contest.add(id.game, entry.half_points(Side::Red));
+        if let Some((contest, record)) = self.contest.as_mut().zip(entry.record) {
+            contest.add(record);
         }
+        if entry.walkover().is_some() {
+            return;
+        }
+        let whole = self.pairs.add(entry, players);
         if let Some(gate) = &mut self.gate {
             if let (Some(id), Some((loser, fault))) = (entry.id, entry.forfeit()) {
                 gate.add_forfeit(id.game, players[loser] == 0, fault);
@@ -214,8 +204,9 @@ impl Tally {
         }
     }
 
+    /// Walkovers included.
     pub fn games(&self) -> u64 {
-        self.counts.games
+        self.counts.games + self.counts.walkovers
     }
 
     /// The likeliest reason for the losses on time of an engine that has played.
@@ -306,9 +297,10 @@ impl Tally {
             books: self.books.iter().cloned().collect(),
             versions: self.versions.iter().cloned().collect(),
             games: counts.games,
-            planned_games: run.and_then(|run| run.planned_games),
+            planned_games: run
+                .and_then(|run| Some(run.planned_games?.saturating_sub(counts.walkovers))),
             finished: self.verdict().is_some()
-                || run.is_none_or(|run| !run.is_open && Some(counts.games) >= run.planned_games),
+                || run.is_none_or(|run| !run.is_open && Some(self.games()) >= run.planned_games),
             distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
             openings: (counts.without_opening == 0).then(|| sorted.openings()),
             book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
@@ -329,7 +321,8 @@ impl Tally {
                 .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
-            contest: (self.contest.as_ref()).map(|contest| contest.contest(&self.names, &scores)),
+            contest: (self.contest.as_ref())
+                .map(|contest| contest.contest(&self.names, &counts.engines)),
             series: Vec::new(),
             excluded: self.excluded.clone(),
             trend: if self.names.len() == 2 {

@@ -42,6 +42,7 @@ pub fn find(
         unfinished(summary),
         summary.shard.map(Warning::Shard),
         forfeits(summary),
+        walkovers(summary, counts, ratings),
     ];
     warnings.extend(time_losses(&setups).map(Some));
     warnings.extend(overruns(&setups).map(Some));
@@ -88,6 +89,19 @@ fn forfeits(summary: &Summary) -> Option<Warning> {
         (!kinds.is_empty()).then(|| (engine.name.clone(), kinds))
     });
     Warning::about(culprits, |all| Warning::Forfeits(all, Referee::Fourney))
+}
+
+fn walkovers(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Option<Warning> {
+    let portions = summary
+        .engines
+        .iter()
+        .zip(&ratings.ranking)
+        .map(|(standing, &engine)| Portion {
+            engine: standing.name.clone(),
+            count: counts.engines[engine].walkovers[1],
+            of: counts.engines[engine].record_with_walkovers().games,
+        });
+    Warning::about(portions.filter(|it| it.count > 0), Warning::Walkovers)
 }
 
 /// For an engine that lost `count` `of` its games on time.

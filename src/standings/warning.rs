@@ -28,6 +28,8 @@ pub enum Warning {
     Shard(Shard),
     /// Engines forfeited games, other than on time.
     Forfeits(Vec<(String, Vec<(Fault, u64)>)>, Referee),
+    /// Engines could not be started for some of their games, which are not rated.
+    Walkovers(Vec<Portion>),
     /// Engines lost some of their games on time.
     TimeLosses(Vec<Portion>, TimeLossCause),
     /// Engines overran the advised budget on some of their moves. The time is what they were told
@@ -100,7 +102,7 @@ pub enum Warning {
         engines: Vec<String>,
         cause: Shortfall,
     },
-    /// These engines of a league could not start, and were left out of its play.
+    /// These engines could not start, and their games were skipped.
     SetAside(Vec<String>),
     /// An engine forfeited games of a tuning, which has these parameters.
     BadValues(Vec<Tunable>, Hazard),
@@ -249,7 +251,7 @@ impl Warning {
     pub fn engines(&self) -> Vec<&str> {
         let mut names: Vec<&String> = match self {
             Self::Forfeits(all, _) => all.iter().map(|(name, _)| name).collect(),
-            Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
+            Self::Walkovers(all) | Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
                 all.iter().map(|it| &it.engine).collect()
             }
             Self::LimitsExceeded(all) => all.iter().map(Excess::engine).collect(),
@@ -287,6 +289,7 @@ impl Warning {
             Self::Forfeits(all, referee) => Self::about(own(all, name, |it| &it.0), |own| {
                 Self::Forfeits(own, *referee)
             }),
+            Self::Walkovers(all) => Self::about(own(all, name, |it| &it.engine), Self::Walkovers),
             Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
                 Self::TimeLosses(own, *cause)
             }),

@@ -108,36 +108,71 @@ fn an_entry_that_the_run_needs_is_not_left_out() {
     }
 }
 
-#[test]
-fn an_entry_that_stops_starting_forfeits_and_the_rest_go_on() {
-    let sandbox = Sandbox::new();
-    sandbox.script(
-        "fading",
-        r#"echo >> starts; [ "$(wc -l < starts)" -le 3 ] || { echo 'no licence' >&2; exit 1; }
-exec "$FOURNEY" engine greedy"#,
+/// A bot that is started for each game, and whose starts from the fourth to the `last` fail.
+fn fading(sandbox: &Sandbox, last: u32) -> &'static str {
+    let script = format!(
+        r#"echo >> starts; n=$(wc -l < starts)
+[ $n -le 3 ] || [ $n -gt {last} ] || {{ echo 'no licence' >&2; exit 1; }}
+exec "$FOURNEY" engine greedy"#
     );
-    let command = "run ./fading builtin:greedy builtin:random --set fading.restart=true --pairs 5 --concurrency 1 --out run";
-    sandbox.fourney(command).exits(2).says("no licence");
-    let tried = sandbox.read("starts").len();
+    sandbox.script("fading", &script);
+    "run ./fading builtin:greedy builtin:random --set fading.restart=true --pairs 5 --concurrency 1 --out run"
+}
 
-    let summary = sandbox
-        .fourney("resume run --keep-going --json")
-        .exits(0)
-        .json();
-    assert_eq!(
-        (&summary["games"], &summary["excluded"]),
-        (&json!(30), &json!([]))
-    );
-    assert_eq!(sandbox.read("starts").len(), tried + 3);
+fn warning<'a>(summary: &'a Value, kind: &str) -> &'a Value {
+    let mut warnings = summary["warnings"].as_array().unwrap().iter();
+    warnings.find(|it| it["kind"] == kind).expect(kind)
+}
+
+#[test]
+fn a_short_outage_costs_no_game() {
+    let sandbox = Sandbox::new();
+    let command = format!("{} --keep-going --json", fading(&sandbox, 4));
+    let summary = sandbox.fourney(&command).exits(0).json();
+    assert_eq!(summary["games"], 30);
+    assert_eq!(column(&summary["engines"], "forfeits"), json!([0, 0, 0]));
+}
+
+#[test]
+fn the_games_of_an_entry_that_stops_starting_are_left_for_a_resume() {
+    let sandbox = Sandbox::new();
+    let command = format!("{} --schedule panel --panel random", fading(&sandbox, 7));
+    sandbox.fourney(&command).exits(2).says("no licence");
+
+    let resumed = sandbox.fourney("resume run --keep-going --json --junit junit.xml");
+    let summary = resumed.exits(0).says("To play the rest").json();
+    assert_eq!(sandbox.read("starts").len(), 7);
+    assert_eq!(summary["finished"], false);
+    assert_eq!(warning(&summary, "set_aside")["engines"], json!(["fading"]));
+    assert!(sandbox.read("junit.xml").contains(r#"failures="1""#));
+    // It has won all its games, and the other entry has more points.
+    assert_eq!(column(&summary["placings"], "place"), json!([1, 2]));
+    assert_eq!(summary["placings"][1]["name"], "fading");
+
+    let summary = sandbox.fourney("resume run --json").exits(0).json();
+    assert_eq!(summary["games"], 20);
+    assert_eq!(column(&summary["engines"], "forfeits"), json!([0, 0, 0]));
+}
+
+#[test]
+fn walkovers_decide_places_and_are_not_rated() {
+    let sandbox = Sandbox::new();
+    let command = fading(&sandbox, 99);
+    let command = format!("{command} --schedule swiss --rounds 3 --keep-going --json");
+    let summary = sandbox.fourney(&command).exits(0).json();
+    assert_eq!(summary["finished"], true);
+    assert_eq!(summary["placings"][2]["name"], "fading");
+    assert_eq!(warning(&summary, "walkovers")["engines"], json!(["fading"]));
+    assert_eq!(column(&summary["engines"], "forfeits"), json!([0, 0, 0]));
+
     let games = sandbox.journal("run");
-    let forfeits: Vec<_> = games
-        .iter()
-        .filter(|game| game["ending"] == "crash")
-        .collect();
-    assert_eq!(forfeits.len(), 18);
-    for game in forfeits {
-        assert_ne!(game[game["result"].as_str().unwrap()], "fading");
-        let log = sandbox.read(&format!("run/faults/game-{}.txt", game["game"]));
-        assert!(log.contains("could not be started again") && log.contains("no licence"));
+    let walkovers: Vec<_> = games.iter().filter(|it| it["ending"] == "crash").collect();
+    assert!(walkovers.len() >= 17);
+    assert_eq!(summary["games"], 30 - walkovers.len());
+    let log = sandbox.read(&format!("run/faults/game-{}.txt", walkovers[0]["game"]));
+    assert!(log.contains("could not be started again") && log.contains("no licence"));
+    for source in ["run", "run/games.csv"] {
+        let report = sandbox.fourney(&format!("report {source} --json")).exits(0);
+        assert_eq!(report.json()["games"], summary["games"], "{source}");
     }
 }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use self::tie::Tie;
-use super::outcomes::{Outcomes, Played};
-use crate::model::{Manifest, Rounds, Schedule};
+use super::counts::EngineCounts;
+use super::outcomes::Outcomes;
+use crate::model::{GameRecord, Manifest, Rounds, Schedule};
 
 /// The result of a contest, or how it stands.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -82,32 +83,22 @@ impl ContestTally {
         })
     }
 
-    pub fn add(&mut self, game: u64, red_half_points: u8) {
+    pub fn add(&mut self, record: &GameRecord) {
         if self.schedule.has_matches() {
-            let half_points = if game % 2 == 1 {
-                red_half_points
-            } else {
-                2 - red_half_points
-            };
-            self.outcomes.set(
-                game,
-                Played {
-                    half_points,
-                    fault: None,
-                },
-            );
+            self.outcomes.add(record);
         }
     }
 
-    /// `names` and `scores` are those of the plan's engines.
-    pub fn contest(&self, names: &[String], scores: &[Option<f64>]) -> Contest {
+    /// `names` and `counts` are those of the plan's engines.
+    pub(super) fn contest(&self, names: &[String], counts: &[EngineCounts]) -> Contest {
+        let records = Vec::from_iter(counts.iter().map(EngineCounts::record_with_walkovers));
         let engines = names.len();
         let placing = |engine: usize, place| Placing {
             place,
             name: names[engine].clone(),
             points: None,
             opponents_points: None,
-            score: scores[engine],
+            score: records[engine].score(),
         };
         let (rounds, mut placings): (_, Vec<_>) = match self.schedule {
             Schedule::Swiss => {
@@ -135,19 +126,17 @@ impl ContestTally {
                 )
             }
             _ => {
-                let ahead = |engine: usize| {
-                    scores[self.panel..]
-                        .iter()
-                        .filter(|&&it| it > scores[engine])
+                // By points and not by score, so that an entry gains nothing from unplayed games.
+                let points = |engine: usize| 2 * records[engine].wins + records[engine].draws;
+                let entries = self.panel..engines;
+                let ahead = |of| {
+                    entries
+                        .clone()
+                        .filter(|&it| points(it) > points(of))
                         .count()
                 };
-                let entries = self.panel..engines;
-                (
-                    Vec::new(),
-                    entries
-                        .map(|engine| placing(engine, 1 + ahead(engine)))
-                        .collect(),
-                )
+                let placings = entries.clone().map(|it| placing(it, 1 + ahead(it)));
+                (Vec::new(), placings.collect())
             }
         };
         placings.sort_by_key(|placing| placing.place);
