@@ -1,16 +1,10 @@
 //! The closing words: who is stronger and by how much, or what it would take to tell.
 
-use std::cmp::Ordering;
-
-use super::{contest, gate_files, words};
-use crate::standings::{
-    Advice, Conclusion, Duel, Elo, Finding, Forecast, GateConclusion, GateFinding, Goal,
-    IDENTICAL_PAIRS, Summary, Sweep, Verdict,
-};
-use crate::stats::{ELO_LIMIT, Model};
+use super::words::{advise, with_interval};
+use super::{contest, gate, words};
+use crate::standings::{Advice, Conclusion, Duel, Elo, Finding, Summary, Sweep};
+use crate::stats::ELO_LIMIT;
 use crate::util::text::count;
-
-const LARGER_BOOK: &str = "Replaying these openings adds little; it takes more openings to tell.";
 
 /// The answer in plain words, with engines' names unescaped.
 pub fn conclusion(summary: &Summary) -> String {
@@ -65,16 +59,10 @@ fn strength(summary: &Summary) -> String {
             &lead_of(leader, *gap, words::signed),
             *advice,
         ),
-        Conclusion::Gate(gate) if gate.is_under_way => format!("Under way: {}", test(gate)),
-        Conclusion::Gate(gate) => {
-            let verdict = gate.verdict.name();
-            format!(
-                "{}{}: {}",
-                verdict[..1].to_uppercase(),
-                &verdict[1..],
-                test(gate)
-            )
-        }
+        Conclusion::Gate {
+            advice,
+            is_under_way,
+        } => gate::conclusion(summary, *advice, *is_under_way),
     }
 }
 
@@ -126,9 +114,9 @@ fn duel(Duel { a, b, finding }: &Duel) -> String {
         Finding::SingleTrial { replayed } => format!(
             "The games cannot tell yet whether {a} or {b} is stronger: they amount to a single trial. {}",
             if replayed {
-                LARGER_BOOK
+                advise(Advice::LargerBook)
             } else {
-                "It takes more openings to tell."
+                "It takes more openings to tell.".into()
             }
         ),
         Finding::Stronger(lead) => {
@@ -162,161 +150,7 @@ fn undecided((a, b): (&str, &str), lead: &str, advice: Advice) -> String {
     format!("The games cannot tell yet whether {a} or {b} is stronger: {lead}. {advice}")
 }
 
-fn advise(advice: Advice) -> String {
-    let Forecast { games, goal } = match advice {
-        Advice::LargerBook => return LARGER_BOOK.into(),
-        Advice::NewRun => return "A longer run between those two would tell more.".into(),
-        Advice::Play(forecast) => forecast,
-    };
-    let (pairs, games) = (count(games / 2, "more pair"), count(games, "more game"));
-    match goal {
-        Goal::ShowLead => format!("If that lead holds, about {games} would show it."),
-        Goal::HalveInterval => format!("About {games} would halve the interval."),
-        Goal::DecideGate => format!("At this rate, about {pairs} would decide."),
-    }
-}
-
-/// What follows a gate's verdict.
-fn test(gate: &GateConclusion) -> String {
-    let GateConclusion {
-        candidate, base, ..
-    } = gate;
-    let estimate = gate.estimate.map_or_else(String::new, |elo| {
-        let figure = with_interval(elo, words::lead);
-        match elo.value {
-            Some(_) => format!(" The games put {candidate} at {figure}."),
-            None => format!(" Against {base}, {candidate} is rated {figure}."),
-        }
-    });
-    match gate.finding {
-        GateFinding::Crossed {
-            excluded,
-            model,
-            clear,
-        } => format!("{}.{estimate}", crossed(gate, excluded, model, clear)),
-        GateFinding::IdenticalPlay { openings } => format!(
-            "identical play on {}, so {candidate} is no {} than {base} there.{}",
-            count(openings, "opening"),
-            if gate.verdict == Verdict::Pass {
-                "weaker"
-            } else {
-                "stronger"
-            },
-            gate.files
-                .as_ref()
-                .map_or_else(String::new, |files| gate_files::describe(
-                    files, candidate, base
-                ))
-        ),
-        GateFinding::IdenticalTooBriefly { pairs } => format!(
-            "identical play in {}, which is too few: a weaker bot may differ in only some games. Give --pairs {IDENTICAL_PAIRS} or more.",
-            count(pairs, "pair")
-        ),
-        GateFinding::IdenticalRepeats { pairs, distinct } => format!(
-            "identical play in {}, but they amount to {}, and a weaker bot may differ in other games. It takes {IDENTICAL_PAIRS} distinct pairs to tell.",
-            count(pairs, "pair"),
-            count(distinct, "distinct pair")
-        ),
-        GateFinding::CandidateForfeit { game, fault } => format!(
-            "{candidate} forfeited game {game} ({}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",
-            fault.name()
-        ),
-        GateFinding::BaseForfeits { forfeits, games } => format!(
-            "the base, {base}, forfeited {} of {} ({}), and beating a broken opponent proves nothing. Fix it or choose another base.",
-            forfeits.total(),
-            count(games, "game"),
-            words::forfeits(&forfeits)
-        ),
-        GateFinding::Gap { read, waiting, .. } if gate.is_under_way => format!(
-            "the test reads pairs in order, and waits for pair {}, with {} finished past it.",
-            read + 1,
-            count(waiting, "pair")
-        ),
-        GateFinding::Gap {
-            read,
-            waiting,
-            identical_play,
-        } => format!(
-            "the test reads pairs in order and pair {} is missing, so it has read {} and cannot use the {} past that gap. Merge the missing shard, or play the missing games with fourney resume.{}",
-            read + 1,
-            count(read, "pair"),
-            count(waiting, "pair"),
-            if identical_play {
-                " The games show identical play so far."
-            } else {
-                ""
-            }
-        ),
-        GateFinding::IdenticalSoFar { openings } => format!(
-            "identical play so far, on {}, but the test needs more pairs to decide.",
-            count(openings, "opening")
-        ),
-        GateFinding::NoPair => "the test has not read a pair yet.".into(),
-        GateFinding::Undecided {
-            pairs,
-            at_cap,
-            advice,
-        } => {
-            let is_early = !at_cap && pairs < IDENTICAL_PAIRS;
-            let pairs = count(pairs, "pair");
-            let advice = match advice {
-                Some(advice) => advise(advice),
-                None if is_early => "It is too early to say how many more it takes.".into(),
-                None => "The evidence has barely moved, so it takes many more pairs, or --elo0 and --elo1 further apart.".into(),
-            };
-            if at_cap {
-                format!(
-                    "the test reached its cap of {pairs} and cannot tell yet.{estimate} {advice}"
-                )
-            } else {
-                format!("the test cannot tell yet after {pairs}.{estimate} {advice}")
-            }
-        }
-        GateFinding::Shard => {
-            format!("a shard never decides alone; fourney merge gives the verdict.{estimate}")
-        }
-    }
-}
-
-fn crossed(gate: &GateConclusion, excluded: f64, model: Model, clear: Ordering) -> String {
-    let GateConclusion {
-        candidate, base, ..
-    } = gate;
-    let unit = if model == Model::Normalized {
-        "normalized Elo"
-    } else {
-        "Elo"
-    };
-    let (way, this_way, other_way, change) = if gate.verdict == Verdict::Pass {
-        (Ordering::Greater, "stronger", "weaker", "loss")
-    } else {
-        (Ordering::Less, "weaker", "stronger", "gain")
-    };
-    let ruled_out = format!("a {change} of {} {unit} or more is ruled out", -excluded);
-    if excluded >= 0.0 && clear != way {
-        format!("the test finds {candidate} {this_way} than {base}, but not with 95% confidence")
-    } else if excluded > 0.0 {
-        format!("{candidate} is more than {excluded} {unit} {this_way} than {base}")
-    } else if clear == way {
-        format!("{candidate} is {this_way} than {base}")
-    } else if clear.is_eq() {
-        format!("{candidate} is not clearly {other_way} than {base}, and {ruled_out}")
-    } else {
-        format!("{candidate} is {other_way} than {base}, but {ruled_out}")
-    }
-}
-
-/// `+12 Elo (95% interval -20 to +44)`.
-fn with_interval(elo: Elo, spell: fn(f64) -> String) -> String {
-    match (elo.value.map(spell), words::interval(elo, spell)) {
-        (Some(value), Some(interval)) => format!("{value} Elo (95% interval: {interval})"),
-        (Some(value), None) => format!("{value} Elo, with no limit either way"),
-        (None, Some(bound)) => format!("{bound} Elo, with 95% confidence"),
-        (None, None) => "no figure".to_owned(),
-    }
-}
-
-/// As [`with_interval`], for a lead whose sign the sentence has given.
+/// As [`words::with_interval`], for a lead whose sign the sentence has given.
 fn by(elo: Elo, spell: fn(f64) -> String) -> String {
     with_interval(elo, spell)
         .replace('+', "")

@@ -8,6 +8,7 @@ mod faults_csv;
 pub mod feedback;
 mod format;
 mod games;
+mod gate;
 mod gate_files;
 pub mod gate_line;
 mod hazard;

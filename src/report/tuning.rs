@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use super::document::Table;
 use super::words;
 use crate::model::Tunable;
+use crate::standings::Summary;
 use crate::standings::tuning::{Edge, ParameterFinding, Tuning};
-use crate::standings::{Matchup, Summary};
 use crate::util::text::{count, thousands};
 
 pub fn title(tuning: &Tuning) -> String {
@@ -90,18 +90,10 @@ pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
             "No gain: the tuned values played the same moves as the starting ones in {pairs}."
         );
     }
-    let lead = |check: &Matchup| match check.lead.elo() {
-        elo if elo.value.is_some() && elo.low.is_some() => format!(
-            "{} Elo (95% interval {})",
-            words::lead(elo.value.unwrap_or_default()),
-            words::interval(elo, words::lead).unwrap_or_default()
-        ),
-        elo if elo.low.or(elo.high).is_some() => {
-            format!("{} Elo", words::estimate(elo, words::lead))
-        }
+    let lead = match check.lead.elo() {
+        elo if elo.low.or(elo.high).is_some() => words::with_interval(elo, words::lead),
         _ => words::percent(check.score.unwrap_or_default()),
     };
-    let lead = lead(check);
     match check.lead.clear {
         Ordering::Greater => {
             format!("The tuned values are stronger than the starting ones: {lead} in {pairs}.")

@@ -2,7 +2,7 @@
 
 use crate::model::Fault;
 use crate::standings::MoveTimes;
-use crate::standings::{Elo, Forfeits, Lead, LiveScore};
+use crate::standings::{Advice, Elo, Forecast, Forfeits, Goal, Lead, LiveScore};
 use crate::stats::{ELO_LIMIT, Proportion};
 use crate::util::text::{count, printable, thousands};
 
@@ -95,6 +95,33 @@ pub fn estimate(elo: Elo, spell: fn(f64) -> String) -> String {
         (Some(value), Some(interval)) => format!("{value} ({interval})"),
         (Some(text), None) | (None, Some(text)) => text,
         (None, None) => NONE.into(),
+    }
+}
+
+/// What would settle an open question, as a sentence.
+pub fn advise(advice: Advice) -> String {
+    let Forecast { games, goal } = match advice {
+        Advice::LargerBook => {
+            return "Replaying these openings adds little; it takes more openings to tell.".into();
+        }
+        Advice::NewRun => return "A longer run between those two would tell more.".into(),
+        Advice::Play(forecast) => forecast,
+    };
+    let (pairs, games) = (count(games / 2, "more pair"), count(games, "more game"));
+    match goal {
+        Goal::ShowLead => format!("If that lead holds, about {games} would show it."),
+        Goal::HalveInterval => format!("About {games} would halve the interval."),
+        Goal::DecideGate => format!("At this rate, about {pairs} would decide."),
+    }
+}
+
+/// `+12 Elo (95% interval: -20 to +44)`.
+pub fn with_interval(elo: Elo, spell: fn(f64) -> String) -> String {
+    match (elo.value.map(spell), interval(elo, spell)) {
+        (Some(value), Some(interval)) => format!("{value} Elo (95% interval: {interval})"),
+        (Some(value), None) => format!("{value} Elo, with no limit either way"),
+        (None, Some(bound)) => format!("{bound} Elo, with 95% confidence"),
+        (None, None) => "no figure".to_owned(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! From a pair's number to its engines, opening and seeds, and the order in which pairs are played.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::first_pass::FirstPass;
 use crate::game::{BySide, History};
 use crate::model::{Fixture, Numbering, Params, Plan, Rounds, Shard, colours, games_of};
 use crate::openings::Book;
@@ -123,38 +123,44 @@ impl<'a> Pairings<'a> {
         let numbering = self.numbering.clone();
         let shards = shard.map_or(1, Shard::count);
         let block = tiling.rounds * shards;
-        let first_pass = FirstPass::new(
-            self.plan,
-            numbering.matchups(),
-            &by_tile,
-            block,
-            tiling.group,
-        );
-        let early = first_pass
-            .matchups
-            .clone()
-            .into_iter()
-            .flat_map(move |matchup| {
-                let own = shard.map_or(0, |shard| shard.first_round(matchup))..first_pass.rounds;
-                own.step_by(shards as usize)
-                    .map(move |round| Fixture { round, matchup })
-            });
+        let first_round = move |matchup| shard.map_or(0, |shard| shard.first_round(matchup));
+        let early = self.openers().filter(|_| tiling.is_needed() || rounds < 4);
+        let early = early.map(|matchup| Fixture {
+            round: first_round(matchup),
+            matchup,
+        });
+        let early: Vec<_> = early
+            .filter(|it| it.round < rounds)
+            .map(|it| numbering.pair(it))
+            .collect();
+        let is_early: HashSet<_> = early.iter().copied().collect();
         let all = (0..rounds).step_by(block as usize).flat_map(move |first| {
             let by_tile = by_tile.clone();
             (0..matchups)
                 .map(move |position| by_tile[position])
                 .flat_map(move |matchup| {
                     // A block starts at a multiple of the number of shards, so the offset stays the same.
-                    let own = first + shard.map_or(0, |shard| shard.first_round(matchup))
-                        ..rounds.min(first + block);
+                    let own = first + first_round(matchup)..rounds.min(first + block);
                     own.step_by(shards as usize)
                         .map(move |round| Fixture { round, matchup })
                 })
         });
-        let rest = all.filter(move |&fixture| !first_pass.has(fixture));
+        let all = all.map(move |fixture| numbering.pair(fixture));
         early
-            .chain(rest)
-            .map(move |fixture| numbering.pair(fixture))
+            .into_iter()
+            .chain(all.filter(move |pair| !is_early.contains(pair)))
+    }
+
+    /// A few matchups that reach every engine. A pair of each is played first, so that a run that
+    /// is stopped early has games for all.
+    fn openers(&self) -> impl Iterator<Item = usize> {
+        let (references, last) = (self.plan.references(), self.plan.engines.len() - 1);
+        let is_opener = move |&(a, b): &(usize, usize)| match references {
+            0 => b == a + 1 && (a % 2 == 0 || b == last),
+            _ => a == b % references,
+        };
+        let matchups = self.numbering.matchups().iter().enumerate();
+        matchups.filter_map(move |(index, engines)| is_opener(engines).then_some(index))
     }
 }
 
@@ -194,7 +200,6 @@ impl Tiling {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashSet;
     use std::path::Path;
 
     use proptest::prelude::*;

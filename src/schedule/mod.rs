@@ -1,7 +1,6 @@
 //! Which pairs are played, and in which order.
 
 pub mod contest;
-mod first_pass;
 mod fixed;
 pub mod league;
 mod scheduler;

@@ -3,15 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::conclusion::{
-    Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
-};
+use super::conclusion::{Advice, Conclusion, Duel, Finding, Forecast, Goal, Sweep};
 use super::figures::{Elo, Record};
-use super::gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
+use super::gate::{GateSummary, Reason};
 use super::lead::SWEEP_PAIRS;
 use super::ratings::Ratings;
 use super::summary::{Basis, Matchup, Summary};
-use super::warning::Warning;
 use crate::stats::{clamped_elo, sweep_score};
 
 /// From this design effect on, new openings are worth much more than further replays.
@@ -23,13 +20,16 @@ const LONGEST_FORECAST: f64 = 100.0;
 /// A ratio nearer to zero than this has no drift to extrapolate.
 const LEAST_DRIFT: f64 = 0.3;
 
-/// A gap is what holds a test up once it keeps out one pair for every so many that were read.
-const GAP_SHARE: u64 = 10;
-
 /// `challenger` is the place of a gauntlet's first engine.
 pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> Conclusion {
     if let Some(gate) = &summary.gate {
-        return Conclusion::Gate(verdict(summary, gate));
+        let is_open = matches!(gate.reason, Reason::Unfinished | Reason::Cap)
+            && !gate.is_held_up()
+            && !summary.matchups.iter().any(|it| it.identical_play);
+        return Conclusion::Gate {
+            advice: advise_gate(gate).filter(|_| is_open),
+            is_under_way: false,
+        };
     }
     if summary.games == 0 {
         return Conclusion::NoGames;
@@ -157,11 +157,7 @@ fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
             ..gap
         }
     };
-    let is_open = |&places: &[usize; 2]| {
-        let [higher, lower] = engines(places);
-        let is_far_ahead = places[1] > 1 && ratings.is_far_ahead(higher, lower);
-        higher != ratings.ranking[*first] || !is_far_ahead && gap(places).low <= Some(0.0)
-    };
+    let is_open = |places: &[usize; 2]| places[0] != *first || gap(*places).low <= Some(0.0);
     let Some(places) = duels.find(is_open) else {
         return Conclusion::ClearLeader {
             leader: name(0),
@@ -253,73 +249,6 @@ fn advise(noise: f64, games: u64, design_effect: f64) -> Advice {
         games: roughly(games as f64 * times),
         goal,
     })
-}
-
-fn verdict(summary: &Summary, gate: &GateSummary) -> GateConclusion {
-    let matchup = summary.matchups.first();
-    let twins = matchup.filter(|matchup| matchup.identical_play);
-    let has_no_book = (summary.warnings.iter()).any(|it| matches!(it, Warning::NoBook(_)));
-    let only_repeats = has_no_book && gate.clusters < gate.pairs;
-    let finding = match gate.reason {
-        Reason::Bound => GateFinding::Crossed {
-            excluded: if gate.verdict == Verdict::Pass {
-                gate.plan.elo0
-            } else {
-                -gate.plan.elo1
-            },
-            model: gate.plan.model,
-            clear: matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear),
-        },
-        Reason::IdenticalPlay => GateFinding::IdenticalPlay {
-            openings: summary.openings_in(gate.clusters),
-        },
-        Reason::CandidateForfeit => {
-            let failure = gate.failed_game.zip(gate.failed_by);
-            let (game, fault) = failure.expect("the gate has this reason only with its game");
-            GateFinding::CandidateForfeit { game, fault }
-        }
-        Reason::BaseForfeits => GateFinding::BaseForfeits {
-            forfeits: gate.base_forfeits,
-            games: 2 * gate.pairs,
-        },
-        Reason::Unfinished if gate.past_gap * GAP_SHARE > gate.pairs => GateFinding::Gap {
-            read: gate.pairs,
-            waiting: gate.past_gap,
-            identical_play: twins.is_some(),
-        },
-        Reason::Unfinished if let Some(twins) = twins => GateFinding::IdenticalSoFar {
-            openings: summary.openings_in(twins.clusters),
-        },
-        Reason::Cap if twins.is_some() && (gate.pairs >= IDENTICAL_PAIRS || only_repeats) => {
-            GateFinding::IdenticalRepeats {
-                pairs: gate.pairs,
-                distinct: gate.clusters,
-            }
-        }
-        Reason::Cap if twins.is_some() => GateFinding::IdenticalTooBriefly { pairs: gate.pairs },
-        Reason::Unfinished if gate.pairs == 0 => GateFinding::NoPair,
-        Reason::Unfinished | Reason::Cap => GateFinding::Undecided {
-            pairs: gate.pairs,
-            at_cap: gate.reason == Reason::Cap,
-            advice: advise_gate(gate),
-        },
-        Reason::Shard => GateFinding::Shard,
-    };
-    GateConclusion {
-        verdict: gate.verdict,
-        candidate: gate.candidate.clone(),
-        base: gate.base.clone(),
-        estimate: matchup
-            .map(|matchup| matchup.lead.elo())
-            .filter(|&elo| elo != Elo::default()),
-        finding,
-        files: gate
-            .files
-            .clone()
-            .filter(|_| gate.reason == Reason::IdenticalPlay)
-            .map(Box::new),
-        is_under_way: false,
-    }
 }
 
 fn advise_gate(gate: &GateSummary) -> Option<Advice> {

@@ -1,14 +1,8 @@
 //! Who is stronger and by how much, or what it would take to tell. `report` words it.
 
-use std::cmp::Ordering;
-
 use serde::Serialize;
 
-use super::figures::{Elo, Forfeits};
-use super::gate::Verdict;
-use super::gate_files::GateFiles;
-use crate::model::Fault;
-use crate::stats::Model;
+use super::figures::Elo;
 
 /// What the games show.
 #[derive(Debug, Clone, PartialEq)]
@@ -43,7 +37,13 @@ pub enum Conclusion {
         gap: Elo,
         advice: Advice,
     },
-    Gate(GateConclusion),
+    /// The verdict and its reason are in the summary's `gate`.
+    Gate {
+        /// What would decide an open test, unless its evidence has barely moved.
+        advice: Option<Advice>,
+        /// Whether it is known to be playing on toward a verdict.
+        is_under_way: bool,
+    },
 }
 
 /// Two engines' own games. `a` is not behind.
@@ -124,69 +124,6 @@ pub enum Goal {
     DecideGate,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct GateConclusion {
-    pub verdict: Verdict,
-    pub candidate: String,
-    pub base: String,
-    /// The candidate's lead, over all the games.
-    pub estimate: Option<Elo>,
-    pub finding: GateFinding,
-    /// For a gate from git that ends in identical play.
-    pub files: Option<Box<GateFiles>>,
-    /// Whether it is known to be playing on toward a verdict.
-    pub is_under_way: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum GateFinding {
-    /// Crossing a bound rules out the hypothesis on the other side, and shows no more than that.
-    Crossed {
-        /// That hypothesis: the candidate's lead after a pass, and its deficit after a fail.
-        excluded: f64,
-        model: Model,
-        /// `Equal` unless the games clearly show the candidate to be stronger or weaker.
-        clear: Ordering,
-    },
-    IdenticalPlay {
-        openings: u64,
-    },
-    CandidateForfeit {
-        game: u64,
-        fault: Fault,
-    },
-    BaseForfeits {
-        forfeits: Forfeits,
-        games: u64,
-    },
-    /// A missing pair holds the test up, with `waiting` pairs behind it.
-    Gap {
-        read: u64,
-        waiting: u64,
-        identical_play: bool,
-    },
-    /// The cap came before identical play could show anything.
-    IdenticalTooBriefly {
-        pairs: u64,
-    },
-    /// The engines played alike, but in too few `distinct` pairs, however often they repeated them.
-    IdenticalRepeats {
-        pairs: u64,
-        distinct: u64,
-    },
-    IdenticalSoFar {
-        openings: u64,
-    },
-    NoPair,
-    Undecided {
-        pairs: u64,
-        at_cap: bool,
-        /// `None` if the ratio has barely moved.
-        advice: Option<Advice>,
-    },
-    Shard,
-}
-
 impl Conclusion {
     /// For a run that can get no more games than it has planned.
     pub(super) fn advise_new_run(&mut self) {
@@ -207,10 +144,7 @@ impl Conclusion {
                 _ => return None,
             },
             Self::UnclearLeader { advice, .. } => *advice,
-            Self::Gate(GateConclusion {
-                finding: GateFinding::Undecided { advice, .. },
-                ..
-            }) => (*advice)?,
+            Self::Gate { advice, .. } => (*advice)?,
             _ => return None,
         };
         match advice {

@@ -4,8 +4,7 @@
 //! decides it. Reading them as they arrive would favour short games, and make the verdict depend
 //! on the machine.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 use strum::IntoStaticStr;
@@ -26,8 +25,8 @@ const BASE_FORFEIT_PERCENT: u64 = 2;
 /// this far one time in 19 at most.
 pub const IDENTICAL_PAIRS: u64 = 50;
 
-/// The path is thinned by half whenever it reaches this many points.
-const PATH_POINTS: usize = 400;
+/// The most steps that a summary keeps of the path.
+const PATH_POINTS: u64 = 400;
 
 /// What a gate found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, IntoStaticStr)]
@@ -97,10 +96,11 @@ pub struct GateSummary {
     pub path: Vec<(u64, f64)>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Waiting {
-    pair: Pair,
-    score: PairScore,
+impl GateSummary {
+    /// Whether a missing pair keeps out more than one pair for every ten that were read.
+    pub fn is_held_up(&self) -> bool {
+        10 * self.past_gap > self.pairs
+    }
 }
 
 /// The sequential test of a plan's first engine against its second.
@@ -114,13 +114,13 @@ pub struct Gate {
     copies: Option<Copies>,
     /// Whether an engine gets no seeds, so that a replayed opening is no new trial.
     has_site: bool,
-    waiting: BinaryHeap<Reverse<Waiting>>,
+    /// Whole pairs by their numbers, until the test reads them.
+    waiting: HashMap<u64, (Pair, PairScore)>,
     /// By game, until the test reads it: whether the candidate forfeited, and how.
     forfeits: HashMap<u64, (bool, Fault)>,
     sample: Sample,
     clusters: HashMap<u64, Cluster>,
     all_identical: bool,
-    path_stride: u64,
 }
 
 impl Verdict {
@@ -173,12 +173,11 @@ impl Gate {
             },
             copies: plan.has_bookless_site().then(Copies::default),
             has_site: plan.engines.iter().any(|it| it.protocol.is_site()),
-            waiting: BinaryHeap::new(),
+            waiting: HashMap::new(),
             forfeits: HashMap::new(),
             sample: Sample::default(),
             clusters: HashMap::new(),
             all_identical: true,
-            path_stride: 1,
         })
     }
 
@@ -201,9 +200,8 @@ impl Gate {
         if self.is_running() {
             summary.past_gap = self.waiting.len() as u64;
         }
-        if !summary.pairs.is_multiple_of(self.path_stride) {
-            summary.path.push((summary.pairs, summary.llr));
-        }
+        let stride = summary.pairs.div_ceil(PATH_POINTS).max(1);
+        (summary.path).retain(|&(pairs, _)| pairs.is_multiple_of(stride) || pairs == summary.pairs);
         summary
     }
 
@@ -218,31 +216,24 @@ impl Gate {
         let Some(score) = pair.score().filter(|_| self.is_running()) else {
             return;
         };
-        self.waiting.push(Reverse(Waiting { pair: *pair, score }));
+        self.waiting.insert(pair.number.into(), (*pair, score));
         while self.is_running()
-            && self
-                .waiting
-                .peek()
-                .is_some_and(|next| u64::from(next.0.pair.number) == self.state.pairs + 1)
-            && let Some(Reverse(next)) = self.waiting.pop()
+            && let Some((pair, score)) = self.waiting.remove(&(self.state.pairs + 1))
         {
-            self.read(&next);
+            self.read(&pair, score);
             if let Some(decision) = self.decision() {
                 (self.state.verdict, self.state.reason) = decision;
             }
         }
     }
 
-    fn read(&mut self, Waiting { pair, score }: &Waiting) {
+    fn read(&mut self, pair: &Pair, score: PairScore) {
         let cluster = match &mut self.copies {
             Some(copies) => pair.cluster_among(copies),
             None => pair.cluster(self.clustering),
         };
-        (self.sample).add(
-            self.clusters.entry(cluster).or_default(),
-            *score,
-            pair.digests(),
-        );
+        let cluster = self.clusters.entry(cluster).or_default();
+        self.sample.add(cluster, score, pair.digests());
         self.all_identical &= pair.has_identical_games();
         let state = &mut self.state;
         state.pairs += 1;
@@ -266,16 +257,7 @@ impl Gate {
                 None => {}
             }
         }
-
-        if state.pairs.is_multiple_of(self.path_stride) {
-            state.path.push((state.pairs, state.llr));
-        }
-        if state.path.len() > PATH_POINTS {
-            self.path_stride *= 2;
-            state
-                .path
-                .retain(|(pairs, _)| pairs.is_multiple_of(self.path_stride));
-        }
+        state.path.push((state.pairs, state.llr));
     }
 
     fn decision(&self) -> Option<(Verdict, Reason)> {

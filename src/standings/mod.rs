@@ -30,9 +30,7 @@ pub mod tuning;
 mod warn;
 mod warning;
 
-pub use conclusion::{
-    Advice, Conclusion, Duel, Finding, Forecast, GateConclusion, GateFinding, Goal, Sweep,
-};
+pub use conclusion::{Advice, Conclusion, Duel, Finding, Forecast, Goal, Sweep};
 pub use figures::{Elo, Forfeits, MoveTimes};
 pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
 pub use gate_files::GateFiles;

@@ -8,9 +8,6 @@ use super::matchups::Meetings;
 use super::pairs::Sorted;
 use crate::stats::{self, ClusterGames, Fit, Noise, Totals};
 
-/// A gap of so many standard errors is clear, whatever the shape of its interval.
-const BEYOND_DOUBT: f64 = 5.0;
-
 /// The ratings of a tally's engines, which are given by their indices in it.
 pub struct Ratings {
     groups: Vec<Group>,
@@ -171,14 +168,6 @@ impl Ratings {
             .map_or_else(Rating::default, |(fit, noise, [a, b])| {
                 Rating::new(fit.rating(a, &fit.origin(vec![b]), noise), 0.0)
             })
-    }
-
-    /// A quick test, which may miss a clear gap.
-    pub fn is_far_ahead(&self, a: usize, b: usize) -> bool {
-        self.shared(a, b).is_some_and(|(fit, noise, [a, b])| {
-            let origin = fit.origin(vec![b]);
-            fit.value(a, &origin) > BEYOND_DOUBT * fit.error(a, &origin, noise)
-        })
     }
 
     /// Whether some ratings include the advantage of moving first, as no game tells it from them.

@@ -212,8 +212,8 @@ impl Summary {
 
     /// For a run that is being played just now, which its games alone do not tell.
     pub fn note_playing(&mut self) {
-        if let Conclusion::Gate(gate) = &mut self.conclusion {
-            gate.is_under_way = !self.finished;
+        if let Conclusion::Gate { is_under_way, .. } = &mut self.conclusion {
+            *is_under_way = !self.finished;
         }
     }
 

@@ -120,18 +120,6 @@ impl Fit {
         ELO_PER_LOGIT * (self.parameters[player] - dot(&origin.weights, &self.parameters))
     }
 
-    /// The variance of a rating in the model, in log-odds.
-    fn variance(&self, player: usize, origin: &Origin) -> f64 {
-        self.profile.covariance[(player, player)] - 2.0 * origin.covariances[player]
-            + dot(&origin.weights, &origin.covariances)
-    }
-
-    /// The standard error that [`Self::rating`] gives, at a fraction of its cost.
-    pub fn error(&self, player: usize, origin: &Origin, noise: &Noise) -> f64 {
-        let variance = self.variance(player, origin).max(0.0);
-        ELO_PER_LOGIT * (noise.effect_at(variance) * variance).sqrt()
-    }
-
     /// Whether a chain of points taken leads from one player to the other.
     pub fn reaches(&self, from: usize, to: usize) -> bool {
         self.reach.reaches(from, to)
