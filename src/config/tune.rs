@@ -32,6 +32,7 @@ impl ConfigBuilder {
             parameters: keys.parameters.iter().map(|(it, _)| it.clone()).collect(),
             check_pairs: keys.check_pairs,
             lag: LAG,
+            surveys: true,
         };
         let rules = self.run.rules.finish()?;
         let starts = tune.params(&tune.starts());

@@ -243,9 +243,11 @@ impl Plan {
         let is_newer = (self.engines.iter()).any(|it| it.protocol.is_site() || it.reads_time);
         let has_stand_ins =
             |it: &EngineSpec| it.member.as_ref().is_some_and(|it| it.left_out.is_some());
-        if self.engines.iter().any(|engine| {
-            engine.as_on_kaggle || !engine.secrets.is_empty() || has_stand_ins(engine)
-        }) {
+        if self.tune().is_some_and(|tune| tune.surveys)
+            || self.engines.iter().any(|engine| {
+                engine.as_on_kaggle || !engine.secrets.is_empty() || has_stand_ins(engine)
+            })
+        {
             4
         } else if !self.rules.is_standard()
             || is_newer

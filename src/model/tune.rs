@@ -24,6 +24,9 @@ pub struct Tune {
     /// How many trials may be under way at first. It is here, and not a setting of the machine,
     /// because it decides which results each trial follows from.
     pub lag: u64,
+    /// Whether some trials survey the whole of each range. A stored tuning without it has none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub surveys: bool,
 }
 
 /// A parameter with its range.

@@ -33,7 +33,7 @@ impl TuningSearch {
         Self {
             parameters: tune.parameters.clone(),
             seed,
-            tuner: Tuner::new(&starts, seed),
+            tuner: Tuner::new(&starts, seed, tune.surveys),
             next_pair: 1,
             samples: Vec::new(),
             failures: 0,

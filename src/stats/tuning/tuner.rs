@@ -61,6 +61,8 @@ struct Axis {
 pub struct Tuner {
     axes: Vec<Axis>,
     seed: u64,
+    /// How often a parameter is surveyed.
+    survey_share: f64,
     trials: u64,
     /// The sum of the leads' squares.
     squares: f64,
@@ -74,7 +76,7 @@ pub struct Tuner {
 }
 
 impl Tuner {
-    pub fn new(starts: &[f64], seed: u64) -> Self {
+    pub fn new(starts: &[f64], seed: u64, surveys: bool) -> Self {
         let axis = |&start: &f64| Axis {
             anchor: start,
             centre: start,
@@ -89,6 +91,7 @@ impl Tuner {
         Self {
             axes: starts.iter().map(axis).collect(),
             seed,
+            survey_share: f64::from(surveys) * SURVEY_SHARE / (starts.len() as f64).sqrt(),
             trials: 0,
             squares: 0.0,
             weight: 0.0,
@@ -107,27 +110,23 @@ impl Tuner {
     pub fn propose(&self, trial: u64) -> impl Iterator<Item = [f64; 2]> {
         let spread = self.spread();
         let designs = self.axes.iter().zip(self.designs(trial));
-        designs.map(
-            move |(
-                axis,
-                Design {
-                    sign,
-                    stays,
-                    survey,
-                },
-            )| {
-                if let Some(point) = survey.and_then(|point| axis.worth_trying(point, sign > 0.0)) {
-                    return [point, axis.centre];
-                }
-                let reach = (1.5 * axis.sensitivity.scale()).min(0.5);
-                let offsets = match stays {
-                    None => [axis.width(spread), -axis.width(spread)],
-                    Some(0) => [0.0, -reach],
-                    Some(_) => [reach, 0.0],
-                };
-                offsets.map(|offset| axis.within(axis.centre + sign * offset))
-            },
-        )
+        designs.map(move |(axis, design)| {
+            let Design {
+                sign,
+                stays,
+                survey,
+            } = design;
+            if let Some(point) = survey.and_then(|point| axis.worth_trying(point, sign > 0.0)) {
+                return [point, axis.centre];
+            }
+            let reach = (1.5 * axis.sensitivity.scale()).min(0.5);
+            let offsets = match stays {
+                None => [axis.width(spread), -axis.width(spread)],
+                Some(0) => [0.0, -reach],
+                Some(_) => [reach, 0.0],
+            };
+            offsets.map(|offset| axis.within(axis.centre + sign * offset))
+        })
     }
 
     /// Takes the next trial in order: the values that were played, and the first seat's wins less
@@ -144,6 +143,7 @@ impl Tuner {
                 _ if first == second => {}
                 Some(seat) => {
                     let cost = if seat == 0 { lead } else { -lead };
+                    axis.sensitivity.add((first - second).abs(), cost);
                     axis.take_probe([first, second][seat], [second, first][seat], cost);
                 }
                 // Only the values on record tell whether the survey took place.
@@ -218,7 +218,7 @@ impl Tuner {
         let mut random = Random::new(&[self.seed, trial, u64::MAX]);
         let mut surveys = Random::new(&[self.seed, trial, u64::MAX - 2]);
         let probe_share = PROBE_SHARE + 0.6 / (1.0 + (trial as f64 / WARM_UP).powi(2));
-        let survey_share = SURVEY_SHARE / (self.axes.len() as f64).sqrt();
+        let survey_share = self.survey_share;
         std::iter::repeat_with(move || {
             let (is_probe, bits) = (random.unit() < probe_share, random.below(4));
             let (is_survey, point) = (surveys.unit() < survey_share, surveys.below(POINTS));
@@ -247,7 +247,6 @@ impl Axis {
     /// The seat at `near` led the one at `far` by `cost`.
     fn take_probe(&mut self, near: f64, far: f64, cost: f64) {
         let distance = (far - near).abs();
-        self.sensitivity.add(distance, cost);
         self.curve.add(cost);
         // A late result may be from before a leap.
         if distance < NEAREST_POINT || (near - self.centre).abs() > distance / 2.0 {

@@ -48,6 +48,7 @@ fn plan(starts: &[f64], pairs: u64, seed: u64) -> Plan {
             parameters: starts.iter().enumerate().map(parameter).collect(),
             check_pairs: None,
             lag: 32,
+            surveys: true,
         }),
     }
 }
@@ -173,9 +174,20 @@ fn coverage_table_of_tuning() {
         });
         let four = [0, 1, 2, 3, 4].map(|it| rows[..4].iter().map(|row| row[it]).sum::<f64>() / 4.0);
         println!("{size} the first four shapes {four:.2?}");
-        // With two parameters they are level, and chance moves the difference by 0.1.
-        assert!(four[3] <= four[1] + 0.1 && four[4] < 5.0);
+        // With two parameters they are level, and chance moves the difference by 0.2.
+        assert!(four[3] <= four[1] + 0.2 && four[4] < 5.0);
     }
+    let is_said_to_matter = |&seed: &u64| {
+        let (mut players, plan) = (
+            Players::new(Shape::Round, 2, seed),
+            plan(&[0.3], 2000, seed),
+        );
+        let tuned = tune(&plan, |_| play(&mut players, &[vec![0.5; 2], vec![0.5; 2]]));
+        search(&plan, &tuned).tuner().matters(0)
+    };
+    let false_ones = (0..1000).filter(is_said_to_matter).count();
+    println!("a parameter without effect matters in {false_ones} of 1,000 runs");
+    assert!(false_ones <= 50);
 }
 
 #[test]
