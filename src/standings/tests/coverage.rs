@@ -183,7 +183,7 @@ fn a_weaker_candidate_rarely_passes() {
 }
 
 #[test]
-#[ignore = "needs about six minutes in a release build"]
+#[ignore = "needs a quarter of an hour in a release build"]
 fn coverage_table() {
     const RUNS: u64 = 4000;
     let mut out = std::io::stdout();
