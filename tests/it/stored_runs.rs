@@ -62,7 +62,8 @@ fn version_1_gives_the_reports_that_it_gave() {
         assert!(keys.into_iter().all(|key| now.get(key).is_some()));
     }
     // The joint fit of so few games depends on its method, but a matchup's own Elo does not.
-    for key in ["elo", "elo_high", "nelo", "los"] {
+    // That release's interval on four openings was too narrow.
+    for key in ["elo", "nelo", "los"] {
         let [now, then] = [&summary, &stored].map(|all| all["matchups"][0][key].as_f64().unwrap());
         assert!((now - then).abs() < 1e-6, "{key}");
     }
