@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::game::{Column, History, Move, Moves, Rules};
+use crate::game::{Column, History, Move, Rules};
 
 /// Property tests that try the same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -16,11 +16,13 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Legal games of any length, finished or not.
-pub fn any_moves() -> impl Strategy<Value = Moves> {
+pub fn any_moves() -> impl Strategy<Value = History> {
     prop::collection::vec(0..7_usize, 0..70).prop_map(|columns| {
-        columns.into_iter().fold(Moves::default(), |moves, index| {
-            moves.then(Column::ALL[index]).unwrap_or(moves)
-        })
+        columns
+            .into_iter()
+            .fold(History::default(), |moves, index| {
+                moves.then(Column::ALL[index]).unwrap_or(moves)
+            })
     })
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
-use crate::game::{Column, Grid, Moves, Position, Side};
+use crate::game::{Column, Grid, History, Side};
 
 /// Why a mistake is one.
 #[derive(
@@ -70,12 +70,12 @@ impl Cause {
     }
 
     /// Of the last `horizon` moves of a game that ends in a four.
-    pub fn of(line: &Moves, horizon: usize) -> (Self, Option<WinningCell>) {
+    pub fn of(line: &History, horizon: usize) -> (Self, Option<WinningCell>) {
         let steps = Step::last(line, horizon);
         let mut winners = steps.iter().rev().step_by(2);
         match steps[..] {
             [.., prepares, _, four] if prepares.effect == Effect::Quiet => {
-                let row = Grid::from(line.position()).height(four.column);
+                let row = line.position().height(four.column);
                 let cell = WinningCell {
                     column: four.column,
                     row,
@@ -91,7 +91,7 @@ impl Cause {
 
 impl Step {
     /// The last `count` moves of `line`.
-    pub fn last(line: &Moves, count: usize) -> Vec<Self> {
+    pub fn last(line: &History, count: usize) -> Vec<Self> {
         let start = line.len().saturating_sub(count);
         let mut position = *line.prefix(start).position();
         let steps = line.columns().skip(start).map(|column| {
@@ -101,15 +101,14 @@ impl Step {
         steps.collect()
     }
 
-    fn between(before: &Position, column: Column, after: &Position) -> Self {
+    fn between(before: &Grid, column: Column, after: &Grid) -> Self {
         let (side, cell) = (before.to_move(), before.occupied() ^ after.occupied());
-        let threats = after.threats(side);
-        let at_once = threats & after.playable();
+        let (threats, at_once) = (after.threats(side), after.wins(side));
         let effect = if after.winning_cells() != 0 {
             Effect::Four
         } else if after.threats(!side) & (cell << 1) != 0 {
             Effect::UnderThreat
-        } else if at_once == 0 || after.threats(!side) & after.playable() != 0 {
+        } else if at_once == 0 || after.wins(!side) != 0 {
             Effect::Quiet
         } else if at_once.count_ones() > 1 || threats & (at_once << 1) != 0 {
             Effect::DoubleThreat

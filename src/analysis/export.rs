@@ -10,7 +10,7 @@ use super::table::{POSITION, SolvedTable, position_cells};
 use super::{Analysis, Cause};
 use crate::error::{Result, WriteError};
 use crate::events::Event;
-use crate::game::Moves;
+use crate::game::History;
 use crate::solver::Solver;
 use crate::store::source::GameSource;
 use crate::table::join;
@@ -26,11 +26,9 @@ pub fn export_positions(
     let mut seen = HashSet::new();
     for record in games.records()? {
         let record = record?;
-        let Some(game) = record.moves.standard() else {
-            continue;
-        };
+
         for graded in analysis.of(&record).iter().flat_map(|game| &game.moves) {
-            let moves = game.prefix(graded.number - 1);
+            let moves = record.moves.prefix(graded.number - 1);
             if seen.insert(moves.position().key()) {
                 out.write_all(join(position_cells(&moves, graded.before), b',').as_bytes())?;
             }
@@ -44,7 +42,7 @@ pub fn export_positions(
 #[derive(Debug, Clone)]
 pub struct Mistakes {
     headings: Vec<&'static str>,
-    rows: Vec<(Moves, Vec<String>)>,
+    rows: Vec<(History, Vec<String>)>,
 }
 
 impl Mistakes {
@@ -59,8 +57,8 @@ impl Mistakes {
                 let name = &record.players[played.side];
                 if let Some(mistake) = &played.mistake
                     && engine.is_none_or(|engine| engine == name)
-                    && let Some(moves) = record.moves.prefix(played.number - 1).standard()
                 {
+                    let moves = record.moves.prefix(played.number - 1);
                     let origin = origins.as_ref().map(|all| all[&record.game]);
                     let mut cells = vec![
                         spreadsheet_cell(name).into_owned(),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Mistake;
 use super::mistake::horizon;
-use crate::game::{Column, Moves, Position, Side};
+use crate::game::{Column, Grid, History, Side};
 use crate::solver::{Bounds, Score, Solver, Value};
 
 /// A game with the solver's verdict on each move after its opening.
@@ -33,7 +33,7 @@ pub struct GradedMove {
 
 impl GradedGame {
     /// Grades the moves that follow the first `opening`.
-    pub fn solve(solver: &mut Solver, moves: &Moves, opening: usize) -> Self {
+    pub fn solve(solver: &mut Solver, moves: &History, opening: usize) -> Self {
         Findings::solve(solver, moves, opening).grade(moves)
     }
 
@@ -62,13 +62,13 @@ struct Slip {
     held: Vec<Column>,
     /// Earlier releases stored none, and pass over it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    line: Option<Moves>,
+    line: Option<History>,
 }
 
 impl Findings {
     /// Goes backward: each position's score then bounds the one before, and its search is in the
     /// hash table.
-    pub fn solve(solver: &mut Solver, moves: &Moves, opening: usize) -> Self {
+    pub fn solve(solver: &mut Solver, moves: &History, opening: usize) -> Self {
         let mut scores = vec![solver.score(moves.position())];
         let (mut kept, mut mistakes) = (Vec::new(), Vec::new());
         for (plies, played) in moves.columns().enumerate().skip(opening).rev() {
@@ -102,7 +102,7 @@ impl Findings {
     }
 
     /// Adds each mistake's line, which is cheap while the hash table holds the game's scores.
-    fn with_lines(mut self, solver: &mut Solver, moves: &Moves) -> Self {
+    fn with_lines(mut self, solver: &mut Solver, moves: &History) -> Self {
         for index in (0..self.mistakes.len()).rev() {
             let (mut line, score, _) = self.start_of_line(&self.mistakes[index], moves);
             for column in solver.winning_line(line.position(), score) {
@@ -119,7 +119,7 @@ impl Findings {
 
     /// The game up to the winner's turn in the line of `slip`, the winner's score, and the length
     /// of the whole line.
-    fn start_of_line(&self, slip: &Slip, moves: &Moves) -> (Moves, Score, usize) {
+    fn start_of_line(&self, slip: &Slip, moves: &History) -> (History, Score, usize) {
         let score = |plies: usize| self.scores[plies + self.scores.len() - 1 - moves.len()];
         let plies = usize::from(slip.number) - 1;
         let horizon = horizon(plies, score(plies), -score(plies + 1));
@@ -128,7 +128,7 @@ impl Findings {
     }
 
     /// The number of moves that were graded, if the findings can be those of `moves`.
-    pub fn graded_moves(&self, moves: &Moves) -> Option<usize> {
+    pub fn graded_moves(&self, moves: &History) -> Option<usize> {
         let graded = self.scores.len().checked_sub(1)?;
         let opening = moves.len().checked_sub(graded)?;
         let drops = (opening + 1..)
@@ -147,7 +147,7 @@ impl Findings {
         (is_sound && self.mistakes.iter().all(fits)).then_some(graded)
     }
 
-    pub fn grade(&self, moves: &Moves) -> GradedGame {
+    pub fn grade(&self, moves: &History) -> GradedGame {
         let opening = moves.len() + 1 - self.scores.len();
         let played = moves.columns().enumerate().skip(opening);
         let graded = played
@@ -177,12 +177,7 @@ impl Findings {
 }
 
 /// Whether one of `columns` loses `value`. The likeliest to do so are tried first.
-fn any_fails(
-    solver: &mut Solver,
-    position: &Position,
-    mut columns: Vec<Column>,
-    value: Value,
-) -> bool {
+fn any_fails(solver: &mut Solver, position: &Grid, mut columns: Vec<Column>, value: Value) -> bool {
     columns.sort_by_cached_key(|&column| {
         let best_case = position
             .after(column)

@@ -4,7 +4,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use super::{Cause, Step, WinningCell};
-use crate::game::{CELLS, Column, Moves, Position, Side};
+use crate::game::{CELLS, Column, Grid, History, Side};
 use crate::solver::{Score, Value};
 
 /// The longest horizon of a blunder: four moves of each side.
@@ -30,7 +30,7 @@ pub struct Mistake {
     pub cause: Option<Cause>,
     pub cell: Option<WinningCell>,
     /// The game up to the mistake, and then `horizon` moves to that four.
-    pub line: Option<Moves>,
+    pub line: Option<History>,
 }
 
 /// The moves of both sides, for so many `moves` of the winner as [`Score::moves_left`] gives them.
@@ -46,8 +46,8 @@ pub(super) fn horizon(plies: usize, before: Score, after: Score) -> usize {
 
 impl Mistake {
     /// Describes a move from `position` after which the mover's score is `after`, not `before`.
-    pub fn new(position: &Position, before: Score, after: Score, held: Vec<Column>) -> Self {
-        let must_block = position.threats(!position.to_move()) & position.playable() != 0;
+    pub fn new(position: &Grid, before: Score, after: Score, held: Vec<Column>) -> Self {
+        let must_block = position.wins(!position.to_move()) != 0;
         let plies = position.plies();
         let kind = match (before.moves_left(plies), after.moves_left(plies)) {
             (Some(1), _) => MistakeKind::MissedWin,
@@ -71,7 +71,7 @@ impl Mistake {
         }
     }
 
-    pub(super) fn with_line(self, line: Option<Moves>) -> Self {
+    pub(super) fn with_line(self, line: Option<History>) -> Self {
         let (cause, cell) = line.map(|line| Cause::of(&line, self.horizon)).unzip();
         Self {
             cause,

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::error::{Error, Result};
 use crate::game::shape::{Shape, Standard};
 use crate::game::tactics::{Board, pick};
-use crate::game::{CELLS, Grid, Moves};
+use crate::game::{CELLS, History};
 use crate::util::random::Random;
 use crate::util::text::{count, thousands};
 
@@ -26,7 +26,7 @@ pub struct Sample {
     /// Each number of discs with the positions that it has left.
     turns: VecDeque<(usize, u64)>,
     wanted: u64,
-    seen: HashSet<u64>,
+    seen: HashSet<u128>,
     random: Random,
 }
 
@@ -77,10 +77,10 @@ impl Sample {
     }
 
     /// The last move is any, so that some positions hold a win at once. `None` if the game ends.
-    fn game(&mut self, discs: usize, is_sensible: bool) -> Option<Moves> {
-        let mut moves = Moves::default();
+    fn game(&mut self, discs: usize, is_sensible: bool) -> Option<History> {
+        let mut moves = History::default();
         while moves.len() < discs {
-            let board = Board::new(Standard, &Grid::from(moves.position()));
+            let board = Board::new(Standard, moves.position());
             let cells = match is_sensible && moves.len() + 1 < discs {
                 true => board.sensible(),
                 false => board.playable(),
@@ -93,9 +93,9 @@ impl Sample {
 }
 
 impl Iterator for Sample {
-    type Item = Moves;
+    type Item = History;
 
-    fn next(&mut self) -> Option<Moves> {
+    fn next(&mut self) -> Option<History> {
         self.wanted = self.wanted.checked_sub(1)?;
         let (discs, left) = self.turns.pop_front()?;
         self.turns.extend((left > 1).then(|| (discs, left - 1)));
@@ -114,13 +114,13 @@ impl Iterator for Sample {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::each_distinct;
+    use crate::game::{Rules, each_distinct};
 
     #[test]
     fn the_counts_are_those_of_a_full_walk() {
         for (discs, &expected) in DISTINCT.iter().enumerate().take(8) {
             let mut found = 0;
-            each_distinct(discs, |_| found += 1);
+            each_distinct(Rules::STANDARD, discs, |_| found += 1);
             assert_eq!(found, expected);
         }
     }

@@ -8,14 +8,14 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, WriteError};
 use crate::events::Notice;
-use crate::game::{Column, MoveLists, Moves, Rules, Side};
+use crate::game::{Column, History, MoveLists, Rules, Side};
 use crate::solver::{Score, Solver, Value, opening_table};
 use crate::table::{Lines, Row};
 
 /// Every score is for the side to move.
 #[derive(Debug, Clone, Serialize)]
 pub struct Solution {
-    pub moves: Moves,
+    pub moves: History,
     pub to_move: Side,
     pub score: Score,
     pub value: Value,
@@ -25,7 +25,7 @@ pub struct Solution {
 
 impl Solution {
     /// Without the score of each column it is several times quicker.
-    pub fn new(solver: &mut Solver, moves: Moves, with_columns: bool) -> Self {
+    pub fn new(solver: &mut Solver, moves: History, with_columns: bool) -> Self {
         let position = moves.position();
         let columns = with_columns.then(|| solver.columns(position));
         let best = columns.into_iter().flatten().flatten().max();
@@ -51,7 +51,7 @@ impl Solution {
 pub fn solve_in_order(
     solver: &Solver,
     threads: NonZeroUsize,
-    positions: impl Iterator<Item = Moves> + Send,
+    positions: impl Iterator<Item = History> + Send,
     with_columns: bool,
     mut visit: impl FnMut(usize, Solution) -> io::Result<()>,
 ) -> Result<(), WriteError> {
@@ -71,11 +71,11 @@ pub fn solve_in_order(
 /// titles that were skipped.
 pub fn each_move_list<E: From<Error>>(
     lines: Lines,
-    mut visit: impl FnMut(Moves, &Row) -> Result<(), E>,
+    mut visit: impl FnMut(History, &Row) -> Result<(), E>,
 ) -> Result<Option<Notice>, E> {
     let mut lists = MoveLists::new(lines, Rules::STANDARD, opening_table::raw_score)?;
     while let Some((moves, row)) = lists.next()? {
-        visit(moves.standard().expect("the rules are standard"), &row)?;
+        visit(moves, &row)?;
     }
     let (file, lines) = (lists.table.path().into(), lists.table.titles);
     Ok((lines > 0).then_some(Notice::BookTitles { file, lines }))

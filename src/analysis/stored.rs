@@ -12,7 +12,7 @@ use super::game::Findings;
 use crate::append_log::{CHECKPOINT, Reader, Writer};
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, Notice};
-use crate::game::Moves;
+use crate::game::History;
 use crate::model::GameRecord;
 use crate::solver::Solver;
 use crate::store::source::GameSource;
@@ -25,27 +25,25 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Line {
     version: u32,
-    moves: Moves,
+    moves: History,
     #[serde(flatten)]
     findings: Findings,
 }
 
-impl Line {
-    fn new(moves: Moves, findings: Findings) -> Self {
-        Self {
-            version: VERSION,
-            moves,
-            findings,
-        }
-    }
+fn append(file: &mut Writer, moves: History, findings: &Findings) -> Result<()> {
+    file.append_json(&Line {
+        version: VERSION,
+        moves,
+        findings: findings.clone(),
+    })
 }
 
 /// A game's moves, and how many of them follow the opening.
-type Key = (Moves, usize);
+type Key = (History, usize);
 
 /// `None` for a game that the solver cannot grade.
 fn key(record: &GameRecord) -> Option<Key> {
-    let moves = record.moves.standard()?;
+    let moves = Some(record.moves).filter(|moves| moves.rules().is_standard())?;
     Some((moves, moves.len() - record.opening.len()))
 }
 
@@ -103,7 +101,7 @@ impl Analysis {
         if let lines @ 1.. = analysis.unread {
             file.clear()?;
             for (&(moves, _), findings) in &analysis.findings {
-                file.append_json(&Line::new(moves, findings.clone()))?;
+                append(&mut file, moves, findings)?;
             }
             file.finish()?;
             on_event(Notice::MendedAnalysis { lines }.into());
@@ -120,16 +118,13 @@ impl Analysis {
 
         let (mut done, total) = (0, waiting.len() as u64);
         let solver = Solver::new(if total == 0 { ByteSize(0) } else { memory })?;
-        let grade = |solver: &mut Solver, (moves, graded): Key| {
-            let findings = Findings::solve(solver, &moves, moves.len() - graded);
-            (graded, Line::new(moves, findings))
+        let grade = |solver: &mut Solver, key @ (moves, graded): Key| {
+            (key, Findings::solve(solver, &moves, moves.len() - graded))
         };
-        solver.in_parallel(threads, waiting.into_iter(), grade, |(graded, line)| {
-            file.append_json(&line)?;
+        solver.in_parallel(threads, waiting.into_iter(), grade, |(key, findings)| {
+            append(&mut file, key.0, &findings)?;
             file.flush()?;
-            analysis
-                .findings
-                .insert((line.moves, graded), line.findings);
+            analysis.findings.insert(key, findings);
             done += 1;
             on_event(Event::step(done, total));
             cancel.check()

@@ -22,7 +22,7 @@ pub struct AnalysisSummary {
 }
 
 /// One engine's moves, not counting those of the book.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct EngineSummary {
     pub name: String,
     pub moves: u64,
@@ -123,17 +123,11 @@ impl EngineSummary {
     fn new(name: String) -> Self {
         Self {
             name,
-            moves: 0,
-            overall: Accuracy::default(),
-            wins_thrown: 0,
-            draws_thrown: 0,
             phases: Phase::ALL.map(|phase| (phase, Accuracy::default())).into(),
             kinds: MistakeKind::ALL.map(|kind| (kind, 0)).into(),
             causes: Cause::ALL.map(|cause| (cause, 0)).into(),
-            blunders: 0,
-            last_discs: 0,
-            shortest_horizon: None,
             losses: Losses::new(),
+            ..Self::default()
         }
     }
 

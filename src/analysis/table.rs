@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Solution;
 use crate::error::{Error, WriteError};
-use crate::game::{Column, Grid, Moves, Position, ROWS, Side};
+use crate::game::{Column, Grid, History, ROWS, Side};
 use crate::solver::Score;
 use crate::table::{Header, Row, cell, join};
 use crate::util::text::spaced;
@@ -15,7 +15,7 @@ pub const POSITION: [&str; 5] = ["moves", "board", "to_move", "score", "value"];
 pub const SCORES: [&str; 7] = ["col1", "col2", "col3", "col4", "col5", "col6", "col7"];
 
 /// The cells under [`POSITION`].
-pub fn position_cells(moves: &Moves, score: Score) -> [String; 5] {
+pub fn position_cells(moves: &History, score: Score) -> [String; 5] {
     [
         String::from_iter(spaced(moves.as_str())),
         board(moves.position()),
@@ -26,8 +26,7 @@ pub fn position_cells(moves: &Moves, score: Score) -> [String; 5] {
 }
 
 /// Top row first, each from left to right.
-pub fn board(position: &Position) -> String {
-    let grid = Grid::from(position);
+pub fn board(grid: &Grid) -> String {
     let cell = |column, row| match grid.disc(column, row) {
         Some(Side::Red) => 'r',
         Some(Side::Yellow) => 'y',

@@ -107,12 +107,9 @@ impl GameView {
     /// Solves the whole game for `flag`, unless that has been done.
     pub fn grade(&mut self, flag: &str) -> Result<()> {
         if self.graded.is_none() || self.lacks_causes() {
-            let moves = self.whole.for_solver(flag)?;
-            self.graded = Some(GradedGame::solve(
-                &mut Solver::new(DEFAULT_MEMORY)?,
-                &moves,
-                self.opening(),
-            ));
+            self.whole.rules().ensure_solver(flag)?;
+            let mut solver = Solver::new(DEFAULT_MEMORY)?;
+            self.graded = Some(GradedGame::solve(&mut solver, &self.whole, self.opening()));
         }
         Ok(())
     }

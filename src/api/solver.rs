@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::analysis;
 use crate::error::{Error, Result};
-use crate::game::{Moves, MovesError};
+use crate::game::{History, MovesError};
 use crate::solver::{self, DEFAULT_MEMORY, Score};
 
 /// Finds the exact value of positions. It remembers what it proved, so keep one for many.
@@ -80,7 +80,7 @@ impl fmt::Debug for Solver {
     }
 }
 
-fn parse(moves: &str) -> Result<Moves> {
+fn parse(moves: &str) -> Result<History> {
     moves.parse().map_err(|error: MovesError| {
         Error::new(error)
             .at_argument(moves)

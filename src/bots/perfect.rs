@@ -49,9 +49,8 @@ impl Bot for Perfect {
         };
         let mut preference = Column::ALL;
         luck(request).shuffle(&mut preference);
-        let position = request.moves.position().standard();
-        let position = position.expect("other rules have been refused");
-        let choice = solver.choose(&position, preference, &stop);
+
+        let choice = solver.choose(request.moves.position(), preference, &stop);
         let choice = choice.expect("a request is never for a finished game");
         let mut report = MoveReport {
             nodes: Some(solver.nodes() - start),

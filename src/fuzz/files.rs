@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::accepted;
 use crate::analysis::{self, Analysis, Graded, Suite, each_move_list};
 use crate::config::{ConfigBuilder, Recipe, Setting};
-use crate::game::{History, Moves, Notation, Rules, Side};
+use crate::game::{History, Notation, Rules, Side};
 use crate::model::{EngineSpec, GameRecord, Outcome, Plan};
 use crate::openings::Book;
 use crate::standings::{Summary, Tally};
@@ -107,7 +107,7 @@ pub fn tuning(data: &[u8], scratch: &Path) {
 /// A book is refused, or has unfinished openings, which `solve` reads from the same bytes.
 pub fn book(data: &[u8], scratch: &Path) {
     write(scratch, "book.txt", data);
-    let mut solved = Vec::<Moves>::new();
+    let mut solved = Vec::<History>::new();
     let read = each_move_list(Lines::new("the book", scratch, data), |moves, _| {
         solved.extend((!solved.contains(&moves)).then_some(moves));
         Ok(())
@@ -118,7 +118,7 @@ pub fn book(data: &[u8], scratch: &Path) {
             book.openings()
                 .all(|moves| moves.position().end().is_none())
         );
-        assert!(read.is_some() && book.openings().eq(solved.iter().map(History::from)));
+        assert!(read.is_some() && book.openings().eq(solved));
     }
 }
 

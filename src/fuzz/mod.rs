@@ -14,7 +14,7 @@ use crate::bots;
 use crate::config::ConfigBuilder;
 use crate::error::{Result, WriteError};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit, parse_duration};
-use crate::game::{Grid, History, Move, Moves, Notation, Rules};
+use crate::game::{Grid, History, Move, Notation, Rules};
 use crate::model::{Anchor, MoveReport, Protocol, Shard};
 use crate::pool::Headings;
 use crate::protocol::{Announced, Dialect, Reply};
@@ -120,7 +120,7 @@ pub fn site_reply(data: &[u8]) {
 
 /// A move list that is accepted has a move for every digit, and reads back.
 pub fn move_list(data: &[u8]) {
-    if let Ok(moves) = String::from_utf8_lossy(data).parse::<Moves>() {
+    if let Ok(moves) = String::from_utf8_lossy(data).parse::<History>() {
         assert_eq!(
             moves.len(),
             data.iter().filter(|byte| byte.is_ascii_digit()).count()

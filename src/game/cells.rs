@@ -231,7 +231,7 @@ impl Cells {
         for column in self.rules.centre_first() {
             let is_own = |cell| cell & self.discs[grid.to_move()] != 0;
             if grid.landing(column.into()).is_ok_and(is_own)
-                && let Ok(next) = grid.after(column.into())
+                && let Ok(next) = grid.after(column)
                 && self.reaches(&next, dead_ends, backward)
             {
                 backward.push(column);
@@ -274,8 +274,7 @@ mod tests {
         let (mut games, mut boards) = (HashSet::from([Grid::new(rules)]), HashSet::from([(0, 0)]));
         let mut refused = 0;
         for _ in 0..7 {
-            let next =
-                |grid: &Grid| Vec::from_iter(rules.columns().flat_map(|it| grid.after(it.into())));
+            let next = |grid: &Grid| Vec::from_iter(rules.columns().flat_map(|it| grid.after(it)));
             games = games.iter().flat_map(next).collect();
             let added = |&(red, yellow): &(u128, u128)| {
                 let free = move |column| {

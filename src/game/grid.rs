@@ -1,5 +1,26 @@
 use super::shape::{self, Shape};
-use super::{Column, End, IllegalMove, Move, Position, Rules, Side, bits};
+use super::{Column, Move, Rules, Side, bits};
+
+/// How a game ends on the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum End {
+    /// A line of four, or of as many as the rules ask.
+    Four {
+        winner: Side,
+    },
+    Full,
+}
+
+/// The ways for a move to be illegal.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum IllegalMove {
+    #[error("column {0} is full")]
+    FullColumn(Column),
+    #[error("the game is already over")]
+    GameOver,
+    #[error("only the second move of a game can be a steal")]
+    Steal,
+}
 
 /// A board that legal play can reach, under any rules. The default is the empty standard board.
 ///
@@ -27,11 +48,9 @@ impl Grid {
         self.rules
     }
 
-    /// The same board for the solver, if the rules are the standard ones.
-    #[inline]
-    pub fn standard(&self) -> Option<Position> {
-        (self.rules.is_standard())
-            .then(|| Position::from_bits(self.own as u64, self.occupied as u64))
+    /// The moves so far, of which a steal is one.
+    pub fn plies(&self) -> usize {
+        self.plies.into()
     }
 
     pub fn to_move(self) -> Side {
@@ -70,6 +89,17 @@ impl Grid {
         if self.is_won { 0 } else { cells }
     }
 
+    /// The cells on which `side` would connect if it were to move now.
+    pub fn wins(&self, side: Side) -> u128 {
+        self.threats(side) & (self.occupied + self.rules.bottom())
+    }
+
+    /// The columns with room, from left to right; none once the game is over.
+    pub fn legal(&self) -> impl Iterator<Item = Column> + Clone + use<> {
+        let grid = *self;
+        (self.rules.columns()).filter(move |&column| grid.landing(column.into()).is_ok())
+    }
+
     pub fn may_steal(&self) -> bool {
         self.rules.steal() && self.plies == 1
     }
@@ -82,10 +112,7 @@ impl Grid {
             Move::Steal if self.may_steal() => Ok(0),
             Move::Steal => Err(IllegalMove::Steal),
             Move::Drop(column) => {
-                let cell = match self.standard() {
-                    Some(position) => (position.playable() & bits::column(column)).into(),
-                    None => (self.occupied + self.rules.bottom()) & self.rules.cells_of(column),
-                };
+                let cell = (self.occupied + self.rules.bottom()) & self.rules.cells_of(column);
                 (cell != 0)
                     .then_some(cell)
                     .ok_or(IllegalMove::FullColumn(column))
@@ -109,8 +136,8 @@ impl Grid {
     }
 
     /// The board after the side to move has played.
-    pub fn after(mut self, played: Move) -> Result<Self, IllegalMove> {
-        self.play(played).map(|()| self)
+    pub fn after(mut self, played: impl Into<Move>) -> Result<Self, IllegalMove> {
+        self.play(played.into()).map(|()| self)
     }
 
     /// The cells of every winning line, all of which belong to the side that has just moved.
@@ -137,23 +164,12 @@ impl Grid {
     /// The key that a board shares with its mirror image.
     pub fn folded_key(&self) -> u128 {
         let (key, stride) = (self.key(), self.rules.stride());
+        if self.rules.is_standard() {
+            return key.min(bits::mirrored(key as u64).into());
+        }
         let mirrored = (0..self.rules.width()).fold(0, |mirror, index| {
             mirror << stride | (key >> (stride * index)) & ((1 << stride) - 1)
         });
         key.min(mirrored)
-    }
-}
-
-impl From<&Position> for Grid {
-    fn from(position: &Position) -> Self {
-        let discs = position.plies() as u8;
-        Self {
-            own: position.own().into(),
-            occupied: position.occupied().into(),
-            rules: Rules::STANDARD,
-            plies: discs,
-            discs,
-            is_won: position.winning_cells() != 0,
-        }
     }
 }

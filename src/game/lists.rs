@@ -1,7 +1,7 @@
 //! Move lists in text, as people type them and as spreadsheets save them.
 
 use crate::error::{Error, Result};
-use crate::game::{History, Moves, MovesError, Position, Rules, read_board};
+use crate::game::{Grid, History, MovesError, Rules, read_board};
 use crate::table::cell::{self, in_plain_digits, plain};
 use crate::table::{Header, Lines, Row, SEPARATORS, Table, TableFormat};
 
@@ -18,7 +18,7 @@ const BEST_SCORE: i8 = 18;
 const FULL_COLUMN: [&str; 2] = [".", "-1000"];
 
 /// The exact score of a position, if it takes no search. It tells `44 1` from the moves `441`.
-type KnownScore = fn(&Position) -> Option<i8>;
+type KnownScore = fn(&Grid) -> Option<i8>;
 
 /// Reads a move list from each row of a table, or from each line of a list, where scores may
 /// follow it. For a board in its place, it gives moves that lead there.
@@ -125,7 +125,7 @@ impl<'a> MoveLists<'a> {
         let scored = self
             .before_scores(line)
             .filter(|_| self.rules.is_standard());
-        let moves = scored.map_or_else(|| parse(line, self.rules), |moves| Ok(moves.into()))?;
+        let moves = scored.map_or_else(|| parse(line, self.rules), Ok)?;
         self.has_scores |= scored.is_some();
         self.has_two_moves |= scored.is_none() && words(line).count() == 2;
         if self.has_scores && self.has_two_moves {
@@ -138,13 +138,13 @@ impl<'a> MoveLists<'a> {
     }
 
     /// The first word, if the others are its score, the scores of its columns, or both.
-    fn before_scores(&self, line: &str) -> Option<Moves> {
+    fn before_scores(&self, line: &str) -> Option<History> {
         let mut words = numbers(line).filter(|word| !FULL_COLUMN.contains(word));
         let first = words.next()?;
         let as_score =
             |word| cell::small_integer(word).filter(|it| (-BEST_SCORE..=BEST_SCORE).contains(it));
         let scores: Vec<_> = words.map(as_score).collect::<Option<_>>()?;
-        let (&score, moves) = (scores.iter().max()?, first.parse::<Moves>().ok()?);
+        let (&score, moves) = (scores.iter().max()?, first.parse::<History>().ok()?);
         let columns = moves.position().legal().count();
         let has_both = scores.len() == columns + 1 && scores[0] == score;
         if !has_both && ![1, columns].contains(&scores.len()) {

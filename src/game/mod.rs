@@ -1,9 +1,8 @@
 //! The rules of Connect Four, and its notation.
 //!
-//! [`Grid`] and [`History`] are a board and a move list under any [`Rules`]. [`Position`] and
-//! [`Moves`] are the same for the standard game alone, which is all that the solver knows.
-//! [`History::standard`] leads from the one to the other.
+//! [`Grid`] and [`History`] are a board and a move list under any [`Rules`].
 
+pub mod bits;
 mod cells;
 pub mod clock;
 mod column;
@@ -12,7 +11,6 @@ mod grid;
 mod lists;
 mod moves;
 mod notation;
-mod position;
 mod rules;
 pub mod samples;
 pub mod shape;
@@ -21,12 +19,11 @@ pub mod tactics;
 
 pub use cells::read_board;
 pub use column::{Column, Move};
-pub use distinct::{each_distinct, each_distinct_after};
-pub use grid::Grid;
+pub use distinct::each_distinct;
+pub use grid::{End, Grid, IllegalMove};
 pub use lists::MoveLists;
-pub use moves::{History, Moves, MovesError};
+pub use moves::{History, MovesError};
 pub use notation::{NotAMove, Notation};
-pub use position::{End, IllegalMove, Position, bits};
 pub use rules::{Rules, WIDTHS};
 pub use side::{BySide, Side};
 

@@ -4,79 +4,20 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::rules::{HEIGHTS, WIDTHS};
-use super::{CELLS, Column, Grid, IllegalMove, Move, Position, Rules};
-use crate::error::Error;
+use super::{Column, Grid, IllegalMove, Move, Rules};
+
+/// The largest board, filled after a steal.
+const LONGEST: usize = *WIDTHS.end() * *HEIGHTS.end() + 1;
 
 /// A legal sequence of moves from the empty board, written as digits such as `4453`, with `s` for a
-/// steal.
+/// steal. It carries its rules with it.
 ///
 /// Parsing allows separators between the moves, and `-` for the empty board.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct MoveList<B, const LONGEST: usize> {
+pub struct History {
     /// Kept as text because every request and every record needs it so.
     digits: [u8; LONGEST],
-    len: u8,
-    position: B,
-}
-
-/// The moves of a standard game.
-pub type Moves = MoveList<Position, CELLS>;
-
-/// The moves of a game under any rules, which it carries with it.
-pub type History = MoveList<Grid, { *WIDTHS.end() * *HEIGHTS.end() + 1 }>;
-
-/// What a move list is played on. The default is the empty standard board.
-pub trait Playable: Copy + Default {
-    type Key: Eq + std::hash::Hash;
-
-    fn rules(&self) -> Rules;
-    fn emptied(&self) -> Self;
-    /// An illegal move changes nothing.
-    fn play(&mut self, played: Move) -> Result<(), IllegalMove>;
-    /// The key that it shares with its mirror image, unless the game is over.
-    fn open_key(&self) -> Option<Self::Key>;
-}
-
-impl Playable for Position {
-    type Key = u64;
-
-    fn rules(&self) -> Rules {
-        Rules::STANDARD
-    }
-
-    fn emptied(&self) -> Self {
-        Self::default()
-    }
-
-    fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        *self = self.after(played.column().ok_or(IllegalMove::Steal)?)?;
-        Ok(())
-    }
-
-    fn open_key(&self) -> Option<u64> {
-        self.end().is_none().then(|| self.folded_key())
-    }
-}
-
-impl Playable for Grid {
-    type Key = u128;
-
-    fn rules(&self) -> Rules {
-        self.rules()
-    }
-
-    fn emptied(&self) -> Self {
-        Self::new(self.rules())
-    }
-
-    #[inline]
-    fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
-        self.play(played)
-    }
-
-    fn open_key(&self) -> Option<u128> {
-        self.end().is_none().then(|| self.folded_key())
-    }
+    position: Grid,
 }
 
 /// Why a text is no move list. Moves count from 1.
@@ -92,18 +33,18 @@ pub enum MovesError {
     Illegal { number: usize, why: IllegalMove },
 }
 
-impl<B: Playable, const N: usize> Default for MoveList<B, N> {
+impl Default for History {
     fn default() -> Self {
-        Self::starting(B::default())
+        Self::new(Rules::STANDARD)
     }
 }
 
-impl<B: Playable, const N: usize> MoveList<B, N> {
-    fn starting(empty: B) -> Self {
+impl History {
+    /// A game that has not begun.
+    pub(crate) fn new(rules: Rules) -> Self {
         Self {
-            digits: [0; N],
-            len: 0,
-            position: empty,
+            digits: [0; LONGEST],
+            position: Grid::new(rules),
         }
     }
 
@@ -115,8 +56,7 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
     pub(crate) fn push(&mut self, played: impl Into<Move>) -> Result<(), IllegalMove> {
         let played = played.into();
         self.position.play(played)?;
-        self.digits[self.len()] = played.symbol();
-        self.len += 1;
+        self.digits[self.len() - 1] = played.symbol();
         Ok(())
     }
 
@@ -127,14 +67,14 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
 
     /// A steal counts as a move.
     pub(crate) fn len(&self) -> usize {
-        self.len.into()
+        self.position.plies()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
-    pub(crate) fn position(&self) -> &B {
+    pub(crate) fn position(&self) -> &Grid {
         &self.position
     }
 
@@ -153,7 +93,7 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
 
     /// The first `plies` moves.
     pub(crate) fn prefix(&self, plies: usize) -> Self {
-        let mut prefix = Self::starting(self.position.emptied());
+        let mut prefix = Self::new(self.rules());
         for played in self.iter().take(plies) {
             prefix
                 .push(played)
@@ -166,16 +106,16 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
         self.as_bytes().starts_with(opening.as_bytes())
     }
 
-    fn read(mut self, text: &str) -> Result<Self, MovesError> {
+    pub(crate) fn parse(text: &str, rules: Rules) -> Result<Self, MovesError> {
+        let mut moves = Self::new(rules);
         if text.trim() == "-" {
-            return Ok(self);
+            return Ok(moves);
         }
-        let rules = self.rules();
         for found in text
             .chars()
             .filter(|&c| !c.is_whitespace() && !matches!(c, ',' | ';'))
         {
-            let (number, width) = (self.len() + 1, rules.width());
+            let (number, width) = (moves.len() + 1, rules.width());
             let played = match found {
                 's' | 'S' if rules.steal() => Move::Steal,
                 _ => (rules.column((found as usize).wrapping_sub('1' as usize)))
@@ -186,99 +126,49 @@ impl<B: Playable, const N: usize> MoveList<B, N> {
                     })?
                     .into(),
             };
-            self.push(played)
+            moves
+                .push(played)
                 .map_err(|why| MovesError::Illegal { number, why })?;
         }
-        Ok(self)
+        Ok(moves)
     }
 
-    /// The same moves on another kind of board, which has to be in the same position.
-    fn on<C: Playable, const M: usize>(&self, position: C) -> MoveList<C, M> {
-        let mut moves = MoveList::starting(position);
-        moves.digits[..self.len()].copy_from_slice(self.as_bytes());
-        moves.len = self.len;
-        moves
-    }
-}
-
-impl Moves {
-    pub(crate) fn columns(
-        &self,
-    ) -> impl DoubleEndedIterator<Item = Column> + ExactSizeIterator + '_ {
-        self.as_bytes()
-            .iter()
-            .map(|digit| Column::ALL[usize::from(digit - b'1')])
-    }
-}
-
-impl History {
-    /// A game that has not begun.
-    pub(crate) fn new(rules: Rules) -> Self {
-        Self::starting(Grid::new(rules))
-    }
-
-    pub(crate) fn parse(text: &str, rules: Rules) -> Result<Self, MovesError> {
-        Self::new(rules).read(text)
-    }
-
-    /// The same moves for the solver, if the rules are the standard ones.
-    pub(crate) fn standard(&self) -> Option<Moves> {
-        Some(self.on(self.position.standard()?))
-    }
-
-    /// As [`Self::standard`], with an error that says that `what` needs the solver.
-    pub(crate) fn for_solver(&self, what: &str) -> Result<Moves, Error> {
-        self.rules().ensure_solver(what)?;
-        Ok(self.standard().expect("the rules are standard"))
-    }
-}
-
-impl From<&Moves> for History {
-    fn from(moves: &Moves) -> Self {
-        moves.on(Grid::from(&moves.position))
-    }
-}
-
-impl From<Moves> for History {
-    fn from(moves: Moves) -> Self {
-        Self::from(&moves)
-    }
-}
-
-impl From<&Self> for History {
-    fn from(moves: &Self) -> Self {
-        *moves
+    /// The columns of a game that has no steal.
+    pub(crate) fn columns(&self) -> impl DoubleEndedIterator<Item = Column> + ExactSizeIterator {
+        self.iter()
+            .map(|played| played.column().expect("the game has no steal"))
     }
 }
 
 /// Under the standard rules.
-impl<B: Playable, const N: usize> FromStr for MoveList<B, N> {
+impl FromStr for History {
     type Err = MovesError;
 
     fn from_str(text: &str) -> Result<Self, MovesError> {
-        Self::default().read(text)
+        Self::parse(text, Rules::STANDARD)
     }
 }
 
-impl<B: Playable, const N: usize> fmt::Display for MoveList<B, N> {
+impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(if self.is_empty() { "-" } else { self.as_str() })
     }
 }
 
-impl<B: Playable, const N: usize> fmt::Debug for MoveList<B, N> {
+impl fmt::Debug for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Moves({self})")
+        write!(f, "History({self})")
     }
 }
 
-impl<B: Playable, const N: usize> Serialize for MoveList<B, N> {
+impl Serialize for History {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.as_str())
     }
 }
 
-impl<'de> Deserialize<'de> for Moves {
+/// Under the standard rules.
+impl<'de> Deserialize<'de> for History {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?
             .parse()

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::shape::Shape;
 use super::tactics::Board;
 use super::*;
-use crate::testing::{any_history, any_moves, every_rules, seeded};
+use crate::testing::{any_history, every_rules, seeded};
 use crate::util::random::Random;
 
 /// Each column's discs from the bottom up.
@@ -189,13 +189,6 @@ proptest! {
         prop_assert_eq!(mirror.position().folded_key(), moves.position().folded_key());
     }
 
-    #[test]
-    fn a_standard_game_is_the_same_for_the_solver(moves in any_moves()) {
-        let history: History = moves.as_str().parse().unwrap();
-        prop_assert_eq!(History::from(moves), history);
-        prop_assert_eq!(history.standard(), Some(moves));
-        prop_assert_eq!(history.position().end(), moves.position().end());
-    }
 
     #[test]
     fn a_forced_win_is_what_the_judge_finds(

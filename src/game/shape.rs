@@ -3,32 +3,36 @@
 //! Cell (column, row) is bit (height + 1)·column + row, as in [`bits`]. The spare bit of each
 //! column stays empty, so that a shifted line never wraps round.
 
-use std::ops::{Add, BitAnd, BitOr, Mul, Not, Shl, Shr};
+use num_traits::{ConstZero, PrimInt, WrappingSub};
 
 use super::rules::{HEIGHTS, WIDTHS};
 use super::{Column, Rules, bits};
 
 /// A whole number as a set of cells.
-pub trait Cells:
-    Copy
-    + Eq
-    + From<u32>
-    + Not<Output = Self>
-    + BitAnd<Output = Self>
-    + BitOr<Output = Self>
-    + Add<Output = Self>
-    + Mul<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-    const NONE: Self;
+pub trait Cells: PrimInt + ConstZero + WrappingSub {
+    const NONE: Self = Self::ZERO;
 
     /// The cells of a board that fits in this type.
-    fn narrowed(cells: u128) -> Self;
-    fn count(self) -> u32;
+    #[inline]
+    fn narrowed(cells: u128) -> Self {
+        Self::from(cells).expect("the board fits")
+    }
+
+    #[inline]
+    fn count(self) -> u32 {
+        self.count_ones()
+    }
+
     /// The number of the lowest bit.
-    fn first_bit(self) -> usize;
-    fn without_first(self) -> Self;
+    #[inline]
+    fn first_bit(self) -> usize {
+        self.trailing_zeros() as usize
+    }
+
+    #[inline]
+    fn without_first(self) -> Self {
+        self & self.wrapping_sub(&Self::one())
+    }
 
     #[inline]
     fn any(self) -> bool {
@@ -37,39 +41,12 @@ pub trait Cells:
 
     #[inline]
     fn bit(number: usize) -> Self {
-        Self::from(1) << number
+        Self::one() << number
     }
 }
 
-macro_rules! cells {
-    ($($number:ty),*) => {$(
-        impl Cells for $number {
-            const NONE: Self = 0;
-
-            #[inline]
-            fn narrowed(cells: u128) -> Self {
-                cells as Self
-            }
-
-            #[inline]
-            fn count(self) -> u32 {
-                self.count_ones()
-            }
-
-            #[inline]
-            fn first_bit(self) -> usize {
-                self.trailing_zeros() as usize
-            }
-
-            #[inline]
-            fn without_first(self) -> Self {
-                self & self.wrapping_sub(1)
-            }
-        }
-    )*};
-}
-
-cells!(u64, u128);
+impl Cells for u64 {}
+impl Cells for u128 {}
 
 /// The geometry of a board. Code that is generic over it runs on [`Standard`] with every size known
 /// to the compiler, and on any [`Rules`].
@@ -91,7 +68,8 @@ pub trait Shape: Copy {
     /// The cells of those rows whose bits are set in `pattern`.
     #[inline]
     fn rows(self, pattern: u32) -> Self::Cells {
-        self.bottom() * (pattern & ((1 << self.rules().height()) - 1)).into()
+        let pattern = pattern & ((1 << self.rules().height()) - 1);
+        self.bottom() * Cells::narrowed(pattern.into())
     }
 
     #[inline]
@@ -101,7 +79,7 @@ pub trait Shape: Copy {
 
     #[inline]
     fn cells_of(self, column: Column) -> Self::Cells {
-        Self::Cells::from((1 << self.rules().height()) - 1) << (self.stride() * column.index())
+        Self::Cells::narrowed((1 << self.rules().height()) - 1) << (self.stride() * column.index())
     }
 
     #[inline]
@@ -171,6 +149,7 @@ impl Shape for Rules {
     fn completions(self, discs: u128) -> u128 {
         // With a constant length the loops unroll, which more than doubles the speed.
         let cells = match self.connect() {
+            4 if self.is_standard() => return bits::completions(discs as u64).into(),
             4 => completions(discs, directions(self), 4),
             length => completions(discs, directions(self), length),
         };

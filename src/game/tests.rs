@@ -10,7 +10,7 @@ fn judges_games_as_other_programs_do() {
     let games = rows(include_str!("../../tests/data/games.csv"));
     assert_eq!(games.len(), 300);
     for row in games {
-        let moves: Moves = row[0].parse().unwrap();
+        let moves: History = row[0].parse().unwrap();
         let result = match moves.position().end().unwrap() {
             End::Four { winner } => winner.name(),
             End::Full => "draw",
@@ -21,7 +21,7 @@ fn judges_games_as_other_programs_do() {
 
 #[test]
 fn counts_sequences_and_positions_as_other_programs_do() {
-    let mut sequences = HashMap::from([(Position::default(), 1_u64)]);
+    let mut sequences = HashMap::from([(Grid::default(), 1_u64)]);
     for row in rows(include_str!("../../tests/data/perft.csv"))
         .iter()
         .take(10)
@@ -31,7 +31,7 @@ fn counts_sequences_and_positions_as_other_programs_do() {
                 .iter()
                 .filter(|(position, _)| position.end().is_some())
         };
-        let folded: HashSet<_> = sequences.keys().map(Position::folded_key).collect();
+        let folded: HashSet<_> = sequences.keys().map(Grid::folded_key).collect();
         let counted = [
             sequences.values().sum(),
             won().map(|(_, count)| count).sum(),
@@ -53,7 +53,7 @@ fn counts_sequences_and_positions_as_other_programs_do() {
 
 #[test]
 fn names_the_move_that_is_wrong() {
-    let error = |text: &str| text.parse::<Moves>().unwrap_err().to_string();
+    let error = |text: &str| text.parse::<History>().unwrap_err().to_string();
     assert_eq!(
         error("440"),
         "move 3 is `0`, but columns are numbered 1 to 7"
@@ -77,10 +77,10 @@ proptest! {
     #[test]
     fn threats_are_the_moves_that_win(moves in any_moves()) {
         let position = moves.position();
-        let wins = position.threats(position.to_move()) & position.playable();
+        let wins = position.wins(position.to_move());
         for column in position.legal() {
             let won = position.after(column).unwrap().winning_cells() != 0;
-            prop_assert_eq!(wins & bits::column(column) != 0, won);
+            prop_assert_eq!(wins & u128::from(bits::column(column)) != 0, won);
         }
     }
 }

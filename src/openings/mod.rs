@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::events::Notice;
-use crate::game::{History, Moves, Rules, each_distinct, each_distinct_after};
+use crate::game::{History, Rules, each_distinct};
 use crate::model::BookInfo;
 use crate::solver::opening_table;
 
@@ -32,7 +32,7 @@ impl Book {
         let mut recorded = name.to_lowercase();
         let mut notices = Vec::new();
         let margin =
-            |moves: &Moves| opening_table::score(moves.position()).map(|score| score.get().abs());
+            |moves: &History| opening_table::score(moves.position()).map(|score| score.get().abs());
         let openings = match recorded.as_str() {
             "balanced" => solved(name, rules, |moves| margin(moves) == Some(0))?,
             "sharp" => solved(name, rules, |moves| matches!(margin(moves), Some(1 | 2)))?,
@@ -104,18 +104,18 @@ fn deepest(rules: Rules) -> usize {
 
 fn all(plies: usize, rules: Rules) -> Vec<Box<str>> {
     let mut openings = Vec::new();
-    each_distinct_after(History::new(rules), plies, |moves| {
+    each_distinct(rules, plies, |moves| {
         openings.push(moves.as_str().into());
     });
     openings
 }
 
-fn solved(name: &str, rules: Rules, wanted: impl Fn(&Moves) -> bool) -> Result<Vec<Box<str>>> {
+fn solved(name: &str, rules: Rules, wanted: impl Fn(&History) -> bool) -> Result<Vec<Box<str>>> {
     (rules.ensure_solver(&format!("the book `{name}`"))).map_err(|error| {
         error.remedy("choose generated, which is the default there, all:N, none or a file")
     })?;
     let mut openings = Vec::new();
-    each_distinct(SOLVED_PLIES, |moves| {
+    each_distinct(Rules::STANDARD, SOLVED_PLIES, |moves| {
         openings.extend(wanted(moves).then(|| moves.as_str().into()));
     });
     Ok(openings)

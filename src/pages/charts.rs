@@ -53,7 +53,7 @@ pub struct Histogram {
 }
 
 /// A line that runs from left to right.
-#[derive(Template)]
+#[derive(Default, Template)]
 #[template(config = "src/pages/askama.toml", path = "plot.html")]
 pub struct Plot {
     pub line: Vec<(Place, Place)>,

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 
 use crate::analysis::replays::{Replay, Report};
 use crate::analysis::{Effect, GradedGame, Mistake, Step};
-use crate::game::{Column, History, Side, shape};
+use crate::game::{History, Side, shape};
 use crate::util::text::printable;
 
 #[derive(Serialize)]
@@ -17,43 +18,17 @@ struct Details<'a> {
     times: &'a [u64],
     reports: &'a [Report],
     #[serde(skip_serializing_if = "Option::is_none")]
-    grades: Option<Grades<'a>>,
+    grades: Option<Value>,
 }
 
-#[derive(Serialize)]
-struct Grades<'a> {
-    /// For each position from the end of the opening: the moves that red needs to win, negative if
-    /// yellow wins, and `None` in a draw.
-    values: Vec<Option<i8>>,
-    mistakes: Vec<Slip<'a>>,
-    deciding: Option<usize>,
-}
-
-#[derive(Serialize)]
-struct Slip<'a> {
-    number: usize,
-    words: String,
-    held: &'a [Column],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    why: Option<Why<'a>>,
-}
-
-#[derive(Serialize)]
-struct Why<'a> {
-    words: String,
-    moves: &'a str,
-    steps: String,
-    cells: Vec<usize>,
-}
-
-fn why(mistake: &Mistake) -> Option<Why<'_>> {
+fn why(mistake: &Mistake) -> Option<Value> {
     let line = mistake.line.as_ref()?;
-    Some(Why {
-        words: mistake.cause_in_words()?,
-        moves: &line.as_str()[line.len() - mistake.horizon..],
-        steps: mistake.steps().iter().map(letter).collect(),
-        cells: winning_cells(&line.into()),
-    })
+    Some(json!({
+        "words": mistake.cause_in_words()?,
+        "moves": line.as_str()[line.len() - mistake.horizon..],
+        "steps": String::from_iter(mistake.steps().iter().map(letter)),
+        "cells": winning_cells(line),
+    }))
 }
 
 /// Words for every step would double the page. `script/line.js` has them.
@@ -78,7 +53,7 @@ pub fn winning_cells(moves: &History) -> Vec<usize> {
         .collect()
 }
 
-fn grades(game: &GradedGame) -> Grades<'_> {
+fn grades(game: &GradedGame) -> Value {
     let before = game.moves.iter().map(|it| (it.before, it.number - 1));
     let last = game.moves.last().map(|it| (-it.after, it.number));
     let values = before.chain(last).map(|(score, plies)| {
@@ -88,18 +63,14 @@ fn grades(game: &GradedGame) -> Grades<'_> {
             .map(|it| if is_red { it } else { -it })
     });
     let mistakes = game.moves.iter().filter_map(|played| {
-        played.mistake.as_ref().map(|mistake| Slip {
-            number: played.number,
-            words: mistake.in_words(),
-            held: &mistake.held,
-            why: why(mistake),
-        })
+        let (number, it) = (played.number, played.mistake.as_ref()?);
+        Some(json!({"number": number, "words": it.in_words(), "held": it.held, "why": why(it)}))
     });
-    Grades {
-        values: values.collect(),
-        mistakes: mistakes.collect(),
-        deciding: game.deciding().map(|played| played.number),
-    }
+    json!({
+        "values": Vec::from_iter(values),
+        "mistakes": Vec::from_iter(mistakes),
+        "deciding": game.deciding().map(|played| played.number),
+    })
 }
 
 pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {

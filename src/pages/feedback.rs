@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::labels::label;
-use super::links::{Linked, feedback_notice};
+use super::links::{Linked, linked};
 use super::page::{BUDGET, Document, Figures};
 use super::parts::{Card, Facts, Grid, Pre, Section, Sentences};
 use super::{accuracy, assets, games};
@@ -74,9 +74,12 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
         },
         verdict: None,
         has_settings: false,
-        conclusion: Linked::plain(&feedback::result(&feedback.fate)),
+        conclusion: Linked {
+            text: feedback::result(&feedback.fate),
+            address: None,
+        },
         warnings: (played.into_iter().flat_map(feedback::warnings))
-            .map(feedback_notice)
+            .map(|(text, is_of_forfeits)| linked(text, is_of_forfeits.then_some("faults")))
             .collect(),
         sections: sections.into_iter().flatten().collect(),
     };

@@ -250,8 +250,7 @@ fn path(gate: &GateSummary) -> Plot {
             .iter()
             .map(|&(pairs, llr)| (across.at(pairs as f64), up.at(llr)))
             .collect(),
-        band: Vec::new(),
-        marks: Vec::new(),
+
         levels: vec![
             (up.tick(gate.llr_upper, "Pass"), "pass"),
             (up.tick(gate.llr_lower, "Fail"), "fail"),
@@ -263,5 +262,6 @@ fn path(gate: &GateSummary) -> Plot {
             gate.llr,
             count(gate.pairs, "pair")
         ),
+        ..Plot::default()
     }
 }

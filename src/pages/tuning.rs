@@ -47,12 +47,12 @@ fn path(tuning: &Tuning, index: usize) -> Option<Card<'static>> {
     let plot = Plot {
         line: (points.map(|(pairs, values)| (across.at(*pairs as f64), up(values[index]))))
             .collect(),
-        band: Vec::new(),
-        marks: Vec::new(),
+
         levels: vec![(start, "")],
         across: across.count_ticks(),
         up: vec![tick(parameter.min), tick(parameter.max)],
         description: format!("{} ends at {end}", parameter.name),
+        ..Plot::default()
     };
     let note = format!(
         "The best value so far, by pairs played: from {} to {end}{}.",

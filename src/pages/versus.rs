@@ -26,15 +26,6 @@ pub struct Opening {
     pub seed: Option<u32>,
 }
 
-#[derive(Serialize)]
-struct Setup {
-    #[serde(flatten)]
-    opening: Opening,
-    levels: Vec<String>,
-    engines: Vec<String>,
-    has_solver: bool,
-}
-
 #[derive(Template)]
 #[template(config = "src/pages/askama.toml", path = "versus.html")]
 struct Document {
@@ -74,13 +65,10 @@ pub enum Turn {
 
 pub fn page(levels: &[EngineSpec], engines: &[EngineSpec], opening: Opening) -> String {
     let names = |specs: &[EngineSpec]| specs.iter().map(|spec| name(&spec.name)).collect();
-    let rules = engines[0].rules;
-    let setup = Setup {
-        opening,
-        levels: names(levels),
-        engines: names(engines),
-        has_solver: rules.is_standard(),
-    };
+    let (rules, mut setup) = (engines[0].rules, serde_json::json!(opening));
+    setup["levels"] = names(levels);
+    setup["engines"] = names(engines);
+    setup["has_solver"] = rules.is_standard().into();
     let document = Document {
         title: "Play",
         rules: rules.in_words(),

@@ -26,8 +26,7 @@ pub struct Request {
 
 impl Request {
     /// Asks for a move under `clock`, as the first of a game and with seed 0.
-    pub fn under(clock: &Clock, moves: impl Into<History>) -> Self {
-        let moves = moves.into();
+    pub fn under(clock: &Clock, moves: History) -> Self {
         Self {
             moves,
             new_game: true,

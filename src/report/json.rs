@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::conclusion::conclusion;
 use super::warnings::{self, WarningText};
 use crate::model::Shard;
-use crate::standings::tuning::{Edge, ParameterFinding};
+use crate::standings::tuning::{ParameterFinding, Tuning};
 use crate::standings::{Elo, Forecast, Summary};
 
 #[derive(Serialize)]
@@ -19,81 +19,19 @@ struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     missing_shards: Option<&'a [Shard]>,
     conclusion: String,
-    warnings: Vec<Warning<'a>>,
+    warnings: Vec<Value>,
     forecast: Option<Forecast>,
     #[serde(flatten)]
-    tuning: Option<Tuned<'a>>,
+    tuning: Option<Value>,
     #[serde(flatten)]
     figures: &'a Summary,
 }
 
-#[derive(Serialize)]
-struct Tuned<'a> {
-    parameters: Vec<Parameter<'a>>,
-    tuning_pairs: u64,
-    check: Option<Check>,
-}
-
-#[derive(Serialize)]
-struct Parameter<'a> {
-    name: &'a str,
-    start: Value,
-    value: Value,
-    min: Value,
-    max: Value,
-    whole: bool,
-    log: bool,
-    matters: bool,
-    edge: Option<Edge>,
-}
-
-impl<'a> Parameter<'a> {
-    fn of(found: &'a ParameterFinding) -> Self {
-        let it = &found.parameter;
-        // Without a point, so that a script can hand a whole number on as it is.
-        let number = |value: f64| {
-            if it.whole {
-                (value as i64).into()
-            } else {
-                value.into()
-            }
-        };
-        Self {
-            name: &it.name,
-            start: number(it.start),
-            value: number(found.value),
-            min: number(it.min),
-            max: number(it.max),
-            whole: it.whole,
-            log: it.log,
-            matters: found.matters,
-            edge: found.edge,
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Check {
-    pairs: u64,
-    #[serde(flatten)]
-    elo: Elo,
-    /// The values that it played are not those of `parameters`.
-    rejected: bool,
-}
-
-#[derive(Serialize)]
-struct Warning<'a> {
-    kind: &'static str,
-    #[serde(flatten)]
-    text: WarningText,
-    engines: Vec<&'a str>,
-}
-
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
-    let warnings = summary.warnings.iter().map(|warning| Warning {
-        kind: warning.kind().name(),
-        text: warnings::warning(warning),
-        engines: warning.engines(),
+    let warnings = summary.warnings.iter().map(|warning| {
+        let WarningText { message, remedy } = warnings::warning(warning);
+        let (kind, engines) = (warning.kind().name(), warning.engines());
+        json!({"kind": kind, "message": message, "remedy": remedy, "engines": engines})
     });
     let document = Document {
         name: summary.name.as_deref(),
@@ -103,17 +41,44 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         conclusion: conclusion(summary),
         warnings: warnings.collect(),
         forecast: summary.forecast(),
-        tuning: summary.tuning.as_ref().map(|tuning| Tuned {
-            parameters: tuning.parameters.iter().map(Parameter::of).collect(),
-            tuning_pairs: tuning.pairs,
-            check: summary.check().map(|check| Check {
-                pairs: check.pairs,
-                elo: check.lead.elo(),
-                rejected: tuning.rejected.is_some(),
-            }),
-        }),
+        tuning: summary.tuning.as_ref().map(|it| tuning(summary, it)),
         figures: summary,
     };
     serde_json::to_writer_pretty(&mut *out, &document)?;
     writeln!(out)
+}
+
+fn tuning(summary: &Summary, tuning: &Tuning) -> Value {
+    let check = summary.check().map(|check| {
+        let Elo { value, low, high } = check.lead.elo();
+        json!({
+            "pairs": check.pairs,
+            "elo": value,
+            "elo_low": low,
+            "elo_high": high,
+            "rejected": tuning.rejected.is_some(),
+        })
+    });
+    let parameters: Vec<_> = tuning.parameters.iter().map(parameter).collect();
+    json!({"parameters": parameters, "tuning_pairs": tuning.pairs, "check": check})
+}
+
+fn parameter(found: &ParameterFinding) -> Value {
+    let it = &found.parameter;
+    // Without a point, so that a script can hand a whole number on as it is.
+    let number = |value: f64| match it.whole {
+        true => json!(value as i64),
+        false => json!(value),
+    };
+    json!({
+        "name": it.name,
+        "start": number(it.start),
+        "value": number(found.value),
+        "min": number(it.min),
+        "max": number(it.max),
+        "whole": it.whole,
+        "log": it.log,
+        "matters": found.matters,
+        "edge": found.edge,
+    })
 }

@@ -7,7 +7,7 @@ use super::node::Node;
 use super::order::Weights;
 use super::score::SHORT;
 use super::{Bounds, Score, Solver, Stopped};
-use crate::game::{Column, Position};
+use crate::game::{Column, Grid};
 
 /// A legal move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Choice {
 /// A legal move, and what is known of its score for the side that plays it.
 struct Candidate {
     column: Column,
-    next: Position,
+    next: Grid,
     bounds: Bounds,
 }
 
@@ -29,7 +29,7 @@ impl Solver {
     /// far. `None` once the game is over.
     pub fn choose(
         &mut self,
-        position: &Position,
+        position: &Grid,
         preference: [Column; 7],
         stop: &dyn Fn(u64) -> bool,
     ) -> Option<Choice> {
@@ -133,8 +133,8 @@ fn overall(candidates: &[Candidate]) -> Bounds {
 }
 
 /// How early the search would try a move.
-fn promise(position: &Position, column: Column) -> i64 {
-    let node = Node::new(position.own(), position.occupied());
+fn promise(position: &Grid, column: Column) -> i64 {
+    let node = Node::of(position);
     let (played, red) = (node.play(column.index()), node.plies % 2 == 0);
     let weights = Weights::of(red);
     weights.board(&node, &played, FollowUp::after(&played, red).lines_left())

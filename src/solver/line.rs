@@ -11,7 +11,7 @@ use super::follow_up::FollowUp;
 use super::node::Node;
 use super::order::Weights;
 use super::{Score, Solver};
-use crate::game::{Column, Position, Rules, bits};
+use crate::game::{Column, Grid, Rules, bits};
 
 /// With this many moves left, every perfect move is weighed. Further out that would make an
 /// analysis a third slower, so each side takes the first perfect move in [`safe_columns`].
@@ -20,7 +20,7 @@ const WEIGHED: usize = 16;
 impl Solver {
     /// The moves up to the four, where the side to move wins with `score`. The line depends on the
     /// position alone, and a mirror image has the mirrored line.
-    pub fn winning_line(&mut self, position: &Position, score: Score) -> Vec<Column> {
+    pub fn winning_line(&mut self, position: &Grid, score: Score) -> Vec<Column> {
         let moves = score.moves_left(position.plies()).unwrap_or(0);
         let mut finder = Finder {
             solver: self,
@@ -46,12 +46,12 @@ struct Finder<'a> {
     /// The discs on the board when the winner has connected.
     end: usize,
     /// For each position without a chain: its move, and whether that leads to a zugzwang.
-    chosen: HashMap<Position, (Column, bool)>,
+    chosen: HashMap<Grid, (Column, bool)>,
 }
 
 impl Finder<'_> {
     /// Chooses the moves from a position on a perfect line.
-    fn ends_in_zugzwang(&mut self, position: &Position) -> bool {
+    fn ends_in_zugzwang(&mut self, position: &Grid) -> bool {
         if let Some(&(_, is_zugzwang)) = self.chosen.get(position) {
             return is_zugzwang;
         }
@@ -68,7 +68,7 @@ impl Finder<'_> {
         choice.1
     }
 
-    fn choose(&mut self, position: &Position, is_loser: bool, weighs: bool) -> (Column, bool) {
+    fn choose(&mut self, position: &Grid, is_loser: bool, weighs: bool) -> (Column, bool) {
         let (columns, mut first) = (safe_columns(position), None);
         for (index, &column) in columns.iter().enumerate() {
             let next = after(position, column);
@@ -85,7 +85,7 @@ impl Finder<'_> {
     }
 
     /// No move can better the score, so one search with a null window tells whether it keeps it.
-    fn is_perfect(&mut self, next: &Position, by_loser: bool) -> bool {
+    fn is_perfect(&mut self, next: &Grid, by_loser: bool) -> bool {
         let kept = if by_loser { self.score } else { -self.score };
         self.solver.test_to_the_end(next, Score(kept.0 + 1)).high <= kept
     }
@@ -93,19 +93,16 @@ impl Finder<'_> {
 
 /// A win by the time there are `end` discs, in which each of the winner's moves threatens to
 /// connect at once.
-fn chain(position: &Position, end: usize) -> Option<Vec<Column>> {
+fn chain(position: &Grid, end: usize) -> Option<Vec<Column>> {
     let winner = position.to_move();
-    let wins = |position: &Position| {
-        let cells = position.threats(winner) & position.playable();
-        first_of(position, cells)
-    };
+    let wins = |position: &Grid| columns_of(position, position.wins(winner) as u64).next();
     if let Some(column) = wins(position) {
         return Some(vec![column]);
     }
     if position.plies() + 3 > end {
         return None;
     }
-    let safe = Node::new(position.own(), position.occupied()).moves;
+    let safe = Node::of(position).moves;
     columns_of(position, safe).find_map(|column| {
         let next = after(position, column);
         let block = wins(&next)?;
@@ -116,26 +113,28 @@ fn chain(position: &Position, end: usize) -> Option<Vec<Column>> {
 
 /// The move of a side that has no safe one, and whether nothing was threatened. It blocks if it
 /// can, and otherwise plays under the lowest winning cell.
-fn last_move(position: &Position) -> (Column, bool) {
-    let threatened = position.threats(!position.to_move()) & position.playable();
-    let height = |column: &Column| (position.occupied() & bits::column(*column)).count_ones();
-    let column = first_of(position, threatened)
-        .or_else(|| columns_of(position, position.playable()).min_by_key(height));
-    (column.expect("the board is not full"), threatened == 0)
+fn last_move(position: &Grid) -> (Column, bool) {
+    let block = columns_of(position, position.wins(!position.to_move()) as u64).next();
+    let lowest = columns_of(position, bits::BOARD).min_by_key(|&column| position.height(column));
+    (
+        block.or(lowest).expect("the board has columns"),
+        block.is_none(),
+    )
 }
 
 /// The moves that do not lose at once, in the order of the search. Its proofs of the first that is
 /// perfect are then mostly in the hash table already.
-fn safe_columns(position: &Position) -> Vec<Column> {
+fn safe_columns(position: &Grid) -> Vec<Column> {
     let turned = |cells| match is_mirrored(position) {
         true => bits::mirrored(cells),
         false => cells,
     };
-    let node = Node::new(turned(position.own()), turned(position.occupied()));
+    let Node { own, occupied, .. } = Node::of(position);
+    let node = Node::new(turned(own), turned(occupied));
     let red = node.plies % 2 == 0;
     let mut columns: Vec<_> = columns_of(position, turned(node.moves)).collect();
     columns.sort_by_cached_key(|&column| {
-        let played = node.play(turned(bits::cell(column, 0)).trailing_zeros() as usize / 7);
+        let played = node.play(turned(bits::column(column)).trailing_zeros() as usize / 7);
         let (weights, lines_left) = (Weights::of(red), FollowUp::after(&played, red).lines_left());
         Reverse(weights.board(&node, &played, lines_left) + weights.cell(played.cell))
     });
@@ -143,12 +142,12 @@ fn safe_columns(position: &Position) -> Vec<Column> {
 }
 
 /// Of a position and its mirror image, this is true of one.
-fn is_mirrored(position: &Position) -> bool {
+fn is_mirrored(position: &Grid) -> bool {
     position.key() != position.folded_key()
 }
 
 /// The columns of `cells`, from the centre outward, and in the mirror image the other way round.
-fn columns_of(position: &Position, cells: u64) -> impl Iterator<Item = Column> + use<> {
+fn columns_of(position: &Grid, cells: u64) -> impl Iterator<Item = Column> + use<> {
     let is_mirrored = is_mirrored(position);
     let columns = Rules::STANDARD
         .centre_first()
@@ -159,10 +158,6 @@ fn columns_of(position: &Position, cells: u64) -> impl Iterator<Item = Column> +
     columns.filter(move |&column| cells & bits::column(column) != 0)
 }
 
-fn first_of(position: &Position, cells: u64) -> Option<Column> {
-    (cells != 0).then(|| columns_of(position, cells).next())?
-}
-
-fn after(position: &Position, column: Column) -> Position {
+fn after(position: &Grid, column: Column) -> Grid {
     position.after(column).expect("the column has room")
 }

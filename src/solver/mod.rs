@@ -30,14 +30,14 @@ pub use self::search::Stopped;
 use self::search::{Kernel, Search};
 pub use self::table::tabulate;
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Column, End, Moves, Position};
+use crate::game::{Column, End, Grid, History};
 
 /// The size of the hash table unless the user says otherwise.
 pub const DEFAULT_MEMORY: ByteSize = ByteSize::mib(64);
 /// Each solver's own table for late positions, which is to fit a core's second-level cache.
 const LATE_MEMORY: ByteSize = ByteSize::kib(512);
 
-/// Solves positions, remembering what it proved. Every score is for the side to move.
+/// Solves standard positions, remembering what it proved. Every score is for the side to move.
 pub struct Solver {
     early: Arc<Cache>,
     late: Cache,
@@ -108,12 +108,12 @@ impl Solver {
         self.nodes
     }
 
-    pub fn score(&mut self, position: &Position) -> Score {
+    pub fn score(&mut self, position: &Grid) -> Score {
         self.score_within(position, Bounds::ANY)
     }
 
     /// The score, where the caller already knows something about it.
-    pub fn score_within(&mut self, position: &Position, known: Bounds) -> Score {
+    pub fn score_within(&mut self, position: &Grid, known: Bounds) -> Score {
         let mut bounds = known.and(self.at_a_glance(position));
         while let Some(threshold) = bounds.next_test() {
             bounds = bounds.and(self.test_to_the_end(position, threshold));
@@ -122,12 +122,12 @@ impl Solver {
     }
 
     /// The score that each column leads to for the side that plays it; `None` where it is illegal.
-    pub fn columns(&mut self, position: &Position) -> [Option<Score>; 7] {
+    pub fn columns(&mut self, position: &Grid) -> [Option<Score>; 7] {
         Column::ALL.map(|column| Some(-self.score(&position.after(column).ok()?)))
     }
 
     /// Whether playing `column` secures `value`, which is quicker to learn than its score.
-    pub fn secures(&mut self, position: &Position, column: Column, value: Value) -> bool {
+    pub fn secures(&mut self, position: &Grid, column: Column, value: Value) -> bool {
         position.after(column).is_ok_and(|next| {
             let reply = self.test_to_the_end(&next, Score(1 - value.floor().0));
             -reply.high >= value.floor()
@@ -140,7 +140,7 @@ impl Solver {
     /// proved until then is kept.
     pub fn test(
         &mut self,
-        position: &Position,
+        position: &Grid,
         threshold: Score,
         stop: &dyn Fn(u64) -> bool,
     ) -> Result<Bounds, Stopped> {
@@ -148,7 +148,7 @@ impl Solver {
         if known.low >= threshold || known.high < threshold {
             return Ok(known);
         }
-        let node = Node::new(position.own(), position.occupied());
+        let node = Node::of(position);
         Ok(known.and(self.search(&node, threshold, stop)?))
     }
 
@@ -179,23 +179,19 @@ impl Solver {
         })
     }
 
-    fn test_to_the_end(&mut self, position: &Position, threshold: Score) -> Bounds {
+    fn test_to_the_end(&mut self, position: &Grid, threshold: Score) -> Bounds {
         self.test(position, threshold, &|_| false)
             .expect("nothing stops this search")
     }
 
     /// What is known without a search.
-    pub fn at_a_glance(&self, position: &Position) -> Bounds {
-        let plies = position.plies();
+    pub fn at_a_glance(&self, position: &Grid) -> Bounds {
+        let (plies, node) = (position.plies(), Node::of(position));
         let score = match position.end() {
             Some(End::Four { .. }) => -Score::win_at(plies - 1),
             Some(End::Full) => Score::DRAW,
-            None if position.threats(position.to_move()) & position.playable() != 0 => {
-                Score::win_at(plies)
-            }
-            None if Node::new(position.own(), position.occupied()).moves == 0 => {
-                -Score::win_at(plies + 1)
-            }
+            None if position.wins(position.to_move()) != 0 => Score::win_at(plies),
+            None if node.moves == 0 => -Score::win_at(plies + 1),
             None => match opening_table::score(position).filter(|_| self.uses_opening_table) {
                 Some(score) => score,
                 None => {
@@ -210,9 +206,9 @@ impl Solver {
         Bounds::exactly(score)
     }
 
-    fn in_deep_table(&self, position: &Position) -> Option<Bounds> {
+    fn in_deep_table(&self, position: &Grid) -> Option<Bounds> {
         let may_have = self.uses_deep_table && position.plies() <= deep_table::PLIES;
-        may_have.then(|| DeepTable::built_in().get(position.key()))?
+        may_have.then(|| DeepTable::built_in().get(position.key() as u64))?
     }
 }
 
@@ -239,5 +235,11 @@ pub fn parse_memory(text: &str) -> Result<ByteSize, &'static str> {
 pub fn solver_for_benchmark(kernel: &str) -> Option<impl FnMut(&str) -> Option<i8> + use<>> {
     let solver = Solver::new(DEFAULT_MEMORY).ok()?;
     let mut solver = solver.without_tables().ok()?.with_kernel(kernel)?;
-    Some(move |moves: &str| Some(solver.score(moves.parse::<Moves>().ok()?.position()).get()))
+    Some(move |moves: &str| {
+        Some(
+            solver
+                .score(moves.parse::<History>().ok()?.position())
+                .get(),
+        )
+    })
 }

@@ -3,6 +3,7 @@
 //! Whatever is worked out for a move is free of branches, so that the compiler can do all seven
 //! columns at once in vector registers.
 
+use crate::game::Grid;
 use crate::game::bits::{BOARD, BOTTOM, completions};
 
 /// A value for each column, and one of padding to fill a vector.
@@ -32,6 +33,17 @@ pub struct Node {
 }
 
 impl Node {
+    /// Panics under other rules than the standard ones, whose scores would be wrong.
+    #[inline]
+    pub fn of(position: &Grid) -> Self {
+        assert!(
+            position.rules().is_standard(),
+            "the solver was given other rules"
+        );
+        let own = position.discs(position.to_move());
+        Self::new(own as u64, position.occupied() as u64)
+    }
+
     #[inline(always)]
     pub fn new(own: u64, occupied: u64) -> Self {
         let dangers = completions(own ^ occupied) & !occupied;

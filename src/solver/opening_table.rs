@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::Score;
-use crate::game::{Position, each_distinct};
+use crate::game::{Grid, Rules, each_distinct};
 
 /// The most discs in a position of the table.
 pub const PLIES: usize = 8;
@@ -14,8 +14,8 @@ pub const PLIES: usize = 8;
 /// The table that this binary carries.
 pub static BYTES: &[u8] = include_bytes!("opening_table.bin");
 
-pub fn score(position: &Position) -> Option<Score> {
-    if position.plies() > PLIES {
+pub fn score(position: &Grid) -> Option<Score> {
+    if position.plies() > PLIES || !position.rules().is_standard() {
         return None;
     }
     let (entries, _) = BYTES.as_chunks::<4>();
@@ -26,17 +26,17 @@ pub fn score(position: &Position) -> Option<Score> {
 }
 
 /// As [`score`], for code that comes before the solver.
-pub fn raw_score(position: &Position) -> Option<i8> {
+pub fn raw_score(position: &Grid) -> Option<i8> {
     score(position).map(Score::get)
 }
 
 /// The file for these scores of the positions of [`PLIES`] discs. The rest follows by minimax.
-pub fn encode(deepest: impl Fn(&Position) -> Score) -> Vec<u8> {
+pub fn encode(deepest: impl Fn(&Grid) -> Score) -> Vec<u8> {
     let mut scores = HashMap::<u32, Score>::new();
     for plies in (0..=PLIES).rev() {
-        each_distinct(plies, |moves| {
+        each_distinct(Rules::STANDARD, plies, |moves| {
             let position = moves.position();
-            let outcome = |next: Position| match next.end() {
+            let outcome = |next: Grid| match next.end() {
                 Some(_) => Score::win_at(plies),
                 None => -scores[&code(&next)],
             };
@@ -57,7 +57,7 @@ pub fn encode(deepest: impl Fn(&Position) -> Score) -> Vec<u8> {
 
 /// 23 bits at most: for each column a 0, then for each disc a 1 and its owner. They are read from
 /// the low end.
-fn code(position: &Position) -> u32 {
+fn code(position: &Grid) -> u32 {
     let key = position.folded_key();
     (0..7).fold(0, |code, column| {
         // Adding one turns a column of the key into its discs' owners below a leading 1.

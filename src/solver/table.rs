@@ -7,7 +7,7 @@ use std::path::Path;
 use super::opening_table::{self, PLIES};
 use crate::append_log::{CHECKPOINT, Writer};
 use crate::error::Result;
-use crate::game::{Moves, each_distinct};
+use crate::game::{History, Rules, each_distinct};
 use crate::solver::{Score, Solver};
 
 /// Solves the table's deepest positions, and returns its file. The checkpoint has a move list and a
@@ -18,16 +18,16 @@ pub fn tabulate(
     threads: NonZeroUsize,
     progress: &mut dyn FnMut(u64, u64),
 ) -> Result<Vec<u8>> {
-    let key = |moves: &Moves| moves.position().folded_key();
+    let key = |moves: &History| moves.position().folded_key();
     let mut scores = HashMap::new();
     let mut checkpoint = Writer::resume_checkpoint(checkpoint, |line| {
         parse(line).map(|(moves, score)| scores.extend([(key(&moves), score)]))
     })?;
     let mut waiting = Vec::new();
-    each_distinct(PLIES, |moves| waiting.push(*moves));
+    each_distinct(Rules::STANDARD, PLIES, |moves| waiting.push(*moves));
     waiting.retain(|moves| !scores.contains_key(&key(moves)));
     let (mut done, total) = (0, waiting.len() as u64);
-    let solve = |solver: &mut Solver, moves: Moves| (moves, solver.score(moves.position()));
+    let solve = |solver: &mut Solver, moves: History| (moves, solver.score(moves.position()));
     let solver = solver.without_tables()?;
     solver.in_parallel(threads, waiting.into_iter(), solve, |(moves, score)| {
         scores.insert(key(&moves), score);
@@ -41,10 +41,10 @@ pub fn tabulate(
     }))
 }
 
-fn parse(line: &str) -> Result<(Moves, Score)> {
+fn parse(line: &str) -> Result<(History, Score)> {
     let (moves, score) = line.split_once(' ').unwrap_or((line, ""));
     let moves = moves
-        .parse::<Moves>()
+        .parse::<History>()
         .map_err(|cause| CHECKPOINT.damaged(cause))?;
     let score = score
         .parse::<i8>()
@@ -87,7 +87,7 @@ mod tests {
     #[test]
     fn resuming_a_torn_checkpoint_gives_the_embedded_table() {
         let (mut lines, mut index, mut left_out) = (String::new(), 0, 0);
-        each_distinct(PLIES, |moves| {
+        each_distinct(Rules::STANDARD, PLIES, |moves| {
             let score = opening_table::score(moves.position()).unwrap();
             index += 1;
             if index % 1000 == 0 && score.get().abs() > 6 {

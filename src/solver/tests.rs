@@ -1,17 +1,17 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::each_distinct;
+use crate::game::{Rules, each_distinct};
 use crate::testing::{rows, seeded};
 use crate::util::random::Random;
 
 const SMALL: ByteSize = ByteSize::mib(8);
 
-fn position(moves: &str) -> Position {
-    *moves.parse::<Moves>().unwrap().position()
+fn position(moves: &str) -> Grid {
+    *moves.parse::<History>().unwrap().position()
 }
 
-fn reference() -> Vec<(Position, Vec<Option<Score>>)> {
+fn reference() -> Vec<(Grid, Vec<Option<Score>>)> {
     let scores = |cells: &[&str]| {
         cells
             .iter()
@@ -25,7 +25,7 @@ fn reference() -> Vec<(Position, Vec<Option<Score>>)> {
 }
 
 /// Negamax over every legal move, with none of the solver's knowledge.
-fn brute_force(position: &Position, mut alpha: i8, beta: i8) -> i8 {
+fn brute_force(position: &Grid, mut alpha: i8, beta: i8) -> i8 {
     match position.end() {
         Some(End::Four { .. }) => return position.plies().div_ceil(2) as i8 - 22,
         Some(End::Full) => return 0,
@@ -45,15 +45,15 @@ fn brute_force(position: &Position, mut alpha: i8, beta: i8) -> i8 {
 }
 
 /// A random game in which nobody connects while there is another move.
-fn long_game(seed: u64, plies: usize) -> Position {
+fn long_game(seed: u64, plies: usize) -> Grid {
     let mut random = Random::new(&[seed]);
-    (0..plies).fold(Position::default(), |position, _| {
+    (0..plies).fold(Grid::default(), |position, _| {
         let mut next: Vec<_> = position
             .legal()
             .flat_map(|column| position.after(column))
             .collect();
         random.shuffle(&mut next);
-        let can_win = |next: &Position| next.threats(next.to_move()) & next.playable() != 0;
+        let can_win = |next: &Grid| next.wins(next.to_move()) != 0;
         next.into_iter()
             .min_by_key(|next| (next.end().is_some(), can_win(next)))
             .unwrap_or(position)
@@ -112,7 +112,7 @@ fn threads_that_share_a_table_agree_with_the_reference() {
     let jobs = reference().into_iter().filter(|row| row.0.plies() >= 14);
     let mut right = 0;
     let solver = Solver::new(ByteSize::kib(64)).unwrap();
-    let check = |solver: &mut Solver, (position, expected): (Position, Vec<_>)| {
+    let check = |solver: &mut Solver, (position, expected): (Grid, Vec<_>)| {
         solver.columns(&position)[..] == expected
     };
     let count = |agrees| {
@@ -153,7 +153,7 @@ fn the_opening_table_matches_independent_checksums() {
     ];
     for (plies, expected) in expected.into_iter().enumerate() {
         let mut found = [0; 4];
-        each_distinct(plies, |moves| {
+        each_distinct(Rules::STANDARD, plies, |moves| {
             let score = opening_table::score(moves.position()).unwrap();
             found[2 - score.value() as usize] += 1;
             found[3] += i32::from(score.get());
@@ -182,7 +182,7 @@ fn chooses_the_preferred_of_the_best_moves() {
         .into_iter()
         .filter(|row| !(8..14).contains(&row.0.plies()))
     {
-        Random::new(&[position.key()]).shuffle(&mut preference);
+        Random::new(&[position.key() as u64]).shuffle(&mut preference);
         let score = expected.iter().copied().max().unwrap();
         let column = preference
             .into_iter()

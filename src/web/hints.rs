@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::game::{Column, Moves};
+use crate::game::{Column, History};
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::util::lock::lock;
 
@@ -28,7 +28,8 @@ pub enum Hint {
 }
 
 impl Hints {
-    pub fn of(&self, moves: Moves, column: Column) -> Result<Hint> {
+    pub fn of(&self, moves: History, column: Column) -> Result<Hint> {
+        moves.rules().ensure_solver("a hint")?;
         let position = moves.position().after(column).map_err(Error::new)?;
         let mut solver = lock(&self.0);
         let solver = match &mut *solver {

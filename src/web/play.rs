@@ -9,6 +9,7 @@ use super::hints::Hints;
 use super::opponents::{Offer, levels};
 use super::server::{Request, Response};
 use super::tables::Tables;
+use crate::error::Error;
 use crate::game::{Column, History, Rules};
 use crate::model::EngineSpec;
 use crate::pages::versus::{self, Opening, Turn};
@@ -131,11 +132,8 @@ impl Play {
     }
 
     fn hint(&self, wanted: HintWanted, rules: Rules) -> Response {
-        let hint = match History::parse(&wanted.moves, rules) {
-            Ok(moves) => moves.for_solver("a hint"),
-            Err(error) => return Response::bad(error),
-        };
-        let hint = hint.and_then(|moves| self.hints.of(moves, wanted.column));
+        let moves = History::parse(&wanted.moves, rules).map_err(Error::new);
+        let hint = moves.and_then(|moves| self.hints.of(moves, wanted.column));
         hint.map_or_else(Response::bad, |hint| Response::json(&hint))
     }
 }

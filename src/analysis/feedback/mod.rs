@@ -9,7 +9,8 @@ use std::collections::HashMap;
 use self::losses::Losses;
 use self::rivals::Rivals;
 use super::replays::{Replay, fault_log};
-use crate::analysis::{EngineSummary, Grading};
+use crate::analysis::EngineSummary;
+use crate::analysis::replays;
 use crate::error::Result;
 use crate::model::{Excluded, Schedule};
 use crate::standings::contest::{Match, Placing};
@@ -71,24 +72,21 @@ pub enum Scale {
 
 /// Sees every game once, and keeps what the entries' feedback needs of it.
 pub struct Collector {
-    runs: Vec<Run>,
-    grading: Grading,
+    games: replays::Collector,
     losses: HashMap<String, Losses>,
 }
 
 impl Collector {
     /// `runs` are the folders among the sources, which hold the logs and the analysis.
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
-        let runs: Vec<_> = runs.into_iter().cloned().collect();
         Ok(Self {
-            grading: Grading::of(&runs)?,
-            runs,
+            games: replays::Collector::new(runs)?,
             losses: HashMap::new(),
         })
     }
 
     pub fn add(&mut self, game: &RatedGame) {
-        let graded = self.grading.add(game.record);
+        let graded = self.games.grade(game);
         if let Some(winner) = game.winner {
             let losses = self.losses.entry(game.players[!winner].to_owned());
             losses.or_default().add(game, !winner, graded);
@@ -103,46 +101,34 @@ impl Collector {
     ) -> impl Iterator<Item = Feedback> {
         entries(summary).into_iter().map(move |name| {
             let excluded = summary.excluded.iter().find(|entry| entry.name == name);
+            let has_it = |run: &&Run| match excluded {
+                Some(_) => run.manifest.plan.entries().any(|it| it == name),
+                None => run.manifest.plan.names().any(|it| it == name),
+            };
+            let run = self.games.replays.runs.iter().find(has_it);
             Feedback {
                 name: name.to_owned(),
                 run_name: summary.name.clone(),
+                build_log: run.and_then(|run| run.build_log(name)),
                 fate: match excluded {
                     Some(excluded) => Fate::Excluded(excluded.clone()),
                     None => Fate::Played(Box::new(self.played(summary, name, hides_names))),
                 },
-                build_log: match excluded {
-                    Some(_) => self
-                        .runs
-                        .iter()
-                        .find(|run| run.manifest.plan.entries().any(|it| it == name)),
-                    None => self.played_in(name),
-                }
-                .and_then(|run| run.build_log(name)),
             }
         })
-    }
-
-    /// The first run in which an entry played.
-    fn played_in(&self, name: &str) -> Option<&Run> {
-        let has_it = |run: &&Run| run.manifest.plan.names().any(|it| it == name);
-        self.runs.iter().find(has_it)
     }
 
     fn played(&mut self, summary: &Summary, name: &str, hides_names: bool) -> Played {
         let standing = summary.engines.iter().find(|engine| engine.name == name);
         let standing = standing.expect("an entry that was not left out is an engine");
-        let contest = summary.contest.as_ref();
+        let (contest, replays) = (summary.contest.as_ref(), &self.games.replays);
         let rounds = contest.iter().flat_map(|contest| &contest.rounds);
         let rounds = rounds.filter_map(|round| Some((round.match_of(name)?, round.matches.len())));
         let mut losses = self.losses.remove(name).unwrap_or_default().finish();
         for game in &mut losses {
-            game.log = fault_log(&self.runs, game);
+            game.log = fault_log(&replays.runs, game);
         }
-        let mut graded = self
-            .grading
-            .summary()
-            .into_iter()
-            .flat_map(|all| &all.engines);
+        let mut graded = replays.accuracy.iter().flat_map(|all| &all.engines);
         let warnings = summary.warnings.iter();
         let mut played = Played {
             place: place(summary, standing),
@@ -165,7 +151,7 @@ impl Collector {
             losses,
         };
         if hides_names {
-            Rivals::of(name, &self.runs).hide_in(&mut played);
+            Rivals::of(name, &replays.runs).hide_in(&mut played);
         }
         played
     }

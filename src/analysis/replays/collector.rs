@@ -2,7 +2,7 @@
 
 use super::game::Replay;
 use super::sample::{Choice, Sample};
-use crate::analysis::{self, Grading};
+use crate::analysis::{Analysis, AnalysisSummary, GradedGame};
 use crate::error::Result;
 use crate::events::Notice;
 use crate::standings::RatedGame;
@@ -17,71 +17,78 @@ const LOG_TAIL: usize = 2000;
 pub const LOG_BYTES: usize = 2_250_000;
 
 /// Its size is bounded, however many games there were.
+#[derive(Clone, Default)]
 pub struct Replays {
     /// The folders among the sources.
     pub runs: Vec<Run>,
     /// For a single run that has been analysed.
-    pub accuracy: Option<analysis::AnalysisSummary>,
+    pub accuracy: Option<AnalysisSummary>,
     pub choice: Choice,
     /// What is wrong with its analysis.
     pub notice: Option<Notice>,
 }
 
 /// [`Replays`] in the making.
+#[derive(Default)]
 pub struct Collector {
-    runs: Vec<Run>,
-    grading: Grading,
+    /// Without its choice of games.
+    pub replays: Replays,
+    analysis: Analysis,
     sample: Sample,
 }
 
 impl Collector {
     /// `runs` are the folders among the sources, which hold analyses and the logs of forfeits.
+    /// Games are graded only if there is a single run, and that has been analysed.
     pub fn new<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Result<Self> {
-        let runs: Vec<_> = runs.into_iter().cloned().collect();
-        Ok(Self {
-            grading: Grading::of(&runs)?,
-            runs,
-            sample: Sample::default(),
-        })
+        let mut collector = Self::default();
+        let replays = &mut collector.replays;
+        replays.runs.extend(runs.into_iter().cloned());
+        if let [run] = &replays.runs[..]
+            && let Some(analysis) = Analysis::read(run)?
+        {
+            replays.notice = analysis.notice(run);
+            replays.accuracy = Some(AnalysisSummary::new(run));
+            collector.analysis = analysis;
+        }
+        Ok(collector)
+    }
+
+    /// Counts a game in the accuracy and returns its grades, if the analysis has it.
+    pub fn grade(&mut self, game: &RatedGame) -> Option<GradedGame> {
+        (self.replays.accuracy.as_mut()?).grade(&self.analysis, game.record?)
     }
 
     pub fn add(&mut self, game: &RatedGame) {
-        let graded = self.grading.add(game.record);
+        let graded = self.grade(game);
         self.sample.add(game, graded);
     }
 
     /// Any game that came with moves, whether or not it is in the sample.
     pub fn replay(&self, game: &RatedGame) -> Option<Replay> {
-        Replay::new(game, 0, self.grading.grades(game.record))
+        Replay::new(game, 0, game.record.and_then(|it| self.analysis.of(it)))
     }
 
     /// As [`Self::finish`], without logs, while games are still coming.
     pub fn so_far(&self) -> Replays {
         Replays {
-            runs: self.runs.clone(),
-            accuracy: self.grading.summary().cloned(),
-            notice: self.grading.notice.clone(),
             choice: self.sample.clone().finish(),
+            ..self.replays.clone()
         }
     }
 
-    pub fn finish(self) -> Replays {
-        let mut choice = self.sample.finish();
-        let mut games: Vec<_> = choice.games.iter_mut().collect();
+    pub fn finish(mut self) -> Replays {
+        self.replays.choice = self.sample.finish();
+        let mut games: Vec<_> = self.replays.choice.games.iter_mut().collect();
         games.sort_by_key(|game| !game.for_forfeit);
         let mut bytes = 0;
         for game in games {
             if bytes < LOG_BYTES {
-                game.log = fault_log(&self.runs, game);
+                game.log = fault_log(&self.replays.runs, game);
                 bytes += game.log.as_ref().map_or(0, String::len);
             }
         }
-        Replays {
-            runs: self.runs,
-            accuracy: self.grading.summary().cloned(),
-            notice: self.grading.notice,
-            choice,
-        }
+        self.replays
     }
 }
 

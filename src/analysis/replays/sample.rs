@@ -37,6 +37,7 @@ pub struct Sample {
 }
 
 /// The games that were chosen, in the order of their pairs.
+#[derive(Clone, Default)]
 pub struct Choice {
     pub games: Vec<Replay>,
     /// The most pairs that a matchup could have.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Grade, Suite};
-use crate::game::{Column, Moves};
+use crate::game::{Column, History};
 use crate::stats::sign_test;
 
 /// A difference counts if chance would give one as large less often than this.
@@ -32,7 +32,7 @@ pub enum Version {
 /// A column is `None` where the engine gave no legal move.
 #[derive(Debug, Clone, Serialize)]
 pub struct AnswerChange {
-    pub moves: Moves,
+    pub moves: History,
     pub old: Option<Column>,
     pub new: Option<Column>,
     pub held: Vec<Column>,

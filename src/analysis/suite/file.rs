@@ -9,7 +9,7 @@ use crate::analysis::solution::{each_move_list, solve_in_order};
 use crate::analysis::table::SCORES;
 use crate::error::{Error, Result};
 use crate::events::Event;
-use crate::game::{Column, Grid, Moves, NotAMove, Notation};
+use crate::game::{Column, History, NotAMove, Notation};
 use crate::solver::{DEFAULT_MEMORY, Score, Solver};
 use crate::table::{Lines, Row, cell};
 use crate::util::text::{count, thousands};
@@ -41,7 +41,7 @@ impl Suite {
 fn read<T>(
     path: &Path,
     on_event: &mut dyn FnMut(Event),
-    more: impl Fn(&Moves, &Row) -> Result<T>,
+    more: impl Fn(&History, &Row) -> Result<T>,
 ) -> Result<(Suite, Vec<T>)> {
     let lines = Lines::open("the positions", path)?;
     let solver = Solver::new(DEFAULT_MEMORY)?;
@@ -115,7 +115,7 @@ fn read<T>(
 }
 
 /// The scores that a row gives, if it does. Only what takes no search is checked.
-fn scores(moves: &Moves, row: &Row, solver: &Solver) -> Result<Option<Scores>> {
+fn scores(moves: &History, row: &Row, solver: &Solver) -> Result<Option<Scores>> {
     let is_blank = |cell: &str| ["", "."].contains(&cell) || cell::is_missing(cell);
     let given: Option<Vec<_>> = SCORES.iter().map(|name| row.get(name)).collect();
     let Some(given) = given.filter(|given| !given.iter().all(|cell| is_blank(cell))) else {
@@ -142,7 +142,7 @@ fn scores(moves: &Moves, row: &Row, solver: &Solver) -> Result<Option<Scores>> {
     Ok(Some(scores))
 }
 
-fn answer(moves: &Moves, row: &Row, notation: Notation) -> Result<Answer> {
+fn answer(moves: &History, row: &Row, notation: Notation) -> Result<Answer> {
     let found: Vec<_> = ANSWERS.iter().filter_map(|name| row.get(name)).collect();
     let cell = match (row.get(ANSWERS[0]), found.as_slice()) {
         (Some(cell), _) | (None, &[cell]) => cell,
@@ -180,7 +180,7 @@ fn answer(moves: &Moves, row: &Row, notation: Notation) -> Result<Answer> {
     }
 }
 
-fn column(word: &str, moves: &Moves, notation: Notation) -> Result<Column, NotAMove> {
-    let played = notation.read(word.as_bytes(), &Grid::from(moves.position()))?;
+fn column(word: &str, moves: &History, notation: Notation) -> Result<Column, NotAMove> {
+    let played = notation.read(word.as_bytes(), moves.position())?;
     played.column().ok_or(NotAMove::Text)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use sha2::{Digest, Sha256};
 
 use super::{POSITIONS, Problem};
-use crate::game::{Column, Moves, Position};
+use crate::game::{Column, Grid, History};
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::util::random::Random;
 
@@ -51,8 +51,8 @@ fn make(count: usize) -> String {
 }
 
 /// Sensible moves at random, and then any move. `None` if the game ends first.
-fn random_game(random: &mut Random, plies: usize) -> Option<Moves> {
-    (1..=plies).try_fold(Moves::default(), |moves, number| {
+fn random_game(random: &mut Random, plies: usize) -> Option<History> {
+    (1..=plies).try_fold(History::default(), |moves, number| {
         let position = moves.position();
         let columns = if number < plies {
             sensible(position)
@@ -67,8 +67,8 @@ fn random_game(random: &mut Random, plies: usize) -> Option<Moves> {
 }
 
 /// The columns that win at once, or else those that do not lose at once.
-fn sensible(position: &Position) -> Vec<Column> {
-    let wins = |position: &Position| -> Vec<Column> {
+fn sensible(position: &Grid) -> Vec<Column> {
+    let wins = |position: &Grid| -> Vec<Column> {
         let connects = |&column: &Column| position.after(column).unwrap().winning_cells() != 0;
         position.legal().filter(connects).collect()
     };

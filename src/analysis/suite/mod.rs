@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use self::comparison::{AnswerChange, Comparison, Version};
 pub use self::file::MISTAKE_OF;
 use super::{Mistake, Phase};
-use crate::game::{Column, Moves};
+use crate::game::{Column, History};
 use crate::solver::Score;
 use crate::stats::Proportion;
 
@@ -57,7 +57,7 @@ impl Suite {
 /// A position with a way to go wrong.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Problem {
-    pub moves: Moves,
+    pub moves: History,
     columns: [Option<Score>; 7],
 }
 
@@ -119,7 +119,7 @@ pub struct AnswerCounts {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Miss {
-    pub moves: Moves,
+    pub moves: History,
     pub column: Column,
     pub before: Score,
     pub after: Score,
@@ -129,7 +129,7 @@ pub struct Miss {
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Unanswered {
-    pub moves: Moves,
+    pub moves: History,
     pub detail: String,
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::last_mistake;
 use crate::analysis::{Cause, GradedGame, Mistake, Parity, Sample};
-use crate::game::{Column, Moves};
+use crate::game::{Column, History};
 use crate::solver::{DEFAULT_MEMORY, Solver};
 
 fn mirrored(game: &str) -> String {
@@ -154,7 +154,7 @@ impl Plain {
     }
 
     /// The moves to the four and their cause, if the side to move after `game` wins.
-    fn explain(game: &Moves) -> Option<(usize, Cause)> {
+    fn explain(game: &History) -> Option<(usize, Cause)> {
         let (board, side) = (Self::of(game.as_str()), 1 + game.len() as u8 % 2);
         let (moves, is_zugzwang) = board.win(side, &mut HashMap::new())?;
         let cause = match (board.has_chain(side, moves), is_zugzwang) {
@@ -166,7 +166,7 @@ impl Plain {
     }
 }
 
-fn mistake_of(solver: &mut Solver, moves: Moves, column: Column) -> Option<Mistake> {
+fn mistake_of(solver: &mut Solver, moves: History, column: Column) -> Option<Mistake> {
     let graded = GradedGame::solve(solver, &moves.then(column).unwrap(), moves.len());
     graded.moves[0].mistake.as_deref().cloned()
 }

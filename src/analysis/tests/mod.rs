@@ -1,7 +1,7 @@
 mod causes;
 
 use super::*;
-use crate::game::{Column, Moves};
+use crate::game::{Column, History};
 use crate::solver::{DEFAULT_MEMORY, Solver, Value};
 use crate::testing::rows;
 
@@ -32,7 +32,7 @@ fn every_move_of_the_reference_positions_is_graded_as_their_scores_say() {
     let mut solver = Solver::new(DEFAULT_MEMORY).unwrap();
     let mut kinds = std::collections::BTreeSet::new();
     for row in rows(include_str!("../../../tests/data/move-scores.csv")) {
-        let moves: Moves = row[0].parse().unwrap();
+        let moves: History = row[0].parse().unwrap();
         if (8..14).contains(&moves.len()) {
             continue;
         }

@@ -261,14 +261,14 @@ impl TerminalGame {
         if let Some(ending) = self.ending() {
             return say(ending);
         }
-        let Some(moves) = self.now.standard() else {
+        if !self.now.rules().is_standard() {
             return say("A hint needs the solver, which knows only the standard game.");
-        };
+        }
         let solver = match &mut self.solver {
             Some(solver) => solver,
             none => none.insert(Solver::new(DEFAULT_MEMORY)?),
         };
-        let solved = Solution::new(solver, moves, true);
+        let solved = Solution::new(solver, self.now, true);
         say(format_args!(
             "{}With perfect play, {} is best.",
             solution::columns(&solved),

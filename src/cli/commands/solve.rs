@@ -10,7 +10,7 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{RuleFlags, board_of, moves_of};
 use crate::cli::ui::output::{self, JsonArray};
 use crate::error::{Error, Result, WriteError};
-use crate::game::Moves;
+use crate::game::History;
 use crate::report::jobs::solution;
 use crate::solver::{Solver, parse_memory};
 use crate::table::{Lines, Row};
@@ -61,10 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         ));
     }
     let file = file_named(&args.moves);
-    let given = || {
-        let board = board_of(&args.moves, rules)?;
-        (board.map_or_else(|| moves_of(&args.moves, rules), Ok)?).for_solver("`solve`")
-    };
+    let given = || board_of(&args.moves, rules)?.map_or_else(|| moves_of(&args.moves, rules), Ok);
     let moves = (file.is_none() && !args.moves.is_empty())
         .then(given)
         .transpose()?;
@@ -92,12 +89,12 @@ fn file_named(words: &[String]) -> Option<&Path> {
     let is_table = path
         .extension()
         .is_some_and(|it| it == "csv" || it == "txt");
-    (word.parse::<Moves>().is_err() && (is_table || path.exists())).then_some(path)
+    (word.parse::<History>().is_err() && (is_table || path.exists())).then_some(path)
 }
 
 /// Answers each line of `file` or standard input as it comes, so that a program can converse.
 fn answer_each(
-    mut solve: impl FnMut(Moves) -> Solution,
+    mut solve: impl FnMut(History) -> Solution,
     file: Option<&Path>,
     args: &Args,
     out: &mut dyn Write,
@@ -125,7 +122,7 @@ fn answer_each(
 
 fn each_row(
     file: Option<&Path>,
-    mut visit: impl FnMut(Moves, &Row) -> Result<(), WriteError>,
+    mut visit: impl FnMut(History, &Row) -> Result<(), WriteError>,
 ) -> Result<(), WriteError> {
     let name = file.unwrap_or(Path::new("standard input"));
     let lines = match file {

@@ -40,7 +40,7 @@ import { byId } from "./dom.js";
  * @property {number} number
  * @property {string} words
  * @property {number[]} held
- * @property {{words: string, moves: string, steps: string, cells: number[]}} [why] Its cause, and
+ * @property {{words: string, moves: string, steps: string, cells: number[]} | null} why Its cause, and
  *   its line from its own turn on: the moves, a letter for what each does, and the winning cells.
  */
 

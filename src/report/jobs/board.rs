@@ -21,9 +21,9 @@ pub const THREATS: &str =
     "x and o are the cells where red and yellow would connect, * where both would.";
 
 impl<'a> Board<'a> {
-    pub fn new(moves: impl Into<History>) -> Self {
+    pub fn new(moves: History) -> Self {
         Self {
-            moves: moves.into(),
+            moves,
             blamed: None,
             pointed: &[],
             shows_threats: false,
@@ -124,8 +124,7 @@ pub fn player(side: Side) -> String {
 }
 
 /// Who is to move, or how the game ended, as the start of a sentence.
-pub fn state(moves: impl Into<History>) -> String {
-    let moves = moves.into();
+pub fn state(moves: History) -> String {
     let named = |side| capitalised(&player(side));
     match moves.position().end() {
         Some(End::Four { winner }) => {

@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::board::{self, Board};
 use super::line;
 use crate::analysis::{GameView, GradedMove};
-use crate::game::{BySide, Column, History, Rules, Side, shape};
-use crate::model::{GameRecord, Outcome};
+use crate::game::{BySide, History, Side, shape};
+use crate::model::Outcome;
 use crate::util::text::printable;
 
 fn name(game: &GameView, side: Side) -> String {
@@ -137,58 +137,28 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
     Ok(())
 }
 
-pub fn json(game: &GameView) -> impl Serialize {
+/// The board has its top row first, and the `result` is that of the board as shown.
+pub fn json(game: &GameView) -> Value {
     let (position, rules) = (game.moves.position(), game.moves.rules());
-    let discs = |row| {
-        rules
-            .columns()
-            .map(move |column| position.disc(column, row))
-    };
-    Json {
-        moves: game.moves,
-        rules,
-        board: (0..rules.height())
-            .rev()
-            .map(|row| discs(row).collect())
-            .collect(),
-        to_move: position.end().is_none().then(|| position.to_move()),
-        result: position.end().map(|end| Outcome::Board(end).result()),
-        winning_cells: cells(rules, position.winning_cells()),
-        threats: BySide::from_fn(|side| cells(rules, position.threats(side))),
-        record: game.record.as_ref(),
-        analysis: game.graded_moves(),
-        deciding_move: game.deciding().map(|graded| graded.number),
+    let discs = |row| Vec::from_iter(rules.columns().map(|column| position.disc(column, row)));
+    let cell = |(column, row): (_, usize)| json!({"column": column, "row": row + 1});
+    let cells = |set| Vec::from_iter(shape::places(rules, set).map(cell));
+    let mut json = json!({
+        "moves": game.moves,
+        "rules": rules,
+        "board": Vec::from_iter((0..rules.height()).rev().map(discs)),
+        "to_move": position.end().is_none().then(|| position.to_move()),
+        "result": position.end().map(|end| Outcome::Board(end).result()),
+        "winning_cells": cells(position.winning_cells()),
+        "threats": BySide::from_fn(|side| cells(position.threats(side))),
+        "record": game.record,
+        "analysis": game.graded_moves(),
+        "deciding_move": game.deciding().map(|graded| graded.number),
+    });
+    if rules.is_standard()
+        && let Value::Object(keys) = &mut json
+    {
+        keys.shift_remove("rules");
     }
-}
-
-fn cells(rules: Rules, set: u128) -> Vec<Cell> {
-    let cell = |(column, row): (_, usize)| Cell {
-        column,
-        row: row + 1,
-    };
-    shape::places(rules, set).map(cell).collect()
-}
-
-#[derive(Serialize)]
-struct Json<'a> {
-    moves: History,
-    #[serde(skip_serializing_if = "Rules::is_standard")]
-    rules: Rules,
-    /// Top row first.
-    board: Vec<Vec<Option<Side>>>,
-    to_move: Option<Side>,
-    /// On the board as shown; a forfeit is in `record`.
-    result: Option<&'static str>,
-    winning_cells: Vec<Cell>,
-    threats: BySide<Vec<Cell>>,
-    record: Option<&'a GameRecord>,
-    analysis: Option<&'a [GradedMove]>,
-    deciding_move: Option<usize>,
-}
-
-#[derive(Serialize)]
-struct Cell {
-    column: Column,
-    /// From 1 at the bottom.
-    row: usize,
+    json
 }

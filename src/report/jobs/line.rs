@@ -21,7 +21,7 @@ fn title(mistake: &Mistake) -> &'static str {
 
 /// Its moves and its last board.
 pub fn write_brief(mistake: &Mistake, out: &mut dyn Write) -> io::Result<()> {
-    let Some(line) = &mistake.line else {
+    let Some(line) = mistake.line else {
         return Ok(());
     };
     let start = line.len() - mistake.horizon;

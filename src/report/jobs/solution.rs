@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
 use super::board::{self, Board};
 use crate::analysis::{self, Solution};
 use crate::game::Column;
@@ -23,20 +21,14 @@ pub fn line(solution: &Solution) -> String {
 }
 
 /// As JSON, with the board that a table of positions has.
-pub fn with_board(solution: &Solution) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Json<'a> {
-        #[serde(flatten)]
-        solution: &'a Solution,
-        board: String,
-    }
-
-    let board = analysis::board(solution.moves.position());
-    Json { solution, board }
+pub fn with_board(solution: &Solution) -> serde_json::Value {
+    let mut json = serde_json::json!(solution);
+    json["board"] = analysis::board(solution.moves.position()).into();
+    json
 }
 
 pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
-    let Solution { moves, score, .. } = solution;
+    let Solution { moves, score, .. } = *solution;
     let state = board::state(moves);
     writeln!(out, "{}", Board::new(moves).pointing_at(&solution.best()))?;
     if moves.position().end().is_some() {

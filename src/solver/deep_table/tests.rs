@@ -1,15 +1,15 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::game::{Column, Moves, Position, bits, each_distinct};
+use crate::game::{Column, Grid, History, Rules, bits, each_distinct};
 use crate::solver::{DEFAULT_MEMORY, Solver, opening_table};
 use crate::testing::{any_moves, seeded};
 use crate::util::random::Random;
 
 /// Moves that lead to these discs, found by taking them back.
-fn moves_to(own: u64, occupied: u64) -> Option<Moves> {
+fn moves_to(own: u64, occupied: u64) -> Option<History> {
     if occupied == 0 {
-        return Some(Moves::default());
+        return Some(History::default());
     }
     let theirs = own ^ occupied;
     Column::ALL.into_iter().find_map(|column| {
@@ -20,7 +20,7 @@ fn moves_to(own: u64, occupied: u64) -> Option<Moves> {
 }
 
 /// A seeded choice among all the entries.
-fn sample(count: usize) -> Vec<(Moves, Bounds)> {
+fn sample(count: usize) -> Vec<(History, Bounds)> {
     let (table, mut random) = (DeepTable::built_in(), Random::new(&[count as u64]));
     let is_chosen = |_: &DeepEntry| random.below(table.entries.len()) < count;
     let with_moves = |(key, bounds)| {
@@ -33,7 +33,7 @@ fn sample(count: usize) -> Vec<(Moves, Bounds)> {
 }
 
 /// What the tables' entries for its children say of a position.
-fn by_minimax(solver: &Solver, position: &Position) -> Bounds {
+fn by_minimax(solver: &Solver, position: &Grid) -> Bounds {
     let children = position.legal().flat_map(|column| position.after(column));
     let outcomes = children.map(|child| -solver.at_a_glance(&child));
     outcomes.fold(Bounds::exactly(Score::LOWEST), |best, next| Bounds {
@@ -53,7 +53,7 @@ fn the_file_is_sorted_has_no_position_twice_and_fits_a_package() {
 #[test]
 fn it_agrees_by_minimax_with_the_checksummed_opening_table() {
     let (solver, mut drawn) = (Solver::new(DEFAULT_MEMORY).unwrap(), 0);
-    each_distinct(opening_table::PLIES, |moves| {
+    each_distinct(Rules::STANDARD, opening_table::PLIES, |moves| {
         let score = opening_table::score(moves.position()).unwrap();
         let Bounds { low, high } = by_minimax(&solver, moves.position());
         assert!((low..=high).contains(&score), "{moves}");
@@ -105,12 +105,12 @@ proptest! {
     ) {
         let position = *moves.prefix(moves.len().min(PLIES)).position();
         let (low, high) = (a.min(b), a.max(b));
-        let file = encode([(position.key(), Bounds { low: Score(low), high: Score(high) })]);
+        let file = encode([(position.key() as u64, Bounds { low: Score(low), high: Score(high) })]);
         let table = DeepTable::new(&file);
-        let read = table.get(mirrored(position.key())).unwrap();
+        let read = table.get(mirrored(position.key() as u64)).unwrap();
         prop_assert_eq!(read.low.0, if low < -7 { -18 } else { low.min(7) });
         prop_assert_eq!(read.high.0, if high > 7 { 18 } else { high.max(-7) });
-        prop_assert_eq!(table.entries().collect::<Vec<_>>(), [(position.folded_key(), read)]);
-        prop_assert_eq!(discs(position.key()), (position.own(), position.occupied()));
+        prop_assert_eq!(table.entries().collect::<Vec<_>>(), [(position.folded_key() as u64, read)]);
+        prop_assert_eq!(discs(position.key() as u64), (position.discs(position.to_move()) as u64, position.occupied() as u64));
     }
 }
