@@ -209,13 +209,10 @@ pub fn analysis(data: &[u8], scratch: &Path) {
     let run = stored_run(SOUND_MANIFEST, SOUND_JOURNAL, scratch).unwrap();
     write(scratch, "analysis.jsonl", data);
     let analysis = Analysis::read(&run).unwrap().unwrap();
-    for engine in analysis::AnalysisSummary::of(&run, &analysis)
-        .unwrap()
-        .engines
-    {
-        assert!(
-            engine.overall.mistakes <= engine.overall.chances
-                && engine.overall.chances <= engine.moves
-        );
+    let summary = analysis::AnalysisSummary::of(&run, &analysis).unwrap();
+    for engine in summary.engines {
+        let overall = engine.overall;
+        assert!(overall.mistakes + overall.forfeits <= overall.chances);
+        assert!(overall.chances <= engine.moves + overall.forfeits);
     }
 }
