@@ -1,6 +1,6 @@
 //! Every position of a given length.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::{History, Rules};
 
@@ -10,7 +10,7 @@ use super::{History, Rules};
 /// The walk is depth first from the centre outward, so that neighbours come together. Books are
 /// made from it, and stored runs rely on their order: it must never change.
 pub fn each_distinct(rules: Rules, plies: usize, mut visit: impl FnMut(&History)) {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let mut stack = vec![History::new(rules)];
     while let Some(moves) = stack.pop() {
         if moves.position().end().is_some() || !seen.insert(moves.position().folded_key()) {
