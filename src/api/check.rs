@@ -74,7 +74,7 @@ pub fn check_under(engine: &Engine, rules: &[(&str, &str)], context: &Context) -
     builder.set_run(&settings)?;
     builder.add(engine.builder()?);
     let spec = jobs::identified(builder.into_engine()?, context)?;
-    let checkup = check::check(&spec, false, context, |_| Ok(()))?;
+    let checkup = check::check(&spec, context, |_| Ok(()))?;
     let findings = checkup.checks.into_iter().map(|it| Finding {
         trial: it.name,
         status: it.verdict.status,

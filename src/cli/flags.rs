@@ -189,11 +189,6 @@ pub struct OneEngine {
 }
 
 impl OneEngine {
-    /// Whether `--rules` names a site. Games there begin on the empty board.
-    pub fn has_site(&self) -> bool {
-        self.rules.0.iter().any(|setting| setting.name() == "rules")
-    }
-
     pub fn spec(&self) -> Result<EngineSpec> {
         let mut builder = ConfigBuilder::from_arguments(std::slice::from_ref(&self.engine))?;
         builder.set_run(&self.rules.0)?;

@@ -7,6 +7,7 @@ its likely cause.
 Each game begins with `reload`, which runs the submission's file, or with `unload`,
 which leaves that to the first move. Both are answered with `ready`. Requests before
 the first game are warm-ups, and a second one tests whether the file can be run again.
+In a game from an opening, `begin REQUEST` then gives the agent's first step on Kaggle.
 
 With FOURNEY_AS_ON_KAGGLE=enforce, the agent gets nothing that Kaggle would deny it.
 With `report` it gets each thing once it has failed for the lack, and every reply lists
@@ -177,6 +178,14 @@ class Submission:
         return self.allowing(
             lambda: agent(*arguments(request, first, self.path)[:taken])
         )
+
+    def begin(self, request: Request) -> None:
+        """Show the first step to an agent that sets itself up on it."""
+        if self.needs_first_move:
+            # A real fault shows again in the game.
+            with contextlib.suppress(Exception):
+                self.ask(request)
+            self.first_request = None
 
 
 def take_pipes() -> tuple[TextIO, TextIO]:
@@ -355,7 +364,7 @@ def likely_cause(submission: Submission, request: Request) -> str:
     first = submission.first_request or request
     if submission.needs_first_move and len(first.moves) >= 2:
         return (
-            "it seems to set itself up on a game's first move, and this game began "
+            "it seems to need every move of a game, and this game began "
             "from an opening: add `--openings none`"
         )
     return ""
@@ -377,6 +386,10 @@ def serve(path: str) -> None:
             submission.unload()
             if line.strip() == "reload":
                 submission.load()
+            say("ready")
+            continue
+        if line.startswith("begin "):
+            submission.begin(Request(line[len("begin ") :]))
             say("ready")
             continue
         request = Request(line)

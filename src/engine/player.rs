@@ -128,6 +128,9 @@ impl Engine {
             self.ensure_silence()?;
         }
         let (dialect, position) = (self.dialect, request.moves.position());
+        if let Some(step) = dialect.skipped_start(request, &self.words) {
+            self.take_step(&step, timer, |_| {}).await?;
+        }
         let (mut report, mut elapsed, mut tries) = (MoveReport::default(), Duration::ZERO, 0);
         let played = loop {
             let left = deadline.saturating_sub(elapsed);

@@ -61,6 +61,26 @@ impl Dialect {
         }
     }
 
+    /// What an engine is told off the clock before `request`, if that is its first in a game from an
+    /// opening. A Kaggle agent may set itself up on the step that the opening skips.
+    pub fn skipped_start(self, request: &Request, words: &str) -> Option<Step> {
+        let plies = request.moves.len();
+        (self.protocol == Protocol::Kaggle && request.new_game && plies >= 2).then(|| {
+            let (moves, mut line) = (request.moves.prefix(plies % 2), b"begin ".to_vec());
+            line::write_request(
+                &Request { moves, ..*request },
+                self.notation,
+                None,
+                &mut line,
+            );
+            line::add_words(words, &mut line);
+            Step {
+                send: String::from_utf8_lossy(&line).into_owned(),
+                expect: "ready",
+            }
+        })
+    }
+
     /// What a site's bot is told before its one game. It does not answer.
     pub fn introduce(self, side: Side, rules: Rules, limits: Limits, out: &mut Vec<u8>) {
         match self.protocol {

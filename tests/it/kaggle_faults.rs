@@ -435,30 +435,37 @@ fn an_archive_that_kaggle_could_not_use_is_refused() {
 
 #[test]
 #[ignore = "needs Python with kaggle-environments"]
-fn an_agent_that_sets_itself_up_is_pointed_to_the_empty_board() {
+fn an_agent_that_sets_itself_up_on_its_first_step_plays_from_a_book() {
     let sandbox = Sandbox::new();
     sandbox.write("step.py", SETS_ITSELF_UP);
     sandbox.write(
         "sum.py",
         SETS_ITSELF_UP.replace("obs.step < 2", "sum(obs.board) < 2"),
     );
-    assert_eq!(on_kaggle(&sandbox, &["step.py", "sum.py"]), ["DONE"; 2]);
-    for name in ["step", "sum"] {
-        let file = format!("{name}.py");
-        run(&sandbox, &file, &format!("{name}-book"), "")
-            .exits(0)
-            .says("add `--openings none`");
-        run(&sandbox, &file, name, "--openings none").exits(0);
-        assert_eq!(endings(&sandbox, name), ["played"; 2]);
+    // Without its first step, this one would play on with the wrong mark.
+    let mark = "me = 1
+def agent(obs, config):
+    global me
+    if obs.step <= 1:
+        me = obs.mark
+    assert me == obs.mark
+    return obs.board.index(0)
+";
+    sandbox.write("mark.py", mark);
+    let files = ["step.py", "sum.py", "mark.py"];
+    assert_eq!(on_kaggle(&sandbox, &files), ["DONE"; 3]);
+    for file in files {
+        run(&sandbox, file, &format!("{file}-book"), "").exits(0);
+        assert_eq!(endings(&sandbox, &format!("{file}-book")), ["played"; 2]);
+        sandbox.fourney(&format!("check kaggle:{file}")).exits(0);
     }
-    sandbox
-        .fourney("check kaggle:step.py")
-        .exits(1)
-        .prints("add `--openings none`");
-    sandbox
-        .fourney("check kaggle:sum.py --rules kaggle")
-        .exits(0)
-        .prints("ready to play");
+
+    let counts = "assert len(seen) == obs.step // 2 + 1\n    return";
+    sandbox.write("every.py", SETS_ITSELF_UP.replace("return", counts));
+    let from_book = run(&sandbox, "every.py", "every-book", "");
+    from_book.exits(0).says("add `--openings none`");
+    run(&sandbox, "every.py", "every", "--openings none").exits(0);
+    assert_eq!(endings(&sandbox, "every"), ["played"; 2]);
 
     sandbox.write(
         "broken.py",

@@ -28,7 +28,6 @@ pub fn run(args: Args) -> Result<Exit> {
     let spec = args.engine.spec()?;
     let checkup = check(
         &spec,
-        args.engine.has_site(),
         &Context::of_this_executable(),
         |finding| match args.json.is_on {
             true => Ok(()),

@@ -12,12 +12,7 @@ use crate::protocol::Request;
 impl Subject {
     /// Asks for a move. `remedy` is for a bad answer that is none of the classic mistakes.
     pub fn ask(&mut self, request: &Request, remedy: &str) -> Tried<Answer> {
-        let (mut sent, deadline) = self.timed(request);
-        if self.needs_first_move && sent.new_game && sent.moves.len() >= 2 {
-            let moves = sent.moves.prefix(sent.moves.len() % 2);
-            self.ask(&Request { moves, ..*request }, remedy)?;
-            sent.new_game = false;
-        }
+        let (sent, deadline) = self.timed(request);
         match self.session.ask(&sent, deadline)? {
             Ok(answer) => {
                 self.slowest = self.slowest.max(answer.elapsed);
@@ -25,14 +20,6 @@ impl Subject {
                 let refused = refused.flat_map(|names| names.split(','));
                 self.refused_on_kaggle.extend(refused.map(str::to_owned));
                 Ok(answer)
-            }
-            Err(forfeit)
-                if self.has_no_openings
-                    && !self.needs_first_move
-                    && forfeit.detail.contains(kaggle::NO_OPENINGS) =>
-            {
-                self.needs_first_move = true;
-                self.ask(request, remedy)
             }
             Err(forfeit) => Err(Stop::BadAnswer(
                 self.judge(&forfeit, request, remedy)?.into(),
@@ -74,10 +61,6 @@ impl Subject {
         };
         if let Some(cause) = self.session.engine().and_then(|it| it.likely_cause()) {
             let detail = forfeit.detail.trim_end_matches(&format!("; {cause}"));
-            let cause = match cause.contains(kaggle::NO_OPENINGS) {
-                true => format!("{cause} when it plays, and check it with `--rules kaggle`"),
-                false => cause,
-            };
             return Ok(Verdict::fail(format!("it {detail}"), cause).with_log(log));
         }
         let plain = || Verdict::fail(format!("it {}", forfeit.detail), remedy);

@@ -5,8 +5,6 @@ use super::subject::Subject;
 
 /// The word of a reply that lists what the agent needed and Kaggle denies, separated by commas.
 pub const WORD: &str = "on_kaggle";
-/// Ends the shim's words for an agent that has to see a game from its first move.
-pub const NO_OPENINGS: &str = "`--openings none`";
 
 /// Each by the shim's name for it, with what the agent does and the remedy.
 const REFUSED: [(&str, &str, &str); 4] = [

@@ -70,11 +70,9 @@ pub struct Checkup {
     pub checks: Vec<Finding>,
 }
 
-/// Runs every trial, and hands each finding to `found` as soon as it is made. With
-/// `has_no_openings` the engine is meant for games that begin on the empty board.
+/// Runs every trial, and hands each finding to `found` as soon as it is made.
 pub fn check(
     spec: &EngineSpec,
-    has_no_openings: bool,
     context: &Context,
     mut found: impl FnMut(&Finding) -> Result<()>,
 ) -> Result<Checkup> {
@@ -102,9 +100,6 @@ pub fn check(
         found(&finding).map(|()| checks.push(finding))
     };
     let (verdict, mut subject) = startup::start(&spec, context)?;
-    if let Some(subject) = &mut subject {
-        subject.has_no_openings = has_no_openings;
-    }
     keep("start-up", verdict)?;
     let rules: Option<(_, Trial)> =
         (!spec.rules.is_standard() && !is_codingame).then_some(("rules", moves::rules));

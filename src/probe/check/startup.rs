@@ -80,8 +80,6 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
                 is_hopeless: false,
                 deterministic: None,
                 reads_board: None,
-                has_no_openings: false,
-                needs_first_move: false,
                 slowest: Duration::ZERO,
                 refused_on_kaggle: Default::default(),
             };

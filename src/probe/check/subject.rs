@@ -22,10 +22,6 @@ pub struct Subject {
     pub is_hopeless: bool,
     pub deterministic: Option<bool>,
     pub reads_board: Option<bool>,
-    /// Whether its games would begin on the empty board, so that it may count on seeing that.
-    pub has_no_openings: bool,
-    /// Whether it does count on it, and so is shown the empty board before any other game.
-    pub needs_first_move: bool,
     /// The longest that a good answer has taken.
     pub slowest: Duration,
     /// The shim's names for what a Kaggle agent has done that Kaggle refuses.
