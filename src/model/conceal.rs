@@ -100,6 +100,10 @@ mod tests {
                 r#"bot|{"password": "abcd"}"#,
                 r#"bot|{"password": "${PASSWORD}"}"#,
             ),
+            ("env|API_KEY_2=abcd", "env|API_KEY_2=${API_KEY_2}"),
+            ("env|SECRET_SALT=abc123", "env|SECRET_SALT=${SECRET_SALT}"),
+            ("env|DB_PASS=abc123", "env|DB_PASS=${DB_PASS}"),
+            ("env|MY_KEY=0123456789abcdef", "env|MY_KEY=${MY_KEY}"),
             ("bot|-k|sk-0000aaaa1111bbbb", "bot|-k|${API_KEY}"),
             (
                 "bot|--secret|abcd|--secret|efgh",
@@ -118,6 +122,7 @@ mod tests {
             "bot|--credentials|Cargo.toml|--token-file|/run/abcdefgh1234",
             "bot|--secret|{seed}|--api-key={}|http://host:8080/a@b",
             "sh|-c|bot --api-key $KEY --token ${MY_TOKEN} --secret $(cat f)",
+            "env|MODEL_KEY=resnet50-finetuned-v2|NULL_PASS=always|bot|--secret-mode|fast",
             "bot|hf_model_of_the_second_run",
         ] {
             assert_eq!(concealed(line), line);

@@ -6,6 +6,8 @@ use std::path::Path;
 /// How the names of credentials end, in lower case and without punctuation.
 const NAMES: &str = "secret password passwd passphrase apikey accesskey secretkey privatekey \
                      authorization credential credentials";
+/// The last word of a variable such as `DB_PASS`.
+const ABBREVIATIONS: [&str; 3] = ["PASS", "PWD", "PAT"];
 /// How the keys of OpenAI, Anthropic, GitHub, GitLab, Hugging Face, AWS and Google start.
 const PREFIXES: &str = "sk- ghp_ gho_ ghs_ github_pat_ glpat- hf_ AKIA AIza";
 
@@ -61,13 +63,23 @@ fn is_named_so(label: &str, value: &str) -> bool {
     let name = label
         .to_lowercase()
         .replace(|c: char| !c.is_alphanumeric(), "");
+    // The second of two keys is often numbered.
+    let name = name.trim_end_matches(char::is_numeric);
     let is_mixed = value.contains(char::is_numeric) && value.contains(char::is_alphabetic);
+    let last_word = label.rsplit('_').next().unwrap_or_default();
+    let is_likely = NAMES.split(' ').any(|it| name.contains(it))
+        || ABBREVIATIONS.contains(&last_word)
+        || name.ends_with("token");
     let shortest = match name {
         _ if NAMES.split(' ').any(|end| name.ends_with(end)) => 4,
         // A token may also be a disc, or a word of a language model.
-        _ if name.ends_with("token") && is_mixed => 6,
+        _ if is_likely && is_mixed => 6,
         _ if name.ends_with("token") && !value.starts_with(['<', '[']) => 8,
-        _ if name.ends_with("key") || name.ends_with("auth") => 16,
+        // A key may also name a model, and then it tells one engine from another.
+        _ if name.ends_with("key") || name.ends_with("auth") => match has_long_run(value) {
+            true => 16,
+            false => 32,
+        },
         _ => return !is_flag && !name.is_empty() && has_form_of_key(value),
     };
     let is_switch = ["true", "false", "none"].contains(&&*value.to_lowercase());
@@ -75,8 +87,13 @@ fn is_named_so(label: &str, value: &str) -> bool {
 }
 
 fn has_form_of_key(value: &str) -> bool {
+    PREFIXES.split(' ').any(|start| value.starts_with(start)) && has_long_run(value)
+}
+
+/// Whether it has more letters and digits in a row than a word has.
+fn has_long_run(value: &str) -> bool {
     let mut runs = value.split(|c: char| !c.is_ascii_alphanumeric());
-    PREFIXES.split(' ').any(|start| value.starts_with(start)) && runs.any(|run| run.len() >= 16)
+    runs.any(|run| run.len() >= 16)
 }
 
 fn password_in_url(word: &str) -> Option<&str> {
