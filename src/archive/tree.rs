@@ -14,6 +14,7 @@ use crate::util::text::thousands;
 const DEEPEST: usize = 64;
 /// The endings of what is handed in beside a program, for people to read.
 const DOCUMENTS: [&str; 8] = ["doc", "docx", "html", "md", "odt", "pdf", "rtf", "txt"];
+const SIDE_FOLDERS: [&str; 4] = ["doc", "docs", "test", "tests"];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Quota {
@@ -110,7 +111,7 @@ impl Tree {
         }
     }
 
-    /// The file or folder at the top, if there is just one besides documents and hidden files.
+    /// The file or folder at the top, if there is just one besides documents, hidden files and tests.
     pub fn only_item(&self) -> Option<PathBuf> {
         let is_aside = |path: &PathBuf| {
             let ending = path.extension().unwrap_or_default();
@@ -119,9 +120,11 @@ impl Tree {
                 || DOCUMENTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
         };
         let items = fs::read_dir(&self.root).ok()?.flatten();
-        let mut items = items.map(|it| it.path()).filter(|it| !is_aside(it));
-        let first = items.next()?;
-        items.next().is_none().then_some(first)
+        let mut items = Vec::from_iter(items.map(|it| it.path()).filter(|it| !is_aside(it)));
+        if items.len() > 1 {
+            items.retain(|item| !SIDE_FOLDERS.iter().any(|name| item.ends_with(name)));
+        }
+        items.pop().filter(|_| items.is_empty())
     }
 
     /// Makes the links that stay inside. Returns the root, and the links that were left out.

@@ -188,6 +188,16 @@ fn every_item_that_is_handed_in_gets_a_row() {
 }
 
 #[test]
+fn a_folder_of_sources_is_found_beside_its_tests() {
+    let folder = Sandbox::new();
+    hand_in(&folder, "ada/src", BUILT);
+    folder.write("in/ada/README.md", "");
+    folder.write("in/ada/tests/test_bot.py", "");
+    hand_in(&folder, "ben/test", BUILT);
+    folder.fourney(RUN).exits(0);
+}
+
+#[test]
 fn an_author_whose_folder_lacks_the_match_is_listed() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada/hw", BUILT);
