@@ -100,9 +100,6 @@ pub enum Notice {
         fault: Fault,
         detail: String,
     },
-    /// A stored run sets an option that `engine` does not announce so, as `cause` says.
-    #[non_exhaustive]
-    BadOption { engine: String, cause: String },
     /// `engine` has lost on time too often for chance, most likely by this `cause`.
     #[non_exhaustive]
     TimeLosses {

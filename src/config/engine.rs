@@ -38,13 +38,8 @@ pub const KEYS: &[Key<EngineBuilder>] = &[
     }),
     Key::plain("options", EngineBuilder::add_options),
     Key::plain("hidden-options", |engine, it| {
-        it.texts().map(|names| {
-            engine
-                .spec
-                .hidden_options
-                .get_or_insert_default()
-                .extend(names)
-        })
+        it.texts()
+            .map(|names| engine.spec.hidden_options.extend(names))
     }),
     Key::plain("params", |engine, it| {
         params::read(it).map(|params| engine.spec.params.extend(params))

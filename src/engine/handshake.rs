@@ -34,32 +34,18 @@ impl Engine {
                     .await?;
                 spelt = spell(spec, &announced, setting);
             }
-            settings.push(match spelt {
-                Ok(spelt) => spelt,
-                Err(error) if spec.hidden_options.is_none() => {
-                    self.bad_option.get_or_insert(error.cause().to_owned());
-                    setting.clone()
-                }
-                Err(error) => {
-                    let error = error.of_engine(&spec.name).of_kind(ErrorKind::Engine);
-                    return Err(Interrupt::Failed(error).into());
-                }
-            });
+            let refused = |error: Error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine);
+            settings.push(spelt.map_err(refused).map_err(Interrupt::Failed)?);
         }
         self.option_names = settings.iter().map(|(name, _)| name.clone()).collect();
         // All of them, in case a second greeting has reset the first.
         self.take_step(&set_options(&settings), timer, |_| {}).await
     }
-
-    /// What is wrong with an option that was sent all the same, since the run has games with it.
-    pub fn bad_option(&self) -> Option<&str> {
-        self.bad_option.as_deref()
-    }
 }
 
 fn spell(spec: &EngineSpec, announced: &Announced, setting: &Setting) -> Result<Setting, Error> {
     let (name, value) = setting;
-    let mut hidden = spec.hidden_options.iter().flatten();
+    let mut hidden = spec.hidden_options.iter();
     match hidden.any(|hidden| hidden.eq_ignore_ascii_case(name)) {
         true => Ok(setting.clone()),
         false => announced.spell(name, value),

@@ -32,7 +32,6 @@ pub struct Engine {
     pub(super) startup: Duration,
     /// The timeouts after which it was asked again.
     pub(super) timeouts: usize,
-    pub(super) bad_option: Option<String>,
 }
 
 /// A legal move, made in time.

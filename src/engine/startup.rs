@@ -78,7 +78,6 @@ impl Engine {
             limits: spec.limits,
             startup: spec.startup,
             timeouts: 0,
-            bad_option: None,
         })
     }
 

@@ -69,10 +69,9 @@ pub struct EngineSpec {
     pub secrets: Secrets,
     /// UGI and UCI options, in the order in which they are sent.
     pub options: Vec<(String, String)>,
-    /// Options that are sent whatever the engine announces. `None` in a run whose options were not
-    /// checked when it began, which a wrong one does not stop.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hidden_options: Option<Vec<String>>,
+    /// Options that are sent whatever the engine announces.
+    #[serde(default)]
+    pub hidden_options: Vec<String>,
     /// Numbers that reach the engine by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub params: BTreeMap<String, String>,
@@ -173,7 +172,7 @@ impl EngineSpec {
             env: BTreeMap::new(),
             secrets: Secrets::default(),
             options: Vec::new(),
-            hidden_options: Some(Vec::new()),
+            hidden_options: Vec::new(),
             params: BTreeMap::new(),
             files: Vec::new(),
             startup: Duration::from_secs(60),

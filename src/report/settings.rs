@@ -70,7 +70,7 @@ pub fn engine(spec: &EngineSpec) -> Keys {
         let assign = |name, value| Value::from(format!("{name}={value}"));
         let options = it.options.iter().map(|(name, value)| assign(name, value));
         let params = it.params.iter().map(|(name, value)| assign(name, value));
-        let hidden = it.hidden_options.clone().unwrap_or_default();
+        let hidden = it.hidden_options.clone();
         [
             ("notation", Some(it.notation.name().into())),
             ("options", Some(Value::Array(options.collect()))),

@@ -151,10 +151,6 @@ impl<'a> Recorder<'a> {
                     );
                 }
             }
-            Message::BadOption { engine, cause } => {
-                let engine = shared.plan.engines[engine].name.clone();
-                (self.observe)(Notice::BadOption { engine, cause }.into());
-            }
             Message::SetAside {
                 engine,
                 error,

@@ -75,10 +75,6 @@ pub enum Message {
         engine: usize,
         what: String,
     },
-    BadOption {
-        engine: usize,
-        cause: String,
-    },
     /// A game of `pair` was skipped.
     SetAside {
         engine: usize,

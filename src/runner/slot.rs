@@ -92,12 +92,6 @@ impl Slot<'_> {
                     started => break started,
                 }
             };
-            if let Ok(Some(cause)) = started.as_ref().map(Engine::bad_option) {
-                self.send(Message::BadOption {
-                    engine: index,
-                    cause: cause.to_owned(),
-                })?;
-            }
             match started {
                 // One that gets a fresh process for each game would wait in vain, unless it is next.
                 Ok(engine)

@@ -317,9 +317,6 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
         if engine.is_limited_by_flag() {
             engine.limits = before.limits;
         }
-        if before.hidden_options.is_none() {
-            engine.hidden_options.take_if(|names| names.is_empty());
-        }
     }
     let share = |manifest: &Manifest| {
         manifest

@@ -80,7 +80,7 @@ fn hidden_options_and_those_that_another_brings_get_through() {
 }
 
 #[test]
-fn a_run_stored_with_an_unchecked_option_resumes_with_a_warning() {
+fn a_run_stored_with_an_unchecked_option_is_reported_and_not_resumed() {
     let sandbox = engine();
     let option = "--set bot.options.Skil=9 --out r";
     run(&sandbox, &format!("{option} --set bot.hidden-options=Skil")).exits(0);
@@ -88,9 +88,8 @@ fn a_run_stored_with_an_unchecked_option_resumes_with_a_warning() {
     let engine = stored["plan"]["engines"][0].as_object_mut().unwrap();
     engine.remove("hidden_options").unwrap();
     sandbox.write("r/run.json", stored.to_string());
-    let again = format!("run uci:./bot builtin:random --depth 1 --pairs 3 {option}");
-    for command in ["resume r --pairs 2", &again] {
-        sandbox.fourney(command).exits(0).says("no option `Skil`");
-    }
-    assert_eq!(sandbox.journal("r").len(), 6);
+    sandbox.fourney("report r").exits(0);
+    let resumed = sandbox.fourney("resume r --pairs 2");
+    resumed.exits(2).says("no option `Skil`");
+    assert_eq!(sandbox.journal("r").len(), 2);
 }

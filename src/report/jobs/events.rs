@@ -182,9 +182,6 @@ impl Display for Notice {
                 "game {game} is forfeited ({}): {engine} {detail}",
                 fault.name()
             ),
-            Self::BadOption { engine, cause } => format!(
-                "{engine} may ignore one of its settings, in this run's earlier games too: {cause}"
-            ),
             Self::TimeLosses { engine, cause } => format!(
                 "{engine} keeps losing on time. {}",
                 time_loss_remedy(*cause)
