@@ -131,17 +131,10 @@ impl Context {
             return Ok(REVISION);
         }
         let program = self.bundled_program()?;
-        let ask = |question| {
-            let output = Command::new(&program)
-                .arg(question)
-                .stdin(Stdio::null())
-                .output();
-            String::from_utf8(output.ok()?.stdout).ok()
-        };
-        // The one release that has no such command has the first revision.
-        let first = || ask("--version")?.starts_with("fourney ").then_some(1);
-        let revision = ask("revision").and_then(|text| text.trim().parse().ok());
-        revision.or_else(first).ok_or_else(|| {
+        let mut ask = Command::new(&program);
+        let output = ask.arg("revision").stdin(Stdio::null()).output().ok();
+        let text = output.and_then(|output| String::from_utf8(output.stdout).ok());
+        text.and_then(|it| it.trim().parse().ok()).ok_or_else(|| {
             Error::new("this is not the `fourney` executable, which a bundled bot needs")
                 .in_file(&program)
                 .remedy("install fourney, and name that file")

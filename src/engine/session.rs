@@ -1,5 +1,6 @@
 //! One engine, driven by blocking calls, for commands that play no tournament.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use tokio::runtime::Runtime;
@@ -29,36 +30,19 @@ pub struct Session {
 }
 
 impl Session {
+    /// Starts the engine. One that cannot start, or that ignores the rules, is an error.
     pub fn start(spec: EngineSpec, context: &Context) -> Result<Self> {
         let mut session = Self::new(spec, context)?;
-        session
-            .restart()?
-            .map_err(|forfeit| session.explain(&forfeit))?;
-        if let Err(forfeit) = session.try_rules()? {
-            let engine = session.engine().expect("only a started engine forfeits");
-            return Err(engine.explain_ignored_rules(&session.spec, &forfeit));
+        session.ensure_started()?;
+        match session.try_rules()? {
+            Ok(()) => Ok(session),
+            Err(forfeit) => Err((session.started()).explain_ignored_rules(&session.spec, &forfeit)),
         }
-        Ok(session)
     }
 
     /// Fails if the engine shows that it ignores the rules.
     pub fn try_rules(&mut self) -> Result<Result<(), Forfeit>> {
-        let mut retries = Retries::default();
-        loop {
-            if !self.is_sound {
-                self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
-            }
-            let engine = self.engine.as_mut().expect("it has just been started");
-            let tried = (self.runtime).block_on(engine.try_rules(
-                &self.spec,
-                &self.launcher,
-                &mut self.timer,
-            ));
-            if let Some(result) = self.settle(tried)? {
-                return Ok(result);
-            }
-            retries.allow()?;
-        }
+        self.drive(Self::ensure_started, Engine::try_rules)
     }
 
     /// A session whose engine has not been started.
@@ -98,17 +82,13 @@ impl Session {
 
     /// Starts a fresh process, and takes it through the handshake and the warm-up.
     pub fn restart(&mut self) -> Result<Result<(), Forfeit>> {
-        let mut retries = Retries::default();
-        loop {
-            self.spawn()?;
-            let engine = self.engine.as_mut().expect("it has just been started");
-            let greeted =
-                self.runtime
-                    .block_on(engine.greet(&self.spec, &self.launcher, &mut self.timer));
-            if let Some(result) = self.settle(greeted)? {
-                return Ok(result);
-            }
-            retries.allow()?;
+        self.drive(Self::spawn, Engine::greet)
+    }
+
+    fn ensure_started(&mut self) -> Result<()> {
+        match self.is_sound {
+            true => Ok(()),
+            false => self.restart()?.map_err(|forfeit| self.explain(&forfeit)),
         }
     }
 
@@ -130,69 +110,48 @@ impl Session {
             && (!self.launcher.is_single_use(&self.spec) || self.game.is_some_and(continues))
     }
 
-    /// Asks for a move, announcing a new game first if the request says so.
+    /// Asks for a move, announcing a new game first if the request says so or the process is new.
     pub fn ask(
         &mut self,
         request: &Request,
         deadline: Duration,
     ) -> Result<Result<Answer, Forfeit>> {
-        let mut retries = Retries::default();
-        loop {
-            let is_fresh = !self.can_go_on(request);
-            if is_fresh && self.spec.needs_empty_board() && request.moves.len() > 1 {
-                return Ok(Err(Forfeit {
-                    fault: Fault::Protocol,
-                    detail: "does not read the board, so it cannot take up a game that has begun"
-                        .into(),
-                }));
+        let (is_fresh, moves) = (Cell::new(false), request.moves);
+        let prepare = |session: &mut Self| {
+            is_fresh.set(!session.can_go_on(request));
+            if !session.launcher.is_single_use(&session.spec) {
+                session.ensure_started()?;
             }
-            if is_fresh && !self.launcher.is_single_use(&self.spec) {
-                self.restart()?.map_err(|forfeit| self.explain(&forfeit))?;
+            // The start may just have found this out.
+            if is_fresh.get() && session.launcher.is_single_use(&session.spec) {
+                session.spawn()?;
             }
-            // The restart may just have found this out.
-            if is_fresh && self.launcher.is_single_use(&self.spec) {
-                self.spawn()?;
+            Ok(())
+        };
+        let answer = self.drive(prepare, async |engine, spec, _, timer| {
+            if is_fresh.get() && spec.needs_empty_board() && moves.len() > 1 {
+                let detail = "does not read the board, so it cannot take up a game that has begun";
+                return Err((Fault::Protocol, detail.to_owned()).into());
             }
-            let request = Request {
-                new_game: request.new_game || is_fresh,
-                ..*request
-            };
-            let (engine, timer) = (
-                self.engine.as_mut().expect("it has just been started"),
-                &mut self.timer,
-            );
-            let answer = self.runtime.block_on(async {
-                // Lets the runtime notice anything printed since the last call.
-                tokio::task::yield_now().await;
-                if request.new_game {
-                    engine
-                        .new_game(request.moves.position().to_move(), timer)
-                        .await?;
-                }
-                engine.ask(&request, deadline, timer).await
-            });
-            if let Some(result) = self.settle(answer)? {
-                let played = result.as_ref().ok().map(|answer| answer.played);
-                self.game = played.and_then(|played| request.moves.then(played).ok());
-                return Ok(result);
+            // Lets the runtime notice anything printed since the last call.
+            tokio::task::yield_now().await;
+            let mut request = *request;
+            request.new_game |= is_fresh.get();
+            if request.new_game {
+                engine.new_game(moves.position().to_move(), timer).await?;
             }
-            retries.allow()?;
-        }
+            engine.ask(&request, deadline, timer).await
+        })?;
+        self.game = (answer.as_ref().ok()).and_then(|answer| moves.then(answer.played).ok());
+        Ok(answer)
     }
 
     /// Waits for `patience`, and fails if the engine printed a reply that nobody asked for.
     pub fn listen(&mut self, patience: Duration) -> Result<Result<(), Forfeit>> {
-        self.runtime.block_on(self.timer.pause(patience));
-        let silence = self
-            .engine
-            .as_mut()
-            .filter(|_| self.is_sound)
-            .map(Engine::ensure_silence);
-        Ok(silence
-            .map(|silence| self.settle(silence))
-            .transpose()?
-            .flatten()
-            .unwrap_or(Ok(())))
+        self.drive(Self::ensure_started, async |engine, _, _, timer| {
+            timer.pause(patience).await;
+            engine.ensure_silence()
+        })
     }
 
     pub fn set_reads_board(&mut self, reads_board: bool) {
@@ -208,30 +167,52 @@ impl Session {
         self.engine.as_ref()
     }
 
+    /// What the engine printed since the last request.
+    pub fn heard(&self) -> String {
+        self.engine().map(Engine::heard).unwrap_or_default()
+    }
+
+    /// The last exchange and the end of standard error.
+    pub fn log(&self) -> Option<String> {
+        self.engine().map(Engine::log)
+    }
+
     /// Ends the engine, and says whether it quit when told.
     pub fn quit(&mut self) -> bool {
         self.is_sound = false;
         Engine::quit_all(self.engine.take())
     }
 
-    /// `None` if the call has to be made again.
-    fn settle<T>(&mut self, result: Result<T, MoveError>) -> Result<Option<Result<T, Forfeit>>> {
-        self.is_sound = result.is_ok();
-        match result {
-            Ok(value) => Ok(Some(Ok(value))),
-            Err(MoveError::Forfeit(forfeit)) => Ok(Some(Err(forfeit))),
-            Err(MoveError::Interrupt(Interrupt::Failed(error))) => Err(error),
-            Err(MoveError::Interrupt(Interrupt::Stopped)) => Err(cancelled()),
-            Err(MoveError::Interrupt(Interrupt::Suspended)) => Ok(None),
+    /// Does `work` on the process that `prepare` leaves, and both again if we were suspended.
+    fn drive<T>(
+        &mut self,
+        prepare: impl Fn(&mut Self) -> Result<()>,
+        work: impl AsyncFn(&mut Engine, &EngineSpec, &Launcher, &mut Timer) -> Result<T, MoveError>,
+    ) -> Result<Result<T, Forfeit>> {
+        let mut retries = Retries::default();
+        loop {
+            prepare(self)?;
+            let engine = self.engine.as_mut().expect("it has been prepared");
+            let work = work(engine, &self.spec, &self.launcher, &mut self.timer);
+            let result = self.runtime.block_on(work);
+            self.is_sound = result.is_ok();
+            match result {
+                Ok(value) => return Ok(Ok(value)),
+                Err(MoveError::Forfeit(forfeit)) => return Ok(Err(forfeit)),
+                Err(MoveError::Interrupt(Interrupt::Failed(error))) => return Err(error),
+                Err(MoveError::Interrupt(Interrupt::Stopped)) => return Err(cancelled()),
+                Err(MoveError::Interrupt(Interrupt::Suspended)) => retries.allow()?,
+            }
         }
     }
 
     /// The error for an engine that did not start.
     pub fn explain(&self, forfeit: &Forfeit) -> Error {
-        self.engine
-            .as_ref()
-            .expect("only a started engine forfeits")
-            .explain_failed_start(&self.spec, forfeit)
+        self.started().explain_failed_start(&self.spec, forfeit)
+    }
+
+    fn started(&self) -> &Engine {
+        self.engine().expect("only a started engine forfeits")
     }
 }
 

@@ -63,7 +63,6 @@ impl Opponent {
 
     /// The last exchange and the end of standard error.
     pub fn log(&self) -> String {
-        let engine = self.session.engine();
-        engine.map_or(String::new(), |engine| engine.log())
+        self.session.log().unwrap_or_default()
     }
 }

@@ -57,7 +57,7 @@ pub fn fixed_depth(subject: &mut Subject) -> Tried {
             let detail = format!("under {limits}, with no budget, it {}", forfeit.detail);
             Verdict::new(Status::Warn, detail)
                 .remedy("let it do without a budget, which --depth and --nodes do not send")
-                .with_log(subject.log())
+                .with_log(subject.session.log())
         }
     })
 }

@@ -42,7 +42,7 @@ impl Subject {
     }
 
     pub fn judge(&mut self, forfeit: &Forfeit, request: &Request, remedy: &str) -> Result<Verdict> {
-        let log = self.log();
+        let log = self.session.log();
         let complained = self
             .session
             .engine()

@@ -6,7 +6,7 @@ use super::finding::{Mistake, Verdict};
 use super::subject::{Subject, request};
 use crate::engine::{Context, Forfeit, Session};
 use crate::error::Result;
-use crate::game::samples::{after, leaving};
+use crate::game::samples::leaving;
 use crate::game::{Column, Grid, NotAMove, Notation};
 use crate::model::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::probe::site_trial::{other_site, prefix_remedy};
@@ -67,16 +67,10 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
         return Ok(Some(verdict));
     }
     let can_be_shifted = spec.notation == Notation::FromOne && forfeit.fault == Fault::Illegal;
-    if !can_be_shifted {
+    if !can_be_shifted || !ever_says_zero(subject, asked)? {
         return Ok(None);
     }
-    let evidence = if answers_one_short(spec, &subject.context, subject.patience)? {
-        "with one legal column, it names the one to the left"
-    } else if last_move_word(&subject.session) == "0" || (is_line && ever_says_zero(subject)?) {
-        "it replies `0` at times"
-    } else {
-        return Ok(None);
-    };
+    let evidence = "it replies `0` at times";
     let width = spec.rules.width();
     let remedy = format!("columns are 1 to {width}, so add 1 to the index that it prints");
     Ok(Some(Verdict::of(Mistake::CountsFromZero, evidence, remedy)))
@@ -126,9 +120,12 @@ fn output_for(
     requests: impl Iterator<Item = Request>,
     enough: impl Fn(&[u8]) -> bool,
 ) -> Result<Vec<u8>> {
-    let (spec, mut input) = (&subject.spec, Vec::new());
+    let (spec, dialect) = (&subject.spec, Dialect::of(&subject.spec));
+    let mut input = dialect
+        .hello()
+        .map_or(Vec::new(), |hello| hello.send.into());
     for request in requests {
-        Dialect::of(spec).write_request(&request, spec.limits.timeout, &mut input);
+        dialect.write_request(&request, spec.limits.timeout, &mut input);
     }
     Ok(Transcript::take(spec, &subject.context, &input, subject.patience, enough)?.output)
 }
@@ -142,9 +139,10 @@ pub fn other_notation(
     for notation in Notation::ALL.into_iter().filter(|&it| it != spec.notation) {
         let other = EngineSpec {
             notation,
+            startup: patience,
             ..spec.clone()
         };
-        if holds_with_one_legal_column(other, context, patience, |_, _, is_legal| is_legal)? {
+        if finds_every_column(other, context)? {
             let (name, given) = (notation.name(), spec.notation.name());
             let mistake = match notation {
                 Notation::FromZero => Mistake::CountsFromZero,
@@ -162,64 +160,27 @@ pub fn other_notation(
     Ok(None)
 }
 
-/// Gives an engine that plays by chance enough tries to name every column.
-fn ever_says_zero(subject: &Subject) -> Result<bool> {
-    let requests = (0..100).map(|seed| Request {
-        seed,
-        ..request(after(subject.spec.rules, 1))
-    });
-    let says_zero = |output: &[u8]| {
-        let mut lines = output.split(|&byte| byte == b'\n');
-        lines.any(|line| line.split(u8::is_ascii_whitespace).next() == Some(b"0"))
-    };
-    Ok(says_zero(&output_for(subject, requests, says_zero)?))
-}
-
-/// Whether the engine reads columns from 1 but writes them from 0.
-fn answers_one_short(spec: &EngineSpec, context: &Context, patience: Duration) -> Result<bool> {
-    holds_with_one_legal_column(spec.clone(), context, patience, |session, open, _| {
-        last_move_word(session) == open.index().to_string()
-    })
-}
-
-/// Leaves each column in turn as the only legal one, and asks `holds` about the answer: it is
-/// given the session, that column, and whether the answer was good.
-fn holds_with_one_legal_column(
-    spec: EngineSpec,
-    context: &Context,
-    patience: Duration,
-    holds: impl Fn(&Session, Column, bool) -> bool,
-) -> Result<bool> {
-    let rules = spec.rules;
-    let mut session = Session::new(
-        EngineSpec {
-            startup: patience,
-            ..spec
-        },
-        context,
-    )?;
-    let mut is_legal = false;
-    for open in rules.columns() {
-        if !is_legal && session.restart()?.is_err() {
-            return Ok(false);
-        }
-        is_legal = session
-            .ask(&request(leaving(rules, open)), patience)?
-            .is_ok();
-        if !holds(&session, open, is_legal) {
-            return Ok(false);
-        }
+/// Whether the engine names each column when that is the only legal one.
+fn finds_every_column(spec: EngineSpec, context: &Context) -> Result<bool> {
+    let (rules, patience) = (spec.rules, spec.startup);
+    let mut session = Session::new(spec, context)?;
+    let mut has_found = session.restart()?.is_ok();
+    for request in rules.columns().map(|open| request(leaving(rules, open))) {
+        has_found = has_found && session.ask(&request, patience)?.is_ok();
     }
-    Ok(true)
+    Ok(has_found)
 }
 
-/// The word that the engine last gave as a move.
-fn last_move_word(session: &Session) -> String {
-    let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
-    let line = heard.lines().rfind(|line| !line.trim().is_empty());
-    let mut words = line.unwrap_or_default().split_whitespace();
-    words
-        .find(|&word| word != "bestmove")
-        .unwrap_or_default()
-        .to_owned()
+/// Asks again, and then with only the first column open, often enough for an engine that plays by
+/// chance.
+fn ever_says_zero(subject: &Subject, asked: &Request) -> Result<bool> {
+    let moves = leaving(subject.spec.rules, Column::ALL[0]);
+    let forced = (0..100).map(move |seed| Request {
+        seed,
+        ..request(moves)
+    });
+    let requests = std::iter::once(*asked).chain(forced);
+    let is_zero = |line: &str| line.split_whitespace().find(|&it| it != "bestmove") == Some("0");
+    let says_zero = |output: &[u8]| String::from_utf8_lossy(output).lines().any(is_zero);
+    Ok(says_zero(&output_for(subject, requests, says_zero)?))
 }

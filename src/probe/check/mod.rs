@@ -23,39 +23,37 @@ use crate::model::{EngineSpec, Protocol};
 
 type Trial = fn(&mut Subject) -> Tried;
 
-/// What follows the start-up, in order, after `rules` if they are not standard. The names are stable: they are in the JSON.
-const TRIALS: [(&str, Trial); 11] = [
-    ("empty board", moves::empty_board),
-    ("full columns", moves::full_columns),
-    ("one legal column", moves::one_legal_column),
-    ("both colours", moves::both_colours),
-    ("unrelated positions", moves::unrelated_positions),
-    ("stray output", behaviour::stray_output),
-    ("budget", timing::budget),
-    ("clock", timing::clock),
-    ("fixed depth", behaviour::fixed_depth),
-    ("determinism", behaviour::determinism),
-    ("quitting", behaviour::quitting),
-];
-
-const CODINGAME_TRIALS: [(&str, Trial); 6] = [
-    ("stray output", behaviour::stray_output),
-    ("both colours", moves::both_colours),
-    ("steal", sites::steal),
-    ("openings", sites::openings),
-    ("budget", timing::budget),
-    ("determinism", sites::determinism),
-];
-
-/// Also those of TheAIGames.
-const RIDDLES_TRIALS: [(&str, Trial); 6] = [
-    ("stray output", behaviour::stray_output),
-    ("both colours", moves::both_colours),
-    ("full columns", moves::full_columns),
-    ("one legal column", moves::one_legal_column),
-    ("budget", timing::budget),
-    ("determinism", sites::determinism),
-];
+/// The trials that follow the start-up, in order. The names are stable: they are in the JSON.
+fn trials(spec: &EngineSpec) -> impl Iterator<Item = (&'static str, Trial)> {
+    let (site, codingame) = (
+        spec.protocol.is_site(),
+        spec.protocol == Protocol::CodinGame,
+    );
+    let other_rules = !codingame && !spec.rules.is_standard();
+    let any_position = !codingame && !spec.needs_empty_board();
+    let kaggle = spec.protocol == Protocol::Kaggle;
+    let all: [(_, _, Trial); _] = [
+        (other_rules, "rules", moves::rules),
+        (site, "stray output", behaviour::stray_output),
+        (site, "both colours", moves::both_colours),
+        (!site, "empty board", moves::empty_board),
+        (any_position, "full columns", moves::full_columns),
+        (any_position, "one legal column", moves::one_legal_column),
+        (!site, "both colours", moves::both_colours),
+        (!site, "unrelated positions", moves::unrelated_positions),
+        (!site, "stray output", behaviour::stray_output),
+        (codingame, "steal", sites::steal),
+        (codingame, "openings", sites::openings),
+        (true, "budget", timing::budget),
+        (!site, "clock", timing::clock),
+        (!site, "fixed depth", behaviour::fixed_depth),
+        (site, "determinism", sites::determinism),
+        (!site, "determinism", behaviour::determinism),
+        (!site, "quitting", behaviour::quitting),
+        (kaggle, "kaggle", kaggle::on_kaggle),
+    ];
+    (all.into_iter()).filter_map(|(applies, name, trial)| applies.then_some((name, trial)))
+}
 
 /// All that was found out about one engine.
 #[derive(Debug, Serialize)]
@@ -78,21 +76,11 @@ pub fn check(
 ) -> Result<Checkup> {
     // Containers often set this, which would hide a missing flush until the bot runs elsewhere.
     let mut spec = spec.clone();
-    let is_codingame = spec.protocol == Protocol::CodinGame;
-    if !is_codingame {
+    if spec.protocol != Protocol::CodinGame {
         spec.env.entry("PYTHONUNBUFFERED".into()).or_default();
-    }
-    let mut trials = match spec.protocol {
-        Protocol::CodinGame => CODINGAME_TRIALS.to_vec(),
-        Protocol::Riddles | Protocol::TheAiGames => RIDDLES_TRIALS.to_vec(),
-        _ => TRIALS.to_vec(),
-    };
-    if spec.needs_empty_board() {
-        trials.retain(|(name, _)| !["full columns", "one legal column"].contains(name));
     }
     if spec.protocol == Protocol::Kaggle {
         spec.env.insert(KAGGLE_VARIABLE.into(), "report".into());
-        trials.push(("kaggle", kaggle::on_kaggle));
     }
     let mut checks = Vec::new();
     let mut keep = |name, verdict| {
@@ -101,9 +89,7 @@ pub fn check(
     };
     let (verdict, mut subject) = startup::start(&spec, context)?;
     keep("start-up", verdict)?;
-    let rules: Option<(_, Trial)> =
-        (!spec.rules.is_standard() && !is_codingame).then_some(("rules", moves::rules));
-    for (name, trial) in rules.into_iter().chain(trials) {
+    for (name, trial) in trials(&spec) {
         let verdict = match &mut subject {
             Some(subject) if !subject.is_hopeless => match trial(subject) {
                 Ok(verdict) => verdict,

@@ -40,7 +40,7 @@ pub fn rules(subject: &mut Subject) -> Tried {
         )));
     };
     subject.is_hopeless = true;
-    let log = subject.log();
+    let log = subject.session.log();
     // A bot that knows the rules fails here too if it counts from 0, or prints what it should not.
     let classic = match forfeit.fault {
         Fault::Protocol if !forfeit.detail.starts_with("printed") => None,

@@ -101,7 +101,7 @@ fn failure(
     forfeit: &Forfeit,
     suspected: Option<Verdict>,
 ) -> Result<Verdict> {
-    let heard = session.engine().map(|it| it.heard()).unwrap_or_default();
+    let heard = session.heard();
     let is_silent = forfeit.fault == Fault::Timeout;
     let unfinished = heard.rsplit('\n').next().unwrap_or_default();
     let mistake = match suspected {
@@ -116,7 +116,7 @@ fn failure(
         _ => reads_from_zero(spec, context)?,
     };
     Ok(match mistake {
-        Some(verdict) => verdict.with_log(session.engine().map(|engine| engine.log())),
+        Some(verdict) => verdict.with_log(session.log()),
         None => {
             let error = session.explain(forfeit);
             let advice = error.help().unwrap_or_default();

@@ -82,8 +82,4 @@ impl Subject {
         let patience = self.spec.limits.timeout + request.budget.unwrap_or_default();
         (request, patience.max(self.spec.patience()))
     }
-
-    pub fn log(&self) -> Option<String> {
-        self.session.engine().map(|engine| engine.log())
-    }
 }

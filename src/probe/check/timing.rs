@@ -132,6 +132,6 @@ pub fn clock(subject: &mut Subject) -> Tried {
             brief(answer.elapsed)
         )),
         Err(forfeit) => Verdict::fail(format!("under {control}, it {}", forfeit.detail), remedy)
-            .with_log(subject.log()),
+            .with_log(subject.session.log()),
     })
 }
