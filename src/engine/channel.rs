@@ -151,6 +151,11 @@ impl Channel {
         &self.buffer[self.line.clone()]
     }
 
+    /// What has been read beyond the line last moved to.
+    pub fn unfinished_line(&self) -> &[u8] {
+        &self.buffer[self.unread.clone()]
+    }
+
     /// Ends an exchange and returns the time that it took. Logging waits until now, off the clock.
     pub fn finish(&mut self) -> Duration {
         self.process.usage().set_on_turn(false);
@@ -160,7 +165,7 @@ impl Channel {
 
     /// What the engine printed since the last request, an unfinished line included.
     pub fn heard(&self) -> String {
-        let rest = &self.buffer[self.unread.clone()];
+        let rest = self.unfinished_line();
         let kept = [
             &self.heard[self.heard.len().saturating_sub(KEPT)..],
             &rest[..rest.len().min(KEPT)],
@@ -274,7 +279,7 @@ impl Channel {
 
     fn too_late(&self, was_printing: bool) -> MoveError {
         let allowed = brief(self.allowed);
-        let rest = &self.buffer[self.unread.clone()];
+        let rest = self.unfinished_line();
         let detail = if was_printing {
             format!(
                 "was still answering after {}, with {allowed} allowed",

@@ -15,6 +15,7 @@ mod start;
 mod startup;
 mod ticker;
 mod timer;
+mod transcript;
 mod unpacked;
 
 pub use context::{Context, Writers};
@@ -26,4 +27,5 @@ pub use rules_trial::{evidence, remedy};
 pub use session::Session;
 pub use startup::trial_request;
 pub use timer::Timer;
+pub use transcript::Transcript;
 pub use unpacked::packing;

@@ -92,7 +92,7 @@ impl Session {
         }
     }
 
-    fn spawn(&mut self) -> Result<()> {
+    pub(super) fn spawn(&mut self) -> Result<()> {
         (self.engine, self.game, self.is_sound) = (None, None, false);
         let _inside = self.runtime.enter();
         self.engine = Some(Engine::spawn(&self.spec, &self.launcher)?);
@@ -184,7 +184,7 @@ impl Session {
     }
 
     /// Does `work` on the process that `prepare` leaves, and both again if we were suspended.
-    fn drive<T>(
+    pub(super) fn drive<T>(
         &mut self,
         prepare: impl Fn(&mut Self) -> Result<()>,
         work: impl AsyncFn(&mut Engine, &EngineSpec, &Launcher, &mut Timer) -> Result<T, MoveError>,

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::sandbox::CommandStderr;
 use super::sys::{Ended, Family, ProcessTree, Reaper, Source};
+use super::wait::wait_until;
 use crate::util::cancel::CancelToken;
 
 const ROUND_MILLIS: u8 = 20;
@@ -60,6 +61,9 @@ pub fn run_within<'a>(
             (0..LAST_READS).try_for_each(|_| copy_some(&mut streams, 0))?;
             return Ok(Finish::Ended(ended));
         } else if cancel.is_cancelled() {
+            // A compiler that is asked first removes its temporary files.
+            child.group().ask_to_end();
+            wait_until(Duration::from_millis(500), || child.ended().is_some());
             return Ok(Finish::Cancelled);
         } else if start.elapsed() > bounds.time {
             return Ok(Finish::OutOfTime);

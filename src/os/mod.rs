@@ -47,6 +47,6 @@ pub use sys::{
     C_COMPILER, CONTINUATION, Cores, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
     MEASURES_MEMORY, Output, OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files,
     continuations, cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy,
-    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script,
-    run_to_end, shell, split, start_remedy, variable_name, with_program_whole,
+    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script, shell,
+    split, start_remedy, variable_name, with_program_whole,
 };

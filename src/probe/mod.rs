@@ -6,7 +6,6 @@ mod response;
 mod sample;
 mod scripted_games;
 mod site_trial;
-mod transcript;
 
 pub use board_trial::ignores_board;
 pub use response::ensure_response;

@@ -3,6 +3,8 @@
 //! In the sandbox it works on a copy in memory, whose size is bounded, and hands back a tar stream,
 //! which is read as warily as any submission. So it can write to no file of the host.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, BufReader, Seek, Write};
 use std::path::Path;
@@ -33,7 +35,10 @@ pub struct Build<'a> {
     /// The folder that it may change, and the one in there that it runs in.
     pub tree: &'a Path,
     pub dir: &'a Path,
-    pub time: Duration,
+    /// What it gets outside the sandbox, besides our own variables.
+    pub variables: BTreeMap<String, OsString>,
+    /// A build without a limit of time has none of memory either.
+    pub time: Option<Duration>,
     /// For the tree, in the sandbox.
     pub quota: Quota,
     pub engine: &'a EngineSpec,
@@ -45,6 +50,7 @@ impl Build<'_> {
         if !self.engine.sandbox {
             let mut shell = os::shell(self.script);
             shell.current_dir(self.dir).env("PWD", self.dir);
+            shell.envs(&self.variables);
             for variable in GitBuild::SHARED_PLACES {
                 shell.env_remove(variable);
             }
@@ -91,9 +97,10 @@ impl Build<'_> {
         product: Option<&'a mut dyn Write>,
         log: &'a mut dyn Write,
     ) -> Result<()> {
+        let memory = LEAST_MEMORY.max(self.engine.memory.unwrap_or(0));
         let bounds = Bounds {
-            time: self.time,
-            memory: LEAST_MEMORY.max(self.engine.memory.unwrap_or(0)),
+            time: self.time.unwrap_or(Duration::MAX),
+            memory: self.time.map_or(u64::MAX, |_| memory),
             is_confined: self.engine.sandbox,
         };
         let finish = os::run_within(command, &bounds, &context.cancel, product, log);
@@ -101,7 +108,7 @@ impl Build<'_> {
         let what = match finish {
             Ok(Finish::Ended(Ended::Code(0))) => return Ok(()),
             Ok(Finish::Ended(ended)) => ended.to_string(),
-            Ok(Finish::OutOfTime) => format!("took longer than {}", brief(self.time)),
+            Ok(Finish::OutOfTime) => format!("took longer than {}", brief(bounds.time)),
             Ok(Finish::OutOfMemory) => {
                 format!("used more than {} of memory", ByteSize(bounds.memory))
             }

@@ -142,7 +142,7 @@ fn builds_the_working_tree_and_leaves_no_trace() {
         .sh("gate --base-ref main --build 'touch litter; echo broken; exit 7' ./bot")
         .exits(2)
         .says("broken\n")
-        .says("failed (exit status: 7)");
+        .says("the build exited with code 7");
     assert_eq!(project.snapshot(), before);
     assert_eq!(
         project.ok("git status --porcelain"),

@@ -58,7 +58,7 @@ fn a_league_keeps_what_was_built_and_needs_no_repository() {
     project.ok("git tag good; echo 'exit 3' > build.sh; commit");
     add("--ref good --ref HEAD")
         .exits(2)
-        .says("failed (exit status: 3)");
+        .says("the build exited with code 3");
     project.ok("git tag -f v1 good");
     add("--ref v1")
         .exits(2)

@@ -22,7 +22,7 @@ impl Child {
     }
 
     pub fn group(&self) -> Group {
-        Group::led_by(&self.leader)
+        Group(Pid::from_raw(self.leader.id() as i32))
     }
 
     /// How it ended, if it has. It is not reaped, so its group's number stays ours.
@@ -43,10 +43,6 @@ impl Child {
 pub struct Group(pub(super) Pid);
 
 impl Group {
-    pub(super) fn led_by(leader: &process::Child) -> Self {
-        Self(Pid::from_raw(leader.id() as i32))
-    }
-
     pub fn ask_to_end(&self) {
         self.signal(Signal::SIGTERM);
     }

@@ -30,6 +30,6 @@ pub use reaper::Reaper;
 pub use scratch::Scratch;
 pub use shell::{
     CONTINUATION, QUOTE_REMEDY, SHELL_REMEDY, expand_wildcards, in_quotes, join, quote,
-    rename_script, run_to_end, shell, split,
+    rename_script, shell, split,
 };
 pub use signals::{continuations, exit_at_once, on_interrupt};

@@ -82,12 +82,6 @@ impl Output {
     }
 }
 
-impl Read for Output {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
-    }
-}
-
 impl OutputReader {
     pub fn new(output: Output) -> io::Result<Self> {
         Receiver::from_file_unchecked(output.0).map(Self)

@@ -9,7 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use super::child::{Child, Group};
+use super::child::Child;
 use super::inherit::spawn;
 use crate::os::wait::wait_until;
 
@@ -60,7 +60,7 @@ impl Reaper {
         // While the command holds the child's ends of the pipes, we would never see them close.
         connect(command, [None, None, None]);
         let child = Child::new(leader?, is_confined);
-        self.add(&child.group());
+        self.tell(&format!("+ {}", child.group().0));
         Ok(child)
     }
 
@@ -71,10 +71,6 @@ impl Reaper {
         let _ = child.leader.kill();
         self.tell(&format!("- {}", child.group().0));
         let _ = child.leader.wait();
-    }
-
-    pub(super) fn add(&self, group: &Group) {
-        self.tell(&format!("+ {}", group.0));
     }
 
     fn tell(&self, line: &str) {

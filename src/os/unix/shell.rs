@@ -1,17 +1,8 @@
 //! The system's shell, for builds, and how it reads words.
 
 use std::borrow::Cow;
-use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, Stdio};
-use std::time::Duration;
-
-use super::child::Group;
-use super::inherit::spawn;
-use super::reaper::Reaper;
-use crate::os::wait::wait_until;
-use crate::util::cancel::CancelToken;
+use std::process::Command;
 
 /// What goes between the lines of one command.
 pub const CONTINUATION: &str = " \\\n  ";
@@ -20,31 +11,11 @@ pub const QUOTE_REMEDY: &str = "close it, or put a backslash before it";
 /// What to do when the shell cannot be started.
 pub const SHELL_REMEDY: &str = "check that /bin/sh exists, and the limits in `ulimit -a`";
 
-/// The system's shell on `script`, with no input, and with its output on our standard error.
+/// The system's shell on `script`.
 pub fn shell(script: &str) -> Command {
     let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", script]);
     shell
-        .args(["-c", script])
-        .stdin(Stdio::null())
-        .stdout(io::stderr());
-    shell
-}
-
-/// Waits for `command`, unless it is cancelled. Nothing of its process group is left.
-pub fn run_to_end(command: &mut Command, cancel: &CancelToken) -> io::Result<ExitStatus> {
-    let reaper = Reaper::start()?;
-    let mut child = spawn(command.process_group(0))?;
-    let group = Group::led_by(&child);
-    reaper.add(&group);
-    let mut has_ended = || !matches!(child.try_wait(), Ok(None));
-    wait_until(Duration::MAX, || cancel.is_cancelled() || has_ended());
-    if !has_ended() {
-        // A compiler that is asked first removes its temporary files.
-        group.ask_to_end();
-        wait_until(Duration::from_millis(500), has_ended);
-    }
-    drop(reaper);
-    child.wait()
 }
 
 /// The words of a command. `None` if a quote is not closed.

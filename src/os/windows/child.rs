@@ -52,7 +52,7 @@ impl Reaper {
         streams: [Option<OwnedHandle>; 3],
         _is_confined: bool,
     ) -> io::Result<Child> {
-        Child::start(command, streams, CREATE_NO_WINDOW)
+        Child::start(command, streams)
     }
 
     pub fn end(&self, child: &mut Child) {
@@ -70,11 +70,7 @@ pub struct Child {
 
 impl Child {
     /// Of `command`, this takes the program's whole path, the arguments, the folder and the variables.
-    pub(super) fn start(
-        command: &Command,
-        streams: [Option<OwnedHandle>; 3],
-        flags: u32,
-    ) -> io::Result<Self> {
+    fn start(command: &Command, streams: [Option<OwnedHandle>; 3]) -> io::Result<Self> {
         let (program, line) = command_line::of(command)?;
         let (program, mut line, variables) = (wide(program)?, wide(line)?, variables(command)?);
         let dir = command.get_current_dir().unwrap_or(".".as_ref());
@@ -118,12 +114,12 @@ impl Child {
                 io::Result::Ok((owned(started.hProcess)?, owned(started.hThread)?))
             }
         };
-        if let Ok((process, _thread)) = create(&lists[..], flags) {
+        if let Ok((process, _thread)) = create(&lists[..], CREATE_NO_WINDOW) {
             return Ok(Self { process, job });
         }
         // A packaged program, such as Python from the Microsoft Store, has to join its package's
         // job before ours, or only one copy of it can run.
-        let (process, thread) = create(&lists[..1], flags | CREATE_SUSPENDED)?;
+        let (process, thread) = create(&lists[..1], CREATE_NO_WINDOW | CREATE_SUSPENDED)?;
         // SAFETY: all three handles are open.
         unsafe {
             let handle = process.as_raw_handle();

@@ -28,6 +28,6 @@ pub use programs::{
 pub use python::find_program;
 pub use scratch::Scratch;
 pub use shell::{
-    CONTINUATION, QUOTE_REMEDY, SHELL_REMEDY, expand_wildcards, join, quote, rename_script,
-    run_to_end, shell, split,
+    CONTINUATION, QUOTE_REMEDY, SHELL_REMEDY, expand_wildcards, join, quote, rename_script, shell,
+    split,
 };

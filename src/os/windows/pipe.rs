@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, Read};
+use std::io;
 use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, IntoRawHandle, OwnedHandle};
 use std::pin::Pin;
@@ -14,13 +14,12 @@ use std::time::Duration;
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::windows::named_pipe::NamedPipeServer;
 use windows_sys::Win32::Foundation::{
-    ERROR_BROKEN_PIPE, ERROR_IO_PENDING, ERROR_NO_DATA, GENERIC_READ, GENERIC_WRITE, HANDLE,
+    ERROR_BROKEN_PIPE, ERROR_NO_DATA, GENERIC_READ, GENERIC_WRITE, HANDLE,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     FILE_FLAG_FIRST_PIPE_INSTANCE, FILE_FLAG_OVERLAPPED, FILE_READ_ATTRIBUTES,
     FILE_WRITE_ATTRIBUTES, PIPE_ACCESS_INBOUND, PIPE_ACCESS_OUTBOUND, ReadFile, WriteFile,
 };
-use windows_sys::Win32::System::IO::{GetOverlappedResult, OVERLAPPED};
 use windows_sys::Win32::System::Pipes::{
     CreateNamedPipeW, PIPE_NOWAIT, PIPE_REJECT_REMOTE_CLIENTS, PIPE_WAIT, PeekNamedPipe,
 };
@@ -127,36 +126,6 @@ impl Output {
     }
 }
 
-impl Read for Output {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (pipe, mut length) = (self.0.as_raw_handle(), 0);
-        let Some(waiting) = waiting_bytes(pipe) else {
-            return Ok(0);
-        };
-        if waiting > 0 {
-            let (mut call, room) = (OVERLAPPED::default(), buffer.len() as u32);
-            // SAFETY: the first call writes at most `room` bytes, and the second waits for its end,
-            // which comes at once as the bytes are there.
-            unsafe {
-                match check(ReadFile(
-                    pipe,
-                    buffer.as_mut_ptr(),
-                    room,
-                    null_mut(),
-                    &mut call,
-                )) {
-                    Err(error) if code(&error) != ERROR_IO_PENDING => return Err(error),
-                    _ => check(GetOverlappedResult(pipe, &call, &mut length, true.into()))?,
-                }
-            }
-        }
-        match length {
-            0 => Err(io::ErrorKind::WouldBlock.into()),
-            _ => Ok(length as usize),
-        }
-    }
-}
-
 impl OutputReader {
     pub fn new(output: Output) -> io::Result<Self> {
         // SAFETY: it is the server's end of an overlapped pipe, and ours to give away.
@@ -216,7 +185,7 @@ fn waiting_bytes(pipe: HANDLE) -> Option<u32> {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
+    use std::io::{Read, Write};
 
     use super::*;
 

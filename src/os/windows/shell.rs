@@ -2,20 +2,10 @@
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal};
-use std::os::windows::io::AsHandle;
-use std::os::windows::process::ExitStatusExt;
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
-use std::time::Duration;
+use std::process::Command;
 
-use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW};
-
-use super::child::{Child, Reaper};
 use super::command_line::{SHELL_FLAGS, in_quotes, shell_program};
-use super::ended::Ended;
-use crate::os::wait::wait_until;
-use crate::util::cancel::CancelToken;
 
 /// `cmd.exe` and PowerShell share no way to go on in the next line.
 pub const CONTINUATION: &str = " ";
@@ -33,23 +23,6 @@ pub fn shell(script: &str) -> Command {
     let own = format!("fourney-{:x}", RandomState::new().hash_one(()));
     shell.env("_MSPDBSRV_ENDPOINT_", own);
     shell
-}
-
-pub fn run_to_end(command: &mut Command, cancel: &CancelToken) -> io::Result<ExitStatus> {
-    let reaper = Reaper::start()?;
-    let errors = || io::stderr().as_handle().try_clone_to_owned().ok();
-    // To write on our console it has to share it. As a group of its own it still gets no Ctrl-C.
-    let flags = match io::stderr().is_terminal() {
-        true => CREATE_NEW_PROCESS_GROUP,
-        false => CREATE_NO_WINDOW,
-    };
-    let mut child = Child::start(command, [None, errors(), errors()], flags)?;
-    wait_until(Duration::MAX, || {
-        cancel.is_cancelled() || child.ended().is_some()
-    });
-    reaper.end(&mut child);
-    let Ended::Code(code) = child.ended().ok_or(io::ErrorKind::Interrupted)?;
-    Ok(ExitStatus::from_raw(code as u32))
 }
 
 /// As on Unix, but that a backslash is a character like any other.

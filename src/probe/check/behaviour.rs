@@ -5,11 +5,11 @@ use std::time::Duration;
 use super::finding::{Status, Tried, Verdict};
 use super::startup::greeting;
 use super::subject::{Subject, request};
+use crate::engine::Transcript;
 use crate::game::Move;
 use crate::game::clock::{ADVISED_BUDGET, Clock, Limits};
 use crate::game::samples::after;
 use crate::model::Protocol;
-use crate::probe::transcript::Transcript;
 use crate::protocol::{Dialect, Request};
 
 const DEPTH: u32 = 4;

@@ -4,13 +4,12 @@ use std::time::Duration;
 
 use super::finding::{Mistake, Verdict};
 use super::subject::{Subject, request};
-use crate::engine::{Context, Forfeit, Session};
+use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::samples::leaving;
 use crate::game::{Column, Grid, NotAMove, Notation};
 use crate::model::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::probe::site_trial::{other_site, prefix_remedy};
-use crate::probe::transcript::Transcript;
 use crate::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
 
 const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \

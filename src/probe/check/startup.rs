@@ -5,14 +5,13 @@ use std::time::{Duration, Instant};
 use super::finding::{Mistake, Verdict};
 use super::mistakes::{self, replies};
 use super::subject::{Subject, request};
-use crate::engine::{Context, Forfeit, Session};
+use crate::engine::{Context, Forfeit, Session, Transcript};
 use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::samples::after;
 use crate::game::{NotAMove, Notation, Side};
 use crate::model::{EngineSpec, Fault, Protocol};
 use crate::os;
-use crate::probe::transcript::Transcript;
 use crate::protocol::{Dialect, Reply};
 use crate::util::file::read_file;
 

@@ -12,7 +12,7 @@ use super::files::modified;
 use super::tree::{self, Tree};
 use crate::archive::Quota;
 use crate::engine::Context;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::events::Event;
 use crate::model::{EngineSpec, GitBuild};
 use crate::os::{self, OpenWatch};
@@ -60,9 +60,11 @@ pub fn run(
         Some(command) if spec.sandbox => {
             // It reads a copy of its checkout, and nothing of the user's tree.
             build.read = None;
-            run_confined(command, spec, tree, context)?;
+            run_command(command, spec, tree, context)?;
         }
-        Some(command) => watch(tree, &mut build, || run_command(command, tree, context))?,
+        Some(command) => watch(tree, &mut build, || {
+            run_command(command, spec, tree, context)
+        })?,
         None => {}
     }
     if let Some(git) = &mut spec.git {
@@ -222,40 +224,34 @@ fn folder_to_build_in(tree: &Tree) -> Result<PathBuf> {
     Ok(dir)
 }
 
-fn run_confined(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context) -> Result<()> {
+/// Only a confined build has limits.
+fn run_command(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context) -> Result<()> {
     let build = bounded::Build {
         script: command,
         tree: &tree.root,
         dir: &folder_to_build_in(tree)?,
-        time: CONFINED_TIME,
+        variables: redirect(tree, &BTreeMap::new()),
+        time: spec.sandbox.then_some(CONFINED_TIME),
         quota: CONFINED_QUOTA,
         engine: spec,
     };
-    let built = build.run(context, &mut Printable(io::stderr()));
+    let (built, remedy) = match spec.sandbox {
+        true => (
+            build.run(context, &mut Printable(io::stderr())),
+            "in the sandbox it has no network and no home, so bring what it needs with --copy",
+        ),
+        false => (
+            build.run(context, &mut io::stderr()),
+            "it runs in a fresh checkout, so bring any file that git ignores with --copy",
+        ),
+    };
     built.map_err(|error| match error.help() {
-        Some(_) => error,
-        None => error.remedy("see its output above; in the sandbox it has no network and no home, so bring what it needs with --copy"),
+        None if error.kind() == ErrorKind::Build => {
+            let cause = format!("at commit {:.10}, {}", tree.git.commit, error.cause());
+            error
+                .widened(cause)
+                .remedy(format!("see its output above; {remedy}"))
+        }
+        _ => error,
     })
-}
-
-fn run_command(command: &str, tree: &Tree, context: &Context) -> Result<()> {
-    let (git, dir) = (&tree.git, folder_to_build_in(tree)?);
-    let mut shell = os::shell(command);
-    shell.current_dir(&dir).env("PWD", &dir);
-    shell.envs(redirect(tree, &BTreeMap::new()));
-    for variable in GitBuild::SHARED_PLACES {
-        shell.env_remove(variable);
-    }
-    let status = os::run_to_end(&mut shell, &context.cancel);
-    context.cancel.check()?;
-    match status {
-        Ok(status) if status.success() => Ok(()),
-        Ok(status) => Err(Error::new(format!(
-            "the build of commit {:.10} failed ({status})",
-            git.commit
-        ))
-        .remedy("see its output above; it runs in a fresh checkout, so bring any file that git ignores with --copy")),
-        Err(error) => Err(Error::new(format!("cannot run the build: {error}"))
-            .remedy(os::SHELL_REMEDY)),
-    }
 }

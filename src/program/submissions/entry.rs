@@ -1,9 +1,10 @@
 //! One submission, from what was handed in to a built copy.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use walkdir::WalkDir;
 
 use super::copies::{Copies, Failure, Record};
 use super::layout;
@@ -188,23 +189,23 @@ fn packing(file: &Path) -> Option<Packing> {
 
 /// The same for the same files, however they were packed.
 fn digest_of(root: &Path) -> Result<String> {
-    let (mut files, mut waiting) = (serde_json::Map::new(), vec![root.to_owned()]);
-    while let Some(path) = waiting.pop() {
-        let failed = |error| Error::io("read the copy", &path, &error);
-        let facts = path.symlink_metadata().map_err(failed)?;
-        let contents = if facts.is_dir() {
-            for item in fs::read_dir(&path).map_err(failed)? {
-                waiting.push(item.map_err(failed)?.path());
-            }
+    let mut files = serde_json::Map::new();
+    for item in WalkDir::new(root) {
+        let item = item.map_err(|error| Error::io("read the copy", root, &error.into()))?;
+        let (path, kind) = (item.path(), item.file_type());
+        let failed = |error| Error::io("read the copy", path, &error);
+        let contents = if kind.is_dir() {
             continue;
-        } else if facts.is_symlink() {
+        } else if kind.is_symlink() {
             json!(path.read_link().map_err(failed)?.to_string_lossy())
         } else {
-            let hash = digest::of_file(&path).map_err(failed)?;
-            json!([hash, os::is_executable(&facts)])
+            let hash = digest::of_file(path).map_err(failed)?;
+            json!([hash, os::is_executable(&path.metadata().map_err(failed)?)])
         };
-        let name = path.strip_prefix(root).unwrap_or(&path);
-        files.insert(os::slashed(name), contents);
+        files.insert(
+            os::slashed(path.strip_prefix(root).unwrap_or(path)),
+            contents,
+        );
     }
     Ok(digest::of_json(files.into()))
 }
@@ -224,7 +225,8 @@ fn build(
             script,
             tree: dir,
             dir,
-            time: entry.build_time,
+            variables: Default::default(),
+            time: Some(entry.build_time),
             quota: BUILT,
             engine: spec,
         };
