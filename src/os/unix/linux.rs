@@ -7,11 +7,13 @@ use std::time::Duration;
 use std::{fs, io};
 
 use memmap2::{Advice, MmapMut};
-use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
+use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 use nix::time::clock_getcpuclockid;
 use nix::unistd::Pid;
 use procfs::process::{SmapsRollup, Stat, Status};
 use procfs::{CpuInfo, Current, FromRead};
+
+use crate::os::machine::usable_cores;
 
 pub const MEASURES_MEMORY: bool = true;
 
@@ -54,6 +56,11 @@ fn allowed_cores() -> io::Result<Vec<usize>> {
     let mut cores: Vec<_> = (0..CpuSet::count())
         .filter(|&core| set.is_set(core) == Ok(true))
         .collect();
+    // A quota means that other containers use these cores, and they must not all take the first.
+    if usable_cores() < cores.len() {
+        let current = sched_getcpu()?;
+        cores.sort_by_key(|&core| core < current);
+    }
     // Hyperthreads of one core slow each other down, so every core's first thread goes first.
     cores.sort_by_cached_key(|core| {
         let siblings = fs::read_to_string(format!(

@@ -321,6 +321,15 @@ mod tests {
     }
 
     #[test]
+    fn cpp_is_built_to_one_standard_with_every_compiler() {
+        let steps = steps(&[("bot.cpp", "int main() {}")]).replace('"', "");
+        assert!(
+            steps.replace('\'', "").starts_with("c++ -std=gnu++17 "),
+            "{steps}"
+        );
+    }
+
+    #[test]
     fn java_gets_back_the_name_of_its_class() {
         let source =
             "package cs.four;\n// class Draft\nclass Board {}\npublic final class Player {}";
