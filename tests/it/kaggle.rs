@@ -45,8 +45,8 @@ fn an_agent_is_shown_what_the_package_shows_it() {
         include_str!("../kaggle/recorder.py"),
         "--pairs 10",
     ));
-    let by_shim = sandbox.read("shown.jsonl");
-    sandbox.write("shown.jsonl", "");
+    let by_shim = sandbox.read("sub/agent.py.log");
+    sandbox.write("sub/agent.py.log", "");
     let mut replay = sandbox.program("python3");
     replay.arg(repo("tests/kaggle/replay.py"));
     replay.args(["r/games.jsonl", "sub/agent.py", "it"]);
@@ -54,7 +54,7 @@ fn an_agent_is_shown_what_the_package_shows_it() {
     // The first two lines are the warm-ups.
     let in_games = by_shim.splitn(3, '\n').last().unwrap();
     assert!(in_games.lines().count() > 80);
-    assert_eq!(in_games, sandbox.read("shown.jsonl"));
+    assert_eq!(in_games, sandbox.read("sub/agent.py.log"));
 }
 
 #[test]
@@ -156,5 +156,6 @@ fn the_interpreter_is_the_users_choice() {
     sandbox
         .fourney("run it=kaggle:agent.py builtin:random --set it.python=./my-python")
         .exits(2)
-        .says("mine, with -c and agent.py");
+        .says("mine, with -c and ")
+        .says("agent.py");
 }

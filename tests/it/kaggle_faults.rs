@@ -86,7 +86,7 @@ fn an_agent_that_keeps_time_back_plays_with_no_limit() {
 #[ignore = "needs Python"]
 fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
     let sandbox = Sandbox::new();
-    let source = "def agent(obs, config):\n    print(config.timeout, file=open('told', 'w'))\n    return obs.board.index(0)\n";
+    let source = "def agent(obs, config):\n    print(config.timeout, file=open(__file__ + '.log', 'w'))\n    return obs.board.index(0)\n";
     sandbox.write("a.py", source);
     run(&sandbox, "a.py", "r", "").exits(0);
     let mut stored = manifest(&sandbox, "r");
@@ -101,7 +101,7 @@ fn a_run_that_told_its_agent_100ms_goes_on_doing_so() {
         "run it=kaggle:a.py builtin:random --pairs 3 --out r",
     ] {
         sandbox.fourney(again).exits(0);
-        assert_eq!(sandbox.read("told"), "0.1\n");
+        assert_eq!(sandbox.read("a.py.log"), "0.1\n");
     }
     for key in ["run_id", "format_version"] {
         assert_eq!(manifest(&sandbox, "r")[key], stored[key]);

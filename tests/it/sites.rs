@@ -340,7 +340,7 @@ fn a_league_plays_on_while_games_are_new() {
     sandbox
         .fourney("league add plain riddles:./riddles")
         .exits(0);
-    assert_eq!(manifest(&sandbox, "plain")["format_version"], 3);
+    assert_eq!(manifest(&sandbox, "plain")["format_version"], 4);
 }
 
 #[test]
