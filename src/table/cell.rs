@@ -49,9 +49,18 @@ pub fn in_plain_digits(cell: &str) -> Option<Cow<'_, str>> {
     if let Some((mantissa, _)) = cell.split_once("e+").or_else(|| cell.split_once("E+"))
         && let Ok(number) = cell.replace(',', ".").parse::<f64>()
     {
-        let digits = number.to_string();
-        let kept = mantissa.chars().filter(char::is_ascii_digit).count();
-        return (digits.len() <= kept).then_some(digits.into());
+        let rounded = number.to_string();
+        let kept = mantissa.replace(['.', ','], "");
+        // A float has only 15 digits that are sure, and a game has up to 42.
+        let digits = kept.get(..rounded.len())?;
+        return Some(
+            if digits.len() > 15 {
+                digits.to_owned()
+            } else {
+                rounded
+            }
+            .into(),
+        );
     }
     Some(cell)
 }
