@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::num::NonZeroUsize;
 
+use itertools::Itertools;
+
 use super::solution::solve_in_order;
 use super::suite::MISTAKE_OF;
 use super::table::{POSITION, SolvedTable, position_cells};
@@ -74,10 +76,8 @@ impl Mistakes {
             }
         }
         found.sort_by_key(|&(game, _)| game);
-        let mut seen = HashSet::new();
-        let distinct = (found.into_iter().map(|(_, mistake)| mistake))
-            .filter(|(moves, _)| seen.insert(moves.position().key()));
-        let rows = distinct.collect();
+        let rows = found.into_iter().map(|(_, mistake)| mistake);
+        let rows = rows.unique_by(|it| it.0.position().key()).collect();
         Ok(Self { headings, rows })
     }
 

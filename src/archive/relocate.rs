@@ -15,21 +15,17 @@ const TEXTS: [&str; 9] = [
 
 /// Replaces the absolute path `from` with `to`, in the code and settings below `folder`.
 pub fn relocate(folder: &Path, from: &str, to: &str) -> Result<()> {
-    let mut waiting = vec![folder.to_owned()];
-    while let Some(path) = waiting.pop() {
-        let failed = |error| Error::io("prepare the copy", &path, &error);
-        let facts = path.symlink_metadata().map_err(failed)?;
+    for item in walkdir::WalkDir::new(folder) {
+        let item = item.map_err(|error| Error::io("prepare the copy", folder, &error.into()))?;
+        let path = item.path();
+        let failed = |error| Error::io("prepare the copy", path, &error);
         let ending = path.extension().unwrap_or_default();
-        if facts.is_dir() {
-            for item in fs::read_dir(&path).map_err(failed)? {
-                waiting.push(item.map_err(failed)?.path());
-            }
-        } else if facts.is_file()
+        if item.file_type().is_file()
             && TEXTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
-            && let Ok(text) = String::from_utf8(fs::read(&path).map_err(failed)?)
+            && let Ok(text) = String::from_utf8(fs::read(path).map_err(failed)?)
             && text.contains(from)
         {
-            fs::write(&path, replaced(&text, from, to)).map_err(failed)?;
+            fs::write(path, replaced(&text, from, to)).map_err(failed)?;
         }
     }
     Ok(())

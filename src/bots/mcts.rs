@@ -71,6 +71,7 @@ impl Node {
     }
 }
 
+#[derive(Default)]
 pub struct Mcts {
     playouts: Option<u64>,
     explore: f32,
@@ -131,12 +132,7 @@ impl Mcts {
     pub fn new(playouts: Option<u64>) -> Self {
         Self {
             playouts,
-            explore: 0.0,
-            centre: 0.0,
-            tree: Vec::new(),
-            random: Random::new(&[]),
-            most_depth: 0,
-            depth: 0,
+            ..Self::default()
         }
     }
 

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::engine::{EngineBuilder, PLACEHOLDER};
 use super::pattern::{self, Items, Match};
 use super::setting::Setting;
@@ -39,8 +41,7 @@ pub fn expand(
         ensure_quoted(pattern, &engines)?;
         matches.extend(pattern::matches(pattern, items)?);
     }
-    let mut seen = std::collections::HashSet::new();
-    matches.retain(|found| seen.insert(found.absolute()));
+    let matches = matches.into_iter().unique_by(Match::absolute).collect_vec();
 
     if items == Items::Submissions {
         let entries = submission::entries(first, &matches, &engines, build_time)?;

@@ -1,9 +1,9 @@
 //! From a TOML file to settings that know their line.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use itertools::Itertools;
 use toml::de::{DeTable, DeValue};
 
 use super::setting::{Setting, Value};
@@ -43,11 +43,7 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
 
 /// Refuses two spellings of one key, such as `pairs` and `Pairs`.
 pub fn ensure_distinct(settings: &[Setting]) -> Result<()> {
-    let mut names = HashSet::new();
-    match settings
-        .iter()
-        .find(|setting| !names.insert(setting.name()))
-    {
+    match settings.iter().duplicates_by(|it| it.name()).next() {
         Some(setting) => Err(setting
             .error(format!("`{}` is given twice", setting.name()))
             .remedy("remove one of them")),

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, is_separator};
 
+use itertools::Itertools;
+
 use super::engine::{EngineBuilder, PLACEHOLDER};
 use crate::archive::Packing;
 use crate::engine::is_interpreter;
@@ -215,10 +217,7 @@ impl Parts {
             .flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '.'))
             .filter(|word| !word.is_empty());
         shorten(
-            &std::iter::once(self.stem.as_str())
-                .chain(words)
-                .collect::<Vec<_>>()
-                .join("-"),
+            &std::iter::once(self.stem.as_str()).chain(words).join("-"),
             60,
         )
         .into_owned()
@@ -238,7 +237,6 @@ mod tests {
         builders
             .iter()
             .map(|engine| engine.spec.name.as_str())
-            .collect::<Vec<_>>()
             .join(" ")
     }
 

@@ -1,5 +1,6 @@
 //! The files in a run's folder that are made from its journal.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::Path;
 
@@ -7,7 +8,7 @@ use crate::analysis::replays::Collector;
 use crate::error::{Result, WriteError};
 use crate::model::MAX_GAMES;
 use crate::os::write_atomically;
-use crate::report::{self, FaultsCsv, Format};
+use crate::report::{self, Format};
 use crate::standings::{RatedGame, Summary};
 use crate::store::source::ANALYSIS;
 use crate::store::{Run, is_run_file};
@@ -29,15 +30,19 @@ pub fn write_derived(run: &Run, summary: &Summary) -> Result<()> {
         report::write(summary, Format::Csv, out)
     })?;
     let mut replays = Collector::new([run])?;
-    let mut faults = FaultsCsv::default();
+    let mut faults = BTreeSet::new();
     write_atomically(&run.dir.join(GAMES_CSV), |out| {
         write_in_order(run, out, |game| {
             replays.add(game);
-            faults.add(game);
+            if let Some(((loser, fault), id)) = game.forfeit().zip(game.id) {
+                faults.insert((game.players[loser].to_owned(), id.game, fault));
+            }
         })
     })?;
     if !faults.is_empty() {
-        write_atomically(&run.dir.join(FAULTS_CSV), |out| faults.write(out))?;
+        write_atomically(&run.dir.join(FAULTS_CSV), |out| {
+            report::write_faults(&faults, out)
+        })?;
     }
     write_atomically(&run.dir.join(REPORT_HTML), |out| {
         crate::pages::write(summary, &replays.finish(), out)

@@ -143,6 +143,11 @@ impl Identity<'_> {
             .or_else(|| other.changed_used_file(self).map(Difference::UsedFile))
     }
 
+    pub(super) fn setting(&self, key: &str) -> &Value {
+        let mut all = self.settings.iter().chain(&self.conditions);
+        &all.find(|it| it.0 == key).expect("it has that setting").1
+    }
+
     /// Whether `other` may think for as long, or as far.
     pub fn has_same_budget(&self, other: &Self) -> bool {
         let budget = |spec: &EngineSpec| {

@@ -1,5 +1,6 @@
 //! When two plans are the same run, so that their games may be put together.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{EngineSpec, Plan, Schedule};
@@ -8,21 +9,7 @@ use crate::util::digest;
 impl Plan {
     /// The `run_id` of this plan.
     pub(super) fn digest(&self) -> String {
-        let engines: Vec<_> = self
-            .engines
-            .iter()
-            .map(|engine| {
-                let mut settings = essentials(engine).to_vec();
-                settings
-                    .extend((!engine.params.is_empty()).then(|| ("params", json!(engine.params))));
-                settings.extend(engine.sandbox.then_some(("sandbox", json!(true))));
-                settings.extend((!engine.limits.overage.is_zero()).then(|| overage(engine)));
-                settings.extend((!engine.limits.first_move.is_zero()).then(|| first_move(engine)));
-                settings.extend(engine.needs_empty_board().then(|| reads_board(engine)));
-                settings.extend(engine.as_on_kaggle.then_some(("as-on-kaggle", json!(true))));
-                json!([engine.name, settings, engine.hashes])
-            })
-            .collect();
+        let engines: Vec<_> = self.engines.iter().map(essentials).collect();
         let mut essence = json!([
             self.shape(),
             self.seed,
@@ -56,13 +43,7 @@ impl Plan {
     /// A run stays the same under another name or anchor, in another folder, and when it is
     /// extended.
     pub fn difference(&self, other: &Self) -> Option<String> {
-        let names = |plan: &Self| {
-            plan.engines
-                .iter()
-                .map(|engine| engine.name.clone())
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
+        let names = |plan: &Self| plan.names().join(", ");
         let book = |plan: &Self| format!("{} with SHA-256 {:.8}", plan.book.name, plan.book.sha256);
         let changed = |what: &str, from: &dyn ToString, to: &dyn ToString| {
             let (from, to) = (from.to_string(), to.to_string());
@@ -72,8 +53,7 @@ impl Plan {
             let tune = plan.tune().into_iter();
             let ranges = tune.clone().flat_map(|tune| &tune.parameters);
             let check = tune.filter_map(|tune| Some(format!("check-pairs {}", tune.check_pairs?)));
-            let words = ranges.map(ToString::to_string).chain(check);
-            words.collect::<Vec<_>>().join(", ")
+            ranges.map(ToString::to_string).chain(check).join(", ")
         };
         let mut engines = self.engines.iter().zip(&other.engines);
         changed("the rules", &self.rules, &other.rules)
@@ -98,38 +78,24 @@ impl Plan {
     }
 }
 
-fn overage(engine: &EngineSpec) -> (&'static str, Value) {
-    let bank = humantime::format_duration(engine.limits.overage);
-    ("overage", json!(bank.to_string()))
-}
-
-fn first_move(engine: &EngineSpec) -> (&'static str, Value) {
-    let time = humantime::format_duration(engine.limits.first_move);
-    ("first-move", json!(time.to_string()))
-}
-
-fn reads_board(engine: &EngineSpec) -> (&'static str, Value) {
-    ("reads-board", json!(!engine.needs_empty_board()))
-}
-
-/// The settings that can change an engine's games.
-fn essentials(engine: &EngineSpec) -> [(&'static str, Value); 14] {
-    let exact = |time| json!(humantime::format_duration(time).to_string());
-    let limits = engine.limits;
-    [
-        ("command", json!(engine.command_line())),
-        ("protocol", json!(engine.protocol)),
-        ("notation", json!(engine.notation)),
-        ("env", json!(engine.env)),
-        ("options", json!(engine.options)),
-        ("memory", json!(engine.memory)),
-        ("threads", json!(engine.threads)),
-        ("restart", json!(engine.restart)),
-        ("send-movetime", json!(engine.send_movetime)),
-        ("time limit", json!(limits.time)),
-        ("nodes limit", json!(limits.nodes)),
-        ("depth limit", json!(limits.depth)),
-        ("timeout", exact(limits.timeout)),
-        ("margin", exact(limits.margin)),
-    ]
+/// What stands for an engine in the `run_id`. Stored runs rely on these keys and their order.
+fn essentials(engine: &EngineSpec) -> Value {
+    const FIRST_KEYS: &str = "protocol,notation,env,options,memory,threads,restart,send-movetime,\
+        time limit,nodes limit,depth limit,timeout,margin";
+    /// These count only where they are not the default, so that earlier runs keep their `run_id`.
+    const LATER_KEYS: &str = "params,sandbox,overage,first-move,reads-board";
+    let blank = EngineSpec::new(String::new(), Vec::new(), engine.dir.clone());
+    let (own, default) = (engine.identity(), blank.identity());
+    let later = LATER_KEYS
+        .split(',')
+        .filter(|key| own.setting(key) != default.setting(key));
+    let mut settings = vec![json!(["command", engine.command_line()])];
+    settings.extend(
+        FIRST_KEYS
+            .split(',')
+            .chain(later)
+            .map(|key| json!([key, own.setting(key)])),
+    );
+    settings.extend(engine.as_on_kaggle.then(|| json!(["as-on-kaggle", true])));
+    json!([engine.name, settings, engine.hashes])
 }

@@ -1,7 +1,7 @@
 //! A book for any rules, made without the solver. Stored runs rely on every line of it, so neither
 //! the walk nor these numbers may change.
 
-use std::collections::HashSet;
+use itertools::Itertools;
 
 use crate::game::shape::{Cells, Shape};
 use crate::game::tactics::{Board, pick};
@@ -17,10 +17,10 @@ const QUIET_MOVES: u32 = 4;
 
 /// Random openings of [`PLIES`] discs with no quick forced win, mirror images counted once.
 pub fn openings(rules: Rules) -> impl Iterator<Item = History> {
-    let (mut random, mut seen) = (Random::new(&[]), HashSet::new());
+    let mut random = Random::new(&[]);
     (0..TRIES)
         .filter_map(move |_| game(rules, &mut random))
-        .filter(move |moves| seen.insert(moves.position().folded_key()))
+        .unique_by(|moves| moves.position().folded_key())
         .filter(move |moves| !Board::new(rules, moves.position()).has_forced_win(QUIET_MOVES))
         .take(SIZE)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
@@ -163,11 +164,8 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
     let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
 
     let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
-    let mut ordinals = HashMap::new();
-    for run_id in folders.chain(games.iter().map(|game| game.run_id.as_deref())) {
-        let next = ordinals.len() + 1;
-        ordinals.entry(run_id).or_insert(next);
-    }
+    let run_ids = folders.chain(games.iter().map(|game| game.run_id.as_deref()));
+    let ordinals: HashMap<_, _> = run_ids.unique().zip(1..).collect();
     let game = |(index, game): (usize, &'a Replay)| {
         let pair =
             |game: &'a Replay| Some((game.run_id.as_ref()?, crate::model::pair_of(game.number)));

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::util::text::thousands;
 
 /// Ticks to aim for. Their labels have to fit side by side on a phone.
@@ -35,10 +37,7 @@ impl Scale {
 
     /// Holds all of `values`, with a little room at each end.
     pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
-        let ends = values
-            .into_iter()
-            .map(|value| (value, value))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let ends = values.into_iter().minmax().into_option();
         let (low, high) = ends.unwrap_or_default();
         let room = if high - low > 0.5 {
             (high - low) * 0.07

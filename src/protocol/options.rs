@@ -1,5 +1,7 @@
 //! The options that a UGI or UCI engine announces, and whether a setting is one of them.
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::util::text::{shorten, suggest};
 
@@ -41,7 +43,7 @@ impl Announced {
     /// The name and the value as the engine spells them. The protocol ignores their letter case,
     /// but many engines do not.
     pub fn spell(&self, name: &str, value: &str) -> Result<(String, String)> {
-        let spaced = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        let spaced = name.split_whitespace().join(" ");
         // The latest announcement holds.
         let latest = || self.0.iter().rev();
         let option = latest().find(|(known, _)| *known == spaced);
@@ -56,9 +58,8 @@ impl Announced {
     }
 
     fn unknown(&self, name: &str) -> Error {
-        let mut names: Vec<_> = self.0.iter().map(|(name, _)| name).collect();
-        names.sort();
-        names.dedup();
+        let names = self.0.iter().map(|(name, _)| name);
+        let names = names.sorted().dedup().collect_vec();
         let hint = match names.is_empty() {
             true => "it announces no option at all".to_owned(),
             false => shorten(&suggest(name, &names), 400).into_owned(),
@@ -86,10 +87,8 @@ impl Values {
             },
             Some("check") => Self::Choice(vec!["true".into(), "false".into()]),
             Some("combo") if words.contains(&"var") => {
-                let choices = words.split(|&word| word == "var").skip(1).map(|choice| {
-                    let words = choice.iter().take_while(is_value);
-                    words.copied().collect::<Vec<_>>().join(" ")
-                });
+                let choices = words.split(|&word| word == "var").skip(1);
+                let choices = choices.map(|choice| choice.iter().take_while(is_value).join(" "));
                 Self::Choice(choices.collect())
             }
             _ => Self::Any,

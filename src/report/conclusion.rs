@@ -1,5 +1,7 @@
 //! The closing words: who is stronger and by how much, or what it would take to tell.
 
+use itertools::Itertools;
+
 use super::words::{advise, with_interval};
 use super::{contest, gate, words};
 use crate::standings::{Advice, Conclusion, Duel, Elo, Finding, Summary, Sweep};
@@ -76,8 +78,7 @@ fn gauntlet(name: &str, [weaker, stronger, unclear]: [Option<String>; 3]) -> Str
         (None, None) => None,
     };
     let unclear = unclear.map(|level| format!("The games cannot tell {name} from {level} yet."));
-    let sentences: Vec<_> = clear.into_iter().chain(unclear).collect();
-    sentences.join(" ")
+    clear.into_iter().chain(unclear).join(" ")
 }
 
 fn duel(Duel { a, b, finding }: &Duel) -> String {

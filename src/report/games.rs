@@ -1,10 +1,12 @@
 //! Games, one after another: as CSV, and as the PGN that rating programs read.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use crate::game::{Rules, Side};
 use crate::model::Fault;
 use crate::standings::RatedGame;
+use crate::store::fault_file;
 use crate::table;
 use crate::util::text::{printable, spaced, spreadsheet_cell};
 
@@ -81,4 +83,17 @@ pub fn write_pgn(game: &RatedGame, out: &mut dyn Write) -> io::Result<()> {
         }
     }
     writeln!(out, "\n{result}\n")
+}
+
+/// A run's forfeits by engine, each with its game and the file of its log.
+pub fn write_faults(
+    faults: &BTreeSet<(String, u64, Fault)>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    writeln!(out, "engine,game,ending,log")?;
+    faults.iter().try_for_each(|(engine, game, fault)| {
+        let (number, log) = (game.to_string(), fault_file(*game));
+        let cells = [&*spreadsheet_cell(engine), &number, fault.name(), &log];
+        out.write_all(table::join(cells, b',').as_bytes())
+    })
 }

@@ -1,5 +1,7 @@
 //! The words for the values at which an engine forfeits.
 
+use itertools::Itertools;
+
 use super::words;
 use crate::model::{Tunable, games_of};
 use crate::standings::tuning::Hazard;
@@ -17,9 +19,7 @@ pub fn warning(parameters: &[Tunable], hazard: &Hazard) -> (String, &'static str
     let games = format!("first in game {first} or {second}");
     let Some((index, region)) = hazard.cause else {
         let values = parameters.iter().zip(values);
-        let values: Vec<_> = values
-            .map(|(it, &value)| format!("{}={}", it.name, it.spell(value)))
-            .collect();
+        let mut values = values.map(|(it, &value)| format!("{}={}", it.name, it.spell(value)));
         return (
             format!(
                 "The tuning had {faults} that no one parameter explains, {games}, at {}.",

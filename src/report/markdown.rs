@@ -19,8 +19,7 @@ pub fn render(blocks: &[Block]) -> String {
         Block::Facts(facts) => facts
             .iter()
             .map(|(label, fact)| format!("- **{label}:** {}\n", escape(fact)))
-            .collect::<Vec<_>>()
-            .concat(),
+            .collect(),
         // No text can close a block that is made by indenting.
         Block::Code(lines) => format!("    {}\n", printable_lines(lines).replace('\n', "\n    ")),
         Block::Warning(warning) => format!("> **Warning:** {}\n", escape(&warning.to_string())),

@@ -4,7 +4,7 @@ mod abbreviate;
 mod conclusion;
 pub mod contest;
 mod document;
-mod faults_csv;
+
 pub mod feedback;
 mod format;
 mod games;
@@ -28,8 +28,8 @@ pub mod words;
 pub use abbreviate::abbreviations;
 pub use conclusion::conclusion;
 pub use document::{Table, TableBuilder};
-pub use faults_csv::FaultsCsv;
+
 pub use feedback::{GRADES_HEADER, grades_row};
 pub use format::{Format, write};
-pub use games::{games_header, games_row, write_pgn};
+pub use games::{games_header, games_row, write_faults, write_pgn};
 pub use warnings::warning;

@@ -1,6 +1,6 @@
 //! What the text and Markdown reports show, and in what order.
 
-use std::collections::BTreeMap;
+use itertools::Itertools;
 
 use super::conclusion::conclusion;
 use super::document::{Block, Fact, Table, TableBuilder};
@@ -86,24 +86,21 @@ fn tuned(summary: &Summary, tuning: &Tuning) -> Vec<Block> {
 
 /// What the games were played with.
 fn conditions(summary: &Summary) -> Vec<Fact> {
-    let mut engines_by_limit = BTreeMap::<_, Vec<_>>::new();
-    for engine in &summary.engines {
-        for limits in &engine.limits {
-            engines_by_limit
-                .entry(limits)
-                .or_default()
-                .push(engine.name.clone());
-        }
-    }
-    let limits = engines_by_limit.into_iter().map(|(limits, names)| {
-        match names.len() == summary.engines.len() {
-            true => ("Limits", limits.clone()),
-            false => (
-                "Limits",
-                format!("{limits} for {}", words::list(names).unwrap_or_default()),
-            ),
-        }
-    });
+    let engines_by_limit = (summary.engines.iter())
+        .flat_map(|it| it.limits.iter().map(|limits| (limits, it.name.clone())))
+        .into_group_map();
+    let limits = engines_by_limit
+        .into_iter()
+        .sorted()
+        .map(
+            |(limits, names)| match names.len() == summary.engines.len() {
+                true => ("Limits", limits.clone()),
+                false => (
+                    "Limits",
+                    format!("{limits} for {}", words::list(names).unwrap_or_default()),
+                ),
+            },
+        );
     let mut facts = vec![("Book", summary.books.join(", "))];
     facts.extend(limits);
     facts.push((
@@ -264,10 +261,9 @@ pub fn duel(matchup: &Matchup) -> Vec<Fact> {
     let mut facts = strength(&matchup.lead);
     if matchup.basis == Basis::Pairs && matchup.pairs > 0 {
         let outcomes = OUTCOMES.into_iter().zip(matchup.pentanomial.0).rev();
-        let outcomes: Vec<_> = outcomes
+        let mut outcomes = outcomes
             .filter(|&(_, pairs)| pairs > 0)
-            .map(|(outcome, pairs)| format!("{} {outcome}", thousands(pairs)))
-            .collect();
+            .map(|(outcome, pairs)| format!("{} {outcome}", thousands(pairs)));
         facts.push((PAIRS_BY_POINTS, outcomes.join(", ")));
         if matchup.clusters < matchup.pairs {
             let worth = (matchup.pairs as f64 / matchup.design_effect).round() as u64;

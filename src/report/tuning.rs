@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+
 use super::document::Table;
 use super::words;
 use crate::model::Tunable;
@@ -39,20 +41,16 @@ pub fn table(tuning: &Tuning) -> Table {
 /// `centre=30,explore=1.4`, as the key `params` takes it.
 pub fn assignments(tuning: &Tuning, values: impl IntoIterator<Item = f64>) -> String {
     let parameters = tuning.parameters.iter().map(|it| &it.parameter).zip(values);
-    let words = parameters.map(|(it, value)| format!("{}={}", it.name, it.spell(value)));
-    words.collect::<Vec<_>>().join(",")
+    parameters
+        .map(|(it, value)| format!("{}={}", it.name, it.spell(value)))
+        .join(",")
 }
 
 /// The result as OpenBench gives its own.
 pub fn openbench(tuning: &Tuning) -> String {
     let line =
         |it: &ParameterFinding| format!("{}, {}", it.parameter.name, it.parameter.spell(it.value));
-    tuning
-        .parameters
-        .iter()
-        .map(line)
-        .collect::<Vec<_>>()
-        .join("\n")
+    tuning.parameters.iter().map(line).join("\n")
 }
 
 /// Whether there are new values that the check does not speak against.

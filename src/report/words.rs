@@ -1,5 +1,7 @@
 //! Figures as people read them, alike in sentences and in every table.
 
+use itertools::Itertools;
+
 use crate::model::Fault;
 use crate::standings::MoveTimes;
 use crate::standings::{Advice, Elo, Forecast, Forfeits, Goal, Lead, LiveScore};
@@ -185,14 +187,12 @@ pub fn nodes(mean: f64) -> String {
 
 /// `2 crashes, 1 loss on time`.
 pub fn forfeits(forfeits: &Forfeits) -> String {
-    let kinds: Vec<_> = forfeits
-        .kinds()
-        .map(|(fault, times)| faults(fault, times))
-        .collect();
-    if kinds.is_empty() {
-        "none".into()
-    } else {
-        kinds.join(", ")
+    match forfeits.total() {
+        0 => "none".into(),
+        _ => forfeits
+            .kinds()
+            .map(|(fault, times)| faults(fault, times))
+            .join(", "),
     }
 }
 

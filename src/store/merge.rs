@@ -4,9 +4,11 @@
 //! takes one open file, and a merge that is cut off loses nothing.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use super::folder::{JOURNAL, MANIFEST, Run};
 use super::game_set::GameSet;
@@ -113,10 +115,8 @@ impl Merge {
 
     /// If the run was split in several ways, the shards are those of the way that most sources have.
     fn missing(&self, held: &GameSet) -> Vec<Shard> {
-        let mut splits = BTreeMap::<u64, usize>::new();
-        for shard in self.sources.iter().filter_map(|run| run.manifest.shard) {
-            *splits.entry(shard.count()).or_default() += 1;
-        }
+        let shards = self.sources.iter().filter_map(|run| run.manifest.shard);
+        let splits = shards.counts_by(Shard::count);
         let commonest = splits
             .into_iter()
             .max_by_key(|&(shards, sources)| (sources, Reverse(shards)));
@@ -179,7 +179,7 @@ fn check_fit(first: &Run, other: &Run) -> Result<()> {
 
 fn check_lengths(sources: &[Run]) -> Result<()> {
     let pairs = |run: &&Run| run.manifest.plan.pairs;
-    let ends = (sources.iter().min_by_key(pairs)).zip(sources.iter().max_by_key(pairs));
+    let ends = sources.iter().minmax_by_key(pairs).into_option();
     let Some((short, long)) = ends.filter(|(short, long)| pairs(short) != pairs(long)) else {
         return Ok(());
     };

@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::folder::{BUILDS, FAULTS, JOURNAL, MANIFEST, Run, lock_journal};
 use super::game_set::GameSet;
 use super::journal::{Cursor, LOG};
@@ -129,16 +131,21 @@ impl Store {
 
     /// Writes the manifest, with `latest` as the latest places where games were played.
     pub fn save_manifest(&mut self, latest: impl IntoIterator<Item = Host>) -> Result<()> {
-        let hosts = &mut self.run.manifest.hosts;
+        let mut hosts = self.run.manifest.hosts.clone();
         for host in latest {
             hosts.retain(|known| *known != host);
             hosts.push(host);
         }
-        let Run { dir, manifest } = &self.run;
+        self.change_manifest(|manifest| manifest.hosts.clone_from(&hosts))
+    }
+
+    fn change_manifest(&mut self, change: impl Fn(&mut Manifest)) -> Result<()> {
+        let Run { dir, manifest } = &mut self.run;
+        change(manifest);
         match manifest.plan.league() {
             // Its engines are changed by others, meanwhile too.
             Some(_) => amend(dir, |stored| {
-                stored.hosts.clone_from(&manifest.hosts);
+                change(stored);
                 Ok(())
             }),
             None => write_manifest(dir, manifest),
@@ -147,8 +154,7 @@ impl Store {
 
     /// Stores the files that the engines have been seen to use since the last call.
     pub fn save_files(&mut self) -> Result<()> {
-        let Run { dir, manifest } = &mut self.run;
-        let engines = manifest.plan.engines.iter().enumerate();
+        let engines = self.run.manifest.plan.engines.iter().enumerate();
         let update = |(index, spec): (usize, &EngineSpec)| {
             Some((index, spec.launch.guard.as_ref()?.take_update()?))
         };
@@ -156,17 +162,11 @@ impl Store {
         if updates.is_empty() {
             return Ok(());
         }
-        let apply = |manifest: &mut Manifest| {
+        self.change_manifest(|manifest| {
             for (index, files) in &updates {
                 manifest.plan.engines[*index].modules = Some(files.clone());
             }
-            Ok(())
-        };
-        apply(manifest)?;
-        match manifest.plan.league() {
-            Some(_) => amend(dir, apply),
-            None => write_manifest(dir, manifest),
-        }
+        })
     }
 
     /// Adds a game, which is written by the next [`Store::flush`] at the latest.
@@ -245,13 +245,9 @@ impl Store {
 /// Makes a new folder under `parent`, named for the run and the time.
 pub fn new_folder(parent: &Path, manifest: &Manifest) -> Result<PathBuf> {
     let kind = manifest.plan.kind.name();
-    let words = manifest
-        .plan
-        .name
-        .iter()
-        .flat_map(|name| name.split(|c: char| !c.is_ascii_alphanumeric()))
-        .filter(|word| !word.is_empty());
-    let label = words.collect::<Vec<_>>().join("-");
+    let name = manifest.plan.name.as_deref().unwrap_or_default();
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let label = words.filter(|word| !word.is_empty()).join("-");
     let time = manifest
         .started
         .replace(['-', ':', 'Z'], "")

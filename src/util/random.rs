@@ -2,7 +2,7 @@
 //! resume and shards merge on the strength of it.
 
 /// SplitMix64, by Steele, Lea and Flood (2014).
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Random(u64);
 
 impl Random {

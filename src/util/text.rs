@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 /// Spells out whatever could steer a terminal or reorder the text around it.
 pub fn printable(text: &str) -> Cow<'_, str> {
     escape(text, steers)
@@ -93,13 +95,13 @@ pub fn abridge(text: &str) -> String {
     if lines.len() > 2 * LINES {
         lines.splice(LINES..lines.len() - LINES, ["…"]);
     }
-    let lines = lines
+    let mut lines = lines
         .into_iter()
         .map(|line| match line.chars().count() > 3 * CHARACTERS {
             true => elide(line, CHARACTERS, CHARACTERS),
             false => line.to_owned(),
         });
-    lines.collect::<Vec<_>>().join("\n")
+    lines.join("\n")
 }
 
 /// A message of several lines in one: its first line, and its last, where a program says what
@@ -132,7 +134,7 @@ pub fn suggest<S: AsRef<str>>(word: &str, allowed: &[S]) -> String {
         .max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {
         Some((likeness, option)) if likeness > 0.75 => format!("did you mean `{option}`?"),
-        _ => format!("choose from {}", allowed().collect::<Vec<_>>().join(", ")),
+        _ => format!("choose from {}", allowed().join(", ")),
     }
 }
 

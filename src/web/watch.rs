@@ -35,6 +35,7 @@ pub struct Asking {
     version: u64,
 }
 
+#[derive(Default)]
 pub struct Watch {
     source: Mutex<WatchedRuns>,
     latest: Mutex<Arc<Edition>>,
@@ -42,15 +43,16 @@ pub struct Watch {
     pages: Mutex<HashMap<u64, (Instant, u64)>>,
 }
 
+#[derive(Default)]
 struct WatchedRuns {
     /// Empty until the run has a folder.
     places: Vec<PathBuf>,
     follower: Option<Follower>,
-    next_look: Instant,
+    next_look: Option<Instant>,
 }
 
 /// What pages are told, until the next change.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Edition {
     version: u64,
     /// A page whose version is not from this one on gets every game again.
@@ -64,20 +66,14 @@ struct Edition {
 impl Watch {
     /// Versions count on from `version`, which has to differ from those of an earlier server.
     pub fn new(version: u64) -> Self {
+        let first = Edition {
+            version,
+            first_version: version,
+            ..Edition::default()
+        };
         Self {
-            source: Mutex::new(WatchedRuns {
-                places: Vec::new(),
-                follower: None,
-                next_look: Instant::now(),
-            }),
-            latest: Mutex::new(Arc::new(Edition {
-                version,
-                first_version: version,
-                snapshot: None,
-                games: HashMap::new(),
-                problem: None,
-            })),
-            pages: Mutex::default(),
+            latest: Mutex::new(Arc::new(first)),
+            ..Self::default()
         }
     }
 
@@ -164,7 +160,7 @@ impl Watch {
     fn edition(&self, is_urgent: bool) -> Arc<Edition> {
         let mut source = lock(&self.source);
         let (start, known) = (Instant::now(), lock(&self.latest).clone());
-        if is_urgent || start >= source.next_look {
+        if is_urgent || Some(start) >= source.next_look {
             let look = source.look();
             let is_first = matches!(look, Ok(Some((FolderChange::Replaced, _))));
             if let Some(next) = known.after(look) {
@@ -172,7 +168,7 @@ impl Watch {
             }
             // However large the run, following it takes no more than a third of a core.
             let work = if is_first { REST / 2 } else { start.elapsed() };
-            source.next_look = Instant::now() + REST.max(2 * work);
+            source.next_look = Some(Instant::now() + REST.max(2 * work));
         }
         lock(&self.latest).clone()
     }

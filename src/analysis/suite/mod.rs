@@ -89,7 +89,7 @@ impl Problem {
 }
 
 /// An engine's answers to a suite.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Grade {
     /// The number of the bundled suite, if it is that.
     pub suite: Option<u32>,
@@ -147,11 +147,7 @@ impl Grade {
             suite: suite.source.file.is_none().then_some(VERSION),
             source: suite.source.clone(),
             answers: answers.iter().map(|it| it.as_ref().ok().copied()).collect(),
-            overall: AnswerCounts::default(),
-            chance: 0.0,
-            phases: BTreeMap::new(),
-            misses: Vec::new(),
-            faults: Vec::new(),
+            ..Self::default()
         };
         for (problem, answer) in suite.problems.iter().zip(answers) {
             grade.add(problem, answer);

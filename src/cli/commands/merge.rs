@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::cli::exit::Exit;
 use crate::cli::flags::JsonFlag;
 use crate::cli::ui::progress::Progress;
@@ -65,9 +67,9 @@ pub fn run(args: Args) -> Result<Exit> {
 /// Every shard, with three or more in a row as `2/9 to 7/9`.
 fn spell(shards: &[Shard]) -> String {
     let rows = shards.chunk_by(|left, right| left.index() + 1 == right.index());
-    let rows = rows.flat_map(|row| match row {
+    let mut rows = rows.flat_map(|row| match row {
         [first, _, .., last] => vec![format!("{first} to {last}")],
         few => few.iter().map(Shard::to_string).collect(),
     });
-    rows.collect::<Vec<_>>().join(", ")
+    rows.join(", ")
 }

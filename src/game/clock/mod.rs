@@ -5,6 +5,7 @@ mod notation;
 use std::fmt;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 pub use notation::{TimeControl, brief, parse_duration, parse_positive_duration};
@@ -135,13 +136,7 @@ impl fmt::Display for Limits {
             .then(|| format!("{} for the first move", brief(self.first_move)));
         let nodes = self.nodes.map(|nodes| count(nodes, "node"));
         let depth = self.depth.map(|depth| format!("depth {depth}"));
-        f.write_str(
-            &[time, first, nodes, depth]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        f.write_str(&[time, first, nodes, depth].into_iter().flatten().join(", "))
     }
 }
 

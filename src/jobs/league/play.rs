@@ -1,7 +1,7 @@
 //! Playing a league toward its goal, and following its list of engines meanwhile.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use super::roster;
 use crate::config::{LeagueOptions, RunOptions};
@@ -16,7 +16,7 @@ use crate::program::{identify, stage_member};
 use crate::runner::{self, FailedStart, Job};
 use crate::schedule::league::{LeagueScheduler, LeagueTarget};
 use crate::standings::Summary;
-use crate::store::{self, Freezer, Frozen, MANIFEST, Run, Store};
+use crate::store::{self, Freezer, Frozen, MANIFEST, Run, Stamp, Store};
 
 /// The folder of the engines' working copies, while the league is played.
 const WORK: &str = "work";
@@ -212,7 +212,7 @@ impl Drop for Work {
 struct Changes<'a> {
     dir: &'a Path,
     plan: &'a Plan,
-    version: Option<(u64, SystemTime)>,
+    version: Option<Stamp>,
     last_look: Instant,
     found: bool,
 }
@@ -234,9 +234,8 @@ impl<'a> Changes<'a> {
 
     fn look(&mut self) -> bool {
         self.last_look = Instant::now();
-        let file = self.dir.join(MANIFEST).metadata().ok();
-        let version = file.and_then(|file| Some((file.len(), file.modified().ok()?)));
-        if std::mem::replace(&mut self.version, version) != version {
+        let version = Stamp::of(&self.dir.join(MANIFEST));
+        if self.version.replace(version) != Some(version) {
             self.found |= Run::open(self.dir).is_ok_and(|now| now.manifest.plan != *self.plan);
         }
         self.found

@@ -9,48 +9,35 @@ use crate::game::{Column, End, History, Move, Side};
 use crate::util::text::capitalised;
 
 /// Draws red as `X` and yellow as `O`, with `[ ]` round a winning line and `( )` round the last move.
+#[derive(Default)]
 pub struct Board<'a> {
-    moves: History,
-    blamed: Option<usize>,
-    pointed: &'a [Column],
-    shows_threats: bool,
+    pub moves: History,
+    /// The move, counted from 1, whose disc gets a `?`.
+    pub blamed: Option<usize>,
+    /// The columns that get a `^` under them.
+    pub pointed: &'a [Column],
+    /// Whether to mark the empty cells where a side would connect.
+    pub shows_threats: bool,
 }
 
-/// Says what [`Board::with_threats`] draws.
+/// Says what [`Board::shows_threats`] draws.
 pub const THREATS: &str =
     "x and o are the cells where red and yellow would connect, * where both would.";
 
-impl<'a> Board<'a> {
+impl Board<'_> {
     pub fn new(moves: History) -> Self {
         Self {
             moves,
-            blamed: None,
-            pointed: &[],
-            shows_threats: false,
+            ..Self::default()
         }
     }
 
-    /// Marks the empty cells where a side would connect.
-    pub fn with_threats(self) -> Self {
+    /// A board to study a mistake on.
+    pub fn with_threats(moves: History, blamed: Option<usize>) -> Self {
         Self {
+            blamed,
             shows_threats: true,
-            ..self
-        }
-    }
-
-    /// Puts `?` after the disc of this move, counted from 1.
-    pub fn blaming(self, number: Option<usize>) -> Self {
-        Self {
-            blamed: number,
-            ..self
-        }
-    }
-
-    /// Puts `^` under these columns.
-    pub fn pointing_at(self, columns: &'a [Column]) -> Self {
-        Self {
-            pointed: columns,
-            ..self
+            ..Self::new(moves)
         }
     }
 
@@ -150,11 +137,11 @@ mod tests {
                 .join("\n")
         };
         assert_eq!(
-            draw(
-                Board::new(moves)
-                    .blaming(Some(4))
-                    .pointing_at(&[Column::ALL[2], Column::ALL[5]])
-            ),
+            draw(Board {
+                blamed: Some(4),
+                pointed: &[Column::ALL[2], Column::ALL[5]],
+                ..Board::new(moves)
+            }),
             "| .  .  .  O  O? O  . |\n\
              |(X) .  .  X  X  X  . |\n  1  2  3  4  5  6  7\n        ^        ^"
         );

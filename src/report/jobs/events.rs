@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
+
 use crate::events::{Event, Game, Notice, Progress, Start, Status};
 use crate::game::clock::brief;
 use crate::model::{Plan, Schedule};
@@ -243,10 +245,7 @@ pub fn score(progress: &Progress) -> String {
             values,
             is_checking,
         }) => {
-            let words: Vec<_> = values
-                .iter()
-                .map(|(name, value)| format!("{name}={value}"))
-                .collect();
+            let mut words = values.iter().map(|(name, value)| format!("{name}={value}"));
             let verb = if *is_checking { "checking " } else { "" };
             format!("{verb}{}", printable(&words.join(" ")))
         }
@@ -318,10 +317,10 @@ fn limits(plan: &Plan) -> String {
     } else if own.len() > 4 {
         "limits that differ by engine".into()
     } else {
-        let each = own
+        let mut each = own
             .iter()
             .zip(&plan.engines)
             .map(|(limits, engine)| format!("{} at {limits}", engine.name));
-        each.collect::<Vec<_>>().join("; ")
+        each.join("; ")
     }
 }

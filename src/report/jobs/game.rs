@@ -40,8 +40,8 @@ pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
     if !rules.is_standard() {
         writeln!(out, "Rules: {}.\n", rules.in_words())?;
     }
-    let board = Board::new(game.moves).blaming(game.deciding().map(|graded| graded.number));
-    writeln!(out, "{}\nMoves: {}", board.with_threats(), game.moves)?;
+    let board = Board::with_threats(game.moves, game.deciding().map(|graded| graded.number));
+    writeln!(out, "{board}\nMoves: {}", game.moves)?;
     match game
         .record
         .as_ref()
@@ -124,14 +124,9 @@ fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) ->
             "\nMove {number} (?), by {}, decided the game; ^ would have held.\n",
             name(game, *side)
         )?;
-        write!(
-            out,
-            "{}",
-            Board::new(moves)
-                .blaming(Some(*number))
-                .pointing_at(&mistake.held)
-                .with_threats()
-        )?;
+        let mut board = Board::with_threats(moves, Some(*number));
+        board.pointed = &mistake.held;
+        write!(out, "{board}")?;
         line::write_brief(mistake, out)?;
     }
     Ok(())

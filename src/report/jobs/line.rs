@@ -53,9 +53,9 @@ pub fn write(played: &GradedMove, out: &mut dyn Write) -> io::Result<()> {
     let draw = |step: &Step| {
         let moves = line.prefix(step.number);
         let is_mistake = step.number == played.number && !mistake.is_missed_win();
-        let board = Board::new(moves).blaming(is_mistake.then_some(step.number));
+        let board = Board::with_threats(moves, is_mistake.then_some(step.number));
         format!(
-            "{}. {} in {}\n{}\n{}",
+            "{}. {} in {}\n{}\n{board}",
             step.number,
             board::player(step.side),
             step.column,
@@ -63,8 +63,7 @@ pub fn write(played: &GradedMove, out: &mut dyn Write) -> io::Result<()> {
                 "the mistake"
             } else {
                 step.in_words()
-            },
-            board.with_threats()
+            }
         )
     };
     for steps in mistake.steps().chunks(ABREAST) {

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::analysis::{Loss, LossList, LostBy};
 use crate::os;
 use crate::report::Table;
@@ -52,5 +54,5 @@ fn cause(loss: &Loss) -> Option<String> {
         row.as_deref(),
         mistake.weight(),
     ];
-    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    Some(parts.into_iter().flatten().join(", "))
 }

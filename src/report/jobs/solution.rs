@@ -30,7 +30,9 @@ pub fn with_board(solution: &Solution) -> serde_json::Value {
 pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
     let Solution { moves, score, .. } = *solution;
     let state = board::state(moves);
-    writeln!(out, "{}", Board::new(moves).pointing_at(&solution.best()))?;
+    let (mut board, best) = (Board::new(moves), solution.best());
+    board.pointed = &best;
+    writeln!(out, "{board}")?;
     if moves.position().end().is_some() {
         return writeln!(out, "{state}.");
     }
