@@ -108,13 +108,11 @@ impl Launcher {
             command = confine(&command, spec, &self.context)
                 .map_err(|error| error.of_engine(&spec.name))?;
         }
-        let mut spawn = || {
-            self.supervisor
-                .spawn(&mut command, spec.memory, spec.sandbox)
-        };
+        let spawn =
+            |command: &mut Command| self.supervisor.spawn(command, spec.memory, spec.sandbox);
         let spawned = match spec.launch.guard.clone().filter(|guard| guard.is_watched()) {
-            Some(guard) => os::watched(guard, spawn),
-            None => spawn(),
+            Some(guard) => os::watched(guard, &mut command, spawn),
+            None => spawn(&mut command),
         };
         spawned.map_err(|error| {
             let program = Path::new(command.get_program()).display();

@@ -8,9 +8,9 @@ use crate::engine::{Context, Launcher};
 use crate::error::Result;
 use crate::events::{Event, Notice};
 use crate::model::{Manifest, Plan};
-use crate::program::Screening;
 use crate::program::git;
 use crate::program::submissions::{self, Copies};
+use crate::program::{Screening, ensure_same_files};
 use crate::runner::{self, FailedStart, Job};
 use crate::schedule::tuning::TuneSchedule;
 use crate::schedule::{Scheduler, contest};
@@ -92,6 +92,10 @@ pub fn run(
         has_started = true;
         on_event(event);
     });
+    if played.is_ok() && !has_started {
+        let engines = &store.run().manifest.plan.engines;
+        ensure_same_files(engines, options, launcher.context(), on_event)?;
+    }
     drop(launcher);
     let summary = match played {
         // Which of a tuning's games are rated, and which files a gate loads, is known only at the end.

@@ -10,10 +10,11 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{io, panic, thread};
 
 use nix::errno::Errno;
@@ -23,6 +24,7 @@ use procfs::KernelVersion;
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
 use super::access::{Access, FileObserver};
+use crate::util::lock::lock;
 
 /// A system call that takes a path, with the positions of its arguments.
 #[derive(Clone, Copy)]
@@ -109,25 +111,25 @@ fn try_watching() -> io::Result<()> {
         return Err(io::Error::other("that needs Linux 5.8 or later"));
     }
     let trial = Arc::new(Trial(AtomicBool::new(false)));
-    let run = || {
-        Command::new("/bin/sh")
-            .args(["-c", ":"])
-            .stdin(Stdio::null())
-            .status()
-    };
-    watched(trial.clone(), run)?;
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", ":"]).stdin(Stdio::null());
+    watched(trial.clone(), &mut command, Command::spawn)?.wait()?;
     match trial.0.load(Relaxed) {
         true => Ok(()),
         false => Err(io::Error::other("the system hides a child's memory")),
     }
 }
 
-/// Calls `start`, and reports the accesses of the processes that it starts until they all end.
+/// Has `start` start `command`, and reports the accesses of its processes until they all end.
 /// Those processes cannot gain privileges; see [`gains_privileges`].
 pub fn watched<T: Send>(
     observer: Arc<dyn FileObserver>,
-    start: impl FnOnce() -> io::Result<T> + Send,
+    command: &mut Command,
+    start: impl FnOnce(&mut Command) -> io::Result<T> + Send,
 ) -> io::Result<T> {
+    // Two children that were both still starting could keep each other's listeners open.
+    static STARTING: Mutex<()> = Mutex::new(());
+    let _starting = lock(&STARTING);
     let is_wanted = |call: &&Call| call.access != Some(Access::LookUp) || observer.wants_lookups();
     let calls: Vec<_> = CALLS
         .iter()
@@ -147,10 +149,15 @@ pub fn watched<T: Send>(
         })?;
     thread::scope(|scope| {
         let starter = thread::Builder::new().spawn_scoped(scope, move || {
-            sender
-                .send(filter_this_thread(&calls)?)
-                .map_err(io::Error::other)?;
-            start()
+            let listener = filter_this_thread(&calls)?;
+            let inherited = listener.as_raw_fd();
+            sender.send(listener).map_err(io::Error::other)?;
+            // If we were killed now, the child's own copy would keep its `execve` waiting for ever.
+            // SAFETY: `close` is safe to call after a fork, and the child has no other use for it.
+            unsafe {
+                command.pre_exec(move || Ok(Errno::result(libc::close(inherited)).map(drop)?))
+            };
+            start(command)
         })?;
         starter
             .join()

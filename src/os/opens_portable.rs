@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::Arc;
 
 use super::access::FileObserver;
@@ -15,7 +16,8 @@ pub fn watching_obstacle() -> Option<&'static str> {
 
 pub fn watched<T: Send>(
     _observer: Arc<dyn FileObserver>,
-    _start: impl FnOnce() -> io::Result<T> + Send,
+    _command: &mut Command,
+    _start: impl FnOnce(&mut Command) -> io::Result<T> + Send,
 ) -> io::Result<T> {
     Err(io::Error::other(OBSTACLE))
 }

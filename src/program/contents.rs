@@ -1,19 +1,20 @@
 //! Which files a league copies of an engine: those that it reads, and those that its settings name.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::kinds::{ends_in, is_environment, is_hidden};
+use super::kinds::{ends_in, is_code, is_environment, is_hidden};
 use super::named::named_files;
 use super::paths::{self, entries, relative};
 use super::places::Belonging;
 use super::staged::{self, is_stand_in};
 use super::usage::Usage;
 use crate::engine::is_interpreter;
-use crate::error::{Error, Result};
-use crate::model::EngineSpec;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{EngineSpec, find_credentials};
 use crate::os;
 use crate::store::{FROZEN, LeftOut, Run};
 use crate::util::text::thousands;
@@ -23,6 +24,9 @@ const MOST_FILES: usize = 10_000;
 const MOST_BYTES: u64 = 1_000_000_000;
 /// A larger folder, such as one of checkpoints, gets no stand-ins unless the engine searches it.
 const MOST_STAND_INS: usize = 100;
+
+/// A larger file is not searched for credentials.
+const LARGEST_SETTINGS: u64 = 16_384;
 
 /// The files to copy, as tidy paths.
 pub fn files(spec: &EngineSpec, usage: &mut Usage) -> Result<BTreeSet<PathBuf>> {
@@ -80,6 +84,33 @@ pub fn files(spec: &EngineSpec, usage: &mut Usage) -> Result<BTreeSet<PathBuf>> 
         }
     }
     Ok(files)
+}
+
+/// Refuses to copy a file of settings, such as `.env`, that plainly holds a credential, unless the
+/// engine's settings name the file.
+pub fn ensure_no_credentials(
+    files: &BTreeSet<PathBuf>,
+    spec: &EngineSpec,
+    usage: &Usage,
+) -> Result<()> {
+    let named = named_files(spec)?.into_iter();
+    let named: BTreeSet<_> = named.map(|(_, path)| usage.places.tidy(&path)).collect();
+    let holds_credential = |file: &&PathBuf| {
+        let is_small = file.metadata().is_ok_and(|it| it.len() <= LARGEST_SETTINGS);
+        let text = (is_small && !is_code(file)).then(|| fs::read_to_string(file).ok());
+        let text = text.flatten().unwrap_or_default().replace(" = ", "=");
+        !find_credentials("", &text.replace("=\"", "="), &spec.dir).is_empty()
+    };
+    let mut unnamed = usage
+        .own_files()
+        .filter(|file| files.contains(*file) && !named.contains(*file));
+    unnamed.find(holds_credential).map_or(Ok(()), |file| {
+        let name = usage.places.name(file);
+        let setting = os::quote(&format!("*.files={name}")).into_owned();
+        Err(Error::new(format!("it reads `{name}`, which holds a credential that the league would store"))
+            .remedy(format!("let it take the credential from the environment and remove the file, or add `--set {setting}` to store the file anyway"))
+            .of_kind(ErrorKind::Engine))
+    })
 }
 
 /// What a copy of `files` lacks. Its origin is the folder that holds all that the engine uses.

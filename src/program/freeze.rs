@@ -140,13 +140,14 @@ pub fn freeze(
         // Code may import a module only in rare positions.
         let code = scan::files(&original)
             .into_iter()
-            .filter(|file| kinds::is_code(file));
+            .filter(|file| kinds::is_code(file) && !kinds::is_compiled(file));
         let is_real = |file: &PathBuf| !super::staged::is_stand_in(file);
         code.filter(is_real)
             .for_each(|file| watch.observe(Access::Read, file));
         watch.check()?;
     }
     let files = contents::files(&original, &mut watch.usage())?;
+    contents::ensure_no_credentials(&files, &original, &watch.usage())?;
     let left_out = contents::left_out(&files, &watch.usage());
     let (dir, origin) = (watch.usage().places.dir().to_owned(), &left_out.origin);
 

@@ -187,6 +187,21 @@ impl Screening {
     }
 }
 
+/// Fails if an engine of a finished run would now load other files, such as a newer checkpoint that
+/// it finds by a wildcard. Only a start shows that, and a finished run has none of its own.
+pub fn ensure_same_files(
+    engines: &[EngineSpec],
+    options: RunOptions,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<()> {
+    let is_watched = |spec: &&EngineSpec| spec.modules.as_ref().is_some_and(|files| files.watched);
+    let watched: Vec<_> = engines.iter().filter(is_watched).collect();
+    // The games stand even if an engine no longer starts.
+    try_each(&watched, |_| Ok(()), options, context, on_event)?;
+    watched.iter().try_for_each(|spec| spec.launch.check())
+}
+
 /// Starts each engine, puts it to `trial` and ends it again, as many at a time as there will be games.
 fn try_each<T: Send>(
     engines: &[&EngineSpec],

@@ -347,6 +347,8 @@ impl Watch {
             usage.add_input(&path, name, access, is_in_copy == Some(true))?;
         } else if self.is_survey && belonging == Belonging::Own && path.is_dir() {
             usage.visited.insert(path);
+        } else if self.is_survey && belonging == Belonging::Own && is_file {
+            usage.visited.extend(path.parent().map(Path::to_owned));
         } else if self.is_survey && !is_file {
             usage.searched.extend(path.parent().map(Path::to_owned));
         }

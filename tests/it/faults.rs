@@ -346,7 +346,7 @@ fn an_engine_that_was_rebuilt_in_mid_run_is_not_started_again() {
     sandbox
         .fourney(RUN)
         .exits(2)
-        .says("the file `./bad` of engine `bad` changed during the run");
+        .says("engine `bad`: the file `./bad` has changed");
     assert_eq!(sandbox.journal("run").len(), 1);
 }
 

@@ -286,3 +286,28 @@ fn a_package_is_frozen_however_pip_installed_it() {
         assert_eq!(first_moves(&sandbox, "v"), "3");
     }
 }
+
+#[test]
+fn a_file_with_a_credential_is_stored_only_if_it_is_named() {
+    for text in [
+        "API_KEY=not-a-real-key-1",
+        "api_key = \"not-a-real-key-1\"",
+        r#"{"password": "not-real"}"#,
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".env", text);
+        sandbox.script(
+            "bot",
+            r#"cat .env > /dev/null; exec "$FOURNEY" engine greedy"#,
+        );
+        let add = "league add l ./bot";
+        sandbox
+            .fourney(add)
+            .exits(2)
+            .says("`.env`, which holds a credential");
+        assert!(!sandbox.path("l").exists());
+        sandbox
+            .fourney(&format!("{add} --set '*.files=.env'"))
+            .exits(0);
+    }
+}

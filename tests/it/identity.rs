@@ -82,6 +82,20 @@ fn weights_that_appear_after_the_first_games_are_not_resumed() {
 }
 
 #[test]
+fn a_finished_run_is_not_printed_again_for_a_newer_checkpoint() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "bot.sh",
+        r#"exec "$FOURNEY" engine $(cat $(ls ckpt/* | tail -1))"#,
+    );
+    sandbox.write("ckpt/1", "random");
+    run(&sandbox, "--pairs 1 --out r").exits(0);
+    run(&sandbox, "--pairs 1 --out r").exits(0);
+    sandbox.write("ckpt/2", "greedy");
+    run(&sandbox, "--pairs 1 --out r").exits(2).says("`ckpt/2`");
+}
+
+#[test]
 fn a_file_that_is_first_read_late_counts_too() {
     let sandbox = Sandbox::new();
     sandbox.write("bot.sh", LATE_READER);

@@ -74,7 +74,7 @@ fn kills_in_every_round_leave_the_same_games_and_places() {
         let body = r#"while [ -e most ] && [ "$(wc -l < cut/games.jsonl)" -ge "$(cat most)" ]; do sleep 0.02; done
 exec "$FOURNEY" engine greedy"#;
         sandbox.script("held", body);
-        let field = "a=./held b=./held c=./held d=./held e=./held --set '*.restart=true'";
+        let field = "a=./held b=./held c=./held d=./held e=./held --set '*.restart=true' --set '*.files=!most' --set '*.files=!cut'";
         let command = format!("run {field} --schedule {schedule} --pairs 2 --concurrency 2 --json");
         let whole = sandbox
             .fourney(&format!("{command} --out whole"))

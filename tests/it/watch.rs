@@ -504,7 +504,9 @@ fn a_program_of_a_run_starts_only_with_the_key_and_consent_and_as_it_was() {
     served.play_on(1, "4");
     sandbox.script("bot", &format!("{bot} # mended"));
     let words = |turn: Value| turn["words"].as_str().unwrap().to_owned();
-    assert!(words(served.play_on(0, "4")).contains("`./bot` has changed since the run"));
+    assert!(
+        words(served.play_on(0, "4")).contains("`./bot` of engine `bot` changed since the run")
+    );
     fs::remove_file(sandbox.path("bot")).unwrap();
     assert!(words(served.play_on(0, "4")).contains("./bot"));
     assert_eq!(sandbox.read("starts"), "started\n");

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ use crate::os;
 
 /// A submission may hold 100 MB of weights as text, but its imports are near the top.
 const READ_LIMIT: u64 = 4 << 20;
+/// Each name is looked for in each base, so code that names many folders would take long.
+const MOST_BASES: usize = 32;
 const IMPORT_WORDS: [&str; 3] = ["import", "require", " from "];
 /// The files that are loaded when their folder is imported.
 const ENTRY_POINTS: [&str; 5] = [
@@ -51,6 +53,7 @@ pub fn files_for_code(spec: &EngineSpec, code: impl Fn(&Path) -> PathBuf) -> BTr
         places,
         found: BTreeSet::new(),
         unread: Vec::new(),
+        seen: HashSet::new(),
         listings: HashMap::new(),
     };
     let inherited = SEARCH_PATHS[1..]
@@ -96,6 +99,8 @@ struct Scan {
     untrusted: Option<PathBuf>,
     found: BTreeSet<PathBuf>,
     unread: Vec<PathBuf>,
+    /// The arguments of each `resolve` so far, with the number of bases that it had.
+    seen: HashSet<(String, PathBuf, bool, usize)>,
     /// The entries of each folder, by their names up to the first dot.
     listings: HashMap<PathBuf, HashMap<String, Vec<PathBuf>>>,
 }
@@ -112,7 +117,9 @@ impl Scan {
             return;
         }
         if path.is_dir() {
-            self.bases.extend(is_base.then_some(path));
+            if is_base && self.bases.len() < MOST_BASES && !os::is_shared_folder(&path) {
+                self.bases.insert(path);
+            }
         } else if path.is_file() && !ends_in("log", &path) && self.found.insert(path.clone()) {
             self.bases
                 .extend(path.parent().filter(|_| is_base).map(Path::to_owned));
@@ -160,7 +167,7 @@ impl Scan {
             let pieces = pieces.step_by(if is_unquoted || is_binary { 1 } else { 2 });
             for name in pieces
                 .flat_map(names)
-                .filter(|name| !is_binary || is_unquoted || name.contains('.'))
+                .filter(|name| !is_binary || is_unquoted || Path::new(name).extension().is_some())
             {
                 self.resolve(name, &folder, imports);
             }
@@ -177,6 +184,14 @@ impl Scan {
             Some((first, rest)) if first.is_empty() || first.starts_with('$') => rest,
             _ => name,
         };
+        if !self.seen.insert((
+            name.to_owned(),
+            folder.to_owned(),
+            is_module,
+            self.bases.len(),
+        )) {
+            return;
+        }
         if Path::new(name).is_absolute() && Path::new(name).is_file() {
             self.add(os::without_dots(name.as_ref()), false);
         }
