@@ -235,7 +235,15 @@ impl Slot<'_> {
         };
         let record = referee::play(game, pairing, seats, &mut self.timer).await?;
         // A game with a wrong or missing file is not recorded.
-        specs.red.launch.check().and(specs.yellow.launch.check())?;
+        for side in Side::BOTH {
+            match specs[side].launch.check() {
+                Err(error) if sets_aside => {
+                    self.shared.failures.add(players[side], error.clone());
+                    return Ok(walkover(side, error));
+                }
+                checked => checked?,
+            }
+        }
 
         let mut log = None;
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {

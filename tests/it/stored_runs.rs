@@ -1,7 +1,7 @@
 //! A run stored by any release opens, whole, in this one. `tests/data/runs` has one of each format
 //! version; those folders never change.
 
-use crate::support::{Sandbox, repo};
+use crate::support::{Output, Sandbox, repo};
 
 fn copy_of(version: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -224,4 +224,19 @@ fn a_later_version_asks_for_an_upgrade() {
         .fourney("report run")
         .exits(2)
         .says("upgrade fourney");
+}
+
+/// Its script has weights, a neighbour that was left out, and a credential.
+#[test]
+fn a_league_of_version_4_plays_its_games_again() {
+    let sandbox = copy_of("v4-league");
+    let games = sandbox.games("run");
+    let reported = sandbox.fourney("report run --json").exits(0).json();
+    assert_eq!(reported["games"], 12);
+    keep_first_line(&sandbox, "run/games.jsonl");
+    let mut play = sandbox.command("league play run --pairs 1");
+    Output::from(play.env("API_KEY", "not-a-real-key").output().unwrap()).exits(0);
+    let now = sandbox.games("run");
+    assert_eq!(now.len(), games.len() + 2);
+    assert!(games.iter().all(|game| now.contains(game)));
 }

@@ -7,17 +7,15 @@ use libtest_mimic::Trial;
 
 use crate::folder::{Folder, until};
 use crate::support::Output;
-use crate::{needing, tests};
+use crate::tests;
 
 pub fn all() -> Vec<Trial> {
-    let with_git = tests![
+    tests![
+        submissions_are_built_or_blamed,
         the_gate_builds_each_side_in_its_own_checkout,
         a_killed_gate_leaves_no_build,
         a_league_keeps_what_a_commit_built,
-    ];
-    let mut tests = tests![submissions_are_built_or_blamed];
-    tests.extend(needing("git", with_git));
-    tests
+    ]
 }
 
 /// The actor, as a word of a script.
