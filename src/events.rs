@@ -242,9 +242,6 @@ impl Game {
 
     /// What the loser did, if the game was forfeited.
     pub fn fault(&self) -> Option<Fault> {
-        match self.0.outcome {
-            Outcome::Forfeit { fault, .. } => Some(fault),
-            Outcome::Board(_) | Outcome::Unfinished { .. } => None,
-        }
+        self.0.outcome.fault()
     }
 }

@@ -51,11 +51,8 @@ pub const TEST: &[Key<GateKeys>] = &[
         "MODEL",
         "The scale of the bounds: logistic or normalized [default: logistic]",
         |gate, it| {
-            let models = [
-                ("logistic", Model::Logistic),
-                ("normalized", Model::Normalized),
-            ];
-            put(&mut gate.shaped_by(it).model, it.choice(&models)?)
+            let models = [Model::Logistic, Model::Normalized];
+            put(&mut gate.shaped_by(it).model, it.one_of(&models)?)
         },
     ),
     Key::switch(

@@ -96,6 +96,13 @@ impl Outcome {
         }
     }
 
+    pub fn fault(&self) -> Option<Fault> {
+        match *self {
+            Self::Forfeit { fault, .. } => Some(fault),
+            _ => None,
+        }
+    }
+
     pub fn detail(&self) -> Option<&str> {
         match self {
             Self::Board(_) | Self::Unfinished { .. } => None,

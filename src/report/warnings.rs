@@ -349,23 +349,12 @@ fn no_book(
 
 /// `new (20,001 nodes per move, with a limit of 500)`.
 fn excess(excess: &Excess) -> String {
-    match excess {
-        Excess::Nodes {
-            engine,
-            mean,
-            limit,
-        } => {
-            let (mean, limit) = (words::nodes(*mean), thousands(*limit));
-            format!("{engine} ({mean} nodes per move, with a limit of {limit})")
-        }
-        Excess::Depth {
-            engine,
-            mean,
-            limit,
-        } => {
-            format!("{engine} (depth {mean:.1} on average, with a limit of {limit})")
-        }
-    }
+    let mean = match excess.is_depth {
+        true => format!("depth {:.1} on average", excess.mean),
+        false => format!("{} nodes per move", words::nodes(excess.mean)),
+    };
+    let limit = thousands(excess.limit);
+    format!("{} ({mean}, with a limit of {limit})", excess.engine)
 }
 
 fn list<T>(items: &[T], spell: impl Fn(&T) -> String) -> String {

@@ -40,10 +40,7 @@ impl Outcomes {
             .outcome
             .winner()
             .map_or(1, |winner| 2 * u8::from(winner == first));
-        let fault = match record.outcome {
-            Outcome::Forfeit { fault, .. } => Some(fault),
-            Outcome::Board(_) | Outcome::Unfinished { .. } => None,
-        };
+        let fault = record.outcome.fault();
         self.set(record.game, Played { half_points, fault });
     }
 

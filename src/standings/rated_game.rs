@@ -55,10 +55,7 @@ impl<'a> RatedGame<'a> {
             moves: Some(record.moves.as_str()),
             plies: Some(record.moves.len()),
             ending: Some(record.outcome.ending()),
-            fault: match record.outcome {
-                Outcome::Board(_) | Outcome::Unfinished { .. } => None,
-                Outcome::Forfeit { fault, .. } => Some(fault),
-            },
+            fault: record.outcome.fault(),
             detail: record.outcome.detail(),
             record: Some(record),
             is_single: false,

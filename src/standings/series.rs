@@ -1,5 +1,7 @@
 //! Versions of one engine in their order, for a learning curve.
 
+use itertools::Itertools;
+
 use super::summary::{Axis, Series, SeriesPoint, Standing};
 use crate::model::EngineSpec;
 
@@ -79,8 +81,7 @@ fn numbers(names: &[&str]) -> Option<Vec<u64>> {
     }
     let number = |name: &Vec<&[u8]>| str::from_utf8(name.get(at)?).ok()?.parse().ok();
     let numbers: Vec<u64> = runs.iter().map(number).collect::<Option<_>>()?;
-    let distinct: std::collections::HashSet<_> = numbers.iter().collect();
-    (distinct.len() == names.len()).then_some(numbers)
+    numbers.iter().all_unique().then_some(numbers)
 }
 
 #[cfg(test)]

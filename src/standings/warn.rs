@@ -137,27 +137,17 @@ fn time_losses(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = W
 
 fn limits_exceeded(engines: &[(&Standing, Option<Setup>)]) -> Option<Warning> {
     let excesses = engines.iter().filter_map(|&(standing, setup)| {
-        let (limits, engine) = (setup?.limits, standing.name.clone());
-        match (
-            standing.mean_nodes.zip(limits.nodes),
-            standing.mean_depth.zip(limits.depth),
-        ) {
-            (Some((mean, limit)), _) if mean > NODE_ALLOWANCE * limit as f64 => {
-                Some(Excess::Nodes {
-                    engine,
-                    mean,
-                    limit,
-                })
-            }
-            (_, Some((mean, limit))) if mean > DEPTH_ALLOWANCE + f64::from(limit) => {
-                Some(Excess::Depth {
-                    engine,
-                    mean,
-                    limit,
-                })
-            }
-            _ => None,
-        }
+        let limits = setup?.limits;
+        let nodes = standing.mean_nodes.zip(limits.nodes);
+        let nodes = nodes.filter(|&(mean, limit)| mean > NODE_ALLOWANCE * limit as f64);
+        let depth = standing.mean_depth.zip(limits.depth.map(u64::from));
+        let depth = depth.filter(|&(mean, limit)| mean > DEPTH_ALLOWANCE + limit as f64);
+        nodes.or(depth).map(|(mean, limit)| Excess {
+            engine: standing.name.clone(),
+            mean,
+            limit,
+            is_depth: nodes.is_none(),
+        })
     });
     Warning::about(excesses, Warning::LimitsExceeded)
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use itertools::Itertools;
 use strum::{EnumDiscriminants, IntoStaticStr};
 
 use super::figures::Elo;
@@ -179,17 +180,12 @@ pub enum TimeLossCause {
 
 /// An engine's mean over its moves, beside its limit.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Excess {
-    Nodes {
-        engine: String,
-        mean: f64,
-        limit: u64,
-    },
-    Depth {
-        engine: String,
-        mean: f64,
-        limit: u32,
-    },
+pub struct Excess {
+    pub engine: String,
+    pub mean: f64,
+    pub limit: u64,
+    /// Whether they are plies, and not nodes.
+    pub is_depth: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -249,12 +245,12 @@ impl Warning {
 
     /// The engines that it names, however many.
     pub fn engines(&self) -> Vec<&str> {
-        let mut names: Vec<&String> = match self {
+        let names: Vec<&String> = match self {
             Self::Forfeits(all, _) => all.iter().map(|(name, _)| name).collect(),
             Self::Walkovers(all) | Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
                 all.iter().map(|it| &it.engine).collect()
             }
-            Self::LimitsExceeded(all) => all.iter().map(Excess::engine).collect(),
+            Self::LimitsExceeded(all) => all.iter().map(|it| &it.engine).collect(),
             Self::OffTurnCpu(all) => all.iter().map(|(name, _)| name).collect(),
             Self::UnevenColours(all) | Self::SimilarNames(all) => {
                 all.iter().flat_map(|(a, b)| [a, b]).collect()
@@ -275,9 +271,7 @@ impl Warning {
             | Self::SetAside(engines) => engines.iter().collect(),
             _ => Vec::new(),
         };
-        let mut seen = HashSet::new();
-        names.retain(|&name| seen.insert(name));
-        names.into_iter().map(String::as_str).collect()
+        names.into_iter().map(String::as_str).unique().collect()
     }
 
     /// What it says of how the engine `name` behaved, with no word of any other.
@@ -297,7 +291,7 @@ impl Warning {
                 Self::Overruns(own, *told)
             }),
             Self::LimitsExceeded(all) => {
-                Self::about(own(all, name, Excess::engine), Self::LimitsExceeded)
+                Self::about(own(all, name, |it| &it.engine), Self::LimitsExceeded)
             }
             Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
             // This may be the cause of its losses on time.
@@ -333,13 +327,6 @@ impl Warning {
     ) -> Option<Self> {
         let items: Vec<_> = items.into_iter().collect();
         (!items.is_empty()).then(|| warning(items))
-    }
-}
-
-impl Excess {
-    fn engine(&self) -> &String {
-        let (Self::Nodes { engine, .. } | Self::Depth { engine, .. }) = self;
-        engine
     }
 }
 

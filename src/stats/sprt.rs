@@ -12,8 +12,20 @@ use super::pairs::{Pentanomial, SCORES, mean, moment};
 use super::scale::{ELO_PER_LOGIT, expected_score};
 
 /// The scale that a test's hypotheses are stated on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Model {
     /// Ordinary Elo, which follows from the score alone
     #[default]
@@ -37,15 +49,6 @@ pub struct Hypotheses {
     model: Model,
     elo0: f64,
     elo1: f64,
-}
-
-impl std::fmt::Display for Model {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self {
-            Self::Logistic => "logistic",
-            Self::Normalized => "normalized",
-        })
-    }
 }
 
 impl Model {
