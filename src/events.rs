@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::game::Side;
-use crate::model::{Fault, GameRecord, Manifest, Outcome, Stage};
+use crate::model::{Fault, GameRecord, Manifest, Stage};
 use crate::standings::{LiveScore, TimeLossCause};
 
 /// How long an engine may take to start before the user is told that it is being waited for.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::game::Side;
-use crate::model::{Fault, GameRecord, Outcome, games_of};
+use crate::model::{Fault, GameRecord, games_of};
 
 /// How one game ended for the engine that its match lists first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

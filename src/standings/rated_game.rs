@@ -1,7 +1,7 @@
 //! A game as the standings see it, whether we refereed it or not.
 
 use crate::game::{BySide, Rules, Side};
-use crate::model::{Fault, GameRecord, Outcome, WALKOVER};
+use crate::model::{Fault, GameRecord, WALKOVER};
 
 /// What identifies a game that fourney refereed.
 #[derive(Debug, Clone, Copy)]

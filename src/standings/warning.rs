@@ -1,6 +1,6 @@
 //! What a reader should know before trusting the figures. `report` words each, with a remedy.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
