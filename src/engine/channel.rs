@@ -13,7 +13,7 @@ use super::timer::Timer;
 use crate::error::{Error, ErrorKind};
 use crate::game::clock::brief;
 use crate::model::{EngineSpec, Fault, Mask};
-use crate::os::{Output, Process};
+use crate::os::{Output, OutputReader, Process};
 use crate::util::text::printable;
 
 /// The longest line that an engine may print, with its line break.
@@ -27,7 +27,7 @@ const SIGNAL_LAG: Duration = Duration::from_millis(300);
 
 pub struct Channel {
     pub process: Process,
-    output: Output,
+    output: OutputReader,
     buffer: Box<[u8]>,
     unread: Range<usize>,
     line: Range<usize>,
@@ -45,10 +45,10 @@ pub struct Channel {
 }
 
 impl Channel {
-    pub fn new(spec: &EngineSpec, process: Process, output: Output) -> Self {
-        Self {
+    pub fn new(spec: &EngineSpec, process: Process, output: Output) -> io::Result<Self> {
+        Ok(Self {
             process,
-            output,
+            output: OutputReader::new(output)?,
             buffer: vec![0; LONGEST_LINE].into(),
             unread: 0..0,
             line: 0..0,
@@ -61,10 +61,10 @@ impl Channel {
             sent_at: Instant::now(),
             allowed: Duration::ZERO,
             elapsed: Duration::ZERO,
-        }
+        })
     }
 
-    pub fn into_parts(self) -> (Process, Output) {
+    pub fn into_parts(self) -> (Process, OutputReader) {
         (self.process, self.output)
     }
 

@@ -78,19 +78,26 @@ pub fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
         .or_else(|| std::env::var_os("PATH"));
     os::find_program(word, path, &spec.dir).ok_or_else(|| {
         let local = spec.dir.join(word);
-        let (dir, whole) = (spec.dir.display(), spec.command.join(" "));
-let is_kaggle = spec.protocol == Protocol::Kaggle;
-let not_on_path = Error::new(format!("the program `{word}` is not on the PATH"));
-if local.is_dir() { Error::new(format!("`{word}` is a folder")).remedy("name the program in it") }
-else if os::find_program(&local.to_string_lossy(), None, &spec.dir).is_some() { not_on_path.remedy(format!("write `./{word}` for the file in {dir}")) }
-else if local.exists() { Error::new(format!("`{word}` is not executable")).remedy(os::interpreter_remedy(word)) }
-else if is_kaggle && !word.contains(is_separator) { not_on_path.remedy("install Python 3, or give its path with --set \"*.python=PATH\"") }
-else if !is_kaggle && spec.dir.join(&whole).is_file() { Error::new(format!("there is no program `{word}`")).remedy(format!("quote a path that has spaces once more: \"'{whole}'\"")) }
-else if word.contains(is_separator) { Error::new(format!("there is no program `{word}` in {dir}")).remedy("check the path, or build the engine first") }
-else if crate::bots::validate(word, &[], Default::default()).is_ok() { not_on_path.remedy(format!("write `builtin:{word}` for the bundled bot")) }
-else if spec.command.len() > 1 {
-let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";
-not_on_path.remedy(remedy) }
-else { not_on_path.remedy("install it, or give its path") }
+        let (cause, remedy) = if local.is_dir() {
+            (format!("`{word}` is a folder"), "name the program in it".to_owned())
+        } else if os::find_program(&local.to_string_lossy(), None, &spec.dir).is_some() {
+            (format!("the program `{word}` is not on the PATH"), format!("write `./{word}` for the file in {}", spec.dir.display()))
+        } else if local.exists() {
+            (format!("`{word}` is not executable"), os::interpreter_remedy(word))
+        } else if spec.protocol == Protocol::Kaggle && !word.contains(is_separator) {
+            (format!("the program `{word}` is not on the PATH"), "install Python 3, or give its path with --set \"*.python=PATH\"".to_owned())
+        } else if spec.protocol != Protocol::Kaggle && spec.dir.join(spec.command.join(" ")).is_file() {
+            (format!("there is no program `{word}`"), format!("quote a path that has spaces once more: \"'{}'\"", spec.command.join(" ")))
+        } else if word.contains(is_separator) {
+            (format!("there is no program `{word}` in {}", spec.dir.display()), "check the path, or build the engine first".to_owned())
+        } else if crate::bots::validate(word, &[], Default::default()).is_ok() {
+            (format!("the program `{word}` is not on the PATH"), format!("write `builtin:{word}` for the bundled bot"))
+        } else if spec.command.len() > 1 {
+            let remedy = "install it, or give its path. No shell runs a command, so use the keys `env` and `dir` for variables and `cd`; a NAME before `=` has only letters, digits and _.-";
+            (format!("the program `{word}` is not on the PATH"), remedy.to_owned())
+        } else {
+            (format!("the program `{word}` is not on the PATH"), "install it, or give its path".to_owned())
+        };
+        Error::new(cause).remedy(remedy)
     })
 }

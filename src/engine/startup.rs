@@ -62,9 +62,13 @@ impl Engine {
         (spec.ensure_fitting_rules())
             .map_err(|error| error.of_engine(&spec.name).of_kind(ErrorKind::Engine))?;
         let (process, output) = launcher.spawn(spec)?;
-
+        let channel = Channel::new(spec, process, output).map_err(|error| {
+            Error::new(format!("cannot listen to it: {error}"))
+                .of_engine(&spec.name)
+                .of_kind(ErrorKind::System)
+        })?;
         Ok(Self {
-            channel: Channel::new(spec, process, output),
+            channel,
             words: param_words(&spec.as_started().params),
             params: spec.params.clone(),
             option_names: Vec::new(),

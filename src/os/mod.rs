@@ -45,8 +45,8 @@ pub use process::{Process, Supervisor};
 pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
 pub use sys::{
     C_COMPILER, CONTINUATION, Cores, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
-    MEASURES_MEMORY, Output, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files, continuations,
-    cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy, is_shortage, join,
-    pin_thread, prefer_huge_pages, program_file, quote, rename_script, shell, split, start_remedy,
-    variable_name, with_program_whole,
+    MEASURES_MEMORY, Output, OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files,
+    continuations, cpu_model, expand_wildcards, find_program, in_quotes, interpreter_remedy,
+    is_shortage, join, pin_thread, prefer_huge_pages, program_file, quote, rename_script, shell,
+    split, start_remedy, variable_name, with_program_whole,
 };

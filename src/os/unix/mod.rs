@@ -20,7 +20,7 @@ pub use child::{Child, Group};
 pub use ended::{Ended, is_shortage, start_remedy};
 pub use family::{Family, ProcessTree};
 pub use limits::allow_open_files;
-pub use pipe::{Input, Output, Source};
+pub use pipe::{Input, Output, OutputReader, Source};
 pub use platform::{Cores, MEASURES_MEMORY, cpu_model, pin_thread, prefer_huge_pages};
 pub use programs::{
     C_COMPILER, ENGINE_VARIABLES, HAS_BIN_FOLDERS, LIST_SEPARATOR, find_program,

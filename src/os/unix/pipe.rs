@@ -21,8 +21,11 @@ pub struct Input(File);
 /// A stream that any thread can read, off the clock.
 pub struct Source(File);
 
-/// A process's standard output, on the runtime of the thread that made it.
-pub struct Output(Receiver);
+/// A process's standard output.
+pub struct Output(File);
+
+/// The same, on the runtime of the thread that made it.
+pub struct OutputReader(Receiver);
 
 impl Input {
     pub fn new() -> io::Result<(Self, OwnedFd)> {
@@ -75,8 +78,13 @@ impl Source {
 
 impl Output {
     pub(in crate::os) fn new() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = Source::new()?;
-        Ok((Self(Receiver::from_file_unchecked(ours.0)?), theirs))
+        Source::new().map(|(ours, theirs)| (Self(ours.0), theirs))
+    }
+}
+
+impl OutputReader {
+    pub fn new(output: Output) -> io::Result<Self> {
+        Receiver::from_file_unchecked(output.0).map(Self)
     }
 
     /// Reads once. A length of 0 means that the output is closed.

@@ -20,7 +20,7 @@ pub use console::{continuations, exit_at_once, on_interrupt};
 pub use ended::{Ended, is_shortage, start_remedy};
 pub use job::{Family, Group, MEASURES_MEMORY, ProcessTree};
 pub use machine::{allow_open_files, cpu_model};
-pub use pipe::{Input, Output, Source};
+pub use pipe::{Input, Output, OutputReader, Source};
 pub use programs::{
     C_COMPILER, ENGINE_VARIABLES, HAS_BIN_FOLDERS, LIST_SEPARATOR, interpreter_remedy,
     program_file, variable_name, with_program_whole,

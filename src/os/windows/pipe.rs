@@ -37,7 +37,9 @@ pub struct Input(OwnedHandle);
 
 pub struct Source(OwnedHandle);
 
-pub struct Output(NamedPipeServer);
+pub struct Output(OwnedHandle);
+
+pub struct OutputReader(NamedPipeServer);
 
 impl Input {
     pub fn new() -> io::Result<(Self, OwnedHandle)> {
@@ -120,10 +122,14 @@ impl Output {
             PIPE_WAIT,
             CAPACITY,
         )?;
-
-        // SAFETY: it is the server's end of an overlapped pipe, and ours to give away.
-        let ours = unsafe { NamedPipeServer::from_raw_handle(ours.into_raw_handle()) }?;
         Ok((Self(ours), theirs))
+    }
+}
+
+impl OutputReader {
+    pub fn new(output: Output) -> io::Result<Self> {
+        // SAFETY: it is the server's end of an overlapped pipe, and ours to give away.
+        unsafe { NamedPipeServer::from_raw_handle(output.0.into_raw_handle()) }.map(Self)
     }
 
     pub fn poll_read(&mut self, context: &mut Context<'_>, buffer: &mut [u8]) -> Poll<usize> {
