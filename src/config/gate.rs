@@ -60,6 +60,11 @@ pub const TEST: &[Key<GateKeys>] = &[
         "Count the candidate's crashes and illegal moves as losses, not as a failed gate",
         |gate, it| put(&mut gate.plan.allow_forfeits, it.truth()?),
     ),
+    Key::switch(
+        "ignore-speed",
+        "Compare at equal limits, whatever CPU time each side takes",
+        |gate, it| put(&mut gate.plan.equal_cost, !it.truth()?),
+    ),
 ];
 
 pub const GIT: &[Key<GateKeys>] = &[

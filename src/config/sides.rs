@@ -6,7 +6,8 @@ use super::names;
 use super::run_config::RunConfig;
 use crate::error::Result;
 use crate::game::Rules;
-use crate::model::{EngineSpec, Schedule};
+use crate::game::clock::Limits;
+use crate::model::{EngineSpec, RunKind, Schedule};
 
 const GATE_ROLES: [&str; 2] = ["base", "candidate"];
 
@@ -22,7 +23,7 @@ impl ConfigBuilder {
                 .miscounted("a gate needs exactly two engines")
                 .remedy("name the base and then the candidate, as in `fourney gate ./old ./new`"));
         }
-        let gate = self.gate.plan()?;
+        let mut gate = self.gate.plan()?;
         let git = self.gate.source(&self.builders[0].home);
         // Engines named for their roles keep them in any order, also for `--set`.
         let is_reversed = |first: &EngineSpec, second: &EngineSpec| {
@@ -42,7 +43,14 @@ impl ConfigBuilder {
         if self.run.has_preset_openings && engines[0].spec.rules == Rules::CODINGAME {
             self.run.openings = None;
         }
-        self.into_config(engines, Some(gate), git)
+        let mut config = self.into_config(engines, Some(gate), git)?;
+        // A clock charges for time by itself, and unequal limits are odds that the user chose.
+        let [candidate, base] = [0, 1].map(|side| config.plan.engines[side].limits);
+        let effort = |limits: Limits| (limits.time, limits.nodes, limits.depth);
+        gate.equal_cost &=
+            effort(candidate) == effort(base) && (base.time.is_none() || base.is_fixed());
+        config.plan.kind = RunKind::Gate(gate);
+        Ok(config)
     }
 
     /// In a gate from git, one engine may serve for both sides, and roles are the default names.

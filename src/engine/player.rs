@@ -15,6 +15,9 @@ use crate::util::text::{printable_lines, shorten};
 
 const STDERR_HEADING: &str = "\nEnd of standard error:\n";
 
+/// Moves that take less than this in all have started no process, and looking for one would slow them.
+const QUICK_GAME: Duration = Duration::from_millis(2);
+
 /// An engine that has started. After any [`MoveError`] it has to be dropped, which kills it: a late
 /// answer could otherwise reach another game.
 pub struct Engine {
@@ -214,6 +217,16 @@ impl Engine {
             },
             _ => OffTurn::default(),
         }
+    }
+
+    /// Its CPU time so far, with that of its threads and children. `on_clock` is how long its moves
+    /// have taken since the last call.
+    pub fn cpu_time(&self, on_clock: Duration) -> Option<Duration> {
+        let usage = self.channel.process.usage();
+        if on_clock > QUICK_GAME {
+            usage.count_reaped();
+        }
+        usage.cpu_time()
     }
 
     /// What the engine printed since the last request.

@@ -215,7 +215,12 @@ impl EngineSpec {
 
     /// Its clock at the start of a game.
     pub fn clock(&self) -> Clock {
-        let clock = Clock::start(self.limits);
+        self.clock_under(self.limits)
+    }
+
+    /// The same under other limits than its own.
+    pub fn clock_under(&self, limits: Limits) -> Clock {
+        let clock = Clock::start(limits);
         match self.protocol {
             Protocol::Riddles | Protocol::TheAiGames => clock.capped(),
             _ => clock,

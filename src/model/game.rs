@@ -154,6 +154,12 @@ pub struct GameRecord {
     pub overruns: BySide<u32>,
     /// Zero unless an engine was seen to use CPU time on its opponent's turn.
     pub off_turn: BySide<OffTurn>,
+    /// Each engine's CPU time in the game, with its threads and children, where that is measured.
+    pub cpu_us: Option<BySide<u64>>,
+    /// In a gate that has adjusted the limits to equal cost, each side's share of its usual limit.
+    pub limit_percent: Option<BySide<u32>>,
+    /// In a gate, the earlier tries of this game that were dropped because that side stalled.
+    pub stalls: BySide<u32>,
 }
 
 impl GameRecord {
@@ -174,11 +180,20 @@ impl GameRecord {
             reports: Vec::new(),
             overruns: BySide::default(),
             off_turn: BySide::default(),
+            cpu_us: None,
+            limit_percent: None,
+            stalls: BySide::default(),
         }
     }
 
     pub fn pair(&self) -> u64 {
         pair_of(self.game)
+    }
+
+    /// The microseconds that each move of `side` took.
+    pub fn times_of(&self, side: Side) -> impl Iterator<Item = u64> + Clone {
+        let first = usize::from(Side::at_ply(self.opening.len()) != side);
+        self.times_us.iter().copied().skip(first).step_by(2)
     }
 }
 
@@ -208,6 +223,12 @@ struct Line<'a> {
     overruns: BySide<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     off_turn: BySide<OffTurn>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cpu_us: Option<BySide<u64>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    limit_percent: Option<BySide<u32>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    stalls: BySide<u32>,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -231,6 +252,9 @@ impl Serialize for GameRecord {
             reports: self.reports.as_slice().into(),
             overruns: self.overruns,
             off_turn: self.off_turn,
+            cpu_us: self.cpu_us,
+            limit_percent: self.limit_percent,
+            stalls: self.stalls,
         }
         .serialize(serializer)
     }
@@ -283,6 +307,9 @@ impl TryFrom<Line<'_>> for GameRecord {
             reports: line.reports.into_owned(),
             overruns: line.overruns,
             off_turn: line.off_turn,
+            cpu_us: line.cpu_us,
+            limit_percent: line.limit_percent,
+            stalls: line.stalls,
         })
     }
 }

@@ -37,6 +37,9 @@ pub struct GatePlan {
     pub beta: f64,
     pub model: Model,
     pub allow_forfeits: bool,
+    /// Whether CPU time counts for the verdict. It does not in a gate of an earlier release.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub equal_cost: bool,
 }
 
 impl Default for GatePlan {
@@ -48,6 +51,7 @@ impl Default for GatePlan {
             beta: 0.05,
             model: Model::Logistic,
             allow_forfeits: false,
+            equal_cost: true,
         }
     }
 }

@@ -244,6 +244,7 @@ impl Plan {
         let has_stand_ins =
             |it: &EngineSpec| it.member.as_ref().is_some_and(|it| it.left_out.is_some());
         if self.tune().is_some_and(|tune| tune.surveys)
+            || self.gate().is_some_and(|gate| gate.equal_cost)
             || self.engines.iter().any(|engine| {
                 engine.as_on_kaggle || !engine.secrets.is_empty() || has_stand_ins(engine)
             })

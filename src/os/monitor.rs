@@ -1,7 +1,7 @@
 //! The thread that drains standard error and measures engines, so that no game's thread has to.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -12,6 +12,7 @@ use tokio::task::JoinHandle as Task;
 
 use super::sys::ProcessTree;
 use super::usage::Usage;
+use crate::util::lock::lock;
 
 /// CPU time is sampled every round; memory and children, which cost more, in some rounds only.
 const ROUND: Duration = Duration::from_millis(4);
@@ -20,21 +21,26 @@ const TREE_ROUNDS: u64 = 20;
 
 pub struct Monitor {
     running: Option<(UnboundedSender<Arc<Usage>>, JoinHandle<()>)>,
+    tree: Arc<Mutex<ProcessTree>>,
 }
 
 impl Monitor {
     pub fn start() -> io::Result<Self> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (sender, receiver) = unbounded_channel();
+        let tree = Arc::<Mutex<ProcessTree>>::default();
+        let shared = tree.clone();
         let thread = thread::Builder::new()
             .name("monitor".into())
-            .spawn(move || runtime.block_on(monitor(receiver)))?;
+            .spawn(move || runtime.block_on(monitor(receiver, &shared)))?;
         Ok(Self {
             running: Some((sender, thread)),
+            tree,
         })
     }
 
-    pub fn watch(&self, usage: Usage) -> Arc<Usage> {
+    pub fn watch(&self, mut usage: Usage) -> Arc<Usage> {
+        usage.tree = self.tree.clone();
         let usage = Arc::new(usage);
         if let Some((sender, _)) = &self.running {
             // The thread lives until `self` is dropped.
@@ -53,9 +59,8 @@ impl Drop for Monitor {
     }
 }
 
-async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
+async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>, tree: &Mutex<ProcessTree>) {
     let mut watched: Vec<(Arc<Usage>, Task<io::Result<()>>)> = Vec::new();
-    let mut tree = ProcessTree::default();
     for round in 1.. {
         loop {
             match arrivals.try_recv() {
@@ -68,6 +73,7 @@ async fn monitor(mut arrivals: UnboundedReceiver<Arc<Usage>>) {
             .extract_if(.., |(usage, _)| usage.is_retired())
             .for_each(|(_, task)| task.abort());
         if round % TREE_ROUNDS == 0 {
+            let mut tree = lock(tree);
             tree.update();
             for (usage, _) in &watched {
                 usage.update_family(&tree);

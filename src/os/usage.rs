@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::sandbox::CommandStderr;
@@ -22,6 +22,10 @@ pub struct Usage {
     /// The process group, until its owner is about to give the number up.
     group: Mutex<Option<Group>>,
     family: Mutex<Family>,
+    /// Shared with the monitor, so that a search reads only the processes that are new.
+    pub(super) tree: Arc<Mutex<ProcessTree>>,
+    /// The CPU time of the children that had ended when that was last read.
+    reaped: Mutex<Duration>,
     memory_limit: Option<u64>,
     /// The memory use that broke the limit, or 0.
     excess: AtomicU64,
@@ -60,6 +64,8 @@ impl Usage {
             tail: Mutex::new(CommandStderr::new(VecDeque::new(), is_confined)),
             family: Mutex::new(Family::of(&group)),
             group: Mutex::new(Some(group)),
+            tree: Arc::default(),
+            reaped: Mutex::default(),
             memory_limit,
             excess: AtomicU64::new(0),
             turn: AtomicU64::new(1),
@@ -119,13 +125,24 @@ impl Usage {
         }
     }
 
-    /// Looks for the engine's children now, if its memory is limited, ahead of the monitor's round.
+    /// Looks for the engine's children now, ahead of the monitor's round.
     pub fn find_family(&self) {
-        if self.memory_limit.is_some() {
-            let mut tree = ProcessTree::default();
-            tree.update();
-            self.update_family(&tree);
-        }
+        let mut tree = lock(&self.tree);
+        tree.update();
+        self.update_family(&tree);
+        self.count_reaped();
+    }
+
+    /// Brings the children that have ended into [`Self::cpu_time`].
+    pub fn count_reaped(&self) {
+        let reaped = lock(&self.family).reaped_cpu_time();
+        *lock(&self.reaped) = reaped;
+    }
+
+    /// The CPU time of all the engine's threads and children so far.
+    pub fn cpu_time(&self) -> Option<Duration> {
+        let live = lock(&self.family).cpu_time()?;
+        Some(live + *lock(&self.reaped))
     }
 
     /// Measures memory, if it is limited, and kills an engine that has broken its limit.

@@ -273,6 +273,7 @@ fn configuration(plan: &Plan) -> String {
         }
         toml.key("model", gate.model.to_string());
         toml.unless_default("allow-forfeits", gate.allow_forfeits, false);
+        toml.unless_default("ignore-speed", !gate.equal_cost, false);
         if let (Some(candidate), Some(base)) = (&engines[0].git, &engines[1].git) {
             toml.git(candidate, base);
         }

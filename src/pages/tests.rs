@@ -66,6 +66,9 @@ fn games(manifest: &Manifest, fault: impl Fn(u64) -> Option<Fault>) -> Vec<GameR
             outcome,
             overruns: BySide::default(),
             off_turn: BySide::default(),
+            cpu_us: None,
+            limit_percent: None,
+            stalls: BySide::default(),
         }
     };
     (1..=plan.games()).map(game).collect()

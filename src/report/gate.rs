@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{gate_files, words};
+use super::{gate_files, speed, words};
 use crate::standings::{
     Advice, Elo, GateSummary, IDENTICAL_PAIRS, Matchup, Reason, Summary, Verdict, Warning,
 };
@@ -29,7 +29,7 @@ fn reason(
 ) -> String {
     let (candidate, base, pairs) = (&gate.candidate, &gate.base, count(gate.pairs, "pair"));
     let matchup = summary.matchups.first();
-    let estimate = estimate(gate, matchup);
+    let estimate = estimate(gate, matchup) + &speed::in_the_games(gate);
     let twins = matchup.filter(|matchup| matchup.identical_play);
     let openings = |clusters| count(summary.openings_in(clusters), "opening");
     let has_no_book = (summary.warnings.iter()).any(|it| matches!(it, Warning::NoBook(_)));
@@ -44,20 +44,20 @@ fn reason(
             let clear = matchup.map_or(Ordering::Equal, |matchup| matchup.lead.clear);
             format!("{}.{estimate}", crossed(gate, clear))
         }
-        Reason::IdenticalPlay => format!(
-            "identical play on {}, so {candidate} is no {} than {base} there.{}",
-            openings(gate.clusters),
-            if gate.verdict == Verdict::Pass {
+        Reason::IdenticalPlay => {
+            let openings = openings(gate.clusters);
+            let way = if gate.verdict == Verdict::Pass {
                 "weaker"
             } else {
                 "stronger"
-            },
-            String::from_iter(
-                gate.files
-                    .iter()
-                    .map(|it| gate_files::describe(it, candidate, base))
-            )
-        ),
+            };
+            let mut reason = speed::of_identical_play(gate, &openings).unwrap_or(format!(
+                "identical play on {openings}, so {candidate} is no {way} than {base} there."
+            ));
+            reason.extend((gate.files.iter()).map(|it| gate_files::describe(it, candidate, base)));
+            reason
+        }
+        Reason::OverBudget => speed::over_budget(gate),
         Reason::CandidateForfeit => format!(
             "{candidate} forfeited game {} ({}). The run's faults/ folder shows what happened; --allow-forfeits counts such games as losses instead.",
             gate.failed_game.unwrap_or_default(),
@@ -82,6 +82,9 @@ fn reason(
             gate.pairs + 1,
             count(gate.past_gap, "pair"),
             twins.map_or("", |_| " The games show identical play so far.")
+        ),
+        Reason::Unfinished | Reason::Cap if gate.awaits_speed => format!(
+            "after {pairs}, the result may still be due to a difference in CPU time.{estimate} It takes more pairs to tell, or --ignore-speed."
         ),
         Reason::Unfinished if let Some(twins) = twins => format!(
             "identical play so far, on {}, but the test needs more pairs to decide.",
@@ -126,9 +129,10 @@ fn crossed(gate: &GateSummary, clear: Ordering) -> String {
         Model::Logistic => "Elo",
         Model::Normalized => "normalized Elo",
     };
+    let (elo0, elo1) = gate.bounds();
     let (excluded, way, this_way, other_way, change) = match gate.verdict {
-        Verdict::Pass => (plan.elo0, Ordering::Greater, "stronger", "weaker", "loss"),
-        _ => (-plan.elo1, Ordering::Less, "weaker", "stronger", "gain"),
+        Verdict::Pass => (elo0, Ordering::Greater, "stronger", "weaker", "loss"),
+        _ => (-elo1, Ordering::Less, "weaker", "stronger", "gain"),
     };
     let ruled_out = format!("a {change} of {} {unit} or more is ruled out", -excluded);
     if excluded >= 0.0 && clear != way {

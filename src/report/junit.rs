@@ -61,6 +61,22 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         format!(r#"<testsuites name="fourney" {totals}>"#),
         format!(r#"  <testsuite name="{suite}" {totals} skipped="{skipped}">"#),
     ];
+    if let Some(speed) = summary.gate.as_ref().and_then(|gate| gate.speed) {
+        let cost = speed.at_equal_limits;
+        let figures = [
+            ("", cost.ratio),
+            ("_low", cost.ratio_low),
+            ("_high", cost.ratio_high),
+        ];
+        lines.push("    <properties>".into());
+        lines.extend(figures.into_iter().filter_map(|(end, ratio)| {
+            Some(format!(
+                r#"      <property name="cost_ratio{end}" value="{}"/>"#,
+                ratio?
+            ))
+        }));
+        lines.push("    </properties>".into());
+    }
     for case in &cases {
         let name = escape(&case.name);
         lines.push(format!(

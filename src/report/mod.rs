@@ -19,6 +19,7 @@ pub mod league;
 mod markdown;
 pub mod sections;
 pub mod settings;
+mod speed;
 mod standings_csv;
 mod text;
 pub mod tuning;

@@ -6,7 +6,7 @@ use super::conclusion::conclusion;
 use super::document::{Block, Fact, Table, TableBuilder};
 use super::warnings::warning;
 use super::words::{self};
-use super::{contest, gate_line, tuning};
+use super::{contest, gate_line, speed, tuning};
 use crate::standings::tuning::Tuning;
 use crate::standings::{Basis, GateSummary, Lead, Matchup, Reason, Standing, Summary};
 use crate::stats::Model;
@@ -184,6 +184,8 @@ pub fn play(summary: &Summary) -> Option<(&'static str, Table)> {
         .only_if(has_draws)
         .figures("Time", |it| Some(words::move_times(it.time?)[0].clone()))
         .if_any()
+        .figures("CPU time", |it| it.time?.mean_cpu_us.map(words::time))
+        .if_any()
         .figures("Nodes", |it| it.mean_nodes.map(words::nodes))
         .if_any()
         .figures("Depth", |it| Some(format!("{:.1}", it.mean_depth?)))
@@ -286,13 +288,15 @@ pub fn test(gate: &GateSummary, matchup: &Matchup) -> Vec<Fact> {
     };
     let risk = |chance| words::percent(chance).replace(".0%", "%");
     let mut facts = Vec::from_iter(lead);
+    facts.extend(speed::facts(gate));
+    let (elo0, elo1) = gate.bounds();
     facts.push((
         "Test",
         format!(
             "should fail at {} {unit} ({} risk of a pass), and pass at {} ({} risk of a fail)",
-            plan.elo0,
+            elo0,
             risk(plan.alpha),
-            plan.elo1,
+            elo1,
             risk(plan.beta)
         ),
     ));

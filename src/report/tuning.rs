@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::document::Table;
-use super::words;
-use crate::model::Tunable;
-use crate::standings::Summary;
+use super::{speed, words};
+use crate::model::{SEATS, Tunable};
 use crate::standings::tuning::{Edge, ParameterFinding, Tuning};
+use crate::standings::{Summary, is_slower};
 use crate::util::text::{count, thousands};
 
 pub fn title(tuning: &Tuning) -> String {
@@ -94,7 +94,10 @@ pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
     };
     match check.lead.clear {
         Ordering::Greater => {
-            format!("The tuned values are stronger than the starting ones: {lead} in {pairs}.")
+            format!(
+                "The tuned values are stronger than the starting ones: {lead} in {pairs}.{}",
+                price(summary, tuning).unwrap_or_default()
+            )
         }
         Ordering::Less => {
             format!(
@@ -105,4 +108,19 @@ pub fn conclusion(summary: &Summary, tuning: &Tuning) -> String {
             "No gain is shown: the tuned values scored {lead} against the starting ones in {pairs}, which could be chance."
         ),
     }
+}
+
+/// A sentence on the time that the tuned values take, if it is more and no clock charged for it.
+fn price(summary: &Summary, tuning: &Tuning) -> Option<String> {
+    let [tuned, start] = SEATS.map(|name| {
+        let engine = summary.engines.iter().find(|it| it.name == name)?;
+        engine.time?.mean_cpu_us
+    });
+    let (tuned, start, limits) = (tuned?, start?.max(1.0), tuning.plan.engines[0].limits);
+    ((limits.time.is_none() || limits.is_fixed()) && is_slower(tuned, start)).then(|| {
+        format!(
+            " They take {} as long, so the gain may be bought with time. The gate compares them at equal cost.",
+            speed::times(tuned / start)
+        )
+    })
 }

@@ -179,15 +179,12 @@ pub fn warning(warning: &Warning) -> WarningText {
             ),
             "Who is stronger here depends on the opponent, as in rock, paper, scissors. Compare these engines by their own games, and rate them against varied opponents.",
         ),
-        Warning::ManyDraws { rate, rules } => (
+        Warning::ManyDraws { share } => (
             format!(
-                "{} of the games were drawn, which hides differences in strength.",
-                words::percent(*rate)
+                "{} of the pairs in which the engines played differently were even, which hides differences in strength.",
+                words::percent(*share)
             ),
-            match rules.is_standard() {
-                true => "Try --openings sharp, or give the engines less time.",
-                false => "Give the engines less time, or try a larger board or a lower --connect.",
-            },
+            "Give the engines a shorter limit, at which they make more mistakes.",
         ),
         Warning::Groups { groups } => (
             format!("The engines fall into {groups} groups with no games between them, and ratings compare only within a group."),

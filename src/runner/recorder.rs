@@ -83,6 +83,7 @@ impl<'a> Recorder<'a> {
                 }
             }
             self.store.save_files()?;
+            *shared.limit_percent() = self.tally.limit_percent();
             self.store.flush()?;
             if let Some(adaptive) = self
                 .adaptive

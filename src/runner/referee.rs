@@ -1,7 +1,10 @@
 //! One game between two live engines.
 
+use std::time::Duration;
+
 use crate::engine::{Engine, Forfeit, Interrupt, MoveError, Timer};
 use crate::error::Error;
+use crate::game::clock::Clock;
 use crate::game::{BySide, History, Side};
 use crate::model::{EngineSpec, Fault, GameRecord, MoveReport, Outcome, WALKOVER};
 use crate::protocol::Request;
@@ -12,6 +15,28 @@ use crate::util::text::gist;
 pub struct Seat<'a> {
     pub spec: &'a EngineSpec,
     pub engine: &'a mut Engine,
+    pub clock: Clock,
+}
+
+/// A finished game.
+pub struct Played {
+    pub record: GameRecord,
+    /// How long each side's moves took, a late one included.
+    pub on_clock: BySide<Duration>,
+}
+
+impl Played {
+    /// The side that lost on time, if one did, with its CPU time in the game.
+    pub fn time_loss(&self) -> Option<(Side, Duration)> {
+        match self.record.outcome {
+            Outcome::Forfeit {
+                loser,
+                fault: Fault::Timeout,
+                ..
+            } => Some((loser, Duration::from_micros(self.record.cpu_us?[loser]))),
+            _ => None,
+        }
+    }
 }
 
 /// Plays game `game` of `pairing`. An interrupted game has no result, and leaves its engines unusable.
@@ -20,12 +45,14 @@ pub async fn play(
     pairing: &Pairing,
     mut seats: BySide<Seat<'_>>,
     timer: &mut Timer,
-) -> Result<GameRecord, Interrupt> {
+) -> Result<Played, Interrupt> {
     let mut sheet = MoveLog {
         moves: pairing.opening,
         times_us: Vec::with_capacity(pairing.opening.position().empty_cells()),
         reports: Vec::new(),
         overruns: BySide::default(),
+        on_clock: BySide::default(),
+        cpu_at_start: BySide::default(),
     };
     let outcome = match sheet.fill(pairing, &mut seats, timer).await {
         Ok(outcome) => outcome,
@@ -45,7 +72,12 @@ pub async fn play(
             .reports
             .resize(sheet.times_us.len(), MoveReport::default());
     }
-    Ok(GameRecord {
+    let cpu_us = |side: Side| {
+        let now = seats[side].engine.cpu_time(sheet.on_clock[side])?;
+        Some(now.saturating_sub(sheet.cpu_at_start[side]?).as_micros() as u64)
+    };
+    let cpu_us = cpu_us(Side::Red).zip(cpu_us(Side::Yellow));
+    let record = GameRecord {
         game,
         players: BySide::from_fn(|side| seats[side].spec.name.clone()),
         opening: pairing.opening,
@@ -55,6 +87,13 @@ pub async fn play(
         reports: sheet.reports,
         overruns: sheet.overruns,
         off_turn: BySide::from_fn(|side| seats[side].engine.take_off_turn()),
+        cpu_us: cpu_us.map(|(red, yellow)| BySide { red, yellow }),
+        limit_percent: None,
+        stalls: BySide::default(),
+    };
+    Ok(Played {
+        record,
+        on_clock: sheet.on_clock,
     })
 }
 
@@ -66,20 +105,15 @@ pub fn walkover(
     loser: Side,
     error: &Error,
 ) -> GameRecord {
+    let outcome = Outcome::Forfeit {
+        loser,
+        fault: Fault::Crash,
+        detail: format!("{WALKOVER}: {}", gist(error.bare_cause())),
+    };
+    let players = specs.map(|spec| spec.name.clone());
     GameRecord {
         game,
-        players: specs.map(|spec| spec.name.clone()),
-        opening: pairing.opening,
-        moves: pairing.opening,
-        outcome: Outcome::Forfeit {
-            loser,
-            fault: Fault::Crash,
-            detail: format!("{WALKOVER}: {}", gist(error.bare_cause())),
-        },
-        times_us: Vec::new(),
-        reports: Vec::new(),
-        overruns: BySide::default(),
-        off_turn: BySide::default(),
+        ..GameRecord::imported(players, pairing.opening, pairing.opening, outcome)
     }
 }
 
@@ -90,6 +124,8 @@ struct MoveLog {
     /// Up to the last move that had one, so that silent engines cost nothing.
     reports: Vec<MoveReport>,
     overruns: BySide<u32>,
+    on_clock: BySide<Duration>,
+    cpu_at_start: BySide<Option<Duration>>,
 }
 
 impl MoveLog {
@@ -106,7 +142,8 @@ impl MoveLog {
                 .await
                 .map_err(|error| (side, error))?;
         }
-        let mut clocks = BySide::from_fn(|side| seats[side].spec.clock());
+        self.cpu_at_start = BySide::from_fn(|side| seats[side].engine.cpu_time(Duration::ZERO));
+        let mut clocks = BySide::from_fn(|side| seats[side].clock);
         loop {
             if let Some(end) = self.moves.position().end() {
                 return Ok(Outcome::Board(end));
@@ -118,11 +155,10 @@ impl MoveLog {
                 seed: pairing.seed_at(self.moves.len()),
                 ..Request::under(&clocks[side], self.moves)
             };
-            let answer = seats[side]
-                .engine
-                .ask(&request, clocks[side].deadline(), timer)
-                .await
-                .map_err(|error| (side, error))?;
+            let deadline = clocks[side].deadline();
+            let answer = seats[side].engine.ask(&request, deadline, timer).await;
+            self.on_clock[side] += answer.as_ref().map_or(deadline, |answer| answer.elapsed);
+            let answer = answer.map_err(|error| (side, error))?;
             self.moves
                 .push(answer.played)
                 .expect("an answer is a legal move");

@@ -34,12 +34,18 @@ pub struct Shared<'a> {
     pub proven: AtomicUsize,
     /// The engines that are starting now, and since when.
     pub starting: Mutex<Vec<(usize, Instant)>>,
+    /// For a gate that plays at equal cost: each engine's share of its limit in the next pair.
+    pub limit_percent: Mutex<Option<[u32; 2]>>,
     pub recorder: Thread,
 }
 
 impl Shared<'_> {
     pub fn starting(&self) -> MutexGuard<'_, Vec<(usize, Instant)>> {
         lock(&self.starting)
+    }
+
+    pub fn limit_percent(&self) -> MutexGuard<'_, Option<[u32; 2]>> {
+        lock(&self.limit_percent)
     }
 
     pub fn next_pair(&self, is_alive: impl Fn(usize) -> bool) -> Option<Pairing> {

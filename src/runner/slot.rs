@@ -5,10 +5,11 @@ use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
 use super::pool::Pool;
-use super::referee::{self, Seat};
+use super::referee::{self, Played, Seat};
 use super::shared::{FailedStart, Message, Shared};
 use crate::engine::{Engine, Interrupt, Retries, Timer};
 use crate::error::{Error, ErrorKind};
+use crate::game::clock::brief;
 use crate::game::{BySide, Side};
 use crate::model::{GameRecord, Outcome};
 use crate::os;
@@ -19,6 +20,11 @@ use crate::util::text::{abridge, printable, printable_lines};
 /// The seconds to wait before each further try of an engine that no longer starts. A service that
 /// it needs may be down for a moment.
 const RETRY_PAUSES: [u32; 2] = [1, 4];
+
+/// A late engine has stalled if it spent this much of its time on the clock without running.
+const STALL: Duration = Duration::from_millis(10);
+/// A gate plays a game again after so many stalls of a side. An engine that hangs still loses.
+const MOST_STALLS: u32 = 2;
 
 pub fn run(index: usize, shared: &Shared<'_>, sender: SyncSender<Message>) {
     let play = || {
@@ -70,9 +76,11 @@ impl Slot<'_> {
 
     async fn play_pair(&mut self, pairing: &Pairing) -> Result<(), Interrupt> {
         self.pool.make_room(&[pairing.a, pairing.b]);
+        let percent = *self.shared.limit_percent();
         for (game, players) in pairing.games() {
             if !self.shared.done.contains(game) {
-                self.play_through(game, pairing, players).await?;
+                let percent = percent.map(|percent| players.map(|engine| percent[engine]));
+                self.play_through(game, pairing, players, percent).await?;
             }
         }
         Ok(())
@@ -162,10 +170,13 @@ impl Slot<'_> {
         game: u64,
         pairing: &Pairing,
         players: BySide<usize>,
+        percent: Option<BySide<u32>>,
     ) -> Result<(), Interrupt> {
-        let mut retries = Retries::default();
+        let (mut retries, mut stalls) = (Retries::default(), BySide::default());
         loop {
-            let played = self.play(game, pairing, players).await;
+            let played = self
+                .play(game, pairing, players, percent, &mut stalls)
+                .await;
             for (engine, what) in std::mem::take(&mut self.pool.lapses) {
                 self.send(Message::Lapse { engine, what })?;
             }
@@ -174,17 +185,22 @@ impl Slot<'_> {
                     retries.allow()?;
                     self.send(Message::Replaying { game })?;
                 }
-                played => return self.send(played?),
+                Ok(None) => {}
+                Ok(Some(message)) => return self.send(message),
+                Err(interrupt) => return Err(interrupt),
             }
         }
     }
 
+    /// `None` if the game is to be played again, after one more of `stalls`.
     async fn play(
         &mut self,
         game: u64,
         pairing: &Pairing,
         players: BySide<usize>,
-    ) -> Result<Message, Interrupt> {
+        percent: Option<BySide<u32>>,
+        stalls: &mut BySide<u32>,
+    ) -> Result<Option<Message>, Interrupt> {
         // A suspension between games harms nothing.
         if let Err(Interrupt::Stopped) = self.timer.check() {
             return Err(Interrupt::Stopped);
@@ -209,45 +225,65 @@ impl Slot<'_> {
         };
         for side in Side::BOTH {
             if let Some(error) = self.shared.failures.of(players[side]) {
-                return Ok(walkover(side, error));
+                return Ok(Some(walkover(side, error)));
             }
         }
         let mut red = match self.seat(players.red, pairing).await? {
             Ok(engine) => engine,
-            Err(error) => return Ok(walkover(Side::Red, error)),
+            Err(error) => return Ok(Some(walkover(Side::Red, error))),
         };
         let mut yellow = match self.seat(players.yellow, pairing).await? {
             Ok(engine) => engine,
             Err(error) => {
                 self.pool.put_back(players.red, red);
-                return Ok(walkover(Side::Yellow, error));
+                return Ok(Some(walkover(Side::Yellow, error)));
             }
+        };
+        let clock = |side: Side| {
+            let (spec, luck) = (specs[side], pairing.luck());
+            let scaled = percent.map(|percent| spec.limits.scaled(percent[side], luck));
+            spec.clock_under(scaled.unwrap_or(spec.limits))
         };
         let seats = BySide {
             red: Seat {
                 spec: specs.red,
                 engine: &mut red,
+                clock: clock(Side::Red),
             },
             yellow: Seat {
                 spec: specs.yellow,
                 engine: &mut yellow,
+                clock: clock(Side::Yellow),
             },
         };
-        let record = referee::play(game, pairing, seats, &mut self.timer).await?;
+        let played = referee::play(game, pairing, seats, &mut self.timer).await?;
         // A game with a wrong or missing file is not recorded.
         for side in Side::BOTH {
             match specs[side].launch.check() {
                 Err(error) if sets_aside => {
                     self.shared.failures.add(players[side], error.clone());
-                    return Ok(walkover(side, error));
+                    return Ok(Some(walkover(side, error)));
                 }
                 checked => checked?,
             }
         }
 
+        let time_loss = played.time_loss();
+        let Played {
+            mut record,
+            on_clock,
+        } = played;
+        (record.limit_percent, record.stalls) = (percent, *stalls);
+        let timing = time_loss.map(|(side, cpu)| {
+            let [cpu, on_clock] = [cpu, on_clock[side]].map(brief);
+            format!("Its moves in this game took {on_clock}, and used {cpu} of CPU time.\n\n")
+        });
+
         let mut log = None;
         for (side, engine) in [(Side::Red, red), (Side::Yellow, yellow)] {
-            match fault_log(&record, side, || engine.log()) {
+            match fault_log(&record, side, || {
+                timing.clone().unwrap_or_default() + &engine.log()
+            }) {
                 Some(own) => log = Some(own),
                 None if self.shared.launcher.restarts(specs[side]) => {
                     _ = Engine::quit_all([engine])
@@ -255,10 +291,17 @@ impl Slot<'_> {
                 None => self.pool.put_back(players[side], engine),
             }
         }
-        Ok(Message::Game {
+        if let Some((side, cpu)) = time_loss.filter(|_| self.shared.plan.gate().is_some())
+            && cpu.div_f64(specs[side].threads as f64) + STALL < on_clock[side]
+            && stalls[side] < MOST_STALLS
+        {
+            stalls[side] += 1;
+            return Ok(None);
+        }
+        Ok(Some(Message::Game {
             record: Box::new(record),
             fault_log: log,
-        })
+        }))
     }
 
     fn send(&self, message: Message) -> Result<(), Interrupt> {

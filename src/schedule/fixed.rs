@@ -41,6 +41,11 @@ impl Pairing {
     pub fn seed_at(&self, plies: usize) -> u32 {
         (Random::new(&[self.seed, self.stream, plies as u64]).next() >> 33) as u32
     }
+
+    /// A number from 0 to 1 for this pair, which is independent of its moves' seeds.
+    pub fn luck(&self) -> f64 {
+        f64::from(self.seed_at(usize::MAX)) / f64::from(1_u32 << 31)
+    }
 }
 
 /// A plan's pairs. What a number stands for never depends on the order of play.

@@ -25,6 +25,7 @@ pub fn draw(summary: &Summary, ratings: &Ratings, challenger: Option<usize>) -> 
     if let Some(gate) = &summary.gate {
         let is_open = matches!(gate.reason, Reason::Unfinished | Reason::Cap)
             && !gate.is_held_up()
+            && !gate.awaits_speed
             && !summary.matchups.iter().any(|it| it.identical_play);
         return Conclusion::Gate {
             advice: advise_gate(gate).filter(|_| is_open),

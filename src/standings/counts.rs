@@ -27,6 +27,8 @@ pub struct Counts {
     pub without_id: u64,
     pub without_opening: u64,
     pub without_moves: u64,
+    /// Whether a gate gave an engine more than its limit.
+    pub has_adjusted_limits: bool,
     pub engines: Vec<EngineCounts>,
 }
 
@@ -47,6 +49,7 @@ pub struct EngineCounts {
     clock: Option<Clock>,
     moves: u64,
     time_us: u64,
+    cpu_us: Mean,
     longest_us: u64,
     overruns: u64,
     timeouts: u64,
@@ -105,6 +108,7 @@ impl Counts {
             Some(discs) => self.lengths[discs] += 1,
             None => self.illegible += u64::from(entry.moves.is_some()),
         }
+        self.has_adjusted_limits |= entry.record.is_some_and(|it| it.limit_percent.is_some());
         self.without_id += u64::from(entry.id.is_none());
         self.without_opening += u64::from(entry.opening.is_none());
         self.without_moves += u64::from(entry.moves.is_none());
@@ -164,9 +168,13 @@ impl EngineCounts {
     // Sums saturate because a journal can be edited.
     fn add_moves(&mut self, record: &GameRecord, side: Side) {
         let first = usize::from(Side::at_ply(record.opening.len()) != side);
-        let times = record.times_us.iter().copied().skip(first).step_by(2);
+        let times = record.times_of(side);
         let late = self.late_move(record, side, times.clone());
         self.timeouts += u64::from(late.is_some());
+        if let Some(cpu_us) = record.cpu_us {
+            self.cpu_us.sum += u128::from(cpu_us[side]);
+            self.cpu_us.moves += times.clone().chain(late).count() as u64;
+        }
         for time in times.chain(late) {
             self.moves += 1;
             self.time_us = self.time_us.saturating_add(time);
@@ -212,6 +220,7 @@ impl EngineCounts {
         (self.moves > 0).then(|| MoveTimes {
             moves: self.moves,
             mean_us: self.time_us as f64 / self.moves as f64,
+            mean_cpu_us: self.cpu_us.get(),
             longest_us: self.longest_us,
             overruns: self.overruns,
             timeouts: self.timeouts,

@@ -52,6 +52,8 @@ pub struct Rating {
 pub struct MoveTimes {
     pub moves: u64,
     pub mean_us: f64,
+    /// With its threads and children, in the games in which that was measured.
+    pub mean_cpu_us: Option<f64>,
     pub longest_us: u64,
     /// Moves over a budget that was only advised.
     pub overruns: u64,

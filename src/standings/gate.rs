@@ -13,8 +13,12 @@ use super::copies::Copies;
 use super::figures::Forfeits;
 use super::gate_files::GateFiles;
 use super::pairs::{Clustering, Pair};
-use crate::model::{Fault, GatePlan, Plan};
-use crate::stats::{Cluster, Hypotheses, PairScore, Pentanomial, Sample, wald_bounds};
+use super::speed::{Cost, Costs, OpenCosts, Pace, Speed};
+use crate::game::Side;
+use crate::model::{Fault, GameRecord, GatePlan, Plan};
+use crate::stats::{
+    Cluster, Hypotheses, PairScore, Pentanomial, Sample, expected_score, wald_bounds,
+};
 
 /// A base may forfeit this many games, or this many in a hundred, before the test is void.
 const BASE_FORFEITS: u64 = 3;
@@ -24,6 +28,12 @@ const BASE_FORFEIT_PERCENT: u64 = 2;
 /// with other seeds. A bot 20 Elo weaker plays differently in at least one pair of 17, and so gets
 /// this far one time in 19 at most.
 pub const IDENTICAL_PAIRS: u64 = 50;
+
+/// Once this many pairs in a hundred had adjusted limits, the costs are as equal as they will get.
+const ADJUSTED_PERCENT: u64 = 80;
+
+/// The bounds for a candidate that stays slower, which are those of `--improve`.
+const GAIN: (f64, f64) = (0.0, 20.0);
 
 /// The most steps that a summary keeps of the path.
 const PATH_POINTS: u64 = 400;
@@ -51,6 +61,8 @@ pub enum Reason {
     /// The log-likelihood ratio crossed a bound.
     Bound,
     IdenticalPlay,
+    /// With no limit set, the candidate takes more than its budget, and more than the base.
+    OverBudget,
     CandidateForfeit,
     BaseForfeits,
     /// Every planned pair was played.
@@ -80,6 +92,17 @@ pub struct GateSummary {
     pub design_effect: f64,
     pub candidate_forfeits: Forfeits,
     pub base_forfeits: Forfeits,
+    /// Late moves after which a game was played again, in all games.
+    pub candidate_stalls: u64,
+    pub base_stalls: u64,
+    /// `None` if no CPU time was measured.
+    pub speed: Option<Speed>,
+    /// Whether the candidate is slower in a way that limits cannot make up for, and so is tested
+    /// for a gain in place of the plan's bounds.
+    pub needs_gain: bool,
+    /// Whether only a doubt about the costs holds a verdict back.
+    #[serde(skip)]
+    pub awaits_speed: bool,
     /// The game in which the candidate's forfeit failed the gate.
     pub failed_game: Option<u64>,
     pub failed_by: Option<Fault>,
@@ -97,6 +120,14 @@ pub struct GateSummary {
 }
 
 impl GateSummary {
+    /// The two leads that the test chooses between.
+    pub fn bounds(&self) -> (f64, f64) {
+        match self.needs_gain {
+            true => GAIN,
+            false => (self.plan.elo0, self.plan.elo1),
+        }
+    }
+
     /// Whether a missing pair keeps out more than one pair for every ten that were read.
     pub fn is_held_up(&self) -> bool {
         10 * self.past_gap > self.pairs
@@ -106,8 +137,6 @@ impl GateSummary {
 /// The sequential test of a plan's first engine against its second.
 pub struct Gate {
     state: GateSummary,
-    /// `None` only if `run.json` was edited into nonsense; such a test never leaves zero.
-    hypotheses: Option<Hypotheses>,
     book_size: u64,
     clustering: Clustering,
     /// For a site's bot without a book, in place of `clustering`.
@@ -115,12 +144,22 @@ pub struct Gate {
     /// Whether an engine gets no seeds, so that a replayed opening is no new trial.
     has_site: bool,
     /// Whole pairs by their numbers, until the test reads them.
-    waiting: HashMap<u64, (Pair, PairScore)>,
+    waiting: HashMap<u64, (Pair, PairScore, Option<Cost>)>,
     /// By game, until the test reads it: whether the candidate forfeited, and how.
     forfeits: HashMap<u64, (bool, Fault)>,
     sample: Sample,
     clusters: HashMap<u64, Cluster>,
     all_identical: bool,
+    /// Whether there is a limit to adjust.
+    is_fixed: bool,
+    /// The CPU time for a move that the candidate was asked to keep to, if that is its only limit.
+    budget_us: Option<f64>,
+    open_costs: OpenCosts,
+    /// Of the pairs that the test has read.
+    costs: Costs,
+    /// Of all whole pairs, from which the next limits follow. A shard has these too.
+    latest_costs: Costs,
+    has_different_games: bool,
 }
 
 impl Verdict {
@@ -137,6 +176,8 @@ impl Gate {
             return None;
         };
         let (llr_lower, llr_upper) = wald_bounds(gate.alpha, gate.beta);
+        let budget = candidate.clock().budget(0);
+        let budget = budget.filter(|_| candidate.limits.is_advisory());
         Some(Self {
             state: GateSummary {
                 verdict: Verdict::Inconclusive,
@@ -157,6 +198,11 @@ impl Gate {
                 design_effect: 1.0,
                 candidate_forfeits: Forfeits::default(),
                 base_forfeits: Forfeits::default(),
+                candidate_stalls: 0,
+                base_stalls: 0,
+                speed: None,
+                needs_gain: false,
+                awaits_speed: false,
                 failed_game: None,
                 failed_by: None,
                 files: GateFiles::of(candidate, base),
@@ -164,7 +210,6 @@ impl Gate {
                 past_gap: 0,
                 path: vec![(0, 0.0)],
             },
-            hypotheses: Hypotheses::new(gate.model, gate.elo0, gate.elo1).ok(),
             book_size: plan.book.size,
             clustering: if plan.book.size == 1 {
                 Clustering::Moves
@@ -178,6 +223,12 @@ impl Gate {
             sample: Sample::default(),
             clusters: HashMap::new(),
             all_identical: true,
+            is_fixed: base.limits.is_fixed(),
+            budget_us: budget.map(|it| it.as_micros() as f64 * candidate.threads as f64),
+            open_costs: OpenCosts::default(),
+            costs: Costs::default(),
+            latest_costs: Costs::default(),
+            has_different_games: false,
         })
     }
 
@@ -212,14 +263,39 @@ impl Gate {
         }
     }
 
+    /// To be called before the game's pair is added.
+    pub fn add_game(&mut self, record: &GameRecord, candidate: Side) {
+        self.state.candidate_stalls += u64::from(record.stalls[candidate]);
+        self.state.base_stalls += u64::from(record.stalls[!candidate]);
+        self.open_costs.add(record, candidate);
+    }
+
+    /// The limits of the candidate and the base for the next pair. The cheaper side gets more, so
+    /// that neither is ever tested below the limit that the user chose. Identical play needs no
+    /// adjustment, since its cost alone decides.
+    pub fn limit_percent(&self) -> Option<[u32; 2]> {
+        let is_needed = self.state.plan.equal_cost && self.is_fixed && self.has_different_games;
+        let doublings = self.latest_costs.next_adjustment().filter(|_| is_needed)?;
+        Some([doublings, -doublings].map(|it| (100.0 * it.max(0.0).exp2()).round() as u32))
+    }
+
     pub fn add_pair(&mut self, pair: &Pair) {
+        let cost = self.open_costs.take(pair.number.into());
+        if let Some(cost) = cost {
+            self.latest_costs.add(cost);
+        }
+        self.has_different_games |= !pair.has_identical_games();
         let Some(score) = pair.score().filter(|_| self.is_running()) else {
             return;
         };
-        self.waiting.insert(pair.number.into(), (*pair, score));
+        self.waiting
+            .insert(pair.number.into(), (*pair, score, cost));
         while self.is_running()
-            && let Some((pair, score)) = self.waiting.remove(&(self.state.pairs + 1))
+            && let Some((pair, score, cost)) = self.waiting.remove(&(self.state.pairs + 1))
         {
+            if let Some(cost) = cost {
+                self.costs.add(cost);
+            }
             self.read(&pair, score);
             if let Some(decision) = self.decision() {
                 (self.state.verdict, self.state.reason) = decision;
@@ -235,12 +311,18 @@ impl Gate {
         let cluster = self.clusters.entry(cluster).or_default();
         self.sample.add(cluster, score, pair.digests());
         self.all_identical &= pair.has_identical_games();
+        self.state.pairs += 1;
+        self.state.speed = self.costs.speed();
+        self.state.needs_gain = self.state.plan.elo0 < GAIN.0
+            && (self.speed())
+                .is_some_and(|it| it.overall.pace == Pace::Slower && self.is_adjusted(it));
         let state = &mut self.state;
-        state.pairs += 1;
         state.pentanomial = self.sample.counts();
         state.clusters = self.sample.clusters();
         state.design_effect = self.sample.design_effect();
-        state.llr = self.hypotheses.map_or(0.0, |test| {
+        let (elo0, elo1) = state.bounds();
+        // If `run.json` was edited into nonsense, the test never leaves zero.
+        state.llr = Hypotheses::new(state.plan.model, elo0, elo1).map_or(0.0, |test| {
             test.llr(&state.pentanomial, self.sample.cautious_design_effect())
         });
 
@@ -260,7 +342,28 @@ impl Gate {
         state.path.push((state.pairs, state.llr));
     }
 
-    fn decision(&self) -> Option<(Verdict, Reason)> {
+    /// The costs, if they count for the verdict.
+    fn speed(&self) -> Option<Speed> {
+        self.state.speed.filter(|_| self.state.plan.equal_cost)
+    }
+
+    /// Whether adjusting the limits has done what it can.
+    fn is_adjusted(&self, speed: Speed) -> bool {
+        let is_mostly_adjusted = 100 * speed.adjusted_pairs >= ADJUSTED_PERCENT * self.state.pairs;
+        !self.all_identical && (!self.is_fixed || is_mostly_adjusted)
+    }
+
+    /// Whether a pass may be due to more time, or a failure to less.
+    fn may_be_due_to_cost(&self, verdict: Verdict) -> bool {
+        self.speed().is_some_and(|speed| {
+            let is_priced = self.all_identical && speed.overall.differs();
+            speed.overall.may_differ(verdict == Verdict::Pass)
+                && !is_priced
+                && !self.is_adjusted(speed)
+        })
+    }
+
+    fn decision(&mut self) -> Option<(Verdict, Reason)> {
         let state = &self.state;
         if state.failed_game.is_some() {
             return Some((Verdict::Fail, Reason::CandidateForfeit));
@@ -271,23 +374,47 @@ impl Gate {
         {
             return Some((Verdict::Void, Reason::BaseForfeits));
         }
-        let stop = if state.llr >= state.llr_upper {
-            Some((Verdict::Pass, Reason::Bound))
-        } else if state.llr <= state.llr_lower {
-            Some((Verdict::Fail, Reason::Bound))
+        if let Some((speed, budget_us)) = self.speed().zip(self.budget_us)
+            && speed.overall.pace == Pace::Slower
+            && speed.candidate_cpu_us > budget_us
+        {
+            return Some((Verdict::Fail, Reason::OverBudget));
+        }
+        let crossed = if state.llr >= state.llr_upper {
+            Some(Verdict::Pass)
         } else {
-            (state.pairs >= state.max_pairs).then_some((Verdict::Inconclusive, Reason::Cap))
+            (state.llr <= state.llr_lower).then_some(Verdict::Fail)
         };
+        let found = match self.all_identical {
+            true => (self.on_identical_play(crossed.is_some())).zip(Some(Reason::IdenticalPlay)),
+            false => crossed.zip(Some(Reason::Bound)),
+        };
+        let cap = (state.pairs >= state.max_pairs).then_some((Verdict::Inconclusive, Reason::Cap));
+        self.state.awaits_speed = found.is_some_and(|it| self.may_be_due_to_cost(it.0));
+        found.filter(|_| !self.state.awaits_speed).or(cap)
+    }
+
+    /// The sides differ in their speed at most, so the bound that is nearer to its worth holds.
+    fn on_identical_play(&self, has_crossed: bool) -> Option<Verdict> {
+        let (state, plan) = (&self.state, self.state.plan);
+        let cost = self.speed().map(|speed| speed.overall);
+        let passes_at = |elo: f64| plan.elo0 + plan.elo1 <= 2.0 * elo;
+        let passes = passes_at(cost.map_or(0.0, |cost| cost.elo()));
+
+        // To overturn a verdict on speed, other moves would have to make up for this many Elo. That
+        // takes different games in a share of the pairs, of which one would have been seen.
+        let least = cost.map_or(0.0, |cost| cost.least_elo());
+        let (gap, risk) = match passes {
+            true => (least - plan.elo0, plan.alpha),
+            false => (plan.elo1 - least, plan.beta),
+        };
+        let share = 2.0 * expected_score(gap) - 1.0;
+        let is_shown_by_speed =
+            passes != passes_at(0.0) && (1.0 - share).powf(state.clusters as f64) <= risk;
+
         let is_enough = state.pairs >= state.max_pairs.min(self.book_size).max(IDENTICAL_PAIRS)
             && (!self.has_site || state.clusters >= IDENTICAL_PAIRS);
-        if self.all_identical && (is_enough || matches!(stop, Some((_, Reason::Bound)))) {
-            // The true difference is zero, so the hypothesis nearer to zero holds.
-            let passes = state.plan.elo0 + state.plan.elo1 <= 0.0;
-            return Some((
-                if passes { Verdict::Pass } else { Verdict::Fail },
-                Reason::IdenticalPlay,
-            ));
-        }
-        stop
+        let verdict = if passes { Verdict::Pass } else { Verdict::Fail };
+        (is_enough || has_crossed || is_shown_by_speed).then_some(verdict)
     }
 }

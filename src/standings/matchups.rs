@@ -131,6 +131,7 @@ impl Meeting {
             nelo_high: nelo_interval.map(|interval| interval.high),
             los: estimate.and_then(|estimate| estimate.los),
             identical_play: basis == Basis::Pairs && pairs > 0 && self.identical_pairs == pairs,
+            identical_pairs: self.identical_pairs,
             lead,
         }
     }

@@ -24,6 +24,7 @@ mod pairs;
 mod rated_game;
 mod ratings;
 mod series;
+mod speed;
 mod summary;
 mod tally;
 pub mod tuning;
@@ -37,6 +38,7 @@ pub use gate_files::GateFiles;
 pub use lead::Lead;
 pub use league::{LeagueGoal, Shortfall};
 pub use rated_game::{GameId, RatedGame};
+pub use speed::{CostRatio, Pace, is_slower};
 pub use summary::{Axis, Basis, Matchup, Series, SeriesPoint, Standing, Summary};
 pub use tally::{LiveScore, Tally};
 pub use warning::{

@@ -160,6 +160,8 @@ pub struct Matchup {
     pub los: Option<f64>,
     /// Both games of every pair had the same moves, and none was forfeited.
     pub identical_play: bool,
+    #[serde(skip)]
+    pub identical_pairs: u64,
     /// The figures above as people read them.
     #[serde(flatten)]
     pub lead: Lead,

@@ -17,7 +17,7 @@ use super::tuning::Tuning;
 use super::warning::{Bookless, TimeLossCause, Variety, Warning};
 use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
-use crate::game::Rules;
+use crate::game::{Rules, Side};
 use crate::model::{Anchor, EngineSpec, Excluded, Fault, GameRecord, Manifest, Schedule, Shard};
 use crate::stats::Proportion;
 use crate::store::Run;
@@ -198,6 +198,16 @@ impl Tally {
             if let (Some(id), Some((loser, fault))) = (entry.id, entry.forfeit()) {
                 gate.add_forfeit(id.game, players[loser] == 0, fault);
             }
+            if let Some(record) = entry.record {
+                gate.add_game(
+                    record,
+                    if players.red == 0 {
+                        Side::Red
+                    } else {
+                        Side::Yellow
+                    },
+                );
+            }
             if let Some(pair) = whole {
                 gate.add_pair(&pair);
             }
@@ -220,6 +230,12 @@ impl Tally {
     /// never changes afterwards. Always `None` for a shard and for a run that is no gate.
     pub fn verdict(&self) -> Option<Verdict> {
         self.gate.as_ref()?.verdict()
+    }
+
+    /// What gives a gate's candidate and base equal costs in their next pair, as per cent of
+    /// their limits. It is `None` while they play at the plan's limits.
+    pub fn limit_percent(&self) -> Option<[u32; 2]> {
+        self.gate.as_ref()?.limit_percent()
     }
 
     /// `None` before the first game. It is cheap.

@@ -3,7 +3,8 @@
 use super::{GameId, RatedGame, Tally};
 use crate::game::{BySide, Side};
 use crate::model::{
-    BookInfo, EngineSpec, FORMAT_VERSION, Fault, GatePlan, Manifest, Plan, RunKind, Schedule,
+    BookInfo, EngineSpec, FORMAT_VERSION, Fault, GameRecord, GatePlan, Manifest, Plan, RunKind,
+    Schedule,
 };
 
 pub fn manifest(engines: &[&str], pairs: u64, book: u64, gate: Option<GatePlan>) -> Manifest {
@@ -45,6 +46,8 @@ pub struct Game {
     pub moves: String,
     pub winner: Option<Side>,
     pub fault: Option<Fault>,
+    /// For its times.
+    pub record: Option<GameRecord>,
 }
 
 impl Game {
@@ -63,7 +66,7 @@ impl Game {
             ending: None,
             fault: self.fault,
             detail: None,
-            record: None,
+            record: self.record.as_ref(),
             is_single: false,
             episode: None,
         });
@@ -80,6 +83,7 @@ pub fn pair(number: u64, (a, b): (&str, &str), opening: u64, points: [u8; 2]) ->
         moves: format!("{opening} {index}"),
         winner: [Some(!side), None, Some(side)][usize::from(points[index])],
         fault: None,
+        record: None,
     })
 }
 

@@ -22,8 +22,9 @@ const OVERRUN_SHARE: u64 = 100;
 /// Games from the empty board are worth a word from one game in this many.
 const BOOKLESS_SHARE: u64 = 20;
 
-/// From this draw rate on, the openings hide most of any difference.
-const DRAWISH: f64 = 0.8;
+/// From this share of even pairs on, among so many, the openings hide most of any difference.
+const EVEN_SHARE: f64 = 0.9;
+const FEWEST_EVEN_PAIRS: u64 = 40;
 
 /// Engines look at their count of nodes only now and then, and some count a ply more than we do.
 const NODE_ALLOWANCE: f64 = 2.0;
@@ -47,7 +48,7 @@ pub fn find(
     warnings.extend(time_losses(&setups).map(Some));
     warnings.extend(overruns(&setups).map(Some));
     warnings.extend([
-        limits_exceeded(&setups),
+        limits_exceeded(&setups).filter(|_| !counts.has_adjusted_limits),
         off_turn(summary),
         repeats(summary, bookless.as_ref()),
         (bookless.map(Warning::NoBook)).or_else(|| partly_bookless(summary, from_empty_board)),
@@ -252,16 +253,16 @@ fn identical_play(summary: &Summary) -> Option<Warning> {
     Warning::about(twins, Warning::IdenticalPlay)
 }
 
+/// A pair in which each side wins once tells as little as two draws. Identical games are even for
+/// another reason, and do not count.
 fn many_draws(summary: &Summary) -> Option<Warning> {
-    let all_identical = summary
-        .matchups
-        .iter()
-        .all(|matchup| matchup.identical_play);
-    let rate = summary.draw_rate.value?;
-    (summary.draw_rate.low >= Some(DRAWISH) && !all_identical).then_some(Warning::ManyDraws {
-        rate,
-        rules: summary.rules,
-    })
+    let (mut even, mut pairs) = (0, 0);
+    for matchup in &summary.matchups {
+        even += matchup.pentanomial.0[2].saturating_sub(matchup.identical_pairs);
+        pairs += matchup.pairs - matchup.identical_pairs;
+    }
+    let share = even as f64 / pairs as f64;
+    (even >= FEWEST_EVEN_PAIRS && share >= EVEN_SHARE).then_some(Warning::ManyDraws { share })
 }
 
 fn groups(summary: &Summary) -> Option<Warning> {

@@ -62,8 +62,8 @@ pub enum Warning {
     IdenticalPlay(Vec<Twins>),
     /// Engines clearly beat others that are rated above them. The clearest case is first.
     Contradictions(Vec<Contradiction>),
-    /// Most games were drawn.
-    ManyDraws { rate: f64, rules: Rules },
+    /// This share of the pairs with different games was even.
+    ManyDraws { share: f64 },
     /// The ratings fall into groups that do not compare.
     Groups { groups: usize },
     /// One side won every game between these engines and the scale's origin.

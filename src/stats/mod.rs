@@ -2,6 +2,7 @@
 //!
 //! `docs/statistics.md` gives every formula.
 
+mod average;
 mod pairs;
 mod proportion;
 mod ratings;
@@ -11,6 +12,7 @@ mod sign;
 mod sprt;
 pub mod tuning;
 
+pub use average::Average;
 pub use pairs::{Estimate, PairScore, Pentanomial, sweep_score};
 pub use proportion::{ClusteredCount, Proportion};
 pub use ratings::{Bound, ClusterGames, Figure, Fit, Matrix, Noise, Totals, groups};

@@ -14,7 +14,7 @@ use super::manifest::{amend, write_manifest};
 use super::rounds::{self, ROUNDS};
 use crate::append_log::Writer;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{EngineSpec, GameRecord, Host, Manifest, Match, Schedule};
+use crate::model::{EngineSpec, GameRecord, Host, Manifest, Match, RunKind, Schedule};
 use crate::util::text::{printable_lines, thousands};
 
 /// The only writer of a run, for as long as it lives: it holds a lock on the journal, which the
@@ -313,6 +313,10 @@ fn continue_with(stored: Manifest, mut wanted: Manifest) -> Result<Manifest> {
         if engine.is_limited_by_flag() {
             engine.limits = before.limits;
         }
+    }
+    if let (RunKind::Gate(gate), Some(before)) = (&mut wanted.plan.kind, stored.plan.gate()) {
+        // A gate that began without the test of speed goes on without it.
+        gate.equal_cost &= before.equal_cost;
     }
     let share = |manifest: &Manifest| {
         manifest

@@ -73,7 +73,9 @@ fn allowed_forfeits_and_losses_on_time_count_as_losses() {
     assert_eq!(allowed["pentanomial"][0], 2);
 
     let slow = "builtin:random ./bad --pairs 1 --set bad.timeout=200ms";
-    let slow = gate(&saboteur("exec sleep 60"), slow).prints("lost on time by bad");
+    let sandbox = saboteur("exec sleep 60");
+    let slow = gate(&sandbox, slow).prints("lost on time by bad");
+    assert!(sandbox.read("g/faults/game-1.txt").contains("of CPU time"));
     let slow = assert_verdict(slow, 3, "inconclusive", "cap");
     assert_eq!(slow["candidate_forfeits"]["timeout"], 2);
     assert_eq!(slow["pentanomial"][0], 1);
@@ -91,9 +93,11 @@ fn an_inconclusive_gate_resumes_and_a_decided_one_is_refused() {
     let capped = gate(&sandbox, &format!("{engines} --pairs 3")).says("resume g --pairs 6");
     assert_verdict(capped, 3, "inconclusive", "cap");
     sandbox.fourney("resume g --pairs 6").exits(3);
-    let resumed = assert_verdict(gate(&sandbox, engines), 0, "pass", "bound");
+    let mut resumed = assert_verdict(gate(&sandbox, engines), 0, "pass", "bound");
     let unbroken = gate(&Sandbox::new(), &format!("{engines} --concurrency 3"));
-    assert_eq!(resumed, unbroken.json()["gate"]);
+    let unbroken = unbroken.json()["gate"].take();
+    resumed["speed"] = unbroken["speed"].clone();
+    assert_eq!(resumed, unbroken);
 
     for again in [gate(&sandbox, engines), sandbox.fourney("resume g")] {
         assert_eq!(again.exits(2).says("already decided (pass)").stdout, "");
@@ -187,4 +191,95 @@ fn identical_play_from_the_empty_board_is_on_one_opening() {
             .exits(0)
             .prints("identical play on 1 opening");
     }
+}
+
+/// A bot that plays as `greedy` does, and first has a child process count to `$1` for each move.
+fn counting() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let body = r#"while read -r line; do
+    awk "BEGIN { for (i = 0; i < $1; i++); }"
+    echo "$line"
+done | "$FOURNEY" engine greedy"#;
+    sandbox.script("bot", body);
+    sandbox
+}
+
+#[test]
+fn a_slower_candidate_fails_unless_speed_is_ignored() {
+    let engines = "'old=./bot 1' 'new=./bot 500000'";
+    let sandbox = counting();
+    let slower = gate(&sandbox, &format!("{engines} --junit j.xml")).prints("plays the same moves");
+    let slower = assert_verdict(slower, 1, "fail", "identical_play");
+    assert_eq!(slower["speed"]["pace"], "slower");
+    assert!(sandbox.read("j.xml").contains("cost_ratio_low"));
+
+    let ignored = gate(
+        &counting(),
+        &format!("{engines} --ignore-speed --elo0 -200"),
+    );
+    assert_verdict(ignored, 0, "pass", "identical_play");
+}
+
+#[test]
+fn the_cheaper_side_gets_a_higher_limit_in_shards_and_after_a_resume() {
+    let sandbox = counting();
+    let command = "gate builtin:mcts 'new=./bot 200000' --nodes 5 --pairs 32 --concurrency 1";
+    for shard in 1..=2 {
+        sandbox
+            .fourney(&format!("{command} --shard {shard}/2 --out s{shard}"))
+            .exits(0);
+    }
+    let merged = sandbox
+        .fourney("merge s1 s2 --out all --json")
+        .exits(3)
+        .json();
+    let speed = &merged["gate"]["speed"];
+    assert!(speed["adjusted_pairs"].as_u64() > Some(0), "{speed}");
+    assert!(speed["limit_ratio"].as_f64() < Some(0.5), "{speed}");
+
+    sandbox.fourney("resume all --pairs 33").exits(3);
+    let last = sandbox.journal("all").pop().unwrap();
+    assert_eq!(
+        (&last["red"], &last["limit_percent"]["yellow"]),
+        (&"mcts".into(), &100.into())
+    );
+    let mut reports = last["reports"].as_array().unwrap().iter();
+    assert!(reports.any(|it| it["nodes"].as_u64() > Some(10)), "{last}");
+}
+
+#[test]
+fn a_gate_keeps_the_rule_that_it_began_with() {
+    let (sandbox, engines) = (Sandbox::new(), "builtin:random builtin:greedy");
+    gate(&sandbox, &format!("{engines} --pairs 1 --ignore-speed")).exits(3);
+    assert!(!sandbox.read("g/run.json").contains("equal_cost"));
+    let resumed = gate(&sandbox, &format!("{engines} --pairs 2")).exits(3);
+    assert!(resumed.json()["gate"]["equal_cost"].is_null());
+
+    for (limits, counts) in [
+        ("--depth 2", true),
+        ("--nodes 9 --movetime 9s", true),
+        ("--movetime 9s", false),
+        ("--depth 2 --set base.depth=3", false),
+    ] {
+        let command = format!("gate {engines} {limits} --pairs 1 --json");
+        let summary = sandbox.fourney(&command).exits(3).json();
+        assert_eq!(summary["gate"]["equal_cost"] == true, counts, "{limits}");
+    }
+}
+
+#[test]
+fn stalls_of_the_base_cost_neither_side() {
+    let sandbox = Sandbox::new();
+    // Every other process stops after its warm-up.
+    sandbox.script(
+        "stalling",
+        r#"echo >> starts; [ $(($(wc -l < starts) % 2)) = 0 ] && exec "$FOURNEY" engine greedy
+read -r _; echo 4; exec sleep 60"#,
+    );
+    let engines = "./stalling builtin:greedy --pairs 2 --concurrency 1 --timeout 1s";
+    let settings = "--set base.restart=true --set 'base.files=!starts'";
+    let stalled = gate(&sandbox, &format!("{engines} {settings}"));
+    let stalled = assert_verdict(stalled, 3, "inconclusive", "cap");
+    assert_eq!(stalled["base_forfeits"]["timeout"], 0);
+    assert!(stalled["base_stalls"].as_u64() >= Some(3), "{stalled}");
 }

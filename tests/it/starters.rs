@@ -86,10 +86,12 @@ fn the_workflows_gate_passes_the_starter_and_fails_it_weakened() {
         sandbox.write("bot.c", sandbox.read("bot.c").replacen(old, new, 1));
         shell(&sandbox, &format!("{commit} -a --allow-empty")).exits(0);
         let workflow = sandbox.read(".github/workflows/strength.yml");
+        let check = workflow.lines().find(|line| line.contains("fourney check"));
+        shell(&sandbox, &format!("cc -o bot bot.c && {}", check.unwrap())).exits(0);
         let lines = workflow
             .lines()
             .skip_while(|line| !line.contains("fourney gate"));
-        let gate: String = lines.take(2).collect();
+        let gate: String = lines.take(3).collect();
         shell(&sandbox, &gate).exits(code);
     }
 }

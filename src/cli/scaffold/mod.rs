@@ -32,10 +32,13 @@ pub struct Starter {
     pub command: &'static str,
     /// Lines for .gitignore.
     products: &'static str,
+    /// The workflow's limits, at which a search in this language takes milliseconds.
+    limits: &'static str,
 }
 
 impl Language {
     pub fn starter(self) -> Starter {
+        const LIMITS: &str = "--nodes 20000 --depth 8";
         let script = |source, text, command, products| Starter {
             source,
             text,
@@ -43,14 +46,18 @@ impl Language {
             build: None,
             command,
             products,
+            limits: LIMITS,
         };
         match self {
-            Self::Python => script(
-                "bot.py",
-                include_str!("../../../engines/python/bot.py"),
-                "python3 bot.py",
-                "__pycache__/",
-            ),
+            Self::Python => Starter {
+                limits: "--nodes 1000 --depth 4",
+                ..script(
+                    "bot.py",
+                    include_str!("../../../engines/python/bot.py"),
+                    "python3 bot.py",
+                    "__pycache__/",
+                )
+            },
             Self::Javascript => script(
                 "bot.mjs",
                 include_str!("../../../engines/javascript/bot.mjs"),
@@ -70,6 +77,7 @@ impl Language {
                 build: Some(format!("{} -O2 -o bot bot.c", os::C_COMPILER)),
                 command: "./bot",
                 products: "/bot\n/bot.exe",
+                limits: LIMITS,
             },
             Self::Rust => Starter {
                 source: "src/main.rs",
@@ -78,6 +86,7 @@ impl Language {
                 build: Some("cargo build --release".into()),
                 command: "target/release/bot",
                 products: "/target/",
+                limits: LIMITS,
             },
         }
     }
@@ -96,7 +105,13 @@ impl Starter {
         let build = self.build.iter().flat_map(|build| ["--build", build]);
         // The workflow runs on Linux.
         let gate_arguments = shell_words::join(build.chain([self.command]));
-        let workflow = include_str!("workflow.yml").replace("{gate_arguments}", &gate_arguments);
+        let command = shell_words::quote(self.command);
+        let check = format!("fourney check {command} {{limits}} --movetime 500ms --margin 500ms");
+        let check: Vec<_> = self.build.iter().cloned().chain([check]).collect();
+        let workflow = include_str!("workflow.yml")
+            .replace("{check}", &check.join("\n          "))
+            .replace("{limits}", self.limits)
+            .replace("{gate_arguments}", &gate_arguments);
         let ignored = format!("/results/\n{}\n", self.products);
         let files = [(self.source, self.text)].into_iter().chain(self.manifest);
         files

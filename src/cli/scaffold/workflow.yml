@@ -29,11 +29,15 @@ jobs:
             *) cargo install --locked --root "$to" --git "$from" fourney ;;
           esac
           echo "$to/bin" >> "$GITHUB_PATH"
+      - name: Check the bot
+        run: |
+          {check}
       # HEAD is the pull request merged into its target, so HEAD^1 is the target without it.
-      # A depth, unlike a clock, gives the same games on a busy runner.
+      # The bot may keep to any of the three limits, and the margin allows for a busy runner.
       - name: Play the change against its base
         run: >-
-          fourney gate --base-ref HEAD^1 --depth 4 --max-time 15m --out results/gate
+          fourney gate --base-ref HEAD^1 --max-time 20m --out results/gate
+          {limits} --movetime 20ms --margin 10s
           {gate_arguments}
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}

@@ -95,6 +95,23 @@ impl Limits {
         self.time.is_none() && self.nodes.is_none() && self.depth.is_none()
     }
 
+    /// Whether they fix the amount of search, whatever time it takes.
+    pub fn is_fixed(&self) -> bool {
+        self.nodes.is_some() || self.depth.is_some()
+    }
+
+    /// The limits for `percent` of the search. A ply counts as four times the search, and `luck`,
+    /// from 0 to 1, rounds a depth so that it is right on average.
+    pub fn scaled(self, percent: u32, luck: f64) -> Self {
+        let factor = f64::from(percent) / 100.0;
+        let plies = (factor.log(4.0) + luck) as u32;
+        Self {
+            nodes: (self.nodes).map(|nodes| nodes.max((nodes as f64 * factor + luck) as u64)),
+            depth: self.depth.map(|depth| depth + plies),
+            ..self
+        }
+    }
+
     /// Whether only format 3 can store them.
     pub fn need_format_3(&self) -> bool {
         !self.overage.is_zero() || !self.first_move.is_zero()

@@ -50,6 +50,11 @@ impl Family {
         platform::cpu_time(&self.0)
     }
 
+    /// The CPU time of children that have ended. It takes longer to read than the members' own.
+    pub fn reaped_cpu_time(&self) -> Duration {
+        platform::reaped_cpu_time(&self.0)
+    }
+
     /// Its resident memory, if that is or has been above `limit`.
     pub fn memory_above(&self, limit: u64) -> Option<u64> {
         platform::memory_above(&self.0, limit)

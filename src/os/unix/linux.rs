@@ -104,6 +104,15 @@ pub fn cpu_time(processes: &[Pid]) -> Option<Duration> {
     times.map(Duration::from).reduce(|sum, time| sum + time)
 }
 
+/// The CPU time of the children that `processes` have waited for.
+pub fn reaped_cpu_time(processes: &[Pid]) -> Duration {
+    let stats = processes
+        .iter()
+        .filter_map(|&pid| read::<Stat>(pid, "stat"));
+    let ticks: i64 = stats.map(|stat| stat.cutime + stat.cstime).sum();
+    Duration::from_secs(ticks.unsigned_abs()) / procfs::ticks_per_second() as u32
+}
+
 /// The resident memory of `processes`, if it is or has been above `limit`.
 ///
 /// A limit on address space would be simpler, but the JVM and Node reserve gigabytes that they

@@ -56,8 +56,20 @@ pub fn lineage(pid: Pid) -> Option<[Pid; 2]> {
 
 /// The CPU time of all threads of `processes`.
 pub fn cpu_time(processes: &[Pid]) -> Option<Duration> {
+    total_time(processes, |it| it.ri_user_time + it.ri_system_time)
+}
+
+/// The CPU time of the children that `processes` have waited for.
+pub fn reaped_cpu_time(processes: &[Pid]) -> Duration {
+    total_time(processes, |it| {
+        it.ri_child_user_time + it.ri_child_system_time
+    })
+    .unwrap_or_default()
+}
+
+fn total_time(processes: &[Pid], ticks: fn(&libc::rusage_info_v4) -> u64) -> Option<Duration> {
     let usages = processes.iter().filter_map(|&pid| usage(pid));
-    let ticks = usages.map(|usage| u128::from(usage.ri_user_time + usage.ri_system_time));
+    let ticks = usages.map(|usage| u128::from(ticks(&usage)));
     let ticks = ticks.reduce(|sum, ticks| sum + ticks)?;
     // A tick is a nanosecond on Intel's processors, and about 42 on Apple's.
     let mut ratio = [0; 2];

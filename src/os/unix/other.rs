@@ -25,6 +25,10 @@ pub fn cpu_time(_processes: &[Pid]) -> Option<Duration> {
     None
 }
 
+pub fn reaped_cpu_time(_processes: &[Pid]) -> Duration {
+    Duration::ZERO
+}
+
 pub fn memory_above(_processes: &[Pid], _limit: u64) -> Option<u64> {
     None
 }

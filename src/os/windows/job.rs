@@ -133,6 +133,11 @@ impl Family {
         Some(Duration::from_nanos(100 * ticks as u64))
     }
 
+    /// A job's own account includes the processes that have ended.
+    pub fn reaped_cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
+
     /// The working sets. A job's own limit is on committed memory, of which the JVM and NumPy take
     /// much that they never touch.
     pub fn memory_above(&self, limit: u64) -> Option<u64> {

@@ -4,4 +4,5 @@ mod gate;
 mod limits;
 mod list_coverage;
 mod reading;
+mod speed;
 mod summary;

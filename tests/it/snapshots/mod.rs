@@ -14,13 +14,18 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 /// What differs from run to run, or comes only on a busy machine.
-const FILTERS: [(&str, &str); 10] = [
-    (r"(?m)^(  \S+) +-$", "$1 -"),
+const FILTERS: [(&str, &str); 12] = [
+    (r"(?m)^(  \S+)(?: +-)+$", "$1 -"),
     (
-        r"(?m) +(?:over )?\d+(\.\d)? (µs|ms|s)(( +[\d,.-]+)*)$",
-        " [time]$3",
+        r"(?m)(?: +(?:over )?\d+(?:\.\d)? (?:µs|ms|s))+(( +[\d,.-]+)*)$",
+        " [time]$1",
     ),
-    (r"(?m) +Time(( +Nodes)?( +Depth)?)$", " Time$1"),
+    (
+        r"(?m) +Time(?: +CPU time)?(( +Nodes)?( +Depth)?)$",
+        " Time$1",
+    ),
+    (r"(?m)^  CPU time  .*\n(   .*\n)*", ""),
+    (r#"("cost_ratio\w*" value=)"[\d.]+""#, "$1[ratio]"),
     (r"(after|up to|took) [\d.]+(µs|ms|s)\b", "$1 [time]"),
     (r"(?m)^[\d,]+ of [\d,]+ (games|positions)( \(.*)?\n", ""),
     (r"(?m)^The run was suspended or held up.*\n", ""),
@@ -73,6 +78,7 @@ impl Transcript {
             let moves = game["times_us"].as_array().unwrap().len();
             game["times_us"] = json!(vec![1500; moves]);
             game.as_object_mut().unwrap().remove("off_turn");
+            game.as_object_mut().unwrap().remove("cpu_us");
             true
         });
     }
