@@ -127,7 +127,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
         stop,
         proven: AtomicUsize::new(0),
         starting: Mutex::default(),
-        limit_percent: Mutex::new(tally.limit_percent()),
+        terms: Mutex::new(tally.terms()),
         recorder: thread::current(),
     };
     let (sender, receiver) = sync_channel(BACKLOG);

@@ -83,7 +83,7 @@ impl<'a> Recorder<'a> {
                 }
             }
             self.store.save_files()?;
-            *shared.limit_percent() = self.tally.limit_percent();
+            *shared.terms() = self.tally.terms();
             self.store.flush()?;
             if let Some(adaptive) = self
                 .adaptive

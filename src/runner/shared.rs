@@ -12,6 +12,7 @@ use crate::engine::Launcher;
 use crate::error::Error;
 use crate::model::{GameRecord, Plan, games_of};
 use crate::schedule::{Pairing, Pairings, Tiling};
+use crate::standings::Terms;
 use crate::store::GameSet;
 use crate::util::cancel::CancelToken;
 use crate::util::lock::lock;
@@ -34,8 +35,8 @@ pub struct Shared<'a> {
     pub proven: AtomicUsize,
     /// The engines that are starting now, and since when.
     pub starting: Mutex<Vec<(usize, Instant)>>,
-    /// For a gate that plays at equal cost: each engine's share of its limit in the next pair.
-    pub limit_percent: Mutex<Option<[u32; 2]>>,
+    /// How a gate's next pair is to be played.
+    pub terms: Mutex<Option<Terms>>,
     pub recorder: Thread,
 }
 
@@ -44,8 +45,8 @@ impl Shared<'_> {
         lock(&self.starting)
     }
 
-    pub fn limit_percent(&self) -> MutexGuard<'_, Option<[u32; 2]>> {
-        lock(&self.limit_percent)
+    pub fn terms(&self) -> MutexGuard<'_, Option<Terms>> {
+        lock(&self.terms)
     }
 
     pub fn next_pair(&self, is_alive: impl Fn(usize) -> bool) -> Option<Pairing> {

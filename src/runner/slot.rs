@@ -76,7 +76,7 @@ impl Slot<'_> {
 
     async fn play_pair(&mut self, pairing: &Pairing) -> Result<(), Interrupt> {
         self.pool.make_room(&[pairing.a, pairing.b]);
-        let percent = *self.shared.limit_percent();
+        let percent = self.shared.terms().and_then(|terms| terms.limit_percent);
         for (game, players) in pairing.games() {
             if !self.shared.done.contains(game) {
                 let percent = percent.map(|percent| players.map(|engine| percent[engine]));
@@ -291,7 +291,8 @@ impl Slot<'_> {
                 None => self.pool.put_back(players[side], engine),
             }
         }
-        if let Some((side, cpu)) = time_loss.filter(|_| self.shared.plan.gate().is_some())
+        if let Some((side, cpu)) = time_loss
+            && (self.shared.terms()).is_some_and(|terms| terms.replays_stalls[players[side]])
             && cpu.div_f64(specs[side].threads as f64) + STALL < on_clock[side]
             && stalls[side] < MOST_STALLS
         {

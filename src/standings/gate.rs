@@ -35,6 +35,10 @@ const ADJUSTED_PERCENT: u64 = 80;
 /// The bounds for a candidate that stays slower, which are those of `--improve`.
 const GAIN: (f64, f64) = (0.0, 20.0);
 
+/// A busy machine stalls both sides. A candidate that has stalled this much more than twice as often
+/// as its base probably hangs by itself, and its late moves lose.
+const EXCESS_STALLS: u64 = 4;
+
 /// The most steps that a summary keeps of the path.
 const PATH_POINTS: u64 = 400;
 
@@ -132,6 +136,15 @@ impl GateSummary {
     pub fn is_held_up(&self) -> bool {
         10 * self.past_gap > self.pairs
     }
+}
+
+/// How the next pair is to be played. Each array has the candidate and then the base.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Terms {
+    /// The share of its limits that each side gets, or `None` while both keep the plan's.
+    pub limit_percent: Option<[u32; 2]>,
+    /// Whether a game in which that side stalls is played again.
+    pub replays_stalls: [bool; 2],
 }
 
 /// The sequential test of a plan's first engine against its second.
@@ -270,13 +283,18 @@ impl Gate {
         self.open_costs.add(record, candidate);
     }
 
-    /// The limits of the candidate and the base for the next pair. The cheaper side gets more, so
-    /// that neither is ever tested below the limit that the user chose. Identical play needs no
-    /// adjustment, since its cost alone decides.
-    pub fn limit_percent(&self) -> Option<[u32; 2]> {
-        let is_needed = self.state.plan.equal_cost && self.is_fixed && self.has_different_games;
-        let doublings = self.latest_costs.next_adjustment().filter(|_| is_needed)?;
-        Some([doublings, -doublings].map(|it| (100.0 * it.max(0.0).exp2()).round() as u32))
+    /// The cheaper side gets a higher limit, so that neither is ever tested below the one that the
+    /// user chose. Identical play needs no adjustment, since its cost alone decides.
+    pub fn terms(&self) -> Terms {
+        let state = &self.state;
+        let is_needed = state.plan.equal_cost && self.is_fixed && self.has_different_games;
+        let doublings = self.latest_costs.next_adjustment().filter(|_| is_needed);
+        let percent = |doublings: f64| (100.0 * doublings.max(0.0).exp2()).round() as u32;
+        let blames_machine = state.candidate_stalls < 2 * state.base_stalls + EXCESS_STALLS;
+        Terms {
+            limit_percent: doublings.map(|it| [it, -it].map(percent)),
+            replays_stalls: [blames_machine, true],
+        }
     }
 
     pub fn add_pair(&mut self, pair: &Pair) {

@@ -33,7 +33,7 @@ mod warning;
 
 pub use conclusion::{Advice, Conclusion, Duel, Finding, Forecast, Goal, Sweep};
 pub use figures::{Elo, Forfeits, MoveTimes};
-pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Verdict};
+pub use gate::{GateSummary, IDENTICAL_PAIRS, Reason, Terms, Verdict};
 pub use gate_files::GateFiles;
 pub use lead::Lead;
 pub use league::{LeagueGoal, Shortfall};

@@ -7,7 +7,7 @@ use super::conclusion::Conclusion;
 use super::contest::ContestTally;
 use super::counts::Counts;
 use super::figures::Record;
-use super::gate::{Gate, Reason, Verdict};
+use super::gate::{Gate, Reason, Terms, Verdict};
 use super::pairs::{Clustering, Pairs, Sorted};
 use super::rated_game::RatedGame;
 use super::ratings::Ratings;
@@ -232,10 +232,9 @@ impl Tally {
         self.gate.as_ref()?.verdict()
     }
 
-    /// What gives a gate's candidate and base equal costs in their next pair, as per cent of
-    /// their limits. It is `None` while they play at the plan's limits.
-    pub fn limit_percent(&self) -> Option<[u32; 2]> {
-        self.gate.as_ref()?.limit_percent()
+    /// How a gate's next pair is to be played.
+    pub fn terms(&self) -> Option<Terms> {
+        Some(self.gate.as_ref()?.terms())
     }
 
     /// `None` before the first game. It is cheap.

@@ -100,14 +100,24 @@ impl Limits {
         self.nodes.is_some() || self.depth.is_some()
     }
 
-    /// The limits for `percent` of the search. A ply counts as four times the search, and `luck`,
-    /// from 0 to 1, rounds a depth so that it is right on average.
+    /// The limits for `percent` of the search. All of them grow, since an engine may keep to any one.
+    /// A ply counts as four times the search, and `luck`, from 0 to 1, rounds a depth so that it is
+    /// right on average.
     pub fn scaled(self, percent: u32, luck: f64) -> Self {
         let factor = f64::from(percent) / 100.0;
         let plies = (factor.log(4.0) + luck) as u32;
+        let time = self.time.map(|time| match time {
+            TimeLimit::MoveTime(time) => TimeLimit::MoveTime(time.mul_f64(factor)),
+            TimeLimit::Clock(control) => TimeLimit::Clock(TimeControl {
+                base: control.base.mul_f64(factor),
+                increment: control.increment.mul_f64(factor),
+            }),
+        });
         Self {
+            time,
             nodes: (self.nodes).map(|nodes| nodes.max((nodes as f64 * factor + luck) as u64)),
             depth: self.depth.map(|depth| depth + plies),
+            timeout: self.timeout.mul_f64(factor),
             ..self
         }
     }
@@ -285,6 +295,21 @@ mod tests {
         assert_eq!(clock.deadline(), ms(1025));
         clock.charge(ms(300));
         assert_eq!(clock.reading().unwrap().base, ms(710));
+    }
+
+    #[test]
+    fn every_limit_grows_with_the_search() {
+        let limits = Limits {
+            time: Some(TimeLimit::MoveTime(ms(20))),
+            nodes: Some(1000),
+            depth: Some(6),
+            ..Limits::default()
+        };
+        let doubled = |luck| limits.scaled(200, luck).to_string();
+        assert_eq!(doubled(0.4), "40ms a move, 2,000 nodes, depth 6");
+        assert_eq!(doubled(0.6), "40ms a move, 2,000 nodes, depth 7");
+        assert_eq!(limits.scaled(200, 0.0).timeout, 2 * limits.timeout);
+        assert_eq!(limits.scaled(100, 0.99), limits);
     }
 
     #[test]

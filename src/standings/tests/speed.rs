@@ -83,7 +83,7 @@ impl Change {
                 }
                 game.add_to(&mut tally);
             }
-            limits.push(tally.limit_percent());
+            limits.push(tally.terms().unwrap().limit_percent);
             if tally.verdict().is_some() {
                 break;
             }
