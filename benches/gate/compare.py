@@ -1,8 +1,8 @@
 """Measures the gate's test of speed on real bots. It needs Linux, gcc and a JDK.
 
-    python3 benches/gate/compare.py FOURNEY verdicts   # gates, with every core busy
-    python3 benches/gate/compare.py FOURNEY unchanged  # likewise, of unchanged bots
-    python3 benches/gate/compare.py FOURNEY matches    # on a clock; keep the machine quiet
+python3 benches/gate/compare.py FOURNEY verdicts   # gates, with every core busy
+python3 benches/gate/compare.py FOURNEY unchanged  # likewise, of unchanged bots
+python3 benches/gate/compare.py FOURNEY matches    # on a clock; keep the machine quiet
 """
 
 import json
@@ -84,7 +84,7 @@ def fourney(arguments: str) -> tuple[Any, float]:
 
 def sides(change: Change) -> str:
     command = change.bot.command
-    return f"'base={command} {change.base}' 'candidate={command} {change.candidate}'"
+    return f"'candidate={command} {change.candidate}' 'base={command} {change.base}'"
 
 
 def gates(arguments: str, count: int) -> str:
@@ -124,11 +124,15 @@ def match(name: str) -> None:
     settings = f"{sides(change)} {change.bot.clock} --margin 1s"
     summary, seconds = fourney(f"run {settings} --pairs {change.bot.match_pairs}")
     matchup = summary["matchups"][0]
-    lead = "{a} against {b}: {elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})"
+    lead = "{elo:+.0f} ({elo_low:+.0f} to {elo_high:+.0f})"
     per_pair = 1000 * seconds / change.bot.match_pairs
     print(f"{name}: {lead.format(**matchup)}, {per_pair:.0f} ms a pair", flush=True)
-    if "slow" in change.base + change.candidate and not (change.base and change.candidate):
-        print(f"  On the clock: {gates(f'{settings} {change.flags}', GATES)}", flush=True)
+    if "slow" in change.base + change.candidate and not (
+        change.base and change.candidate
+    ):
+        print(
+            f"  On the clock: {gates(f'{settings} {change.flags}', GATES)}", flush=True
+        )
 
 
 def main() -> None:

@@ -292,9 +292,13 @@ fn a_candidate_that_keeps_hanging_is_not_excused_as_stalled() {
         r#"echo >> starts; [ $(($(wc -l < starts) % 2)) = 0 ] && exec "$FOURNEY" engine greedy
 read -r _; echo 4; exec sleep 60"#,
     );
-    let engines = "builtin:greedy ./hanging --pairs 5 --concurrency 1 --set candidate.timeout=500ms";
+    let engines =
+        "builtin:greedy ./hanging --pairs 5 --concurrency 1 --set candidate.timeout=500ms";
     let settings = "--set candidate.restart=true --set 'candidate.files=!starts'";
     let hung = gate(&sandbox, &format!("{engines} {settings}"));
     let hung = assert_verdict(hung, 3, "inconclusive", "cap");
-    assert!(hung["candidate_forfeits"]["timeout"].as_u64() > Some(0), "{hung}");
+    assert!(
+        hung["candidate_forfeits"]["timeout"].as_u64() > Some(0),
+        "{hung}"
+    );
 }

@@ -105,7 +105,7 @@ impl Starter {
         let build = self.build.iter().flat_map(|build| ["--build", build]);
         // The workflow runs on Linux.
         let gate_arguments = shell_words::join(build.chain([self.command]));
-        let command = shell_words::quote(self.command);
+        let command = shell_words::join([self.command]);
         let check = format!("fourney check {command} {{limits}} --movetime 500ms --margin 500ms");
         let check: Vec<_> = self.build.iter().cloned().chain([check]).collect();
         let workflow = include_str!("workflow.yml")
