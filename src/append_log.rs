@@ -126,7 +126,7 @@ impl Reader {
     /// The next record. `parse` gives `None` for a torn line, and its errors are placed at the line.
     pub fn next<T>(
         &mut self,
-        parse: impl FnOnce(Line<'_>) -> Result<Option<T>>,
+        mut parse: impl FnMut(Line<'_>) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         while let Some(mut file) = self.file.take() {
             self.line.clear();
@@ -146,27 +146,20 @@ impl Reader {
                 _ if length == LONGEST_LINE => {
                     Err(self.log.damaged("the line is longer than any record"))
                 }
-                [] => {
-                    self.sound_length += length;
-                    self.lines += u64::from(is_whole);
-                    self.file = is_whole.then_some(file);
-                    continue;
-                }
+                [] => Ok(None),
                 _ => parse(Line { bytes, is_whole }),
             };
-            let record = record.map_err(|error| {
-                error.at_line(
-                    &self.path,
-                    self.lines + 1,
-                    &String::from_utf8_lossy(&self.line),
-                )
-            })?;
-            if record.is_some() {
+            let text = || String::from_utf8_lossy(&self.line);
+            let record =
+                record.map_err(|error| error.at_line(&self.path, self.lines + 1, &text()))?;
+            if record.is_some() || bytes.is_empty() {
                 self.sound_length += length;
                 self.lines += u64::from(is_whole);
                 self.file = is_whole.then_some(file);
             }
-            return Ok(record);
+            if record.is_some() {
+                return Ok(record);
+            }
         }
         Ok(None)
     }
@@ -210,7 +203,7 @@ impl Writer {
         })
     }
 
-    /// Takes up a [`CHECKPOINT`] for this process alone, and hands its lines to `admit`.
+    /// Opens and locks a [`CHECKPOINT`], and hands its lines to `admit`.
     pub fn resume_checkpoint(path: &Path, admit: impl FnMut(&str) -> Result<()>) -> Result<Self> {
         let mut writer = Self::open(&CHECKPOINT, path)?;
         // Some network file systems have no locks, which is no reason to refuse them.
@@ -234,7 +227,7 @@ impl Writer {
     /// Removes a torn line after the records that `reader` has read, and ends the last of them.
     pub fn continue_after(&mut self, reader: &Reader) -> Result<()> {
         let (length, mut file) = (reader.sound_length, &self.file);
-        let mut mend = || {
+        let mut repair = || {
             let mut last = [b'\n'];
             if length < file.metadata()?.len() {
                 self.cut(length)?;
@@ -249,7 +242,7 @@ impl Writer {
                 file.write_all(b"\n")
             }
         };
-        mend().map_err(|error| self.failed(&error))
+        repair().map_err(|error| self.failed(&error))
     }
 
     /// Empties the file, and keeps its lock.

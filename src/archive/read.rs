@@ -16,7 +16,7 @@ use crate::util::text::thousands;
 
 /// Room for the headers that a tar file has for each of its files.
 const TAR_OVERHEAD: u64 = 4 << 10;
-/// The same for the list at the end of a zip file, which also has the files that are passed over.
+/// The same for the list at the end of a zip file, which also has the files that are skipped.
 const LISTING_BYTES: u64 = 2 << 10;
 const LONGEST_LINK: u64 = 4 << 10;
 
@@ -56,7 +56,7 @@ impl Packing {
     }
 }
 
-/// Adds what is in `folder`. No link is followed, and pipes and devices are passed over.
+/// Adds what is in `folder`. No link is followed, and pipes and devices are skipped.
 pub fn add_folder(folder: &Path, tree: &mut Tree) -> Result<()> {
     let mut waiting = vec![std::path::PathBuf::new()];
     while let Some(inner) = waiting.pop() {
@@ -139,7 +139,7 @@ impl Seek for Metered<'_> {
 
 /// Adds the files of a tar stream, which errors call `archive`.
 pub fn add_tar(stream: impl Read, archive: &Path, tree: &mut Tree) -> Result<()> {
-    // This bounds headers, and files that are passed over, as well.
+    // This bounds headers, and files that are skipped, as well.
     let most = tree.quota.bytes + tree.quota.files * TAR_OVERHEAD;
     let mut tar = tar::Archive::new(stream.take(most));
     let failed = |error| unreadable(archive, &error);

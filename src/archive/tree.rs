@@ -34,7 +34,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Makes the folder `root`. A file or folder whose name is not wanted is passed over.
+    /// Makes the folder `root`. A file or folder whose name is not wanted is skipped.
     pub fn create(root: &Path, quota: Quota, is_wanted: fn(&str) -> bool) -> Result<Self> {
         make_folder(root)?;
         Ok(Self {
@@ -119,8 +119,7 @@ impl Tree {
             name.as_encoded_bytes().starts_with(b".")
                 || DOCUMENTS.iter().any(|it| ending.eq_ignore_ascii_case(it))
         };
-        let items = fs::read_dir(&self.root).ok()?.flatten();
-        let mut items = Vec::from_iter(items.map(|it| it.path()).filter(|it| !is_aside(it)));
+        let mut items = Vec::from_iter(os::entries(&self.root).filter(|it| !is_aside(it)));
         if items.len() > 1 {
             items.retain(|item| !SIDE_FOLDERS.iter().any(|name| item.ends_with(name)));
         }
@@ -141,21 +140,14 @@ impl Tree {
     }
 
     pub(super) fn too_large(&self) -> Error {
-        Error::new(format!(
-            "it holds more than the limit of {}",
-            ByteSize(self.quota.bytes)
-        ))
-        .remedy("leave out what the bot does not need, such as data and build products")
+        over_limit(ByteSize(self.quota.bytes).to_string())
     }
 
     fn count(&mut self) -> Result<()> {
         self.used.files += 1;
         if self.used.files > self.quota.files {
-            return Err(Error::new(format!(
-                "it holds more than the limit of {} files and folders",
-                thousands(self.quota.files)
-            ))
-            .remedy("leave out what the bot does not need, such as data and build products"));
+            let most = thousands(self.quota.files);
+            return Err(over_limit(format!("{most} files and folders")));
         }
         Ok(())
     }
@@ -206,6 +198,11 @@ fn stays_inside(name: &Path, target: &Path) -> bool {
         && steps()
             .skip(ups)
             .all(|step| matches!(step, Component::Normal(_)))
+}
+
+fn over_limit(limit: String) -> Error {
+    Error::new(format!("it holds more than the limit of {limit}"))
+        .remedy("leave out what the bot does not need, such as data and build products")
 }
 
 fn make_folder(path: &Path) -> Result<()> {

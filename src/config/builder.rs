@@ -264,13 +264,14 @@ impl ConfigBuilder {
     }
 
     pub(super) fn into_config(
-        self,
+        mut self,
         mut engines: Vec<EngineConfig>,
         gate: Option<GatePlan>,
         git: Option<GitSource>,
     ) -> Result<RunConfig> {
         let field = self.run.contest.arrange(self.run.schedule, &mut engines)?;
-        let refs = self.run.git.of(&engines);
+        let from_ref = |it: &EngineConfig| Some((it.spec.name.clone(), it.reference.clone()?));
+        self.run.git.engines = engines.iter().filter_map(from_ref).collect();
         let (engines, places): (Vec<_>, _) = engines
             .into_iter()
             .map(|engine| (engine.spec, engine.place))
@@ -304,7 +305,6 @@ impl ConfigBuilder {
         }
         Ok(RunConfig {
             git,
-            refs,
             places,
             has_cap_of_book: gate.is_some() && run.pairs.is_none(),
             ..RunConfig::new(plan, book, run)?

@@ -38,7 +38,7 @@ pub fn read(path: &Path) -> Result<Vec<Setting>> {
         };
         Error::new(format!("this is not valid TOML: {}", error.message())).at(source.place(offset)).remedy(remedy)
     })?;
-    source.table(table.get_ref())
+    Ok(source.table(table.get_ref()))
 }
 
 /// Refuses two spellings of one key, such as `pairs` and `Pairs`.
@@ -75,22 +75,22 @@ impl ConfigText<'_> {
         Place::line(self.path, number as u64, &self.text[line])
     }
 
-    /// Names a character that looks like a plain one, if the line is sound with plain ones.
+    /// Names a character that looks like a plain one, if the line is valid with plain ones.
     fn blame_lookalike(&self, offset: usize) -> Option<Error> {
         let (_, line) = self.line(offset);
         let odd = |&(_, c): &(usize, char)| Lookalike::of(c).is_some();
         let odd = self.text[line.clone()].char_indices().filter(odd);
         let (at, found) = odd.min_by_key(|(at, _)| (line.start + at).abs_diff(offset))?;
-        let mut mended = self.text[..line.start].to_owned();
+        let mut fixed = self.text[..line.start].to_owned();
         for c in self.text[line.clone()].chars() {
             match Lookalike::of(c) {
-                Some(odd) => mended.push_str(odd.plain),
-                None => mended.push(c),
+                Some(odd) => fixed.push_str(odd.plain),
+                None => fixed.push(c),
             }
         }
-        let end = mended.len();
-        mended.push_str(&self.text[line.end..]);
-        if DeTable::parse(&mended)
+        let end = fixed.len();
+        fixed.push_str(&self.text[line.end..]);
+        if DeTable::parse(&fixed)
             .is_err_and(|error| offset_of(&error) < end || line.end == self.text.len())
         {
             return None;
@@ -105,14 +105,14 @@ impl ConfigText<'_> {
         Some(error.at(self.place(offset)).remedy(odd.remedy()))
     }
 
-    fn table(&self, table: &DeTable<'_>) -> Result<Vec<Setting>> {
+    fn table(&self, table: &DeTable<'_>) -> Vec<Setting> {
         table
             .iter()
             .map(|(key, value)| self.setting(key.get_ref(), key.span().start, value.get_ref()))
             .collect()
     }
 
-    fn setting(&self, key: &str, offset: usize, value: &DeValue<'_>) -> Result<Setting> {
+    fn setting(&self, key: &str, offset: usize, value: &DeValue<'_>) -> Setting {
         let value = match value {
             DeValue::String(text) => Value::Text(text.to_string()),
             DeValue::Integer(number) => Value::Text(
@@ -126,15 +126,15 @@ impl ConfigText<'_> {
                 items
                     .iter()
                     .map(|item| self.setting(key, item.span().start, item.get_ref()))
-                    .collect::<Result<_>>()?,
+                    .collect(),
             ),
-            DeValue::Table(table) => Value::Table(self.table(table)?),
+            DeValue::Table(table) => Value::Table(self.table(table)),
         };
-        Ok(Setting {
+        Setting {
             key: key.into(),
             value,
             place: self.place(offset),
             base: self.path.parent().unwrap_or(Path::new("")).into(),
-        })
+        }
     }
 }

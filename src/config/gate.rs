@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::key::{self, Key, append, put};
-use super::refs::RefKeys;
+use super::refs::Refs;
 use super::setting::Setting;
 use crate::error::{Error, Place, Result};
 use crate::model::GatePlan;
@@ -148,7 +148,7 @@ impl GateKeys {
     }
 
     /// Lets refs be built as a file builds its gate, unless they have settings of their own.
-    pub fn lend_build(&self, keys: &mut RefKeys) {
+    pub fn lend_build(&self, keys: &mut Refs) {
         if !keys.refs.is_empty() {
             keys.build = keys.build.take().or(self.build.clone());
             if keys.copies.is_empty() {

@@ -1,28 +1,21 @@
 //! `ref`: one engine is entered once for each of several commits.
 
-use super::engine::{EngineBuilder, EngineConfig, PLACEHOLDER, Reference};
+use super::engine::{EngineBuilder, PLACEHOLDER, Reference};
 use super::names;
 use super::setting::Setting;
 use crate::error::{Error, Result};
 
 /// The keys `ref`, `build` and `copy` of a run.
 #[derive(Debug, Default)]
-pub struct RefKeys {
+pub struct Refs {
     pub refs: Vec<Setting>,
     pub build: Option<Setting>,
     pub copies: Vec<Setting>,
-}
-
-/// The engines of a new run that come from git. Only git can tell what the refs mean.
-#[derive(Debug, Default)]
-pub struct Refs {
-    /// By the engine's name.
+    /// The engines that the refs became, by their final names. Only git can tell what a ref means.
     pub engines: Vec<(String, Reference)>,
-    pub build: Option<Setting>,
-    pub copies: Vec<Setting>,
 }
 
-impl RefKeys {
+impl Refs {
     /// Refuses `build` and `copy` where nothing comes from git.
     pub fn check(&self) -> Result<()> {
         match self.build.iter().chain(&self.copies).next() {
@@ -67,15 +60,6 @@ impl RefKeys {
         let entries: Vec<_> = entries.collect::<Result<_>>()?;
         engines.splice(at..=at, entries);
         Ok(())
-    }
-
-    pub fn of(&self, engines: &[EngineConfig]) -> Refs {
-        let entry = |it: &EngineConfig| Some((it.spec.name.clone(), it.reference.clone()?));
-        Refs {
-            engines: engines.iter().filter_map(entry).collect(),
-            build: self.build.clone(),
-            copies: self.copies.clone(),
-        }
     }
 }
 

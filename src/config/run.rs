@@ -7,7 +7,7 @@ use super::contest::{ContestKeys, ENTRIES, SCHEDULES};
 use super::feedback::{FEEDBACK, FeedbackKeys};
 use super::key::{self, Key, append, put};
 use super::limits::{LIMITS, LimitLayer};
-use super::refs::RefKeys;
+use super::refs::Refs;
 use super::rules::{self, RULES, RuleKeys};
 use super::setting::Setting;
 use crate::error::Result;
@@ -180,7 +180,7 @@ pub struct RunOptions {
 pub struct RunKeys {
     pub name: Option<String>,
     pub each: Vec<Setting>,
-    pub git: RefKeys,
+    pub git: Refs,
     pub schedule: Schedule,
     pub pairs: Option<u64>,
     pub openings: Option<Setting>,

@@ -10,7 +10,6 @@ use super::setting::Setting;
 use crate::error::{Error, Place, Result};
 use crate::model::{MAX_GAMES, Plan, Shard};
 use crate::openings::Book;
-use crate::os;
 use crate::store::Run;
 use crate::util::text::{count, thousands};
 
@@ -52,7 +51,7 @@ impl RunConfig {
             junit: keys.junit,
             feedback: keys.feedback.finish()?,
             git: None,
-            refs: Refs::default(),
+            refs: keys.git,
             places: Vec::new(),
             has_cap_of_book: false,
         })
@@ -74,11 +73,7 @@ impl RunConfig {
         }
         let mut keys = RunKeys::default();
         // On the same machine, the remaining games get the conditions that the others had.
-        if let Some(host) = manifest
-            .hosts
-            .last()
-            .filter(|host| host.name == os::host_name())
-        {
+        if let Some(host) = manifest.last_host_if_this() {
             keys.options.concurrency = Some(host.concurrency);
             // Only the default pins more games than there are cores.
             let fits = host.concurrency * manifest.plan.threads() <= host.cores;

@@ -11,6 +11,7 @@ use crate::archive::Packing;
 use crate::error::{Error, Result};
 use crate::game::Notation;
 use crate::model::{EngineSpec, Protocol, Submission};
+use crate::os;
 use crate::util::text::shorten;
 
 pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(120);
@@ -63,10 +64,7 @@ fn is_handed_in(item: &Path) -> bool {
     let is_work = |name: String| {
         source_parts(&name).is_some() || Packing::of(&name).is_some() || name == RECIPE_FILE
     };
-    let holds_work = || {
-        let mut inside = item.read_dir().into_iter().flatten().flatten();
-        is_work(name(item)) || inside.any(|it| is_work(name(&it.path())))
-    };
+    let holds_work = || is_work(name(item)) || os::entries(item).any(|it| is_work(name(&it)));
     let is_copy = item.ends_with(".ipynb_checkpoints");
     !is_litter(&name(item)) && !is_copy && (!name(item).starts_with('.') || holds_work())
 }

@@ -8,7 +8,7 @@ use super::executable::program_word;
 use super::private::installed_program;
 use crate::error::Result;
 use crate::model::{EngineSpec, Protocol};
-use crate::os::{self, Policy};
+use crate::os;
 
 /// Threads count too, and a Java runtime starts several for each core.
 const MOST_PROCESSES: u32 = 256;
@@ -43,5 +43,5 @@ pub fn confine(command: &Command, spec: &EngineSpec, context: &Context) -> Resul
     let variables = command.get_envs();
     inside.envs(variables.filter_map(|(name, value)| Some((name, value?))));
     let processes = MOST_PROCESSES.max(4 * spec.threads);
-    sandbox.confine(&inside, Policy { view, processes })
+    sandbox.confine(&inside, view, processes)
 }

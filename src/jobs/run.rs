@@ -137,7 +137,7 @@ pub fn resume(
 /// Engines that are ready to play, for as long as this lives.
 pub(super) struct Prepared {
     screening: Screening,
-    _trees: git::Trees,
+    _trees: Vec<git::Tree>,
     _copies: Option<Copies>,
 }
 

@@ -89,6 +89,13 @@ impl Manifest {
             _ => 0,
         }
     }
+
+    /// The machine that last played the run, if that is this machine.
+    pub fn last_host_if_this(&self) -> Option<&Host> {
+        self.hosts
+            .last()
+            .filter(|it| it.name == crate::os::host_name())
+    }
 }
 
 /// A machine, and how a run used it.

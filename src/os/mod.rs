@@ -34,15 +34,15 @@ pub use atomic::write_atomically;
 pub use bounded::{Bounds, Finish, run_within};
 pub use file_name::stem;
 pub use files::{
-    CAN_ALWAYS_LINK, is_executable, is_in_use, is_own_output, is_plain_name, is_program_alias,
-    link, open_to_all, pass_file_time, real_path, remove_folder, rename, set_modified, slashed,
-    sync, sync_files, try_lock, without_dots,
+    CAN_ALWAYS_LINK, entries, is_executable, is_in_use, is_own_output, is_plain_name,
+    is_program_alias, link, open_to_all, pass_file_time, real_path, remove_folder, rename,
+    set_modified, slashed, sync, sync_files, try_lock, without_dots,
 };
 pub use interrupts::Interrupts;
 pub use machine::{host_name, usable_cores};
 pub use opens::{OpenWatch, gains_privileges, watched, watching_obstacle};
 pub use process::{Process, Supervisor};
-pub use sandbox::{Policy, Sandbox, View, is_shared_folder};
+pub use sandbox::{Sandbox, View, is_shared_folder};
 pub use sys::{
     C_COMPILER, CONTINUATION, Cores, ENGINE_VARIABLES, Ended, HAS_BIN_FOLDERS, LIST_SEPARATOR,
     MEASURES_MEMORY, Output, OutputReader, QUOTE_REMEDY, SHELL_REMEDY, Scratch, allow_open_files,

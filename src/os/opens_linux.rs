@@ -23,66 +23,50 @@ use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use procfs::KernelVersion;
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
+use self::PathArgument::{At, Plain};
 use super::access::{Access, FileObserver};
 use crate::util::lock::lock;
 
-/// A system call that takes a path, with the positions of its arguments.
+/// A system call that takes a path. The access is `None` if the flags of `open` decide it, which
+/// follow the path.
+type Call = (libc::c_long, PathArgument, Option<Access>);
+
+/// The position of the path among a call's arguments.
 #[derive(Clone, Copy)]
-struct Call {
-    number: libc::c_long,
-    /// `None` if the path is relative to the working folder.
-    folder: Option<usize>,
-    path: usize,
-    /// `None` if the flags of `open` say it, which follow the path.
-    access: Option<Access>,
-}
-
-/// A call that takes a folder's descriptor at `folder`, and then the path.
-const fn at(number: libc::c_long, folder: usize, access: Option<Access>) -> Call {
-    Call {
-        number,
-        folder: Some(folder),
-        path: folder + 1,
-        access,
-    }
-}
-
-const fn plain(number: libc::c_long, path: usize, access: Option<Access>) -> Call {
-    Call {
-        number,
-        folder: None,
-        path,
-        access,
-    }
+enum PathArgument {
+    /// The path is relative to the working folder.
+    Plain(usize),
+    /// The path is relative to the folder whose descriptor comes just before it.
+    At(usize),
 }
 
 const CALLS: &[Call] = &[
-    at(libc::SYS_openat, 0, None),
-    at(libc::SYS_openat2, 0, Some(Access::Read)),
-    plain(libc::SYS_execve, 0, Some(Access::Run)),
-    at(libc::SYS_renameat2, 2, Some(Access::Write)),
-    at(libc::SYS_linkat, 2, Some(Access::Write)),
-    at(libc::SYS_statx, 0, Some(Access::LookUp)),
-    at(libc::SYS_faccessat, 0, Some(Access::LookUp)),
-    at(libc::SYS_faccessat2, 0, Some(Access::LookUp)),
+    (libc::SYS_openat, At(1), None),
+    (libc::SYS_openat2, At(1), Some(Access::Read)),
+    (libc::SYS_execve, Plain(0), Some(Access::Run)),
+    (libc::SYS_renameat2, At(3), Some(Access::Write)),
+    (libc::SYS_linkat, At(3), Some(Access::Write)),
+    (libc::SYS_statx, At(1), Some(Access::LookUp)),
+    (libc::SYS_faccessat, At(1), Some(Access::LookUp)),
+    (libc::SYS_faccessat2, At(1), Some(Access::LookUp)),
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    at(libc::SYS_newfstatat, 0, Some(Access::LookUp)),
+    (libc::SYS_newfstatat, At(1), Some(Access::LookUp)),
     // The C library has no name for `renameat` on every system for Arm.
     #[cfg(target_arch = "aarch64")]
-    at(38, 2, Some(Access::Write)),
+    (38, At(3), Some(Access::Write)),
 ];
 
 /// The calls that only older processors have.
 #[cfg(target_arch = "x86_64")]
 const OLD_CALLS: &[Call] = &[
-    plain(libc::SYS_open, 0, None),
-    plain(libc::SYS_creat, 0, Some(Access::Write)),
-    plain(libc::SYS_rename, 1, Some(Access::Write)),
-    at(libc::SYS_renameat, 2, Some(Access::Write)),
-    plain(libc::SYS_link, 1, Some(Access::Write)),
-    plain(libc::SYS_stat, 0, Some(Access::LookUp)),
-    plain(libc::SYS_lstat, 0, Some(Access::LookUp)),
-    plain(libc::SYS_access, 0, Some(Access::LookUp)),
+    (libc::SYS_open, Plain(0), None),
+    (libc::SYS_creat, Plain(0), Some(Access::Write)),
+    (libc::SYS_rename, Plain(1), Some(Access::Write)),
+    (libc::SYS_renameat, At(3), Some(Access::Write)),
+    (libc::SYS_link, Plain(1), Some(Access::Write)),
+    (libc::SYS_stat, Plain(0), Some(Access::LookUp)),
+    (libc::SYS_lstat, Plain(0), Some(Access::LookUp)),
+    (libc::SYS_access, Plain(0), Some(Access::LookUp)),
 ];
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_CALLS: &[Call] = &[];
@@ -120,7 +104,7 @@ fn try_watching() -> io::Result<()> {
     }
 }
 
-/// Has `start` start `command`, and reports the accesses of its processes until they all end.
+/// Starts `command` by calling `start`, and reports the accesses of its processes until they all end.
 /// Those processes cannot gain privileges; see [`gains_privileges`].
 pub fn watched<T: Send>(
     observer: Arc<dyn FileObserver>,
@@ -130,26 +114,15 @@ pub fn watched<T: Send>(
     // Two children that were both still starting could keep each other's listeners open.
     static STARTING: Mutex<()> = Mutex::new(());
     let _starting = lock(&STARTING);
-    let is_wanted = |call: &&Call| call.access != Some(Access::LookUp) || observer.wants_lookups();
-    let calls: Vec<_> = CALLS
-        .iter()
-        .chain(OLD_CALLS)
-        .filter(is_wanted)
-        .copied()
-        .collect();
+    let wants_lookups = observer.wants_lookups();
     // A thread keeps its filter and passes it on, so the listener's thread has to exist first.
     let (sender, receiver) = std::sync::mpsc::channel();
     thread::Builder::new()
         .name("file-watcher".into())
-        .spawn(move || {
-            receiver
-                .into_iter()
-                .take(1)
-                .for_each(|listener| serve(&listener, &*observer));
-        })?;
+        .spawn(move || receiver.recv().map(|listener| serve(&listener, &*observer)))?;
     thread::scope(|scope| {
         let starter = thread::Builder::new().spawn_scoped(scope, move || {
-            let listener = filter_this_thread(&calls)?;
+            let listener = filter_this_thread(wants_lookups)?;
             let inherited = listener.as_raw_fd();
             sender.send(listener).map_err(io::Error::other)?;
             // If we were killed now, the child's own copy would keep its `execve` waiting for ever.
@@ -178,7 +151,7 @@ pub fn gains_privileges(program: &Path) -> bool {
             .is_ok_and(|file| file.mode() & 0o6000 != 0)
 }
 
-fn filter_this_thread(calls: &[Call]) -> io::Result<OwnedFd> {
+fn filter_this_thread(wants_lookups: bool) -> io::Result<OwnedFd> {
     let step = |code: u32, k: u32, jf| libc::sock_filter {
         code: code as u16,
         jt: 0,
@@ -191,7 +164,11 @@ fn filter_this_thread(calls: &[Call]) -> io::Result<OwnedFd> {
         [step(test, call as u32, 1), answer(action)]
     };
     let mut steps = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0)];
-    steps.extend((calls.iter()).flat_map(|call| on(call.number, libc::SECCOMP_RET_USER_NOTIF)));
+    for &(number, _, access) in CALLS.iter().chain(OLD_CALLS) {
+        if wants_lookups || access != Some(Access::LookUp) {
+            steps.extend(on(number, libc::SECCOMP_RET_USER_NOTIF));
+        }
+    }
     // Files opened through io_uring would not be seen; Node does without it.
     let unknown = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
     steps.extend(on(libc::SYS_io_uring_setup, unknown));
@@ -257,17 +234,16 @@ fn serve(listener: &OwnedFd, observer: &dyn FileObserver) {
 /// What a waiting call is about to do, and to which path.
 fn decode(waiting: &libc::seccomp_notif) -> Option<(Access, PathBuf)> {
     let (number, arguments) = (libc::c_long::from(waiting.data.nr), waiting.data.args);
-    let call = CALLS
-        .iter()
-        .chain(OLD_CALLS)
-        .find(|call| call.number == number)?;
-    let access = call
-        .access
-        .unwrap_or_else(|| access_of_open(arguments[call.path + 1] as i32));
+    let &(_, argument, access) = CALLS.iter().chain(OLD_CALLS).find(|it| it.0 == number)?;
+    let (path, folder) = match argument {
+        Plain(path) => (path, libc::AT_FDCWD),
+        At(path) => (path, arguments[path - 1] as i32),
+    };
+    let access = access.unwrap_or_else(|| access_of_open(arguments[path + 1] as i32));
     let process = PathBuf::from(format!("/proc/{}", waiting.pid));
     let mut name = [0; libc::PATH_MAX as usize];
     let memory = File::open(process.join("mem")).ok()?;
-    memory.read_at(&mut name, arguments[call.path]).ok()?;
+    memory.read_at(&mut name, arguments[path]).ok()?;
     let name = CStr::from_bytes_until_nul(&name)
         .ok()
         .filter(|name| !name.is_empty())?;
@@ -275,9 +251,9 @@ fn decode(waiting: &libc::seccomp_notif) -> Option<(Access, PathBuf)> {
     if name.is_absolute() {
         return Some((access, name.to_owned()));
     }
-    let folder = match call.folder.map(|at| arguments[at] as i32) {
-        None | Some(libc::AT_FDCWD) => process.join("cwd"),
-        Some(descriptor) => process.join(format!("fd/{descriptor}")),
+    let folder = match folder {
+        libc::AT_FDCWD => process.join("cwd"),
+        descriptor => process.join(format!("fd/{descriptor}")),
     };
     Some((access, folder.read_link().ok()?.join(name)))
 }

@@ -12,13 +12,13 @@ use crate::openings::Book;
 use crate::protocol::Request;
 use crate::util::random::Random;
 
-/// No sign in so many positions is taken for no effect.
+/// A parameter that changes no move in this many positions is considered to have no effect.
 const ENOUGH_POSITIONS: usize = 300;
-/// No sign in fewer is not worth a word.
+/// With fewer positions than this, there is no warning.
 const FEWEST_POSITIONS: usize = 20;
 const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_BUDGET: Duration = Duration::from_millis(10);
-/// How often a difference has to come again, so that an engine's own chance does not explain it.
+/// How often a difference has to repeat, so that an engine's own randomness does not explain it.
 const REPEATS: usize = 4;
 /// The same for an engine whose moves vary. It gets hundreds of tries, and a coin passes one in 4ⁿ.
 const ERRATIC_REPEATS: usize = 10;

@@ -3,14 +3,14 @@
 use std::thread;
 use std::time::Duration;
 
+use super::scripted_games::{Script, Style};
 use crate::engine::{Context, Session};
 use crate::error::{Error, Result};
 use crate::game::clock::{Limits, TimeLimit};
-use crate::game::{Column, History, Rules, samples};
+use crate::game::{Column, Rules, Side, samples};
 use crate::model::{EngineSpec, Fault, Protocol};
 use crate::os;
 use crate::protocol::Request;
-use crate::util::random::Random;
 
 /// Enough for a start and a long first turn.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -22,7 +22,7 @@ const PAUSE: Duration = Duration::from_millis(200);
 enum ProtocolMatch {
     Silent,
     Wrong,
-    /// It plays, and finds the only legal column in so many positions.
+    /// It plays, and finds the only legal column in this many positions.
     Plays(usize),
 }
 
@@ -59,7 +59,7 @@ pub fn name_site(error: Error, spec: &EngineSpec, context: &Context) -> Error {
         let trial = thread::Builder::new().spawn_scoped(scope, || other_site(spec, context));
         trial.ok()?.join().ok()?.ok()?
     });
-    // Whatever keeps the trial from running, the first error is the one to tell.
+    // Whatever keeps the trial from running, the first error is the one to report.
     match site {
         Some(site) => error.remedy(format!(
             "it speaks `{}`: {}",
@@ -87,47 +87,38 @@ fn protocol_match(
     } else {
         Rules::STANDARD
     };
+    let patience = spec.startup.min(PATIENCE);
     let spec = EngineSpec {
         protocol,
         rules,
         limits: Limits {
             time: Some(TimeLimit::MoveTime(PATIENCE / 8)),
+            timeout: patience,
             ..Limits::default()
         },
-        startup: spec.startup.min(PATIENCE),
+        startup: patience,
         params: Default::default(),
         reads_board: None,
         ..spec.as_started().into_owned()
     };
-    let (clock, patience) = (spec.clock(), spec.startup);
+    let clock = spec.clock();
     let mut session = Session::new(spec, context)?;
-    let (mut moves, mut random) = (History::new(rules), Random::new(&[]));
-    let mut last = Duration::ZERO;
-    for turn in 0..TURNS {
-        let request = Request {
-            new_game: turn == 0,
-            ..Request::under(&clock, moves)
-        };
-        let answer = match session.ask(&request, patience)? {
-            Ok(answer) => answer,
-            Err(forfeit) if forfeit.fault == Fault::Timeout => return Ok(ProtocolMatch::Silent),
-            Err(_) => return Ok(ProtocolMatch::Wrong),
-        };
-        last = answer.elapsed;
-        (moves.push(answer.played)).expect("an answer is a legal move");
-        moves = samples::extend(&moves, rules.columns(), &mut random).unwrap_or(moves);
+    let mut script = Script::new(Side::Red, Style::Fills, 0, clock);
+    script.most_turns = TURNS;
+    let game = script.play(&mut session)?;
+    match game.forfeit.map(|(_, forfeit)| forfeit.fault) {
+        Some(Fault::Timeout) => return Ok(ProtocolMatch::Silent),
+        Some(_) => return Ok(ProtocolMatch::Wrong),
+        None => {}
     }
+    let last = game.turns.last().map_or(Duration::ZERO, |it| it.elapsed);
     // An engine that answers every line with a digit has many more to come, at the same pace.
     if is_codingame && session.listen(PAUSE + 2 * last)?.is_err() {
         return Ok(ProtocolMatch::Wrong);
     }
     let mut found = 0;
-    for open in Column::ALL
-        .into_iter()
-        .skip(1)
-        .step_by(2)
-        .filter(|_| !is_codingame)
-    {
+    let columns = Column::ALL.into_iter().skip(1).step_by(2);
+    for open in columns.filter(|_| !is_codingame) {
         let request = Request::under(&clock, samples::leaving(rules, open));
         found += usize::from(session.ask(&request, patience)?.is_ok());
     }

@@ -5,7 +5,7 @@ use crate::events::Notice;
 use crate::model::{Excluded, Plan, SEATS, Schedule, Stage};
 use crate::util::text::{abridge, gist, printable};
 
-/// So many errors are shown whole, and so many in a line each. Of the rest there are only the names.
+/// The most errors that are shown in full, and the most that get one line each. The rest are named.
 const WHOLE: usize = 2;
 const LINES: usize = 60;
 

@@ -1,7 +1,7 @@
 //! One build, within limits of time and memory, in the sandbox or out of it.
 //!
 //! In the sandbox it works on a copy in memory, whose size is bounded, and hands back a tar stream,
-//! which is read as warily as any submission. So it can write to no file of the host.
+//! which is checked like any submission. So it can write to no file of the host.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,7 +18,7 @@ use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::clock::brief;
 use crate::model::{EngineSpec, GitBuild};
-use crate::os::{self, Bounds, Ended, Finish, Policy, Sandbox};
+use crate::os::{self, Bounds, Ended, Finish, Sandbox};
 use crate::util::text::printable_lines;
 
 /// Compilers start a few processes and threads for each core.
@@ -86,8 +86,7 @@ impl Build<'_> {
         context.hide_private(&mut view)?;
         let mut shell = os::shell(INSIDE);
         shell.arg("sh").args([self.tree, self.dir]).arg(self.script);
-        let processes = MOST_PROCESSES;
-        sandbox.confine(&shell, Policy { view, processes })
+        sandbox.confine(&shell, view, MOST_PROCESSES)
     }
 
     fn wait_for<'a>(
@@ -147,7 +146,7 @@ impl<W: Write> Write for Printable<W> {
     }
 }
 
-/// A file that takes so many bytes and no more.
+/// A file that accepts only `room` more bytes.
 struct Capped {
     file: fs::File,
     room: u64,

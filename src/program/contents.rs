@@ -8,14 +8,14 @@ use walkdir::WalkDir;
 
 use super::kinds::{ends_in, is_code, is_environment, is_hidden};
 use super::named::named_files;
-use super::paths::{self, entries, relative};
+use super::paths::{self, files_flag, relative};
 use super::places::Belonging;
 use super::staged::{self, is_stand_in};
 use super::usage::Usage;
 use crate::engine::is_interpreter;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, find_credentials};
-use crate::os;
+use crate::os::{self, entries};
 use crate::store::{FROZEN, LeftOut, Run};
 use crate::util::text::thousands;
 
@@ -87,14 +87,13 @@ pub fn files(spec: &EngineSpec, usage: &mut Usage) -> Result<BTreeSet<PathBuf>> 
 }
 
 /// Refuses to copy a file of settings, such as `.env`, that plainly holds a credential, unless the
-/// engine's settings name the file.
+/// file is among those that the engine's settings have `named`.
 pub fn ensure_no_credentials(
     files: &BTreeSet<PathBuf>,
+    named: &BTreeSet<PathBuf>,
     spec: &EngineSpec,
     usage: &Usage,
 ) -> Result<()> {
-    let named = named_files(spec)?.into_iter();
-    let named: BTreeSet<_> = named.map(|(_, path)| usage.places.tidy(&path)).collect();
     let holds_credential = |file: &&PathBuf| {
         let is_small = file.metadata().is_ok_and(|it| it.len() <= LARGEST_SETTINGS);
         let text = (is_small && !is_code(file)).then(|| fs::read_to_string(file).ok());
@@ -106,9 +105,9 @@ pub fn ensure_no_credentials(
         .filter(|file| files.contains(*file) && !named.contains(*file));
     unnamed.find(holds_credential).map_or(Ok(()), |file| {
         let name = usage.places.name(file);
-        let setting = os::quote(&format!("*.files={name}")).into_owned();
+        let flag = files_flag(&name);
         Err(Error::new(format!("it reads `{name}`, which holds a credential that the league would store"))
-            .remedy(format!("let it take the credential from the environment and remove the file, or add `--set {setting}` to store the file anyway"))
+            .remedy(format!("let it take the credential from the environment and remove the file, or add {flag} to store the file anyway"))
             .of_kind(ErrorKind::Engine))
     })
 }

@@ -13,7 +13,7 @@ use super::paths::{self, SEARCH_PATHS, relative};
 use super::places::{Belonging, Places};
 use super::restore::stage_member;
 use super::usage::Usage;
-use super::watch::{Background, Watch};
+use super::watch::{Target, Watch};
 use super::{contents, kinds, scan};
 use crate::engine::{Context, find_program, is_interpreter, program_word};
 use crate::error::{Error, ErrorKind, Result};
@@ -44,13 +44,11 @@ pub fn detach(spec: &mut EngineSpec, context: &Context) -> Result<()> {
     if spec.entry.is_some() {
         return Ok(());
     }
-    // Without these, the variables would lead the copy back to the user's tree.
-    let redirected = spec
-        .git
-        .as_mut()
-        .map(|git| std::mem::take(&mut git.redirected));
-    for (name, value) in redirected.into_iter().flatten() {
-        spec.env.insert(name, value.to_string_lossy().into_owned());
+    if let Some(git) = &mut spec.git {
+        // Without these, the variables would lead the copy back to the user's tree.
+        for (name, value) in std::mem::take(&mut git.redirected) {
+            spec.env.insert(name, value.to_string_lossy().into_owned());
+        }
     }
     let mut places = Places::around(&spec.dir, context.bundled_program().ok());
     // A program from the PATH is the engine itself, unless it is there to run one of the arguments.
@@ -66,9 +64,9 @@ pub fn detach(spec: &mut EngineSpec, context: &Context) -> Result<()> {
             spec.command[0] = os::slashed(&program);
         }
     }
-    let (original, places) = (spec.clone(), std::cell::RefCell::new(places));
+    let original = spec.clone();
     paths::rewrite(spec, |written| {
-        let (mut places, word) = (places.borrow_mut(), written.to_string_lossy());
+        let word = written.to_string_lossy();
         let path = places.tidy(&original.dir.join(written));
         if is_interpreter(&word) && word.contains(is_separator) {
             return Some(path);
@@ -102,7 +100,7 @@ fn identify_copy(spec: &mut EngineSpec, context: &Context) -> Result<()> {
     Ok(())
 }
 
-/// Whether the detached engine `new` is the member `old` over again. Neither is started.
+/// Whether the detached engine `new` is the same program as the member `old`. Neither is started.
 pub fn is_unchanged(old: &EngineSpec, new: &EngineSpec) -> bool {
     let (mut old, mut new) = (old.clone(), new.clone());
     for name in SEARCH_PATHS {
@@ -128,11 +126,7 @@ pub fn freeze(
     context: &Context,
     on_event: &mut dyn FnMut(Event),
 ) -> Result<Newcomer> {
-    let survey = Background {
-        is_survey: true,
-        ..Background::default()
-    };
-    let watch = Watch::attach(&mut original, survey, context)?;
+    let watch = Watch::attach(&mut original, Target::Survey, None, context)?;
     let has_files = original.builtin().is_none() && original.entry.is_none();
     let mut answers = Vec::new();
     if has_files {
@@ -147,7 +141,9 @@ pub fn freeze(
         watch.check()?;
     }
     let files = contents::files(&original, &mut watch.usage())?;
-    contents::ensure_no_credentials(&files, &original, &watch.usage())?;
+    let tidy = |(_, path): (String, PathBuf)| watch.usage().places.tidy(&path);
+    let named = named_files(&original)?.into_iter().map(tidy).collect();
+    contents::ensure_no_credentials(&files, &named, &original, &watch.usage())?;
     let left_out = contents::left_out(&files, &watch.usage());
     let (dir, origin) = (watch.usage().places.dir().to_owned(), &left_out.origin);
 
@@ -167,10 +163,6 @@ pub fn freeze(
         // The engine may have written to a file that its settings name.
         identify_copy(&mut spec, context)?;
     }
-    let named: BTreeSet<_> = named_files(&spec)?
-        .iter()
-        .map(|(_, path)| watch.usage().places.tidy(path))
-        .collect();
     let mut record = FileSet {
         hashes: Default::default(),
         late: Default::default(),

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use std::{env, fs, io};
 
-use super::paths::entries;
 use crate::error::{Error, Result};
-use crate::os::{self, Scratch};
+use crate::os::{self, Scratch, entries};
 use crate::util::lock::lock;
 
 /// Makes a mirror of `dir`. There is none on Windows, where links need special rights.

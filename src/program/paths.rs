@@ -34,7 +34,7 @@ pub fn split<'a>(word: &'a str, dir: &Path) -> (&'a str, Vec<&'a str>) {
 }
 
 /// Replaces each path in the engine's settings for which `rewrite` gives another.
-pub fn rewrite(spec: &mut EngineSpec, rewrite: impl Fn(&Path) -> Option<PathBuf>) {
+pub fn rewrite(spec: &mut EngineSpec, mut rewrite: impl FnMut(&Path) -> Option<PathBuf>) {
     let options = spec.options.iter_mut().map(|(_, value)| value);
     let words = spec
         .command
@@ -70,8 +70,7 @@ pub fn relative(path: &Path, from: &Path) -> PathBuf {
     [&up, &path[shared..]].concat().join("/").into()
 }
 
-/// The entries of a folder. One that cannot be read has none.
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
+/// The flag that adds `pattern` to the `files` of every engine, in backticks for a remedy.
+pub fn files_flag(pattern: &str) -> String {
+    format!("`--set {}`", os::quote(&format!("*.files={pattern}")))
 }

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::kinds::{is_environment, is_hidden};
-use super::paths::{entries, relative};
+use super::paths::relative;
 use crate::engine::{is_compiler, is_interpreter};
-use crate::os::{self, View};
+use crate::os::{self, View, entries};
 
 const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr /etc /proc /sys /dev /run /var/lib \
                       /var/cache /nix /snap /System /Library /opt/homebrew";

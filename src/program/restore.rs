@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::git::{self, Trees};
+use super::git::{self, Tree};
 use super::named::identify;
 use super::staged::{Staged, StagedKind};
-use super::watch::{self, Background, Watch};
+use super::watch::{self, Target, Watch};
 use crate::bots;
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
@@ -20,7 +20,7 @@ pub struct Restored {
     /// Its sandbox hides what the run's did.
     pub context: Context,
     _scratch: Scratch,
-    _trees: Option<Trees>,
+    _trees: Vec<Tree>,
 }
 
 /// Whether starting `spec` runs nothing but this executable, whoever wrote the run's manifest.
@@ -48,24 +48,17 @@ pub fn stage_member(
         listing: member.files,
         added: watch::after(&member.added),
     };
-    let staged = Some(Staged {
+    let staged = Staged {
         root,
         left_out,
         kind,
-    });
-    Watch::attach(
-        spec,
-        Background {
-            staged,
-            ..Background::default()
-        },
-        context,
-    )
+    };
+    Watch::attach(spec, Target::Copy(staged), None, context)
 }
 
 /// Nothing is written in the folder of `run`, which may be playing. `spec` is one of its engines.
 pub fn restore_engine(run: &Run, stored: EngineSpec, context: &Context) -> Result<Restored> {
-    let plan = &run.manifest.plan;
+    let (manifest, plan) = (Some(&run.manifest), &run.manifest.plan);
     let apart = if plan.league().is_some() {
         &[][..]
     } else {
@@ -74,23 +67,20 @@ pub fn restore_engine(run: &Run, stored: EngineSpec, context: &Context) -> Resul
     let context = context.keeping_apart(apart, Some(&run.dir));
     let scratch = Scratch::new()
         .map_err(|error| Error::io("make a temporary folder", &std::env::temp_dir(), &error))?;
-    let (mut spec, mut trees) = (stored.clone(), None);
+    let (mut spec, mut trees) = (stored.clone(), Vec::new());
     if spec.member.is_some() {
         stage_member(&mut spec, &Frozen::of(&run.dir), scratch.path(), &context)?;
+        if spec.builtin().is_some() {
+            spec.launch.before_start()?;
+            identify(&mut spec, &context)?;
+        }
     } else if spec.git.is_some() {
         let mut alone = Plan {
             engines: vec![spec],
             kind: Default::default(),
             ..plan.clone()
         };
-        let stored = Some(&run.manifest);
-        trees = Some(git::build(
-            &mut alone,
-            stored,
-            |_| Ok(()),
-            &context,
-            &mut |_| {},
-        )?);
+        trees = git::build(&mut alone, manifest, |_| Ok(()), &context, &mut |_| {})?;
         spec = alone.engines.remove(0);
     } else {
         if is_harmless(&spec) {
@@ -105,18 +95,7 @@ pub fn restore_engine(run: &Run, stored: EngineSpec, context: &Context) -> Resul
             );
         }
         identify(&mut spec, &context)?;
-        Watch::attach(
-            &mut spec,
-            Background {
-                stored: Some(&run.manifest),
-                ..Background::default()
-            },
-            &context,
-        )?;
-    }
-    if spec.member.is_some() && spec.builtin().is_some() {
-        spec.launch.before_start()?;
-        identify(&mut spec, &context)?;
+        Watch::attach(&mut spec, Target::Original, manifest, &context)?;
     }
     if let Some(difference) = stored.identity().program_difference(&spec.identity()) {
         let cause = format!(
@@ -128,7 +107,7 @@ pub fn restore_engine(run: &Run, stored: EngineSpec, context: &Context) -> Resul
             .of_kind(ErrorKind::Engine));
     }
     spec.launch.before_start()?;
-    // Nothing would work off the queue of a watched opponent.
+    // The opponent is not watched, because nothing would check its queue of accesses.
     spec.launch.guard = None;
     Ok(Restored {
         spec,

@@ -5,12 +5,11 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::named::identify;
-use super::watch::{Background, Watch};
+use super::watch::{Target, Watch};
 use crate::config::RunOptions;
 use crate::engine::{Context, Session};
 use crate::error::{Error, ErrorKind, Place, Result};
-use crate::events::SLOW_START;
-use crate::events::{Event, Notice};
+use crate::events::{Event, Notice, SLOW_START};
 use crate::model::{EngineSpec, Manifest, Plan, Protocol, Stage};
 use crate::program::broken::{self, Broken};
 use crate::store::{Run, Store};
@@ -18,7 +17,7 @@ use crate::util::lock::lock;
 use crate::util::parallel;
 use crate::{os, probe};
 
-/// What has become of the entries on their way to the first game.
+/// The entries that have failed before the first game, and the logs of the builds.
 pub struct Screening {
     /// The run that this one goes on from. Its engines have games, so they cannot be left out.
     stored: Option<Manifest>,
@@ -69,11 +68,10 @@ impl Screening {
                 && !self.has_failed(&spec.name)
                 && let Err(error) = self.identify_one(spec, context)
             {
-                let error = places
-                    .get(index)
-                    .cloned()
-                    .into_iter()
-                    .fold(error, Error::or_at);
+                let error = match places.get(index) {
+                    Some(place) => error.or_at(place.clone()),
+                    None => error,
+                };
                 self.fail(&spec.name, Stage::Start, error);
             }
         }
@@ -81,11 +79,7 @@ impl Screening {
 
     fn identify_one(&self, spec: &mut EngineSpec, context: &Context) -> Result<()> {
         identify(spec, context)?;
-        let background = Background {
-            stored: self.stored(),
-            ..Background::default()
-        };
-        Watch::attach(spec, background, context).map(drop)
+        Watch::attach(spec, Target::Original, self.stored(), context).map(drop)
     }
 
     /// A run goes on with the openings that it began with, whatever a new trial would show.
@@ -138,7 +132,7 @@ impl Screening {
         context: &Context,
         on_event: &mut dyn FnMut(Event),
     ) -> Result<()> {
-        // The slots try the engines that they go on to play with, which spares each a start.
+        // The slots try the engines that they go on to play with, which saves starting each twice.
         if self.broken.is_empty() && !plan.contest.keep_going {
             return Ok(());
         }
@@ -173,7 +167,7 @@ impl Screening {
         Ok(())
     }
 
-    /// Holds `error` against the engine, unless the failure is ours.
+    /// Records `error` as the engine's failure, or returns it if it is not the engine's fault.
     fn fail_trial(&mut self, name: &str, error: Error) -> Result<()> {
         if error.kind() != ErrorKind::Engine {
             return Err(error);
@@ -202,7 +196,7 @@ pub fn ensure_same_files(
     watched.iter().try_for_each(|spec| spec.launch.check())
 }
 
-/// Starts each engine, puts it to `trial` and ends it again, as many at a time as there will be games.
+/// Starts each engine, runs `trial` on it and stops it, as many at a time as there will be games.
 fn try_each<T: Send>(
     engines: &[&EngineSpec],
     trial: fn(&mut Session) -> Result<T>,

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::kinds::is_hidden;
-use super::paths::{entries, relative};
+use super::paths::{files_flag, relative};
 use crate::error::{Error, Result};
-use crate::os;
+use crate::os::{self, entries};
 use crate::store::{Frozen, LeftOut};
 
 /// A copy of an engine's files. Nothing else lies in the folder above `root`.
@@ -62,26 +62,16 @@ impl Staged {
         if let StagedKind::Frozen { store, listing, .. } = &self.kind {
             store.lay_out(listing, &self.root)?;
         }
-        let LeftOut {
-            files,
-            folders,
-            visited,
-            ..
-        } = &self.left_out;
+        let left_out = &self.left_out;
         let place = |path: &PathBuf| self.root.join(path);
         // A tool would take an empty `.venv` for a damaged one.
-        let folders = folders
-            .iter()
-            .map(place)
-            .filter(|it| wanted(it) && !is_hidden(it));
+        let is_wanted_folder = |path: &PathBuf| wanted(path) && !is_hidden(path);
+        let empty = left_out.folders.iter().map(place).filter(is_wanted_folder);
         let make = || {
-            let mut folders = visited
-                .iter()
-                .map(place)
-                .chain(folders)
-                .chain([dir.to_owned()]);
+            let mut folders = left_out.visited.iter().map(place).chain(empty);
             folders.try_for_each(fs::create_dir_all)?;
-            for path in files.iter().map(place).filter(|path| wanted(path)) {
+            fs::create_dir_all(dir)?;
+            for path in left_out.files.iter().map(place).filter(|path| wanted(path)) {
                 let file = File::create_new(path)?;
                 file.set_len(1)?;
                 file.set_modified(SystemTime::UNIX_EPOCH)?;
@@ -93,26 +83,25 @@ impl Staged {
 
     /// Refuses a use of the tidy `path`, which the engine wrote as `spelled`, if the original would
     /// have found something else there. `is_read` is false if it only asked whether the path exists.
-    pub fn check(&self, path: &Path, spelled: &Path, is_read: bool) -> Result<(), Lack> {
-        let LeftOut {
-            origin,
-            files,
-            folders,
-            ..
-        } = &self.left_out;
+    /// `dir` is the engine's working folder.
+    pub fn check(&self, path: &Path, spelled: &Path, is_read: bool, dir: &Path) -> Result<()> {
+        let (left_out, origin) = (&self.left_out, &self.left_out.origin);
         if let StagedKind::Checkout { differing } = &self.kind
             && let Ok(inside) = path.strip_prefix(origin)
             && is_read
             && differing.contains(&os::slashed(inside))
         {
-            return Err(Lack::UsersVersion(path.to_owned()));
+            let shown = path.display();
+            let cause =
+                format!("it loads {shown} from your own tree, and not its commit's version");
+            return Err(Error::new(cause).remedy("name the repository's files by relative paths"));
         }
         if !spelled.starts_with(self.root.with_file_name("")) {
             return Ok(());
         }
         let inside = relative(path, &self.root);
         let original = os::without_dots(&origin.join(&inside));
-        let is_left_out = |path: &Path| files.contains(path) || folders.contains(path);
+        let is_left_out = |it: &Path| left_out.files.contains(it) || left_out.folders.contains(it);
         let is_below_left_out = inside.ancestors().any(is_left_out);
         // Tools look for settings such as `.python-version` in every folder above.
         let is_beside = inside.starts_with("..") && !is_hidden(path);
@@ -125,28 +114,16 @@ impl Staged {
                 is_below_left_out || !is_hidden(path) && modified.is_ok_and(|time| time <= *added)
             }
         };
-        if lacks {
-            Err(Lack::Missing(path.to_owned()))
-        } else {
-            Ok(())
+        match lacks {
+            true => Err(self.missing(path, dir)),
+            false => Ok(()),
         }
     }
 
-    /// The error for a lack of the engine whose working folder is `dir`.
-    pub fn explain(&self, lack: &Lack, dir: &Path) -> Error {
-        let path = match lack {
-            Lack::Missing(path) => path,
-            Lack::UsersVersion(path) => {
-                let cause = format!(
-                    "it loads {} from your own tree, and not its commit's version",
-                    path.display()
-                );
-                return Error::new(cause).remedy("name the repository's files by relative paths");
-            }
-        };
+    /// The error for a file that the copy lacks.
+    fn missing(&self, path: &Path, dir: &Path) -> Error {
         let name = os::slashed(&relative(path, dir));
-        let setting =
-            |prefix, below| os::quote(&format!("*.files={prefix}{name}{below}")).into_owned();
+        let below = if path.is_dir() { "/**/*" } else { "" };
         let (cause, remedy) = match self.kind {
             StagedKind::Checkout { .. } if !path.starts_with(&self.root) => (
                 "is outside the repository, so its checkout lacks it",
@@ -160,18 +137,13 @@ impl Staged {
                 "the league did not copy, because the bot did not open it when it was added",
                 format!(
                     "add the bot again with `--replace --set {}`",
-                    setting("", if path.is_dir() { "/**/*" } else { "" })
+                    os::quote(&format!("*.files={name}{below}"))
                 ),
             ),
         };
         Error::new(format!("it needs `{name}`, which {cause}")).remedy(format!(
-            "{remedy}; if it plays the same without that, add `--set {}`",
-            setting("!", "")
+            "{remedy}; if it plays the same without that, add {}",
+            files_flag(&format!("!{name}"))
         ))
     }
-}
-
-pub enum Lack {
-    Missing(PathBuf),
-    UsersVersion(PathBuf),
 }

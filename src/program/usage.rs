@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::kinds;
+use super::paths::files_flag;
 use super::places::{Belonging, Places};
 use crate::error::{Error, Result};
 use crate::model::FileSet;
 use crate::os::{self, Access};
 use crate::util::digest;
 
-/// The most outputs on record that the engine has never read, for one that logs each game apart.
+/// The most unread outputs that are recorded, since an engine may write a new log for each game.
 const MOST_OUTPUTS: usize = 200;
 
 /// All paths are tidy.
@@ -107,6 +108,16 @@ impl Usage {
         self.outputs.insert(path.to_owned());
     }
 
+    /// Notes that the file at `path` has to keep its `hash`.
+    pub fn insert_input(&mut self, path: PathBuf, name: String, hash: String, on_change: OnChange) {
+        let input = Input {
+            name,
+            hash,
+            on_change,
+        };
+        self.inputs.insert(path, input);
+    }
+
     /// Notes that the engine has read a file that is no output. `is_fixed` says that the file is in
     /// a copy, which nobody else changes.
     pub fn add_input(
@@ -140,15 +151,7 @@ impl Usage {
                 &mut self.record.late
             };
             hashes.insert(name.clone(), hash.clone());
-            let on_change = OnChange::RefuseOthers;
-            self.inputs.insert(
-                path.to_owned(),
-                Input {
-                    name,
-                    hash,
-                    on_change,
-                },
-            );
+            self.insert_input(path.to_owned(), name, hash, OnChange::RefuseOthers);
             self.is_updated = true;
         }
         let input = self.inputs.get_mut(path).expect("it has just been added");
@@ -185,9 +188,11 @@ impl Usage {
 }
 
 fn changed(name: &str) -> Error {
-    Error::new(format!("the file `{name}` has changed since its first game, so it would be another program"))
-        .remedy(format!(
-            "put the file back, or start anew; if the file does not change how it plays, add `--set {}`",
-            os::quote(&format!("*.files=!{name}"))
-        ))
+    Error::new(format!(
+        "the file `{name}` has changed since its first game, so it would be another program"
+    ))
+    .remedy(format!(
+        "put the file back, or start anew; if the file does not change how it plays, add {}",
+        files_flag(&format!("!{name}"))
+    ))
 }

@@ -1,19 +1,21 @@
 //! Watching the files that an engine uses, for as long as a job lasts.
 //!
-//! A process waits while its access is queued, and no longer. The queue is worked off between games,
+//! A process waits only until its access is queued. The queue is checked between games,
 //! so that no hashing is on an engine's clock.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, SystemTime};
 
 use glob::Pattern;
+use itertools::Itertools;
 
 use super::named::{named_files, recorded_files};
+use super::paths::{files_flag, relative};
 use super::places::{Belonging, Places};
 use super::staged::{Staged, StagedKind};
-use super::usage::{Input, OnChange, Usage};
+use super::usage::{OnChange, Usage};
 use super::{kinds, mirror, scan};
 use crate::engine::{Context, Writers, find_program, packing};
 use crate::error::{Error, ErrorKind, Result};
@@ -25,14 +27,13 @@ use crate::util::lock::lock;
 /// With the value 0, this variable makes fourney scan the engines' code instead of watching them.
 const SWITCH: &str = "FOURNEY_WATCH_FILES";
 
-/// What is known about an engine before it is watched.
-#[derive(Default)]
-pub struct Background<'a> {
-    /// The run that it has played in already.
-    pub stored: Option<&'a Manifest>,
-    pub staged: Option<Staged>,
-    /// Whether the purpose is to find out what a copy of it needs.
-    pub is_survey: bool,
+/// Which files of an engine are watched.
+pub enum Target {
+    /// The user's own files.
+    Original,
+    /// The same, in order to find out what a copy of them needs.
+    Survey,
+    Copy(Staged),
 }
 
 pub struct Watch {
@@ -44,22 +45,17 @@ pub struct Watch {
     mirror: Option<PathBuf>,
     /// The patterns of `files` that start with `!`.
     excluded: Vec<Pattern>,
-    /// For a confined engine, the only paths that it can read. Its word counts for no others.
+    /// For a confined engine, the only paths that it can read. Its other opens are ignored.
     visible: Option<Vec<PathBuf>>,
     staged: Option<Staged>,
     is_survey: bool,
     is_watched: bool,
     writers: Writers,
     laid_out: OnceLock<Result<()>>,
-    queue: Mutex<Queue>,
+    /// The accesses that have not been checked yet, each with its position in the queue.
+    queue: Mutex<HashMap<(Access, PathBuf), usize>>,
     usage: Mutex<Usage>,
     problem: OnceLock<Error>,
-}
-
-#[derive(Default)]
-struct Queue {
-    accesses: Vec<(Access, PathBuf)>,
-    queued: HashSet<(Access, PathBuf)>,
 }
 
 /// Why the engine's processes cannot be watched, or `None` if they can.
@@ -88,34 +84,29 @@ pub fn after(stored: &str) -> SystemTime {
 
 impl Watch {
     /// Starts to watch an identified engine. `spec.modules` gets its files as far as they are known.
+    /// `stored` is the run in which it has played already.
     pub fn attach(
         spec: &mut EngineSpec,
-        background: Background,
+        target: Target,
+        stored: Option<&Manifest>,
         context: &Context,
     ) -> Result<Arc<Self>> {
-        let Background {
-            stored,
-            staged,
-            is_survey,
-        } = background;
+        let is_survey = matches!(target, Target::Survey);
+        let staged = match target {
+            Target::Copy(staged) => Some(staged),
+            Target::Original | Target::Survey => None,
+        };
         // A bundled bot is its revision, and a submission is all that was handed in.
         let has_files = spec.builtin().is_none() && spec.entry.is_none();
         let is_watched = has_files && obstacle(spec).is_none();
         let mut places = Places::around(&spec.dir, context.bundled_program().ok());
-        find_program(spec)
-            .iter()
-            .for_each(|program| places.note_program(program));
+        if let Ok(program) = find_program(spec) {
+            places.note_program(&program);
+        }
         let since = match (staged.as_ref().map(|it| &it.kind), stored) {
             (Some(StagedKind::Frozen { added, .. }), _) => *added,
             // Files that were copied to another machine all look new.
-            (_, Some(run))
-                if run
-                    .hosts
-                    .last()
-                    .is_some_and(|it| it.name == os::host_name()) =>
-            {
-                after(&run.started)
-            }
+            (_, Some(run)) if run.last_host_if_this().is_some() => after(&run.started),
             _ => SystemTime::now(),
         };
         let earlier =
@@ -150,7 +141,7 @@ impl Watch {
             usage: Mutex::new(Usage::new(places, record, since)),
             problem: OnceLock::new(),
         });
-        watch.take_over(spec, earlier);
+        watch.load_inputs(spec, earlier);
         if packing(spec).is_some() {
             watch.observe(Access::Read, spec.dir.join(&spec.command[0]));
         }
@@ -164,8 +155,8 @@ impl Watch {
         Ok(watch)
     }
 
-    /// Makes inputs of the files that the settings name, and of those that are on record already.
-    fn take_over(&self, spec: &EngineSpec, earlier: Option<&EngineSpec>) {
+    /// Registers as inputs the files that the settings name, and those that are on record already.
+    fn load_inputs(&self, spec: &EngineSpec, earlier: Option<&EngineSpec>) {
         let usage = &mut *self.usage();
         for (name, path, hash) in recorded_files(spec) {
             let (path, is_argument) = (usage.places.tidy(&path), spec.command[1..].contains(&name));
@@ -179,14 +170,7 @@ impl Watch {
             if !self.is_frozen(&path)
                 && (on_change == OnChange::Refuse || !usage.record.outputs.contains(&name))
             {
-                usage.inputs.insert(
-                    path,
-                    Input {
-                        name,
-                        hash,
-                        on_change,
-                    },
-                );
+                usage.insert_input(path, name, hash, on_change);
             }
         }
         let stored = usage.record.clone();
@@ -201,18 +185,13 @@ impl Watch {
                 // The run's folder compares this with what it has, and so refuses a changed file.
                 hash = digest::of_large_file(&path).unwrap_or_default();
                 let FileSet { hashes, late, .. } = &mut usage.record;
-                hashes
-                    .get_mut(name)
-                    .or(late.get_mut(name))
-                    .into_iter()
-                    .for_each(|it| it.clone_from(&hash));
+                if let Some(recorded) = hashes.get_mut(name).or(late.get_mut(name)) {
+                    recorded.clone_from(&hash);
+                }
             }
-            let (name, on_change) = (name.clone(), OnChange::RefuseOthers);
-            usage.inputs.entry(path.clone()).or_insert(Input {
-                name,
-                hash,
-                on_change,
-            });
+            if !usage.inputs.contains_key(&path) {
+                usage.insert_input(path.clone(), name.clone(), hash, OnChange::RefuseOthers);
+            }
             if self.is_excluded(&path, usage) {
                 usage.add_output(&path);
             }
@@ -227,7 +206,7 @@ impl Watch {
         });
     }
 
-    /// Takes what the code names for what the engine reads.
+    /// Treats the files that the code names as files that the engine reads.
     fn scan(&self, spec: &EngineSpec) -> Result<()> {
         let named = named_files(spec)?.into_iter().map(|(_, path)| path);
         named
@@ -269,7 +248,7 @@ impl Watch {
         let matches = |path: &Path| {
             let names = [
                 usage.places.name(path),
-                os::slashed(&super::paths::relative(path, &self.dir)),
+                os::slashed(&relative(path, &self.dir)),
                 os::slashed(path),
             ];
             self.excluded
@@ -279,16 +258,7 @@ impl Watch {
         !self.excluded.is_empty() && path.ancestors().any(matches)
     }
 
-    /// The path in the user's folders that `path` stands for.
-    fn unmirrored(&self, path: PathBuf) -> PathBuf {
-        let original = self
-            .mirror
-            .as_ref()
-            .and_then(|it| mirror::original(&path, it, &self.dir));
-        original.unwrap_or(path)
-    }
-
-    fn take_in(&self, usage: &mut Usage, access: Access, spelled: &Path) -> Result<()> {
+    fn check_access(&self, usage: &mut Usage, access: Access, spelled: &Path) -> Result<()> {
         let mut path = usage.places.tidy(spelled);
         let is_read = !matches!(access, Access::Write | Access::LookUp);
         if let Some(source) = python_source(&path).filter(|_| is_read) {
@@ -335,8 +305,7 @@ impl Watch {
             return Ok(());
         }
         if let Some(staged) = &self.staged {
-            let checked = staged.check(&path, spelled, is_read);
-            checked.map_err(|lack| staged.explain(&lack, &self.dir))?;
+            staged.check(&path, spelled, is_read, &self.dir)?;
         }
         if is_file && is_read && !self.is_frozen(&path) {
             let is_in_copy = self.staged.as_ref().map(|it| path.starts_with(&it.root));
@@ -369,8 +338,8 @@ impl Watch {
             Some((_, writer)) if usage.places.may_collide(path) => {
                 let name = usage.places.name(path);
                 Err(Error::new(format!("it reads `{name}`, which the engine `{writer}` writes")).remedy(format!(
-                    "give each engine a `dir` of its own; if they are meant to share the file, add `--set {}`",
-                    os::quote(&format!("*.files=!{name}"))
+                    "give each engine a `dir` of its own; if they are meant to share the file, add {}",
+                    files_flag(&format!("!{name}"))
                 )))
             }
             _ => Ok(is_written),
@@ -387,12 +356,11 @@ impl Watch {
         self.problem.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn work_off(&self, usage: &mut Usage) -> Result<()> {
-        let accesses = std::mem::take(&mut *lock(&self.queue)).accesses;
-        // The rest are still noted after a problem, for those who want to explain it.
-        let outcomes = accesses
-            .iter()
-            .map(|(access, path)| self.take_in(usage, *access, path));
+    fn check_queue(&self, usage: &mut Usage) -> Result<()> {
+        let queue = std::mem::take(&mut *lock(&self.queue));
+        let in_order = queue.into_iter().sorted_by_key(|&(_, position)| position);
+        // The accesses after a problem are still noted, since they may help to explain it.
+        let outcomes = in_order.map(|((access, path), _)| self.check_access(usage, access, &path));
         outcomes.fold(Ok(()), Result::and)
     }
 }
@@ -405,10 +373,12 @@ impl FileObserver for Watch {
             let writers = writers.entry(os::without_dots(&path)).or_default();
             writers.insert(self.program.clone(), self.name.clone());
         }
-        let (access, mut queue) = ((access, self.unmirrored(path)), lock(&self.queue));
-        if queue.queued.insert(access.clone()) {
-            queue.accesses.push(access);
-        }
+        let mirror = self.mirror.as_deref();
+        let original = mirror.and_then(|it| mirror::original(&path, it, &self.dir));
+        let mut queue = lock(&self.queue);
+        let position = queue.len();
+        let access = (access, original.unwrap_or(path));
+        queue.entry(access).or_insert(position);
     }
 
     fn wants_lookups(&self) -> bool {
@@ -432,13 +402,13 @@ impl FileGuard for Watch {
         let laid_out = self.laid_out.get_or_init(lay_out).clone();
         laid_out.map_err(|error| error.about_engine(&self.name))?;
         let inputs: Vec<_> = usage.inputs.keys().cloned().collect();
-        let outcome = self.work_off(usage);
+        let outcome = self.check_queue(usage);
         self.settle(outcome.and_then(|()| inputs.iter().try_for_each(|path| usage.verify(path))))
     }
 
     fn check(&self) -> Result<()> {
         let usage = &mut *self.usage();
-        let outcome = self.work_off(usage);
+        let outcome = self.check_queue(usage);
         (usage.has_started, usage.stored_contents) = (true, None);
         self.settle(outcome)
     }

@@ -54,12 +54,7 @@ impl Run {
             } else {
                 "there is no such folder"
             };
-            let inside = fs::read_dir(&dir)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.path());
-            let remedy = match inside.filter(|path| path.join(MANIFEST).exists()).max() {
+            let remedy = match os::entries(&dir).filter(|path| path.join(MANIFEST).exists()).max() {
                 Some(run) => format!("name a run in it, such as {}, or all of them as {}", run.display(), dir.join("*").display()),
                 None => "name the folder that `fourney run` or `fourney gate` printed, such as one under results/".to_owned(),
             };

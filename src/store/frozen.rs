@@ -258,8 +258,7 @@ impl Drop for Freezer {
         }
         // Nothing is removed from a league that cannot be read.
         let Ok(needed) = self.needed() else { return };
-        for entry in fs::read_dir(&self.frozen.0).into_iter().flatten().flatten() {
-            let path = entry.path();
+        for path in os::entries(&self.frozen.0) {
             let is_ours =
                 path.ends_with(PARTIAL) || path.file_stem().is_some_and(|it| it.len() == 64);
             if is_ours && !needed.contains(&path) {

@@ -16,6 +16,12 @@ pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
+/// The entries of a folder. One that cannot be read has none.
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
+
 /// A path without `.` and `..`. A link keeps its name, unless a `..` leads out of it.
 pub fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();

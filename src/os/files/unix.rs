@@ -2,10 +2,11 @@
 
 use std::fs::{self, File, Metadata, Permissions, TryLockError};
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+use rustix::fs::{fstat, stat};
 
 /// `path` from the root and without links, as one would write it.
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
@@ -84,17 +85,8 @@ pub fn link(target: &Path, at: &Path) -> io::Result<()> {
 
 /// Whether this process's standard output or error goes to `path`.
 pub fn is_own_output(path: &Path) -> bool {
-    let identity = |file: io::Result<Metadata>| file.ok().map(|file| (file.dev(), file.ino()));
-    let of_stream = |stream: BorrowedFd<'_>| {
-        identity(
-            stream
-                .try_clone_to_owned()
-                .and_then(|stream| File::from(stream).metadata()),
-        )
-    };
-    identity(path.metadata()).is_some_and(|file| {
-        [io::stdout().as_fd(), io::stderr().as_fd()]
-            .map(of_stream)
-            .contains(&Some(file))
-    })
+    let identity = |file: rustix::fs::Stat| (file.st_dev, file.st_ino);
+    let streams = [fstat(io::stdout()), fstat(io::stderr())];
+    let mut streams = streams.into_iter().flatten().map(identity);
+    stat(path).is_ok_and(|file| streams.any(|stream| stream == identity(file)))
 }

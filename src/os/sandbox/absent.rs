@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::view::{Policy, View};
+use super::view::View;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ impl Sandbox {
         match *self {}
     }
 
-    pub fn confine(&self, _command: &Command, _policy: Policy) -> Result<Command> {
+    pub fn confine(&self, _command: &Command, _view: View, _processes: u32) -> Result<Command> {
         match *self {}
     }
 }

@@ -13,12 +13,14 @@ use std::process::{Command, Stdio};
 
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl, open};
+use nix::sys::resource::Resource::{RLIMIT_CORE, RLIMIT_NOFILE};
+use nix::sys::resource::getrlimit;
 use nix::sys::stat::Mode;
 use nix::{libc, unistd};
 
 use super::filter;
 use super::toolchains::{SYSTEM_PATH, Toolchains};
-use super::view::{Mount, Policy, View};
+use super::view::{Mount, View};
 use crate::error::{Error, ErrorKind, Result};
 
 const SCRATCH_BYTES: u64 = 256 << 20;
@@ -68,11 +70,8 @@ impl Sandbox {
 
     /// Without a trial, a sandbox that does not work would look like an engine that crashes.
     fn prove(&self) -> Result<()> {
-        let policy = Policy {
-            view: self.system().clone(),
-            processes: 8,
-        };
-        let mut trial = self.confine(Command::new("sh").args(["-c", "(:) && :"]), policy)?;
+        let view = self.system().clone();
+        let mut trial = self.confine(Command::new("sh").args(["-c", "(:) && :"]), view, 8)?;
         let cause = match trial.stdin(Stdio::null()).output() {
             Ok(output) if output.status.success() => return Ok(()),
             Ok(output) if output.stderr.is_empty() => format!("bwrap failed ({})", output.status),
@@ -142,10 +141,10 @@ impl Sandbox {
     }
 
     /// `command` in the sandbox, with only the variables that are set on it. What is returned leads
-    /// a session and a process group of its own, which nothing inside can leave.
-    pub fn confine(&self, command: &Command, mut policy: Policy) -> Result<Command> {
+    /// a session and a process group of its own, which nothing inside can leave. `processes` limits
+    /// its processes and threads together.
+    pub fn confine(&self, command: &Command, mut view: View, processes: u32) -> Result<Command> {
         let dir = command.get_current_dir().unwrap_or(Path::new("/"));
-        let view = &mut policy.view;
         view.add_folder(dir);
         view.add_scratch(Path::new("/tmp"), SCRATCH_BYTES);
         view.add_scratch(Path::new("/dev/shm"), SHARED_MEMORY_BYTES);
@@ -156,7 +155,7 @@ impl Sandbox {
             Some(_) => bwrap.args(["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]),
             None => bwrap.arg("--unshare-user"),
         };
-        add_mounts(&mut bwrap, view);
+        add_mounts(&mut bwrap, &view);
         let filter = self.filter_pipe().map_err(|error| {
             refusal(&error.to_string()).remedy("lower --concurrency, or raise `ulimit -n`")
         })?;
@@ -170,13 +169,13 @@ impl Sandbox {
             bwrap.args([format!("--reuid={user}"), format!("--regid={user}")]);
             bwrap.args(["--clear-groups", "--inh-caps=-all"]);
         }
-        let files = nix::sys::resource::getrlimit(nix::sys::resource::Resource::RLIMIT_NOFILE);
-        let files = files.map_or(OPEN_FILES, |(_, most)| most.min(OPEN_FILES));
+        let files = getrlimit(RLIMIT_NOFILE).map_or(OPEN_FILES, |(_, most)| most.min(OPEN_FILES));
+        let core = getrlimit(RLIMIT_CORE).map_or(0, |(_, most)| most.min(1));
         bwrap.arg(&self.prlimit).args([
-            format!("--nproc={}", policy.processes),
+            format!("--nproc={processes}"),
             format!("--nofile={files}"),
             // A limit of exactly 1 also keeps a dump from a handler such as systemd-coredump.
-            format!("--core={}", core_limit()),
+            format!("--core={core}"),
         ]);
         // `CommandStderr` waits for this byte. Nothing that the command controls has run before it.
         bwrap.args(["/bin/sh", "-c", r#"printf '\000' >&2 && exec "$@""#, "sh"]);
@@ -223,11 +222,6 @@ fn is_real_root() -> bool {
     let map = std::fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
     let outside = map.split_whitespace().nth(1);
     rustix::process::geteuid().is_root() && outside.is_none_or(|user| user == "0")
-}
-
-fn core_limit() -> u64 {
-    let limit = nix::sys::resource::getrlimit(nix::sys::resource::Resource::RLIMIT_CORE);
-    limit.map_or(0, |(_, most)| most.min(1))
 }
 
 fn add_mounts(bwrap: &mut Command, view: &View) {

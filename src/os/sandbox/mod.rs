@@ -13,4 +13,4 @@ mod view;
 
 pub use platform::Sandbox;
 pub(super) use stderr::CommandStderr;
-pub use view::{Policy, View, is_shared_folder};
+pub use view::{View, is_shared_folder};

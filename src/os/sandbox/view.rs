@@ -16,13 +16,6 @@ const INSTALLED: [&str; 7] = [
     "pyvenv.cfg",
 ];
 
-/// What a confined command may have.
-pub struct Policy {
-    pub view: View,
-    /// Processes and threads, together.
-    pub processes: u32,
-}
-
 #[derive(Debug, Clone, Default)]
 pub struct View(BTreeMap<PathBuf, Mount>);
 

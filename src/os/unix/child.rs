@@ -10,17 +10,10 @@ use super::ended::Ended;
 
 pub struct Child {
     pub(super) leader: process::Child,
-    is_confined: bool,
+    pub(super) is_confined: bool,
 }
 
 impl Child {
-    pub(super) fn new(leader: process::Child, is_confined: bool) -> Self {
-        Self {
-            leader,
-            is_confined,
-        }
-    }
-
     pub fn group(&self) -> Group {
         Group(Pid::from_raw(self.leader.id() as i32))
     }

@@ -3,8 +3,10 @@
 //! macOS marks a pipe to be closed by `exec` in a second step. A child that another thread started
 //! in between would hold it open for good, and the pipe's reader would never see its end.
 
+use std::ffi::OsStr;
 use std::io::{self, PipeReader, PipeWriter};
-use std::process::{Child, Command};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
 
 use crate::util::lock::lock;
@@ -22,4 +24,18 @@ pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     let _alone = alone();
     command.spawn()
+}
+
+/// Starts a shell script that outlives us, and reads from a pipe that closes when we end.
+pub fn spawn_cleaner(script: &str, argument: &OsStr) -> io::Result<Child> {
+    spawn(
+        Command::new("/bin/sh")
+            .args(["-c", script, "sh"])
+            .arg(argument)
+            .current_dir("/")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0),
+    )
 }

@@ -13,6 +13,7 @@ use nix::unistd::Pid;
 use procfs::process::{SmapsRollup, Stat, Status};
 use procfs::{CpuInfo, Current, FromRead};
 
+use crate::os::files::entries;
 use crate::os::machine::usable_cores;
 
 pub const MEASURES_MEMORY: bool = true;
@@ -83,11 +84,13 @@ pub fn cpu_model() -> Option<String> {
 }
 
 pub fn all_processes() -> Vec<Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
-        .map(Pid::from_raw)
-        .collect()
+    numbers_in("/proc").collect()
+}
+
+/// The processes or threads that a folder of `/proc` lists.
+fn numbers_in(folder: &str) -> impl Iterator<Item = Pid> {
+    let numbers = entries(folder.as_ref()).filter_map(|it| it.file_name()?.to_str()?.parse().ok());
+    numbers.map(Pid::from_raw)
 }
 
 /// The parent and the group of a process.
@@ -136,11 +139,8 @@ fn live_thread(process: Pid) -> Option<(Pid, Status)> {
         let status: Status = read(thread, "status")?;
         status.vmrss.map(|_| (thread, status))
     };
-    with_memory(process).or_else(|| {
-        let threads = fs::read_dir(format!("/proc/{process}/task")).ok()?;
-        let threads = threads.filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
-        threads.map(Pid::from_raw).find_map(with_memory)
-    })
+    with_memory(process)
+        .or_else(|| numbers_in(&format!("/proc/{process}/task")).find_map(with_memory))
 }
 
 /// The memory of `process` with shared pages divided up, or all of it if the system hides that.
@@ -159,7 +159,7 @@ fn read<T: FromRead>(pid: Pid, file: &str) -> Option<T> {
     T::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 
-/// Huge pages spare a walk of the page tables on every access; without them it only runs slower.
+/// Huge pages save a walk of the page tables on every access; without them it only runs slower.
 pub fn prefer_huge_pages(memory: &MmapMut) {
     let _ = memory.advise(Advice::HugePage);
 }

@@ -10,7 +10,7 @@ use std::process::{self, Command, Stdio};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::child::Child;
-use super::inherit::spawn;
+use super::inherit::{spawn, spawn_cleaner};
 use crate::os::wait::wait_until;
 
 pub struct Reaper {
@@ -20,15 +20,7 @@ pub struct Reaper {
 
 impl Reaper {
     pub fn start() -> io::Result<Self> {
-        let shell = spawn(
-            Command::new("/bin/sh")
-                .args(["-c", include_str!("reaper.sh")])
-                .current_dir("/")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .process_group(0),
-        )?;
+        let shell = spawn_cleaner(include_str!("reaper.sh"), "".as_ref())?;
         let now = SystemTime::now()
             .duration_since(UNIX_EPOCH)
             .unwrap_or_default();
@@ -59,7 +51,10 @@ impl Reaper {
         let leader = spawn(command.env(&self.marker, "1"));
         // While the command holds the child's ends of the pipes, we would never see them close.
         connect(command, [None, None, None]);
-        let child = Child::new(leader?, is_confined);
+        let child = Child {
+            leader: leader?,
+            is_confined,
+        };
         self.tell(&format!("+ {}", child.group().0));
         Ok(child)
     }

@@ -1,13 +1,12 @@
 //! A temporary folder that does not outlive us, however we end.
 
 use std::io;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 
 use tempfile::TempDir;
 
-use super::inherit::spawn;
+use super::inherit::spawn_cleaner;
 use crate::os::files::real_path;
 
 /// Waits for the end of its input. After a `kill -9` no line comes first, and the reaper needs a
@@ -25,16 +24,7 @@ impl Scratch {
     pub fn new() -> io::Result<Self> {
         let folder = TempDir::with_prefix("fourney-")?;
         let path = real_path(folder.path())?;
-        let remover = spawn(
-            Command::new("/bin/sh")
-                .args(["-c", REMOVER, "sh"])
-                .arg(&path)
-                .current_dir("/")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .process_group(0),
-        )?;
+        let remover = spawn_cleaner(REMOVER, path.as_os_str())?;
         let _ = folder.keep();
         Ok(Self { path, remover })
     }

@@ -12,8 +12,11 @@ use crate::model::{EngineSpec, Fault, MoveReport, Protocol};
 use crate::probe::site_trial::{other_site, prefix_remedy};
 use crate::protocol::{Dialect, Reply, Request, STRAY_OUTPUT_HINT, quote};
 
-const STRAY_REMEDY: &str = "print only the move, a single digit, to standard output; send anything else to \
-                            standard error, or start its line with #";
+fn stray_output(evidence: &str) -> Verdict {
+    let remedy = "print only the move, a single digit, to standard output; send anything else to \
+                  standard error, or start its line with #";
+    Verdict::of(Mistake::StrayOutput, evidence, remedy)
+}
 
 /// What the lines of `output` amount to, without comments and blank lines.
 pub fn replies<'a>(spec: &EngineSpec, output: &'a [u8]) -> impl Iterator<Item = Reply> + use<'a> {
@@ -41,11 +44,7 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
     if is_line && forfeit.fault == Fault::Protocol {
         let detail = forfeit.detail.trim_end_matches(STRAY_OUTPUT_HINT);
         let evidence = format!("it {detail}");
-        return Ok(Some(Verdict::of(
-            Mistake::StrayOutput,
-            &evidence,
-            STRAY_REMEDY,
-        )));
+        return Ok(Some(stray_output(&evidence)));
     }
     // A number printed for debugging passes for a move, and often for an illegal one.
     if is_line && forfeit.fault == Fault::Illegal {
@@ -55,11 +54,7 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
         };
         if lines(2)? > lines(1)? + 1 {
             let evidence = "it prints more than one line for a request";
-            return Ok(Some(Verdict::of(
-                Mistake::StrayOutput,
-                evidence,
-                STRAY_REMEDY,
-            )));
+            return Ok(Some(stray_output(evidence)));
         }
     }
     if let Some(verdict) = other_notation(spec, &subject.context, subject.patience)? {
@@ -77,10 +72,13 @@ pub fn recognise(subject: &Subject, forfeit: &Forfeit, asked: &Request) -> Resul
 
 /// An engine that speaks the protocol of a site, and was spoken to in another.
 pub fn unnamed_site(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
-    Ok(other_site(spec, context)?.map(|site| {
-        let evidence = format!("it speaks `{}`", site.name());
-        wrong_protocol(spec, &evidence, site, &spec.command_line())
-    }))
+    Ok(other_site(spec, context)?.map(|site| speaks(spec, site)))
+}
+
+/// An engine that answers in `protocol`, and was spoken to in another.
+pub fn speaks(spec: &EngineSpec, protocol: Protocol) -> Verdict {
+    let evidence = format!("it speaks `{}`", protocol.name());
+    wrong_protocol(spec, &evidence, protocol, &spec.command_line())
 }
 
 /// `evidence` shows that the engine should be entered as `command` in `protocol`.
@@ -109,7 +107,7 @@ pub fn wordy_reply(spec: &EngineSpec, heard: &str) -> Option<Verdict> {
             "it printed {}, and never a bare column",
             quote(last.as_bytes())
         );
-        Verdict::of(Mistake::StrayOutput, &evidence, STRAY_REMEDY)
+        stray_output(&evidence)
     })
 }
 

@@ -18,7 +18,10 @@ use crate::util::file::read_file;
 /// After this long, looking into the silence is quicker than waiting out `startup`.
 const FIRST_WAIT: Duration = Duration::from_secs(2);
 
-/// So many lines with no answer among them are no banner.
+/// How long an engine gets to answer in another protocol or notation.
+const SHORT_WAIT: Duration = Duration::from_secs(5);
+
+/// More lines than this without an answer are not just a greeting.
 const BABBLE: usize = 40;
 
 /// A generous wait for something that has been seen to take `time`.
@@ -36,7 +39,7 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
         session.set_startup(spec.startup);
         Result::Ok(outcome.map(|()| begun.elapsed()))
     };
-    // The shim holds nothing back, so its silence needs no looking into.
+    // The shim always flushes its output, so its silence is not investigated.
     let is_shim = spec.protocol == Protocol::Kaggle;
     let mut outcome = attempt(if is_shim { spec.startup } else { FIRST_WAIT })?;
     let mut mistake = None;
@@ -57,7 +60,7 @@ pub fn start(spec: &EngineSpec, context: &Context) -> Result<(Verdict, Option<Su
             mistake = Some(held_back(spec));
         } else if mistake.is_none() {
             mistake = other_protocol(spec, context)?;
-            // An engine that had its say and ended has shown how long it needs.
+            // An engine that printed something and ended has shown how long it needs.
             let is_done = transcript.ended && !transcript.output.is_empty();
             let wait = if is_done {
                 patience(transcript.elapsed)
@@ -112,7 +115,11 @@ fn failure(
         )),
         Some(it) if is_silent && !is_answer(spec, heard.as_bytes()) => Some(it),
         _ if is_silent => mistakes::wordy_reply(spec, &heard),
-        _ => reads_from_zero(spec, context)?,
+        // A bot that takes the digits for indices dies on the first 7.
+        _ if (spec.protocol, spec.notation) == (Protocol::Line, Notation::FromOne) => {
+            mistakes::other_notation(spec, context, SHORT_WAIT)?
+        }
+        _ => None,
     };
     Ok(match mistake {
         Some(verdict) => verdict.with_log(session.log()),
@@ -181,22 +188,15 @@ fn held_back(spec: &EngineSpec) -> Verdict {
 }
 
 fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
-    let wrong = |evidence: String, protocol: Protocol, command: &str| {
-        Some(mistakes::wrong_protocol(spec, &evidence, protocol, command))
-    };
     for protocol in [Protocol::Ugi, Protocol::Uci, Protocol::Line] {
         let other = EngineSpec {
             protocol,
             ..spec.clone()
         };
         if protocol != spec.protocol
-            && is_answer(
-                &other,
-                &greet_once(&other, context, patience(Duration::from_secs(1)))?.output,
-            )
+            && is_answer(&other, &greet_once(&other, context, SHORT_WAIT)?.output)
         {
-            let evidence = format!("it speaks `{}`", protocol.name());
-            return Ok(wrong(evidence, protocol, &spec.command_line()));
+            return Ok(Some(mistakes::speaks(spec, protocol)));
         }
     }
     let is_submission = |word: &&String| {
@@ -204,21 +204,13 @@ fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict
             || read_file("the script", &spec.dir.join(word), 100 << 20).unwrap_or_default();
         word.ends_with(".py") && looks_like_an_agent(&source())
     };
-    Ok(spec.command.iter().find(is_submission).and_then(|file| {
+    Ok(spec.command.iter().find(is_submission).map(|file| {
         let evidence = format!("{file} looks like a Kaggle submission");
-        wrong(evidence, Protocol::Kaggle, &os::quote(file))
+        mistakes::wrong_protocol(spec, &evidence, Protocol::Kaggle, &os::quote(file))
     }))
 }
 
 fn looks_like_an_agent(source: &str) -> bool {
     let takes_observation = |line: &str| line.starts_with("def ") && line.contains("(obs");
     source.lines().any(takes_observation) && !source.contains("stdin") && !source.contains("input(")
-}
-
-/// A bot that takes the digits for indices dies on the first 7.
-fn reads_from_zero(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict>> {
-    if (spec.protocol, spec.notation) != (Protocol::Line, Notation::FromOne) {
-        return Ok(None);
-    }
-    mistakes::other_notation(spec, context, patience(Duration::from_secs(1)))
 }

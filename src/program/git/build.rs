@@ -31,7 +31,7 @@ pub struct Build {
     pub started: SystemTime,
     /// Those that it read in its checkout; `None` if the system did not show it.
     pub read: Option<BTreeSet<String>>,
-    /// Those that were read in the user's tree meanwhile, in place of the checkout's or over it.
+    /// Those that were read in the user's tree meanwhile, instead of the checkout's or to overwrite it.
     pub strays: BTreeSet<String>,
 }
 
@@ -53,19 +53,16 @@ pub fn run(
     freshen(tree);
     let mut build = Build {
         started: tree::moment(),
-        read: Some(BTreeSet::new()),
+        read: git.command.is_none().then(BTreeSet::new),
         strays: BTreeSet::new(),
     };
-    match &git.command {
-        Some(command) if spec.sandbox => {
+    if let Some(command) = &git.command {
+        let run = || run_command(command, spec, tree, context);
+        match spec.sandbox {
             // It reads a copy of its checkout, and nothing of the user's tree.
-            build.read = None;
-            run_command(command, spec, tree, context)?;
+            true => run()?,
+            false => watch(tree, &mut build, run)?,
         }
-        Some(command) => watch(tree, &mut build, || {
-            run_command(command, spec, tree, context)
-        })?,
-        None => {}
     }
     if let Some(git) = &mut spec.git {
         git.redirected = redirect(tree, &spec.env);
@@ -96,8 +93,8 @@ fn virtual_environment<'a>(program: &'a str, git: &GitBuild) -> Option<&'a Path>
     (is_python && theirs.join("pyvenv.cfg").exists()).then_some(folder)
 }
 
-/// Makes the differing files the newest, in the order that they had. A build that goes by times
-/// would else keep a committed product, or the one that the other side left in a shared cache.
+/// Makes the differing files the newest, in the order that they had. Otherwise a build that
+/// compares times would keep a committed product, or the one that the other side left in a shared cache.
 fn freshen(tree: &Tree) {
     let files = tree.differing.iter().map(|path| tree.root.join(path));
     let files = files.filter(|file| !file.is_symlink());
@@ -135,7 +132,6 @@ fn watch(tree: &Tree, build: &mut Build, run: impl FnOnce() -> Result<()>) -> Re
     let watch = OpenWatch::start(files.chain([tree.head.clone()]));
     run()?;
     let Ok(opened) = watch.map(OpenWatch::opened) else {
-        build.read = None;
         return Ok(());
     };
 
@@ -187,7 +183,7 @@ fn objects(tree: &Tree) -> Vec<PathBuf> {
     files.filter(|file| is_object(file)).collect()
 }
 
-/// Where a compiler would find an installed version of a differing source, or a library of it.
+/// Where a compiler would look for an installed version of a differing source, or a library of it.
 fn installed(tree: &Tree) -> Vec<PathBuf> {
     let mut folders = search_folders(&BTreeMap::new());
     folders.extend(["/usr/local/include", "/usr/local/lib"].map(PathBuf::from));
@@ -199,37 +195,25 @@ fn installed(tree: &Tree) -> Vec<PathBuf> {
         let library = format!("lib{}.a", stem(path));
         let tails = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
         for name in tails.chain([path.as_str(), &library]) {
-            files.extend(
-                folders
-                    .iter()
-                    .map(|folder| folder.join(name))
-                    .filter(|it| it.is_file()),
-            );
+            files.extend(folders.iter().map(|folder| folder.join(name)));
         }
     }
     files
 }
 
-fn folder_to_build_in(tree: &Tree) -> Result<PathBuf> {
-    let git = &tree.git;
-    let dir = tree.root.join(&git.build_dir);
-    if !dir.is_dir() {
-        return Err(Error::new(format!(
-            "commit {:.10} has no folder `{}` to build in",
-            git.commit,
-            git.build_dir.display()
-        ))
-        .remedy("choose a later commit, or run fourney from a folder that every commit has"));
-    }
-    Ok(dir)
-}
-
 /// Only a confined build has limits.
 fn run_command(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context) -> Result<()> {
+    let (git, dir) = (&tree.git, tree.root.join(&tree.git.build_dir));
+    if !dir.is_dir() {
+        let (commit, folder) = (&git.commit, git.build_dir.display());
+        let cause = format!("commit {commit:.10} has no folder `{folder}` to build in");
+        let remedy = "choose a later commit, or run fourney from a folder that every commit has";
+        return Err(Error::new(cause).remedy(remedy));
+    }
     let build = bounded::Build {
         script: command,
         tree: &tree.root,
-        dir: &folder_to_build_in(tree)?,
+        dir: &dir,
         variables: redirect(tree, &BTreeMap::new()),
         time: spec.sandbox.then_some(CONFINED_TIME),
         quota: CONFINED_QUOTA,
@@ -247,7 +231,7 @@ fn run_command(command: &str, spec: &EngineSpec, tree: &Tree, context: &Context)
     };
     built.map_err(|error| match error.help() {
         None if error.kind() == ErrorKind::Build => {
-            let cause = format!("at commit {:.10}, {}", tree.git.commit, error.cause());
+            let cause = format!("at commit {:.10}, {}", git.commit, error.cause());
             error
                 .widened(cause)
                 .remedy(format!("see its output above; {remedy}"))

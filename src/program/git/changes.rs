@@ -8,14 +8,9 @@ use super::repository::{Repository, input, output};
 use crate::error::{Error, Result};
 use crate::os;
 
-/// A path in which the working tree differs from `HEAD`.
-pub struct Change {
-    pub path: String,
-    pub is_tracked: bool,
-}
-
-/// What is modified, deleted, or new and not ignored, even if git was told not to look.
-pub fn of(repository: &Repository) -> Result<Vec<Change>> {
+/// What is modified, deleted, or new and not ignored, even if git was told not to look. Each
+/// path comes with whether git tracks it.
+pub fn of(repository: &Repository) -> Result<Vec<(String, bool)>> {
     let index = repository.ask_lossily(&["ls-files", "-v", "--stage", "-z"])?;
     let entries: Vec<_> = listing::entries(&index).collect();
     // A lower-case tag is `assume-unchanged`, and `S` is `skip-worktree`. A file with that which
@@ -42,7 +37,7 @@ pub fn of(repository: &Repository) -> Result<Vec<Change>> {
     for (path, is_tracked) in changed {
         let mut paths = Vec::new();
         list(repository, path, &mut paths)?;
-        changes.extend(paths.into_iter().map(|path| Change { path, is_tracked }));
+        changes.extend(paths.into_iter().map(|path| (path, is_tracked)));
     }
     Ok(changes)
 }

@@ -1,7 +1,7 @@
 //! Bringing files from the user's tree into a checkout, and comparing them.
 
 use std::fs::{self, Metadata};
-use std::io;
+use std::io::{self, ErrorKind::*};
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -21,19 +21,12 @@ pub fn mirror(from: &Path, to: &Path) -> Result<String> {
         }
         match from.symlink_metadata() {
             Ok(source) => copy(from, &source, to),
-            Err(error) if is_absence(&error) => Ok(None),
+            Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
             Err(error) => Err(error),
         }
     };
     let state = attempt().map_err(|error| Error::io("copy the file", from, &error))?;
     Ok(state.unwrap_or("absent".into()))
-}
-
-fn is_absence(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-    )
 }
 
 /// Copies a file or a folder, and returns a digest of what was copied. A file that the checkout
@@ -62,7 +55,7 @@ fn add(from: &Path, source: &Metadata, to: &Path, digest: &mut Sha256) -> io::Re
     Ok(())
 }
 
-/// Says what it copied; `None` for what is neither a file nor a link.
+/// Returns a text that identifies the contents, or `None` if `from` is neither a file nor a link.
 fn copy(from: &Path, source: &Metadata, to: &Path) -> io::Result<Option<String>> {
     if !source.is_file() && !source.is_symlink() {
         return Ok(None);

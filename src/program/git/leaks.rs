@@ -3,19 +3,22 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf, is_separator};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::build::Build;
 use super::environment::search_folders;
 use super::files::{are_equal, modified};
 use super::repository::relative;
-use super::tree::Tree;
+use super::tree::{self, Tree};
+use crate::engine::Context;
 use crate::error::{Error, Result};
-use crate::model::{EngineSpec, Observed};
+use crate::model::{EngineSpec, FileGuard, Manifest, Observed};
 use crate::os;
+use crate::probe::{SampleSize, sample_moves};
 use crate::program::kinds::{self, is_binary, is_compiled, is_in_package, is_script};
 use crate::program::places::Belonging;
-use crate::program::usage::Usage;
+use crate::program::watch::{Target, Watch};
 
 const RELATIVE: &str =
     "name the repository's files by relative paths, in the code, the build and the command";
@@ -29,6 +32,7 @@ const ALIKE_BY_CHANCE: u64 = 200;
 pub struct BuiltCheckout<'a> {
     tree: &'a Tree,
     build: Build,
+    watch: Arc<Watch>,
     started: SystemTime,
     /// What the engine and its children read or ran, without links.
     files: BTreeSet<PathBuf>,
@@ -93,7 +97,7 @@ pub fn check(
     let is_other = |other: &&BuiltCheckout| other.tree.root != side.tree.root;
     let next = sides.iter().skip_while(is_other).nth(1);
     let unloaded = side.unloaded();
-    // Spares comparing each of thousands of loaded files with each differing one.
+    // Comparing sizes first avoids comparing each of thousands of loaded files with each differing one.
     let versions = sides
         .iter()
         .flat_map(|side| unloaded.iter().map(|path| side.tree.root.join(path)));
@@ -158,39 +162,47 @@ pub fn check(
 }
 
 impl<'t> BuiltCheckout<'t> {
-    pub fn new(
+    /// Starts the engine and asks it for a few moves, to see which files it loads.
+    pub fn start(
         tree: &'t Tree,
         build: Build,
-        spec: &EngineSpec,
-        started: SystemTime,
-        usage: &Usage,
-        is_complete: bool,
-    ) -> Self {
+        spec: &mut EngineSpec,
+        stored: Option<&Manifest>,
+        context: &Context,
+    ) -> Result<Self> {
+        let started = tree::moment();
+        let watch = Watch::attach(spec, Target::Copy(tree.staged()?), stored, context)?;
+        // An engine that cannot start is left to fail in the run, which explains it.
+        let has_played = sample_moves(spec, SampleSize::Quick, context).is_ok();
+        context.cancel.check()?;
+        let read = watch.usage().read.clone();
         let real = |(path, _): (&PathBuf, _)| os::real_path(path).ok();
-        let own = usage
-            .read
-            .iter()
-            .filter(|(_, belonging)| **belonging != Belonging::Installed);
-        Self {
+        let own = read.iter().filter(|(_, it)| **it != Belonging::Installed);
+        Ok(Self {
             tree,
             build,
             started,
-            files: usage.read.iter().filter_map(real).collect(),
+            files: read.iter().filter_map(real).collect(),
             own_files: own.filter_map(real).collect(),
-            is_complete,
+            is_complete: has_played && watch.is_watched(),
             names_program: spec.command.len() == 1 || spec.command[0].contains(is_separator),
             search_folders: search_folders(&spec.env),
-        }
+            watch,
+        })
     }
 
-    pub fn observed(&self) -> Observed {
+    /// Records in `spec` what the build and the engine read, unless the watch has found a problem.
+    pub fn record(&self, spec: &mut EngineSpec) -> Result<()> {
+        self.watch.check()?;
+        spec.modules = Some(self.watch.usage().record.clone());
         let is_own = |path: &&str| self.tree.sources.contains_key(*path) || !is_in_package(path);
         let loaded = self.loaded().filter(is_own).map(String::from);
-        Observed {
+        spec.git.as_mut().expect("it comes from git").observed = Some(Observed {
             differing: self.tree.differing.iter().cloned().collect(),
             built_from: self.build.read.clone().map(Vec::from_iter),
             loaded: self.is_complete.then(|| loaded.collect()),
-        }
+        });
+        Ok(())
     }
 
     fn loaded(&self) -> impl Iterator<Item = &str> {
@@ -210,8 +222,8 @@ impl<'t> BuiltCheckout<'t> {
         self.tree.own(file).is_some() && modified(file) >= Some(self.build.started)
     }
 
-    /// Whether the user's `file`, at `path` in the repository, will not do. An ignored one with no
-    /// counterpart does: it may be a virtual environment, or weights.
+    /// Whether the user's `file`, at `path` in the repository, may not be used. An ignored file
+    /// with no counterpart may: it may be a virtual environment, or weights.
     fn needs_own(&self, path: &str, file: &Path, unloaded: &[&str]) -> bool {
         let own = self.tree.root.join(path);
         // A module that is the same on all sides may import one that is not, later in a game.

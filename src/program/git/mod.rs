@@ -15,25 +15,19 @@ mod repository;
 mod source;
 mod tree;
 
+use leaks::BuiltCheckout;
 pub use refs::resolve_refs;
 pub use source::resolve;
-use tree::Tree;
+pub use tree::Tree;
 
 use crate::engine::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, Notice};
-use crate::model::{EngineSpec, FileGuard, Manifest, Plan};
-use crate::probe::{SampleSize, sample_moves};
-use crate::program::watch::{self, Background, Watch};
-
-/// The checkouts of the engines that come from git. They go when this is dropped.
-#[must_use]
-pub struct Trees {
-    _trees: Vec<Tree>,
-}
+use crate::model::{EngineSpec, Manifest, Plan};
+use crate::program::watch;
 
 /// Builds those engines that come from git, points them at their folders and identifies them. One
-/// that runs other code than its commit's is refused.
+/// that runs other code than its commit's is refused. The checkouts are removed when they are dropped.
 ///
 /// `preflight` gets the plan before the first build, with all that identifies them but `hashes`.
 pub fn build(
@@ -42,17 +36,17 @@ pub fn build(
     preflight: impl FnOnce(&Plan) -> Result<()>,
     context: &Context,
     tell: &mut dyn FnMut(Event),
-) -> Result<Trees> {
+) -> Result<Vec<Tree>> {
     let failed = |error: Error| error.or_of_kind(ErrorKind::Build);
     let trees = check_out(plan, context, tell).map_err(failed)?;
     if !trees.is_empty() {
         preflight(plan)?;
         make(&trees, plan, stored, context, tell).map_err(failed)?;
     }
-    Ok(Trees { _trees: trees })
+    Ok(trees)
 }
 
-/// Every tree is laid out before the first build, during which the user may edit on.
+/// Every tree is laid out before the first build, because the user may keep editing during a build.
 fn check_out(plan: &mut Plan, context: &Context, tell: &mut dyn FnMut(Event)) -> Result<Vec<Tree>> {
     let trees = from_git(&mut plan.engines)
         .map(|spec| Tree::lay_out(spec, tell).map_err(|error| error.about_engine(&spec.name)));
@@ -100,38 +94,14 @@ fn make(
     }
 
     let builds_ended = tree::moment();
-    let (mut sides, mut watches) = (Vec::new(), Vec::new());
+    let mut sides = Vec::new();
     for ((tree, build), spec) in trees.iter().zip(builds).zip(from_git(engines)) {
-        let started = tree::moment();
-        let background = Background {
-            stored,
-            staged: Some(tree.staged()?),
-            is_survey: false,
-        };
-        let watch = Watch::attach(spec, background, context)?;
-        // An engine that cannot start is left to fail in the run, which explains it.
-        let has_played = sample_moves(spec, SampleSize::Quick, context).is_ok();
-        context.cancel.check()?;
-        let obstacle = watch::obstacle(spec);
-        let is_complete = has_played && obstacle.is_none();
-        sides.push(leaks::BuiltCheckout::new(
-            tree,
-            build,
-            spec,
-            started,
-            &watch.usage(),
-            is_complete,
-        ));
-        watches.push((watch, obstacle));
+        sides.push(BuiltCheckout::start(tree, build, spec, stored, context)?);
     }
-    for ((side, (watch, obstacle)), spec) in sides.iter().zip(watches).zip(from_git(engines)) {
+    for (side, spec) in sides.iter().zip(from_git(engines)) {
         leaks::check(side, &sides, builds_ended).map_err(|error| error.about_engine(&spec.name))?;
-        watch.check()?;
-        spec.modules = Some(watch.usage().record.clone());
-        if let Some(git) = &mut spec.git {
-            git.observed = Some(side.observed());
-        }
-        if let Some(reason) = obstacle {
+        side.record(spec)?;
+        if let Some(reason) = watch::obstacle(spec) {
             let engine = spec.name.clone();
             tell(Notice::Unobserved { engine, reason }.into());
         }

@@ -1,6 +1,5 @@
 //! The commits of a run's or a league's refs, and names for them that stay true.
 
-use super::repository::Repository;
 use super::source::Recipe;
 use crate::config::{Refs, Setting};
 use crate::error::Result;
@@ -12,7 +11,6 @@ pub fn resolve_refs(refs: &Refs, plan: &mut Plan) -> Result<()> {
         return Ok(());
     };
     let recipe = Recipe::new(&first.home, refs.build.as_ref(), &refs.copies)?;
-    let repository = Repository::around(&first.home)?;
     for (entered, reference) in &refs.engines {
         let Some(at) = plan.engines.iter().position(|it| it.name == *entered) else {
             continue;
@@ -24,7 +22,10 @@ pub fn resolve_refs(refs: &Refs, plan: &mut Plan) -> Result<()> {
             continue;
         }
         let tag = format!("refs/tags/{written}");
-        let is_tag = repository.ask(&["show-ref", "--verify", &tag]).is_ok();
+        let is_tag = recipe
+            .repository
+            .ask(&["show-ref", "--verify", &tag])
+            .is_ok();
         let name = (plan.engines[at].git.as_ref())
             .and_then(|git| reference.name(&lasting(written, &git.commit, is_tag)));
         if let Some(name) = name.filter(|name| name != entered) {

@@ -22,16 +22,15 @@ pub struct Repository {
 impl Repository {
     /// The repository that `dir` lies in.
     pub fn around(dir: &Path) -> Result<Self> {
-        let root =
-            output(git(dir).args(["rev-parse", "--show-toplevel"])).map_err(|error| match error
-                .help()
-            {
-                Some(REMEDY) => error.remedy("run fourney inside the bot's repository"),
-                _ => error,
-            })?;
+        let root = output(git(dir).args(["rev-parse", "--show-toplevel"]));
+        let root = root.map_err(|error| match error.help() {
+            Some(REMEDY) => error.remedy("run fourney inside the bot's repository"),
+            _ => error,
+        })?;
+        // git may spell the path differently from the system.
+        let root = os::real_path(root.as_ref()).unwrap_or(root.into());
         Ok(Self {
-            // As the system spells it, which git need not.
-            root: os::real_path(root.as_ref()).unwrap_or(root.into()),
+            root,
             is_bare: false,
         })
     }

@@ -27,7 +27,7 @@ pub fn resolve(source: &GitSource, engines: &mut [EngineSpec]) -> Result<()> {
 
 /// How to make an engine from any commit of one repository.
 pub struct Recipe {
-    repository: Repository,
+    pub repository: Repository,
     command: Option<String>,
     build_dir: PathBuf,
     copies: BTreeMap<String, String>,
@@ -136,8 +136,8 @@ fn uncommitted(repository: &Repository) -> Result<BTreeMap<String, String>> {
     };
     let changes = changes::of(repository)?.into_iter();
     Ok(changes
-        .filter(|change| change.is_tracked || !is_output(&change.path))
-        .map(|change| (change.path, String::new()))
+        .filter(|(path, is_tracked)| *is_tracked || !is_output(path))
+        .map(|(path, _)| (path, String::new()))
         .collect())
 }
 

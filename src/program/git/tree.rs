@@ -27,11 +27,11 @@ pub struct Tree {
     pub git: GitBuild,
     /// The files that came from git or from the working tree.
     pub sources: Sources,
-    /// Those that another tree of the same repository has otherwise, or that only one of them has.
+    /// Those that differ between the trees, or that only some of them have.
     pub differing: BTreeSet<String>,
     /// The paths that any of those trees took from the working tree.
     pub uncommitted: BTreeSet<String>,
-    /// Those among `differing` that only the user's tree has otherwise.
+    /// Those among `differing` that differ only from the user's tree.
     pub edited: BTreeSet<String>,
     /// The user's `HEAD` file, which every git command there opens.
     pub head: PathBuf,
@@ -81,33 +81,22 @@ impl Tree {
         })
     }
 
-    /// Finds each tree's `differing` and `uncommitted` files.
+    /// Finds the `differing` and `uncommitted` files. All trees of a plan come from one repository.
     pub fn compare(trees: &mut [Self]) {
-        let repositories: BTreeSet<_> = trees.iter().map(|it| it.git.repository.clone()).collect();
-        for repository in repositories {
-            let mut peers: Vec<_> = trees
-                .iter_mut()
-                .filter(|it| it.git.repository == repository)
-                .collect();
-            let first = &peers[0];
-            let mut differing = BTreeSet::new();
-            for peer in &peers[1..] {
-                let paths = first.sources.keys().chain(peer.sources.keys());
-                differing.extend(paths.filter(|path| !first.agrees_on(path, peer)).cloned());
-            }
-            let uncommitted: BTreeSet<_> = peers
-                .iter()
-                .flat_map(|it| it.git.changes.keys().cloned())
-                .collect();
-            for peer in &mut peers {
-                peer.uncommitted.clone_from(&uncommitted);
-                peer.differing.clone_from(&differing);
-            }
+        let (mut differing, mut uncommitted) = (BTreeSet::new(), BTreeSet::new());
+        for tree in &*trees {
+            let first = &trees[0];
+            let paths = first.sources.keys().chain(tree.sources.keys());
+            differing.extend(paths.filter(|path| !first.agrees_on(path, tree)).cloned());
+            uncommitted.extend(tree.git.changes.keys().cloned());
+        }
+        for tree in trees {
+            (tree.differing, tree.uncommitted) = (differing.clone(), uncommitted.clone());
         }
     }
 
-    /// Takes the user's tree for one more version, which no ref may play in place of its own. A
-    /// single ref has no other to differ from.
+    /// Also counts the files that differ from the user's tree, so that a ref cannot load the user's
+    /// version unnoticed. This matters most for a single ref, which has no other to differ from.
     pub fn compare_with_users(&mut self) {
         let is_edited = |path: &&String| {
             let own = self.root.join(path);

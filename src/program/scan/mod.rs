@@ -12,11 +12,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::kinds::{self, ends_in};
-use super::paths::{self, SEARCH_PATHS, entries};
+use super::paths::{self, SEARCH_PATHS};
 use super::places::{Belonging, Places};
 use crate::engine::is_interpreter;
 use crate::model::EngineSpec;
-use crate::os;
+use crate::os::{self, entries};
 
 /// A submission may hold 100 MB of weights as text, but its imports are near the top.
 const READ_LIMIT: u64 = 4 << 20;

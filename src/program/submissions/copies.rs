@@ -19,7 +19,7 @@ const LOCK: &str = ".lock";
 const RECORDS: &str = ".records";
 const UNPACKING: &str = ".unpacking-";
 
-/// Locked for as long as it lives. If no run comes of it, it goes when it is dropped.
+/// Locked for as long as it lives. It is removed when it is dropped, unless a run has started.
 #[must_use]
 pub struct Copies {
     run: PathBuf,
@@ -60,8 +60,7 @@ impl Copies {
                 .remedy("choose another --out")
                 .of_kind(ErrorKind::Conflict)
         };
-        let has_files = fs::read_dir(&folder).is_ok_and(|mut files| files.next().is_some());
-        if has_files && !folder.join(LOCK).exists() {
+        if os::entries(&folder).next().is_some() && !folder.join(LOCK).exists() {
             return Err(conflict(
                 "a run keeps its copies here, but this is not a run's folder",
             ));

@@ -28,31 +28,16 @@ const BUILT: Quota = Quota {
     files: 20_000,
 };
 
-pub struct Prepared {
-    pub dir: PathBuf,
-    pub record: Record,
-}
-
-/// An error is ours, and ends the run. The submission's own failure is in the record.
+/// Unpacks and builds a submission in the folder `stem` of `copies`. The submission's own failure
+/// is in the record. Any other error is returned, and ends the run.
 pub fn prepare(
     spec: &EngineSpec,
     copies: &Copies,
     stem: &str,
     context: &Context,
-) -> Result<Prepared> {
-    context.cancel.check()?;
-    let dir = copies.folder.join(stem);
-    let record = record_of(spec, copies, stem, &dir, context)?;
-    Ok(Prepared { dir, record })
-}
-
-fn record_of(
-    spec: &EngineSpec,
-    copies: &Copies,
-    stem: &str,
-    dir: &Path,
-    context: &Context,
 ) -> Result<Record> {
+    context.cancel.check()?;
+    let dir = &copies.folder.join(stem);
     let entry = spec.entry.as_ref().expect("only submissions are prepared");
     // Only a stored plan has the hash. It goes on with its copy, whatever became of the original.
     let planned = spec.hashes.get(Submission::HASH);
@@ -81,14 +66,11 @@ fn record_of(
         (Ok(_), Some(record)) if record.digest == digest => return Ok(record),
         (Ok(fresh), _) => {
             copies.replace(stem, &fresh)?;
-            match blame(
-                layout::recipe(dir, spec).and_then(|it| settle_in(dir, it)),
-                Stage::Unpack,
-            )? {
-                Ok(recipe) => blame(
-                    build(recipe, spec, entry, dir, &mut log, context),
-                    Stage::Build,
-                )?,
+            match blame(adapt(dir, spec), Stage::Unpack)? {
+                Ok(recipe) => {
+                    let built = build(&recipe, spec, entry, dir, &mut log, context);
+                    blame(built, Stage::Build)?.map(|()| recipe)
+                }
                 failure => failure,
             }
         }
@@ -106,9 +88,11 @@ fn record_of(
     Ok(record)
 }
 
-/// A Kaggle agent names its files by where Kaggle unpacks them. Here they are in its working folder.
-fn settle_in(dir: &Path, recipe: Recipe) -> Result<Recipe> {
+/// Finds out how the copy in `dir` is built and started, and adapts it to that folder.
+fn adapt(dir: &Path, spec: &EngineSpec) -> Result<Recipe> {
+    let recipe = layout::recipe(dir, spec)?;
     if recipe.protocol == Protocol::Kaggle {
+        // The agent names its files by where Kaggle unpacks them.
         archive::relocate(dir, &format!("{KAGGLE_TOP}/agent"), ".")?;
     }
     Ok(recipe)
@@ -211,13 +195,13 @@ fn digest_of(root: &Path) -> Result<String> {
 }
 
 fn build(
-    recipe: Recipe,
+    recipe: &Recipe,
     spec: &EngineSpec,
     entry: &Submission,
     dir: &Path,
     log: &mut Log,
     context: &Context,
-) -> Result<Recipe> {
+) -> Result<()> {
     if let Some(script) = &recipe.build {
         log.line(&format!("$ {script}"));
         let start = log.text().lines().count();
@@ -252,5 +236,5 @@ fn build(
         "It plays as: {command} ({})",
         recipe.protocol.name()
     ));
-    Ok(recipe)
+    Ok(())
 }

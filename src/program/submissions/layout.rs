@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::config::{RECIPE_FILE, Recipe, source_parts};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, Protocol};
@@ -41,13 +43,9 @@ pub fn recipe(dir: &Path, spec: &EngineSpec) -> Result<Recipe> {
 type Steps = (Option<String>, Vec<String>);
 
 fn files_in(dir: &Path) -> Vec<String> {
-    let items = fs::read_dir(dir).into_iter().flatten().flatten();
-    let files = items.filter(|item| item.path().is_file());
-    let mut names: Vec<_> = files
-        .flat_map(|file| file.file_name().into_string())
-        .collect();
-    names.sort();
-    names
+    let files = os::entries(dir).filter(|path| path.is_file());
+    let names = files.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+    names.sorted().collect()
 }
 
 fn main_file(files: &[String]) -> Result<(&String, &'static str)> {
@@ -108,7 +106,7 @@ fn of_main_file(
             &path,
         ]),
         _ => {
-            // Not the programs that test it, nor what it includes.
+            // Test programs and included files are not compiled separately.
             let is_part = |other: &&String| {
                 source_parts(other).is_some_and(|(_, other)| other == ending)
                     && !source.contains(&format!("\"{other}\""))
@@ -128,7 +126,7 @@ fn of_main_file(
     })
 }
 
-/// So that no name passes for a flag.
+/// Puts `./` before a name that could be mistaken for a flag.
 fn as_path(file: &str) -> String {
     match file.starts_with(char::is_alphanumeric) {
         true => file.to_owned(),
@@ -197,16 +195,10 @@ fn java(path: &str, source: &str, helpers: &[String], memory: Option<u64>) -> St
         .trim_start_matches("./")
         .rsplit_once('.')
         .map_or(path, |(stem, _)| stem);
-    let class = match heads()
-        .filter_map(|line| after("class", line))
-        .find(|&it| it == stem)
-    {
-        Some(class) => class,
-        None => public
-            .chain(heads())
-            .find_map(|line| after("class", line))
-            .unwrap_or(stem),
-    };
+    let class_of = |line| after("class", line);
+    let namesake = heads().filter_map(class_of).find(|&it| it == stem);
+    let first = public.chain(heads()).find_map(class_of);
+    let class = namesake.or(first).unwrap_or(stem);
     // A course system renames the file, and a public class has to be in one of its own name.
     let file = as_path(&format!("{class}.java"));
     let rename = (file != path).then(|| os::rename_script(path, &file) + " && ");

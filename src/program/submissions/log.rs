@@ -19,8 +19,7 @@ pub struct Log {
 
 impl Log {
     pub fn line(&mut self, text: &str) {
-        self.add(text.as_bytes());
-        self.add(b"\n");
+        writeln!(self, "{text}").expect("a log accepts any text");
     }
 
     pub fn text(&self) -> String {
@@ -32,20 +31,16 @@ impl Log {
         let inherited = Secrets::default().mask();
         inherited.text([&self.head, gap.as_bytes(), older, newer].concat())
     }
+}
 
-    fn add(&mut self, bytes: &[u8]) {
+impl Write for Log {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let (head, rest) = bytes.split_at(bytes.len().min(HEAD - self.head.len()));
         self.head.extend(head);
         self.tail.extend(rest);
         let surplus = self.tail.len().saturating_sub(TAIL);
         self.tail.drain(..surplus);
         self.dropped += surplus as u64;
-    }
-}
-
-impl Write for Log {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.add(bytes);
         Ok(bytes.len())
     }
 

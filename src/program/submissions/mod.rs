@@ -8,7 +8,6 @@ mod log;
 use std::path::{Path, PathBuf};
 
 pub use copies::Copies;
-use entry::Prepared;
 
 use crate::config::RunOptions;
 use crate::engine::Context;
@@ -60,9 +59,10 @@ pub fn prepare(
     };
     let prepared = parallel::map(&entries, workers, prepare, || {});
     context.cancel.check()?;
-    for (&index, Prepared { dir, record }) in entries.iter().zip(prepared?) {
+    for (&index, record) in entries.iter().zip(prepared?) {
+        let stem = plan.file_stem(&plan.engines[index].name);
         let spec = &mut plan.engines[index];
-        spec.dir = dir;
+        spec.dir = copies.folder.join(stem);
         if !record.log.is_empty() {
             screening.log(&spec.name, record.log);
         }
