@@ -137,14 +137,7 @@ fn tell_apart(group: &[Parts], taken: &HashSet<String>) -> Option<Vec<String>> {
             all(&|parts| parts.file.clone()),
             all(&Parts::with_arguments),
         ]);
-    kinds.find(|names| {
-        names
-            .iter()
-            .filter(|name| !taken.contains(*name))
-            .collect::<HashSet<_>>()
-            .len()
-            == group.len()
-    })
+    kinds.find(|names| names.iter().all_unique() && !names.iter().any(|it| taken.contains(it)))
 }
 
 struct Parts {

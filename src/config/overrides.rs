@@ -1,6 +1,9 @@
 //! `--set NAME.KEY=VALUE`: finding the engines that it means.
 
+use itertools::chain;
+
 use super::builder::ConfigBuilder;
+use super::engine::EngineBuilder;
 use super::names;
 use super::scope::Scope;
 use super::setting::Setting;
@@ -19,23 +22,11 @@ impl ConfigBuilder {
 
     fn override_engines(&mut self, assignment: &str, roles: &[&str]) -> Result<()> {
         let typed = format!("--set {assignment}");
-        let names: Vec<_> = self
-            .builders
-            .iter()
-            .map(|engine| engine.spec.name.clone())
-            .collect();
-        let shared: Vec<_> = self
-            .builders
-            .iter()
-            .map(|it| it.shared_name.clone())
-            .collect();
+        let names_of = |it: &EngineBuilder| (it.spec.name.clone(), it.shared_name.clone());
+        let (names, shared): (Vec<_>, Vec<_>) = self.builders.iter().map(names_of).unzip();
+        let own = names.iter().chain(shared.iter().flatten());
+        let known = chain!(roles.iter().copied(), ["*"], own.map(String::as_str));
         // Names may have dots, so the longest one that fits is meant.
-        let known = roles.iter().copied().chain(["*"]).chain(
-            names
-                .iter()
-                .chain(shared.iter().flatten())
-                .map(String::as_str),
-        );
         let named = known
             .filter_map(|name| Some((name, assignment.strip_prefix(name)?.strip_prefix('.')?)))
             .max_by_key(|(name, _)| name.len());

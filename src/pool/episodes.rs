@@ -19,7 +19,6 @@ pub struct Episodes {
     /// Files that are the same as an earlier one, replays or not.
     pub copies: Vec<PathBuf>,
     left_out: BTreeMap<LeftOut, Vec<PathBuf>>,
-    unnamed: u64,
 }
 
 impl Episodes {
@@ -72,7 +71,6 @@ impl Episodes {
         let list = match self.seen.get(&replay.identity) {
             None => {
                 self.seen.insert(replay.identity, course);
-                self.unnamed += u64::from(!replay.is_named);
                 return Some(replay);
             }
             Some(&earlier) if earlier == course => &mut self.copies,
@@ -88,7 +86,7 @@ impl Episodes {
         Some(refusal(why).in_file(&files[0]))
     }
 
-    /// Of the files that were left out.
+    /// The warnings about the files that were left out.
     pub fn warnings(&self) -> impl Iterator<Item = Warning> {
         let copies = Warning::about(self.copies.clone(), |files| {
             Warning::DuplicateGames(Duplicates::Files(files))
@@ -96,12 +94,6 @@ impl Episodes {
         let left_out = self.left_out.iter();
         let left_out = left_out.map(|(&why, files)| Warning::FilesLeftOut(files.clone(), why));
         copies.into_iter().chain(left_out)
-    }
-
-    pub fn unnamed(&self) -> Option<Warning> {
-        (self.unnamed > 0).then_some(Warning::UnnamedPlayers {
-            games: self.unnamed,
-        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Games from several runs from CSV files and from Kaggle's replays, read as one collection with no game twice.
+//! Games from runs, CSV files and Kaggle's replays, read as one collection with no game twice.
 
 mod collected;
 mod commits;
@@ -310,9 +310,8 @@ impl Sources {
             Warning::Unfinished(Unfinished::Pool(runs))
         });
         let left_out = seen.warnings().chain(self.left_out());
-        Ok(left_out
-            .chain(unfinished)
-            .chain(self.episodes.unnamed())
-            .collect())
+        let games = self.replays().filter(|it| !it.is_named).count() as u64;
+        let unnamed = (games > 0).then_some(Warning::UnnamedPlayers { games });
+        Ok(left_out.chain(unfinished).chain(unnamed).collect())
     }
 }

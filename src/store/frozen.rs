@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use itertools::chain;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -61,20 +62,13 @@ impl Frozen {
 
     /// What the copy of a member lacks. `dir` is its working folder in that copy.
     pub fn left_out(&self, member: &Member, dir: &Path) -> Result<LeftOut> {
-        let stored = member
-            .left_out
-            .as_ref()
-            .map(|sha256| self.read_json(sha256));
-        let left_out: LeftOut = stored.transpose()?.unwrap_or_default();
-        let paths = left_out
-            .files
-            .iter()
-            .chain(&left_out.folders)
-            .chain(&left_out.visited);
-        paths
-            .map(PathBuf::as_path)
-            .chain([dir])
-            .try_for_each(ensure_inside)?;
+        let left_out = match &member.left_out {
+            Some(sha256) => self.read_json(sha256)?,
+            None => LeftOut::default(),
+        };
+        let mut paths = chain!(&left_out.files, &left_out.folders, &left_out.visited);
+        paths.try_for_each(|path| ensure_inside(path))?;
+        ensure_inside(dir)?;
         Ok(left_out)
     }
 
@@ -179,7 +173,7 @@ impl Freezer {
         let path = self.frozen.0.join(PARTIAL);
         let mut write = || {
             fs::write(&path, serde_json::to_vec_pretty(value)?)?;
-            self.take_in(&path, false).map(|file| file.sha256)
+            self.keep(&path, false).map(|file| file.sha256)
         };
         write().map_err(|error| Error::io("write the list of files", &path, &error))
     }
@@ -204,10 +198,10 @@ impl Freezer {
         // The copy is what counts, as the source may still be growing.
         let partial = self.frozen.0.join(PARTIAL);
         fs::copy(source, &partial)?;
-        self.take_in(&partial, executable)
+        self.keep(&partial, executable)
     }
 
-    fn take_in(&mut self, written: &Path, executable: bool) -> io::Result<FrozenFile> {
+    fn keep(&mut self, written: &Path, executable: bool) -> io::Result<FrozenFile> {
         let file = FrozenFile {
             sha256: digest::of_contents(written)?,
             bytes: written.metadata()?.len(),
@@ -225,26 +219,12 @@ impl Freezer {
         if !league.join(MANIFEST).exists() {
             return Ok(needed);
         }
-        for member in Run::open(&league)?
-            .manifest
-            .plan
-            .engines
-            .iter()
-            .flat_map(|it| &it.member)
-        {
-            needed.extend(
-                member
-                    .left_out
-                    .iter()
-                    .chain([&member.files])
-                    .map(|it| self.frozen.0.join(it)),
-            );
-            needed.extend(
-                self.frozen
-                    .listing(&member.files)?
-                    .values()
-                    .map(|it| self.frozen.path(it)),
-            );
+        let engines = Run::open(&league)?.manifest.plan.engines;
+        for member in engines.iter().flat_map(|it| &it.member) {
+            let lists = member.left_out.iter().chain([&member.files]);
+            needed.extend(lists.map(|it| self.frozen.0.join(it)));
+            let listing = self.frozen.listing(&member.files)?;
+            needed.extend(listing.values().map(|it| self.frozen.path(it)));
         }
         Ok(needed)
     }
