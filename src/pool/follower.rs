@@ -110,7 +110,7 @@ impl Follower {
         let manifest = whole(&self.fold.tails);
         let (tails, tally) = (&self.fold.tails, &mut self.fold.tally);
         let runs = || tails.iter().map(|tail| &tail.run);
-        tally.set_rounds(&manifest);
+        tally.set_run(&manifest);
         tally.set_hosts(runs().map(|run| &run.manifest));
         tally.set_tuning(Tuning::after(&manifest, &self.fold.outcomes));
         let mut summary = tally.summary();
@@ -199,7 +199,6 @@ impl Fold {
         for tail in &mut self.tails {
             let manifest = &tail.run.manifest;
             let (run_id, is_tuning) = (manifest.run_id.clone(), manifest.plan.tune().is_some());
-            self.tally.set_rounds(manifest);
             tail.read(|record| {
                 if !self.seen.insert(record.game) {
                     return;

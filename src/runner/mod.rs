@@ -90,7 +90,7 @@ pub fn play(job: Job<'_>, observe: &mut dyn FnMut(Event)) -> Result<Summary> {
     let missing = total.saturating_sub(done.len());
     if missing == 0 {
         store.save_manifest(None)?;
-        tally.set_rounds(&store.run().manifest);
+        tally.set_run(&store.run().manifest);
         return Ok(tally.summary());
     }
 

@@ -23,9 +23,8 @@ pub struct Calculation {
     pub pair_variance: f64,
     #[serde(flatten)]
     pub elo: Elo,
-    pub nelo: Option<f64>,
-    pub nelo_low: Option<f64>,
-    pub nelo_high: Option<f64>,
+    #[serde(flatten, serialize_with = "Elo::serialize_normalized")]
+    pub normalized: Elo,
     pub los: Option<f64>,
     #[serde(flatten)]
     pub lead: Lead,
@@ -66,9 +65,7 @@ impl Calculation {
                 },
                 None => Some(estimate).into(),
             },
-            nelo: estimate.nelo,
-            nelo_low: estimate.nelo_interval.map(|interval| interval.low),
-            nelo_high: estimate.nelo_interval.map(|interval| interval.high),
+            normalized: Elo::normalized(Some(estimate)),
             los: estimate.los,
             lead: Lead::of_independent(counts),
             llr_logistic,

@@ -1,10 +1,10 @@
 //! Which conclusion a summary bears out.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::conclusion::{Advice, Conclusion, Duel, Finding, Forecast, Goal, Sweep};
-use super::figures::{Elo, Record};
+use super::figures::Elo;
 use super::gate::{GateSummary, Reason};
 use super::lead::SWEEP_PAIRS;
 use super::ratings::Ratings;
@@ -82,7 +82,7 @@ fn finding(summary: &Summary, matchup: &Matchup) -> Finding {
         };
     }
     if estimate.score == 1.0 {
-        return sweep(matchup);
+        return sweep(summary, matchup);
     }
     let (lead, replayed) = (matchup.lead.elo(), is_replayed(matchup));
     let Some(interval) = estimate.interval else {
@@ -98,11 +98,11 @@ fn finding(summary: &Summary, matchup: &Matchup) -> Finding {
     Finding::Undecided {
         lead,
         few_wins,
-        advice: advise(noise, matchup.record.games, matchup.design_effect),
+        advice: advise(summary, noise, matchup.record.games, matchup.design_effect),
     }
 }
 
-fn sweep(matchup: &Matchup) -> Finding {
+fn sweep(summary: &Summary, matchup: &Matchup) -> Finding {
     let won = if matchup.record.wins == matchup.record.games {
         Sweep::Games(matchup.record.games)
     } else {
@@ -111,7 +111,9 @@ fn sweep(matchup: &Matchup) -> Finding {
     if let Some(at_least) = matchup.lead.elo().low.filter(|&low| low > 0.0) {
         return Finding::Sweep { won, at_least };
     }
-    let advice = if is_replayed(matchup) {
+    let advice = if !is_extendable(summary) {
+        Advice::NewRun
+    } else if is_replayed(matchup) {
         Advice::LargerBook
     } else {
         let games_each = if matchup.basis == Basis::Pairs { 2 } else { 1 };
@@ -184,7 +186,12 @@ fn field(summary: &Summary, ratings: &Ratings) -> Conclusion {
         leader,
         rival,
         gap,
-        advice: advise(noise, summary.games, effects[(effects.len() - 1) / 2]),
+        advice: advise(
+            summary,
+            noise,
+            summary.games,
+            effects[(effects.len() - 1) / 2],
+        ),
     }
 }
 
@@ -195,45 +202,42 @@ fn contenders(summary: &Summary) -> Vec<usize> {
     let mut places: Vec<_> = (0..summary.engines.len()).filter(has_games).collect();
     if let Some(contest) = summary.contest.as_ref().filter(|_| summary.finished) {
         places.sort_by_cached_key(|&place| {
-            let mut placings = contest.placings.iter();
-            let placing = placings.find(|it| it.name == summary.engines[place].name);
+            let placing = contest.placing_of(&summary.engines[place].name);
             (placing.is_none(), placing.is_some_and(|it| it.place > 1))
         });
     }
     places
 }
 
-/// The trials of the one of two engines that has fewer. An opponent that both swept does not tell
-/// them apart, and so does not count.
+/// The trials of whichever of two engines has fewer. An opponent that both swept does not tell them
+/// apart, so it does not count.
 fn trials_between(summary: &Summary, places: [usize; 2]) -> u64 {
-    let [first, second] = places.map(|place| {
-        let own = summary.matchups.iter().filter_map(|matchup| {
-            let Record {
-                wins,
-                losses,
-                games,
-                ..
-            } = matchup.record;
-            match matchup.places {
-                (a, b) if a == place => Some((b, (matchup.lead.trials, wins == games))),
-                (a, b) if b == place => Some((a, (matchup.lead.trials, losses == games))),
-                _ => None,
-            }
-        });
-        own.collect::<HashMap<_, _>>()
+    let matchups = places.map(|place| Vec::from_iter(summary.matchups_of(place)));
+    let [first, second] = matchups.each_ref().map(|own| {
+        let swept = own.iter().filter(|it| it.record.wins == it.record.games);
+        swept.map(|it| it.places.1).collect::<HashSet<_>>()
     });
-    let telling = |own: &HashMap<usize, (u64, bool)>, other: &HashMap<usize, (u64, bool)>| {
-        let trials = own.iter().map(|(opponent, &(trials, swept))| {
-            let both_swept = swept && other.get(opponent).is_some_and(|it| it.1);
-            if both_swept { 0 } else { trials }
-        });
-        trials.sum::<u64>()
+    let counts = |it: &Matchup| !(first.contains(&it.places.1) && second.contains(&it.places.1));
+    let trials = |own: Vec<_>| {
+        own.into_iter()
+            .filter(counts)
+            .map(|it| it.lead.trials)
+            .sum()
     };
-    telling(&first, &second).min(telling(&second, &first))
+    let [first, second] = matchups.map(trials);
+    u64::min(first, second)
+}
+
+/// A Swiss or a knockout cannot be given more games than it has planned.
+fn is_extendable(summary: &Summary) -> bool {
+    !(summary.contest.as_ref()).is_some_and(|contest| contest.schedule.has_matches())
 }
 
 /// `noise` is the interval's radius over the lead.
-fn advise(noise: f64, games: u64, design_effect: f64) -> Advice {
+fn advise(summary: &Summary, noise: f64, games: u64, design_effect: f64) -> Advice {
+    if !is_extendable(summary) {
+        return Advice::NewRun;
+    }
     let (narrowing, goal) = if noise.powi(2) < LONGEST_FORECAST {
         (noise.powi(2), Goal::ShowLead)
     } else {

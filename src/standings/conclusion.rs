@@ -125,18 +125,6 @@ pub enum Goal {
 }
 
 impl Conclusion {
-    /// For a run that can get no more games than it has planned.
-    pub(super) fn advise_new_run(&mut self) {
-        if let Self::UnclearLeader { advice, .. }
-        | Self::Duel(Duel {
-            finding: Finding::ShortSweep { advice, .. } | Finding::Undecided { advice, .. },
-            ..
-        }) = self
-        {
-            *advice = Advice::NewRun;
-        }
-    }
-
     pub(super) fn forecast(&self) -> Option<Forecast> {
         let advice = match self {
             Self::Duel(duel) => match duel.finding {

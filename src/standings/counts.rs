@@ -7,9 +7,9 @@ use super::figures::{Forfeits, MoveTimes, OffTurnCpu, Record, Results};
 use super::rated_game::RatedGame;
 use crate::game::clock::{Clock, Limits, TimeLimit};
 use crate::game::{BySide, Rules, Side};
-use crate::model::{EngineSpec, Fault, GameRecord, Outcome, Protocol};
+use crate::model::{EngineSpec, Fault, GameRecord, OffTurn, Outcome, Protocol};
 
-/// A mean length needs so many legal games for each that is not.
+/// The mean length is given only if there are this many legal games for each illegal one.
 const LEGAL_FOR_EACH: u64 = 19;
 
 /// Totals over all games.
@@ -35,10 +35,12 @@ pub struct Counts {
 /// One engine's totals.
 #[derive(Default)]
 pub struct EngineCounts {
-    pub record: Record,
     pub forfeits: Forfeits,
-    /// The unplayed games that it won, and those that it lost.
-    pub walkovers: [u64; 2],
+    pub record: Record,
+    /// The same with its walkovers, which count for a contest's places.
+    pub with_walkovers: Record,
+    /// Whether a league has retired it.
+    pub retired: bool,
     pub nodes: Mean,
     pub depth: Mean,
     /// Whether it can be given no opening.
@@ -53,8 +55,7 @@ pub struct EngineCounts {
     longest_us: u64,
     overruns: u64,
     timeouts: u64,
-    off_turn_us: u64,
-    watched_us: u64,
+    off_turn: OffTurn,
 }
 
 /// The mean of a figure, over the moves that came with it.
@@ -92,10 +93,12 @@ impl Counts {
 
     pub fn add(&mut self, entry: &RatedGame, players: BySide<usize>) {
         self.set_rules(entry.rules);
-        if let Some(loser) = entry.walkover() {
+        for side in Side::BOTH {
+            let engine = &mut self.engines[players[side]];
+            engine.with_walkovers.add(entry.half_points(side));
+        }
+        if entry.walkover().is_some() {
             self.walkovers += 1;
-            self.engines[players[!loser]].walkovers[0] += 1;
-            self.engines[players[loser]].walkovers[1] += 1;
             return;
         }
         self.games += 1;
@@ -137,19 +140,9 @@ impl Counts {
 }
 
 impl EngineCounts {
-    /// Its results for a contest's places, in which walkovers count.
-    pub fn record_with_walkovers(&self) -> Record {
-        let (record, [won, lost]) = (self.record, self.walkovers);
-        Record {
-            games: record.games + won + lost,
-            wins: record.wins + won,
-            losses: record.losses + lost,
-            ..record
-        }
-    }
-
     pub fn add_setup(&mut self, engine: &EngineSpec) {
         self.ignores_board |= engine.needs_empty_board();
+        self.retired |= engine.is_retired();
         self.clock = Some(engine.clock());
         self.setups.push(Setup {
             limits: engine.limits,
@@ -185,12 +178,9 @@ impl EngineCounts {
             self.depth.add(report.depth.map(u64::from));
         }
         self.overruns += u64::from(record.overruns[side]);
-        self.off_turn_us = self
-            .off_turn_us
-            .saturating_add(record.off_turn[side].cpu_us);
-        self.watched_us = self
-            .watched_us
-            .saturating_add(record.off_turn[side].watched_us);
+        let (total, more) = (&mut self.off_turn, record.off_turn[side]);
+        total.cpu_us = total.cpu_us.saturating_add(more.cpu_us);
+        total.watched_us = total.watched_us.saturating_add(more.watched_us);
     }
 
     /// The time after which it was stopped, if it lost on time. A record has only the `earlier` moves.
@@ -228,9 +218,10 @@ impl EngineCounts {
     }
 
     pub fn off_turn(&self) -> Option<OffTurnCpu> {
-        (self.off_turn_us > 0 && self.watched_us > 0).then(|| OffTurnCpu {
-            cpu_us: self.off_turn_us,
-            cores: self.off_turn_us as f64 / self.watched_us as f64,
+        let OffTurn { cpu_us, watched_us } = self.off_turn;
+        (cpu_us > 0 && watched_us > 0).then(|| OffTurnCpu {
+            cpu_us,
+            cores: cpu_us as f64 / watched_us as f64,
         })
     }
 }

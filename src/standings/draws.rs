@@ -1,7 +1,6 @@
 //! Draw rates, with intervals that allow for the games that share an opening.
 
 use super::pairs::Sorted;
-use crate::game::Side;
 use crate::stats::{ClusteredCount, Proportion};
 
 /// The draw rate of all the games, and that of each engine.
@@ -10,16 +9,15 @@ pub fn rates(engines: usize, sorted: &Sorted) -> (Proportion, Vec<Proportion>) {
     let mut each = vec![ClusteredCount::default(); engines];
     sorted.each_cluster(|cluster| {
         for games in cluster {
-            all.add(games.games(), games.draws());
-            for side in Side::BOTH {
-                each[games.players[side]].add(games.games(), games.draws());
-            }
+            let (count, draws) = (games.results.iter().sum(), games.results[1]);
+            all.add(count, draws);
+            each[games.red].add(count, draws);
+            each[games.yellow].add(count, draws);
         }
         all.end_cluster();
         for games in cluster {
-            for side in Side::BOTH {
-                each[games.players[side]].end_cluster();
-            }
+            each[games.red].end_cluster();
+            each[games.yellow].end_cluster();
         }
     });
     (

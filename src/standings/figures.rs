@@ -1,6 +1,6 @@
 //! The small figures that a summary is made of.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::model::Fault;
 use crate::stats::{Bound, Estimate, Figure, bounded_elo};
@@ -69,12 +69,25 @@ pub struct OffTurnCpu {
     pub cores: f64,
 }
 
-pub(super) fn negated(value: Option<f64>) -> Option<f64> {
-    value.map(|value| 0.0 - value)
-}
-
 impl Elo {
+    /// The normalized Elo of an estimate.
+    pub(super) fn normalized(estimate: Option<Estimate>) -> Self {
+        let interval = estimate.and_then(|estimate| estimate.nelo_interval);
+        Self {
+            value: estimate.and_then(|estimate| estimate.nelo),
+            low: interval.map(|interval| interval.low),
+            high: interval.map(|interval| interval.high),
+        }
+    }
+
+    pub(super) fn serialize_normalized<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let keys = ["nelo", "nelo_low", "nelo_high"].into_iter();
+        to.collect_map(keys.zip([self.value, self.low, self.high]))
+    }
+
     pub(super) fn negated(self) -> Self {
+        // A subtraction, so that zero keeps its sign.
+        let negated = |value: Option<f64>| value.map(|value| 0.0 - value);
         Self {
             value: negated(self.value),
             low: negated(self.high),
@@ -117,7 +130,7 @@ impl Forfeits {
 }
 
 impl Serialize for Forfeits {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(Fault::ALL.map(|fault| (fault, self.of(fault))))
     }
 }

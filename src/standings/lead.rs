@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde::{Serialize, Serializer};
 
 use super::figures::Elo;
 use crate::stats::{Estimate, Pentanomial, Sample};
@@ -58,20 +58,12 @@ impl Lead {
             .map_or(Ordering::Equal, |ends| side(ends.low, ends.high, 0.5));
         // Normalized Elo divides by the spread, which only the pairs unlike the rest show.
         let unusual = counts.pairs() - counts.0.into_iter().max().unwrap_or(0);
-        let normalized = raw
-            .and_then(|raw| raw.nelo.zip(raw.nelo_interval))
-            .filter(|(_, ends)| {
-                independent(unusual) >= SWEEP_PAIRS as f64
-                    && side(ends.low, ends.high, 0.0) == clear
-            })
-            .map_or_else(Elo::default, |(value, ends)| Elo {
-                value: Some(value),
-                low: Some(ends.low),
-                high: Some(ends.high),
-            });
+        let ends = raw.and_then(|raw| raw.nelo_interval);
+        let is_shown = independent(unusual) >= SWEEP_PAIRS as f64
+            && ends.is_some_and(|ends| side(ends.low, ends.high, 0.0) == clear);
         let mut lead = Self {
             estimate,
-            normalized,
+            normalized: Elo::normalized(raw.filter(|_| is_shown)),
             los: raw.and_then(|raw| raw.los),
             clear,
             wins,
@@ -114,9 +106,9 @@ impl Lead {
 impl Serialize for Lead {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let elo = Elo::from(self.estimate);
-        let mut map = serializer.serialize_map(Some(2))?;
-        map.serialize_entry("cautious_elo_low", &elo.low)?;
-        map.serialize_entry("cautious_elo_high", &elo.high)?;
-        map.end()
+        serializer.collect_map([
+            ("cautious_elo_low", elo.low),
+            ("cautious_elo_high", elo.high),
+        ])
     }
 }

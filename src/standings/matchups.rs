@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::figures::{Elo, Record};
 use super::lead::Lead;
 use super::pairs::{Pair, Sorted};
@@ -32,48 +34,47 @@ pub type Meetings = BTreeMap<(usize, usize), Meeting>;
 
 pub fn meetings(sorted: &Sorted) -> Meetings {
     let mut meetings = Meetings::new();
-    let mut courses = Vec::new();
     for cluster in sorted.clusters() {
-        let mut pairs = cluster.peekable();
-        while let Some(engines) = pairs.peek().map(|pair| pair.engines()) {
-            let meeting = meetings.entry(engines).or_default();
-            let (mut of_pairs, mut of_singles) = <(Cluster, Cluster)>::default();
-            // For each colour, its games and draws.
-            let mut draws = [(0, 0); 2];
-            while let Some(pair) = pairs.next_if(|pair| pair.engines() == engines) {
-                if let Some(score) = pair.score() {
-                    meeting.pairs.add(&mut of_pairs, score, pair.digests());
-                    meeting.identical_pairs += u64::from(pair.has_identical_games());
-                }
-                for game in pair.games() {
-                    let points = game.half_points(engines.0);
-                    meeting.record.add(points);
-                    let score = PairScore::new(points, points);
-                    meeting
-                        .singles
-                        .add(&mut of_singles, score, [game.digest(); 2]);
-                    let colour = usize::from(game.players.red != engines.0);
-                    draws[colour].0 += 1;
-                    draws[colour].1 += u64::from(points == 1);
-                    courses.push(game.course());
-                    let (games, red_points) = &mut meeting.by_colour[colour];
-                    *games += 1;
-                    *red_points += u64::from(game.half_points(game.players.red));
-                }
-            }
-            for (games, draws) in draws {
-                meeting.draws.add(games, draws);
-            }
-            meeting.draws.end_cluster();
-            courses.sort_unstable();
-            courses.dedup();
-            meeting.distinct += courses.drain(..).len() as u64;
+        for pairs in cluster.chunk_by(|left, right| left.engines() == right.engines()) {
+            meetings.entry(pairs[0].engines()).or_default().add(pairs);
         }
     }
     meetings
 }
 
 impl Meeting {
+    /// Adds the `pairs` that these two engines have in one cluster.
+    fn add(&mut self, pairs: &[&Pair]) {
+        let (first, _) = pairs[0].engines();
+        let (mut of_pairs, mut of_singles) = <(Cluster, Cluster)>::default();
+        for pair in pairs {
+            if let Some(score) = pair.score() {
+                self.pairs.add(&mut of_pairs, score, pair.digests());
+                self.identical_pairs += u64::from(pair.has_identical_games());
+            }
+        }
+        let games = || pairs.iter().flat_map(|pair| pair.games());
+        // For each colour, its games and draws.
+        let mut draws = [(0, 0); 2];
+        for game in games() {
+            let points = game.half_points(first);
+            self.record.add(points);
+            let score = PairScore::new(points, points);
+            self.singles.add(&mut of_singles, score, [game.digest(); 2]);
+            let colour = usize::from(game.players.red != first);
+            draws[colour].0 += 1;
+            draws[colour].1 += u64::from(points == 1);
+            self.by_colour[colour].0 += 1;
+            self.by_colour[colour].1 += u64::from(game.half_points(game.players.red));
+        }
+        for (games, draws) in draws {
+            self.draws.add(games, draws);
+        }
+        self.draws.end_cluster();
+        let courses = games().map(|game| game.course()).sorted_unstable();
+        self.distinct += courses.dedup().count() as u64;
+    }
+
     /// What the joint fit needs, for the colours that were played.
     pub fn totals(&self, (a, b): (usize, usize)) -> impl Iterator<Item = Totals> {
         let weight = self.weight();
@@ -107,7 +108,6 @@ impl Meeting {
         let estimate = sample.estimate();
         // Normalized Elo is defined by the spread of pairs.
         let of_pairs = estimate.filter(|_| basis == Basis::Pairs);
-        let nelo_interval = of_pairs.and_then(|estimate| estimate.nelo_interval);
         let mut lead = Lead::of(sample);
         if basis == Basis::Games {
             lead.normalized = Elo::default();
@@ -126,9 +126,7 @@ impl Meeting {
             clusters: sample.clusters(),
             design_effect: sample.design_effect(),
             elo: estimate.into(),
-            nelo: of_pairs.and_then(|estimate| estimate.nelo),
-            nelo_low: nelo_interval.map(|interval| interval.low),
-            nelo_high: nelo_interval.map(|interval| interval.high),
+            normalized: Elo::normalized(of_pairs),
             los: estimate.and_then(|estimate| estimate.los),
             identical_play: basis == Basis::Pairs && pairs > 0 && self.identical_pairs == pairs,
             identical_pairs: self.identical_pairs,
@@ -155,7 +153,11 @@ pub fn trend(sorted: &Sorted) -> Vec<TrendPoint> {
     for pairs in sorted.clusters() {
         let cluster = clusters.len() as u32;
         clusters.push(Cluster::default());
-        steps.extend(pairs.filter_map(|pair| Some((pair.number, cluster, pair.score()?, pair))));
+        steps.extend(
+            pairs
+                .iter()
+                .filter_map(|&it| Some((it.number, cluster, it.score()?, it))),
+        );
     }
     steps.sort_unstable();
     let mut sample = Sample::default();

@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZeroU64;
 
+use itertools::Itertools;
+
 use super::copies::Copies;
 use super::rated_game::RatedGame;
 use crate::game::{BySide, Side};
-use crate::stats::PairScore;
+use crate::stats::{ClusterGames, PairScore};
 use crate::util::digest;
 
 /// A digest of a game's moves, then [`NO_MOVES`] and [`FORFEITED`], then red's half-points plus one
@@ -20,7 +22,7 @@ const NO_MOVES: u64 = 8;
 const EMPTY_BOARD: u64 = 0;
 
 /// One opening between two engines, of which one game may be missing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair {
     /// Its place in its run, or else in its file.
     pub number: u32,
@@ -45,24 +47,6 @@ pub enum Clustering {
 pub struct PairedGame {
     pub players: BySide<usize>,
     played: Played,
-}
-
-/// The games of one cluster in which one engine had red against another.
-#[derive(Debug, Clone, Copy)]
-pub struct Repeated {
-    pub players: BySide<usize>,
-    /// Counted by red's half-points.
-    pub results: [u64; 3],
-}
-
-impl Repeated {
-    pub fn games(&self) -> u64 {
-        self.results.iter().sum()
-    }
-
-    pub fn draws(&self) -> u64 {
-        self.results[1]
-    }
 }
 
 impl Played {
@@ -224,98 +208,69 @@ impl Pairs {
 
     /// The pairs in an order that does not depend on how they arrived.
     pub fn sorted(&self) -> Sorted<'_> {
+        let mut pairs: Vec<_> = self.closed.iter().chain(self.open.values()).collect();
         let mut sorted = Sorted {
-            closed: &self.closed,
-            open: self.open.values().copied().collect(),
-            order: Vec::new(),
-            clustering: Clustering::Opening,
+            pairs: Vec::new(),
+            clustering: match pairs.iter().map(|pair| pair.opening).all_equal() {
+                true => Clustering::Moves,
+                false => Clustering::Opening,
+            },
             shared: HashMap::new(),
             copies: BTreeMap::new(),
         };
-        let mut order: Vec<u32> = (0..(self.closed.len() + self.open.len()) as u32).collect();
-        if order
-            .iter()
-            .all(|&index| sorted.get(index).opening == sorted.get(0).opening)
-        {
-            sorted.clustering = Clustering::Moves;
+        let is_bookless = |pair: &&Pair| {
+            let (a, b) = pair.engines();
+            (self.sites.contains(&a) || self.sites.contains(&b))
+                && (sorted.clustering == Clustering::Moves || pair.opening == EMPTY_BOARD)
+        };
+        for pair in pairs.iter().copied().filter(is_bookless).sorted_unstable() {
+            let copies = sorted.copies.entry(pair.engines()).or_default();
+            sorted.shared.insert(pair, pair.cluster_among(copies));
         }
-        if !self.sites.is_empty() {
-            sorted.cluster_by_games(&order, &self.sites);
-        }
-        order.sort_unstable_by_key(|&index| {
-            let pair = sorted.get(index);
-            (sorted.cluster(index), pair.engines, pair.games, pair.number)
-        });
-        Sorted { order, ..sorted }
+        pairs.sort_unstable_by_key(|it| (sorted.cluster(it), it.engines, it.games, it.number));
+        Sorted { pairs, ..sorted }
     }
 }
 
 /// Whole and half pairs by cluster, and within a cluster by matchup.
 pub struct Sorted<'a> {
-    closed: &'a [Pair],
-    open: Vec<Pair>,
-    order: Vec<u32>,
+    pairs: Vec<&'a Pair>,
     pub clustering: Clustering,
-    /// By index, the clusters of the pairs that a site's bot played without a book.
-    shared: HashMap<u32, u64>,
+    /// The clusters of the pairs that a site's bot played without a book.
+    shared: HashMap<&'a Pair, u64>,
     /// The games of those pairs, by matchup.
     pub copies: BTreeMap<(usize, usize), Copies>,
 }
 
 impl Sorted<'_> {
-    fn cluster_by_games(&mut self, all: &[u32], sites: &HashSet<usize>) {
-        let is_bookless = |(pair, _): &(Pair, u32)| {
-            let (a, b) = pair.engines();
-            (sites.contains(&a) || sites.contains(&b))
-                && (self.clustering == Clustering::Moves || pair.opening == EMPTY_BOARD)
-        };
-        let pairs = all.iter().map(|&index| (*self.get(index), index));
-        let mut pairs: Vec<_> = pairs.filter(is_bookless).collect();
-        pairs.sort_unstable();
-        for (pair, index) in pairs {
-            let copies = self.copies.entry(pair.engines()).or_default();
-            self.shared.insert(index, pair.cluster_among(copies));
-        }
+    fn cluster(&self, pair: &Pair) -> u64 {
+        let shared = self.shared.get(pair).copied();
+        shared.unwrap_or_else(|| pair.cluster(self.clustering))
     }
 
-    fn cluster(&self, index: u32) -> u64 {
-        let shared = self.shared.get(&index).copied();
-        shared.unwrap_or_else(|| self.get(index).cluster(self.clustering))
-    }
-
-    fn get(&self, index: u32) -> &Pair {
-        let index = index as usize;
-        self.closed
-            .get(index)
-            .unwrap_or_else(|| &self.open[index - self.closed.len()])
-    }
-
-    pub fn clusters(&self) -> impl Iterator<Item = impl Iterator<Item = &Pair>> {
-        self.order
-            .chunk_by(|&left, &right| self.cluster(left) == self.cluster(right))
-            .map(|indices| indices.iter().map(|&index| self.get(index)))
+    pub fn clusters(&self) -> impl Iterator<Item = &[&Pair]> {
+        (self.pairs).chunk_by(|left, right| self.cluster(left) == self.cluster(right))
     }
 
     /// Visits each cluster's games, counted by who had red against whom.
-    pub fn each_cluster(&self, mut visit: impl FnMut(&[Repeated])) {
-        let mut counted: Vec<Repeated> = Vec::new();
+    pub fn each_cluster(&self, mut visit: impl FnMut(&[ClusterGames])) {
+        let mut counted: Vec<ClusterGames> = Vec::new();
         for cluster in self.clusters() {
             counted.clear();
-            for game in cluster.flat_map(Pair::games) {
-                let players = game.players;
-                // A matchup's games come together, so only its two colours can be theirs.
-                let recent = counted.len().saturating_sub(2)..counted.len();
-                let known = recent
-                    .into_iter()
-                    .find(|&at| counted[at].players == players);
-                let at = known.unwrap_or_else(|| {
-                    counted.push(Repeated {
-                        players,
+            for game in cluster.iter().flat_map(|pair| pair.games()) {
+                let BySide { red, yellow } = game.players;
+                // A matchup's games come together, so only the last two entries can be its own.
+                let mut recent = counted.iter_mut().rev().take(2);
+                let games = match recent.find(|it| (it.red, it.yellow) == (red, yellow)) {
+                    Some(games) => games,
+                    None => counted.push_mut(ClusterGames {
+                        red,
+                        yellow,
                         results: [0; 3],
-                    });
-                    counted.len() - 1
-                });
-                counted[at].results[usize::from(game.half_points(players.red))] += 1;
+                        weight: 1.0,
+                    }),
+                };
+                games.results[usize::from(game.half_points(red))] += 1;
             }
             visit(&counted);
         }
@@ -323,17 +278,15 @@ impl Sorted<'_> {
 
     pub fn openings(&self) -> u64 {
         if self.clustering == Clustering::Moves {
-            return u64::from(!self.order.is_empty());
+            return u64::from(!self.pairs.is_empty());
         }
-        let firsts = self.clusters().filter_map(|mut cluster| cluster.next());
-        let of_books = firsts.filter(|pair| pair.opening != EMPTY_BOARD).count();
-        of_books as u64 + u64::from(self.games_from_empty_board() > 0)
+        let of_books = self.clusters().filter(|it| it[0].opening != EMPTY_BOARD);
+        of_books.count() as u64 + u64::from(self.games_from_empty_board() > 0)
     }
 
     pub fn games_from_empty_board(&self) -> u64 {
-        let pairs = self.closed.iter().chain(&self.open);
-        let pairs = pairs.filter(|pair| pair.opening == EMPTY_BOARD);
-        pairs.flat_map(Pair::games).count() as u64
+        let pairs = self.pairs.iter().filter(|pair| pair.opening == EMPTY_BOARD);
+        pairs.flat_map(|pair| pair.games()).count() as u64
     }
 
     /// How many games differ in their players, colours, moves or result.
@@ -341,17 +294,12 @@ impl Sorted<'_> {
         // A share at a time, so that a copy of every digest is never held at once.
         const SHARES: u64 = 4;
         let in_share = |share| {
-            let games = self.closed.iter().chain(&self.open).flat_map(Pair::games);
-            let mut keys: Vec<u64> = games
-                .filter(|game| (game.played.0.get() >> 4) % SHARES == share)
-                .map(|game| {
-                    game.played.0.get()
-                        ^ ((game.players.red as u64) << 48 | (game.players.yellow as u64) << 32)
-                })
-                .collect();
-            keys.sort_unstable();
-            keys.dedup();
-            keys.len() as u64
+            let games = self.pairs.iter().flat_map(|pair| pair.games());
+            let keys = games.filter_map(|PairedGame { players, played }| {
+                let players = (players.red as u64) << 48 | (players.yellow as u64) << 32;
+                ((played.0.get() >> 4) % SHARES == share).then_some(played.0.get() ^ players)
+            });
+            keys.sorted_unstable().dedup().count() as u64
         };
         (0..SHARES).map(in_share).sum()
     }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::figures::{Elo, Rating};
+use super::figures::Rating;
 use super::matchups::Meetings;
 use super::pairs::Sorted;
-use crate::stats::{self, ClusterGames, Fit, Noise, Totals};
+use crate::stats::{self, ClusterGames, Fit, Noise};
 
 /// The ratings of a tally's engines, which are given by their indices in it.
 pub struct Ratings {
@@ -55,11 +55,15 @@ impl Ratings {
         let mut steps = 0.0;
         let groups = members.into_iter().zip(totals).map(|(members, totals)| {
             let size = members.len() as f64;
-            let group = Group::new(members, &totals, &mut |share| {
-                progress(steps + share * size)
-            });
+            let progress = &mut |share| progress(steps + share * size);
+            let fit = (members.len() > 1).then(|| Fit::new(members.len(), &totals, progress));
             steps += size;
-            group
+            Group {
+                members,
+                games: totals.iter().map(|totals| totals.games).sum(),
+                fit,
+                noise: Noise::PLAIN,
+            }
         });
         let mut list = Self {
             groups: groups.collect(),
@@ -72,7 +76,7 @@ impl Ratings {
             steps += 1.0;
             progress(steps);
         });
-        // Rounded, so that noise in the fit parts no equals. Scores sort as their bits do.
+        // Rounded, so that noise in the fit does not separate equals. Scores sort as their bits do.
         let strength = |engine: usize| {
             let elo = list.ratings[engine].elo.value;
             let elo = elo.map(|elo| (elo * 1e3).round() as i64);
@@ -93,20 +97,19 @@ impl Ratings {
         let weights: HashMap<_, _> = weights.filter(|&(_, weight)| weight < 1.0).collect();
         sorted.each_cluster(|cluster| {
             for games in cluster {
-                let (red, yellow) = (games.players.red, games.players.yellow);
+                let (red, yellow) = (games.red, games.yellow);
+                let weight = weights.get(&(red.min(yellow), red.max(yellow)));
                 if let Some(residuals) = &mut residuals[self.seats[red].0] {
                     residuals.add(ClusterGames {
                         red: self.seats[red].1,
                         yellow: self.seats[yellow].1,
                         results: games.results,
-                        weight: *weights
-                            .get(&(red.min(yellow), red.max(yellow)))
-                            .unwrap_or(&1.0),
+                        weight: *weight.unwrap_or(&1.0),
                     });
                 }
             }
             for games in cluster {
-                if let Some(residuals) = &mut residuals[self.seats[games.players.red].0] {
+                if let Some(residuals) = &mut residuals[self.seats[games.red].0] {
                     residuals.end_cluster();
                 }
             }
@@ -186,25 +189,8 @@ impl Ratings {
         let Some((group, fit, value)) = largest else {
             return Rating::default();
         };
-        let bare = Rating {
-            elo: Elo {
-                value: Some(value),
-                ..Elo::default()
-            },
-            ..Rating::default()
-        };
-        fit.first_mover(&group.noise)
-            .map_or(bare, |figure| Rating::new(figure, 0.0))
-    }
-}
-
-impl Group {
-    fn new(members: Vec<usize>, totals: &[Totals], progress: &mut dyn FnMut(f64)) -> Self {
-        Self {
-            games: totals.iter().map(|totals| totals.games).sum(),
-            fit: (members.len() > 1).then(|| Fit::new(members.len(), totals, progress)),
-            noise: Noise::PLAIN,
-            members,
-        }
+        let mut bare = Rating::default();
+        bare.elo.value = Some(value);
+        (fit.first_mover(&group.noise)).map_or(bare, |figure| Rating::new(figure, 0.0))
     }
 }

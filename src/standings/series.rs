@@ -5,13 +5,14 @@ use itertools::Itertools;
 use super::summary::{Axis, Series, SeriesPoint, Standing};
 use crate::model::EngineSpec;
 
-/// The engines of each series, in the order in which they were entered.
+/// The engines that belong to a series, in the order in which they were entered.
 #[derive(Default)]
-pub struct Members(Vec<(Option<String>, Vec<Member>)>);
+pub struct Members(Vec<Member>);
 
 struct Member {
+    series: Option<String>,
     engine: usize,
-    /// The digits in a commit's name count nothing.
+    /// The digits in a commit's name are not a version number.
     is_commit: bool,
 }
 
@@ -23,23 +24,20 @@ impl Members {
             (Some(_), member) => member.as_ref().is_none_or(|it| it.played_as.is_none()),
             (None, member) => member.is_some() && spec.builtin().is_none(),
         };
-        let mut known = self.0.iter().flat_map(|(_, members)| members);
-        if !is_version || known.any(|member| member.engine == engine) {
-            return;
-        }
-        let member = Member {
-            engine,
-            is_commit: spec.git.is_some(),
-        };
-        match self.0.iter_mut().find(|(name, _)| *name == spec.series) {
-            Some((_, members)) => members.push(member),
-            None => self.0.push((spec.series.clone(), vec![member])),
+        if is_version && self.0.iter().all(|member| member.engine != engine) {
+            self.0.push(Member {
+                series: spec.series.clone(),
+                engine,
+                is_commit: spec.git.is_some(),
+            });
         }
     }
 
     /// `places` leads from an engine's index to its line in `standings`.
     pub fn series(&self, standings: &[Standing], places: &[usize]) -> Vec<Series> {
-        let series = self.0.iter().filter_map(|(name, members)| {
+        let names = self.0.iter().map(|member| &member.series).unique();
+        let series = names.filter_map(|name| {
+            let members: Vec<_> = self.0.iter().filter(|it| it.series == *name).collect();
             let places = members.iter().map(|member| places[member.engine]);
             let names: Vec<_> = places.clone().map(|at| &*standings[at].name).collect();
             let (axis, xs) = match numbers(&names) {

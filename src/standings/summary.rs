@@ -1,15 +1,13 @@
 //! Every figure that a report shows. `report` serializes it as the JSON that scripts rely on: add
 //! keys freely, and rename none. `None` is a value that does not exist or is unbounded.
 
-use std::collections::HashMap;
-
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
 use super::conclusion::{Conclusion, Forecast};
 use super::contest::Contest;
-use super::figures::{Elo, Forfeits, MoveTimes, OffTurnCpu, Rating, Record, Results, negated};
+use super::figures::{Elo, Forfeits, MoveTimes, OffTurnCpu, Rating, Record, Results};
 use super::gate::GateSummary;
 use super::lead::Lead;
 use super::league::LeagueGoal;
@@ -154,9 +152,8 @@ pub struct Matchup {
     /// After a clean sweep, only one end of the interval exists.
     #[serde(flatten)]
     pub elo: Elo,
-    pub nelo: Option<f64>,
-    pub nelo_low: Option<f64>,
-    pub nelo_high: Option<f64>,
+    #[serde(flatten, serialize_with = "Elo::serialize_normalized")]
+    pub normalized: Elo,
     pub los: Option<f64>,
     /// Both games of every pair had the same moves, and none was forfeited.
     pub identical_play: bool,
@@ -271,6 +268,16 @@ impl Summary {
         scores.collect()
     }
 
+    /// The matchups of the engine at `place` in `engines`, each from its side.
+    pub fn matchups_of(&self, place: usize) -> impl Iterator<Item = Matchup> {
+        self.matchups
+            .iter()
+            .filter_map(move |met| match met.places {
+                (a, _) if a == place => Some(met.clone()),
+                (_, b) => (b == place).then(|| met.reversed()),
+            })
+    }
+
     /// The games of two engines, by their places in `engines`, from the first one's side.
     pub fn between(&self, first: usize, second: usize) -> Option<Matchup> {
         let find = |places| {
@@ -282,9 +289,7 @@ impl Summary {
             .cloned()
             .or_else(|| find((second, first)).map(Matchup::reversed))
     }
-}
 
-impl Summary {
     /// For each of `names`, how far the widest interval that is shown of it reaches from its rating.
     /// It is infinite for a rating that is only a bound, or that does not compare with most others.
     pub fn half_widths(&self, names: &[String]) -> Vec<f64> {
@@ -312,7 +317,6 @@ impl Summary {
 impl Matchup {
     /// The same games from `b`'s side.
     pub fn reversed(&self) -> Self {
-        let complement = |value: Option<f64>| value.map(|value| 1.0 - value);
         let record = Record {
             wins: self.record.losses,
             losses: self.record.wins,
@@ -329,10 +333,8 @@ impl Matchup {
             games_as_red: self.record.games - self.games_as_red,
             pentanomial,
             elo: self.elo.negated(),
-            nelo: negated(self.nelo),
-            nelo_low: negated(self.nelo_high),
-            nelo_high: negated(self.nelo_low),
-            los: complement(self.los),
+            normalized: self.normalized.negated(),
+            los: self.los.map(|los| 1.0 - los),
             lead: self.lead.reversed(),
             ..*self
         }

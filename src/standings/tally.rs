@@ -1,13 +1,14 @@
 //! The fold that every report comes from.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::conclusion::Conclusion;
-use super::contest::ContestTally;
+use super::contest::Contest;
 use super::counts::Counts;
 use super::figures::Record;
 use super::gate::{Gate, Reason, Terms, Verdict};
+use super::outcomes::Outcomes;
 use super::pairs::{Clustering, Pairs, Sorted};
 use super::rated_game::RatedGame;
 use super::ratings::Ratings;
@@ -18,19 +19,19 @@ use super::warning::{Bookless, TimeLossCause, Variety, Warning};
 use super::{anchor, conclude, contradictions, draws, hosts, matchups, warn};
 use crate::error::Result;
 use crate::game::{Rules, Side};
-use crate::model::{Anchor, EngineSpec, Excluded, Fault, GameRecord, Manifest, Schedule, Shard};
+use crate::model::{Anchor, EngineSpec, Fault, GameRecord, Manifest, Schedule, Shard};
 use crate::stats::Proportion;
 use crate::store::Run;
 
 /// Games so far, at 16 bytes each. The caller sees to it that none is added twice.
 #[derive(Default)]
 pub struct Tally {
-    run: Option<RunFacts>,
+    /// Set if all the games belong to one run.
+    run: Option<Arc<Manifest>>,
     anchor: Option<Anchor>,
     names: Vec<String>,
     indices: HashMap<String, usize>,
     members: Members,
-    retired: HashSet<usize>,
     counts: Counts,
     pairs: Pairs,
     gate: Option<Gate>,
@@ -38,20 +39,8 @@ pub struct Tally {
     host_warnings: Vec<Warning>,
     books: BTreeSet<String>,
     versions: BTreeSet<String>,
-    excluded: Vec<Excluded>,
-    contest: Option<ContestTally>,
-}
-
-/// What is known only when all the games belong to one run.
-struct RunFacts {
-    name: Option<String>,
-    id: Arc<str>,
-    shard: Option<Shard>,
-    /// `None` for a league, which has no end.
-    planned_games: Option<u64>,
-    /// An adaptive schedule has more rounds to decide on.
-    is_open: bool,
-    schedule: Schedule,
+    /// Kept only for a Swiss or a knockout.
+    outcomes: Outcomes,
 }
 
 /// How a run stands while it is going.
@@ -71,25 +60,14 @@ impl Tally {
     /// For the games of one run.
     pub fn new(manifest: &Manifest) -> Self {
         let plan = &manifest.plan;
-        let shard = manifest.shard.filter(|shard| shard.count() > 1);
         let mut tally = Self {
-            run: Some(RunFacts {
-                name: plan.name.clone(),
-                id: manifest.run_id.as_str().into(),
-                shard,
-                planned_games: None,
-                is_open: false,
-                schedule: plan.schedule,
-            }),
             anchor: plan.anchor.clone(),
-            excluded: plan.contest.excluded.clone(),
-            contest: ContestTally::new(manifest),
-            gate: Gate::new(plan, shard.is_some()),
+            gate: Gate::new(plan, shard(manifest).is_some()),
             ..Self::pooled()
         };
         tally.counts.set_rules(plan.rules);
         tally.set_hosts([manifest]);
-        tally.set_rounds(manifest);
+        tally.set_run(manifest);
         for engine in &plan.engines {
             tally.enrol_spec(&engine.name, engine);
         }
@@ -132,7 +110,6 @@ impl Tally {
             self.pairs.note_site(index);
         }
         self.members.add(index, engine);
-        self.retired.extend(engine.is_retired().then_some(index));
         index
     }
 
@@ -148,18 +125,9 @@ impl Tally {
         self.tuning = tuning.map(Box::new);
     }
 
-    /// Takes note of the rounds that this tally's run has by now.
-    pub fn set_rounds(&mut self, manifest: &Manifest) {
-        if let Some(contest) = &mut self.contest {
-            contest.rounds = Arc::clone(&manifest.rounds);
-        }
-        let schedule = manifest.plan.schedule;
-        if let Some(run) = self.run.as_mut().filter(|_| schedule != Schedule::League) {
-            run.planned_games = Some(manifest.planned_games());
-            run.is_open = schedule.is_adaptive() && !manifest.rounds.is_complete();
-            // A tuning that is given more pairs has another check to come.
-            run.is_open |= schedule == Schedule::Tune && run.planned_games == Some(0);
-        }
+    /// Updates the manifest of this tally's run, which gains rounds while it is played.
+    pub fn set_run(&mut self, manifest: &Manifest) {
+        self.run = Some(Arc::new(manifest.clone()));
     }
 
     /// Takes note of every host that has played these runs so far.
@@ -172,12 +140,9 @@ impl Tally {
 
     /// Adds a game of the run that this tally was made for.
     pub fn add(&mut self, record: &GameRecord) {
-        let run_id = self
-            .run
-            .as_ref()
-            .map(|run| Arc::clone(&run.id))
-            .unwrap_or_default();
-        self.add_entry(&RatedGame::of(&run_id, record));
+        let run = self.run.clone();
+        let run_id = run.as_ref().map_or("", |run| &run.run_id);
+        self.add_entry(&RatedGame::of(run_id, record));
     }
 
     pub fn add_entry(&mut self, entry: &RatedGame) {
@@ -187,8 +152,11 @@ impl Tally {
         }
         let players = entry.players.map(|name| self.enrol(name));
         self.counts.add(entry, players);
-        if let Some((contest, record)) = self.contest.as_mut().zip(entry.record) {
-            contest.add(record);
+        if let Some(record) = entry
+            .record
+            .filter(|_| self.schedule().is_some_and(Schedule::has_matches))
+        {
+            self.outcomes.add(record);
         }
         if entry.walkover().is_some() {
             return;
@@ -212,6 +180,10 @@ impl Tally {
                 gate.add_pair(&pair);
             }
         }
+    }
+
+    fn schedule(&self) -> Option<Schedule> {
+        self.run.as_ref().map(|run| run.plan.schedule)
     }
 
     /// Walkovers included.
@@ -295,13 +267,16 @@ impl Tally {
                 )
             })
             .collect();
-        let run = self.run.as_ref();
+        let run = self.run.as_deref();
+        // A league has no planned end.
+        let bounded = run.filter(|run| run.plan.schedule != Schedule::League);
+        let planned_games = bounded.map(Manifest::planned_games);
         let one_opening = sorted.clustering == Clustering::Moves;
 
         let mut summary = Summary {
-            name: run.and_then(|run| run.name.clone()),
-            run_id: run.map(|run| run.id.to_string()),
-            shard: run.and_then(|run| run.shard),
+            name: run.and_then(|run| run.plan.name.clone()),
+            run_id: run.map(|run| run.run_id.clone()),
+            shard: run.and_then(shard),
             missing_shards: None,
             conclusion: Conclusion::NoGames,
             warnings: Vec::new(),
@@ -312,10 +287,9 @@ impl Tally {
             books: self.books.iter().cloned().collect(),
             versions: self.versions.iter().cloned().collect(),
             games: counts.games,
-            planned_games: run
-                .and_then(|run| Some(run.planned_games?.saturating_sub(counts.walkovers))),
+            planned_games: planned_games.map(|games| games.saturating_sub(counts.walkovers)),
             finished: self.verdict().is_some()
-                || run.is_none_or(|run| !run.is_open && Some(self.games()) >= run.planned_games),
+                || !bounded.is_some_and(has_rounds_to_come) && Some(self.games()) >= planned_games,
             distinct_games: (counts.without_moves == 0).then(|| sorted.distinct_games()),
             openings: (counts.without_opening == 0).then(|| sorted.openings()),
             book_repeats: meetings.values().any(matchups::Meeting::repeats_an_opening)
@@ -336,10 +310,9 @@ impl Tally {
                 .map(|&engine| self.standing(engine, places[engine], &ratings, draw_rates[engine]))
                 .collect(),
             matchups,
-            contest: (self.contest.as_ref())
-                .map(|contest| contest.contest(&self.names, &counts.engines)),
+            contest: run.and_then(|run| Contest::of(run, &self.outcomes, &self.names, counts)),
             series: Vec::new(),
-            excluded: self.excluded.clone(),
+            excluded: run.map_or_else(Vec::new, |run| run.plan.contest.excluded.clone()),
             trend: if self.names.len() == 2 {
                 matchups::trend(&sorted)
             } else {
@@ -361,15 +334,12 @@ impl Tally {
         summary.warnings.extend(contradictions);
         summary.warnings.extend(self.host_warnings.clone());
         // Games from elsewhere have no schedule, but may have a gauntlet's shape.
-        let is_gauntlet = run.map_or_else(
+        let is_gauntlet = self.schedule().map_or_else(
             || meetings.len() > 1 && meetings.keys().all(|&(a, _)| a == 0),
-            |run| run.schedule == Schedule::Gauntlet,
+            |schedule| schedule == Schedule::Gauntlet,
         );
         let challenger = (is_gauntlet && places.len() > 2).then(|| places[0]);
         summary.conclusion = conclude::draw(&summary, &ratings, challenger);
-        if run.is_some_and(|run| run.schedule.has_matches()) {
-            summary.conclusion.advise_new_run();
-        }
         summary
     }
 
@@ -401,7 +371,7 @@ impl Tally {
         Standing {
             name: self.names[engine].clone(),
             rank: place + 1,
-            retired: self.retired.contains(&engine),
+            retired: counts.retired,
             group: ratings.group(engine) + 1,
             rating,
             shown: rating.shown(),
@@ -417,4 +387,16 @@ impl Tally {
             off_turn: counts.off_turn(),
         }
     }
+}
+
+/// The run's shard, unless that is the whole run.
+fn shard(run: &Manifest) -> Option<Shard> {
+    run.shard.filter(|shard| shard.count() > 1)
+}
+
+/// Whether an adaptive schedule has more rounds to plan. A tuning that is given more pairs has
+/// another check to come.
+fn has_rounds_to_come(run: &Manifest) -> bool {
+    run.plan.schedule.is_adaptive() && !run.rounds.is_complete()
+        || run.plan.schedule == Schedule::Tune && run.planned_games() == 0
 }

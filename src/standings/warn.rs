@@ -93,15 +93,14 @@ fn forfeits(summary: &Summary) -> Option<Warning> {
 }
 
 fn walkovers(summary: &Summary, counts: &Counts, ratings: &Ratings) -> Option<Warning> {
-    let portions = summary
-        .engines
-        .iter()
-        .zip(&ratings.ranking)
-        .map(|(standing, &engine)| Portion {
+    let portions = (summary.engines.iter().zip(&ratings.ranking)).map(|(standing, &engine)| {
+        let all = counts.engines[engine].with_walkovers;
+        Portion {
             engine: standing.name.clone(),
-            count: counts.engines[engine].walkovers[1],
-            of: counts.engines[engine].record_with_walkovers().games,
-        });
+            count: all.losses - standing.record.losses,
+            of: all.games,
+        }
+    });
     Warning::about(portions.filter(|it| it.count > 0), Warning::Walkovers)
 }
 
@@ -119,19 +118,11 @@ pub fn time_loss_cause(setup: Option<Setup>, count: u64, of: u64) -> TimeLossCau
 fn time_losses(engines: &[(&Standing, Option<Setup>)]) -> impl Iterator<Item = Warning> + use<> {
     let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &(engine, setup) in engines {
-        let (count, of) = (
-            engine.forfeits_by_kind.of(Fault::Timeout),
-            engine.record.games,
-        );
-        if count == 0 {
-            continue;
+        if let count @ 1.. = engine.forfeits_by_kind.of(Fault::Timeout) {
+            let (engine, of) = (engine.name.clone(), engine.record.games);
+            let culprits = by_cause.entry(time_loss_cause(setup, count, of));
+            culprits.or_default().push(Portion { engine, count, of });
         }
-        let cause = time_loss_cause(setup, count, of);
-        let engine = engine.name.clone();
-        by_cause
-            .entry(cause)
-            .or_default()
-            .push(Portion { engine, count, of });
     }
     (by_cause.into_iter()).map(|(cause, culprits)| Warning::TimeLosses(culprits, cause))
 }

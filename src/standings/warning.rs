@@ -274,30 +274,21 @@ impl Warning {
         names.into_iter().map(String::as_str).unique().collect()
     }
 
-    /// What it says of how the engine `name` behaved, with no word of any other.
+    /// The part of it that is about the conduct of the engine `name`, without any other engine.
     pub fn on_conduct_of(&self, name: &str) -> Option<Self> {
-        fn own<T: Clone>(all: &[T], name: &str, of: fn(&T) -> &String) -> Vec<T> {
-            all.iter().filter(|it| of(it) == name).cloned().collect()
-        }
-        match self {
-            Self::Forfeits(all, referee) => Self::about(own(all, name, |it| &it.0), |own| {
-                Self::Forfeits(own, *referee)
-            }),
-            Self::Walkovers(all) => Self::about(own(all, name, |it| &it.engine), Self::Walkovers),
-            Self::TimeLosses(all, cause) => Self::about(own(all, name, |it| &it.engine), |own| {
-                Self::TimeLosses(own, *cause)
-            }),
-            Self::Overruns(all, told) => Self::about(own(all, name, |it| &it.engine), |own| {
-                Self::Overruns(own, *told)
-            }),
-            Self::LimitsExceeded(all) => {
-                Self::about(own(all, name, |it| &it.engine), Self::LimitsExceeded)
+        let mut own = self.clone();
+        match &mut own {
+            Self::Forfeits(all, _) => all.retain(|it| it.0 == name),
+            Self::Walkovers(all) | Self::TimeLosses(all, _) | Self::Overruns(all, _) => {
+                all.retain(|it| it.engine == name)
             }
-            Self::OffTurnCpu(all) => Self::about(own(all, name, |it| &it.0), Self::OffTurnCpu),
+            Self::LimitsExceeded(all) => all.retain(|it| it.engine == name),
+            Self::OffTurnCpu(all) => all.retain(|it| it.0 == name),
             // This may be the cause of its losses on time.
-            Self::TooFewCores { .. } => Some(self.clone()),
-            _ => None,
+            Self::TooFewCores { .. } => return Some(own),
+            _ => return None,
         }
+        (!own.engines().is_empty()).then_some(own)
     }
 
     /// `warnings` about games that were all played on Kaggle, whose remedies are others.

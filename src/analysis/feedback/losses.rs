@@ -22,8 +22,7 @@ pub struct Losses {
     by_fault: Groups,
 }
 
-#[derive(Default)]
-struct Groups(BTreeMap<u64, BTreeMap<Key, Replay>>);
+type Groups = BTreeMap<u64, BTreeMap<Key, Replay>>;
 
 impl Losses {
     pub fn add(&mut self, game: &RatedGame, loser: Side, graded: Option<GradedGame>) {
@@ -42,25 +41,18 @@ impl Losses {
             ),
         };
         replay.for_forfeit = game.fault.is_some();
-        groups.0.entry(group).or_default().insert(key, replay);
-        groups.trim(most);
+        groups.entry(group).or_default().insert(key, replay);
+        if groups.values().map(BTreeMap::len).sum::<usize>() > most {
+            // The largest group loses its last game.
+            let size = |games: &&mut BTreeMap<Key, _>| (games.len(), games.keys().last().copied());
+            groups.values_mut().max_by_key(size).map(BTreeMap::pop_last);
+            groups.retain(|_, games| !games.is_empty());
+        }
     }
 
     pub fn finish(self) -> Vec<Replay> {
         let groups = [self.by_opponent, self.by_fault].into_iter();
-        let games: BTreeMap<_, _> = groups.flat_map(|it| it.0.into_values().flatten()).collect();
+        let games: BTreeMap<_, _> = groups.flat_map(|it| it.into_values().flatten()).collect();
         games.into_values().collect()
-    }
-}
-
-impl Groups {
-    /// Drops the last game of the largest group, if there is one game too many.
-    fn trim(&mut self, most: usize) {
-        if self.0.values().map(BTreeMap::len).sum::<usize>() > most {
-            let size =
-                |games: &&mut BTreeMap<Key, _>| (games.len(), games.keys().next_back().copied());
-            self.0.values_mut().max_by_key(size).map(BTreeMap::pop_last);
-            self.0.retain(|_, games| !games.is_empty());
-        }
     }
 }

@@ -132,10 +132,7 @@ impl Collector {
         let warnings = summary.warnings.iter();
         let mut played = Played {
             place: place(summary, standing),
-            contest: contest.and_then(|contest| {
-                let placing = contest.placings.iter().find(|it| it.name == name)?;
-                Some((contest.schedule, placing.clone()))
-            }),
+            contest: contest.and_then(|it| Some((it.schedule, it.placing_of(name)?.clone()))),
             is_final: summary.finished
                 && warnings.clone().all(|it| it.kind() != WarningKind::Shard),
             standing: standing.clone(),
@@ -171,20 +168,12 @@ pub fn entries(summary: &Summary) -> Vec<&str> {
 fn place(summary: &Summary, own: &Standing) -> Option<Place> {
     own.score?;
     if let Some(contest) = &summary.contest {
-        let place = contest
-            .placings
-            .iter()
-            .find(|it| it.name == own.name)?
-            .place;
+        let place = contest.placing_of(&own.name)?.place;
+        let equals = contest.placings.iter().filter(|it| it.place == place);
         return Some(Place {
             place,
             of: contest.placings.len(),
-            is_shared: contest
-                .placings
-                .iter()
-                .filter(|it| it.place == place)
-                .count()
-                > 1,
+            is_shared: equals.count() > 1,
         });
     }
     if summary.rated_groups() > 1 {
@@ -212,11 +201,7 @@ fn scale(summary: &Summary) -> Option<Scale> {
 }
 
 fn opponents(summary: &Summary, own: &Standing) -> Vec<Matchup> {
-    let matchups = summary.matchups.iter().filter_map(|met| match met.places {
-        (a, _) if a + 1 == own.rank => Some(met.clone()),
-        (_, b) => (b + 1 == own.rank).then(|| met.reversed()),
-    });
-    let mut matchups: Vec<_> = matchups.collect();
+    let mut matchups: Vec<_> = summary.matchups_of(own.rank - 1).collect();
     matchups.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
     matchups
 }

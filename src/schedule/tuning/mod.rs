@@ -1,7 +1,162 @@
-//! The rounds of a tuning.
+//! The rounds of a tuning: trials until the budget is spent, and then the check.
 
-mod schedule;
-#[cfg(test)]
-mod tests;
+use crate::events::Status;
+use crate::model::{Match, Plan, SEATS, Tune};
+use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
+use crate::standings::tuning::TuningSearch;
 
-pub use schedule::TuneSchedule;
+const ROUND_TRIALS: u64 = 8;
+/// A result may come later, the less it can change: by one more trial for every so many played.
+const LAG_GROWTH: u64 = 16;
+const LONGEST_LAG: u64 = 256;
+const LEAST_CHECK: u64 = 200;
+
+pub struct TuneSchedule {
+    tune: Tune,
+    search: TuningSearch,
+    budget: u64,
+    trial_pairs: u64,
+    opponents: usize,
+    book: u64,
+    /// How many rounds have been looked at, and their pairs outside any check.
+    seen: (usize, u64),
+    /// The values in the check, once that is decided on.
+    result: Option<Vec<f64>>,
+}
+
+impl TuneSchedule {
+    /// `None` for a plan of another kind.
+    pub fn new(plan: &Plan) -> Option<Self> {
+        let tune = plan.tune()?;
+        Some(Self {
+            tune: tune.clone(),
+            search: TuningSearch::new(tune, plan.seed),
+            budget: plan.pairs,
+            trial_pairs: plan.trial_pairs(),
+            opponents: plan.engines.len() - SEATS.len(),
+            book: plan.book.size,
+            seen: (0, 0),
+            result: None,
+        })
+    }
+
+    /// How many openings at the end of the shuffled book are kept for the check.
+    fn kept_openings(&self) -> u64 {
+        (self.book / 4).max((self.book / 2).min(1000)).max(1)
+    }
+
+    fn check_pairs(&self) -> u64 {
+        let share = (self.budget / 5).max(LEAST_CHECK).min(self.kept_openings());
+        self.tune.check_pairs.unwrap_or(share)
+    }
+
+    /// The engines and the pairs of each part of the check.
+    fn check_parts(&self) -> impl Iterator<Item = (usize, usize, u64)> {
+        let pairs = self.check_pairs();
+        let each = pairs.div_ceil(self.opponents.max(1) as u64);
+        let opponents = SEATS.len()..SEATS.len() + self.opponents;
+        let others = opponents.flat_map(move |it| [(0, it, each), (1, it, each)]);
+        [(0, 1, pairs)].into_iter().chain(others)
+    }
+
+    fn check(&self) -> Vec<Match> {
+        let (seats, kept) = (
+            [self.search.best(), self.tune.starts()],
+            self.kept_openings(),
+        );
+        let mut matches = Vec::new();
+        for (a, b, pairs) in self.check_parts() {
+            matches.extend((0..pairs.div_ceil(kept)).map(|lap| {
+                Match {
+                    a,
+                    b,
+                    pairs: kept.min(pairs - lap * kept),
+                    opening: (lap + 1) * self.book - kept,
+                    values: [a, b]
+                        .iter()
+                        .filter_map(|&it| seats.get(it).cloned())
+                        .collect(),
+                    check: true,
+                }
+            }));
+        }
+        matches
+    }
+
+    fn trial(&self, trial: u64) -> Vec<Match> {
+        let openings = (self.book - self.kept_openings()).max(1);
+        let game = |a, b, values| Match {
+            a,
+            b,
+            pairs: 1,
+            opening: trial / openings * self.book + trial % openings,
+            values,
+            check: false,
+        };
+        let [first, second] = self.search.propose(trial);
+        if self.opponents == 0 {
+            return vec![game(0, 1, vec![first, second])];
+        }
+        let opponent = SEATS.len() + trial as usize % self.opponents;
+        vec![
+            game(0, opponent, vec![first]),
+            game(1, opponent, vec![second]),
+        ]
+    }
+}
+
+impl Scheduler for TuneSchedule {
+    fn next(
+        &mut self,
+        RunHistory {
+            rounds, outcomes, ..
+        }: RunHistory<'_>,
+    ) -> Next {
+        for round in &rounds.all()[self.seen.0..] {
+            self.seen.1 += if round.is_check() { 0 } else { round.pairs() };
+        }
+        self.seen.0 = rounds.all().len();
+        let decided = self.seen.1 / self.trial_pairs;
+        let wanted = self.budget.div_ceil(self.trial_pairs);
+        if decided < wanted {
+            // A round that a smaller budget cut short goes on as if it had been whole.
+            let end = (decided + 1).next_multiple_of(ROUND_TRIALS);
+            let lag = (self.tune.lag + end / LAG_GROWTH).min(LONGEST_LAG);
+            let known = end.saturating_sub(lag.max(ROUND_TRIALS));
+            if !self.search.take_in(known, rounds, outcomes) {
+                return Next::Wait;
+            }
+            let trials = decided..end.min(wanted);
+            return Next::Play(trials.flat_map(|trial| self.trial(trial)).collect());
+        }
+        if let Some(check) = rounds.check(self.budget) {
+            self.result = Some(check.matches[0].values[0].clone());
+            return Next::Done;
+        }
+        if !self.search.take_in(decided, rounds, outcomes) {
+            return Next::Wait;
+        }
+        self.search.find_hazards();
+        Next::Play(self.check())
+    }
+
+    fn expected_pairs(&self, history: RunHistory<'_>) -> u64 {
+        let tuning = (self.budget.next_multiple_of(self.trial_pairs)).saturating_sub(self.seen.1);
+        let check: u64 = self.check_parts().map(|(.., pairs)| pairs).sum();
+        history.rounds.pairs()
+            + if self.result.is_some() {
+                0
+            } else {
+                tuning + check
+            }
+    }
+
+    fn status(&self) -> Option<Status> {
+        let values = self.result.clone().unwrap_or_else(|| self.search.best());
+        let parameters = self.tune.parameters.iter().zip(values);
+        Some(Status::Values {
+            values: (parameters.map(|(it, value)| (it.name.clone(), it.spell(value)))).collect(),
+            is_checking: self.result.is_some(),
+        })
+    }
+}

@@ -4,14 +4,12 @@ pub mod knockout;
 pub mod swiss;
 mod tie;
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use self::tie::Tie;
-use super::counts::EngineCounts;
+use super::counts::Counts;
 use super::outcomes::Outcomes;
-use crate::model::{GameRecord, Manifest, Rounds, Schedule};
+use crate::model::{Manifest, Schedule};
 
 /// The result of a contest, or how it stands.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -62,107 +60,80 @@ pub struct Match {
     pub tie_break_pairs: u64,
 }
 
-/// What a tally keeps for a [`Contest`].
-pub struct ContestTally {
-    schedule: Schedule,
-    pairs: u64,
-    panel: usize,
-    pub rounds: Arc<Rounds>,
-    outcomes: Outcomes,
-}
-
-impl ContestTally {
-    /// `None` for a schedule that gives no places.
-    pub fn new(Manifest { plan, rounds, .. }: &Manifest) -> Option<Self> {
-        (plan.schedule.has_matches() || plan.schedule == Schedule::Panel).then(|| Self {
-            schedule: plan.schedule,
-            pairs: plan.pairs,
-            panel: plan.contest.panel,
-            rounds: Arc::clone(rounds),
-            outcomes: Outcomes::default(),
-        })
-    }
-
-    pub fn add(&mut self, record: &GameRecord) {
-        if self.schedule.has_matches() {
-            self.outcomes.add(record);
-        }
-    }
-
-    /// `names` and `counts` are those of the plan's engines.
-    pub(super) fn contest(&self, names: &[String], counts: &[EngineCounts]) -> Contest {
-        let records = Vec::from_iter(counts.iter().map(EngineCounts::record_with_walkovers));
-        let engines = names.len();
+impl Contest {
+    /// `None` for a schedule that gives no places. `names` are those of the plan's engines.
+    pub(super) fn of(
+        Manifest { plan, rounds, .. }: &Manifest,
+        outcomes: &Outcomes,
+        names: &[String],
+        counts: &Counts,
+    ) -> Option<Self> {
+        let (engines, panel) = (names.len(), plan.contest.panel);
+        let record = |engine: usize| counts.engines[engine].with_walkovers;
         let placing = |engine: usize, place| Placing {
             place,
             name: names[engine].clone(),
             points: None,
             opponents_points: None,
-            score: records[engine].score(),
+            score: record(engine).score(),
         };
-        let (rounds, mut placings): (_, Vec<_>) = match self.schedule {
+        let (rounds, mut placings): (_, Vec<_>) = match plan.schedule {
             Schedule::Swiss => {
-                let rounds = swiss::rounds(engines, &self.rounds, &self.outcomes);
+                let rounds = swiss::rounds(engines, rounds, outcomes);
                 let table = swiss::table(engines, &rounds);
+                let ahead = |of: &swiss::Line| table.partition_point(|it| it.merit() > of.merit());
                 let placings = table.iter().map(|line| Placing {
                     points: Some(points(line.half_points)),
                     opponents_points: Some(points(line.opposition)),
                     score: line.score(),
-                    ..placing(
-                        line.engine,
-                        1 + table.partition_point(|it| it.merit() > line.merit()),
-                    )
+                    ..placing(line.engine, 1 + ahead(line))
                 });
                 (rounds, placings.collect())
             }
             Schedule::Knockout => {
-                let bracket = knockout::bracket(engines, self.pairs, &self.rounds, &self.outcomes);
-                let places = knockout::places(engines, &bracket).into_iter().enumerate();
-                (
-                    bracket,
-                    places
-                        .map(|(engine, place)| placing(engine, place))
-                        .collect(),
-                )
+                let bracket = knockout::bracket(engines, plan.pairs, rounds, outcomes);
+                let places = knockout::places(engines, &bracket);
+                let placings = (0..engines).map(|it| placing(it, places[it]));
+                (bracket, placings.collect())
             }
-            _ => {
+            Schedule::Panel => {
                 // By points and not by score, so that an entry gains nothing from unplayed games.
-                let points = |engine: usize| 2 * records[engine].wins + records[engine].draws;
-                let entries = self.panel..engines;
+                let points = |engine: usize| 2 * record(engine).wins + record(engine).draws;
                 let ahead = |of| {
-                    entries
-                        .clone()
+                    (panel..engines)
                         .filter(|&it| points(it) > points(of))
                         .count()
                 };
-                let placings = entries.clone().map(|it| placing(it, 1 + ahead(it)));
+                let placings = (panel..engines).map(|it| placing(it, 1 + ahead(it)));
                 (Vec::new(), placings.collect())
             }
+            _ => return None,
         };
         placings.sort_by_key(|placing| placing.place);
-        let rounds = rounds.iter().zip(1..).map(|(ties, round)| Round {
-            round,
-            matches: ties.iter().map(|tie| self.named(tie, names)).collect(),
-        });
-        Contest {
-            schedule: self.schedule,
-            placings,
-            rounds: rounds.collect(),
-            panel: names[..self.panel].to_vec(),
-        }
-    }
-
-    fn named(&self, tie: &Tie, names: &[String]) -> Match {
         let name = |engine: usize| names[engine].clone();
-        Match {
+        let named = |tie: &Tie| Match {
             a: name(tie.a),
             b: tie.b.map(name),
             a_points: points(tie.half_points[0]),
             b_points: points(tie.half_points[1]),
-            finished: tie.winner.is_some() || self.schedule == Schedule::Swiss && tie.is_played(),
+            finished: tie.winner.is_some() || plan.schedule == Schedule::Swiss && tie.is_played(),
             winner: tie.winner.map(name),
-            tie_break_pairs: (tie.games / 2).saturating_sub(self.pairs),
-        }
+            tie_break_pairs: (tie.games / 2).saturating_sub(plan.pairs),
+        };
+        let rounds = rounds.iter().zip(1..).map(|(ties, round)| Round {
+            round,
+            matches: ties.iter().map(named).collect(),
+        });
+        Some(Self {
+            schedule: plan.schedule,
+            placings,
+            rounds: rounds.collect(),
+            panel: names[..panel].to_vec(),
+        })
+    }
+
+    pub fn placing_of(&self, name: &str) -> Option<&Placing> {
+        self.placings.iter().find(|it| it.name == name)
     }
 }
 

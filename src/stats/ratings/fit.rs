@@ -31,7 +31,7 @@ pub struct Origin {
 }
 
 /// A figure in Elo, with its standard error and its 95% interval, which may be lopsided.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figure {
     pub value: f64,
     pub se: f64,
@@ -127,13 +127,7 @@ impl Fit {
 
     pub fn rating(&self, player: usize, origin: &Origin, noise: &Noise) -> Figure {
         if origin.players == [player] {
-            return Figure {
-                value: 0.0,
-                se: 0.0,
-                low: 0.0,
-                high: 0.0,
-                bound: None,
-            };
+            return Figure::default();
         }
         let mut weights: Vec<_> = origin.weights.iter().map(|weight| -weight).collect();
         weights[player] += 1.0;

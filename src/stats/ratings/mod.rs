@@ -10,7 +10,7 @@ mod profile;
 
 pub use fit::{Bound, Figure, Fit};
 pub use groups::groups;
-pub use matrix::{Matrix, dot};
+pub use matrix::{Matrix, add_scaled, dot};
 pub use model::Totals;
 pub use noise::{ClusterGames, Noise};
 
