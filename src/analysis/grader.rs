@@ -60,37 +60,28 @@ pub fn grade(
             opponent_clock: clock.reading(),
             ..Request::under(&clock, problem.moves)
         };
-        let answer = session.ask(&request, clock.deadline())?;
-        overruns += u64::from(
-            answer
-                .as_ref()
-                .is_ok_and(|answer| clock.is_overrun(answer.elapsed)),
-        );
-        faults_in_a_row = if answer.is_ok() {
-            0
-        } else {
-            faults_in_a_row + 1
-        };
-        if let (Err(forfeit), MOST_FAULTS_IN_A_ROW) = (&answer, faults_in_a_row) {
-            let cause = format!(
-                "it failed {MOST_FAULTS_IN_A_ROW} positions in a row; at {} it {}",
-                problem.moves, forfeit.detail
-            );
-            return Err(Error::new(cause)
-                .of_engine(&engine)
-                .remedy("`fourney check` says what to mend")
-                .of_kind(ErrorKind::Engine));
+        match session.ask(&request, clock.deadline())? {
+            Ok(answer) => {
+                overruns += u64::from(clock.is_overrun(answer.elapsed));
+                faults_in_a_row = 0;
+                let column = answer.played.column();
+                answers.push(Ok(column.expect("the standard game has no steal")));
+            }
+            Err(forfeit) if faults_in_a_row + 1 < MOST_FAULTS_IN_A_ROW => {
+                faults_in_a_row += 1;
+                answers.push(Err(forfeit.detail));
+            }
+            Err(forfeit) => {
+                let cause = format!(
+                    "it failed {MOST_FAULTS_IN_A_ROW} positions in a row; at {} it {}",
+                    problem.moves, forfeit.detail
+                );
+                return Err(Error::new(cause)
+                    .of_engine(&engine)
+                    .remedy("`fourney check` says what to mend")
+                    .of_kind(ErrorKind::Engine));
+            }
         }
-        answers.push(
-            answer
-                .map(|answer| {
-                    answer
-                        .played
-                        .column()
-                        .expect("the standard game has no steal")
-                })
-                .map_err(|forfeit| forfeit.detail),
-        );
         on_event(Event::step(index + 1, problems.len() as u64));
     }
     Ok(Graded {

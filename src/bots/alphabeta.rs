@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::effort::{Effort, tighter};
-use super::parameter::{Parameter, parameter};
+use super::parameter::Parameter;
 use super::{Answer, AnyBoard, luck};
 use crate::game::WIDTHS;
 use crate::game::shape::{Cells, Shape};
@@ -20,11 +20,11 @@ const HIGHEST_EVALUATION: i32 = 9000;
 
 /// The weights of the terms in [`worth`].
 pub const PARAMETERS: [Parameter; 5] = [
-    parameter("threat", 8.0),
-    parameter("parity", 16.0),
-    parameter("centre", 3.0),
-    parameter("inner", 2.0),
-    parameter("middle", 2.0),
+    ("threat", 8.0),
+    ("parity", 16.0),
+    ("centre", 3.0),
+    ("inner", 2.0),
+    ("middle", 2.0),
 ];
 
 type Weights = [i32; PARAMETERS.len()];
@@ -40,19 +40,19 @@ impl AnyBoard for AlphaBeta {
         request: &Request,
         values: &[f64],
     ) -> Answer {
-        let weights = std::array::from_fn(|index| values[index].round() as i32);
         let limit = tighter(self.depth, request.depth);
-        let mut effort = Effort::new(request, request.nodes, limit.is_some(), CLOCK_STRIDE);
+        let mut search = Search {
+            weights: std::array::from_fn(|index| values[index].round() as i32),
+            effort: Effort::new(request, request.nodes, limit.is_some(), CLOCK_STRIDE),
+        };
         // The first of equal moves is played, so the order breaks ties.
         let mut moves: Vec<_> = board.centre_first(board.sensible()).collect();
         luck(request).shuffle(&mut moves);
 
         let (mut score, mut reached) = (None, 0);
-        for depth in 1..=limit
-            .unwrap_or(board.capacity())
-            .min(board.capacity() - board.discs())
-        {
-            let Some(found) = search_root(board, &mut moves, depth, &weights, &mut effort) else {
+        let empty_cells = board.capacity() - board.discs();
+        for depth in 1..=limit.unwrap_or(empty_cells).min(empty_cells) {
+            let Some(found) = search.root(board, &mut moves, depth) else {
                 break;
             };
             (score, reached) = (Some(found), depth);
@@ -66,7 +66,7 @@ impl AnyBoard for AlphaBeta {
                 score: score.map(Into::into),
                 mate: score.and_then(|score| mate(board, score)),
                 depth: Some(reached),
-                nodes: Some(effort.nodes()),
+                nodes: Some(search.effort.nodes()),
                 ..MoveReport::default()
             },
         }
@@ -79,86 +79,77 @@ fn mate<S: Shape>(board: Board<S>, score: i32) -> Option<i32> {
     (end <= board.capacity() as i32).then(|| score.signum() * (end - board.discs() as i32 + 1) / 2)
 }
 
-/// Moves the best of `moves` to the front, where it is sound even if the search is cut short.
-fn search_root<S: Shape>(
-    board: Board<S>,
-    moves: &mut [S::Cells],
-    depth: u32,
-    weights: &Weights,
-    effort: &mut Effort,
-) -> Option<i32> {
-    if board.wins().any() {
-        return Some(WIN - (board.discs() as i32 + 1));
-    }
-    if !board.safe().any() {
-        return Some(lost(board));
-    }
-    let mut best = -WIN;
-    for index in 0..moves.len() {
-        let score = -search(
-            board.after(moves[index]),
-            depth - 1,
-            -WIN,
-            -best,
-            weights,
-            effort,
-        )?;
-        if score > best {
-            best = score;
-            moves[..=index].rotate_right(1);
-        }
-    }
-    Some(best)
-}
-
 /// The score of a side whose every move lets the opponent win.
 fn lost<S: Shape>(board: Board<S>) -> i32 {
     board.discs() as i32 + 2 - WIN
 }
 
-/// Negamax over safe moves alone, so the side to move never has a win at once.
-fn search<S: Shape>(
-    board: Board<S>,
-    depth: u32,
-    mut alpha: i32,
-    beta: i32,
-    weights: &Weights,
-    effort: &mut Effort,
-) -> Option<i32> {
-    effort.spend()?;
-    if board.discs() == board.capacity() {
-        return Some(0);
-    }
-    let safe = board.safe();
-    if !safe.any() {
-        return Some(lost(board));
-    }
-    if board.discs() >= board.capacity() - 2 {
-        return Some(0);
-    }
-    if depth == 0 {
-        return Some(evaluate(board, weights));
-    }
-    let (mut moves, mut count) = ([(S::Cells::NONE, 0); *WIDTHS.end()], 0);
-    for cell in board.centre_first(safe) {
-        moves[count] = (cell, board.after(cell).other_threats().count());
-        count += 1;
-    }
-    moves[..count].sort_by_key(|&(_, threats)| Reverse(threats));
-    for &(cell, _) in &moves[..count] {
-        alpha = alpha.max(-search(
-            board.after(cell),
-            depth - 1,
-            -beta,
-            -alpha,
-            weights,
-            effort,
-        )?);
-        if alpha >= beta {
-            break;
+struct Search {
+    weights: Weights,
+    effort: Effort,
+}
+
+impl Search {
+    /// Moves the best of `moves` to the front, where it is valid even if the search is cut short.
+    fn root<S: Shape>(
+        &mut self,
+        board: Board<S>,
+        moves: &mut [S::Cells],
+        depth: u32,
+    ) -> Option<i32> {
+        if board.wins().any() {
+            return Some(WIN - (board.discs() as i32 + 1));
         }
+        if !board.safe().any() {
+            return Some(lost(board));
+        }
+        let mut best = -WIN;
+        for index in 0..moves.len() {
+            let score = -self.negamax(board.after(moves[index]), depth - 1, -WIN, -best)?;
+            if score > best {
+                best = score;
+                moves[..=index].rotate_right(1);
+            }
+        }
+        Some(best)
     }
-    Some(alpha)
+
+    /// Negamax over safe moves alone, so the side to move never has a win at once.
+    fn negamax<S: Shape>(
+        &mut self,
+        board: Board<S>,
+        depth: u32,
+        mut alpha: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        self.effort.spend()?;
+        if board.discs() == board.capacity() {
+            return Some(0);
+        }
+        let safe = board.safe();
+        if !safe.any() {
+            return Some(lost(board));
+        }
+        if board.discs() >= board.capacity() - 2 {
+            return Some(0);
+        }
+        if depth == 0 {
+            return Some(evaluate(board, &self.weights));
+        }
+        let (mut moves, mut count) = ([(S::Cells::NONE, 0); *WIDTHS.end()], 0);
+        for cell in board.centre_first(safe) {
+            moves[count] = (cell, board.after(cell).other_threats().count());
+            count += 1;
+        }
+        moves[..count].sort_by_key(|&(_, threats)| Reverse(threats));
+        for &(cell, _) in &moves[..count] {
+            alpha = alpha.max(-self.negamax(board.after(cell), depth - 1, -beta, -alpha)?);
+            if alpha >= beta {
+                break;
+            }
+        }
+        Some(alpha)
+    }
 }
 
 /// The standing of the side to move.
@@ -166,14 +157,9 @@ fn evaluate<S: Shape>(board: Board<S>, weights: &Weights) -> i32 {
     // As the board fills, red is left the odd rows and yellow the even ones.
     let shape = board.shape;
     let own_rows = shape.rows(0x5555) << (board.discs() as usize % 2);
-    let lead = worth(shape, board.own, board.own_threats(), own_rows, weights)
-        - worth(
-            shape,
-            board.other,
-            board.other_threats(),
-            !own_rows,
-            weights,
-        );
+    let worth = |discs, threats, rows| worth(shape, discs, threats, rows, weights);
+    let lead = worth(board.own, board.own_threats(), own_rows)
+        - worth(board.other, board.other_threats(), !own_rows);
     lead.clamp(-HIGHEST_EVALUATION, HIGHEST_EVALUATION)
 }
 

@@ -2,7 +2,7 @@
 //! never give away a win in one.
 
 use super::effort::{Effort, tighter};
-use super::parameter::{Parameter, parameter};
+use super::parameter::Parameter;
 use super::{Answer, AnyBoard, luck};
 use crate::game::shape::{Cells, Shape};
 use crate::game::tactics::{Board, pick};
@@ -20,7 +20,7 @@ const CLOCK_STRIDE: u64 = 512;
 
 /// How much a move is favoured for having been tried seldom, and for each column that it lies from
 /// the edge.
-pub const PARAMETERS: [Parameter; 2] = [parameter("explore", 0.27), parameter("centre", 0.1)];
+pub const PARAMETERS: [Parameter; 2] = [("explore", 0.27), ("centre", 0.1)];
 
 /// A result in half points.
 type Points = u8;

@@ -201,7 +201,7 @@ pub fn validate_parameter(bot: &str, name: &str) -> Result<()> {
         return Ok(());
     };
     let parameters = settings.kind.parameters();
-    let names: Vec<_> = parameters.iter().map(|it| it.name).collect();
+    let names: Vec<_> = parameters.iter().map(|&(name, _)| name).collect();
     if names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(());
     }

@@ -5,11 +5,8 @@ use crate::error::{Error, Result};
 /// Larger values play as this one does, so that no score overflows.
 const LARGEST: f64 = 1000.0;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Parameter {
-    pub name: &'static str,
-    pub default: f64,
-}
+/// A name with its default value.
+pub type Parameter = (&'static str, f64);
 
 /// The values of one bot's parameters, in their order.
 pub struct Values {
@@ -21,7 +18,7 @@ impl Values {
     pub fn new(parameters: &'static [Parameter]) -> Self {
         Self {
             parameters,
-            values: parameters.iter().map(|it| it.default).collect(),
+            values: parameters.iter().map(|&(_, default)| default).collect(),
         }
     }
 
@@ -30,14 +27,12 @@ impl Values {
     }
 
     pub fn reset(&mut self) {
-        self.values.clear();
-        self.values
-            .extend(self.parameters.iter().map(|it| it.default));
+        *self = Self::new(self.parameters);
     }
 
     /// Skips a name that it does not know, as both protocols ask.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let is_named = |it: &Parameter| it.name.eq_ignore_ascii_case(name);
+        let is_named = |(known, _): &Parameter| known.eq_ignore_ascii_case(name);
         if let Some(index) = self.parameters.iter().position(is_named) {
             let number = value.parse().ok().filter(|it: &f64| it.is_finite());
             let number = number.ok_or_else(|| Error::new(format!("`{name}` needs a number")))?;
@@ -45,9 +40,4 @@ impl Values {
         }
         Ok(())
     }
-}
-
-/// A name with its default.
-pub const fn parameter(name: &'static str, default: f64) -> Parameter {
-    Parameter { name, default }
 }

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::game::{BySide, History};
 use crate::model::{Fixture, Numbering, Params, Plan, Rounds, Shard, colours, games_of};
 use crate::openings::Book;
@@ -124,7 +126,6 @@ impl<'a> Pairings<'a> {
                 (tiling.group_of(a), b, a)
             });
         }
-        let by_tile: Arc<[usize]> = by_tile.into();
         let numbering = self.numbering.clone();
         let shards = shard.map_or(1, Shard::count);
         let block = tiling.rounds * shards;
@@ -139,17 +140,14 @@ impl<'a> Pairings<'a> {
             .map(|it| numbering.pair(it))
             .collect();
         let is_early: HashSet<_> = early.iter().copied().collect();
-        let all = (0..rounds).step_by(block as usize).flat_map(move |first| {
-            let by_tile = by_tile.clone();
-            (0..matchups)
-                .map(move |position| by_tile[position])
-                .flat_map(move |matchup| {
-                    // A block starts at a multiple of the number of shards, so the offset stays the same.
-                    let own = first + first_round(matchup)..rounds.min(first + block);
-                    own.step_by(shards as usize)
-                        .map(move |round| Fixture { round, matchup })
-                })
-        });
+        let blocks = (0..rounds).step_by(block as usize);
+        let all = blocks
+            .cartesian_product(by_tile)
+            .flat_map(move |(first, matchup)| {
+                // A block starts at a multiple of the number of shards, so the offset stays the same.
+                let own = first + first_round(matchup)..rounds.min(first + block);
+                (own.step_by(shards as usize)).map(move |round| Fixture { round, matchup })
+            });
         let all = all.map(move |fixture| numbering.pair(fixture));
         early
             .into_iter()

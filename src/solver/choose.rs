@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::follow_up::FollowUp;
 use super::node::Node;
-use super::order::Weights;
+use super::order::promise;
 use super::score::SHORT;
 use super::{Bounds, Score, Solver, Stopped};
 use crate::game::{Column, Grid};
@@ -45,19 +44,17 @@ impl Solver {
                 })
             })
             .collect();
-        candidates.sort_by_cached_key(|candidate| Reverse(promise(position, candidate.column)));
+        let node = Node::of(position);
+        let search_order = |it: &Candidate| Reverse(promise(&node, it.column.index()));
+        candidates.sort_by_cached_key(search_order);
         let known = self.at_a_glance(position);
         if let Ok(score) = self.narrow(&mut candidates, known, stop) {
-            candidates.sort_by_key(|candidate| {
-                preference
-                    .iter()
-                    .position(|&column| column == candidate.column)
-            });
+            candidates.sort_by_key(|it| preference.iter().position(|&column| column == it.column));
             if let Ok(column) = self.first_to_reach(&mut candidates, score, stop) {
                 let score = Some(score);
                 return column.map(|column| Choice { column, score });
             }
-            candidates.sort_by_cached_key(|candidate| Reverse(promise(position, candidate.column)));
+            candidates.sort_by_cached_key(search_order);
         }
         // A sure win or draw, else a move not known to lose, else the longest defence.
         let best = candidates.iter().min_by_key(|Candidate { bounds, .. }| {
@@ -130,13 +127,4 @@ fn overall(candidates: &[Candidate]) -> Bounds {
             low: best.low.max(candidate.bounds.low),
             high: best.high.max(candidate.bounds.high),
         })
-}
-
-/// How early the search would try a move.
-fn promise(position: &Grid, column: Column) -> i64 {
-    let node = Node::of(position);
-    let (played, red) = (node.play(column.index()), node.plies % 2 == 0);
-    let weights = Weights::of(red);
-    weights.board(&node, &played, FollowUp::after(&played, red).lines_left())
-        + weights.cell(played.cell)
 }

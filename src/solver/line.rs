@@ -7,9 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::follow_up::FollowUp;
 use super::node::Node;
-use super::order::Weights;
+use super::order::promise;
 use super::{Score, Solver};
 use crate::game::{Column, Grid, Rules, bits};
 
@@ -131,13 +130,9 @@ fn safe_columns(position: &Grid) -> Vec<Column> {
     };
     let Node { own, occupied, .. } = Node::of(position);
     let node = Node::new(turned(own), turned(occupied));
-    let red = node.plies % 2 == 0;
     let mut columns: Vec<_> = columns_of(position, turned(node.moves)).collect();
-    columns.sort_by_cached_key(|&column| {
-        let played = node.play(turned(bits::column(column)).trailing_zeros() as usize / 7);
-        let (weights, lines_left) = (Weights::of(red), FollowUp::after(&played, red).lines_left());
-        Reverse(weights.board(&node, &played, lines_left) + weights.cell(played.cell))
-    });
+    let lane = |column| turned(bits::column(column)).trailing_zeros() as usize / 7;
+    columns.sort_by_cached_key(|&column| Reverse(promise(&node, lane(column))));
     columns
 }
 

@@ -1,6 +1,6 @@
 //! Which move to try first. The order changes the time that a search takes, never its result.
 
-use super::follow_up::{EVEN_ROWS, ODD_ROWS};
+use super::follow_up::{EVEN_ROWS, FollowUp, ODD_ROWS};
 use super::node::{Move, Node, lines, without_lowest};
 
 /// What each feature of a move is worth to one side. The numbers were tuned by simultaneous
@@ -108,6 +108,13 @@ impl Weights {
     pub fn cell(&self, cell: u64) -> i64 {
         self.cells[cell.trailing_zeros() as usize % 64].into()
     }
+}
+
+/// How early a search without any history would try the move in a lane. Higher is earlier.
+pub fn promise(node: &Node, lane: usize) -> i64 {
+    let (played, red) = (node.play(lane), node.plies % 2 == 0);
+    let (weights, lines_left) = (Weights::of(red), FollowUp::after(&played, red).lines_left());
+    weights.board(node, &played, lines_left) + weights.cell(played.cell)
 }
 
 /// For each side and cell, how a move there has lately done in the searches that were misled.

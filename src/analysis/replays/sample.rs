@@ -90,21 +90,14 @@ impl Sample {
         let players = &games[0].players;
         let matchup = digest::short((&players.red).min(&players.yellow))
             ^ digest::short((&players.red).max(&players.yellow)).rotate_left(1);
-        let is_early = self.by_matchup.wants(matchup, key);
-        let forfeits: BTreeSet<_> = games
-            .iter()
-            .filter_map(|game| Some(digest::short((game.fault?, &game.players[!game.winner?]))))
-            .filter(|&forfeit| self.by_forfeit.wants(forfeit, key))
-            .collect();
-        if is_early || !forfeits.is_empty() {
-            let pair: Pair = games.map(Arc::new).into();
-            for forfeit in forfeits {
-                self.by_forfeit.put(forfeit, key, &pair);
-            }
-            if is_early {
-                self.by_matchup.put(matchup, key, &pair);
-            }
+        let forfeit =
+            |game: &Replay| Some(digest::short((game.fault?, &game.players[!game.winner?])));
+        let forfeits: BTreeSet<_> = games.iter().filter_map(forfeit).collect();
+        let pair: Pair = games.map(Arc::new).into();
+        for forfeit in forfeits {
+            self.by_forfeit.put(forfeit, key, pair.clone());
         }
+        self.by_matchup.put(matchup, key, pair);
     }
 
     pub fn finish(mut self) -> Choice {
@@ -147,30 +140,11 @@ impl Shelves {
         (self.places / self.groups.len().max(1)).max(1)
     }
 
-    fn wants(&self, group: u64, key: Key) -> bool {
-        match self.groups.get(&group) {
-            Some(pairs) => {
-                pairs.len() < self.quota()
-                    || pairs.last_key_value().is_some_and(|(&last, _)| key <= last)
-            }
-            None => {
-                !self.overflowed
-                    || self
-                        .groups
-                        .last_key_value()
-                        .is_some_and(|(&last, _)| group < last)
-            }
-        }
-    }
-
-    fn put(&mut self, group: u64, key: Key, pair: &Pair) {
+    /// Adds a pair to its group, and drops whatever no longer fits.
+    fn put(&mut self, group: u64, key: Key, pair: Pair) {
         let before = self.quota();
-        self.groups
-            .entry(group)
-            .or_default()
-            .entry(key)
-            .or_default()
-            .extend_from_slice(pair);
+        let pairs = self.groups.entry(group).or_default();
+        pairs.entry(key).or_default().extend(pair);
         let quota = self.quota();
         let crowded = if quota < before {
             0..=u64::MAX

@@ -4,7 +4,6 @@ use std::str::SplitAsciiWhitespace as Words;
 use std::time::Duration;
 
 use super::{Server, number};
-use crate::bots::parameter::Parameter;
 use crate::error::{Error, Result};
 use crate::game::clock::{Clock, Limits, TimeControl, TimeLimit};
 use crate::game::{BySide, End, History, Side};
@@ -25,7 +24,7 @@ impl Session {
         let version = env!("CARGO_PKG_VERSION");
         out.extend(format!("id name fourney {version}\nid author fourney\n").bytes());
         server.values.reset();
-        for Parameter { name, default } in server.values.parameters {
+        for (name, default) in server.values.parameters {
             // A `spin` could not be a fraction.
             out.extend(format!("option name {name} type string default {default}\n").bytes());
         }

@@ -4,8 +4,9 @@ mod matching;
 mod swiss;
 
 use super::scheduler::{Next, RunHistory, Scheduler};
-use crate::model::{Match, Plan, Schedule};
+use crate::model::{Match, Plan, Rounds, Schedule};
 use crate::standings::contest::{knockout, swiss as standings};
+use crate::standings::outcomes::Outcomes;
 
 /// A Swiss or a knockout. It keeps no state, so a resumed run decides as an unbroken one does.
 pub struct RoundByRound {
@@ -30,24 +31,12 @@ pub fn scheduler(plan: &Plan) -> Option<RoundByRound> {
 
 impl RoundByRound {
     /// Who meets next, for how many pairs.
-    fn meetings(
-        &self,
-        RunHistory {
-            rounds, outcomes, ..
-        }: RunHistory<'_>,
-    ) -> Vec<((usize, usize), u64)> {
+    fn meetings(&self, rounds: &Rounds, outcomes: &Outcomes) -> Vec<((usize, usize), u64)> {
         if let Some(planned) = self.swiss_rounds {
-            let played = rounds
-                .all()
-                .iter()
-                .filter(|round| !round.matches.is_empty());
-            let left = planned.saturating_sub(played.count() as u64);
-            let table = standings::table(
-                self.engines,
-                &standings::rounds(self.engines, rounds, outcomes),
-            );
-            let meetings = swiss::next_round(&table, left as usize).into_iter();
-            return meetings.map(|engines| (engines, self.pairs)).collect();
+            let played = standings::rounds(self.engines, rounds, outcomes);
+            let left = (planned as usize).saturating_sub(played.len());
+            let meetings = swiss::next_round(&standings::table(self.engines, &played), left);
+            return meetings.into_iter().map(|it| (it, self.pairs)).collect();
         }
         let mut bracket = knockout::bracket(self.engines, self.pairs, rounds, outcomes);
         let open = bracket
@@ -70,7 +59,7 @@ impl Scheduler for RoundByRound {
         let opening = earlier
             .filter_map(|round| round.matches.iter().map(|it| it.pairs).max())
             .sum();
-        let meetings = self.meetings(history).into_iter();
+        let meetings = self.meetings(history.rounds, history.outcomes).into_iter();
         let matches = meetings.map(|((a, b), pairs)| Match {
             a,
             b,

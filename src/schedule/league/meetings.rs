@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use itertools::iproduct;
+
 use super::budget::PairBudget;
 use crate::model::Match;
 use crate::schedule::scheduler::RunHistory;
@@ -78,27 +80,18 @@ impl Meetings {
 
     pub fn totals(&self) -> Vec<Totals> {
         let both = self.by_engines.iter().flat_map(|(&(a, b), meeting)| {
-            let sum = |term: fn([f64; 2]) -> f64| {
-                meeting
-                    .pairs()
-                    .map(|(times, points)| times * term(points))
-                    .sum()
-            };
-            let games = sum(|_| 1.0);
-            [
-                Totals {
-                    red: a,
-                    yellow: b,
-                    games,
-                    red_points: sum(|[as_red, _]| as_red),
-                },
-                Totals {
-                    red: b,
-                    yellow: a,
-                    games,
-                    red_points: sum(|[_, as_yellow]| 1.0 - as_yellow),
-                },
-            ]
+            let (mut games, mut points) = (0.0, [0.0; 2]);
+            for (times, [as_red, as_yellow]) in meeting.pairs() {
+                games += times;
+                points[0] += times * as_red;
+                points[1] += times * (1.0 - as_yellow);
+            }
+            [(a, b, points[0]), (b, a, points[1])].map(|(red, yellow, red_points)| Totals {
+                red,
+                yellow,
+                games,
+                red_points,
+            })
         });
         both.filter(|totals| totals.games > 0.0).collect()
     }
@@ -122,17 +115,10 @@ impl Meetings {
 impl Meeting {
     /// How often the first engine took these points as red and as yellow.
     fn pairs(&self) -> impl Iterator<Item = (f64, [f64; 2])> {
-        let cells = self
-            .results
-            .as_flattened()
-            .iter()
-            .zip(0..)
-            .filter(|(times, _)| **times > 0);
-        cells.map(|(&times, cell)| {
-            (
-                times.into(),
-                [cell / 3, cell % 3].map(|half: u8| f64::from(half) / 2.0),
-            )
+        let cells = iproduct!(0..3, 0..3).filter(|&(red, yellow)| self.results[red][yellow] > 0);
+        cells.map(|(red, yellow)| {
+            let points = [red, yellow].map(|half_points| half_points as f64 / 2.0);
+            (self.results[red][yellow].into(), points)
         })
     }
 }

@@ -1,5 +1,8 @@
 //! The rounds of a tuning: trials until the budget is spent, and then the check.
 
+#[cfg(test)]
+mod tests;
+
 use crate::events::Status;
 use crate::model::{Match, Plan, SEATS, Tune};
 use crate::schedule::scheduler::{Next, RunHistory, Scheduler};
@@ -106,12 +109,8 @@ impl TuneSchedule {
 }
 
 impl Scheduler for TuneSchedule {
-    fn next(
-        &mut self,
-        RunHistory {
-            rounds, outcomes, ..
-        }: RunHistory<'_>,
-    ) -> Next {
+    fn next(&mut self, history: RunHistory<'_>) -> Next {
+        let (rounds, outcomes) = (history.rounds, history.outcomes);
         for round in &rounds.all()[self.seen.0..] {
             self.seen.1 += if round.is_check() { 0 } else { round.pairs() };
         }
@@ -143,12 +142,10 @@ impl Scheduler for TuneSchedule {
     fn expected_pairs(&self, history: RunHistory<'_>) -> u64 {
         let tuning = (self.budget.next_multiple_of(self.trial_pairs)).saturating_sub(self.seen.1);
         let check: u64 = self.check_parts().map(|(.., pairs)| pairs).sum();
-        history.rounds.pairs()
-            + if self.result.is_some() {
-                0
-            } else {
-                tuning + check
-            }
+        match self.result {
+            Some(_) => history.rounds.pairs(),
+            None => history.rounds.pairs() + tuning + check,
+        }
     }
 
     fn status(&self) -> Option<Status> {

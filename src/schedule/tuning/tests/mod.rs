@@ -5,7 +5,7 @@ mod players;
 use std::collections::HashSet;
 
 use self::players::{OPTIMUM, Players, SHAPES, Shape};
-use super::schedule::TuneSchedule;
+use super::TuneSchedule;
 use crate::model::{
     BookInfo, EngineSpec, Fault, Match, Plan, Rounds, RunKind, Schedule, Tunable, Tune, games_of,
 };
