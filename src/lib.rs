@@ -73,7 +73,7 @@ mod web;
 
 pub use api::{
     Accuracy, Analysis, Checkup, Engine, Finding, Gate, Limits, Rating, Resume, Solution, Solver,
-    Standings, Tournament, Warning, analyze, check, check_under, report,
+    Standings, Tournament, analyze, check, check_under, report,
 };
 pub use cli::main;
 pub use engine::Context;
@@ -81,7 +81,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use events::{Event, Game, Notice, Progress, Start};
 pub use model::{Excluded, Fault, Protocol, Schedule, Stage};
 pub use probe::check::Status;
-pub use report::Format;
+pub use report::{Format, WarningText as Warning};
 #[doc(hidden)]
 pub use solver::solver_for_benchmark;
 pub use standings::contest::Placing;

@@ -85,9 +85,6 @@ impl Analysis {
 
 impl Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = Vec::new();
-        analysis::write(&self.0.summary, &self.0.dir, self.0.example, &mut text)
-            .map_err(|_| fmt::Error)?;
-        f.write_str(&String::from_utf8_lossy(&text))
+        analysis::report(&self.0.summary, &self.0.dir, self.0.example).fmt(f)
     }
 }

@@ -19,6 +19,6 @@ pub use engine::Engine;
 pub use gate::Gate;
 pub use limits::Limits;
 pub use solver::{Solution, Solver};
-pub use standings::{Rating, Standings, Warning};
+pub use standings::{Rating, Standings};
 pub use stored::{Resume, report};
 pub use tournament::Tournament;

@@ -5,9 +5,9 @@ use std::fmt::{self, Display};
 use crate::error::Result;
 use crate::jobs::Ended;
 use crate::model::Excluded;
-use crate::report::{self, Format};
+use crate::report::{self, Format, WarningText};
 use crate::standings::contest::Placing;
-use crate::standings::{Forecast, Summary, Verdict, WarningKind};
+use crate::standings::{Forecast, Summary, Verdict};
 
 /// The result of a [`Tournament`](crate::Tournament) or a [`Gate`](crate::Gate). It displays as
 /// the tables that `fourney run` prints.
@@ -38,18 +38,6 @@ pub struct Rating {
     pub losses: u64,
     /// Games lost by a crash, a timeout or another fault.
     pub forfeits: u64,
-}
-
-/// What a reader should know before trusting the [`Standings`].
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Warning {
-    /// What it is about.
-    pub kind: WarningKind,
-    /// What is wrong, with its figures.
-    pub message: String,
-    /// What to do about it.
-    pub remedy: String,
 }
 
 impl Standings {
@@ -118,16 +106,8 @@ impl Standings {
     }
 
     /// What to know before trusting the figures.
-    pub fn warnings(&self) -> Vec<Warning> {
-        let warnings = self.summary.warnings.iter().map(|warning| {
-            let text = report::warning(warning);
-            Warning {
-                kind: warning.kind(),
-                message: text.message,
-                remedy: text.remedy,
-            }
-        });
-        warnings.collect()
+    pub fn warnings(&self) -> Vec<WarningText> {
+        self.summary.warnings.iter().map(report::warning).collect()
     }
 
     /// Every figure, as the document that `fourney run --json` prints.
@@ -137,9 +117,7 @@ impl Standings {
 
     /// The standings as `fourney report --format` writes them.
     pub fn render(&self, format: Format) -> String {
-        let mut text = Vec::new();
-        report::write(&self.summary, format, &mut text).expect("writing to memory does not fail");
-        String::from_utf8_lossy(&text).into_owned()
+        report::render(&self.summary, format)
     }
 }
 

@@ -1,20 +1,21 @@
 //! Flags that several commands share. Those of settings are made from their keys, and pass their
 //! values on as text, so that a flag and the key of the same name are checked by the same code.
 
-use std::io::{self, Write};
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::Serialize;
 
+use super::exit::Exit;
 use super::ui::output;
-use super::ui::results::ShowFlags;
-use crate::config::{self, ConfigBuilder, Flag, FlagKind, Key, RuleKeys, Setting};
+use super::ui::results::{self, ShowFlags};
+use crate::config::{self, ConfigBuilder, Flag, FlagKind, Key, RuleKeys, RunConfig, Setting};
 use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::{History, Rules, read_board};
-use crate::jobs::identified;
+use crate::jobs::{self, identified};
 use crate::model::EngineSpec;
 use crate::pool::{Headings, Sources};
 use crate::store::source::GameSource;
@@ -102,7 +103,7 @@ groups! {
     GitFlags: config::GIT, Some("From git, where one ENGINE serves for both sides");
 }
 
-/// For a command in which a shared flag calls for other words.
+/// Replaces the help of a shared flag, for one command.
 pub fn reword(flag: &'static str, help: &'static str) -> impl Fn(Arg) -> Arg {
     move |arg| {
         if arg.get_id() == flag {
@@ -146,7 +147,7 @@ pub struct MatchFlags {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    pub show: ShowFlags,
+    show: ShowFlags,
     #[command(flatten)]
     rules: RuleFlags,
     #[command(flatten)]
@@ -156,22 +157,38 @@ pub struct MatchFlags {
 }
 
 impl MatchFlags {
-    /// Reads `[CONFIG.toml] [ENGINE]...`, with these flags over it.
-    pub fn builder(&self, arguments: &[String]) -> Result<ConfigBuilder> {
-        let mut builder = ConfigBuilder::from_arguments(arguments)?;
-        for settings in [
-            // First, so that the others override a preset.
+    /// Reads `[CONFIG.toml] [ENGINE]...`, and applies these flags and then `more`.
+    pub fn builder(&self, arguments: &[String], more: &[Setting]) -> Result<ConfigBuilder> {
+        let (games, output) = (&self.games.0[..], &self.output.0);
+        let settings = [
             &self.rules.0,
-            &self.games.0,
-            &self.output.0,
+            games,
+            output,
             &self.limits.0,
             &self.machine.0,
-        ] {
-            builder.set_run(settings)?;
-        }
-        builder.set_engines(&self.set);
-        Ok(builder)
+            more,
+        ];
+        builder(arguments, &settings, &self.set)
     }
+
+    /// Plays the run and shows its result.
+    pub fn play(&self, config: RunConfig) -> Result<Exit> {
+        results::play(&self.show, |context, on_event| {
+            jobs::run(config, context, on_event)
+        })
+    }
+}
+
+/// Reads `[CONFIG.toml] [ENGINE]...`, and applies the `flags` of the run and each `--set`.
+pub fn builder(
+    arguments: &[String],
+    flags: &[&[Setting]],
+    set: &[String],
+) -> Result<ConfigBuilder> {
+    let mut builder = ConfigBuilder::from_arguments(arguments)?;
+    flags.iter().try_for_each(|it| builder.set_run(it))?;
+    builder.set_engines(set);
+    Ok(builder)
 }
 
 /// The engine of a command that takes just one.
@@ -190,10 +207,8 @@ pub struct OneEngine {
 
 impl OneEngine {
     pub fn spec(&self) -> Result<EngineSpec> {
-        let mut builder = ConfigBuilder::from_arguments(std::slice::from_ref(&self.engine))?;
-        builder.set_run(&self.rules.0)?;
-        builder.set_run(&self.limits.0)?;
-        builder.set_engines(&self.set);
+        let flags = [&self.rules.0[..], &self.limits.0];
+        let builder = builder(std::slice::from_ref(&self.engine), &flags, &self.set)?;
         identified(builder.into_engine()?, &Context::of_this_executable())
     }
 }
@@ -236,14 +251,10 @@ pub struct JsonFlag {
 }
 
 impl JsonFlag {
-    pub fn print(
-        &self,
-        json: &impl Serialize,
-        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
+    pub fn print(&self, json: &impl Serialize, text: impl Display) -> Result<()> {
         match self.is_on {
             true => output::print_json(json),
-            false => output::stream(text),
+            false => output::print(text),
         }
     }
 }

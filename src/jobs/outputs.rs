@@ -1,7 +1,6 @@
 //! The files that a run or a merge leaves when it ends.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use super::derived::write_derived;
@@ -98,9 +97,7 @@ impl Outputs {
         let Some(path) = &self.junit else {
             return Ok(());
         };
-        let mut text = Vec::new();
-        report::write(summary, Format::Junit, &mut text)
-            .and_then(|()| File::create(path)?.write_all(&text))
+        fs::write(path, report::render(summary, Format::Junit))
             .map_err(|error| Error::io("write the JUnit file", path, &error))
     }
 }

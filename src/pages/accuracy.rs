@@ -3,23 +3,21 @@
 use super::charts::{Bar, Bars};
 use super::labels::{CHARTED_ENGINES, cut_note, label};
 use super::parts::{Card, Facts, Grid, Section, Sentences};
-use crate::analysis::{self, Accuracy, Cause, EngineSummary, MistakeKind, Phase};
+use crate::analysis::{Accuracy, AnalysisSummary, Cause, EngineSummary, MistakeKind, Phase};
 use crate::report::jobs::advice::advice;
 use crate::report::jobs::analysis as tables;
-use crate::report::{Table, words};
+use crate::report::words;
 use crate::standings::Summary;
 use crate::util::text::{capitalised, count, thousands};
 
-pub fn section(summary: &Summary, graded: &analysis::AnalysisSummary) -> Option<Section<'static>> {
+pub fn section(summary: &Summary, graded: Option<&AnalysisSummary>) -> Section {
+    let section = Section::new("Accuracy");
+    let Some(graded) = graded.filter(|it| it.games > 0) else {
+        return section;
+    };
+    let find = |name: &str| graded.engines.iter().find(|engine| engine.name == name);
     let ranked = summary.engines.iter().take(CHARTED_ENGINES);
-    let engines: Vec<_> = ranked
-        .filter_map(|standing| {
-            graded
-                .engines
-                .iter()
-                .find(|engine| engine.name == standing.name)
-        })
-        .collect();
+    let engines: Vec<_> = ranked.filter_map(|it| find(&it.name)).collect();
     let mut note =
         "How often an engine kept the position's true value when it could have gone wrong. This depends on its opponents too."
             .to_owned();
@@ -31,25 +29,15 @@ pub fn section(summary: &Summary, graded: &analysis::AnalysisSummary) -> Option<
         );
     }
     note += &cut_note(summary);
-    let cards = [
-        Card::new("Right moves", note)
-            .with(Bars::of_shares(engines.iter().map(|engine| bar(engine)))),
-        Card::new(
-            "By phase",
-            "Right moves among moves 1 to 14, 15 to 28 and 29 to 42.",
-        )
-        .with(Grid(phases(&engines))),
-    ];
-    let has_mistakes = engines.iter().any(|engine| engine.overall.mistakes > 0);
-    let explained = has_mistakes.then(|| [mistakes(&engines), causes(&engines)]);
-    let cards = cards.into_iter().chain(explained.into_iter().flatten());
-    Section::new(
-        "Accuracy",
-        cards.map(|card| (graded.games > 0).then_some(card)),
-    )
+    let bars = Bars::of_shares(engines.iter().map(|engine| bar(engine)));
+    let section = section.with([Card::new("Right moves", note).with(bars), phases(&engines)]);
+    match engines.iter().any(|engine| engine.overall.mistakes > 0) {
+        true => section.with([mistakes(&engines), causes(&engines)]),
+        false => section,
+    }
 }
 
-fn mistakes(engines: &[&EngineSummary]) -> Card<'static> {
+fn mistakes(engines: &[&EngineSummary]) -> Card {
     let mut thrown = tables::with_thrown(tables::by_engine(engines));
     if tables::has_kinds(engines) {
         thrown = tables::with_kinds(thrown, |kind| capitalised(kind.in_words()));
@@ -60,7 +48,7 @@ fn mistakes(engines: &[&EngineSummary]) -> Card<'static> {
         .wide(true)
 }
 
-fn causes(engines: &[&EngineSummary]) -> Card<'static> {
+fn causes(engines: &[&EngineSummary]) -> Card {
     let note = "The table counts every mistake, and the sentences only those that lost a game.";
     Card::new(
         "Why they lost",
@@ -73,32 +61,24 @@ fn causes(engines: &[&EngineSummary]) -> Card<'static> {
 
 /// All the figures of one engine.
 pub fn facts(engine: &EngineSummary) -> Facts<String> {
-    let phases = Phase::ALL.map(|phase| {
+    let mut facts = vec![("Right moves".into(), bar(engine).text)];
+    facts.extend(Phase::ALL.map(|it| {
         (
-            format!("In the {}", phase.in_words()),
-            share(engine.phases[&phase]),
+            format!("In the {}", it.in_words()),
+            share(engine.phases[&it]),
         )
-    });
-    let thrown = [
+    }));
+    let mut counts = vec![
         ("Wins thrown".into(), engine.wins_thrown),
         ("Draws thrown".into(), engine.draws_thrown),
     ];
-    let kinds = MistakeKind::ALL.map(|kind| (capitalised(kind.in_words()), engine.kinds[&kind]));
-    let causes =
-        Cause::ALL.map(|cause| (format!("Cause: {}", cause.name()), engine.causes[&cause]));
-    let weights = [
-        ("Blunders".into(), engine.blunders),
-        ("Only on the last discs".into(), engine.last_discs),
-    ];
-    let counts = thrown
-        .into_iter()
-        .chain(kinds)
-        .chain(causes)
-        .chain(weights)
-        .filter(|&(_, times)| times > 0)
-        .map(|(name, times)| (name, thousands(times)));
-    let overall = [("Right moves".into(), bar(engine).text)].into_iter();
-    Facts(overall.chain(phases).chain(counts).collect())
+    counts.extend(MistakeKind::ALL.map(|it| (capitalised(it.in_words()), engine.kinds[&it])));
+    counts.extend(Cause::ALL.map(|it| (format!("Cause: {}", it.name()), engine.causes[&it])));
+    counts.push(("Blunders".into(), engine.blunders));
+    counts.push(("Only on the last discs".into(), engine.last_discs));
+    counts.retain(|&(_, times)| times > 0);
+    facts.extend(counts.into_iter().map(|(name, it)| (name, thousands(it))));
+    Facts(facts)
 }
 
 fn share(accuracy: Accuracy) -> String {
@@ -118,11 +98,12 @@ fn bar(engine: &EngineSummary) -> Bar {
     }
 }
 
-fn phases(engines: &[&EngineSummary]) -> Table {
+fn phases(engines: &[&EngineSummary]) -> Card {
     let mut table = tables::by_engine(engines);
     for phase in Phase::ALL {
         let heading = capitalised(phase.in_words());
         table = table.figures(&heading, |it| share(it.phases[&phase]));
     }
-    table.build()
+    let note = "Right moves among moves 1 to 14, 15 to 28 and 29 to 42.";
+    Card::new("By phase", note).with(Grid(table.build()))
 }

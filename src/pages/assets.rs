@@ -57,11 +57,8 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn new() -> Self {
-        Self::of(&[])
-    }
-
-    pub fn of(more: &[&str]) -> Self {
+    /// The report's modules, followed by `more`.
+    pub fn new(more: &[&str]) -> Self {
         let lines = MODULES.iter().chain(more).flat_map(|module| module.lines());
         let source: String = lines
             .filter(|line| !line.starts_with("import "))

@@ -4,6 +4,7 @@
 use askama::Template;
 
 use super::scale::{Place, Scale, Tick};
+use crate::report::words;
 use crate::standings::Elo;
 use crate::util::text::thousands;
 
@@ -72,15 +73,35 @@ impl Intervals {
     fn is_blank(&self) -> bool {
         self.rows.iter().all(|row| row.elo == Elo::default())
     }
+}
 
-    /// The ends of an interval; one that is open runs to the edge.
-    fn span(&self, elo: &Elo) -> Option<(Place, Place)> {
-        let end =
-            |value: Option<f64>, edge| value.map_or(Place(edge), |value| self.scale.at(value));
-        elo.low
-            .or(elo.high)
-            .map(|_| (end(elo.low, 0.0), end(elo.high, 100.0)))
+impl Plot {
+    /// A line through `points`, with counts along the bottom and signed figures up the side.
+    pub fn new(x: Scale, y: Scale, points: impl Iterator<Item = (f64, f64)>) -> Self {
+        Self {
+            line: points.map(|it| (x.at(it.0), y.at(it.1))).collect(),
+            across: x.count_ticks(),
+            up: y.ticks(words::signed),
+            ..Self::default()
+        }
     }
+
+    /// A line through `estimates`, in front of a band of their intervals.
+    pub fn of_estimates(x: Scale, y: Scale, estimates: &[(f64, Elo)]) -> Self {
+        let spans = estimates.iter().map(|&(at, elo)| (x.at(at), y.span(elo)));
+        let lower = spans.clone().map(|(at, (low, _))| (at, low));
+        let upper = spans.rev().map(|(at, (_, high))| (at, high));
+        let values = estimates.iter().filter_map(|it| Some((it.0, it.1.value?)));
+        Self {
+            band: lower.chain(upper).collect(),
+            ..Self::new(x, y, values)
+        }
+    }
+}
+
+/// The figures of an estimate that an axis has to hold.
+pub fn ends(elo: Elo) -> impl Iterator<Item = f64> {
+    [elo.low, elo.value, elo.high].into_iter().flatten()
 }
 
 impl Bar {

@@ -22,47 +22,35 @@ struct Bracket<'a>(&'a Contest);
 #[template(config = "src/pages/askama.toml", path = "rounds.html")]
 struct Rounds(Vec<(String, Grid)>);
 
-pub fn section(summary: &Summary) -> Option<Section<'_>> {
-    let contest = summary.contest.as_ref().filter(|_| summary.games > 0);
-    let card = |(title, note, table): (&str, &str, Table)| {
-        let note = capitalised(note) + ".";
-        let is_swiss = contest.is_some_and(|it| it.schedule == Schedule::Swiss);
-        Card::new(title, note).with(Grid(table)).wide(is_swiss)
-    };
-    let of = |schedule| contest.filter(|contest| contest.schedule == schedule);
-    Section::new(
-        "Contest",
-        [
-            of(Schedule::Knockout).map(bracket),
-            contest.map(|it| card(contest::placings(summary, it))),
-            contest
-                .and_then(|it| contest::details(summary, it))
-                .map(card),
-            of(Schedule::Swiss).and_then(rounds),
-            excluded(summary),
-        ],
-    )
+pub fn section(summary: &Summary) -> Section {
+    let mut section = Section::new("Contest");
+    if let Some(contest) = summary.contest.as_ref().filter(|_| summary.games > 0) {
+        let is_swiss = contest.schedule == Schedule::Swiss;
+        let card = |(title, note, table): (&str, &str, Table)| {
+            let card = Card::new(title, capitalised(note) + ".");
+            card.with(Grid(table)).wide(is_swiss)
+        };
+        section = section
+            .with((contest.schedule == Schedule::Knockout).then(|| bracket(contest)))
+            .with([card(contest::placings(summary, contest))])
+            .with(contest::details(summary, contest).map(card))
+            .with(rounds(contest));
+    }
+    section.with(excluded(summary))
 }
 
-pub fn bracket(contest: &Contest) -> Card<'_> {
+pub fn bracket(contest: &Contest) -> Card {
     let note = "Each match with its points; the winner is in bold.";
     Card::new("Bracket", note).with(Bracket(contest)).wide(true)
 }
 
-fn rounds(contest: &Contest) -> Option<Card<'static>> {
+fn rounds(contest: &Contest) -> Option<Card> {
     let rounds = contest.rounds.iter();
     let matches: usize = rounds.clone().map(|round| round.matches.len()).sum();
-    (matches <= MOST_MATCHES).then(|| {
-        let tables = rounds.map(|round| {
-            (
-                round_name(contest, round),
-                Grid(contest::matches(&round.matches)),
-            )
-        });
-        Card::new("Matches", "")
-            .with(Rounds(tables.collect()))
-            .wide(true)
-    })
+    let tables = rounds.map(|it| (round_name(contest, it), Grid(contest::matches(&it.matches))));
+    let card = Card::new("Matches", "").wide(true);
+    (contest.schedule == Schedule::Swiss && matches <= MOST_MATCHES)
+        .then(|| card.with(Rounds(tables.collect())))
 }
 
 /// The name, the points and whether it has won, for each engine of a match.
@@ -78,7 +66,7 @@ fn sides(game: &Match) -> Vec<(String, String, bool)> {
     sides.collect()
 }
 
-fn excluded(summary: &Summary) -> Option<Card<'static>> {
+fn excluded(summary: &Summary) -> Option<Card> {
     let facts = summary.excluded.iter().map(|entry| {
         let reason = format!("Does not {}: {}", entry.stage.name(), gist(&entry.reason));
         (label(&entry.name), reason)

@@ -17,7 +17,7 @@ const COLUMNS_IN_HALF: usize = 10;
 #[template(config = "src/pages/askama.toml", path = "crosstable.html")]
 struct Crosstable {
     columns: Vec<Heading>,
-    rows: Vec<(Heading, Vec<Option<Cell>>)>,
+    rows: Vec<(Vec<Option<Cell>>, Heading)>,
 }
 
 struct Heading {
@@ -36,49 +36,32 @@ struct Cell {
     description: String,
 }
 
-pub fn card(summary: &Summary) -> Card<'static> {
+pub fn card(summary: &Summary) -> Card {
     let rows = 0..summary.engines.len().min(CHARTED_ENGINES);
     // In a gauntlet, every other column would be empty but for one cell.
-    let meets_all = |place: &usize| {
-        summary
-            .matchups
-            .iter()
-            .all(|matchup| [matchup.places.0, matchup.places.1].contains(place))
-    };
+    let is_in = |it: &Matchup, place| it.places.0 == place || it.places.1 == place;
     let hub = (0..summary.engines.len())
-        .find(meets_all)
+        .find(|&place| summary.matchups.iter().all(|it| is_in(it, place)))
         .filter(|_| rows.len() > COLUMNS_IN_HALF);
     let columns = hub.map_or(rows.clone(), |hub| hub..hub + 1);
 
-    let matchups: HashMap<_, _> = summary
-        .matchups
-        .iter()
-        .map(|matchup| (matchup.places, matchup))
-        .collect();
+    let matchups: HashMap<_, _> = summary.matchups.iter().map(|it| (it.places, it)).collect();
     let cell = |row, column| match matchups.get(&(row, column)) {
         Some(matchup) => Cell::new(matchup),
         None => Cell::new(&matchups.get(&(column, row))?.reversed()),
     };
-    let engines = &summary.engines[rows.clone()];
-    let names = engines.iter().chain(&summary.engines[columns.clone()]);
-    let brief = brief_labels(names.map(|engine| &*engine.name), BRIEF);
-    let heading = |place: usize, brief: &String| Heading {
-        rank: summary.engines[place].rank,
-        name: label(&summary.engines[place].name),
-        brief: brief.clone(),
-    };
+    let places = rows.clone().chain(columns.clone());
+    let engines = places.map(|place| &summary.engines[place]);
+    let brief = brief_labels(engines.clone().map(|engine| &*engine.name), BRIEF);
+    let mut headings = engines.zip(brief).map(|(engine, brief)| Heading {
+        rank: engine.rank,
+        name: label(&engine.name),
+        brief,
+    });
+    let cells = rows.map(|row| columns.clone().map(|column| cell(row, column)).collect());
     let table = Crosstable {
-        columns: (columns.clone().zip(&brief[engines.len()..]))
-            .map(|(column, brief)| heading(column, brief))
-            .collect(),
-        rows: rows
-            .map(|row| {
-                (
-                    heading(row, &brief[row]),
-                    columns.clone().map(|column| cell(row, column)).collect(),
-                )
-            })
-            .collect(),
+        rows: cells.zip(&mut headings).collect(),
+        columns: headings.collect(),
     };
     let note = "Each row's score and, below it, draws, in per cent. A cell leads to its games.";
     Card::new("Crosstable", note.to_owned() + &cut_note(summary))

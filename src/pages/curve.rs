@@ -1,10 +1,10 @@
 //! The learning curve: the ratings of a series of versions, with their band.
 
-use super::charts::Plot;
+use super::charts::{Plot, ends};
 use super::labels::{brief_labels, label};
 use super::parts::Card;
-use super::scale::{Place, Scale};
-use crate::report::{sections, words};
+use super::scale::Scale;
+use crate::report::words;
 use crate::standings::{Axis, Elo, Series, SeriesPoint, Summary};
 use crate::util::text::count;
 
@@ -14,13 +14,12 @@ const NAMES: usize = 4;
 const NAME_LENGTH: usize = 12;
 
 /// A card for each series. All have one scale, so that they can be compared by eye.
-pub fn cards(summary: &Summary) -> Vec<Card<'static>> {
+pub fn cards(summary: &Summary) -> Vec<Card> {
     let curves = summary.series.iter().map(|it| (it, drawn(summary, it)));
     let curves = curves.filter(|(_, points)| points.len() > 1);
     let curves: Vec<_> = curves.take(MOST_CURVES).collect();
     let shown = curves.iter().flat_map(|(_, points)| points);
-    let ends = shown.flat_map(|(_, elo)| [elo.low, elo.value, elo.high]);
-    let up = Scale::around(ends.flatten());
+    let up = Scale::around(shown.flat_map(|&(_, elo)| ends(elo)));
     let card = |(series, points): &(&Series, Vec<_>)| {
         let title = match &series.name {
             Some(name) if curves.len() > 1 => format!("Learning curve of {}", label(name)),
@@ -65,42 +64,21 @@ fn note(summary: &Summary, series: &Series, drawn: usize) -> String {
 }
 
 fn plot(summary: &Summary, axis: Axis, points: &[(&SeriesPoint, Elo)], up: Scale) -> Plot {
-    let spell = sections::rating_spelling(summary);
-    let across = Scale::around(points.iter().map(|(point, _)| point.x as f64));
-    // An open interval runs to the edge.
-    let at = |point: &SeriesPoint, elo: Option<f64>, edge| {
-        let height = elo.map_or(Place(edge), |elo| up.at(elo));
-        (across.at(point.x as f64), height)
-    };
-    let lower = points.iter().map(|(point, elo)| at(point, elo.low, 0.0));
-    let upper = points.iter().map(|(point, elo)| at(point, elo.high, 100.0));
-    let line = points.iter().map(|(point, elo)| at(point, elo.value, 0.0));
+    let spell = words::rating(summary.is_anchored);
+    let estimates: Vec<_> = points.iter().map(|(it, elo)| (it.x as f64, *elo)).collect();
+    let across = Scale::around(estimates.iter().map(|&(x, _)| x));
     let words = |(point, elo): &(&SeriesPoint, Elo)| {
         format!("{}: {}", label(&point.name), words::estimate(*elo, spell))
     };
-    let names = brief_labels(points.iter().map(|(point, _)| &*point.name), NAME_LENGTH);
-    let name = |((point, _), label): (&(&SeriesPoint, Elo), _)| across.tick(point.x as f64, label);
-    let every = points.len().div_ceil(NAMES);
-    Plot {
-        marks: line.clone().zip(points.iter().map(words)).collect(),
-        line: line.collect(),
-        band: lower.chain(upper.rev()).collect(),
-        levels: Vec::new(),
-        across: match axis {
-            Axis::Number => across.count_ticks(),
-            Axis::Order => points
-                .iter()
-                .zip(names)
-                .rev()
-                .step_by(every)
-                .map(name)
-                .collect(),
-        },
-        up: up.ticks(|elo| spell(elo).replace(".0", "")),
-        description: format!(
-            "From {} to {}",
-            words(&points[0]),
-            words(&points[points.len() - 1])
-        ),
+    let words: Vec<_> = points.iter().map(words).collect();
+    let mut plot = Plot::of_estimates(across, up, &estimates);
+    plot.description = format!("From {} to {}", words[0], words[words.len() - 1]);
+    plot.marks = plot.line.iter().copied().zip(words).collect();
+    plot.up = up.ticks(spell);
+    if matches!(axis, Axis::Order) {
+        let names = brief_labels(points.iter().map(|(point, _)| &*point.name), NAME_LENGTH);
+        let ticks = (estimates.iter().zip(names)).map(|(&(x, _), name)| across.tick(x, name));
+        plot.across = ticks.rev().step_by(points.len().div_ceil(NAMES)).collect();
     }
+    plot
 }

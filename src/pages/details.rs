@@ -73,11 +73,12 @@ fn grades(game: &GradedGame) -> Value {
     })
 }
 
-pub fn json(game: &Replay) -> serde_json::Result<Box<RawValue>> {
-    to_raw_value(&Details {
+pub fn json(game: &Replay) -> Box<RawValue> {
+    let details = Details {
         cause: game.cause.as_deref().map(printable),
         times: &game.times_us,
         reports: &game.reports,
         grades: game.graded.as_ref().map(grades),
-    })
+    };
+    to_raw_value(&details).expect("it is plain data")
 }

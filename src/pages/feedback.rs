@@ -5,19 +5,19 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::labels::label;
-use super::links::{Linked, linked};
 use super::page::{BUDGET, Document, Figures};
 use super::parts::{Card, Facts, Grid, Pre, Section, Sentences};
 use super::{accuracy, assets, games};
 use crate::analysis::feedback::{Fate, Feedback, Played, Scale};
 use crate::analysis::replays::Replay;
-use crate::model::Schedule;
+use crate::model::{Excluded, Schedule};
 use crate::report::jobs::advice::advice;
 use crate::report::jobs::analysis::causes_explained;
-use crate::report::{Table, feedback, words};
+use crate::report::{Table, WarningText, feedback, words};
+use crate::standings::WarningKind;
 use crate::util::text::{count, printable_lines, thousands};
 
-/// The last line of such a page, by which an earlier one is told from any other file.
+/// The last line of a feedback page. It marks the file as ours, so that it may be replaced.
 pub const FEEDBACK_END: &str = "<!-- fourney feedback -->\n";
 
 /// Links into the replay.
@@ -37,34 +37,27 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
         Fate::Played(played) => (Some(&**played), &played.losses[..]),
         Fate::Excluded(_) => (None, &[][..]),
     };
-    let opponents = played
-        .iter()
-        .flat_map(|it| &it.opponents)
-        .map(|met| met.b.as_str());
-    let names: Vec<_> = [feedback.name.as_str()]
-        .into_iter()
-        .chain(opponents)
-        .collect();
-    let (games, ids) = games::Games::chosen(&names, losses, carried(played), BUDGET)?;
-    let sections = [
-        match &feedback.fate {
-            Fate::Played(played) => result(played),
-            Fate::Excluded(excluded) => {
-                let card =
-                    Card::new("What went wrong", "").with(Pre("log", excluded.reason.clone()));
-                let remedy = excluded.remedy.as_ref();
-                let remedy = remedy.map(|it| {
-                    Card::new("What to do", "")
-                        .with(Pre("log", it.clone()))
-                        .wide(true)
-                });
-                Section::new("Reason", [Some(card.wide(true)), remedy])
-            }
-        },
-        played.and_then(|played| faults(played, &ids)),
-        played.and_then(|played| mistakes(played, &ids)),
-        build(feedback),
-    ];
+    let opponents = played.iter().flat_map(|it| &it.opponents);
+    let mut names = vec![feedback.name.as_str()];
+    names.extend(opponents.map(|met| met.b.as_str()));
+    let (games, ids) = games::Games::chosen(&names, losses, carried(played), BUDGET);
+    let mut sections = match &feedback.fate {
+        Fate::Played(it) => vec![
+            result(it),
+            Section::new("Faults").with(faults(it, &ids)),
+            mistakes(it, &ids),
+        ],
+        Fate::Excluded(excluded) => vec![reason(excluded)],
+    };
+    let build_log = feedback.build_log.as_deref().map(str::trim_end);
+    let build_log = build_log.filter(|it| !it.is_empty());
+    sections
+        .push(Section::new("Build").with(build_log.map(|it| log("What its build printed", it))));
+    let with_link = |it: WarningText| {
+        let is_of_faults = matches!(it.kind, WarningKind::Forfeits | WarningKind::TimeLosses);
+        (it, is_of_faults.then_some("faults"))
+    };
+    let warnings = played.into_iter().flat_map(feedback::warnings);
     let title = label(&feedback.name);
     let figures = Figures {
         title: &title,
@@ -74,23 +67,31 @@ pub fn write_feedback(feedback: &Feedback, out: &mut dyn Write) -> io::Result<()
         },
         verdict: None,
         has_settings: false,
-        conclusion: Linked {
-            text: feedback::result(&feedback.fate),
-            address: None,
-        },
-        warnings: (played.into_iter().flat_map(feedback::warnings))
-            .map(|(text, is_of_forfeits)| linked(text, is_of_forfeits.then_some("faults")))
-            .collect(),
-        sections: sections.into_iter().flatten().collect(),
+        conclusion: feedback::result(&feedback.fate),
+        conclusion_link: None,
+        warnings: warnings.map(with_link).collect(),
+        sections,
     };
     let document = Document {
         title: &printable_lines(&title),
         figures: printable_lines(&figures.to_string()).into_owned(),
         games,
-        settings: None,
-        script: assets::Script::new(),
+        settings: String::new(),
+        script: assets::Script::new(&[]),
     };
     write!(out, "{document}\n{FEEDBACK_END}")
+}
+
+fn log(title: &str, text: &str) -> Card {
+    Card::new(title, "")
+        .with(Pre("log", text.into()))
+        .wide(true)
+}
+
+fn reason(Excluded { reason, remedy, .. }: &Excluded) -> Section {
+    Section::new("Reason")
+        .with([log("What went wrong", reason)])
+        .with(remedy.iter().map(|it| log("What to do", it)))
 }
 
 fn carried(played: Option<&Played>) -> String {
@@ -108,9 +109,11 @@ fn carried(played: Option<&Played>) -> String {
     }
 }
 
-fn result(played: &Played) -> Option<Section<'static>> {
+fn result(played: &Played) -> Section {
     let (standing, record) = (&played.standing, played.standing.record);
-    standing.score?;
+    if standing.score.is_none() {
+        return Section::new("Results");
+    }
     let placing = played.contest.as_ref().map(|(_, placing)| placing);
     // Against a panel, the rating alone would depend on the other entries.
     let is_panel = matches!(played.contest, Some((Schedule::Panel, _)));
@@ -121,47 +124,34 @@ fn result(played: &Played) -> Option<Section<'static>> {
         let [mean, longest] = words::move_times(time);
         format!("{mean} on average, and the longest {longest}")
     });
+    let points = placing.and_then(|it| it.points).map(|it| it.to_string());
+    let of_opponents = placing.and_then(|it| Some(it.opponents_points?.to_string()));
+    let forfeits = words::forfeits(&standing.forfeits_by_kind);
     let facts = [
-        (
-            "Points",
-            placing.and_then(|it| Some(it.points?.to_string())),
-        ),
-        (
-            "Opponents' points",
-            placing.and_then(|it| Some(it.opponents_points?.to_string())),
-        ),
+        ("Points", points),
+        ("Opponents' points", of_opponents),
         ("Score", standing.score.map(words::percent)),
         ("Wins", Some(thousands(record.wins))),
         ("Draws", Some(thousands(record.draws))),
         ("Losses", Some(thousands(record.losses))),
-        (
-            "Forfeits",
-            Some(words::forfeits(&standing.forfeits_by_kind)),
-        ),
+        ("Forfeits", Some(forfeits)),
         ("Elo", elo),
         ("Time per move", time),
-        ("Limits", words::list(standing.limits.iter().cloned())),
-        ("Book", words::list(played.books.iter().cloned())),
-        (
-            "Version of fourney",
-            words::list(played.versions.iter().cloned()),
-        ),
+        ("Limits", words::list(&standing.limits)),
+        ("Book", words::list(&played.books)),
+        ("Version of fourney", words::list(&played.versions)),
     ];
 
     let mut note = "The score counts a draw as half a win.".to_owned();
     if scale.is_some() {
         note += " Elo compares it with the other engines; the 95% interval is in brackets.";
     }
-    Section::new(
-        "Results",
-        [
-            Some(Card::new("All its games", note).with(Facts::known(facts))),
-            Some(match feedback::rounds(played) {
-                Some(rounds) => Card::new("Its matches", "").with(Grid(rounds)),
-                None => Card::new("Its opponents", "").with(Grid(opponents(played))),
-            }),
-        ],
-    )
+    let overall = Card::new("All its games", note).with(Facts::known(facts));
+    let opponents = match feedback::rounds(played) {
+        Some(rounds) => Card::new("Its matches", "").with(Grid(rounds)),
+        None => Card::new("Its opponents", "").with(Grid(opponents(played))),
+    };
+    Section::new("Results").with([overall, opponents])
 }
 
 fn opponents(played: &Played) -> Table {
@@ -193,7 +183,7 @@ fn moments<'a>(
     Some(Moments(moments.collect())).filter(|it| !it.0.is_empty())
 }
 
-fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
+fn faults(played: &Played, ids: &[String]) -> Option<Card> {
     let moments = moments(played, ids, |game| {
         let fault = game.fault?.name();
         let cause = game.cause.as_deref().and_then(|it| it.lines().next());
@@ -210,16 +200,14 @@ fn faults<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
             thousands(played.standing.forfeits)
         );
     }
-    Section::new(
-        "Faults",
-        [Some(
-            Card::new("Forfeited games", note).with(moments).wide(true),
-        )],
-    )
+    Some(Card::new("Forfeited games", note).with(moments).wide(true))
 }
 
-fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
-    let engine = played.accuracy.as_ref()?;
+fn mistakes(played: &Played, ids: &[String]) -> Section {
+    let section = Section::new("Mistakes");
+    let Some(engine) = &played.accuracy else {
+        return section;
+    };
     let facts = accuracy::facts(engine);
     let note = "In the games that were analysed. A right move keeps the position's true value where another would have lost it. A forfeit counts as a wrong move.";
     let deciding = moments(played, ids, |game| {
@@ -228,28 +216,10 @@ fn mistakes<'a>(played: &'a Played, ids: &'a [String]) -> Option<Section<'a>> {
         let cause = mistake.cause_in_words().unwrap_or_default();
         Some((ply, format!("move {ply} {}. {cause}", mistake.in_words())))
     });
-    Section::new(
-        "Mistakes",
-        [
-            Some(
-                Card::new("Why it lost", causes_explained().join(" "))
-                    .with(Sentences(vec![advice(engine)]))
-                    .wide(true),
-            )
-            .filter(|_| engine.losses.decided > 0),
-            Some(Card::new("By a perfect player's measure", note).with(facts)),
-            deciding.map(|it| Card::new("Where games were lost", "").with(it)),
-        ],
-    )
-}
-
-fn build(feedback: &Feedback) -> Option<Section<'_>> {
-    let log = feedback.build_log.as_deref().map(str::trim_end);
-    let log = log.filter(|log| !log.is_empty());
-    let card = |log: &str| {
-        Card::new("What its build printed", "")
-            .with(Pre("log", log.into()))
-            .wide(true)
-    };
-    Section::new("Build", [log.map(card)])
+    let why = Card::new("Why it lost", causes_explained().join(" "));
+    let why = why.with(Sentences(vec![advice(engine)])).wide(true);
+    section
+        .with((engine.losses.decided > 0).then_some(why))
+        .with([Card::new("By a perfect player's measure", note).with(facts)])
+        .with(deciding.map(|it| Card::new("Where games were lost", "").with(it)))
 }

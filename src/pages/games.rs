@@ -1,7 +1,6 @@
 //! The chosen games as JSON, within a budget of bytes.
 
 use std::collections::HashMap;
-use std::io;
 
 use itertools::Itertools;
 use serde::Serialize;
@@ -59,18 +58,13 @@ struct ListedGame<'a> {
 }
 
 impl Games {
-    pub fn new(
-        summary: &Summary,
-        Replays { runs, choice, .. }: &Replays,
-        budget: usize,
-    ) -> io::Result<Self> {
+    pub fn new(summary: &Summary, Replays { runs, choice, .. }: &Replays, budget: usize) -> Self {
         let names: Vec<_> = summary.engines.iter().map(|it| it.name.as_str()).collect();
-        let mut data = outlines(&names, runs, &choice.games);
-        data.rules = summary.rules;
+        let mut data = outlines(&names, summary.rules, runs, &choice.games);
         data.first = (summary.gate.as_ref()).and_then(|gate| Some(gate.failed_game?.to_string()));
-        Self::fill(data, &choice.games, budget, |bare| {
-            note(summary, choice, bare)
-        })
+        data.fill(&choice.games, budget);
+        let bare = data.games.iter().filter(|game| game.details.is_none());
+        Self::of(&data, note(summary, choice, bare.count()))
     }
 
     /// Any `games` of the engines `names`, and the address of each in the page.
@@ -79,10 +73,12 @@ impl Games {
         games: &[Replay],
         note: String,
         budget: usize,
-    ) -> io::Result<(Self, Vec<String>)> {
-        let data = outlines(names, &[], games);
+    ) -> (Self, Vec<String>) {
+        let rules = games.first().map(|it| it.moves.rules()).unwrap_or_default();
+        let mut data = outlines(names, rules, &[], games);
+        data.fill(games, budget);
         let ids = data.games.iter().map(|game| game.id.clone()).collect();
-        Ok((Self::fill(data, games, budget, |_| note)?, ids))
+        (Self::of(&data, note), ids)
     }
 
     /// For a page that is sent its games later.
@@ -94,73 +90,56 @@ impl Games {
         }
     }
 
-    /// Every game gets its moves. What is left of `budget` goes to details and logs, forfeits first.
-    /// `note` is told how many games got no details.
-    fn fill<'a>(
-        mut data: Data<'a>,
-        games: &'a [Replay],
-        budget: usize,
-        note: impl FnOnce(usize) -> String,
-    ) -> io::Result<Self> {
-        let mut left = budget.saturating_sub(embedded(&data).len());
+    fn of(data: &Data, note: String) -> Self {
+        Self {
+            json: embedded(data),
+            is_empty: data.games.is_empty(),
+            note,
+        }
+    }
+}
+
+impl<'a> Data<'a> {
+    /// Adds details and logs, for forfeits first, for as long as the whole stays within `budget`.
+    fn fill(&mut self, games: &'a [Replay], budget: usize) {
+        let mut left = budget.saturating_sub(embedded(self).len());
         let mut left_for_logs = (left / 2).min(LOG_BYTES);
-        let (forfeits, others): (Vec<_>, Vec<_>) = data
-            .games
-            .iter_mut()
-            .zip(games)
-            .partition(|(_, chosen)| chosen.for_forfeit);
-        for (game, chosen) in forfeits.into_iter().chain(others) {
-            let details = details::json(chosen)?;
-            game.details = afford(&mut left, details.get()).then_some(details);
-            if left_for_logs > 0
-                && let Some(log) = chosen.log.as_deref()
-            {
-                let json = serde_json::to_string(&log)?;
-                if !afford(&mut left_for_logs, &json) {
+        let games = self.games.iter_mut().zip(games);
+        for (game, chosen) in games.sorted_by_key(|(_, chosen)| !chosen.for_forfeit) {
+            let details = details::json(chosen);
+            game.details = afford(&mut left, &details).then_some(details);
+            if let Some(log) = chosen.log.as_deref().filter(|_| left_for_logs > 0) {
+                if !afford(&mut left_for_logs, &log) {
                     left_for_logs = 0;
-                } else if afford(&mut left, &json) {
+                } else if afford(&mut left, &log) {
                     game.log = Some(log);
                 }
             }
         }
-        let bare = data
-            .games
-            .iter()
-            .filter(|game| game.details.is_none())
-            .count();
-        Ok(Self {
-            json: embedded(&data),
-            is_empty: data.games.is_empty(),
-            note: note(bare),
-        })
     }
 }
 
 /// Any `games` of the engines `names`, each with its details.
 pub fn json(names: &[&str], rules: Rules, games: &[Replay]) -> String {
-    let data = Data {
-        rules,
-        ..outlines(names, &[], games)
-    };
-    let games = Games::fill(data, games, usize::MAX, |_| String::new());
-    games.expect("a game is plain data").json
+    let mut data = outlines(names, rules, &[], games);
+    data.fill(games, usize::MAX);
+    embedded(&data)
 }
-
-const LESS_THAN: &str = "\\u003c";
 
 /// JSON that can stand in a `script` element.
 pub fn embedded(value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("it is plain data");
-    json.replace('<', LESS_THAN)
+    json.replace('<', "\\u003c")
 }
 
-/// Takes the cost of embedding `json` and its key from what is `left`, if that is enough.
-fn afford(left: &mut usize, json: &str) -> bool {
-    let cost = r#","details":"#.len() + json.len() + json.matches('<').count() * LESS_THAN.len();
+/// Subtracts the size of `value` and its key from the bytes `left`, if there are enough.
+fn afford(left: &mut usize, value: &impl Serialize) -> bool {
+    let cost = r#","details":"#.len() + embedded(value).len();
     left.checked_sub(cost).map(|rest| *left = rest).is_some()
 }
 
-fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
+/// The games with their moves, but without details or logs.
+fn outlines<'a>(names: &[&str], rules: Rules, runs: &[Run], games: &'a [Replay]) -> Data<'a> {
     let places: HashMap<_, _> = names.iter().copied().zip(0..).collect();
 
     let folders = runs.iter().map(|run| Some(run.manifest.run_id.as_str()));
@@ -193,74 +172,30 @@ fn outlines<'a>(names: &[&str], runs: &[Run], games: &'a [Replay]) -> Data<'a> {
             log: None,
         }
     };
+    let brief = brief_labels(names.iter().copied(), BRIEF);
     Data {
         engines: names
             .iter()
-            .map(|name| printable(&label(name)).into_owned())
+            .map(|it| printable(&label(it)).into())
             .collect(),
-        brief: (brief_labels(names.iter().copied(), BRIEF).iter())
-            .map(|name| printable(name).into_owned())
-            .collect(),
+        brief: brief.iter().map(|it| printable(it).into()).collect(),
         first: None,
-        rules: games.first().map(|it| it.moves.rules()).unwrap_or_default(),
+        rules,
         games: games.iter().enumerate().map(game).collect(),
     }
 }
 
 fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
     let (carried, all) = (choice.games.len() as u64, count(summary.games, "game"));
-    if carried == 0 {
-        return if summary.games == 0 {
-            "No game has finished yet."
-        } else {
-            "These games came without moves to replay."
+    let shown = thousands(carried);
+    let mut note = match carried {
+        0 if summary.games == 0 => "No game has finished yet.".into(),
+        0 => "These games came without moves to replay.".into(),
+        _ if carried >= summary.games => format!("This page carries every game, {shown} in all."),
+        _ => {
+            let sample = sample(summary, choice);
+            format!("The figures cover all {all}. This page carries {shown} of them: {sample}.")
         }
-        .into();
-    }
-    let mut note = if carried >= summary.games {
-        format!(
-            "This page carries every game, {} in all.",
-            thousands(carried)
-        )
-    } else {
-        let unit = if choice.games.iter().all(|chosen| chosen.run_id.is_some()) {
-            "pair"
-        } else {
-            "game"
-        };
-        let first = if choice.quota == 1 {
-            unit.into()
-        } else {
-            count(choice.quota as u64, unit)
-        };
-        let matchups = if choice.has_every_matchup {
-            "each matchup"
-        } else {
-            "as many matchups as fit"
-        };
-        let legal = if summary.lengths.iter().sum::<u64>() < summary.games {
-            " that came with moves"
-        } else {
-            ""
-        };
-        let forfeits = choice
-            .games
-            .iter()
-            .filter(|chosen| chosen.fault.is_some())
-            .count() as u64;
-        let forfeits = match summary.forfeits_by_kind.total() {
-            0 => String::new(),
-            total if forfeits >= total => ", and every forfeit".into(),
-            total => format!(
-                ", and {} of the {}",
-                thousands(forfeits),
-                count(total, "forfeit")
-            ),
-        };
-        format!(
-            "The figures cover all {all}. This page carries {} of them: of {matchups} the first {first}{legal}{forfeits}.",
-            thousands(carried)
-        )
     };
     if bare > 0 {
         note += &format!(
@@ -269,4 +204,31 @@ fn note(summary: &Summary, choice: &Choice, bare: usize) -> String {
         );
     }
     note
+}
+
+/// Says how the games were chosen.
+fn sample(summary: &Summary, choice: &Choice) -> String {
+    let are_paired = choice.games.iter().all(|game| game.run_id.is_some());
+    let unit = if are_paired { "pair" } else { "game" };
+    let first = match choice.quota {
+        1 => unit.into(),
+        quota => count(quota as u64, unit),
+    };
+    let mut text = match choice.has_every_matchup {
+        true => format!("of each matchup the first {first}"),
+        false => format!("of as many matchups as fit the first {first}"),
+    };
+    if summary.lengths.iter().sum::<u64>() < summary.games {
+        text += " that came with moves";
+    }
+    let forfeits = choice.games.iter().filter(|it| it.fault.is_some()).count() as u64;
+    match summary.forfeits_by_kind.total() {
+        0 => text,
+        all if forfeits >= all => text + ", and every forfeit",
+        all => format!(
+            "{text}, and {} of the {}",
+            thousands(forfeits),
+            count(all, "forfeit")
+        ),
+    }
 }

@@ -74,7 +74,7 @@ struct Document<'a> {
 }
 
 impl View {
-    /// Those that it carries, by number.
+    /// The games that this view shows, in the order of their numbers.
     pub fn games(self, snapshot: &Snapshot) -> Vec<&Replay> {
         let (sample, latest) = (&snapshot.replays.choice.games[..], &snapshot.latest[..]);
         let games = match self {
@@ -117,9 +117,9 @@ impl Update {
         let (figures, settings) = match view {
             View::Report => (
                 page::figures(&title, &summary, replays),
-                settings::section(&summary, &replays.runs).map(|it| it.to_string()),
+                settings::section(&summary, &replays.runs).to_string(),
             ),
-            View::Projector => (projector::figures(&title, &summary), None),
+            View::Projector => (projector::figures(&title, &summary), String::new()),
         };
         let carried: Vec<_> = (view.games(snapshot).iter().map(|it| it.number)).collect();
         let place = |name: &str| names.iter().position(|&it| it == name);
@@ -129,7 +129,7 @@ impl Update {
             problem,
             title: printable_lines(&title).into_owned(),
             figures,
-            settings: settings.unwrap_or_default(),
+            settings,
             note: note(snapshot, carried.len() as u64),
             ranking: (summary.engines.iter().filter_map(|it| place(&it.name))).collect(),
             carried,
@@ -147,7 +147,7 @@ pub fn page(view: View, snapshot: Option<&Snapshot>, update: Update) -> String {
         is_projector: view == View::Projector,
         update: games::embedded(&update),
         games: Games::to_come(rules),
-        script: Script::of(match view {
+        script: Script::new(match view {
             View::Report => assets::LIVE,
             View::Projector => assets::PROJECTOR,
         }),

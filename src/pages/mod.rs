@@ -13,7 +13,6 @@ mod details;
 mod feedback;
 mod games;
 mod labels;
-mod links;
 pub mod live;
 mod page;
 mod parts;

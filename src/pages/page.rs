@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::labels::label;
-use super::links::{self, Linked, Notice};
 use super::parts::Section;
 use super::{accuracy, assets, contest, games, play, settings, strength, tuning};
 use crate::analysis::replays::Replays;
-use crate::report::sections;
-use crate::standings::{Summary, Verdict};
+use crate::model::Fault;
+use crate::report::{self, WarningText, sections};
+use crate::standings::{Summary, Verdict, WarningKind};
 use crate::store::Run;
 use crate::util::text::{count, printable_lines};
 
@@ -25,9 +25,11 @@ pub struct Figures<'a> {
     pub extent: String,
     pub verdict: Option<Verdict>,
     pub has_settings: bool,
-    pub conclusion: Linked,
-    pub warnings: Vec<Notice>,
-    pub sections: Vec<Section<'a>>,
+    pub conclusion: String,
+    /// A link is the part of an address after `#`.
+    pub conclusion_link: Option<String>,
+    pub warnings: Vec<(WarningText, Option<&'static str>)>,
+    pub sections: Vec<Section>,
 }
 
 #[derive(Template)]
@@ -36,7 +38,7 @@ pub struct Document<'a> {
     pub title: &'a str,
     pub figures: String,
     pub games: games::Games,
-    pub settings: Option<Section<'a>>,
+    pub settings: String,
     pub script: assets::Script,
 }
 
@@ -44,30 +46,34 @@ pub struct Document<'a> {
 pub fn write(summary: &Summary, replays: &Replays, out: &mut dyn Write) -> io::Result<()> {
     let title = title(summary, &replays.runs);
     let figures = figures(&title, summary, replays);
-    let settings = settings::section(summary, &replays.runs);
-    let spent = figures.len()
-        + settings
-            .as_ref()
-            .map_or(0, |section| section.to_string().len());
+    let settings = settings::section(summary, &replays.runs).to_string();
+    let spent = figures.len() + settings.len();
     let document = Document {
         title: &printable_lines(&title),
         figures,
-        games: games::Games::new(summary, replays, BUDGET.saturating_sub(spent))?,
+        games: games::Games::new(summary, replays, BUDGET.saturating_sub(spent)),
         settings,
-        script: assets::Script::new(),
+        script: assets::Script::new(&[]),
     };
     document.write_into(out)
 }
 
 /// The markup of all that stands above the games.
 pub fn figures(title: &str, summary: &Summary, replays: &Replays) -> String {
-    let sections = [
-        contest::section(summary),
-        tuning::section(summary),
-        strength::section(summary),
-        (replays.accuracy.as_ref()).and_then(|graded| accuracy::section(summary, graded)),
-        play::section(summary),
-    ];
+    let carried = &replays.choice.games;
+    let failed = summary.gate.as_ref().and_then(|gate| gate.failed_game);
+    let failed = carried.iter().find(|game| Some(game.number) == failed);
+    let with_link = |warning: WarningText| {
+        let mut faults = carried.iter().filter_map(|game| game.fault);
+        let link = match warning.kind {
+            WarningKind::Forfeits if faults.next().is_some() => Some("ending=forfeit"),
+            WarningKind::TimeLosses if faults.any(|it| it == Fault::Timeout) => {
+                Some("ending=timeout")
+            }
+            _ => None,
+        };
+        (warning, link)
+    };
     let figures = Figures {
         title,
         extent: match &summary.tuning {
@@ -76,30 +82,32 @@ pub fn figures(title: &str, summary: &Summary, replays: &Replays) -> String {
         },
         verdict: summary.gate.as_ref().map(|gate| gate.verdict),
         has_settings: !replays.runs.is_empty(),
-        conclusion: links::conclusion(summary, &replays.choice),
-        warnings: (summary.warnings.iter())
-            .map(|warning| links::notice(warning, &replays.choice))
-            .collect(),
-        sections: sections.into_iter().flatten().collect(),
+        conclusion: report::conclusion(summary),
+        conclusion_link: failed.map(|game| format!("game={}", game.number)),
+        warnings: Vec::from_iter(summary.warnings.iter().map(report::warning).map(with_link)),
+        sections: vec![
+            contest::section(summary),
+            tuning::section(summary),
+            strength::section(summary),
+            accuracy::section(summary, replays.accuracy.as_ref()),
+            play::section(summary),
+        ],
     };
     printable_lines(&figures.to_string()).into_owned()
 }
 
 pub fn title(summary: &Summary, runs: &[Run]) -> String {
     if let (None, Some(tuning)) = (&summary.name, &summary.tuning) {
-        return label(&crate::report::tuning::title(tuning));
+        return label(&report::tuning::title(tuning));
     }
     let kind = match runs {
         [run] if run.manifest.plan.league().is_some() => "league",
         _ => "tournament",
     };
-    match (
-        &summary.name,
-        summary.matchups.as_slice(),
-        summary.engines.len(),
-    ) {
+    let engines = summary.engines.len() as u64;
+    match (&summary.name, &summary.matchups[..], engines) {
         (Some(name), ..) => label(name),
         (None, [matchup], 2) => format!("{} against {}", label(&matchup.a), label(&matchup.b)),
-        (None, _, engines) => format!("A {kind} of {}", count(engines as u64, "engine")),
+        _ => format!("A {kind} of {}", count(engines, "engine")),
     }
 }

@@ -6,21 +6,21 @@ use askama::Template;
 
 use crate::report::Table;
 
-/// A part of the page that the navigation leads to.
+/// A part of the page that the navigation links to. It shows nothing if it has no cards.
 #[derive(Template)]
 #[template(config = "src/pages/askama.toml", path = "section.html")]
-pub struct Section<'a> {
+pub struct Section {
     pub title: &'static str,
-    cards: Vec<Card<'a>>,
+    pub cards: Vec<Card>,
 }
 
 /// One subject in a frame. Two stand side by side where there is room.
-pub struct Card<'a> {
+pub struct Card {
     title: String,
     note: String,
     is_wide: bool,
-    /// Only templates get in, so each has escaped its own texts.
-    contents: Vec<Box<dyn Display + 'a>>,
+    /// Markup from templates, which have escaped their own texts.
+    contents: Vec<String>,
 }
 
 /// A table as the text report has it.
@@ -51,18 +51,19 @@ impl Facts<&'static str> {
     }
 }
 
-impl<'a> Section<'a> {
-    /// `None` without a card.
-    pub fn new(
-        title: &'static str,
-        cards: impl IntoIterator<Item = Option<Card<'a>>>,
-    ) -> Option<Self> {
-        let cards: Vec<_> = cards.into_iter().flatten().collect();
-        (!cards.is_empty()).then_some(Self { title, cards })
+impl Section {
+    pub fn new(title: &'static str) -> Self {
+        let cards = Vec::new();
+        Self { title, cards }
+    }
+
+    pub fn with(mut self, cards: impl IntoIterator<Item = Card>) -> Self {
+        self.cards.extend(cards);
+        self
     }
 }
 
-impl<'a> Card<'a> {
+impl Card {
     /// `note` says how to read the card.
     pub fn new(title: impl Into<String>, note: impl Into<String>) -> Self {
         Self {
@@ -73,8 +74,8 @@ impl<'a> Card<'a> {
         }
     }
 
-    pub fn with(mut self, content: impl Template + 'a) -> Self {
-        self.contents.push(Box::new(content));
+    pub fn with(mut self, content: impl Template) -> Self {
+        self.contents.push(content.to_string());
         self
     }
 

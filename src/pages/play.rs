@@ -8,19 +8,12 @@ use crate::report::{sections, words};
 use crate::standings::{Standing, Summary};
 use crate::util::text::count;
 
-pub fn section(summary: &Summary) -> Option<Section<'static>> {
-    Section::new(
-        "Play",
-        [
-            colours(summary),
-            lengths(summary),
-            times(summary),
-            engines(summary),
-        ],
-    )
+pub fn section(summary: &Summary) -> Section {
+    let cards = [colours, lengths, times, engines].map(|card| card(summary));
+    Section::new("Play").with(cards.into_iter().flatten())
 }
 
-fn colours(summary: &Summary) -> Option<Card<'static>> {
+fn colours(summary: &Summary) -> Option<Card> {
     let results = summary.results;
     let bars = [
         Bar::of_count(("Red won", "red"), results.red),
@@ -36,7 +29,7 @@ fn colours(summary: &Summary) -> Option<Card<'static>> {
     (summary.games > 0).then(|| card.with(Bars::new(bars)).with(Facts(facts)))
 }
 
-fn lengths(summary: &Summary) -> Option<Card<'static>> {
+fn lengths(summary: &Summary) -> Option<Card> {
     let mean = summary.mean_length?;
     let up = Scale::up_to(*summary.lengths.iter().max()? as f64);
     let cells = summary.rules.cells();
@@ -56,21 +49,16 @@ fn lengths(summary: &Summary) -> Option<Card<'static>> {
         up: up.count_ticks(),
         description: format!("Games have {mean:.1} discs on average"),
     };
-    Some(
-        Card::new(
-            "Game lengths",
-            "Games by their number of discs, the opening included.",
-        )
-        .with(histogram),
-    )
+    let note = "Games by their number of discs, the opening included.";
+    Some(Card::new("Game lengths", note).with(histogram))
 }
 
-fn engines(summary: &Summary) -> Option<Card<'static>> {
+fn engines(summary: &Summary) -> Option<Card> {
     let (caption, table) = sections::play(summary).filter(|_| summary.games > 0)?;
     Some(Card::new("Each engine", format!("{caption}.")).with(Grid(table)))
 }
 
-fn times(summary: &Summary) -> Option<Card<'static>> {
+fn times(summary: &Summary) -> Option<Card> {
     let bar = |engine: &Standing| {
         let time = engine.time?;
         let [mean, longest] = words::move_times(time);
@@ -82,20 +70,8 @@ fn times(summary: &Summary) -> Option<Card<'static>> {
             tone: "",
         })
     };
-    let bars: Vec<_> = summary
-        .engines
-        .iter()
-        .take(CHARTED_ENGINES)
-        .filter_map(bar)
-        .collect();
-    (!bars.is_empty()).then(|| {
-        Card::new(
-            "Time per move",
-            format!(
-                "The mean, from the request to the reply.{}",
-                cut_note(summary)
-            ),
-        )
-        .with(Bars::new(bars))
-    })
+    let ranked = summary.engines.iter().take(CHARTED_ENGINES);
+    let bars: Vec<_> = ranked.filter_map(bar).collect();
+    let note = "The mean, from the request to the reply.".to_owned() + &cut_note(summary);
+    (!bars.is_empty()).then(|| Card::new("Time per move", note).with(Bars::new(bars)))
 }

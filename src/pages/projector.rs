@@ -1,4 +1,4 @@
-//! The figures that a room can read: the answer, and the one thing that it rests on.
+//! The figures for a projector: the conclusion, and the one chart or table that supports it.
 
 use askama::Template;
 
@@ -17,7 +17,7 @@ struct Figures<'a> {
     conclusion: String,
     verdict: Option<Verdict>,
     warnings: Vec<String>,
-    section: Option<Section<'a>>,
+    section: Section,
 }
 
 pub fn figures(title: &str, summary: &Summary) -> String {
@@ -48,7 +48,7 @@ pub fn figures(title: &str, summary: &Summary) -> String {
         conclusion: shorten(&report::conclusion(summary), 400).into_owned(),
         verdict: summary.gate.as_ref().map(|gate| gate.verdict),
         warnings: (warnings.map(|it| shorten(&it.message, 200).into_owned())).collect(),
-        section: Section::new("Standings", [main, standings]),
+        section: Section::new("Standings").with(main).with(standings),
     };
     printable_lines(&figures.to_string()).into_owned()
 }

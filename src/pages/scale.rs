@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use crate::standings::Elo;
 use crate::util::text::thousands;
 
 /// Ticks to aim for. Their labels have to fit side by side on a phone.
@@ -55,6 +56,12 @@ impl Scale {
         Place(100.0 * (value - self.low) / (self.high - self.low))
     }
 
+    /// The ends of an interval. An open end is at the edge of the axis.
+    pub fn span(self, elo: Elo) -> (Place, Place) {
+        let end = |value: Option<f64>, edge| value.map_or(Place(edge), |value| self.at(value));
+        (end(elo.low, 0.0), end(elo.high, 100.0))
+    }
+
     pub fn tick(self, value: f64, label: impl Into<String>) -> Tick {
         Tick {
             at: self.at(value),
@@ -78,7 +85,7 @@ impl Scale {
             * power;
         ((self.low / step).ceil() as i64..=(self.high / step).floor() as i64)
             .map(|index| index as f64 * step)
-            .map(|value| self.tick(value, spell(value)))
+            .map(|value| self.tick(value, spell(value).replace(".0", "")))
             .collect()
     }
 }

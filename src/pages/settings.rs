@@ -1,8 +1,9 @@
 //! Where the games came from, and the configuration that plays them again.
 
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 
 use askama::Template;
+use itertools::Itertools;
 use toml::Value;
 
 use super::labels::label;
@@ -23,52 +24,45 @@ const LISTED_RUNS: usize = 200;
 #[template(config = "src/pages/askama.toml", path = "configuration.html")]
 struct Configuration(String);
 
-pub fn section(summary: &Summary, runs: &[Run]) -> Option<Section<'static>> {
-    let longest = runs
-        .iter()
-        .map(|run| &run.manifest)
-        .max_by_key(|manifest| manifest.plan.pairs)?;
-    if summary.run_id.is_none() {
-        return Section::new("Settings", [Some(pooled(runs))]);
+pub fn section(summary: &Summary, runs: &[Run]) -> Section {
+    let section = Section::new("Settings");
+    let manifests = runs.iter().map(|run| &run.manifest);
+    match manifests.max_by_key(|manifest| manifest.plan.pairs) {
+        None => section,
+        Some(_) if summary.run_id.is_none() => section.with([pooled(runs)]),
+        Some(it) if it.plan.league().is_some() => {
+            let facts = Card::new("This league", "").with(facts(it, summary));
+            section.with([facts.wide(true), members(&it.plan)])
+        }
+        Some(it) => {
+            let facts = Card::new("This run", "").with(facts(it, summary));
+            section.with([facts, configuration_card(&it.plan)])
+        }
     }
-    let plan = &longest.plan;
-    if plan.league().is_some() {
-        let facts = Card::new("This league", "").with(facts(longest, summary));
-        return Section::new("Settings", [Some(facts.wide(true)), Some(members(plan))]);
+}
+
+fn configuration_card(plan: &Plan) -> Card {
+    let card = |note: &str| Card::new("Configuration", note);
+    // In a configuration file, a submission's command would be trusted as the user's own, and the
+    // sandbox would show it every file that the command names.
+    if plan.engines.iter().any(|spec| spec.entry.is_some()) {
+        return card("Submissions say how they start; run.json has every setting.");
+    }
+    let toml = configuration(plan);
+    if toml.len() > LONGEST {
+        return card("It is too long for this page; run.json has every setting.");
     }
     let command = match plan.schedule {
         Schedule::Tune => "tune",
         _ if plan.gate().is_some() => "gate",
         _ => "run",
     };
-    let toml = configuration(plan);
-    let card = if plan.engines.iter().any(|spec| spec.entry.is_some()) {
-        // In a file their commands would pass for the user's, and open the sandbox to what they name.
-        Card::new(
-            "Configuration",
-            "Submissions say how they start; run.json has every setting.",
-        )
-    } else if toml.len() <= LONGEST {
-        let note = format!(
-            "Save it as again.toml, and fourney {command} again.toml plays the same schedule."
-        );
-        Card::new("Configuration", note).with(Configuration(printable_lines(&toml).into_owned()))
-    } else {
-        Card::new(
-            "Configuration",
-            "It is too long for this page; run.json has every setting.",
-        )
-    };
-    Section::new(
-        "Settings",
-        [
-            Some(Card::new("This run", "").with(facts(longest, summary))),
-            Some(card),
-        ],
-    )
+    let note =
+        format!("Save it as again.toml, and fourney {command} again.toml plays the same schedule.");
+    card(&note).with(Configuration(printable_lines(&toml).into_owned()))
 }
 
-fn pooled(runs: &[Run]) -> Card<'static> {
+fn pooled(runs: &[Run]) -> Card {
     let table = Table::of(runs.iter().take(LISTED_RUNS))
         .words("Folder", |run| run.dir.display().to_string())
         .words("Run", |run| &*run.manifest.run_id)
@@ -83,8 +77,8 @@ fn pooled(runs: &[Run]) -> Card<'static> {
     Card::new("Runs", note).with(Grid(table))
 }
 
-/// No file plays a league again, as its engines are copies and its pairs follow from results.
-fn members(plan: &Plan) -> Card<'static> {
+/// A league has no configuration to show: its engines are copies, and its pairs depend on results.
+fn members(plan: &Plan) -> Card {
     let own_limits =
         |it: &EngineSpec| (Some(it.limits) != shared_limits(plan)).then(|| it.limits.to_string());
     let added = |it: &EngineSpec| Some(format!("{:.10}", it.member.as_ref()?.added));
@@ -138,14 +132,8 @@ fn host(host: &Host) -> String {
 }
 
 fn shared_limits(plan: &Plan) -> Option<Limits> {
-    if let Some(league) = plan.league() {
-        return Some(league.limits);
-    }
-    let first = plan.engines.first()?.limits;
-    plan.engines
-        .iter()
-        .all(|engine| engine.limits == first)
-        .then_some(first)
+    let shared = plan.engines.iter().map(|it| it.limits).all_equal_value();
+    plan.league().map(|league| league.limits).or(shared.ok())
 }
 
 fn limits(plan: &Plan) -> String {
@@ -174,41 +162,34 @@ impl Toml {
             .for_each(|(key, value)| self.key(key, value));
     }
 
+    fn comment(&mut self, text: impl Display) {
+        let _ = writeln!(self.0, "# {text}");
+    }
+
     fn git(&mut self, candidate: &GitBuild, base: &GitBuild) {
-        let home = base.repository.join(&base.build_dir);
-        let _ = writeln!(self.0, "# This file belongs in {home:?}");
+        let (home, commit) = (base.repository.join(&base.build_dir), &candidate.commit);
+        self.comment(format!("This file belongs in {home:?}"));
         self.key("base-ref", base.commit.as_str());
-        match candidate.changes.len() as u64 {
-            0 => self.key("candidate-ref", candidate.commit.as_str()),
-            files => {
-                let files = count(files, "uncommitted file");
-                let _ = writeln!(
-                    self.0,
-                    "# The candidate was {} with {files}",
-                    candidate.commit
-                );
-            }
+        if candidate.changes.is_empty() {
+            self.key("candidate-ref", commit.as_str());
+        } else {
+            let files = count(candidate.changes.len() as u64, "uncommitted file");
+            self.comment(format!("The candidate was {commit} with {files}"));
         }
         self.key_if("build", base.command.clone());
-        let copies = base
-            .copies
-            .keys()
-            .map(|path| base.repository.join(path).display().to_string());
+        let copies = base.copies.keys().map(|path| base.repository.join(path));
+        let copies = copies.map(|path| path.display().to_string());
         self.unless_default("copy", copies.collect(), Vec::new());
     }
 
-    /// An engine's table cannot name a commit, so this says what has to be added.
+    /// An engine's table cannot name a commit, so a comment gives the flags that do.
     fn origin(&mut self, git: &GitBuild) {
-        let _ = write!(
-            self.0,
-            "# As written this is the working tree. It played as --ref {}",
-            git.commit
-        );
-        let build = git.command.iter().map(|command| ("build", command));
-        for (flag, value) in build.chain(git.copies.keys().map(|path| ("copy", path))) {
-            let _ = write!(self.0, " --{flag} {value:?}");
-        }
-        self.0 += "\n";
+        let mut flags = format!("--ref {}", git.commit);
+        flags.extend(git.command.iter().map(|it| format!(" --build {it:?}")));
+        flags.extend(git.copies.keys().map(|it| format!(" --copy {it:?}")));
+        self.comment(format!(
+            "As written this is the working tree. It played as {flags}"
+        ));
     }
 
     fn engine(&mut self, engine: &EngineSpec) {
@@ -219,18 +200,14 @@ impl Toml {
             Some(git) => git.repository.join(&git.engine_dir),
             None => engine.dir.clone(),
         };
-        self.key_if(
-            "dir",
-            engine
-                .builtin()
-                .is_none()
-                .then(|| dir.display().to_string()),
-        );
+        if engine.builtin().is_none() {
+            self.key("dir", dir.display().to_string());
+        }
         self.unless_default("protocol", engine.protocol.name(), Protocol::Line.name());
         self.keys(settings::engine(engine));
         // The page gets passed around, and a variable may hold a secret.
         for name in engine.env.keys() {
-            let _ = writeln!(self.0, "# env.{name} is set too; run.json has its value");
+            self.comment(format!("env.{name} is set too; run.json has its value"));
         }
     }
 }
@@ -251,12 +228,9 @@ fn configuration(plan: &Plan) -> String {
     toml.keys(settings::rules(plan.rules));
     toml.key("openings", plan.book.name.as_str());
     toml.key("seed", whole(plan.seed));
-    toml.key_if(
-        "anchor",
-        plan.anchor
-            .as_ref()
-            .map(|anchor| format!("{}={}", anchor.name, anchor.elo)),
-    );
+    if let Some(anchor) = &plan.anchor {
+        toml.key("anchor", format!("{}={}", anchor.name, anchor.elo));
+    }
     let shared = shared_limits(plan);
     toml.keys(shared.map(settings::limits).unwrap_or_default());
 

@@ -74,7 +74,7 @@ pub fn page(levels: &[EngineSpec], engines: &[EngineSpec], opening: Opening) -> 
         rules: rules.in_words(),
         setup: games::embedded(&setup),
         games: Games::to_come(rules),
-        script: Script::of(assets::VERSUS),
+        script: Script::new(assets::VERSUS),
     };
     document.to_string()
 }

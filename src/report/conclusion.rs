@@ -28,10 +28,7 @@ fn strength(summary: &Summary) -> String {
             weaker,
             stronger,
             unclear,
-        } => gauntlet(
-            name,
-            [weaker, stronger, unclear].map(|names| words::list(names.clone())),
-        ),
+        } => gauntlet(name, [weaker, stronger, unclear].map(words::list)),
         Conclusion::Unlinked { leader, other } => format!(
             "The games cannot tell whether {leader} or {other} is stronger: no chain of results puts one above the other. Games between the two would."
         ),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::document::{Block, Table, TableBuilder};
+use super::document::{Document, Table, TableBuilder};
 use super::words::{self};
 use crate::model::Schedule;
 use crate::standings::Summary;
@@ -12,27 +12,17 @@ use crate::util::text::{count, gist, shorten};
 /// A table of more rounds or references is too wide to read.
 const MOST_COLUMNS: usize = 30;
 
-/// What the text and Markdown reports begin with.
-pub fn blocks(summary: &Summary) -> Vec<Block> {
-    let Some(contest) = &summary.contest else {
-        return Vec::new();
-    };
-    let mut tables = Vec::new();
+/// Adds the tables that the text and Markdown reports begin with.
+pub fn add_tables(report: &mut Document, summary: &Summary, contest: &Contest) {
     if contest.schedule == Schedule::Knockout {
-        let table = |round| (round_name(contest, round), matches(&round.matches));
-        tables.extend(contest.rounds.iter().map(table));
+        for round in &contest.rounds {
+            report.table(round_name(contest, round), matches(&round.matches));
+        }
     }
-    let (title, note, table) = placings(summary, contest);
-    tables.push((format!("{title}: {note}"), table));
-    if let Some((title, note, table)) = details(summary, contest) {
-        tables.push((format!("{title}: {note}"), table));
+    let tables = [Some(placings(summary, contest)), details(summary, contest)];
+    for (title, note, table) in tables.into_iter().flatten() {
+        report.table(format!("{title}: {note}"), table);
     }
-    let blocks = tables
-        .into_iter()
-        .flat_map(|(caption, table)| [Block::Caption(caption), Block::Table(table)]);
-    blocks
-        .chain([Block::Caption("Ratings, from all the games".into())])
-        .collect()
 }
 
 /// Who has won, once that is known.
@@ -40,7 +30,7 @@ pub fn outcome(summary: &Summary) -> Option<String> {
     let contest = summary.contest.as_ref().filter(|_| summary.finished)?;
     let first = contest.placings.first()?;
     let winners = contest.placings.iter().take_while(|it| it.place == 1);
-    let names = words::list(winners.clone().map(|it| it.name.clone()))?;
+    let names = words::list(winners.clone().map(|it| &it.name))?;
     let verb = if winners.count() == 1 {
         "takes"
     } else {
@@ -182,11 +172,11 @@ pub fn tie_break(game: &Match) -> Option<String> {
         .then(|| format!("after {}", count(game.tie_break_pairs, "extra pair")))
 }
 
-/// The entries that were left out, with a caption.
-pub fn excluded(summary: &Summary) -> Option<(&'static str, Table)> {
-    let table = Table::of(&summary.excluded)
+/// The entries that were left out.
+pub fn excluded(summary: &Summary) -> Table {
+    Table::of(&summary.excluded)
         .words("Entry", |entry| &*entry.name)
         .words("Stage", |entry| entry.stage.name())
-        .words("Reason", |entry| gist(&entry.reason));
-    (!summary.excluded.is_empty()).then(|| ("Left out", table.build()))
+        .words("Reason", |entry| gist(&entry.reason))
+        .build()
 }

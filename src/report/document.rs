@@ -7,14 +7,16 @@ use crate::util::text::thousands;
 /// A figure with its label.
 pub type Fact = (&'static str, String);
 
-/// Facts that display as a line each, for a terminal.
-pub struct FactList<'a>(pub &'a [Fact]);
+/// A sequence of blocks. It displays as text for a terminal.
+#[derive(Default)]
+pub struct Document(pub(super) Vec<Block>);
 
 /// One part of a report. Texts are raw: each renderer escapes them in its own way.
 pub enum Block {
     Title(String),
-    /// What the next table shows.
+    /// Says what the next block shows.
     Caption(String),
+    Line(String),
     Table(Table),
     Facts(Vec<Fact>),
     /// Lines to copy as they are.
@@ -23,11 +25,37 @@ pub enum Block {
     Conclusion(String),
 }
 
+/// Each method appends to the document. An empty caption is left out.
+impl Document {
+    pub fn titled(title: String) -> Self {
+        Self(vec![Block::Title(title)])
+    }
+
+    pub fn line(&mut self, line: impl Into<String>) {
+        self.0.push(Block::Line(line.into()));
+    }
+
+    pub fn table(&mut self, caption: impl Into<String>, table: Table) {
+        self.add(caption, Block::Table(table));
+    }
+
+    pub fn facts(&mut self, caption: impl Into<String>, facts: Vec<Fact>) {
+        self.add(caption, Block::Facts(facts));
+    }
+
+    pub fn add(&mut self, caption: impl Into<String>, block: Block) {
+        let caption = Some(caption.into()).filter(|it| !it.is_empty());
+        self.0.extend(caption.map(Block::Caption));
+        self.0.push(block);
+    }
+}
+
 /// Columns of equal height. [`Table::of`] builds one.
 pub struct Table {
     pub(super) columns: Vec<Column>,
 }
 
+#[derive(Clone)]
 pub struct Column {
     /// The heading, then a cell for each row.
     pub cells: Vec<String>,

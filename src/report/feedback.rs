@@ -7,7 +7,7 @@ use super::warnings::{WarningText, warning};
 use super::{contest, words};
 use crate::analysis::feedback::{Fate, Feedback, Place, Played};
 use crate::model::{Schedule, Stage};
-use crate::standings::{Warning, WarningKind};
+use crate::standings::WarningKind;
 use crate::table;
 use crate::util::text::{count, gist, spreadsheet_cell};
 
@@ -99,11 +99,15 @@ pub fn result(fate: &Fate) -> String {
     }
 }
 
-/// The warnings, with remedies for an author who has this page and not the run's folder. Each
-/// comes with whether it is about forfeited games.
-pub fn warnings(played: &Played) -> Vec<(WarningText, bool)> {
-    let own = |it: &Warning| {
-        let remedy = match it.kind() {
+/// The warnings, with remedies for an author who has this page and not the run's folder.
+pub fn warnings(played: &Played) -> impl Iterator<Item = WarningText> {
+    let unfinished = (!played.is_final).then(|| WarningText {
+        kind: WarningKind::Unfinished,
+        message: "Not all the games have been played.".into(),
+        remedy: "These results may still change.".into(),
+    });
+    let own = played.warnings.iter().map(warning).map(|it| {
+        let remedy = match it.kind {
             WarningKind::Forfeits => {
                 "Test the program with fourney check, and read what it last printed."
             }
@@ -113,23 +117,10 @@ pub fn warnings(played: &Played) -> Vec<(WarningText, bool)> {
             WarningKind::OffTurnCpu => "Make the program wait until it is asked for a move.",
             _ => "Make the program keep to the limit that comes with each request.",
         };
-        let text = WarningText {
-            remedy: remedy.into(),
-            ..warning(it)
-        };
-        (
-            text,
-            matches!(it.kind(), WarningKind::Forfeits | WarningKind::TimeLosses),
-        )
-    };
-    let unfinished = (!played.is_final).then(|| WarningText {
-        message: "Not all the games have been played.".into(),
-        remedy: "These results may still change.".into(),
+        let remedy = remedy.into();
+        WarningText { remedy, ..it }
     });
-    (unfinished.map(|text| (text, false)))
-        .into_iter()
-        .chain(played.warnings.iter().map(own))
-        .collect()
+    unfinished.into_iter().chain(own)
 }
 
 /// A row for each round of a Swiss or a knockout: its name, the opponent and the result.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{json, junit, markdown, sections, standings_csv, text};
+use super::{json, junit, markdown, sections, standings_csv};
 use crate::standings::Summary;
 
 /// The forms that standings take on their own, without the games.
@@ -24,10 +24,17 @@ pub enum Format {
 /// Writes a summary, ending with a line break.
 pub fn write(summary: &Summary, format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Text => out.write_all(text::render(&sections::of(summary)).as_bytes()),
+        Format::Text => write!(out, "{}", sections::of(summary)),
         Format::Markdown => out.write_all(markdown::render(&sections::of(summary)).as_bytes()),
         Format::Junit => junit::write(summary, out),
         Format::Csv => standings_csv::write(summary, out),
         Format::Json => json::write(summary, out),
     }
+}
+
+/// The same as a string.
+pub fn render(summary: &Summary, format: Format) -> String {
+    let mut text = Vec::new();
+    write(summary, format, &mut text).expect("writing to memory does not fail");
+    String::from_utf8_lossy(&text).into_owned()
 }

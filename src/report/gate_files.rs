@@ -41,10 +41,7 @@ fn side(side: &Observed) -> Option<String> {
 }
 
 fn list(files: &[String]) -> Option<String> {
-    let named = files
-        .iter()
-        .take(MOST_NAMED)
-        .map(|file| printable(file).into_owned());
+    let named = files.iter().take(MOST_NAMED).map(|it| printable(it));
     let rest = files.len().saturating_sub(MOST_NAMED) as u64;
-    words::list(named.chain((rest > 0).then(|| count(rest, "more file"))))
+    words::list(named.chain((rest > 0).then(|| count(rest, "more file").into())))
 }

@@ -13,7 +13,7 @@ pub fn warning(parameters: &[Tunable], hazard: &Hazard) -> (String, &'static str
         .faults
         .iter()
         .map(|(&fault, &times)| words::faults(fault, times));
-    let faults = words::list(faults).unwrap_or_default();
+    let faults = words::joined(faults);
     let (values, pair) = &hazard.example;
     let [first, second] = games_of(*pair);
     let games = format!("first in game {first} or {second}");

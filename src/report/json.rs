@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::conclusion::conclusion;
-use super::warnings::{self, WarningText};
+use super::warnings;
 use crate::model::Shard;
 use crate::standings::tuning::{ParameterFinding, Tuning};
 use crate::standings::{Elo, Forecast, Summary};
@@ -29,9 +29,8 @@ struct Document<'a> {
 
 pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
     let warnings = summary.warnings.iter().map(|warning| {
-        let WarningText { message, remedy } = warnings::warning(warning);
-        let (kind, engines) = (warning.kind().name(), warning.engines());
-        json!({"kind": kind, "message": message, "remedy": remedy, "engines": engines})
+        let (it, engines) = (warnings::warning(warning), warning.engines());
+        json!({"kind": it.kind.name(), "message": it.message, "remedy": it.remedy, "engines": engines})
     });
     let document = Document {
         name: summary.name.as_deref(),

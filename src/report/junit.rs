@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::conclusion::conclusion;
-use super::{sections, text, warnings, words};
+use super::{sections, warnings, words};
 use crate::standings::{Summary, Verdict, Warning};
 use crate::util::text::{entities, printable_lines};
 
@@ -88,7 +88,7 @@ pub fn write(summary: &Summary, out: &mut dyn Write) -> io::Result<()> {
         }
         lines.push("    </testcase>".into());
     }
-    let report = escape(&text::render(&sections::of(summary)));
+    let report = escape(&sections::of(summary).to_string());
     lines.push(format!("    <system-out>{report}</system-out>"));
     writeln!(out, "{}\n  </testsuite>\n</testsuites>", lines.join("\n"))
 }

@@ -1,12 +1,10 @@
 //! The words for a league: what was added, and why a goal was not reached.
 
-use std::io::{self, Write};
-use std::path::PathBuf;
-
 use bytesize::ByteSize;
 
-use super::words;
-use crate::model::{Addition, Additions};
+use super::document::Document;
+use super::words::{joined, paths};
+use crate::model::Additions;
 use crate::os;
 use crate::standings::{LeagueGoal, Shortfall};
 use crate::util::text::{count, printable};
@@ -16,7 +14,7 @@ pub(super) fn shortfall(
     engines: &[String],
     cause: &Shortfall,
 ) -> (String, &'static str) {
-    let who = list(engines);
+    let who = joined(engines);
     let short = match (top, engines) {
         (None, [_]) => format!("{who} is not rated to ±{precision} Elo"),
         (None, _) => format!("{who} are not rated to ±{precision} Elo"),
@@ -55,105 +53,72 @@ pub(super) fn shortfall(
         Shortfall::Absent(absent) => (
             format!(
                 "{short}, and cannot be: the scale rests on {}, with too few games and no more to come.",
-                list(absent)
+                joined(absent)
             ),
             "Choose an --anchor that still plays, or ask for a wider --precision.",
         ),
     }
 }
 
-pub fn write_additions(additions: &Additions, out: &mut dyn Write) -> io::Result<()> {
-    let mut line = |text: String| writeln!(out, "{}", printable(&text));
-    let dir = additions.dir.to_string_lossy();
+pub fn additions(additions: &Additions) -> Document {
+    let (mut text, dir) = (Document::default(), additions.dir.to_string_lossy());
     if let Some((limits, book, rules)) = &additions.conditions {
-        line(format!("Made the league {dir}: openings {book}, {limits}."))?;
+        text.line(format!("Made the league {dir}: openings {book}, {limits}."));
         if !rules.is_standard() {
-            line(format!("Rules: {}.", rules.in_words()))?;
+            text.line(format!("Rules: {}.", rules.in_words()));
         }
     }
-    for Addition {
-        name,
-        files,
-        bytes,
-        replaced,
-        ..
-    } in &additions.added
-    {
-        line(match files.len() as u64 {
+    for added in &additions.added {
+        let name = &added.name;
+        text.line(match added.files.len() as u64 {
             0 => format!("Added {name}, with no files to copy."),
             many => format!(
                 "Added {name}, with a copy of {} ({}): {}",
                 count(many, "file"),
-                ByteSize(*bytes).display().si(),
-                paths(files)
+                ByteSize(added.bytes).display().si(),
+                paths(&added.files)
             ),
-        })?;
-        if let Some(old) = replaced {
-            line(format!(
+        });
+        if let Some(old) = &added.replaced {
+            text.line(format!(
                 "The earlier {name} is retired as {old}, and keeps its games."
-            ))?;
+            ));
         }
     }
     if !additions.unchanged.is_empty() {
-        line(format!(
-            "Passed over {}, which the league has already.",
-            list(&additions.unchanged)
-        ))?;
+        let names = joined(&additions.unchanged);
+        text.line(format!(
+            "Passed over {names}, which the league has already."
+        ));
     }
-    line(format!(
-        "To rate them: fourney league play {}",
-        os::quote(&dir)
-    ))
+    let dir = os::quote(&dir);
+    text.line(format!("To rate them: fourney league play {dir}"));
+    text
 }
 
-/// What the user has to know of the additions. What holds for several is said once.
-pub fn warnings(additions: &Additions) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for alike in additions
-        .added
-        .chunk_by(|a, b| a.not_frozen == b.not_frozen)
-    {
-        let names: Vec<_> = alike.iter().map(|it| it.name.clone()).collect();
-        let (who, not_frozen) = (list(&names), &alike[0].not_frozen);
-        if !not_frozen.is_empty() {
-            warnings.push(format!(
-                "{who} still loads {} from outside its copy, and stops playing if that changes; load it by a path relative to the bot",
-                list(not_frozen)));
-        }
-    }
-    for Addition {
-        name,
-        same_as,
-        differs_in,
-        ..
-    } in &additions.added
-    {
-        warnings.extend(same_as.as_ref().map(|twin| match differs_in {
+/// The warnings about the additions. Engines that load the same outside files share one.
+pub fn warnings(Additions { added, .. }: &Additions) -> Vec<String> {
+    let alike = added.chunk_by(|a, b| a.not_frozen == b.not_frozen);
+    let outside = alike.filter(|it| !it[0].not_frozen.is_empty()).map(|alike| {
+        let (who, files) = (joined(alike.iter().map(|it| &it.name)), joined(&alike[0].not_frozen));
+        format!("{who} still loads {files} from outside its copy, and stops playing if that changes; load it by a path relative to the bot")
+    });
+    let twins = added.iter().filter_map(|it| {
+        let (name, twin) = (&it.name, it.same_as.as_ref()?);
+        Some(match &it.differs_in {
             None => format!("{name} is the same program as {twin}, with the same settings"),
             Some(file) => format!("{name} has the same code and settings as {twin}, and differs only in other files, such as {}", file.display()),
-        }));
-    }
-    warnings
-        .iter()
-        .map(|text| printable(text).into_owned())
-        .collect()
+        })
+    });
+    let warnings = outside.chain(twins);
+    warnings.map(|text| printable(&text).into()).collect()
 }
 
-/// After `retire`, or after its undoing.
+/// The message of `league retire`, with or without `--undo`.
 pub fn retired(names: &[String], is_retired: bool) -> String {
-    let who = list(names);
-    let text = if is_retired {
-        format!("Retired {who}. Games already played still count.")
-    } else {
-        format!("Brought back {who}.")
-    };
-    printable(&text).into_owned()
-}
-
-fn list(names: &[String]) -> String {
-    words::list(names.iter().cloned()).unwrap_or_default()
-}
-
-fn paths(paths: &[PathBuf]) -> String {
-    words::list(paths.iter().map(|path| path.display().to_string())).unwrap_or_default()
+    let who = joined(names.iter().map(|name| printable(name)));
+    match is_retired {
+        true => format!("Retired {who}. Games already played still count.\n"),
+        false => format!("Brought back {who}.\n"),
+    }
 }

@@ -1,9 +1,9 @@
 //! A report in GitHub's flavour of Markdown, for a job summary or a pull request.
 
-use super::document::{Block, Table};
+use super::document::{Block, Document, Table};
 use crate::util::text::{entities, printable, printable_lines};
 
-pub fn render(blocks: &[Block]) -> String {
+pub fn render(Document(blocks): &Document) -> String {
     // A page is read from the top, unlike a terminal, so the answer goes first.
     let mut blocks: Vec<_> = blocks.iter().collect();
     blocks.sort_by_key(|block| match block {
@@ -15,6 +15,7 @@ pub fn render(blocks: &[Block]) -> String {
     let parts = blocks.into_iter().map(|block| match block {
         Block::Title(line) => format!("## {}\n", escape(line)),
         Block::Caption(line) => format!("### {}\n", escape(line)),
+        Block::Line(line) => format!("{}\n", escape(line)),
         Block::Table(table) => grid(table),
         Block::Facts(facts) => facts
             .iter()

@@ -28,9 +28,9 @@ pub mod words;
 
 pub use abbreviate::abbreviations;
 pub use conclusion::conclusion;
-pub use document::{Table, TableBuilder};
+pub use document::{Document, Table, TableBuilder};
 
 pub use feedback::{GRADES_HEADER, grades_row};
-pub use format::{Format, write};
+pub use format::{Format, render, write};
 pub use games::{games_header, games_row, write_faults, write_pgn};
-pub use warnings::warning;
+pub use warnings::{WarningText, warning};

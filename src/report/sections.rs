@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::conclusion::conclusion;
-use super::document::{Block, Fact, Table, TableBuilder};
+use super::document::{Block, Document, Fact, Table, TableBuilder};
 use super::warnings::warning;
 use super::words::{self};
 use super::{contest, gate_line, speed, tuning};
@@ -23,90 +23,81 @@ const LISTED_NEIGHBOURS: usize = 12;
 pub const PAIRS_BY_POINTS: &str = "Pairs of games";
 pub const RESULTS: &str = "Results";
 
-pub fn of(summary: &Summary) -> Vec<Block> {
-    let mut blocks = vec![Block::Title(title(summary))];
+pub fn of(summary: &Summary) -> Document {
+    let mut report = Document::titled(title(summary));
     if let Some(tuning) = &summary.tuning {
-        blocks.extend(tuned(summary, tuning));
+        add_tuning(&mut report, summary, tuning);
     } else if summary.games > 0 || summary.contest.is_some() && summary.finished {
-        blocks.extend(contest::blocks(summary));
-        blocks.push(Block::Table(standings(summary)));
-        match summary.duel() {
-            Some(matchup) => blocks.extend(head_to_head(summary, matchup)),
-            None => {
-                blocks.extend(crosstable(summary).into_iter().flatten());
-                if let Some((caption, rows)) = listed_matchups(summary) {
-                    blocks.extend([
-                        Block::Caption(caption),
-                        Block::Table(matchups(&rows).build()),
-                    ]);
-                }
-            }
-        }
-        if let Some((caption, table)) = play(summary) {
-            blocks.extend([Block::Caption(caption.into()), Block::Table(table)]);
-        }
-        blocks.extend([
-            Block::Caption("All games, with 95% intervals".into()),
-            Block::Facts(overall(summary)),
-        ]);
+        add_results(&mut report, summary);
     }
     if !summary.books.is_empty() {
-        blocks.extend([
-            Block::Caption("Conditions".into()),
-            Block::Facts(conditions(summary)),
-        ]);
+        report.facts("Conditions", conditions(summary));
     }
-    if let Some((caption, table)) = contest::excluded(summary) {
-        blocks.extend([Block::Caption(caption.into()), Block::Table(table)]);
+    if !summary.excluded.is_empty() {
+        report.table("Left out", contest::excluded(summary));
     }
-    blocks.extend(summary.warnings.iter().map(warning).map(Block::Warning));
-    blocks.push(Block::Conclusion(conclusion(summary)));
-    blocks
+    for it in &summary.warnings {
+        report.add("", Block::Warning(warning(it)));
+    }
+    report.add("", Block::Conclusion(conclusion(summary)));
+    report
 }
 
-fn tuned(summary: &Summary, tuning: &Tuning) -> Vec<Block> {
-    let mut blocks = vec![Block::Table(tuning::table(tuning))];
+fn add_results(report: &mut Document, summary: &Summary) {
+    if let Some(contest) = &summary.contest {
+        contest::add_tables(report, summary, contest);
+        report.table("Ratings, from all the games", standings(summary));
+    } else {
+        report.table("", standings(summary));
+    }
+    if let Some(matchup) = summary.duel() {
+        add_head_to_head(report, summary, matchup);
+    } else {
+        if (3..=CROSSTABLE_ENGINES).contains(&summary.engines.len()) {
+            let caption = "Each engine's score against the others, by their places";
+            report.table(caption, crosstable(summary));
+        }
+        if let Some((caption, rows)) = listed_matchups(summary) {
+            report.table(caption, matchups(&rows).build());
+        }
+    }
+    if let Some((caption, table)) = play(summary) {
+        report.table(caption, table);
+    }
+    report.facts("All games, with 95% intervals", overall(summary));
+}
+
+fn add_tuning(report: &mut Document, summary: &Summary, tuning: &Tuning) {
+    report.table("", tuning::table(tuning));
     if let Some(check) = summary.check() {
         let caption = "The check: the result against the start, with 95% intervals";
-        blocks.extend([Block::Caption(caption.into()), Block::Facts(duel(check))]);
+        report.facts(caption, duel(check));
         if summary.matchups.len() > 1 {
-            blocks.push(Block::Table(matchups(&summary.matchups).build()));
+            report.table("", matchups(&summary.matchups).build());
         }
     }
     if tuning::is_worth_trying(summary, tuning) {
-        blocks.extend([
-            Block::Caption("The result, in OpenBench's form".into()),
-            Block::Code(tuning::openbench(tuning)),
-            Block::Caption("To gate it, best at the limit that you play at".into()),
-            Block::Code(gate_line::of(tuning)),
-        ]);
+        let (values, command) = (tuning::openbench(tuning), gate_line::of(tuning));
+        report.add("The result, in OpenBench's form", Block::Code(values));
+        let caption = "To gate it, best at the limit that you play at";
+        report.add(caption, Block::Code(command));
     }
-    blocks
 }
 
 /// What the games were played with.
 fn conditions(summary: &Summary) -> Vec<Fact> {
     let engines_by_limit = (summary.engines.iter())
-        .flat_map(|it| it.limits.iter().map(|limits| (limits, it.name.clone())))
+        .flat_map(|it| it.limits.iter().map(|limits| (limits, &it.name)))
         .into_group_map();
-    let limits = engines_by_limit
-        .into_iter()
-        .sorted()
-        .map(
-            |(limits, names)| match names.len() == summary.engines.len() {
-                true => ("Limits", limits.clone()),
-                false => (
-                    "Limits",
-                    format!("{limits} for {}", words::list(names).unwrap_or_default()),
-                ),
-            },
-        );
     let mut facts = vec![("Book", summary.books.join(", "))];
-    facts.extend(limits);
-    facts.push((
-        "Played by",
-        format!("fourney {}", summary.versions.join(", ")),
-    ));
+    for (limits, names) in engines_by_limit.into_iter().sorted() {
+        facts.push(match names.len() == summary.engines.len() {
+            true => ("Limits", limits.clone()),
+            false => ("Limits", format!("{limits} for {}", words::joined(names))),
+        });
+    }
+    let versions = summary.versions.join(", ");
+    facts.push(("Played by", format!("fourney {versions}")));
     facts
 }
 
@@ -118,32 +109,19 @@ fn title(summary: &Summary) -> String {
 
 /// How much the report rests on.
 pub fn extent(summary: &Summary) -> String {
-    let distinct = summary
-        .distinct_games
-        .map(|distinct| format!(" ({} distinct)", thousands(distinct)));
-    let openings = summary
-        .openings
-        .map(|openings| format!(" from {}", count(openings, "opening")));
-    let details = if summary.games > 0 {
-        [distinct, openings]
-    } else {
-        [None, None]
-    };
-    let rules = (!summary.rules.is_standard()).then(|| format!(", rules {}", summary.rules));
-    [Some(count(summary.games, "game"))]
-        .into_iter()
-        .chain(details)
-        .chain([rules])
-        .flatten()
-        .collect()
-}
-
-pub fn rating_spelling(summary: &Summary) -> fn(f64) -> String {
-    words::rating(summary.is_anchored)
+    let mut text = count(summary.games, "game");
+    if summary.games > 0 {
+        text.extend((summary.distinct_games).map(|it| format!(" ({} distinct)", thousands(it))));
+        text.extend((summary.openings).map(|it| format!(" from {}", count(it, "opening"))));
+    }
+    if !summary.rules.is_standard() {
+        text += &format!(", rules {}", summary.rules);
+    }
+    text
 }
 
 pub fn standings(summary: &Summary) -> Table {
-    let (is_duel, spell) = (summary.duel().is_some(), rating_spelling(summary));
+    let (is_duel, spell) = (summary.duel().is_some(), words::rating(summary.is_anchored));
     // Two engines get one Elo, that of their pairs, unless the user asked for an anchored scale.
     let has_ratings = !is_duel || summary.is_anchored;
     let interval = |engine: &Standing| match summary.shown_anchor() {
@@ -200,31 +178,23 @@ pub fn play(summary: &Summary) -> Option<(&'static str, Table)> {
     Some((caption, table))
 }
 
-/// A gate is told from the candidate's side, and any other duel from the leader's.
-fn head_to_head(summary: &Summary, matchup: &Matchup) -> [Block; 2] {
-    let matchup = if summary.gate.is_some() {
-        matchup.clone()
-    } else {
-        from_above(matchup)
+/// A gate is shown from the candidate's side, and any other duel from the leader's.
+fn add_head_to_head(report: &mut Document, summary: &Summary, matchup: &Matchup) {
+    let matchup = match summary.gate {
+        Some(_) => matchup,
+        None => &from_above(matchup),
     };
-    let mut facts = duel(&matchup);
+    let mut facts = duel(matchup);
     if let Some(gate) = &summary.gate {
-        facts.extend(test(gate, &matchup));
+        facts.extend(test(gate, matchup));
         let unread = summary.games - 2 * gate.pairs;
         if unread > 0 && gate.reason != Reason::Shard {
-            facts.push((
-                "Not in the test",
-                format!("{} after those pairs", count(unread, "game")),
-            ));
+            let unread = format!("{} after those pairs", count(unread, "game"));
+            facts.push(("Not in the test", unread));
         }
     }
-    [
-        Block::Caption(format!(
-            "{} against {}, with 95% intervals",
-            matchup.a, matchup.b
-        )),
-        Block::Facts(facts),
-    ]
+    let caption = format!("{} against {}, with 95% intervals", matchup.a, matchup.b);
+    report.facts(caption, facts);
 }
 
 fn from_above(matchup: &Matchup) -> Matchup {
@@ -245,7 +215,7 @@ pub fn strength(lead: &Lead) -> Vec<Fact> {
     facts
 }
 
-/// For those who asked for it.
+/// The normalized Elo, which is shown only where the user chose that model.
 pub fn normalized(lead: &Lead) -> Option<Fact> {
     let figure = words::estimate(lead.normalized, words::signed);
     let fact = format!("{figure}, the lead scaled by how much results vary");
@@ -313,11 +283,8 @@ pub fn test(gate: &GateSummary, matchup: &Matchup) -> Vec<Fact> {
     facts
 }
 
-fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
+fn crosstable(summary: &Summary) -> Table {
     let engines = &summary.engines;
-    if !(3..=CROSSTABLE_ENGINES).contains(&engines.len()) {
-        return None;
-    }
     let mut table = Table::of(0..engines.len())
         .figures("#", |row| engines[row].rank.to_string())
         .names("Engine", |row| &*engines[row].name);
@@ -325,29 +292,21 @@ fn crosstable(summary: &Summary) -> Option<[Block; 2]> {
         let score = |row| summary.between(row, column)?.score.map(words::percent);
         table = table.figures(&opponent.rank.to_string(), score);
     }
-    Some([
-        Block::Caption("Each engine's score against the others, by their places".into()),
-        Block::Table(table.build()),
-    ])
+    table.build()
 }
 
 /// The matchups that a report has room for, with a caption.
 pub fn listed_matchups(summary: &Summary) -> Option<(String, Vec<Matchup>)> {
-    let (caption, mut rows): (_, Vec<_>) =
-        if summary.matchups.len() <= LISTED_MATCHUPS.max(summary.engines.len()) {
-            (
-                "Matchups, with 95% intervals".to_owned(),
-                summary.matchups.iter().map(from_above).collect(),
-            )
-        } else {
-            let neighbours =
-                (1..summary.engines.len()).filter_map(|place| summary.between(place - 1, place));
-            let all = count(summary.matchups.len() as u64, "matchup");
-            (
-                format!("Neighbours from the top, with 95% intervals (--json has all {all})"),
-                neighbours.take(LISTED_NEIGHBOURS).collect(),
-            )
-        };
+    let (matchups, engines) = (&summary.matchups, summary.engines.len());
+    let (caption, mut rows): (_, Vec<_>) = if matchups.len() <= LISTED_MATCHUPS.max(engines) {
+        let caption = "Matchups, with 95% intervals".to_owned();
+        (caption, matchups.iter().map(from_above).collect())
+    } else {
+        let neighbours = (1..engines).filter_map(|place| summary.between(place - 1, place));
+        let all = count(matchups.len() as u64, "matchup");
+        let caption = format!("Neighbours from the top, with 95% intervals (--json has all {all})");
+        (caption, neighbours.take(LISTED_NEIGHBOURS).collect())
+    };
     rows.sort_by_key(|matchup| matchup.places);
     (!rows.is_empty()).then_some((caption, rows))
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use console::{Alignment, measure_text_width, pad_str};
 
 use super::abbreviate::abbreviations;
-use super::document::{Block, FactList, Table};
+use super::document::{Block, Column, Document, Fact, Table};
 use crate::util::text::{printable, printable_lines};
 
 /// What every table and list of facts keeps within.
@@ -17,98 +17,73 @@ const GAP: &str = "  ";
 /// A table is printed in parts rather than with names shorter than this.
 const NARROWEST_NAMES: usize = 16;
 
-pub fn render(blocks: &[Block]) -> String {
-    let mut text = String::new();
-    for block in blocks {
-        text += &match block {
-            Block::Title(line) => format!("{}\n\n", printable(line)),
-            Block::Caption(line) => format!("{}\n", printable(line)),
-            Block::Table(table) => format!("{table}\n"),
-            Block::Facts(facts) => format!("{}\n", FactList(facts)),
-            Block::Code(lines) => format!("{}\n\n", printable_lines(lines)),
-            // Sentences are not wrapped, so that a search of a log finds them whole.
-            Block::Warning(warning) => format!(
-                "warning: {}\n   help: {}\n\n",
-                printable(&warning.message),
-                printable(&warning.remedy)
-            ),
-            Block::Conclusion(line) => format!("{}\n", printable(line)),
-        };
-    }
-    text
-}
-
-/// A long fact goes on below itself, after a comma.
-impl fmt::Display for FactList<'_> {
+impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let labels = self
-            .0
-            .iter()
-            .map(|(label, _)| label.len())
-            .max()
-            .unwrap_or(0);
-        for (label, fact) in self.0 {
-            let mut line = format!("{GAP}{label:labels$}{GAP}");
-            for (index, clause) in printable(fact).split_inclusive(", ").enumerate() {
-                if index > 0
-                    && measure_text_width(&line) + measure_text_width(clause.trim_end()) > WIDTH
-                {
-                    writeln!(f, "{}", line.trim_end())?;
-                    line = format!("{GAP}{:labels$}{GAP}", "");
-                }
-                line += clause;
+        self.0.iter().try_for_each(|block| match block {
+            Block::Title(line) => writeln!(f, "{}\n", printable(line)),
+            // Sentences are not wrapped, so that a search of a log finds them whole.
+            Block::Caption(line) | Block::Line(line) | Block::Conclusion(line) => {
+                writeln!(f, "{}", printable(line))
             }
-            writeln!(f, "{line}")?;
-        }
-        Ok(())
+            Block::Table(table) => writeln!(f, "{table}"),
+            Block::Facts(facts) => write_facts(facts, f),
+            Block::Code(lines) => writeln!(f, "{}\n", printable_lines(lines)),
+            Block::Warning(it) => {
+                let (message, remedy) = (printable(&it.message), printable(&it.remedy));
+                writeln!(f, "warning: {message}\n   help: {remedy}\n")
+            }
+        })
     }
 }
 
-/// Indented and aligned, with cells made safe for a terminal. To fit one, long names are shortened,
-/// and the columns that are still too many go into further parts below.
+/// A long fact is wrapped after a comma.
+fn write_facts(facts: &[Fact], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let labels = widest(facts.iter().map(|(label, _)| label));
+    for (label, fact) in facts {
+        let mut line = format!("{GAP}{label:labels$}{GAP}");
+        for (index, clause) in printable(fact).split_inclusive(", ").enumerate() {
+            let width = measure_text_width(&line) + measure_text_width(clause.trim_end());
+            if index > 0 && width > WIDTH {
+                writeln!(f, "{}", line.trim_end())?;
+                line = format!("{GAP}{:labels$}{GAP}", "");
+            }
+            line += clause;
+        }
+        writeln!(f, "{line}")?;
+    }
+    writeln!(f)
+}
+
+/// Indented and aligned, with cells made safe for a terminal. To fit its width, long names are
+/// shortened, and if that is not enough the table is split into parts, one below the other.
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut cells: Vec<Vec<String>> = (self.columns.iter())
-            .map(|column| {
-                column
-                    .cells
-                    .iter()
-                    .map(|cell| printable(cell).into())
-                    .collect()
-            })
-            .collect();
-        let names: Vec<_> = (0..cells.len())
-            .filter(|&at| self.columns[at].is_name)
-            .collect();
-        let natural: Vec<_> = cells.iter().map(|cells| widest(cells)).collect();
-        // What a column takes of a line, with names of at most `limit`.
-        let span = |at: usize, limit: usize| {
-            GAP.len()
-                + if names.contains(&at) {
-                    natural[at].min(limit)
-                } else {
-                    natural[at]
-                }
+        let mut columns = self.columns.clone();
+        for cell in columns.iter_mut().flat_map(|it| &mut it.cells) {
+            *cell = printable(cell).into_owned();
+        }
+        let widths: Vec<_> = columns.iter().map(|it| widest(&it.cells)).collect();
+        let fit = |parts: &[Vec<usize>], name_width: usize| {
+            let span = |&at: &usize| match columns[at].is_name {
+                true => GAP.len() + widths[at].min(name_width),
+                false => GAP.len() + widths[at],
+            };
+            (parts.iter()).all(|part| part.iter().map(span).sum::<usize>() <= WIDTH)
         };
-        let keys = names.last().map_or(1, |last| last + 1);
-        let parts = parts(cells.len(), keys, |at| span(at, NARROWEST_NAMES));
-        let fits = |limit: &usize| {
-            let width = |part: &Vec<usize>| part.iter().map(|&at| span(at, *limit)).sum::<usize>();
-            parts.iter().all(|part| width(part) <= WIDTH)
-        };
-        let limit = (NARROWEST_NAMES..WIDTH)
-            .rev()
-            .find(fits)
-            .unwrap_or(NARROWEST_NAMES);
-        let all_names = names.iter().flat_map(|&at| &cells[at][1..]);
-        let short = abbreviations(all_names.map(String::as_str), limit);
-        for &at in &names {
-            for cell in &mut cells[at][1..] {
-                *cell = short.get(cell).unwrap_or(cell).clone();
-            }
+        // If even one column at a time is too wide, splitting does not help.
+        let parts = splits(&columns).find(|parts| fit(parts, NARROWEST_NAMES));
+        let parts = parts.unwrap_or_else(|| vec![(0..columns.len()).collect()]);
+        let name_width = (NARROWEST_NAMES..WIDTH).rfind(|&width| fit(&parts, width));
+
+        let name_columns = columns.iter_mut().filter(|it| it.is_name);
+        let names: Vec<_> = name_columns.flat_map(|it| &mut it.cells[1..]).collect();
+        let name_width = name_width.unwrap_or(NARROWEST_NAMES);
+        let short = abbreviations(names.iter().map(|it| it.as_str()), name_width);
+        for name in names {
+            *name = short.get(name).unwrap_or(name).clone();
         }
 
-        let widths: Vec<_> = cells.iter().map(|cells| widest(cells)).collect();
+        let widths: Vec<_> = columns.iter().map(|it| widest(&it.cells)).collect();
         for (index, part) in parts.iter().enumerate() {
             if index > 0 {
                 writeln!(f)?;
@@ -116,13 +91,12 @@ impl fmt::Display for Table {
             for (row, _) in self.rows().enumerate() {
                 let mut line = String::new();
                 for &at in part {
-                    let side = if self.columns[at].is_figure {
-                        Alignment::Right
-                    } else {
-                        Alignment::Left
+                    let side = match columns[at].is_figure {
+                        true => Alignment::Right,
+                        false => Alignment::Left,
                     };
                     line += GAP;
-                    line += &pad_str(&cells[at][row], widths[at], side, None);
+                    line += &pad_str(&columns[at].cells[row], widths[at], side, None);
                 }
                 writeln!(f, "{}", line.trim_end())?;
             }
@@ -131,28 +105,19 @@ impl fmt::Display for Table {
     }
 }
 
-fn widest(cells: &[String]) -> usize {
-    cells
-        .iter()
-        .map(|cell| measure_text_width(cell))
-        .max()
-        .unwrap_or(0)
+fn widest(cells: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    let widths = cells.into_iter().map(|it| measure_text_width(it.as_ref()));
+    widths.max().unwrap_or(0)
 }
 
-/// The columns of each part: the first `keys`, and an even share of the rest.
-fn parts(columns: usize, keys: usize, span: impl Fn(usize) -> usize) -> Vec<Vec<usize>> {
-    let keys = keys.min(columns);
-    let rest: Vec<_> = (keys..columns).collect();
-    let in_parts = |count: usize| -> Vec<Vec<usize>> {
+/// The ways to split a table, with the fewest parts first. Each part lists its columns: those up to
+/// the last name, and then an even share of the rest.
+fn splits(columns: &[Column]) -> impl Iterator<Item = Vec<Vec<usize>>> {
+    let keys = columns.iter().rposition(|it| it.is_name).unwrap_or(0) + 1;
+    let rest: Vec<_> = (keys..columns.len()).collect();
+    (1..=rest.len()).map(move |count| {
         let shares = rest.chunks(rest.len().div_ceil(count));
-        shares
-            .map(|share| (0..keys).chain(share.iter().copied()).collect())
-            .collect()
-    };
-    let fits = |part: &Vec<usize>| part.iter().map(|&at| span(at)).sum::<usize>() <= WIDTH;
-    // Where even one column at a time is too wide, parts would not help.
-    let fitting = (1..=rest.len())
-        .map(in_parts)
-        .find(|parts| parts.iter().all(fits));
-    fitting.unwrap_or_else(|| vec![(0..columns).collect()])
+        let part = |share: &[usize]| (0..keys).chain(share.iter().copied()).collect();
+        shares.map(part).collect()
+    })
 }

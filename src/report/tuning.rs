@@ -12,7 +12,7 @@ use crate::standings::{Summary, is_slower};
 use crate::util::text::{count, thousands};
 
 pub fn title(tuning: &Tuning) -> String {
-    let opponents = tuning.plan.engines[2..].iter().map(|it| it.name.clone());
+    let opponents = tuning.plan.engines[2..].iter().map(|it| &it.name);
     let how = words::list(opponents).map_or("of self-play".into(), |it| format!("against {it}"));
     format!(
         "{}, tuned on {} {how}",

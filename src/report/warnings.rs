@@ -1,22 +1,25 @@
 //! The wording of each warning, with its remedy.
 
 use std::fmt;
-use std::path::PathBuf;
 
-use serde::Serialize;
-
+use super::words::{joined, paths};
 use super::{league, words};
 use crate::game::clock::{ADVISED_BUDGET, brief};
 use crate::standings::{
     Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
-    Unfinished, Warning,
+    Unfinished, Warning, WarningKind,
 };
 use crate::util::text::{count, thousands};
 
-/// A caveat and what to do about it, each as whole sentences with engines' names unescaped.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+/// What a reader should know before trusting the [`Standings`](crate::Standings).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct WarningText {
+    /// What it is about.
+    pub kind: WarningKind,
+    /// What is wrong, with its figures. Engines' names are not escaped.
     pub message: String,
+    /// What to do about it.
     pub remedy: String,
 }
 
@@ -43,7 +46,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::Imprecise { goal, engines, cause } => league::shortfall(*goal, engines, cause),
         Warning::SetAside(engines) => (
-            format!("{} could not start or lacked a file, and the others played on.", list(engines, String::clone)),
+            format!("{} could not start or lacked a file, and the others played on.", joined(engines)),
             "Fix the cause, then resume the run or play the league again. In a league, an engine whose frozen copy is broken can be added again with --replace, or retired.",
         ),
         Warning::Walkovers(absent) => (
@@ -193,7 +196,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         Warning::Bounds { engines, anchor } => (
             format!(
                 "The games give only a bound for the Elo of {}: one side won every game {}, so the true gap may be far larger than shown.",
-                list(engines, String::clone),
+                joined(engines),
                 match (anchor, engines.len()) {
                     (Some(anchor), _) => format!("on the way to the anchor, {anchor}"),
                     (None, 1) => "between that engine and the others".into(),
@@ -212,7 +215,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         Warning::Anchor { anchor, unrated, is_shown } => (
             format!(
                 "The anchor, {anchor}, could not be applied to {}: the games so far do not measure the gap between them.{}",
-                list(unrated, String::clone),
+                joined(unrated),
                 if *is_shown { "" } else { " The table is shown without the anchor." }
             ),
             "Play more games between them, or anchor another engine.",
@@ -270,7 +273,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
         Warning::BadValues(parameters, hazard) => super::hazard::warning(parameters, hazard),
         Warning::RangeEdge(names) => (
-            format!("The tuning ended at the edge of the range for {}, so better values may lie beyond.", list(names, String::clone)),
+            format!("The tuning ended at the edge of the range for {}, so better values may lie beyond.", joined(names)),
             "If the engine can take them, widen the range and tune again from this result.",
         ),
         Warning::TuningsLeftOut(runs) => (
@@ -286,6 +289,7 @@ pub fn warning(warning: &Warning) -> WarningText {
         ),
     };
     WarningText {
+        kind: warning.kind(),
         message,
         remedy: remedy.into(),
     }
@@ -331,7 +335,7 @@ fn no_book(
         many => (
             format!(
                 "{} {} not read the board, so {} games all began on the empty one",
-                list(followers, Clone::clone),
+                joined(followers),
                 if many == 1 { "does" } else { "do" },
                 if many == 1 { "its" } else { "their" },
             ),
@@ -355,11 +359,7 @@ fn excess(excess: &Excess) -> String {
 }
 
 fn list<T>(items: &[T], spell: impl Fn(&T) -> String) -> String {
-    words::list(items.iter().map(spell)).unwrap_or_default()
-}
-
-fn paths(paths: &[PathBuf]) -> String {
-    list(paths, |path| path.display().to_string())
+    joined(items.iter().map(spell))
 }
 
 /// `new (3 of 200 games)`.

@@ -1,5 +1,8 @@
 //! Figures as people read them, alike in sentences and in every table.
 
+use std::fmt::Display;
+use std::path::PathBuf;
+
 use itertools::Itertools;
 
 use crate::model::Fault;
@@ -215,9 +218,9 @@ pub fn faults(fault: Fault, times: u64) -> String {
 }
 
 /// `a, b and c`; a longer list ends in `and 97 more`. `None` for no items.
-pub fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> Option<String> {
     const SHOWN: usize = 4;
-    let mut items: Vec<_> = items.into_iter().collect();
+    let mut items: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
     if items.len() > SHOWN {
         let more = items.split_off(SHOWN - 1).len();
         items.push(format!("{} more", thousands(more as u64)));
@@ -228,6 +231,15 @@ pub fn list(items: impl IntoIterator<Item = String>) -> Option<String> {
     } else {
         format!("{} and {last}", items.join(", "))
     })
+}
+
+/// As [`list`], but empty for no items.
+pub fn joined(items: impl IntoIterator<Item = impl Display>) -> String {
+    list(items).unwrap_or_default()
+}
+
+pub fn paths(paths: &[PathBuf]) -> String {
+    joined(paths.iter().map(|path| path.display()))
 }
 
 #[cfg(test)]

@@ -9,4 +9,4 @@ mod site;
 mod tables;
 mod watch;
 
-pub use site::{Playground, Watcher};
+pub use site::{Site, Watcher};

@@ -11,40 +11,62 @@ use crate::model::EngineSpec;
 use crate::pages::live::View;
 use crate::pages::versus::Opening;
 
-/// The live report of a run, for as long as this lives.
-pub struct Watcher {
-    server: Server,
-    key: String,
-    watch: Arc<Watch>,
+/// A server, with the engines that its pages play against. Dropping it ends both.
+pub struct Site {
+    _server: Server,
     play: Arc<Play>,
-    has_folder: bool,
+    pub address: String,
 }
 
-/// A game against one engine, likewise.
-pub struct Playground {
-    server: Server,
-    play: Arc<Play>,
+/// A site with the live report of a run.
+pub struct Watcher {
+    pub site: Site,
+    pub watch: Arc<Watch>,
+}
+
+impl Site {
+    /// A site for games against one engine.
+    pub fn playground(engine: EngineSpec, opening: Opening, port: Option<u16>) -> Result<Self> {
+        let field = Field::Given(Box::new(engine));
+        Self::start(port, move |request, play| {
+            match (request.is_post, request.path.as_str()) {
+                (false, "/") => field.page(opening),
+                _ => play.answer(request, &field),
+            }
+        })
+    }
+
+    fn start(
+        port: Option<u16>,
+        route: impl Fn(&Request, &Play) -> Response + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let play = Arc::new(Play::default());
+        let shared = play.clone();
+        let server = Server::start(port, move |request| route(request, &shared))?;
+        Ok(Self {
+            address: server.address(),
+            _server: server,
+            play,
+        })
+    }
+}
+
+impl Drop for Site {
+    fn drop(&mut self) {
+        self.play.tables.close();
+    }
 }
 
 impl Watcher {
-    /// Of the run, or the shards of one, in `places`.
-    pub fn of(places: Vec<PathBuf>, port: Option<u16>) -> Result<Self> {
-        let watch = new_watch()?;
-        watch.follow_now(places)?;
-        Self::start(watch, port)
-    }
-
-    /// Of a run that has yet to start.
-    pub fn waiting(port: Option<u16>) -> Result<Self> {
-        Self::start(new_watch()?, port)
-    }
-
-    fn start(watch: Watch, port: Option<u16>) -> Result<Self> {
-        let (watch, play) = (Arc::new(watch), Arc::new(Play::default()));
+    /// Follows the run, or the shards of one, in `places`. Without any, it waits for
+    /// [`Watch::follow`].
+    pub fn start(places: Vec<PathBuf>, port: Option<u16>) -> Result<Self> {
+        // The version has to be small enough for a script's numbers to hold exactly.
+        let watch = Arc::new(Watch::new(places, 1 + (random()? >> 16))?);
         let key = format!("{:016x}", random()?);
-        let shared = (watch.clone(), play.clone(), key.clone());
-        let server = Server::start(port, move |request: &Request| {
-            let (watch, play, key) = &shared;
+        let shared = (watch.clone(), key.clone());
+        let mut site = Site::start(port, move |request, play| {
+            let (watch, key) = &shared;
             let field = || {
                 let (run, key) = (Arc::new(watch.run()?), key.clone());
                 Some(Field::Stored { run, key })
@@ -59,66 +81,9 @@ impl Watcher {
             };
             answer.unwrap_or_else(Response::not_found)
         })?;
-        Ok(Self {
-            server,
-            key,
-            watch,
-            play,
-            has_folder: false,
-        })
+        site.address += &format!("?key={key}");
+        Ok(Self { site, watch })
     }
-
-    pub fn address(&self) -> String {
-        format!("{}?key={}", self.server.address(), self.key)
-    }
-
-    /// Names the folder of the run that it was waiting for.
-    pub fn follow(&mut self, dir: PathBuf) {
-        // A league starts more than once, and by then a look may be under way.
-        if !std::mem::replace(&mut self.has_folder, true) {
-            self.watch.follow_later(dir);
-        }
-    }
-
-    /// Ends once the pages that are open have the run as it is now.
-    pub fn finish(self) {
-        self.watch.flush_clients();
-    }
-}
-
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        self.play.tables.close();
-    }
-}
-
-impl Playground {
-    pub fn start(engine: EngineSpec, opening: Opening, port: Option<u16>) -> Result<Self> {
-        let (play, field) = (Arc::new(Play::default()), Field::Given(Box::new(engine)));
-        let shared = play.clone();
-        let server = Server::start(port, move |request: &Request| {
-            match (request.is_post, request.path.as_str()) {
-                (false, "/") => field.page(opening),
-                _ => shared.answer(request, &field),
-            }
-        })?;
-        Ok(Self { server, play })
-    }
-
-    pub fn address(&self) -> String {
-        self.server.address()
-    }
-}
-
-impl Drop for Playground {
-    fn drop(&mut self) {
-        self.play.tables.close();
-    }
-}
-
-fn new_watch() -> Result<Watch> {
-    // Small enough for a script's numbers to hold exactly.
-    Ok(Watch::new(1 + (random()? >> 16)))
 }
 
 fn random() -> Result<u64> {

@@ -1,8 +1,8 @@
 //! Keeps pages up with a run. The run's folder is looked at only while a page is asking.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 const STEP: Duration = Duration::from_millis(50);
 /// A page that has not asked for this long is taken to be closed.
 const ABSENCE: Duration = Duration::from_secs(3);
-const LONGEST_FAREWELL: Duration = Duration::from_secs(15);
+const LONGEST_FLUSH: Duration = Duration::from_secs(15);
 const MOST_PAGES: usize = 64;
 
 /// What a page has, as it sends it back.
@@ -37,6 +37,8 @@ pub struct Asking {
 
 #[derive(Default)]
 pub struct Watch {
+    /// The folder of a run that started after the server did.
+    late_folder: OnceLock<PathBuf>,
     source: Mutex<WatchedRuns>,
     latest: Mutex<Arc<Edition>>,
     /// When each page last asked, and the version that it had.
@@ -45,8 +47,6 @@ pub struct Watch {
 
 #[derive(Default)]
 struct WatchedRuns {
-    /// Empty until the run has a folder.
-    places: Vec<PathBuf>,
     follower: Option<Follower>,
     next_look: Option<Instant>,
 }
@@ -64,28 +64,25 @@ struct Edition {
 }
 
 impl Watch {
-    /// Versions count on from `version`, which has to differ from those of an earlier server.
-    pub fn new(version: u64) -> Self {
+    /// Fails if there are `places` and they hold no run. Versions count up from `version`, which has
+    /// to differ from those of an earlier server.
+    pub fn new(places: Vec<PathBuf>, version: u64) -> Result<Self> {
         let first = Edition {
             version,
             first_version: version,
             ..Edition::default()
         };
-        Self {
-            latest: Mutex::new(Arc::new(first)),
-            ..Self::default()
+        let watch = Self::default();
+        *lock(&watch.latest) = Arc::new(first);
+        if !places.is_empty() {
+            lock(&watch.source).follower = Some(Follower::open(places)?);
         }
+        Ok(watch)
     }
 
-    /// Fails if `places` hold no run.
-    pub fn follow_now(&self, places: Vec<PathBuf>) -> Result<()> {
-        lock(&self.source).follower = Some(Follower::open(places)?);
-        Ok(())
-    }
-
-    /// For a run that is starting: it reads nothing, and never waits for a look.
-    pub fn follow_later(&self, dir: PathBuf) {
-        lock(&self.source).places = vec![dir];
+    /// Names the folder of a run that is starting. It never blocks, and only the first call counts.
+    pub fn follow(&self, dir: &Path) {
+        self.late_folder.get_or_init(|| dir.to_owned());
     }
 
     pub fn page(&self, view: View) -> Response {
@@ -97,15 +94,9 @@ impl Watch {
         ))
     }
 
-    /// `null` if there is none for a while.
-    pub fn news(
-        &self,
-        Asking {
-            page,
-            view,
-            version,
-        }: Asking,
-    ) -> Response {
+    /// Answers with an update, or with `null` if nothing changes for a while.
+    pub fn news(&self, asking: Asking) -> Response {
+        let (page, view, version) = (asking.page, asking.view, asking.version);
         let start = Instant::now();
         loop {
             self.note(page, version);
@@ -140,7 +131,7 @@ impl Watch {
         };
         if is_any(&|_| true) {
             let (last, start) = (self.edition(true).version, Instant::now());
-            while is_any(&|has| has < last) && start.elapsed() < LONGEST_FAREWELL {
+            while is_any(&|has| has < last) && start.elapsed() < LONGEST_FLUSH {
                 thread::sleep(STEP);
             }
         }
@@ -161,7 +152,7 @@ impl Watch {
         let mut source = lock(&self.source);
         let (start, known) = (Instant::now(), lock(&self.latest).clone());
         if is_urgent || Some(start) >= source.next_look {
-            let look = source.look();
+            let look = source.look(self.late_folder.get());
             let is_first = matches!(look, Ok(Some((FolderChange::Replaced, _))));
             if let Some(next) = known.after(look) {
                 *lock(&self.latest) = Arc::new(next);
@@ -176,11 +167,11 @@ impl Watch {
 
 impl WatchedRuns {
     /// `None` if nothing has changed.
-    fn look(&mut self) -> Result<Option<(FolderChange, Snapshot)>> {
-        let follower = match &mut self.follower {
-            Some(follower) => follower,
-            None if self.places.is_empty() => return Ok(None),
-            none => none.insert(Follower::open(self.places.clone())?),
+    fn look(&mut self, folder: Option<&PathBuf>) -> Result<Option<(FolderChange, Snapshot)>> {
+        let follower = match (&mut self.follower, folder) {
+            (Some(follower), _) => follower,
+            (none, Some(dir)) => none.insert(Follower::open(vec![dir.clone()])?),
+            (None, None) => return Ok(None),
         };
         let change = follower.look()?;
         Ok((change != FolderChange::None).then(|| (change, follower.snapshot())))

@@ -103,9 +103,8 @@ pub fn run(args: Args) -> Result<Exit> {
                 printable(&owner)
             ));
         }
-        output::stream(|out| {
-            analysis::write(&analyzed.summary, &analyzed.dir, analyzed.example, out)
-        })?;
+        let text = analysis::report(&analyzed.summary, &analyzed.dir, analyzed.example);
+        output::print(text)?;
     }
     Ok(Exit::Done)
 }

@@ -35,6 +35,6 @@ pub fn run(args: Args) -> Result<Exit> {
         },
     )?;
     args.json
-        .print(&checkup, |out| writeln!(out, "\n{}", conclusion(&checkup)))?;
+        .print(&checkup, format!("\n{}\n", conclusion(&checkup)))?;
     Ok(Exit::of(checkup.passed))
 }

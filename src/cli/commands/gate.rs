@@ -2,9 +2,7 @@
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{ENGINE_HELP, GitFlags, MatchFlags, TestFlags, reword};
-use crate::cli::ui::results;
 use crate::error::Result;
-use crate::jobs;
 
 const EXAMPLES: &str = "Exit code: 0 passed, 1 failed, 2 error or void test, 3 inconclusive.
 
@@ -30,10 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut builder = args.flags.builder(&args.entries)?;
+    let mut builder = args.flags.builder(&args.entries, &[])?;
     builder.set_gate(&[args.test.0, args.git.0].concat())?;
-    let config = builder.into_gate()?;
-    results::play(&args.flags.show, |context, on_event| {
-        jobs::run(config, context, on_event)
-    })
+    args.flags.play(builder.into_gate()?)
 }

@@ -2,19 +2,18 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::analysis::{self, Comparison, Graded, Suite};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{JsonFlag, LimitFlags, RuleFlags};
+use crate::cli::flags::{JsonFlag, LimitFlags, RuleFlags, builder};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
-use crate::config::ConfigBuilder;
 use crate::engine::Context;
 use crate::error::{Error, Result};
 use crate::game::Notation;
 use crate::jobs::identified;
-use crate::model::EngineSpec;
 use crate::report::jobs::{comparison, grade};
 
 /// Measure an engine on solved positions, or compare two versions on them
@@ -99,17 +98,18 @@ pub fn run(args: Args) -> Result<Exit> {
         min_accuracy: args.min_accuracy,
         passed,
     };
-    args.json.print(&json, |out| {
-        match &compared {
-            Some((changes, old)) => comparison::write(old, &new, changes, args.misses, out)?,
-            None => grade::write(&new, args.misses, out)?,
-        }
-        (args.min_accuracy).map_or(Ok(()), |least| grade::write_verdict(&new, least, out))
-    })?;
-    match &compared {
-        Some((changes, old)) => comparison::warnings(old, &new, changes).for_each(output::warn),
-        None => grade::warnings(&new).for_each(output::warn),
+    let (mut text, warnings) = match &compared {
+        Some((changes, old)) => (
+            comparison::report(old, &new, changes, args.misses),
+            comparison::warnings(old, &new, changes),
+        ),
+        None => (grade::report(&new, args.misses), grade::warnings(&new)),
+    };
+    if let Some(least) = args.min_accuracy {
+        text.line(grade::verdict(&new.grade, least));
     }
+    args.json.print(&json, text)?;
+    warnings.iter().for_each(output::warn);
     Ok(Exit::of(passed != Some(false)))
 }
 
@@ -129,7 +129,9 @@ fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {
         return Ok((suite, vec![graded]));
     }
     let context = Context::of_this_executable();
-    let specs = specs(args, &context)?;
+    let builder = builder(&args.engines, &[&args.rules.0, &args.limits.0], &args.set)?;
+    let engines = builder.into_versions()?.into_iter();
+    let specs: Vec<_> = engines.map(|it| identified(it, &context)).try_collect()?;
     let suite = match &args.suite {
         Some(path) => Progress::during("position", |on_event| Suite::read(path, on_event))?,
         None => Suite::bundled(),
@@ -141,15 +143,6 @@ fn grade_all(args: &Args) -> Result<(Suite, Vec<Graded>)> {
     });
     let graded = graded.collect::<Result<_>>()?;
     Ok((suite, graded))
-}
-
-fn specs(args: &Args, context: &Context) -> Result<Vec<EngineSpec>> {
-    let mut builder = ConfigBuilder::from_arguments(&args.engines)?;
-    builder.set_run(&args.rules.0)?;
-    builder.set_run(&args.limits.0)?;
-    builder.set_engines(&args.set);
-    let engines = builder.into_versions()?.into_iter();
-    engines.map(|engine| identified(engine, context)).collect()
 }
 
 /// `90%` or `0.9`.

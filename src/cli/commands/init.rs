@@ -9,7 +9,7 @@ use crate::cli::flags::JsonFlag;
 use crate::cli::scaffold::{Language, Starter};
 use crate::error::Result;
 use crate::os;
-use crate::util::text::printable;
+use crate::report::Document;
 
 /// Start a bot: write a starter, a configuration and a CI workflow
 ///
@@ -38,23 +38,20 @@ pub fn run(args: Args) -> Result<Exit> {
         alike.map(|file| file.0).collect::<Vec<_>>()
     };
     let json = json!({"created": names(true), "kept": names(false), "next": next});
-    args.json.print(&json, |out| {
-        for (name, created) in &files {
-            match created {
-                true => writeln!(out, "created {name}")?,
-                false => writeln!(out, "kept    {name} (it already exists)")?,
-            }
-        }
-        writeln!(out, "\nNext:")?;
-        for command in &next {
-            writeln!(out, "  {}", printable(command))?;
-        }
-        writeln!(out, "\nThen improve `choose` in {}.", starter.source)?;
-        writeln!(
-            out,
-            "For GitHub, fill in FOURNEY_SOURCE in .github/workflows/strength.yml."
-        )
-    })?;
+    let mut text = Document::default();
+    for (name, created) in &files {
+        text.line(match created {
+            true => format!("created {name}"),
+            false => format!("kept    {name} (it already exists)"),
+        });
+    }
+    text.line("");
+    text.line("Next:");
+    next.iter().for_each(|it| text.line(format!("  {it}")));
+    text.line("");
+    text.line(format!("Then improve `choose` in {}.", starter.source));
+    text.line("For GitHub, fill in FOURNEY_SOURCE in .github/workflows/strength.yml.");
+    args.json.print(&json, text)?;
     Ok(Exit::Done)
 }
 

@@ -7,12 +7,12 @@ use serde_json::json;
 use crate::cli::exit::Exit;
 use crate::cli::flags::{
     ENGINE_HELP, EntryFlags, JsonFlag, LeagueAddFlags, LeaguePlayFlags, LimitFlags, MachineFlags,
-    RuleFlags, SeriesFlags, reword,
+    RuleFlags, SeriesFlags, builder, reword,
 };
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::cli::ui::results::{self, ShowFlags};
-use crate::config::{ConfigBuilder, LeagueOptions};
+use crate::config::LeagueOptions;
 use crate::engine::Context;
 use crate::error::{ErrorKind, Result};
 use crate::jobs::league;
@@ -121,7 +121,7 @@ pub fn run(args: Args) -> Result<Exit> {
             league::retire(&args.dir, names, retired)?;
             let json = json!({ "engines": names, "retired": retired });
             let text = report::league::retired(names, retired);
-            args.json.print(&json, |out| writeln!(out, "{text}"))?;
+            args.json.print(&json, text)?;
             Ok(Exit::Done)
         }
     }
@@ -129,13 +129,14 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn add(args: Add) -> Result<Exit> {
     let stored = league::conditions(&args.dir)?;
-    let mut builder = ConfigBuilder::from_arguments(&args.entries)?;
-    builder.set_run(&args.rules.0)?;
-    builder.set_run(&args.flags.0)?;
-    builder.set_run(&args.limits.0)?;
-    builder.set_run(&args.series.0)?;
-    builder.set_run(&args.entry.0)?;
-    builder.set_engines(&args.set);
+    let flags = [
+        &args.rules.0[..],
+        &args.flags.0,
+        &args.limits.0,
+        &args.series.0,
+        &args.entry.0,
+    ];
+    let builder = builder(&args.entries, &flags, &args.set)?;
     let config = builder.into_league(stored.as_ref())?;
 
     let context = Context::of_this_executable();
@@ -151,8 +152,7 @@ fn add(args: Add) -> Result<Exit> {
     report::league::warnings(&additions)
         .iter()
         .for_each(output::warn);
-    args.json.print(&additions, |out| {
-        report::league::write_additions(&additions, out)
-    })?;
+    let text = report::league::additions(&additions);
+    args.json.print(&additions, text)?;
     Ok(Exit::Done)
 }

@@ -39,15 +39,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let book = Book::load(name, Path::new(""), rules)?;
     book.notices.iter().for_each(output::warn);
     if args.json.is_on {
-        let openings: Vec<_> = book.openings().collect();
-        output::print_json(
-            &json!({ "name": book.info.name, "size": book.info.size, "sha256": book.info.sha256, "openings": openings }),
-        )?;
+        let (info, openings) = (&book.info, Vec::from_iter(book.openings()));
+        let json = json!({"name": info.name, "size": info.size, "sha256": info.sha256, "openings": openings});
+        output::print_json(&json)?;
     } else {
-        output::stream(|out| {
-            book.openings()
-                .try_for_each(|opening| writeln!(out, "{opening}"))
-        })?;
+        output::stream(|out| book.openings().try_for_each(|it| writeln!(out, "{it}")))?;
     }
     Ok(Exit::Done)
 }

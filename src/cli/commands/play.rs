@@ -18,7 +18,7 @@ use crate::report::jobs::board::{self, Board};
 use crate::report::jobs::{mistakes, solution};
 use crate::solver::{DEFAULT_MEMORY, Solver};
 use crate::util::text::printable;
-use crate::web::Playground;
+use crate::web::Site;
 
 const LONGEST_LINE: u64 = 4096;
 
@@ -139,12 +139,12 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn in_browser(spec: EngineSpec, opening: Opening, port: Option<u16>) -> Result<Exit> {
-    let playground = Playground::start(spec, opening, port)?;
+    let site = Site::playground(spec, opening, port)?;
     if io::stdout().is_terminal() {
         // Where no browser opens, the address is there to be copied.
-        let _ = open::that_detached(playground.address());
+        let _ = open::that_detached(&site.address);
     }
-    serving::until_interrupted(format_args!("Play at {}", playground.address()))
+    serving::until_interrupted(format_args!("Play at {}", site.address))
 }
 
 fn help(rules: Rules) -> String {

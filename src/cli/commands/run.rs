@@ -4,9 +4,7 @@ use crate::cli::exit::Exit;
 use crate::cli::flags::{
     ENGINE_HELP, EntryFlags, FeedbackFlags, FieldFlags, MatchFlags, ScheduleFlags, SeriesFlags,
 };
-use crate::cli::ui::results;
 use crate::error::Result;
-use crate::jobs;
 
 const EXAMPLES: &str = "Examples:
   fourney run \"python3 bot.py\" builtin:greedy
@@ -38,14 +36,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut builder = args.flags.builder(&args.entries)?;
-    builder.set_run(&args.field.0)?;
-    builder.set_run(&args.schedule.0)?;
-    builder.set_run(&args.contest.0)?;
-    builder.set_run(&args.feedback.0)?;
-    builder.set_run(&args.series.0)?;
-    let config = builder.into_tournament()?;
-    results::play(&args.flags.show, |context, on_event| {
-        jobs::run(config, context, on_event)
-    })
+    let more = [
+        args.field.0,
+        args.schedule.0,
+        args.contest.0,
+        args.feedback.0,
+        args.series.0,
+    ];
+    let builder = args.flags.builder(&args.entries, &more.concat())?;
+    args.flags.play(builder.into_tournament()?)
 }

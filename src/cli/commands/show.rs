@@ -66,10 +66,11 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let mistake = args.line.map(|number| game.mistake(number)).transpose();
     let mistake = mistake.map_err(|error| error.at_argument("--line"))?;
-    args.json.print(&game::json(&game), |out| match mistake {
-        Some(mistake) => line::write(mistake, out),
-        None => game::write(&game, out),
-    })?;
+    let text = match mistake {
+        Some(mistake) => line::step_by_step(mistake).unwrap_or_default(),
+        None => game::describe(&game),
+    };
+    args.json.print(&game::json(&game), text)?;
     Ok(Exit::Done)
 }
 
@@ -115,7 +116,7 @@ impl Args {
             output::warn("some of these games have no cause yet; `fourney analyze` adds it");
         }
         self.json
-            .print(&list, |out| losses::write(&list, Path::new(source), out))?;
+            .print(&list, losses::report(&list, source.as_ref()))?;
         Ok(Exit::Done)
     }
 }

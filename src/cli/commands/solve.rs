@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<Exit> {
             table.start(&[])?;
             table.push(&solve(moves), &[])
         })?,
-        Some(moves) => output::stream(|out| solution::write(&solve(moves), out))?,
+        Some(moves) => output::print(solution::describe(&solve(moves)))?,
     }
     Ok(Exit::Done)
 }

@@ -36,6 +36,6 @@ pub fn run(args: Args) -> Result<Exit> {
         output::warn(format_args!("there is no normalized LLR: {cause}"));
     }
     let text = calculator::describe(&calculation);
-    args.json.print(&calculation, |out| write!(out, "{text}"))?;
+    args.json.print(&calculation, text)?;
     Ok(Exit::Done)
 }

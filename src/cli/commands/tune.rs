@@ -4,9 +4,7 @@ use clap::Arg;
 
 use crate::cli::exit::Exit;
 use crate::cli::flags::{ENGINE_HELP, MatchFlags, TuneFlags};
-use crate::cli::ui::results;
 use crate::error::Result;
-use crate::jobs;
 
 const EXAMPLES: &str = "Examples:
   fourney tune ./bot --param centre=30:0..100 --param explore=1.4:0.2..3.0 --nodes 2000
@@ -34,10 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut builder = args.flags.builder(&args.entries)?;
+    let mut builder = args.flags.builder(&args.entries, &[])?;
     builder.set_tune(&args.tune.0)?;
-    let config = builder.into_tune()?;
-    results::play(&args.flags.show, |context, on_event| {
-        jobs::run(config, context, on_event)
-    })
+    args.flags.play(builder.into_tune()?)
 }

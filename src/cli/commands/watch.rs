@@ -23,6 +23,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let watcher = Watcher::of(args.dirs, args.port.port)?;
-    serving::until_interrupted(format_args!("Watch at {}", watcher.address()))
+    let watcher = Watcher::start(args.dirs, args.port.port)?;
+    serving::until_interrupted(format_args!("Watch at {}", watcher.site.address))
 }

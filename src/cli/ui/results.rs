@@ -40,27 +40,29 @@ pub fn play(
     let context = Context::of_this_executable();
     let interrupts = Interrupts::install(context.cancel.clone())?;
     let interrupted = || interrupts.exit_code().map(Exit::Interrupted);
-    let watcher = flags.watch.then(|| Watcher::waiting(flags.port.port));
-    let mut watcher = watcher.transpose()?;
-    if let Some(watcher) = &watcher {
-        output::note(format_args!("Watch at {}", watcher.address()));
+    let watcher = flags
+        .watch
+        .then(|| Watcher::start(Vec::new(), flags.port.port));
+    let watcher = watcher.transpose()?;
+    if let Some(Watcher { site, .. }) = &watcher {
+        output::note(format_args!("Watch at {}", site.address));
     }
     let mut has_started = false;
     let ended = Progress::during("game", |on_event| {
         play(&context, &mut |event| {
-            has_started |= matches!(event, Event::Started(_));
-            if let (Some(watcher), Event::Started(start)) = (&mut watcher, &event) {
-                watcher.follow(start.dir.clone());
+            if let Event::Started(start) = &event {
+                has_started = true;
+                watcher.iter().for_each(|it| it.watch.follow(&start.dir));
             }
             on_event(event);
         })
     });
-    if let Some(mut watcher) = watcher {
+    if let Some(watcher) = watcher {
         // A run with no game left to play never starts.
         ended
             .iter()
-            .for_each(|it| watcher.follow(it.run.dir.clone()));
-        watcher.finish();
+            .for_each(|it| watcher.watch.follow(&it.run.dir));
+        watcher.watch.flush_clients();
     }
     let ended = match ended {
         Err(error) if error.kind() == ErrorKind::Cancelled => return interrupted().ok_or(error),
@@ -93,25 +95,18 @@ pub fn play(
 }
 
 /// Prints the result, and returns the exit code that it stands for.
-pub fn show(
-    Ended {
-        run,
-        summary,
-        written,
-        feedback,
-    }: &Ended,
-    json: bool,
-) -> Result<Exit> {
+pub fn show(ended: &Ended, json: bool) -> Result<Exit> {
+    let Ended { run, summary, .. } = ended;
     json_log::folder(&run.dir);
     append_step_summary(summary);
     let format = if json { Format::Json } else { Format::Text };
     output::stream(|out| report::write(summary, format, out))?;
-    written.clone()?;
+    ended.written.clone()?;
     output::note(format_args!(
         "\nGames and report: {}",
         run.dir.join("report.html").display()
     ));
-    feedback.iter().for_each(mention_feedback);
+    ended.feedback.iter().for_each(mention_feedback);
     Ok(match summary.gate.as_ref().map(|gate| gate.verdict) {
         None | Some(Verdict::Pass) => Exit::Done,
         Some(Verdict::Fail) => Exit::Failed,
@@ -138,14 +133,9 @@ fn append_step_summary(summary: &Summary) {
     let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
         return;
     };
-    let mut text = Vec::new();
-    let appended = report::write(summary, Format::Markdown, &mut text).and_then(|()| {
-        File::options()
-            .create(true)
-            .append(true)
-            .open(&path)?
-            .write_all(&text)
-    });
+    let text = report::render(summary, Format::Markdown);
+    let file = File::options().create(true).append(true).open(&path);
+    let appended = file.and_then(|mut file| file.write_all(text.as_bytes()));
     if let Err(error) = appended {
         output::warn(format_args!(
             "cannot append to GITHUB_STEP_SUMMARY, {}: {error}",

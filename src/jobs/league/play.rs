@@ -1,7 +1,9 @@
 //! Playing a league toward its goal, and following its list of engines meanwhile.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use itertools::Itertools;
 
 use super::roster;
 use crate::config::{LeagueOptions, RunOptions};
@@ -9,19 +11,17 @@ use crate::engine::{Context, Launcher};
 use crate::error::{Error, ErrorKind, Result};
 use crate::events::{Event, Notice};
 use crate::jobs::outputs::{Ended, Outputs};
-use crate::model::{Anchor, EngineSpec, Plan};
+use crate::model::{Anchor, EngineSpec, Manifest};
 use crate::openings::Book;
 use crate::os;
 use crate::program::{identify, stage_member};
 use crate::runner::{self, FailedStart, Job};
 use crate::schedule::league::{LeagueScheduler, LeagueTarget};
-use crate::standings::Summary;
 use crate::store::{self, Freezer, Frozen, MANIFEST, Run, Stamp, Store};
 
 /// The folder of the engines' working copies, while the league is played.
 const WORK: &str = "work";
-const LOOK_FOR_CHANGES: Duration = Duration::from_millis(250);
-/// With `max-loaded`, two engines that have been loaded play at least so many pairs.
+/// With `max-loaded`, two engines that have been loaded play at least this many pairs.
 const HEAVY_MATCH: u64 = 8;
 
 /// Plays until every engine that is not retired is rated as precisely as asked, that proves
@@ -38,30 +38,73 @@ pub fn play(
     let outputs = Outputs::prepare(options.junit.clone())?;
     let book = load_book(&league)?;
     if let Some(setting) = &options.anchor {
-        store::amend(dir, |manifest| {
-            let names: Vec<_> = manifest
-                .plan
-                .engines
-                .iter()
-                .map(|engine| &engine.name)
-                .collect();
-            manifest.plan.anchor = Some(setting.parse(|anchor| Anchor::find(anchor, &names))?);
+        store::amend(dir, |Manifest { plan, .. }| {
+            let names: Vec<_> = plan.names().collect();
+            plan.anchor = Some(setting.parse(|anchor| Anchor::find(anchor, &names))?);
             Ok(())
         })?;
     }
-    let mut play = Play {
-        options,
-        book,
-        context,
-        start: Instant::now(),
-        last_pair: None,
-        set_aside: Vec::new(),
+    let (start, limit) = (Instant::now(), options.machine.max_time);
+    let mut store = Store::take_up(dir)?;
+    let decided = store.run().manifest.rounds.pairs();
+    let goal = LeagueTarget {
+        precision: options.precision,
+        top: options.top,
+        last_pair: decided.saturating_add(options.pairs.unwrap_or(u64::MAX)),
+        shortest_match: options.machine.max_loaded.map_or(1, |_| HEAVY_MATCH),
     };
+    // By index, which never changes for an engine.
+    let mut set_aside = Vec::new();
+
+    // Play starts again whenever another process adds or retires an engine.
     loop {
-        let mut store = Store::take_up(dir)?;
-        if let Some(summary) = play.until_it_changes(&mut store, on_event)? {
+        let plan = store.run().manifest.plan.clone();
+        let work = lay_out(dir, store.engines_mut(), &mut set_aside, context, on_event)?;
+        let launcher = Launcher::new(&context.keeping_apart(&[], Some(dir)))?;
+        let (mut scheduler, stop) = (LeagueScheduler::new(&plan, goal), context.cancel.child());
+        let retired = plan.engines.iter().positions(EngineSpec::is_retired);
+        let job = Job {
+            store: &mut store,
+            book: &book,
+            options: RunOptions {
+                max_time: limit.map(|limit| limit.saturating_sub(start.elapsed())),
+                ..options.machine
+            },
+            launcher: &launcher,
+            cancel: &stop,
+            scheduler: Some(&mut scheduler),
+            failed_start: FailedStart::SetAside,
+            absent: retired.chain(set_aside.iter().copied()).collect(),
+        };
+        let (mut stamp, mut is_out_of_time) = (None, false);
+        let mut has_changed = || {
+            let now = Stamp::of(&dir.join(MANIFEST));
+            stamp.replace(now) != Some(now)
+                && Run::open(dir).is_ok_and(|it| it.manifest.plan != plan)
+        };
+        let mut summary = runner::play(job, &mut |mut event| {
+            match &mut event {
+                Event::Progress(_) if has_changed() => stop.cancel(),
+                Event::Notice(Notice::SetAside { engine, .. }) => {
+                    set_aside.extend(plan.names().position(|name| name == engine));
+                }
+                Event::OutOfTime { limit: shown } => {
+                    (*shown, is_out_of_time) = (limit.unwrap_or(*shown), true)
+                }
+                _ => {}
+            }
+            on_event(event);
+        })?;
+        drop((launcher, work));
+        let is_stopped = is_out_of_time || context.cancel.is_cancelled();
+        if is_stopped || !(stop.is_cancelled() || has_changed()) {
+            store.engines_mut().clone_from(&plan.engines);
+            scheduler.judge(&mut summary, &set_aside);
+            summary.finished = !is_stopped;
             return Ok(outputs.write(store.run(), summary));
         }
+        drop(store);
+        store = Store::take_up(dir)?;
     }
 }
 
@@ -78,166 +121,46 @@ fn load_book(league: &Run) -> Result<Book> {
     })
 }
 
-struct Play<'a> {
-    options: &'a LeagueOptions,
-    book: Book,
-    context: &'a Context,
-    start: Instant,
-    /// Where the budget of pairs ends.
-    last_pair: Option<u64>,
-    /// By index, which an engine keeps for good.
-    set_aside: Vec<usize>,
-}
-
-impl Play<'_> {
-    /// `None` if engines were added or retired before the end.
-    fn until_it_changes(
-        &mut self,
-        store: &mut Store,
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<Option<Summary>> {
-        let (dir, plan) = (store.run().dir.clone(), store.run().manifest.plan.clone());
-        let decided = store.run().manifest.rounds.pairs();
-        let goal = LeagueTarget {
-            precision: self.options.precision,
-            top: self.options.top,
-            last_pair: *self
-                .last_pair
-                .get_or_insert(decided.saturating_add(self.options.pairs.unwrap_or(u64::MAX))),
-            shortest_match: self.options.machine.max_loaded.map_or(1, |_| HEAVY_MATCH),
-        };
-        let _work = self.lay_out(&dir, store.engines_mut(), on_event)?;
-        let apart = self.context.keeping_apart(&[], Some(&dir));
-        let (launcher, stop) = (Launcher::new(&apart)?, self.context.cancel.child());
-        let (mut pairing, mut changes) =
-            (LeagueScheduler::new(&plan, goal), Changes::new(&dir, &plan));
-        let retired = (0..plan.engines.len()).filter(|&index| plan.engines[index].is_retired());
-        let limit = self.options.machine.max_time;
-        let job = Job {
-            store,
-            book: &self.book,
-            options: RunOptions {
-                max_time: limit.map(|limit| limit.saturating_sub(self.start.elapsed())),
-                ..self.options.machine
-            },
-            launcher: &launcher,
-            cancel: &stop,
-            scheduler: Some(&mut pairing),
-            failed_start: FailedStart::SetAside,
-            absent: retired.chain(self.set_aside.iter().copied()).collect(),
-        };
-        let mut is_out_of_time = false;
-        let mut summary = runner::play(job, &mut |mut event| {
-            match &mut event {
-                Event::Progress(_) if changes.is_due() && changes.look() => stop.cancel(),
-                Event::Notice(Notice::SetAside { engine, .. }) => self
-                    .set_aside
-                    .extend(plan.engines.iter().position(|it| it.name == *engine)),
-                Event::OutOfTime { limit: shown } => {
-                    (*shown, is_out_of_time) = (limit.unwrap_or(*shown), true)
-                }
-                _ => {}
-            }
-            on_event(event);
-        })?;
-        store.engines_mut().clone_from(&plan.engines);
-        let is_stopped = is_out_of_time || self.context.cancel.is_cancelled();
-        if !is_stopped && changes.look() {
-            return Ok(None);
+/// Points each engine that plays at a working copy of its files, and sets aside the bundled bots
+/// that have changed since they were rated.
+fn lay_out(
+    dir: &Path,
+    engines: &mut [EngineSpec],
+    set_aside: &mut Vec<usize>,
+    context: &Context,
+    on_event: &mut dyn FnMut(Event),
+) -> Result<Work> {
+    let real = os::real_path(dir).map_err(|error| Error::io("find the league", dir, &error))?;
+    let work = Work(real.join(WORK));
+    // A process that was killed leaves its copies behind.
+    let _ = os::remove_folder(&work.0);
+    for (index, spec) in engines.iter_mut().enumerate() {
+        if spec.is_retired() || set_aside.contains(&index) {
+            continue;
         }
-        pairing.judge(&mut summary, &self.set_aside);
-        summary.finished = !is_stopped;
-        Ok(Some(summary))
-    }
-
-    /// Points each engine that plays at a working copy of its files.
-    fn lay_out(
-        &mut self,
-        dir: &Path,
-        engines: &mut [EngineSpec],
-        on_event: &mut dyn FnMut(Event),
-    ) -> Result<Work> {
-        let real = os::real_path(dir).map_err(|error| Error::io("find the league", dir, &error))?;
-        let work = Work::new(real.join(WORK));
-        for (index, spec) in engines.iter_mut().enumerate() {
-            if spec.is_retired() || self.set_aside.contains(&index) {
-                continue;
-            }
-            stage_member(
-                spec,
-                &Frozen::of(dir),
-                &work.0.join(index.to_string()),
-                self.context,
-            )?;
-            if spec.builtin().is_some() {
-                spec.launch.before_start()?;
-                let mut now = spec.clone();
-                identify(&mut now, self.context)?;
-                if now.hashes != spec.hashes {
-                    self.set_aside.push(index);
-                    let cause =
-                        "this release's bundled bot plays differently from the one that was rated"
-                            .into();
-                    on_event(
-                        Notice::SetAside {
-                            engine: now.name,
-                            cause,
-                        }
-                        .into(),
-                    );
-                }
+        let copy = work.0.join(index.to_string());
+        stage_member(spec, &Frozen::of(dir), &copy, context)?;
+        if spec.builtin().is_some() {
+            spec.launch.before_start()?;
+            let mut now = spec.clone();
+            identify(&mut now, context)?;
+            if now.hashes != spec.hashes {
+                set_aside.push(index);
+                let cause =
+                    "this release's bundled bot plays differently from the one that was rated";
+                let (engine, cause) = (now.name, cause.into());
+                on_event(Notice::SetAside { engine, cause }.into());
             }
         }
-        Ok(work)
     }
+    Ok(work)
 }
 
-/// A folder that is emptied at both ends of its life: a play that was killed leaves it full.
+/// A folder that is removed when this is dropped.
 struct Work(PathBuf);
-
-impl Work {
-    fn new(path: PathBuf) -> Self {
-        drop(Self(path.clone()));
-        Self(path)
-    }
-}
 
 impl Drop for Work {
     fn drop(&mut self) {
         let _ = os::remove_folder(&self.0);
-    }
-}
-
-/// Notices when another process has changed the league's plan.
-struct Changes<'a> {
-    dir: &'a Path,
-    plan: &'a Plan,
-    version: Option<Stamp>,
-    last_look: Instant,
-    found: bool,
-}
-
-impl<'a> Changes<'a> {
-    fn new(dir: &'a Path, plan: &'a Plan) -> Self {
-        Self {
-            dir,
-            plan,
-            version: None,
-            last_look: Instant::now(),
-            found: false,
-        }
-    }
-
-    fn is_due(&self) -> bool {
-        self.last_look.elapsed() > LOOK_FOR_CHANGES
-    }
-
-    fn look(&mut self) -> bool {
-        self.last_look = Instant::now();
-        let version = Stamp::of(&self.dir.join(MANIFEST));
-        if self.version.replace(version) != Some(version) {
-            self.found |= Run::open(self.dir).is_ok_and(|now| now.manifest.plan != *self.plan);
-        }
-        self.found
     }
 }

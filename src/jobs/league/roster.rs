@@ -67,17 +67,14 @@ pub fn conditions(dir: &Path) -> Result<Option<Plan>> {
 pub fn retire(dir: &Path, names: &[String], is_retired: bool) -> Result<()> {
     open(dir)?;
     store::amend(dir, |manifest| {
-        let engines = &mut manifest.plan.engines;
-        let known: Vec<_> = engines.iter().map(|engine| engine.name.clone()).collect();
+        let plan = &mut manifest.plan;
         for name in names {
-            let engine = engines.iter_mut().find(|engine| engine.name == *name);
-            let member = engine
-                .and_then(|engine| engine.member.as_mut())
-                .ok_or_else(|| {
-                    Error::new(format!("the league has no engine named `{name}`"))
-                        .in_file(dir)
-                        .remedy(suggest(name, &known))
-                })?;
+            let engine = plan.engines.iter_mut().find(|engine| engine.name == *name);
+            let Some(member) = engine.and_then(|engine| engine.member.as_mut()) else {
+                let error = Error::new(format!("the league has no engine named `{name}`"));
+                let known: Vec<_> = plan.names().collect();
+                return Err(error.in_file(dir).remedy(suggest(name, &known)));
+            };
             member.retired = is_retired;
         }
         Ok(())

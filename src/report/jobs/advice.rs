@@ -1,7 +1,7 @@
 //! What an engine's losses tell its author.
 
 use crate::analysis::{Between, Cause, EngineSummary, MistakeKind};
-use crate::report::words::list;
+use crate::report::words::joined;
 use crate::util::text::{count, thousands};
 
 /// Why it lost and what to do first. Every claim is one of its figures.
@@ -35,12 +35,12 @@ pub fn advice(engine: &EngineSummary) -> String {
     let mut text = format!(
         "{name} lost {}{comma} {}",
         count(losses.games, "game"),
-        list(ways).unwrap_or_default()
+        joined(ways)
     );
     if losses.decided > 0 {
         let clauses = [Some(depth(engine)), parity(engine)];
         text += ": ";
-        text += &list(clauses.into_iter().flatten()).unwrap_or_default();
+        text += &joined(clauses.into_iter().flatten());
         match (losses.last_discs, losses.decided) {
             (0, _) => {}
             (_, 1) => text += ". That mistake told only on the last discs",
@@ -66,24 +66,15 @@ fn some(games: u64) -> String {
     }
 }
 
-/// Where its depth is unknown, this is two more than it was never wrong within.
-fn plies_to_try(engine: &EngineSummary) -> usize {
-    engine.shortest_horizon.unwrap_or(0) + 1
-}
-
+/// How many of the deciding mistakes a deeper search would have avoided.
 fn depth(engine: &EngineSummary) -> String {
-    let (search, Between { low, high }) = match engine.losses.sight.two_more_plies() {
-        Some(seen) => ("two more plies".to_owned(), seen),
+    let (search, low, high) = match engine.losses.sight.two_more_plies() {
+        Some(Between { low, high }) => ("two more plies".to_owned(), low, high),
         None => {
-            let plies = plies_to_try(engine);
+            // Its depth is unknown, so go one ply past its shortest mistake.
+            let plies = engine.shortest_horizon.unwrap_or(0) + 1;
             let seen = engine.losses.within(plies);
-            (
-                format!("a full search of {plies} plies"),
-                Between {
-                    low: seen,
-                    high: seen,
-                },
-            )
+            (format!("a full search of {plies} plies"), seen, seen)
         }
     };
     let seen = match (engine.losses.decided, low, high) {
@@ -110,7 +101,7 @@ fn parity(engine: &EngineSummary) -> Option<String> {
         .then(|| format!("{came} from the count of odd and even rows (zugzwang)"))
 }
 
-/// For whatever accounts for the most losses; of equals, the easiest to mend.
+/// The remedy for the cause of the most losses. In a tie, the easiest fix wins.
 fn remedy(engine: &EngineSummary) -> Option<String> {
     let losses = &engine.losses;
     let deeper = losses.sight.two_more_plies();
@@ -130,7 +121,7 @@ fn remedy(engine: &EngineSummary) -> Option<String> {
         ),
     ];
     let slips = slips.into_iter().filter(|(kind, _)| engine.kinds[kind] > 0);
-    let slips = list(slips.map(|(_, habit)| habit.to_owned())).unwrap_or_default();
+    let slips = joined(slips.map(|(_, habit)| habit));
     let look_ahead = format!("See first that it {slips}");
     let remedies = [
         (

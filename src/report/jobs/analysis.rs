@@ -1,62 +1,55 @@
 //! What the solver made of a run.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use super::advice::advice;
 use crate::analysis::{AnalysisSummary, BLUNDER, Cause, EngineSummary, MistakeKind, Phase};
 use crate::os;
 use crate::report::words::percent;
-use crate::report::{Table, TableBuilder};
-use crate::util::text::{count, printable, thousands};
+use crate::report::{Document, Table, TableBuilder};
+use crate::util::text::{capitalised, count, thousands};
 
 type Engines<'a> = [&'a EngineSummary];
 type EngineTable<'a> = TableBuilder<&'a EngineSummary>;
 
 /// `example` is a game of the run in `dir` that one move decided.
-pub fn write(
-    summary: &AnalysisSummary,
-    dir: &Path,
-    example: Option<u64>,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn report(summary: &AnalysisSummary, dir: &Path, example: Option<u64>) -> Document {
     let mut engines: Vec<_> = summary.engines.iter().collect();
     let rank = |engine: &EngineSummary| engine.overall.accuracy.unwrap_or(-1.0);
     engines.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     let games = count(summary.games, "game");
-    writeln!(out, "{games} graded by the solver\n\n{}", overall(&engines))?;
-    let has_mistakes = engines.iter().any(|engine| engine.overall.mistakes > 0);
-    if has_mistakes {
-        writeln!(out, "Mistakes and chances by phase\n{}", phases(&engines))?;
+    let mut text = Document::titled(format!("{games} graded by the solver"));
+    text.table("", overall(&engines));
+    let mut legend = vec![
+        "A chance is a move where some column gives away a win or a draw, and accuracy is".into(),
+        "the share of chances that the engine got right. It depends on the opponents;".into(),
+        "`fourney grade` does not.".into(),
+    ];
+    if engines.iter().any(|engine| engine.overall.mistakes > 0) {
+        text.table("Mistakes and chances by phase", phases(&engines));
         if has_kinds(&engines) {
             let kinds = with_kinds(by_engine(&engines), |kind| heading(kind).into());
-            writeln!(out, "Mistakes by kind\n{}", kinds.build())?;
+            text.table("Mistakes by kind", kinds.build());
         }
-        writeln!(out, "Mistakes by cause\n{}", causes(&engines))?;
-    }
-    writeln!(
-        out,
-        "A chance is a move where some column gives away a win or a draw, and accuracy is\n\
-         the share of chances that the engine got right. It depends on the opponents;\n\
-         `fourney grade` does not."
-    )?;
-    if has_mistakes {
-        writeln!(out, "{}", causes_explained().join("\n"))?;
+        text.table("Mistakes by cause", causes(&engines));
+        legend.extend(causes_explained());
     }
     if let Some(game) = example {
-        let dir = dir.to_string_lossy();
-        let dir = printable(&os::quote(&dir)).into_owned();
-        writeln!(
-            out,
-            "To see the move that decided a game: fourney show {dir} {game}\n\
-             To list an engine's losses: fourney show {dir} --lost-by NAME"
-        )?;
+        let show = format!("fourney show {}", os::quote(&dir.to_string_lossy()));
+        legend.push(format!(
+            "To see the move that decided a game: {show} {game}"
+        ));
+        legend.push(format!("To list an engine's losses: {show} --lost-by NAME"));
     }
-    let mut played = engines.iter().filter(|it| it.moves + it.losses.games > 0);
-    played.try_for_each(|engine| writeln!(out, "\n{}", printable(&advice(engine))))
+    legend.into_iter().for_each(|line| text.line(line));
+    for engine in engines.iter().filter(|it| it.moves + it.losses.games > 0) {
+        text.line("");
+        text.line(advice(engine));
+    }
+    text
 }
 
-/// The headings of [`causes`], in lines for a terminal.
+/// Explains the headings of [`causes`], in lines that fit a terminal.
 pub fn causes_explained() -> [String; 4] {
     [
         "Forcing is a chain of threats, and an attack has quiet moves before one. In a".into(),
@@ -118,7 +111,7 @@ pub fn causes(engines: &Engines) -> Table {
     let mut table = by_engine(engines);
     if engines.iter().all(|engine| engine.has_every_cause()) {
         for cause in Cause::ALL {
-            table = (table.figures(cause.heading(), |it| it.causes[&cause])).if_any();
+            table = (table.figures(&capitalised(cause.name()), |it| it.causes[&cause])).if_any();
         }
     }
     table

@@ -1,8 +1,7 @@
 //! The calculator's answer.
 
 use crate::model::GatePlan;
-use crate::report::document::FactList;
-use crate::report::{sections, words};
+use crate::report::{Document, sections, words};
 use crate::standings::calculator::Calculation;
 use crate::stats::wald_bounds;
 use crate::util::text::count;
@@ -16,22 +15,21 @@ pub fn describe(calculation: &Calculation) -> String {
         _ if llr <= lower => format!("{llr:+.2}, a fail"),
         _ => format!("{llr:+.2}, undecided"),
     };
-    let strength = [
-        vec![("Score", words::percent(calculation.score))],
-        sections::strength(&calculation.lead),
-        Vec::from_iter(sections::normalized(&calculation.lead)),
-    ]
-    .concat();
+    let mut strength = vec![("Score", words::percent(calculation.score))];
+    strength.extend(sections::strength(&calculation.lead));
+    strength.extend(sections::normalized(&calculation.lead));
     let mut test = vec![("In Elo", ratio(calculation.llr_logistic))];
-    test.extend(
-        calculation
-            .llr_normalized
-            .map(|llr| ("In normalized Elo", ratio(llr))),
-    );
-    format!(
-        "{}, with 95% intervals\n{}\nEvidence (LLR) for a lead of {elo1}, not {elo0} (fails at {lower:+.2}, passes at {upper:+.2})\n{}",
+    test.extend((calculation.llr_normalized).map(|llr| ("In normalized Elo", ratio(llr))));
+
+    let (mut text, pairs) = (
+        Document::default(),
         count(calculation.pairs, "independent pair"),
-        FactList(&strength),
-        FactList(&test)
-    )
+    );
+    text.facts(format!("{pairs}, with 95% intervals"), strength);
+    let bounds = format!("fails at {lower:+.2}, passes at {upper:+.2}");
+    text.facts(
+        format!("Evidence (LLR) for a lead of {elo1}, not {elo0} ({bounds})"),
+        test,
+    );
+    text.to_string().trim_end().to_owned() + "\n"
 }

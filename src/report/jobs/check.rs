@@ -35,24 +35,12 @@ pub fn write_finding(Finding { name, verdict }: &Finding, out: &mut dyn Write) -
     Ok(())
 }
 
-pub fn conclusion(checkup: &Checkup) -> String {
-    let total = |status| {
-        let alike = checkup
-            .checks
-            .iter()
-            .filter(|it| it.verdict.status == status);
-        alike.count() as u64
-    };
-    let name = printable(&checkup.engine);
-    match (
-        total(Status::Fail),
-        total(Status::Warn),
-        checkup
-            .checks
-            .iter()
-            .filter(|it| it.verdict.is_put_off())
-            .count(),
-    ) {
+pub fn conclusion(Checkup { engine, checks, .. }: &Checkup) -> String {
+    let verdicts = || checks.iter().map(|it| &it.verdict);
+    let total = |status| verdicts().filter(|it| it.status == status).count() as u64;
+    let skipped = verdicts().filter(|it| it.is_put_off()).count();
+    let name = printable(engine);
+    match (total(Status::Fail), total(Status::Warn), skipped) {
         (0, 0, _) => format!("{name} passed, and is ready to play."),
         (0, warnings, _) => format!("{name} passed, with {}.", count(warnings, "warning")),
         (failures, _, 0) => format!("{name} failed {}.", count(failures, "check")),

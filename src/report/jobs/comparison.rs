@@ -1,23 +1,14 @@
 //! Two engines' grades on one suite.
 
-use std::io::{self, Write};
-
 use super::grade;
 use super::mistakes::any_of;
 use crate::analysis::{AnswerChange, Comparison, Graded, Version};
-use crate::game::Column;
-use crate::report::Table;
 use crate::report::words::rate;
-use crate::util::text::{count, printable, thousands};
+use crate::report::{Document, Table};
+use crate::util::text::{count, thousands};
 
-/// Lists so many `shown` of the positions that were mended, and of those that broke.
-pub fn write(
-    old: &Graded,
-    new: &Graded,
-    comparison: &Comparison,
-    shown: usize,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+/// Lists up to `shown` of the positions that were fixed, and as many of those that broke.
+pub fn report(old: &Graded, new: &Graded, comparison: &Comparison, shown: usize) -> Document {
     let table = Table::of([("old", old), ("new", new)])
         .words("", |(role, _)| role)
         .names("Engine", |(_, it)| &*it.engine)
@@ -27,51 +18,33 @@ pub fn write(
         })
         .build();
     let positions = count(new.grade.overall.positions, "position");
-    let file = new.grade.source.file.as_deref();
+    let suite = (new.grade.source.file.as_deref()).unwrap_or("the bundled suite");
     let limits = match [old, new].map(|it| it.limits.map_or_else(String::new, |it| it.to_string()))
     {
         [old, new] if old == new => old,
         [old, new] => format!("{old} for the old and {new} for the new"),
     };
-    writeln!(
-        out,
-        "{positions} of {}, with {limits}\n\n{table}",
-        printable(file.unwrap_or("the bundled suite"))
-    )?;
-    write_changes("Mended", &comparison.mended, shown, out)?;
-    write_changes("Broken", &comparison.broken, shown, out)?;
-    grade::write_left_out(&new.grade, out)?;
-    writeln!(out, "{}", printable(&conclusion(old, new, comparison)))
+    let mut text = Document::titled(format!("{positions} of {suite}, with {limits}"));
+    text.table("", table);
+    add_changes(&mut text, "Mended", &comparison.mended, shown);
+    add_changes(&mut text, "Broken", &comparison.broken, shown);
+    grade::add_left_out(&mut text, &new.grade);
+    text.line(conclusion(old, new, comparison));
+    text
 }
 
-fn write_changes(
-    title: &str,
-    changes: &[AnswerChange],
-    shown: usize,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+fn add_changes(text: &mut Document, title: &str, changes: &[AnswerChange], shown: usize) {
+    let all = thousands(changes.len() as u64);
     match changes.len().min(shown) {
-        0 => return Ok(()),
-        all if all == changes.len() => writeln!(out, "{title}")?,
-        some => writeln!(
-            out,
-            "{title}, the first {some} of {}",
-            thousands(changes.len() as u64)
-        )?,
+        0 => return,
+        some if some == changes.len() => text.line(title),
+        some => text.line(format!("{title}, the first {some} of {all}")),
     }
-    let played = |column: Option<Column>| any_of(column.as_slice());
-    for AnswerChange {
-        moves, old, new, ..
-    } in changes.iter().take(shown)
-    {
-        writeln!(
-            out,
-            "  {moves}: {} before, {} now",
-            played(*old),
-            played(*new)
-        )?;
+    for change in changes.iter().take(shown) {
+        let [old, new] = [change.old, change.new].map(|it| any_of(it.as_slice()));
+        text.line(format!("  {}: {old} before, {new} now", change.moves));
     }
-    writeln!(out)
+    text.line("");
 }
 
 fn conclusion(old: &Graded, new: &Graded, comparison: &Comparison) -> String {
@@ -94,16 +67,10 @@ fn conclusion(old: &Graded, new: &Graded, comparison: &Comparison) -> String {
     format!("{changes}, {finding} ({test}).")
 }
 
-pub fn warnings(
-    old: &Graded,
-    new: &Graded,
-    comparison: &Comparison,
-) -> impl Iterator<Item = String> {
-    let of = |it: &Graded| -> Vec<_> {
-        grade::conduct(it)
-            .map(|warning| format!("{}: {warning}", it.engine))
-            .collect()
-    };
+pub fn warnings(old: &Graded, new: &Graded, comparison: &Comparison) -> Vec<String> {
+    let conduct = [old, new]
+        .into_iter()
+        .flat_map(|it| grade::conduct(it).map(move |warning| format!("{}: {warning}", it.engine)));
     let flattery = comparison.flatters.then(|| grade::FLATTERY.to_owned());
-    of(old).into_iter().chain(of(new)).chain(flattery)
+    conduct.chain(flattery).collect()
 }

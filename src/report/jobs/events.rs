@@ -130,7 +130,7 @@ impl Display for Notice {
                 is_erratic,
             } => format!(
                 "{engine} may ignore {}: in {}, {}; check that it reads {}",
-                words::list(parameters.iter().cloned()).unwrap_or_default(),
+                words::joined(parameters),
                 count(*positions, "position"),
                 match is_erratic {
                     true => "its moves varied by themselves, which hides any effect",
@@ -256,71 +256,46 @@ pub fn score(progress: &Progress) -> String {
 /// The run in a line, so that a setting that went to the wrong place shows at once.
 fn title(start: &Start) -> String {
     let plan = &start.manifest.plan;
-    let who = match &plan.engines[..] {
+    let field = match &plan.engines[..] {
         [first, second] => format!("{} against {}", first.name, second.name),
         engines => count(engines.len() as u64, "engine"),
     };
-    let who = match plan.schedule {
-        Schedule::Swiss => format!(
-            "{who} in a Swiss of {}",
-            count(plan.contest.rounds.unwrap_or(0), "round")
-        ),
-        Schedule::Knockout => format!("{who} in a knockout"),
-        Schedule::Panel => {
-            let (panel, entries) = plan.engines.split_at(plan.contest.panel);
-            let panel = words::list(panel.iter().map(|engine| engine.name.clone()));
-            format!(
-                "{} against the panel of {}",
-                count(entries.len() as u64, "engine"),
-                panel.unwrap_or_default()
-            )
+    let (mut who, about) = match (plan.tune(), plan.schedule) {
+        (Some(tune), _) => {
+            let ranges = words::joined(&tune.parameters);
+            let who = format!("Tuning {} on {ranges}", tune.engine);
+            (who, "with the check ")
         }
-        _ => who,
+        (_, Schedule::Swiss) => {
+            let rounds = count(plan.contest.rounds.unwrap_or(0), "round");
+            (format!("{field} in a Swiss of {rounds}"), "")
+        }
+        (_, Schedule::Knockout) => (format!("{field} in a knockout"), "about "),
+        (_, Schedule::Panel) => {
+            let (panel, entries) = plan.engines.split_at(plan.contest.panel);
+            let entries = count(entries.len() as u64, "engine");
+            let panel = words::joined(panel.iter().map(|engine| &engine.name));
+            (format!("{entries} against the panel of {panel}"), "")
+        }
+        _ => (field, plan.gate().map_or("", |_| "up to ")),
     };
-    let who = plan.tune().map_or(who, |tune| {
-        let ranges = words::list(tune.parameters.iter().map(ToString::to_string));
-        format!("Tuning {} on {}", tune.engine, ranges.unwrap_or_default())
-    });
-    let at_most = match plan.gate() {
-        None if plan.tune().is_some() => "with the check ",
-        Some(_) => "up to ",
-        None if plan.schedule == Schedule::Swiss => "",
-        None if plan.schedule.is_adaptive() => "about ",
-        None => "",
-    };
-    let shard = start
-        .manifest
-        .shard
-        .map(|shard| format!(" of shard {shard}"));
-    let who = match plan.rules.is_standard() {
-        true => who,
-        false => format!("{who} ({})", plan.rules.in_words()),
-    };
-    format!(
-        "{who}: {at_most}{}{}, openings {}, {}, {} at a time",
-        count(start.total, "game"),
-        shard.unwrap_or_default(),
-        plan.book.name,
-        limits(plan),
-        start.concurrency
-    )
+    if !plan.rules.is_standard() {
+        who += &format!(" ({})", plan.rules.in_words());
+    }
+    let mut games = count(start.total, "game");
+    games.extend(start.manifest.shard.map(|it| format!(" of shard {it}")));
+    let (book, limits, slots) = (&plan.book.name, limits(plan), start.concurrency);
+    format!("{who}: {about}{games}, openings {book}, {limits}, {slots} at a time")
 }
 
-fn limits(plan: &Plan) -> String {
-    let own: Vec<_> = plan
-        .engines
-        .iter()
-        .map(|engine| engine.limits.to_string())
-        .collect();
-    if own.iter().all(|limits| *limits == own[0]) {
-        own[0].clone()
-    } else if own.len() > 4 {
-        "limits that differ by engine".into()
-    } else {
-        let mut each = own
+fn limits(Plan { engines, .. }: &Plan) -> String {
+    let mut own = engines.iter().map(|it| it.limits.to_string());
+    match own.all_equal_value() {
+        Ok(shared) => shared,
+        Err(_) if engines.len() > 4 => "limits that differ by engine".into(),
+        Err(_) => (engines
             .iter()
-            .zip(&plan.engines)
-            .map(|(limits, engine)| format!("{} at {limits}", engine.name));
-        each.join("; ")
+            .map(|it| format!("{} at {}", it.name, it.limits)))
+        .join("; "),
     }
 }

@@ -1,135 +1,101 @@
 //! One game, as `show` draws it.
 
-use std::io::{self, Write};
-
 use serde_json::{Value, json};
 
 use super::board::{self, Board};
 use super::line;
-use crate::analysis::{GameView, GradedMove};
+use crate::analysis::GameView;
 use crate::game::{BySide, History, Side, shape};
 use crate::model::Outcome;
 use crate::util::text::printable;
 
 fn name(game: &GameView, side: Side) -> String {
+    let colour = board::player(side);
     match &game.record {
-        Some(record) => format!(
-            "{} as {}",
-            printable(&record.players[side]),
-            board::player(side)
-        ),
-        None => board::player(side),
+        Some(record) => format!("{} as {colour}", printable(&record.players[side])),
+        None => colour,
     }
 }
 
-pub fn write(game: &GameView, out: &mut dyn Write) -> io::Result<()> {
+pub fn describe(game: &GameView) -> String {
+    let mut text = String::new();
     if let Some(record) = &game.record {
-        writeln!(
-            out,
-            "Game {}: {} against {}, from {}\n",
-            record.game,
-            name(game, Side::Red),
-            name(game, Side::Yellow),
-            match record.opening.is_empty() {
-                true => "the empty board".to_owned(),
-                false => format!("the opening {}", record.opening),
-            }
-        )?;
+        let [red, yellow] = Side::BOTH.map(|side| name(game, side));
+        let start = match record.opening.is_empty() {
+            true => "the empty board".to_owned(),
+            false => format!("the opening {}", record.opening),
+        };
+        let number = record.game;
+        text += &format!("Game {number}: {red} against {yellow}, from {start}\n\n");
     }
     let rules = game.moves.rules();
     if !rules.is_standard() {
-        writeln!(out, "Rules: {}.\n", rules.in_words())?;
+        text += &format!("Rules: {}.\n\n", rules.in_words());
     }
     let board = Board::with_threats(game.moves, game.deciding().map(|graded| graded.number));
-    writeln!(out, "{board}\nMoves: {}", game.moves)?;
-    match game
-        .record
-        .as_ref()
-        .filter(|record| record.moves == game.moves)
-        .map(|record| &record.outcome)
-    {
+    text += &format!("{board}\nMoves: {}\n{}\n", game.moves, ending(game));
+    text.extend(mistakes(game));
+    text.extend(deciding_move(game));
+    let deciding = game.deciding().map(|it| game.moves.prefix(it.number));
+    let is_threatened =
+        |moves: History| Side::BOTH.map(|side| moves.position().threats(side)) != [0; 2];
+    if is_threatened(game.moves) || deciding.is_some_and(is_threatened) {
+        text += &format!("\n{}\n", board::THREATS);
+    }
+    text
+}
+
+fn ending(game: &GameView) -> String {
+    let whole = game.record.as_ref().filter(|it| it.moves == game.moves);
+    match whole.map(|record| &record.outcome) {
         Some(Outcome::Forfeit {
             loser,
             fault,
             detail,
         }) => {
-            writeln!(
-                out,
-                "Forfeited by {} ({}): {}",
-                name(game, *loser),
-                fault.name(),
-                printable(detail)
-            )?;
+            let (loser, detail) = (name(game, *loser), printable(detail));
+            format!("Forfeited by {loser} ({}): {detail}", fault.name())
         }
         Some(Outcome::Unfinished {
             result: Some(winner),
         }) => {
-            let result = winner.map_or("a draw".into(), |side| {
-                format!("a win for {}", name(game, side))
-            });
-            writeln!(out, "The moves stop here, and the file records {result}.")?;
+            let win = winner.map(|side| format!("a win for {}", name(game, side)));
+            let result = win.unwrap_or("a draw".into());
+            format!("The moves stop here, and the file records {result}.")
         }
-        _ => writeln!(out, "{}.", board::state(game.moves))?,
+        _ => format!("{}.", board::state(game.moves)),
     }
-    game.graded_moves()
-        .map_or(Ok(()), |moves| write_mistakes(game, moves, out))?;
-    let deciding = game.deciding().map(|it| game.moves.prefix(it.number));
-    let is_threatened =
-        |moves: History| Side::BOTH.map(|side| moves.position().threats(side)) != [0; 2];
-    if is_threatened(game.moves) || deciding.is_some_and(is_threatened) {
-        writeln!(out, "\n{}", board::THREATS)?;
-    }
-    Ok(())
 }
 
-fn write_mistakes(game: &GameView, moves: &[GradedMove], out: &mut dyn Write) -> io::Result<()> {
-    let Some(first) = moves.first() else {
-        return Ok(());
-    };
-    let start = first.before.in_words(first.number - 1);
-    writeln!(
-        out,
-        "\nWith perfect play from move {}, {} {start}.",
-        first.number, first.side
-    )?;
+fn mistakes(game: &GameView) -> Option<String> {
+    let moves = game.graded_moves()?;
+    let (first, last) = (moves.first()?, moves.last()?.number);
+    let (number, side) = (first.number, first.side);
+    let start = first.before.in_words(number - 1);
+    let mut text = format!("\nWith perfect play from move {number}, {side} {start}.\n");
     if moves.iter().all(|graded| graded.mistake.is_none()) {
-        let last = moves.last().map_or(first.number, |graded| graded.number);
-        return writeln!(out, "Neither side made a mistake up to move {last}.");
+        text += &format!("Neither side made a mistake up to move {last}.\n");
     }
-    for graded in moves {
-        if let Some(mistake) = &graded.mistake {
-            writeln!(
-                out,
-                "  Move {:>2}, column {}: {} {}.",
-                graded.number,
-                graded.column,
-                graded.side,
-                mistake.in_words()
-            )?;
-            if let Some(cause) = mistake.cause_in_words() {
-                writeln!(out, "    {cause}")?;
-            }
+    for it in moves {
+        if let Some(mistake) = &it.mistake {
+            let what = format!("{} {}", it.side, mistake.in_words());
+            text += &format!("  Move {:>2}, column {}: {what}.\n", it.number, it.column);
+            text.extend(mistake.cause_in_words().map(|it| format!("    {it}\n")));
         }
     }
-    if let Some(GradedMove {
-        number,
-        side,
-        mistake: Some(mistake),
-        ..
-    }) = game.deciding()
-    {
-        let moves = game.moves.prefix(*number);
-        writeln!(
-            out,
-            "\nMove {number} (?), by {}, decided the game; ^ would have held.\n",
-            name(game, *side)
-        )?;
-        let mut board = Board::with_threats(moves, Some(*number));
-        board.pointed = &mistake.held;
-        write!(out, "{board}")?;
-        line::write_brief(mistake, out)?;
-    }
-    Ok(())
+    Some(text)
+}
+
+fn deciding_move(game: &GameView) -> Option<String> {
+    let played = game.deciding()?;
+    let (number, mistake) = (played.number, played.mistake.as_ref()?);
+    let mut board = Board::with_threats(game.moves.prefix(number), Some(number));
+    board.pointed = &mistake.held;
+    Some(format!(
+        "\nMove {number} (?), by {}, decided the game; ^ would have held.\n\n{board}{}",
+        name(game, played.side),
+        line::brief(mistake).unwrap_or_default()
+    ))
 }
 
 /// The board has its top row first, and the `result` is that of the board as shown.

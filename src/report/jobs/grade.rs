@@ -1,102 +1,81 @@
 //! An engine's grade on a suite.
 
-use std::io::{self, Write};
-
 use crate::analysis::{Grade, Graded};
 use crate::game::Notation;
-use crate::report::Table;
 use crate::report::words::{list, percent, rate};
-use crate::util::text::{count, printable, thousands};
+use crate::report::{Document, Table};
+use crate::util::text::{count, thousands};
 
 pub const FLATTERY: &str = "a suite of one version's own mistakes flatters any other version: even a weaker one mends some, and there is little to break; grade without `--suite`, or run `fourney gate`, to learn which is better";
 
-/// The grade, with so many of its worst `misses`.
-pub fn write(graded: &Graded, misses: usize, out: &mut dyn Write) -> io::Result<()> {
-    let Grade {
-        overall,
-        phases,
-        chance,
-        ..
-    } = &graded.grade;
-    let rows = phases.iter().map(|(phase, it)| (phase.in_words(), it));
-    let table = Table::of(rows.chain([("all", overall)]))
+/// The grade, with up to `shown` of its worst misses.
+pub fn report(graded: &Graded, shown: usize) -> Document {
+    let (name, grade) = (&graded.engine, &graded.grade);
+    let mut text = Document::titled(match (graded.limits, &grade.source.file) {
+        (None, _) => format!("The answers in {name}"),
+        (Some(limits), None) => format!("{name}, with {limits}"),
+        (Some(limits), Some(file)) => format!("{name} on {file}, with {limits}"),
+    });
+    let rows = grade
+        .phases
+        .iter()
+        .map(|(phase, it)| (phase.in_words(), it));
+    let table = Table::of(rows.chain([("all", &grade.overall)]))
         .words("Phase", |(name, _)| name)
         .figures("Right", |(_, it)| it.right)
         .figures("Positions", |(_, it)| it.positions)
-        .words("Accuracy (95% interval)", |(_, it)| rate(it.accuracy))
-        .build();
-    let name = printable(&graded.engine);
-    let heading = match (graded.limits, &graded.grade.source.file) {
-        (None, _) => format!("The answers in {name}"),
-        (Some(limits), None) => format!("{name}, with {limits}"),
-        (Some(limits), Some(file)) => format!("{name} on {}, with {limits}", printable(file)),
-    };
-    writeln!(out, "{heading}\n\n{table}")?;
-    let worst = &graded.grade.misses[..misses.min(graded.grade.misses.len())];
-    if !worst.is_empty() {
-        writeln!(out, "The worst misses; `fourney solve MOVES` shows one")?;
-        for miss in worst {
-            writeln!(
-                out,
-                "  {}: column {} {}",
-                miss.moves,
-                miss.column,
-                miss.mistake.in_words()
-            )?;
+        .words("Accuracy (95% interval)", |(_, it)| rate(it.accuracy));
+    text.table("", table.build());
+    if shown > 0 && !grade.misses.is_empty() {
+        text.line("The worst misses; `fourney solve MOVES` shows one");
+        for miss in grade.misses.iter().take(shown) {
+            let mistake = miss.mistake.in_words();
+            text.line(format!(
+                "  {}: column {} {mistake}",
+                miss.moves, miss.column
+            ));
         }
-        writeln!(out)?;
+        text.line("");
     }
-    write_left_out(&graded.grade, out)?;
-    writeln!(
-        out,
+    add_left_out(&mut text, grade);
+    text.line(format!(
         "{name} found a right move in {} of the positions; a random column scores {}.",
-        rate(overall.accuracy),
-        percent(*chance)
-    )
+        rate(grade.overall.accuracy),
+        percent(grade.chance)
+    ));
+    text
 }
 
-/// The rows of the user's file that do not count.
-pub fn write_left_out(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
+/// Says which rows of the user's file do not count.
+pub fn add_left_out(text: &mut Document, Grade { source, .. }: &Grade) {
+    let reason = |rows, noun, why| (rows > 0).then(|| format!("{} {why}", count(rows, noun)));
     let reasons = [
-        (
-            grade.source.without_mistake,
+        reason(
+            source.without_mistake,
             "position",
-            " where no move can be wrong",
+            "where no move can be wrong",
         ),
-        (
-            grade.source.repeats,
-            "row",
-            " with the position of an earlier one",
-        ),
+        reason(source.repeats, "row", "with the position of an earlier one"),
     ];
-    let reasons = reasons.into_iter().filter(|&(rows, ..)| rows > 0);
-    let left_out = list(reasons.map(|(rows, noun, why)| count(rows, noun) + why));
-    left_out.map_or(Ok(()), |rows| writeln!(out, "Left out: {rows}."))
+    if let Some(rows) = list(reasons.into_iter().flatten()) {
+        text.line(format!("Left out: {rows}."));
+    }
 }
 
-/// Whether the grade reaches the `least` accuracy that was asked for.
-pub fn write_verdict(graded: &Graded, least: f64, out: &mut dyn Write) -> io::Result<()> {
-    let (verdict, relation) = match graded.grade.reaches(least) {
-        true => ("Pass", "reaches"),
-        false => ("Fail", "is below"),
-    };
-    let [right, positions] =
-        [graded.grade.overall.right, graded.grade.overall.positions].map(thousands);
-    writeln!(
-        out,
-        "{verdict}: {right} of {positions} {relation} the minimum of {}.",
-        percent(least)
-    )
+/// Says whether the grade reaches the minimum accuracy, `least`.
+pub fn verdict(grade: &Grade, least: f64) -> String {
+    let [right, all] = [grade.overall.right, grade.overall.positions].map(thousands);
+    let minimum = percent(least);
+    match grade.reaches(least) {
+        true => format!("Pass: {right} of {all} reaches the minimum of {minimum}."),
+        false => format!("Fail: {right} of {all} is below the minimum of {minimum}."),
+    }
 }
 
-/// What makes the grade say less than it seems to.
-pub fn warnings(graded: &Graded) -> impl Iterator<Item = String> {
-    let flattery = graded
-        .grade
-        .source
-        .is_of_mistakes
-        .then(|| FLATTERY.to_owned());
-    conduct(graded).chain(flattery)
+/// The reasons why the grade may mislead.
+pub fn warnings(graded: &Graded) -> Vec<String> {
+    let flattery = (graded.grade.source.is_of_mistakes).then(|| FLATTERY.to_owned());
+    conduct(graded).chain(flattery).collect()
 }
 
 /// The warnings about the engine itself.

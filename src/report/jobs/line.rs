@@ -1,14 +1,12 @@
 //! The perfect line that shows why a move was a mistake.
 
-use std::io::{self, Write};
-
 use console::{Alignment, pad_str};
 
 use super::board::{self, Board};
 use crate::analysis::{GradedMove, Mistake, Step};
 use crate::util::text::spaced;
 
-/// So many boards side by side fit 80 columns, each with this width.
+/// Three boards of this width fit side by side in 80 columns.
 const ABREAST: usize = 3;
 const WIDTH: usize = 27;
 
@@ -19,65 +17,53 @@ fn title(mistake: &Mistake) -> &'static str {
     }
 }
 
-/// Its moves and its last board.
-pub fn write_brief(mistake: &Mistake, out: &mut dyn Write) -> io::Result<()> {
-    let Some(line) = mistake.line else {
-        return Ok(());
-    };
+/// The line's moves and its last board.
+pub fn brief(mistake: &Mistake) -> Option<String> {
+    let line = mistake.line?;
     let start = line.len() - mistake.horizon;
-    write!(
-        out,
+    Some(format!(
         "\n{}, from move {}; `--line` steps through it:\n{}\n\n{}",
         title(mistake),
         start + 1,
         String::from_iter(spaced(&line.as_str()[start..])),
         Board::new(line)
-    )
+    ))
 }
 
-/// A board for each move.
-pub fn write(played: &GradedMove, out: &mut dyn Write) -> io::Result<()> {
-    let Some((mistake, line)) = played.mistake.as_ref().and_then(|it| Some((it, it.line?))) else {
-        return Ok(());
+/// A board for each move of the line.
+pub fn step_by_step(played: &GradedMove) -> Option<String> {
+    let mistake = played.mistake.as_ref()?;
+    let line = mistake.line?;
+    let draw = |step: &Step| {
+        let (number, player) = (step.number, board::player(step.side));
+        let is_mistake = number == played.number && !mistake.is_missed_win();
+        let board = Board::with_threats(line.prefix(number), is_mistake.then_some(number));
+        let effect = match is_mistake {
+            true => "the mistake",
+            false => step.in_words(),
+        };
+        format!("{number}. {player} in {}\n{effect}\n{board}", step.column)
     };
-    writeln!(
-        out,
-        "Move {}, column {}: {} {}.\n{}\n\n{}, with perfect play:\n",
+    let boards: Vec<_> = mistake.steps().iter().map(draw).collect();
+    Some(format!(
+        "Move {}, column {}: {} {}.\n{}\n\n{}, with perfect play:\n\n{}Moves: {line}\n{}\n",
         played.number,
         played.column,
         played.side,
         mistake.in_words(),
         mistake.cause_in_words().unwrap_or_default(),
-        title(mistake)
-    )?;
-    let draw = |step: &Step| {
-        let moves = line.prefix(step.number);
-        let is_mistake = step.number == played.number && !mistake.is_missed_win();
-        let board = Board::with_threats(moves, is_mistake.then_some(step.number));
-        format!(
-            "{}. {} in {}\n{}\n{board}",
-            step.number,
-            board::player(step.side),
-            step.column,
-            if is_mistake {
-                "the mistake"
-            } else {
-                step.in_words()
-            }
-        )
-    };
-    for steps in mistake.steps().chunks(ABREAST) {
-        write_abreast(&steps.iter().map(draw).collect::<Vec<_>>(), out)?;
-    }
-    writeln!(out, "Moves: {line}\n{}", board::THREATS)
+        title(mistake),
+        String::from_iter(boards.chunks(ABREAST).map(side_by_side)),
+        board::THREATS
+    ))
 }
 
-/// `blocks` have equally many lines.
-fn write_abreast(blocks: &[String], out: &mut dyn Write) -> io::Result<()> {
-    for row in 0..blocks[0].lines().count() {
+/// `blocks` all have the same number of lines.
+fn side_by_side(blocks: &[String]) -> String {
+    let rows = (0..blocks[0].lines().count()).map(|row| {
         let parts = blocks.iter().filter_map(|block| block.lines().nth(row));
         let padded = parts.map(|part| pad_str(part, WIDTH, Alignment::Left, None));
-        writeln!(out, "{}", String::from_iter(padded).trim_end())?;
-    }
-    writeln!(out)
+        format!("{}\n", String::from_iter(padded).trim_end())
+    });
+    String::from_iter(rows) + "\n"
 }

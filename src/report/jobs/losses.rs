@@ -1,20 +1,20 @@
 //! The list of an engine's losses.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use itertools::Itertools;
 
 use crate::analysis::{Loss, LossList, LostBy};
 use crate::os;
-use crate::report::Table;
-use crate::util::text::{count, printable};
+use crate::report::{Document, Table};
+use crate::util::text::count;
 
 /// `dir` is the run's folder.
-pub fn write(list: &LossList, dir: &Path, out: &mut dyn Write) -> io::Result<()> {
-    let name = printable(&list.engine);
+pub fn report(list: &LossList, dir: &Path) -> Document {
+    let (mut text, name) = (Document::default(), &list.engine);
     let Some(first) = list.losses.first() else {
-        return writeln!(out, "{name} lost no game.");
+        text.line(format!("{name} lost no game."));
+        return text;
     };
     let table = Table::of(&list.losses)
         .figures("Game", |it| it.game.to_string())
@@ -23,18 +23,15 @@ pub fn write(list: &LossList, dir: &Path, out: &mut dyn Write) -> io::Result<()>
         .figures("Horizon", |it| Some(it.mistake.as_ref()?.horizon as u64))
         .words("Cause", cause)
         .build();
-    writeln!(
-        out,
-        "{name} lost {}; the quickest mistakes to see come first\n\n{table}",
-        count(list.losses.len() as u64, "game")
-    )?;
+    let games = count(list.losses.len() as u64, "game");
+    text.line(format!(
+        "{name} lost {games}; the quickest mistakes to see come first"
+    ));
+    text.line("");
+    text.table("", table);
     let dir = os::quote(&dir.to_string_lossy()).to_string();
-    writeln!(
-        out,
-        "To see one: fourney show {} {}",
-        printable(&dir),
-        first.game
-    )
+    text.line(format!("To see one: fourney show {dir} {}", first.game));
+    text
 }
 
 fn cause(loss: &Loss) -> Option<String> {

@@ -3,6 +3,7 @@
 use crate::analysis::{Cause, Effect, Mistake, MistakeKind, Phase, Step, WinningCell};
 use crate::game::Column;
 use crate::solver::Score;
+use crate::util::text::capitalised;
 
 impl Score {
     /// "wins in 3", "draws" or "loses in 2", of the side to move after `plies` discs.
@@ -44,23 +45,13 @@ impl Mistake {
             _ => format!("{winner} {wins} by quiet moves that prepare a double threat"),
         };
         let weight = self.weight().map_or(String::new(), |it| format!(", {it}"));
-        let (heading, horizon) = (cause.heading(), self.horizon);
+        let (heading, horizon) = (capitalised(cause.name()), self.horizon);
         Some(format!("{heading}, horizon {horizon}{weight}: {story}."))
     }
 
     pub fn weight(&self) -> Option<&'static str> {
         let blunder = self.blunder.then_some("a blunder");
         blunder.or(self.last_discs.then_some("on the last discs"))
-    }
-}
-
-impl Cause {
-    pub const fn heading(self) -> &'static str {
-        match self {
-            Self::Forcing => "Forcing",
-            Self::Attack => "Attack",
-            Self::Zugzwang => "Zugzwang",
-        }
     }
 }
 

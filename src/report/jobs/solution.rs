@@ -1,7 +1,5 @@
 //! A solved position.
 
-use std::io::{self, Write};
-
 use super::board::{self, Board};
 use crate::analysis::{self, Solution};
 use crate::game::Column;
@@ -27,24 +25,18 @@ pub fn with_board(solution: &Solution) -> serde_json::Value {
     json
 }
 
-pub fn write(solution: &Solution, out: &mut dyn Write) -> io::Result<()> {
+pub fn describe(solution: &Solution) -> String {
     let Solution { moves, score, .. } = *solution;
     let state = board::state(moves);
     let (mut board, best) = (Board::new(moves), solution.best());
     board.pointed = &best;
-    writeln!(out, "{board}")?;
     if moves.position().end().is_some() {
-        return writeln!(out, "{state}.");
+        return format!("{board}\n{state}.\n");
     }
-    writeln!(
-        out,
-        "{state} and {} (score {score}).",
-        score.in_words(moves.len())
-    )?;
-    match solution.columns {
-        Some(_) => write!(out, "\n{}", columns(solution)),
-        None => Ok(()),
-    }
+    let outcome = score.in_words(moves.len());
+    let mut text = format!("{board}\n{state} and {outcome} (score {score}).\n");
+    text.extend(solution.columns.map(|_| format!("\n{}", columns(solution))));
+    text
 }
 
 /// What each column leads to.
