@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde::Serialize;
 
@@ -18,6 +19,7 @@ use crate::game::{History, Rules, read_board};
 use crate::jobs::{self, identified};
 use crate::model::EngineSpec;
 use crate::pool::{Headings, Sources};
+use crate::solver::parse_memory;
 use crate::store::source::GameSource;
 use crate::{os, report};
 
@@ -259,22 +261,21 @@ impl JsonFlag {
     }
 }
 
-/// How many positions are solved at once.
+/// What the solver may use of this machine.
 #[derive(clap::Args)]
-pub struct Threads {
+pub struct SolverFlags {
+    /// The size of the hash table, which the threads share
+    #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
+    pub memory: ByteSize,
     /// Threads to solve on [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
-impl Threads {
-    pub fn get(&self) -> NonZeroUsize {
-        let asked = self
-            .threads
-            .and_then(|threads| NonZeroUsize::new(threads.into()));
-        asked
-            .or_else(|| std::thread::available_parallelism().ok())
-            .unwrap_or(NonZeroUsize::MIN)
+impl SolverFlags {
+    pub fn threads(&self) -> NonZeroUsize {
+        let asked = self.threads.and_then(|it| NonZeroUsize::new(it.into()));
+        asked.unwrap_or(jobs::AnalyzeOptions::default().threads)
     }
 }
 

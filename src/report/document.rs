@@ -1,7 +1,9 @@
 //! A report's content, before it takes the form of plain text or Markdown.
 
-use super::warnings::WarningText;
+use std::fmt;
+
 use super::words::NONE;
+use crate::standings::WarningKind;
 use crate::util::text::thousands;
 
 /// A figure with its label.
@@ -23,6 +25,24 @@ pub enum Block {
     Code(String),
     Warning(WarningText),
     Conclusion(String),
+}
+
+/// What a reader should know before trusting the [`Standings`](crate::Standings).
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WarningText {
+    /// What it is about.
+    pub kind: WarningKind,
+    /// What is wrong, with its figures. Engines' names are not escaped.
+    pub message: String,
+    /// What to do about it.
+    pub remedy: String,
+}
+
+impl fmt::Display for WarningText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.message, self.remedy)
+    }
 }
 
 /// Each method appends to the document. An empty caption is left out.

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::document::WarningText;
 use super::standings_csv::decimal;
-use super::warnings::{WarningText, warning};
+use super::warnings::warning;
 use super::{contest, words};
 use crate::analysis::feedback::{Fate, Feedback, Place, Played};
 use crate::model::{Schedule, Stage};

@@ -28,9 +28,9 @@ pub mod words;
 
 pub use abbreviate::abbreviations;
 pub use conclusion::conclusion;
-pub use document::{Document, Table, TableBuilder};
+pub use document::{Document, Table, TableBuilder, WarningText};
 
 pub use feedback::{GRADES_HEADER, grades_row};
 pub use format::{Format, render, write};
 pub use games::{games_header, games_row, write_faults, write_pgn};
-pub use warnings::{WarningText, warning};
+pub use warnings::warning;

@@ -1,33 +1,14 @@
 //! The wording of each warning, with its remedy.
 
-use std::fmt;
-
+use super::document::WarningText;
 use super::words::{joined, paths};
 use super::{league, words};
 use crate::game::clock::{ADVISED_BUDGET, brief};
 use crate::standings::{
     Bookless, Duplicates, Excess, Lacking, LeftOut, NameClash, Portion, Referee, TimeLossCause,
-    Unfinished, Warning, WarningKind,
+    Unfinished, Warning,
 };
 use crate::util::text::{count, thousands};
-
-/// What a reader should know before trusting the [`Standings`](crate::Standings).
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WarningText {
-    /// What it is about.
-    pub kind: WarningKind,
-    /// What is wrong, with its figures. Engines' names are not escaped.
-    pub message: String,
-    /// What to do about it.
-    pub remedy: String,
-}
-
-impl fmt::Display for WarningText {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.message, self.remedy)
-    }
-}
 
 pub fn warning(warning: &Warning) -> WarningText {
     let (message, remedy) = match warning {

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
-
 use crate::cli::exit::Exit;
-use crate::cli::flags::{ColumnFlags, JsonFlag, RuleFlags, Threads};
+use crate::cli::flags::{ColumnFlags, JsonFlag, RuleFlags, SolverFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::Result;
 use crate::jobs::{self, AnalyzeOptions, MistakesFile};
 use crate::os;
 use crate::report::jobs::analysis;
-use crate::solver::parse_memory;
 use crate::util::cancel::CancelToken;
 use crate::util::text::{count, printable};
 
@@ -39,13 +36,10 @@ pub struct Args {
     /// Write only the mistakes of this engine
     #[arg(long, value_name = "NAME", requires = "mistakes")]
     engine: Option<String>,
-    /// The size of the hash table, which the threads share
-    #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
-    memory: ByteSize,
     #[command(flatten)]
     columns: ColumnFlags,
     #[command(flatten)]
-    threads: Threads,
+    solver: SolverFlags,
     #[command(flatten)]
     json: JsonFlag,
     #[command(flatten)]
@@ -55,8 +49,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     args.rules.get()?.ensure_solver("`analyze`")?;
     let options = AnalyzeOptions {
-        memory: args.memory,
-        threads: args.threads.get(),
+        memory: args.solver.memory,
+        threads: args.solver.threads(),
         export: args.export,
         mistakes: args.mistakes.map(|path| MistakesFile {
             path,

@@ -3,17 +3,15 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::RangeInclusive;
 
-use bytesize::ByteSize;
-
 use crate::analysis::{Sample, SolvedTable, parse_discs, solve_in_order};
 use crate::cli::exit::Exit;
-use crate::cli::flags::{JsonFlag, RuleFlags, Threads};
+use crate::cli::flags::{JsonFlag, RuleFlags, SolverFlags};
 use crate::cli::ui::output::{self, JsonArray};
 use crate::cli::ui::progress::Progress;
 use crate::error::{Result, WriteError};
 use crate::events::Event;
 use crate::report::jobs::solution;
-use crate::solver::{Solver, parse_memory};
+use crate::solver::Solver;
 
 /// Print distinct solved positions as CSV, to train or test a network
 ///
@@ -36,11 +34,8 @@ pub struct Args {
     /// Solve only the position and not each column, which is several times quicker
     #[arg(long)]
     no_columns: bool,
-    /// The size of the hash table, which the threads share
-    #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = parse_memory)]
-    memory: ByteSize,
     #[command(flatten)]
-    threads: Threads,
+    solver: SolverFlags,
     #[command(flatten)]
     json: JsonFlag,
     #[command(flatten)]
@@ -50,7 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     args.rules.get()?.ensure_solver("`positions`")?;
     let sample = Sample::new(args.count, args.discs.clone(), args.seed)?;
-    let solver = Solver::new(args.memory)?;
+    let solver = Solver::new(args.solver.memory)?;
     // On a terminal the rows themselves show the progress.
     let shows_progress = !io::stdout().is_terminal();
     Progress::during("position", |on_event| {
@@ -71,7 +66,7 @@ fn write(
     mut progress: impl FnMut(usize),
     out: &mut dyn Write,
 ) -> Result<(), WriteError> {
-    let (threads, with_columns) = (args.threads.get(), !args.no_columns);
+    let (threads, with_columns) = (args.solver.threads(), !args.no_columns);
     if args.json.is_on {
         let mut array = JsonArray::new(out);
         solve_in_order(solver, threads, sample, with_columns, |index, solved| {

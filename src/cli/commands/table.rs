@@ -3,18 +3,17 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use bytesize::ByteSize;
 use serde_json::json;
 
 use crate::cli::exit::Exit;
-use crate::cli::flags::{JsonFlag, Threads};
+use crate::cli::flags::{JsonFlag, SolverFlags};
 use crate::cli::ui::output;
 use crate::cli::ui::progress::Progress;
 use crate::error::{Error, Result};
 use crate::events::Event;
 use crate::os::write_atomically;
 use crate::solver::deep_table::{self, DeepTable};
-use crate::solver::{Solver, opening_table, parse_memory, reprove, tabulate};
+use crate::solver::{Solver, opening_table, reprove, tabulate};
 use crate::util::text::printable;
 
 /// Compute the solver's tables again, to check those that are built in
@@ -22,16 +21,13 @@ use crate::util::text::printable;
 /// It solves all 91,295 positions of eight discs, and proves each bound of the deep table. Stop
 /// it at any time: the same command resumes.
 #[derive(clap::Args)]
-#[command(after_help = "Example:
+#[command(mut_arg("memory", |it| it.default_value("1GiB")), after_help = "Example:
   nice fourney table results/table --memory 8GiB")]
 pub struct Args {
     /// The folder for the checkpoints, opening_table.bin and deep_table.bin
     dir: PathBuf,
-    /// The size of the hash table; more is faster
-    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = parse_memory)]
-    memory: ByteSize,
     #[command(flatten)]
-    threads: Threads,
+    solver: SolverFlags,
     #[command(flatten)]
     json: JsonFlag,
 }
@@ -39,7 +35,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     std::fs::create_dir_all(&args.dir)
         .map_err(|error| Error::io("make the folder", &args.dir, &error))?;
-    let (solver, threads) = (Solver::new(args.memory)?, args.threads.get());
+    let (solver, threads) = (Solver::new(args.solver.memory)?, args.solver.threads());
     let opening = Progress::during("position", |on_event| {
         let progress = &mut |done, total| on_event(Event::step(done, total));
         tabulate(&args.dir.join("checkpoint.txt"), &solver, threads, progress)
