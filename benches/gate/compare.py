@@ -3,6 +3,8 @@
 python3 benches/gate/compare.py FOURNEY verdicts   # gates, with every core busy
 python3 benches/gate/compare.py FOURNEY unchanged  # likewise, of unchanged bots
 python3 benches/gate/compare.py FOURNEY matches    # on a clock; keep the machine quiet
+
+Further arguments choose the cases whose names start with them.
 """
 
 import json
@@ -14,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean
@@ -62,8 +64,10 @@ CHANGES = {
 UNCHANGED = {
     "C": "./search --nodes 20000",
     "C, 20 µs a move": "./search --nodes 400",
+    "C, 60 µs a move": "./search --nodes 1500",
     "Python": "'python3 search.py' --depth 4",
-    "Java starter": "'java -cp . Bot' --depth 8",
+    "Java": "'java -cp . Search' --depth 9",
+    "Java, shallow": "'java -cp . Search' --depth 6",
 }
 
 
@@ -135,23 +139,25 @@ def match(name: str) -> None:
         )
 
 
+def chosen(names: Iterable[str]) -> list[str]:
+    return [name for name in names if name.startswith(tuple(sys.argv[3:]) or "")]
+
+
 def main() -> None:
-    names = [name for name in CHANGES if name.startswith(tuple(sys.argv[3:]) or "")]
     subprocess.run(["gcc", "-O2", "-o", "search", HERE / "search.c"], check=True)
     shutil.copy(HERE / "search.py", ".")
     if sys.argv[2] == "matches":
-        for name in names:
+        for name in chosen(CHANGES):
             match(name)
     elif sys.argv[2] == "verdicts":
         with busy_cores():
-            for name in names:
+            for name in chosen(CHANGES):
                 verdicts(name)
     else:
-        starter = HERE.parents[1] / "engines/java/Bot.java"
-        subprocess.run(["javac", "-d", ".", starter], check=True)
+        subprocess.run(["javac", "-d", ".", HERE / "Search.java"], check=True)
         with busy_cores():
-            for name, arguments in UNCHANGED.items():
-                command, *limit = shlex.split(arguments)
+            for name in chosen(UNCHANGED):
+                command, *limit = shlex.split(UNCHANGED[name])
                 both = shlex.join([f"base={command}", f"candidate={command}", *limit])
                 print(f"{name}: {gates(both, 20)}", flush=True)
 

@@ -1,4 +1,5 @@
-//! Finding the program that an engine's command starts, and the matches of its `files`.
+//! Finding the program that an engine's command starts and the matches of its `files`, and
+//! recognising the kind of program.
 
 use std::path::{Path, PathBuf, is_separator};
 
@@ -100,4 +101,17 @@ pub fn find_program(spec: &EngineSpec) -> Result<PathBuf> {
         };
         Error::new(cause).remedy(remedy)
     })
+}
+
+/// Whether Python source has a function for Kaggle to call, and reads no requests of its own.
+pub fn is_kaggle_agent(source: &str) -> bool {
+    let mut code = (source.lines()).map(|line| line.split('#').next().unwrap_or_default());
+    let is_agent = |line: &str| {
+        let head = line.strip_prefix("def ").and_then(|it| it.split_once('('));
+        head.is_some_and(|(name, rest)| {
+            name == "act" || name.ends_with("agent") || rest.trim_start().starts_with("obs")
+        })
+    };
+    code.clone().any(is_agent)
+        && !code.any(|line| line.contains("stdin") || line.contains("input()"))
 }

@@ -19,7 +19,9 @@ mod transcript;
 mod unpacked;
 
 pub use context::{Context, Writers};
-pub use executable::{find_program, is_compiler, is_interpreter, listed_files, program_word};
+pub use executable::{
+    find_program, is_compiler, is_interpreter, is_kaggle_agent, listed_files, program_word,
+};
 pub use failure::{Forfeit, Interrupt, MoveError, Retries};
 pub use launcher::{KAGGLE_VARIABLE, Launcher};
 pub use player::{Answer, Engine, last_error};

@@ -15,11 +15,12 @@ use crate::stats::Average;
 /// games cannot. `docs/gate.md` has the measurements.
 const ELO_PER_DOUBLING: f64 = 60.0;
 
-/// Costs differ once the whole interval of their ratio is beyond this. Two processes of one
-/// program can differ by a tenth.
+/// Costs differ once the whole interval of their ratio is beyond a tolerance. Two processes of one
+/// program can differ by a tenth, and by some microseconds more in what the pipe costs them.
 const TOLERANCE: f64 = 1.15;
-/// Until they do, a verdict waits for the interval to exclude this ratio.
-const LARGEST_UNSEEN: f64 = 1.25;
+const PIPE_TOLERANCE_US: f64 = 15.0;
+/// Until they do, a verdict waits for the interval to exclude a ratio this far beyond the tolerance.
+const LARGEST_UNSEEN: f64 = 0.1;
 /// Fewer ratios give no interval, since the first ones include a runtime's warm-up.
 const FEWEST_RATIOS: u64 = 10;
 /// If both sides take less than this for a move, much of it is spent on the pipe.
@@ -48,6 +49,8 @@ pub struct CostRatio {
     pub ratio_low: Option<f64>,
     pub ratio_high: Option<f64>,
     pub pace: Pace,
+    #[serde(skip)]
+    tolerance: f64,
 }
 
 /// The costs of the pairs that a gate has read.
@@ -69,21 +72,26 @@ pub struct Speed {
 
 /// Whether one mean CPU time for a move is well above another, where there is no interval to go by.
 pub fn is_slower(cpu_us: f64, other_us: f64) -> bool {
-    cpu_us >= NEGLIGIBLE_US && cpu_us > LARGEST_UNSEEN * other_us
+    cpu_us >= NEGLIGIBLE_US && cpu_us / other_us > tolerance(other_us) + LARGEST_UNSEEN
+}
+
+fn tolerance(lower_cost_us: f64) -> f64 {
+    TOLERANCE + PIPE_TOLERANCE_US / lower_cost_us
 }
 
 impl CostRatio {
-    fn of(doublings: &Average, is_negligible: bool) -> Self {
+    fn of(doublings: &Average, [candidate_us, base_us]: [f64; 2]) -> Self {
+        let tolerance = tolerance(candidate_us.min(base_us));
         let radius = doublings
             .radius()
             .filter(|_| doublings.count() >= FEWEST_RATIOS);
         let end = |sign: f64| Some((doublings.mean()? + sign * radius?).exp2());
         let (ratio_low, ratio_high) = (end(-1.0), end(1.0));
-        let pace = if is_negligible {
+        let pace = if candidate_us.max(base_us) < NEGLIGIBLE_US {
             Pace::Negligible
-        } else if ratio_low.is_some_and(|low| low > TOLERANCE) {
+        } else if ratio_low.is_some_and(|low| low > tolerance) {
             Pace::Slower
-        } else if ratio_high.is_some_and(|high| high < 1.0 / TOLERANCE) {
+        } else if ratio_high.is_some_and(|high| high < 1.0 / tolerance) {
             Pace::Faster
         } else {
             Pace::Alike
@@ -93,6 +101,7 @@ impl CostRatio {
             ratio_low,
             ratio_high,
             pace,
+            tolerance,
         }
     }
 
@@ -110,7 +119,7 @@ impl CostRatio {
             Pace::Negligible => false,
             Pace::Slower => slower,
             Pace::Faster => !slower,
-            Pace::Alike => far_end.is_none_or(|end| end > LARGEST_UNSEEN),
+            Pace::Alike => far_end.is_none_or(|end| end > self.tolerance + LARGEST_UNSEEN),
         }
     }
 
@@ -218,12 +227,11 @@ impl Costs {
 
     /// `None` until a pair was measured.
     pub fn speed(&self) -> Option<Speed> {
-        let [candidate_cpu_us, base_cpu_us] = self.total.per_move();
-        let is_negligible = candidate_cpu_us.max(base_cpu_us) < NEGLIGIBLE_US;
+        let per_move @ [candidate_cpu_us, base_cpu_us] = self.total.per_move();
         let adjustment = self.total.adjustment.unwrap_or(0.0) / self.adjusted_pairs.max(1) as f64;
         (self.pairs > 0).then(|| Speed {
-            at_equal_limits: CostRatio::of(&self.at_equal_limits, is_negligible),
-            overall: CostRatio::of(&self.overall, is_negligible),
+            at_equal_limits: CostRatio::of(&self.at_equal_limits, per_move),
+            overall: CostRatio::of(&self.overall, per_move),
             candidate_cpu_us,
             base_cpu_us,
             adjusted_pairs: self.adjusted_pairs,

@@ -342,15 +342,19 @@ fn a_run_goes_on_with_its_own_copies() {
 }
 
 #[test]
-fn an_entry_that_stops_starting_forfeits() {
+fn an_entry_that_stops_starting_leaves_its_games_unplayed() {
     let folder = Sandbox::new();
     hand_in(&folder, "ada", BUILT);
     hand_in(&folder, "once", BUILT);
     folder.write("in/once/source", format!("rm bot.sh; {SOURCE}"));
     let run = folder.fourney(&format!("{RUN} --keep-going --json"));
     let run = run.exits(0).json();
-    assert_eq!(run["games"], 6);
-    assert_eq!(by_name(&run["engines"], "losses")["once"], 4);
+    assert_eq!(
+        (&run["games"], &run["planned_games"]),
+        (&2.into(), &6.into())
+    );
+    let warnings = run["warnings"].as_array().unwrap();
+    assert!(warnings.iter().any(|it| it["kind"] == "set_aside"), "{run}");
 }
 
 #[test]

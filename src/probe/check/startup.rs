@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::finding::{Mistake, Verdict};
 use super::mistakes::{self, replies};
 use super::subject::{Subject, request};
-use crate::engine::{Context, Forfeit, Session, Transcript};
+use crate::engine::{Context, Forfeit, Session, Transcript, is_kaggle_agent};
 use crate::error::Result;
 use crate::game::clock::brief;
 use crate::game::samples::after;
@@ -202,15 +202,10 @@ fn other_protocol(spec: &EngineSpec, context: &Context) -> Result<Option<Verdict
     let is_submission = |word: &&String| {
         let source =
             || read_file("the script", &spec.dir.join(word), 100 << 20).unwrap_or_default();
-        word.ends_with(".py") && looks_like_an_agent(&source())
+        word.ends_with(".py") && is_kaggle_agent(&source())
     };
     Ok(spec.command.iter().find(is_submission).map(|file| {
         let evidence = format!("{file} looks like a Kaggle submission");
         mistakes::wrong_protocol(spec, &evidence, Protocol::Kaggle, &os::quote(file))
     }))
-}
-
-fn looks_like_an_agent(source: &str) -> bool {
-    let takes_observation = |line: &str| line.starts_with("def ") && line.contains("(obs");
-    source.lines().any(takes_observation) && !source.contains("stdin") && !source.contains("input(")
 }

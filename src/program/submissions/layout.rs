@@ -6,6 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::config::{RECIPE_FILE, Recipe, source_parts};
+use crate::engine::is_kaggle_agent;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{EngineSpec, Protocol};
 use crate::os;
@@ -146,26 +147,6 @@ fn words_of(source: &str) -> impl Iterator<Item = &str> + Clone {
 fn has_words(source: &str, wanted: [&str; 2]) -> bool {
     let mut pairs = words_of(source).zip(words_of(source).skip(1));
     pairs.any(|pair| <[_; 2]>::from(pair) == wanted)
-}
-
-/// It has a function for Kaggle to call, and reads no requests of its own.
-fn is_kaggle_agent(source: &str) -> bool {
-    let code = || {
-        source
-            .lines()
-            .map(|line| line.split('#').next().unwrap_or_default())
-    };
-    let is_agent = |line: &str| {
-        let head = line.strip_prefix("def ").and_then(|it| it.split_once('('));
-        head.is_some_and(|(name, rest)| {
-            name == "act" || name.ends_with("agent") || rest.trim_start().starts_with("obs")
-        })
-    };
-    let reads = |word: &str| ["input", "stdin"].contains(&word) || word.starts_with("sys.stdin");
-    let reads = |line| {
-        words_of(line).any(|word| reads(word) && (word != "input" || line.contains("input()")))
-    };
-    code().any(is_agent) && !code().any(reads)
 }
 
 /// Saves the copy's Java sources as plain UTF-8, since javac takes no byte-order mark and no stray

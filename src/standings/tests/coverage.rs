@@ -208,22 +208,3 @@ fn coverage_table() {
     }
     assert!(is_good);
 }
-#[test]
-#[ignore]
-fn tmp_rows() {
-    let v: Vec<u64> = std::env::var("ROW")
-        .unwrap()
-        .split(' ')
-        .map(|x| x.parse().unwrap())
-        .collect();
-    if v[2] > 0 {
-        println!("cov {v:?} {:?}", coverage(v[0], v[1] == 1, 1000, v[2]));
-    }
-    if v[3] > 0 {
-        println!(
-            "gate {v:?} {:?} {:?}",
-            verdicts(v[0], false, -20.0, 5000, v[3]),
-            verdicts(v[0], false, 0.0, 5000, v[3])
-        );
-    }
-}

@@ -190,6 +190,12 @@ fn speed_does_not_count_if_it_is_ignored_or_negligible() {
         ..change(None, 2.0)
     };
     assert_eq!(quick.passes(DEFAULT), 20);
+    // Two processes of one program differ by this much.
+    let unlucky = Change {
+        move_us: 49.0,
+        ..change(None, 1.26)
+    };
+    assert_eq!(unlucky.passes(DEFAULT), 20);
 
     let mut ignoring = gate(DEFAULT);
     ignoring.plan.kind = crate::model::RunKind::Gate(GatePlan {
