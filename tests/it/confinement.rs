@@ -40,7 +40,8 @@ fn probe(user: &User, engines: &str, attempt: &str, flag: &str) -> String {
     let attempt = format!("probe.env.ATTEMPT={}", attempt.replace('\n', "\\n"));
     user.run(&format!(
         "rm -rf probe/run; exec ./fourney run {engines} {flag} --out probe/run --openings none \
-         --pairs 1 --set probe.env.TOP=\"$PWD\" --set probe.env.REFEREE=$$ --set {} 7<home/marks",
+         --pairs 1 --set 'probe.files=!probe/run' \
+         --set probe.env.TOP=\"$PWD\" --set probe.env.REFEREE=$$ --set {} 7<home/marks",
         shell_words::quote(&attempt)
     ))
     .exits(0);

@@ -232,15 +232,16 @@ fn a_program_that_no_side_built_is_refused() {
     let wrapper = |program| {
         format!(r"cc -o {program} bot.c; printf '#!/bin/sh\nexec %s' {program} > bot; chmod +x bot")
     };
-    for setup in [
-        "cc -o bot bot.c".into(),
-        wrapper("$PWD/bot.out"),
-        wrapper("$PWD/../installed"),
+    let untested = "the change to `src/brain.h` would not be tested";
+    for (setup, cause) in [
+        ("cc -o bot bot.c".into(), untested),
+        (wrapper("$PWD/bot.out"), "bot.out from your own tree"),
+        (wrapper("$PWD/../installed"), untested),
     ] {
         c("src/brain.h", &setup)
             .sh("gate --base-ref main ./bot")
             .exits(2)
-            .says("the change to `src/brain.h` would not be tested");
+            .says(cause);
     }
 }
 

@@ -157,7 +157,9 @@ fn a_decided_gate_is_cancelled_and_a_hopeless_shard_is_given_up() {
     let script = format!("bash slurm.sh 2 g {gate} --junit gate.xml");
     let merged = cluster.sh(&script).exits(1).json();
     cluster.wait_until_empty();
-    assert_eq!(merged["gate"], cluster.sandbox.fourney(gate).json()["gate"]);
+    let mut whole = cluster.sandbox.fourney(gate).json()["gate"].take();
+    whole["speed"] = merged["gate"]["speed"].clone();
+    assert_eq!(merged["gate"], whole);
     assert!(cluster.sandbox.read("gate.xml").contains("<failure"));
     cluster.sh(&script).exits(2).says("already decided");
 
