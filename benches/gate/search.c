@@ -79,7 +79,8 @@ static int search(Bits own, Bits all, int depth, int alpha, int beta, int *choic
     int first = -1, best = -WIN, old_alpha = alpha, tried = 0, reply;
     if (use_table && entry->key == key && entry->request == request) {
         first = *choice = entry->column;
-        bool settles = entry->bound == 0 || (entry->bound > 0 ? entry->score >= beta : entry->score <= alpha);
+        bool is_outside = entry->bound > 0 ? entry->score >= beta : entry->score <= alpha;
+        bool settles = entry->bound == 0 || is_outside;
         if (entry->depth >= depth && settles) return entry->score;
     }
     static const int from_centre[7] = {3, 2, 4, 1, 5, 0, 6};

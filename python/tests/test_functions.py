@@ -310,12 +310,17 @@ def test_an_exception_shows_the_functions_line() -> None:
     def broken(position: Any) -> int:
         return len("four") // 0
 
-    with pytest.raises(fourney.Error, match=r'len\("four"\) // 0') as caught:
-        fourney.run(broken, "builtin:greedy")
-    assert (caught.value.kind, caught.value.engine) == ("engine", "broken")
+    for engine in [broken, fourney.kaggle(broken)]:
+        with pytest.raises(fourney.Error, match=r'len\("four"\) // 0') as caught:
+            fourney.run(engine, "builtin:greedy")
+        assert (caught.value.kind, caught.value.engine) == ("engine", "broken")
+
+    def late(observation: Any) -> int:
+        is_early = observation.board.count(0) > 33
+        return observation.board.index(0) if is_early else len("four") // 0
 
     with pytest.warns(fourney.FourneyWarning):
-        run = fourney.run(fourney.kaggle(broken), "builtin:greedy", pairs=1, depth=1)
+        run = fourney.run(fourney.kaggle(late), "builtin:greedy", pairs=1, depth=1)
     assert 'len("four") // 0' in (run.dir / "faults/game-1.txt").read_text()
 
 

@@ -89,7 +89,7 @@ def test_an_interrupted_league_names_the_call_that_goes_on() -> None:
 
     league = fourney.League("ladder")
     league.add(slow, "builtin:random", depth=1)
-    with pytest.raises(fourney.Interrupted, match=r"League\(.*ladder'\)\.play\(\)"):
+    with pytest.raises(fourney.Interrupted, match=r"League\(.*ladder.\)\.play\(\)"):
         league.play(pairs=2, progress=interrupt)
 
 

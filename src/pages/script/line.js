@@ -51,7 +51,7 @@ export class Line {
   offer(game, plies) {
     const slip = mistakeAt(game, plies);
     const why = slip?.why;
-    this.#of = slip && why && { game, slip };
+    this.#of = slip && why ? { game, slip } : undefined;
     this.#buttons = [...(why?.moves ?? "")].map((digit, index) => {
       const button = make("button", "", make("i", `disc ${sideOf(plies + index)}`), ` ${digit}`);
       button.tabIndex = -1;
