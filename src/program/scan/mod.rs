@@ -147,6 +147,8 @@ impl Scan {
         let is_unquoted = is_bare || kinds::is_shell_script(file) || ends_in("java class", file);
         let text = text
             .trim_start_matches('\u{feff}')
+            // In a batch file this is the file's own folder, which is searched anyway.
+            .replace("%~dp0", " ")
             .replace("\\\r\n", " ")
             .replace("\\\n", " ");
         let is_comment = |line: &str| {

@@ -114,6 +114,8 @@ fn a_wrapper_leads_to_what_it_runs() {
         &["bin/old.py", "bin/app/bot.log"],
     );
     finds("sh go.sh", &[("go.sh", "./bot.exe"), ("bot.exe", "")], &[]);
+    let batch = [("bin/go.bat", "\"%~dp0bot.exe\" %*"), ("bin/bot.exe", "")];
+    finds("bin/go.bat", &batch, &[]);
 }
 
 #[test]
