@@ -75,6 +75,21 @@ fn tells_a_weaker_a_stronger_and_an_unchanged_bot_apart() {
 }
 
 #[test]
+fn a_build_may_keep_the_times_of_the_files_that_it_copies() {
+    let project = Project::new();
+    let script = r#"cd "$(dirname "$0")"; exec "$FOURNEY" engine "$(cat brain)""#;
+    project.0.script("repo/bot", script);
+    project.ok("commit");
+    let gate = "gate --base-ref main --build 'mkdir dist; cp -p bot brain dist' dist/bot";
+    project.sh(gate).exits(0).prints("identical play");
+    project.ok("echo random > brain");
+    project
+        .sh(gate)
+        .exits(1)
+        .prints("candidate is weaker than base");
+}
+
+#[test]
 fn pooled_gates_rate_each_commit_apart() {
     let project = Project::new();
     let commits = project.ok("for bot in random alphabeta; do echo $bot > brain; commit; done; git log --format=%H | cut -c1-7");

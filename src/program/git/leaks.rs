@@ -139,11 +139,8 @@ pub fn check(
         }
     }
     // What came from `--copy` is the same on every side.
-    let is_versioned = |path: &str| {
-        side.tree.sources.contains_key(path) || side.has_built(&side.tree.root.join(path))
-    };
     if (side.is_complete || side.names_program && !side.own_files.is_empty())
-        && !side.loaded().any(is_versioned)
+        && side.loaded().all(|path| side.is_copied(path))
     {
         return Err(match side.loaded().next() {
             Some(path) => Error::new(format!("`{path}` comes from --copy, so both sides would be the same program"))
@@ -220,6 +217,16 @@ impl<'t> BuiltCheckout<'t> {
 
     fn has_built(&self, file: &Path) -> bool {
         self.tree.own(file).is_some() && modified(file) >= Some(self.build.started)
+    }
+
+    /// Whether `--copy` brought `path`, and the build left it alone. Its time alone does not tell,
+    /// because a build that copies or unpacks a file may keep the original's time.
+    fn is_copied(&self, path: &str) -> bool {
+        let file = self.tree.root.join(path);
+        let mut copies = self.tree.git.copies.keys();
+        copies.any(|copy| file.starts_with(self.tree.root.join(copy)))
+            && !self.tree.sources.contains_key(path)
+            && !self.has_built(&file)
     }
 
     /// Whether the user's `file`, at `path` in the repository, may not be used. An ignored file
