@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -89,7 +90,8 @@ def test_an_interrupted_league_names_the_call_that_goes_on() -> None:
 
     league = fourney.League("ladder")
     league.add(slow, "builtin:random", depth=1)
-    with pytest.raises(fourney.Interrupted, match=r"League\(.*ladder.\)\.play\(\)"):
+    call = f"League({str(league.dir)!r}).play()"
+    with pytest.raises(fourney.Interrupted, match=re.escape(call)):
         league.play(pairs=2, progress=interrupt)
 
 
