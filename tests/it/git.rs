@@ -90,6 +90,17 @@ fn a_build_may_keep_the_times_of_the_files_that_it_copies() {
 }
 
 #[test]
+fn a_stale_program_is_refused_after_the_build_has_moved_it() {
+    let project = Project::new();
+    let stale = r#"exec "$FOURNEY" engine greedy"#;
+    project.0.script("repo/stale.out", stale);
+    project
+        .sh("echo random > brain; gate --base-ref main --copy stale.out --build 'mv stale.out run' ./run")
+        .exits(2)
+        .says("`run` comes from --copy");
+}
+
+#[test]
 fn pooled_gates_rate_each_commit_apart() {
     let project = Project::new();
     let commits = project.ok("for bot in random alphabeta; do echo $bot > brain; commit; done; git log --format=%H | cut -c1-7");

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use itertools::Itertools;
+
 use super::build::Build;
 use super::environment::search_folders;
 use super::files::{are_equal, modified};
@@ -139,8 +141,12 @@ pub fn check(
         }
     }
     // What came from `--copy` is the same on every side.
+    let is_versioned = |path: &str| {
+        side.tree.sources.contains_key(path) || side.has_built(&side.tree.root.join(path))
+    };
     if (side.is_complete || side.names_program && !side.own_files.is_empty())
-        && side.loaded().all(|path| side.is_copied(path))
+        && !side.loaded().any(is_versioned)
+        && !side.loads_copy_of_source()
     {
         return Err(match side.loaded().next() {
             Some(path) => Error::new(format!("`{path}` comes from --copy, so both sides would be the same program"))
@@ -219,14 +225,23 @@ impl<'t> BuiltCheckout<'t> {
         self.tree.own(file).is_some() && modified(file) >= Some(self.build.started)
     }
 
-    /// Whether `--copy` brought `path`, and the build left it alone. Its time alone does not tell,
-    /// because a build that copies or unpacks a file may keep the original's time.
-    fn is_copied(&self, path: &str) -> bool {
-        let file = self.tree.root.join(path);
-        let mut copies = self.tree.git.copies.keys();
-        copies.any(|copy| file.starts_with(self.tree.root.join(copy)))
-            && !self.tree.sources.contains_key(path)
-            && !self.has_built(&file)
+    /// Whether it loads the build's copy of one of its own sources. Such a copy may have kept the
+    /// original's time, as it does with `cp -p` and on Windows, so [`Self::has_built`] misses it.
+    fn loads_copy_of_source(&self) -> bool {
+        let Tree {
+            root, git, sources, ..
+        } = self.tree;
+        let is_brought = |file: &Path| git.copies.keys().any(|it| file.starts_with(root.join(it)));
+        let size = |file: &Path| file.metadata().map_or(0, |it| it.len());
+        let sources = sources.keys().map(|path| root.join(path));
+        let by_size = sources.into_group_map_by(|source| size(source));
+        self.loaded()
+            .map(|path| root.join(path))
+            .filter(|file| !is_brought(file) && size(file) > 0)
+            .any(|file| {
+                let mut candidates = by_size.get(&size(&file)).into_iter().flatten();
+                candidates.any(|source| are_equal(source, &file))
+            })
     }
 
     /// Whether the user's `file`, at `path` in the repository, may not be used. An ignored file
